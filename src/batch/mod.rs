@@ -1,0 +1,13 @@
+//! Plays many battles on many threads and adds up what happened, for any system.
+//!
+//! Tallies are integers and each battle's dice depend only on its number, so the totals are the
+//! same however the work is shared out.
+
+mod contest;
+mod counter;
+mod runner;
+mod tally;
+
+pub use contest::Contest;
+pub use runner::{Watcher, play};
+pub use tally::{Curve, Tally, TurnTally, Verdict};

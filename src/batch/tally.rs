@@ -1,0 +1,255 @@
+//! What is known of one variant after some battles. Two tallies add exactly, in any order.
+
+use std::ops::{AddAssign, Range};
+
+use crate::engine::{Flow, Outcome, Outline, Side};
+use crate::stats::{Mean, Rate};
+
+/// Who won a battle, as an index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Verdict(pub Option<Side>);
+
+impl Verdict {
+    pub const ALL: [Self; 3] = [Self(Some(Side::First)), Self(Some(Side::Second)), Self(None)];
+
+    pub fn index(self) -> usize {
+        self.0.map_or(2, usize::from)
+    }
+
+    /// 2 for a win, 1 for a draw and 0 for a loss.
+    pub fn half_points(self, side: Side) -> u64 {
+        self.0.map_or(1, |winner| 2 * u64::from(winner == side))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tally {
+    pub battles: u64,
+    /// By reason, then by verdict.
+    pub endings: Vec<[Ending; 3]>,
+    /// Battles by the baseline's verdict, then by this variant's on the same dice.
+    pub pairs: [[u64; 3]; 3],
+    pub turns: Mean,
+    pub sides: [SideTally; 2],
+    pub ledger: Ledger,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ending {
+    pub battles: u64,
+    /// The lowest-numbered battle that ended so.
+    pub example: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SideTally {
+    /// One for each of the vocabulary's axes.
+    pub curves: Vec<Curve>,
+    /// From turn 1.
+    pub by_turn: Vec<TurnTally>,
+    /// One for each of the vocabulary's counts.
+    pub counts: Vec<Mean>,
+    pub failures: Rate,
+    /// Turns in which a unit did nothing, out of all that units ended on the table.
+    pub idleness: Rate,
+    pub routs: Mean,
+    pub withdrawals: Mean,
+    pub unspent: Mean,
+    pub points: Mean,
+}
+
+/// Totals over all battles of what happened in one turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TurnTally {
+    pub battles: u64,
+    pub first_failures: u64,
+    pub routed: u64,
+    pub destroyed: u64,
+    pub withdrawn: u64,
+    pub units: u64,
+    pub idle: u64,
+    pub points_held: u64,
+}
+
+/// Failures out of tests, at each step along an axis.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Curve {
+    first: i32,
+    rates: Vec<Rate>,
+}
+
+impl Curve {
+    /// Keeps only the stretch in which there were tests, so that a large sweep stays small.
+    pub(super) fn trimmed(first: i32, rates: &[Rate]) -> Self {
+        let tested = |rate: &Rate| rate.trials > 0;
+        match (rates.iter().position(tested), rates.iter().rposition(tested)) {
+            (Some(start), Some(end)) => {
+                Self { first: first + start as i32, rates: rates[start..=end].to_vec() }
+            }
+            _ => Self::default(),
+        }
+    }
+
+    fn steps(&self) -> Range<i32> {
+        self.first..self.first + self.rates.len() as i32
+    }
+
+    /// Each step at which there was a test.
+    pub fn points(&self) -> impl Iterator<Item = (i32, &Rate)> {
+        self.steps().zip(&self.rates).filter(|(_, rate)| rate.trials > 0)
+    }
+}
+
+impl AddAssign<&Self> for Curve {
+    fn add_assign(&mut self, other: &Self) {
+        if self.rates.is_empty() || other.rates.is_empty() {
+            return if self.rates.is_empty() {
+                self.clone_from(other)
+            };
+        }
+        let first = self.first.min(other.first);
+        let mut rates =
+            vec![Rate::default(); (self.steps().end.max(other.steps().end) - first) as usize];
+        for (step, rate) in self.points().chain(other.points()) {
+            rates[(step - first) as usize] += rate;
+        }
+        *self = Self { first, rates };
+    }
+}
+
+/// Command points by turn (from 0), account and flow.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ledger {
+    accounts: usize,
+    flows: usize,
+    totals: Vec<u64>,
+}
+
+impl Ledger {
+    const FIXED_FLOWS: usize = 4;
+
+    #[inline]
+    fn position(&self, turn: usize, account: usize, flow: Flow) -> usize {
+        let flow = match flow {
+            Flow::Opening => 0,
+            Flow::Received => 1,
+            Flow::Forfeited => 2,
+            Flow::Unspent => 3,
+            Flow::Spent(purchase) => Self::FIXED_FLOWS + purchase,
+        };
+        (turn * self.accounts + account) * self.flows + flow
+    }
+
+    #[inline]
+    pub(super) fn book(&mut self, turn: usize, account: usize, flow: Flow, points: u64) {
+        let position = self.position(turn, account, flow);
+        self.totals[position] += points;
+    }
+
+    pub fn total(&self, turn: usize, account: usize, flow: Flow) -> u64 {
+        self.totals[self.position(turn, account, flow)]
+    }
+}
+
+impl Tally {
+    pub fn new(outline: &Outline) -> Self {
+        let vocabulary = outline.vocabulary;
+        let side = SideTally {
+            curves: vec![Curve::default(); vocabulary.axes.len()],
+            by_turn: vec![TurnTally::default(); outline.turns],
+            counts: vec![Mean::default(); vocabulary.counts.len()],
+            failures: Rate::default(),
+            idleness: Rate::default(),
+            routs: Mean::default(),
+            withdrawals: Mean::default(),
+            unspent: Mean::default(),
+            points: Mean::default(),
+        };
+        let (accounts, flows) =
+            (outline.accounts.len(), Ledger::FIXED_FLOWS + vocabulary.purchases.len());
+        Self {
+            battles: 0,
+            endings: vec![[Ending { battles: 0, example: u64::MAX }; 3]; vocabulary.reasons.len()],
+            pairs: [[0; 3]; 3],
+            turns: Mean::default(),
+            sides: [side.clone(), side],
+            ledger: Ledger {
+                accounts,
+                flows,
+                totals: vec![0; (outline.turns + 1) * accounts * flows],
+            },
+        }
+    }
+
+    pub(super) fn record(&mut self, battle: u64, outcome: &Outcome) {
+        self.battles += 1;
+        self.turns.record(outcome.turns.into());
+        self.endings[usize::from(outcome.reason)][Verdict(outcome.winner).index()] +=
+            &Ending { battles: 1, example: battle };
+        for side in Side::BOTH {
+            self.sides[side].points.record(outcome.points[side].into());
+        }
+    }
+
+    pub(super) fn pair(&mut self, baseline: &[Outcome], own: &[Outcome]) {
+        for (baseline, own) in baseline.iter().zip(own) {
+            self.pairs[Verdict(baseline.winner).index()][Verdict(own.winner).index()] += 1;
+        }
+    }
+
+    pub fn battles_with(&self, verdict: Verdict) -> u64 {
+        self.endings.iter().map(|by_verdict| by_verdict[verdict.index()].battles).sum()
+    }
+}
+
+fn add_each<T: for<'a> AddAssign<&'a T>>(totals: &mut [T], parts: &[T]) {
+    debug_assert_eq!(totals.len(), parts.len());
+    totals.iter_mut().zip(parts).for_each(|(total, part)| *total += part);
+}
+
+impl AddAssign<&Self> for Tally {
+    fn add_assign(&mut self, other: &Self) {
+        self.battles += other.battles;
+        self.turns += &other.turns;
+        add_each(self.endings.as_flattened_mut(), other.endings.as_flattened());
+        add_each(self.pairs.as_flattened_mut(), other.pairs.as_flattened());
+        add_each(&mut self.sides, &other.sides);
+        add_each(&mut self.ledger.totals, &other.ledger.totals);
+    }
+}
+
+impl AddAssign<&Self> for Ending {
+    fn add_assign(&mut self, other: &Self) {
+        *self = Self {
+            battles: self.battles + other.battles,
+            example: self.example.min(other.example),
+        };
+    }
+}
+
+impl AddAssign<&Self> for SideTally {
+    fn add_assign(&mut self, other: &Self) {
+        add_each(&mut self.curves, &other.curves);
+        add_each(&mut self.by_turn, &other.by_turn);
+        add_each(&mut self.counts, &other.counts);
+        self.failures += &other.failures;
+        self.idleness += &other.idleness;
+        self.routs += &other.routs;
+        self.withdrawals += &other.withdrawals;
+        self.unspent += &other.unspent;
+        self.points += &other.points;
+    }
+}
+
+impl AddAssign<&Self> for TurnTally {
+    fn add_assign(&mut self, other: &Self) {
+        self.battles += other.battles;
+        self.first_failures += other.first_failures;
+        self.routed += other.routed;
+        self.destroyed += other.destroyed;
+        self.withdrawn += other.withdrawn;
+        self.units += other.units;
+        self.idle += other.idle;
+        self.points_held += other.points_held;
+    }
+}

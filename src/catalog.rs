@@ -1,0 +1,136 @@
+//! Everything that is built in. This is the one place that names all the systems.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::batch::Contest;
+use crate::engine::{Mechanic, Setup, System};
+use crate::input::{
+    Cursor, Group, KeyPath, Node, Parameter, Problem, Source, defaults, parse_toml, suggest,
+};
+use crate::systems::staff_points::StaffPoints;
+
+/// A file of `configs/`, built into the binary.
+#[derive(Debug)]
+pub struct BuiltIn {
+    pub name: &'static str,
+    pub path: &'static str,
+    pub text: &'static str,
+}
+
+macro_rules! built_in {
+    ($folder:literal, $name:literal) => {
+        BuiltIn {
+            name: $name,
+            path: concat!("configs/", $folder, $name, ".toml"),
+            text: include_str!(concat!("../configs/", $folder, $name, ".toml")),
+        }
+    };
+}
+
+pub static STUDIES: &[BuiltIn] = &[built_in!("", "bilbos-hill"), built_in!("", "meeting")];
+
+/// What `init` writes.
+pub static TEMPLATE: BuiltIn = built_in!("templates/", "study");
+
+pub static SYSTEMS: [Entry; 1] = [Entry::of::<StaffPoints>(
+    built_in!("presets/", "staff-points"),
+    &[built_in!("scenarios/", "bilbos-hill"), built_in!("scenarios/", "meeting")],
+    built_in!("signatures/", "staff-points"),
+)];
+
+impl BuiltIn {
+    pub fn source(&self) -> Arc<Source> {
+        Source::new(format!("{} (built in)", self.path), self.text, "")
+    }
+
+    pub fn tree(&self) -> Node {
+        parse_toml(&self.source()).expect("built-in files are valid TOML")
+    }
+
+    pub fn title(&self) -> String {
+        self.tree().get("title").map(Node::plain).unwrap_or_default()
+    }
+}
+
+type Compile = fn(&Setup<'_>, &mut Vec<Problem>) -> Result<Box<dyn Contest>, Problem>;
+
+/// A [`System`] with its type hidden, and the files that ship with it.
+#[derive(Debug)]
+pub struct Entry {
+    pub name: &'static str,
+    pub credit: &'static str,
+    pub tactics: &'static [(&'static str, &'static str)],
+    pub spending: &'static [(&'static str, &'static str)],
+    pub mechanics: &'static [Mechanic],
+    pub scenarios: &'static [BuiltIn],
+    /// The study whose results are the system's signature of play.
+    pub probe: BuiltIn,
+    pub compile: Compile,
+    pub check_rules: fn(&Cursor<'_>) -> Result<(), Problem>,
+    describe: fn(&KeyPath, &mut Vec<Parameter>),
+    presets_file: BuiltIn,
+    tables: OnceLock<Tables>,
+}
+
+#[derive(Debug)]
+struct Tables {
+    parameters: Vec<Parameter>,
+    defaults: Node,
+    presets: Node,
+}
+
+impl Entry {
+    const fn of<S: System>(
+        presets_file: BuiltIn,
+        scenarios: &'static [BuiltIn],
+        probe: BuiltIn,
+    ) -> Self {
+        Self {
+            name: S::NAME,
+            credit: S::CREDIT,
+            tactics: S::TACTICS,
+            spending: S::SPENDING,
+            mechanics: S::MECHANICS,
+            scenarios,
+            probe,
+            compile: |setup, warnings| Ok(Box::new(S::compile(setup, warnings)?)),
+            check_rules: |rules| S::Rules::read(rules).map(drop),
+            describe: S::Rules::describe,
+            presets_file,
+            tables: OnceLock::new(),
+        }
+    }
+
+    pub fn find(name: &str) -> Result<&'static Self, Problem> {
+        let unknown = || {
+            Problem::new(format!("there is no system called `{name}`"))
+                .help(suggest(name, SYSTEMS.iter().map(|system| system.name)))
+        };
+        SYSTEMS.iter().find(|system| system.name == name).ok_or_else(unknown)
+    }
+
+    fn tables(&self) -> &Tables {
+        self.tables.get_or_init(|| {
+            let mut parameters = Vec::new();
+            (self.describe)(&KeyPath::default(), &mut parameters);
+            Tables {
+                defaults: defaults(&parameters),
+                parameters,
+                presets: self.presets_file.tree(),
+            }
+        })
+    }
+
+    pub fn parameters(&self) -> &[Parameter] {
+        &self.tables().parameters
+    }
+
+    pub fn default_rules(&self) -> &Node {
+        &self.tables().defaults
+    }
+
+    /// A table by name, of tables that each have an `about` and `rules`.
+    pub fn presets(&self) -> &Node {
+        &self.tables().presets
+    }
+}

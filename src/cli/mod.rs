@@ -1,0 +1,140 @@
+//! The command line: arguments in, text and an exit code out.
+
+mod arguments;
+mod init;
+mod progress;
+mod run;
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use self::arguments::{
+    Arguments, Command, OddsArguments, ReplayArguments, ReplayFormat, StudyArguments,
+};
+use crate::catalog;
+use crate::error::Error;
+use crate::input::{Cursor, Node, Problem, merge, parse_assignment, suggest};
+use crate::output::listings;
+use crate::output::replay::Replay;
+use crate::study::{self, Study};
+
+#[derive(Clone, Copy)]
+enum Exit {
+    Done = 0,
+    MachineFailed = 1,
+    BadInput = 2,
+    NotMet = 3,
+    Interrupted = 130,
+}
+
+/// Runs the `sandtable` command on this process's arguments.
+pub fn command_line() -> ExitCode {
+    let exit = execute(Arguments::parse().command).unwrap_or_else(|error| {
+        tell(&error.to_string());
+        if error.is_bad_input() { Exit::BadInput } else { Exit::MachineFailed }
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn execute(command: Command) -> Result<Exit, Error> {
+    let text = match command {
+        Command::Run(arguments) => return run::run(&arguments),
+        Command::Init { name } => Ok(init::init(&name)?),
+        Command::Replay(arguments) => replay(&arguments),
+        Command::Odds(arguments) => odds(&arguments),
+        Command::Rules { system, csv } => catalog::Entry::find(&system).map(if csv {
+            listings::rules_csv
+        } else {
+            listings::rules
+        }),
+        Command::List => Ok(listings::built_ins()),
+        Command::Check(arguments) => open(&arguments)
+            .map(|study| if arguments.quiet { String::new() } else { listings::summary(&study) }),
+    };
+    print(&text.map_err(Error::input)?).map(|()| Exit::Done)
+}
+
+/// A reader that has had enough, as `head` soon has, is no failure.
+fn print(text: &str) -> Result<(), Error> {
+    let mut out = io::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::machine("write to standard output", error))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// If standard error cannot be written, there is nowhere left to say so.
+fn tell(message: &str) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+fn open(arguments: &StudyArguments) -> Result<Study, Problem> {
+    let mut study = study::open(&arguments.study, &arguments.set)?;
+    study.warnings.iter().for_each(|warning| tell(&warning.as_warning()));
+    study.battles = arguments.battles.unwrap_or(study.battles);
+    study.seed = arguments.seed.unwrap_or(study.seed);
+    Ok(study)
+}
+
+fn replay(arguments: &ReplayArguments) -> Result<String, Problem> {
+    let (study, battle) = (open(&arguments.study)?, arguments.battle);
+    if let Some(recorded) = &study.recorded {
+        recorded.check_signature(study.system)?;
+        if arguments.study.seed.or(arguments.study.battles).is_some() {
+            return Err(Problem::new("a results folder has its own seed and number of battles")
+                .help("leave out --seed and --battles, or give the study instead of the folder"));
+        }
+        if battle > study.battles {
+            return Err(Problem::new(format!("that run has no battle {battle}"))
+                .help(format!("choose one from 1 to {}", study.battles)));
+        }
+    }
+    let variant = study.find_variant(&arguments.variant)?;
+    let replay = Replay {
+        study: &study,
+        variant,
+        battle,
+        log: study.compile(variant).replay(study.seed, battle),
+    };
+    Ok(match arguments.format {
+        ReplayFormat::Text => replay.text(),
+        ReplayFormat::Jsonl => replay.json_lines(),
+    })
+}
+
+fn odds(arguments: &OddsArguments) -> Result<String, Problem> {
+    let system = catalog::Entry::find(&arguments.system)?;
+    let mechanic = system
+        .mechanics
+        .iter()
+        .find(|mechanic| mechanic.name == arguments.mechanic)
+        .ok_or_else(|| {
+            Problem::new(format!("{} has no mechanic called `{}`", system.name, arguments.mechanic))
+                .help(suggest(
+                    &arguments.mechanic,
+                    system.mechanics.iter().map(|mechanic| mechanic.name),
+                ))
+        })?;
+    let rules = study::rules_alone(system, &arguments.set)?;
+    let work_out = || {
+        let mut keys = Node::empty_table();
+        for key in &arguments.keys {
+            merge(&mut keys, &parse_assignment(key, "the command line", Path::new(""))?)?;
+        }
+        let keys = Cursor::new(&keys, mechanic.name);
+        keys.only(mechanic.keys)?;
+        (mechanic.odds)(&Cursor::new(&rules, "rules"), &keys)
+    };
+    let odds = work_out().map_err(|problem| {
+        problem.note(format!(
+            "for example: sandtable odds {} {} {}",
+            system.name, mechanic.name, mechanic.example
+        ))
+    })?;
+    Ok(if arguments.csv { listings::odds_csv(&odds) } else { listings::odds(mechanic, &odds) })
+}

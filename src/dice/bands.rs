@@ -1,0 +1,76 @@
+//! Band tables: "1-33 this, 34-66 that, 67-100 the other".
+
+use super::D100;
+use crate::input::{Cursor, Problem, Setting};
+
+const MOST_ROWS: usize = 100;
+const FURTHEST_BOUND: i32 = 1_000_000;
+
+/// What one row of a band table gives.
+pub trait Band: Sized {
+    /// The row's keys, besides `up_to`.
+    const KEYS: &[&str];
+    fn read(row: &Cursor<'_>) -> Result<Self, Problem>;
+}
+
+/// Rows whose `up_to` rises and covers the d100. The last also takes any modified roll above it.
+#[derive(Clone, Debug)]
+pub struct Bands<T> {
+    rows: Vec<(i32, T)>,
+}
+
+impl<T> Bands<T> {
+    #[inline]
+    pub fn look_up(&self, roll: i32) -> &T {
+        let last = self.rows.len() - 1;
+        &self.rows[self.rows[..last].iter().take_while(|(up_to, _)| *up_to < roll).count()].1
+    }
+
+    /// Each row, with how many faces of a d100 reach it once `modifier` is added.
+    pub fn faces(&self, modifier: i32) -> impl Iterator<Item = (&T, i32)> {
+        let mut below = 0;
+        self.rows.iter().enumerate().map(move |(position, (up_to, row))| {
+            let through = if position + 1 == self.rows.len() {
+                D100
+            } else {
+                (up_to - modifier).clamp(0, D100)
+            };
+            (row, through - std::mem::replace(&mut below, through))
+        })
+    }
+}
+
+impl<T: Band> Setting for Bands<T> {
+    type Limits = ();
+
+    fn read(cursor: &Cursor<'_>, (): ()) -> Result<Self, Problem> {
+        let keys = [&["up_to"], T::KEYS].concat();
+        let mut rows = Vec::new();
+        let mut previous: Option<(i32, Cursor<'_>)> = None;
+        for row in cursor.list_of(1..=MOST_ROWS, "rows")? {
+            row.only(&keys)?;
+            let bound = row.require("up_to")?;
+            let up_to = bound.whole(1..=FURTHEST_BOUND)?;
+            if let Some((below, earlier)) = previous.filter(|(below, _)| up_to <= *below) {
+                return Err(bound
+                    .problem(format!(
+                        "is {up_to}, but the row before it already goes up to {below}"
+                    ))
+                    .at(&earlier.node.origin)
+                    .help("make each row's `up_to` higher than the one before"));
+            }
+            rows.push((up_to, T::read(&row)?));
+            previous = Some((up_to, bound));
+        }
+        match previous {
+            Some((last, bound)) if last < D100 => Err(bound
+                .problem(format!("leaves a gap: no row takes a roll of {} to {D100}", last + 1))
+                .help(format!("end the table with `up_to = {D100}`"))),
+            _ => Ok(Self { rows }),
+        }
+    }
+
+    fn allowed((): ()) -> String {
+        format!("rows of up_to, {}; up_to rises to {D100} or more", T::KEYS.join(", "))
+    }
+}

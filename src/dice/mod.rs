@@ -1,0 +1,55 @@
+//! Dice, cards and band tables. Rules ask a [`Dice`] for every chance event, so the same rules run
+//! on seeded streams in a batch and on a script in a test.
+
+mod bands;
+mod deck;
+#[cfg(test)]
+pub mod scripted;
+mod streams;
+
+pub use bands::{Band, Bands};
+pub use deck::{Deck, MOST_CARDS};
+pub use streams::{Stream, Streams};
+
+/// What a roll is for. Each purpose has a stream for each side, so that a rule change that adds
+/// a morale test leaves every volley's dice where they were.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Sequence,
+    Supply,
+    Fire,
+    Morale,
+    Melee,
+    Players,
+    /// Apart from `Morale`, because the number of cards drawn depends on what the players buy.
+    MoraleCards,
+    /// Tests to react to the enemy's move, and the volleys that follow.
+    Reaction,
+}
+
+impl Purpose {
+    const COUNT: usize = Self::Reaction as usize + 1;
+}
+
+pub const D100: i32 = 100;
+
+/// One source of chance.
+pub trait Roll {
+    /// A die that reads 1 to `faces`.
+    fn roll(&mut self, faces: i32) -> i32;
+
+    /// Brings `count` random cards to the front of `cards`, in the order drawn.
+    #[inline]
+    fn draw<T: Copy + Into<u8>>(&mut self, cards: &mut [T], count: usize) {
+        for drawn in 0..count.min(cards.len().saturating_sub(1)) {
+            let left = cards.len() - drawn;
+            cards.swap(drawn, drawn + self.roll(left as i32) as usize - 1);
+        }
+    }
+}
+
+/// All the chance in one battle.
+pub trait Dice {
+    /// The source for one purpose and one side (0 or 1).
+    fn of(&mut self, purpose: Purpose, side: impl Into<usize>) -> &mut impl Roll;
+}

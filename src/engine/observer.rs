@@ -1,0 +1,127 @@
+//! How rules tell the world what happened. The observer is a type parameter, so whatever it
+//! ignores is compiled away.
+
+use std::fmt::Display;
+
+use serde::Serialize;
+
+use super::Side;
+
+/// Something that happened, in a system's own terms. It displays as a line of a text replay, and
+/// serialises as a line of a JSON one.
+pub trait Event: Serialize + Display {
+    /// The same in terms that all systems share, for the statistics.
+    fn facts(&self, observer: &mut impl Facts);
+}
+
+/// Whatever keeps count of [`Fact`]s.
+pub trait Facts {
+    fn note(&mut self, fact: Fact);
+}
+
+pub trait Observer {
+    /// Whether it wants events that hold no [`Fact`] and change nothing, such as the list of units.
+    const READS_DETAIL: bool = false;
+
+    fn observe(&mut self, event: &impl Event);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fact {
+    TurnBegan {
+        turn: usize,
+    },
+    /// `unit` is unique across both sides. The rest are the test's place on each [`Axis`].
+    Tested {
+        side: Side,
+        unit: usize,
+        failed: bool,
+        pips: i32,
+        hits: i32,
+        level: i32,
+    },
+    Lost {
+        side: Side,
+        how: Loss,
+    },
+    /// Command points came into an account or left it, in the current turn.
+    Booked {
+        account: usize,
+        flow: Flow,
+        points: u64,
+    },
+    /// Where a side stood when a turn ended.
+    TurnEnded {
+        side: Side,
+        units: u64,
+        idle: u64,
+        points_held: u64,
+    },
+    /// `count` is a position in the vocabulary's `counts`.
+    Counted {
+        side: Side,
+        count: usize,
+    },
+}
+
+/// How a unit left the table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Loss {
+    Routed,
+    Destroyed,
+    Withdrawn,
+}
+
+/// A line of the ledger. Opening and received points always add up to all the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    Opening,
+    Received,
+    /// A position in the vocabulary's `purchases`.
+    Spent(usize),
+    Forfeited,
+    Unspent,
+}
+
+/// What a morale curve is drawn against.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Axis {
+    Turn,
+    Pips,
+    Hits,
+    Level,
+}
+
+impl Axis {
+    pub const ALL: [Self; 4] = [Self::Turn, Self::Pips, Self::Hits, Self::Level];
+
+    pub fn name(self) -> &'static str {
+        ["turn", "pips", "hits", "level"][self as usize]
+    }
+
+    /// How many values one step of a curve spans.
+    pub const fn step(self) -> i32 {
+        if matches!(self, Self::Level) { 10 } else { 1 }
+    }
+}
+
+/// One event of a replay, in both forms.
+#[derive(Clone, Debug)]
+pub struct LogEntry {
+    pub text: String,
+    pub data: serde_json::Value,
+}
+
+/// Keeps every event, for a replay.
+#[derive(Debug, Default)]
+pub struct Recorder(pub Vec<LogEntry>);
+
+impl Observer for Recorder {
+    const READS_DETAIL: bool = true;
+
+    fn observe(&mut self, event: &impl Event) {
+        let data = serde_json::to_value(event).expect("events hold only names and numbers");
+        self.0.push(LogEntry { text: event.to_string(), data });
+    }
+}

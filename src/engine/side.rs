@@ -1,0 +1,72 @@
+//! The two sides of a battle.
+
+use std::ops::{Index, IndexMut};
+
+use crate::input::{Cursor, Problem};
+
+/// What results call the winner when there is none.
+pub const DRAW: &str = "draw";
+
+/// A side, by its place in the scenario's `sides`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Side {
+    First,
+    Second,
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::First, Self::Second];
+
+    #[inline]
+    pub fn enemy(self) -> Self {
+        match self {
+            Self::First => Self::Second,
+            Self::Second => Self::First,
+        }
+    }
+
+    /// Reads a side by its name.
+    pub fn read(cursor: &Cursor<'_>, names: &[String; 2]) -> Result<Self, Problem> {
+        cursor.one_of("side", names).map(|position| Self::BOTH[position])
+    }
+}
+
+impl From<Side> for usize {
+    #[inline]
+    fn from(side: Side) -> Self {
+        side as usize
+    }
+}
+
+impl<T> Index<Side> for [T; 2] {
+    type Output = T;
+    #[inline]
+    fn index(&self, side: Side) -> &T {
+        &self[side as usize]
+    }
+}
+
+impl<T> IndexMut<Side> for [T; 2] {
+    #[inline]
+    fn index_mut(&mut self, side: Side) -> &mut T {
+        &mut self[side as usize]
+    }
+}
+
+/// Every system's scenario has `sides`, a list of two tables that each have a `name`.
+pub fn read_side_names(scenario: &Cursor<'_>) -> Result<[String; 2], Problem> {
+    let sides = scenario.require("sides")?.list_of(2..=2, "sides")?;
+    let [first, second] = [sides[0].require("name")?, sides[1].require("name")?];
+    let names = [first.name()?, second.name()?];
+    if names[0] == names[1] {
+        return Err(second
+            .problem("is also the name of the other side")
+            .help("give each side a name of its own"));
+    }
+    match names.iter().position(|name| name == DRAW) {
+        Some(side) => Err([first, second][side]
+            .problem("is the word that results use for no winner")
+            .help("give the side another name")),
+        None => Ok(names),
+    }
+}

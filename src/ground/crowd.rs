@@ -1,0 +1,189 @@
+//! Room to move among other units. A unit is a disc one frontage across: it may pass through
+//! friends but not enemies, and may end a move on neither.
+
+use std::ops::Range;
+
+use super::{Edge, Length, Point, Ray, Rect};
+
+/// Hundredths of an inch left between discs, so that rounding a position never makes an overlap.
+const CLEARANCE: f64 = 2.0;
+
+/// Everyone on the table, as seen by one unit that wants to move.
+#[derive(Clone, Debug)]
+pub struct Crowd<'a> {
+    /// Every unit's centre; [`Point::AWAY`] for one that is not on the table.
+    pub places: &'a [Point],
+    pub mover: usize,
+    pub enemies: Range<usize>,
+    pub frontage: Length,
+    pub table: &'a Rect,
+}
+
+impl Crowd<'_> {
+    fn start(&self) -> Point {
+        self.places[self.mover]
+    }
+
+    #[inline]
+    fn occupant(&self, spot: Point) -> Option<Point> {
+        let too_close = self.frontage.squared();
+        let mut others = self.places.iter().enumerate();
+        others
+            .find(|&(unit, place)| place.distance_squared(spot) < too_close && unit != self.mover)
+            .map(|(_, place)| *place)
+    }
+
+    pub fn has_room(&self, spot: Point) -> bool {
+        self.table.contains(spot) && self.occupant(spot).is_none()
+    }
+
+    /// How far along `ray`, up to `distance`, the mover gets before it would touch an enemy.
+    #[inline]
+    fn clear_run(&self, ray: &Ray, distance: f64, ignoring: Option<Point>) -> f64 {
+        let near = Length(distance as i32 + 1) + self.frontage;
+        let enemies = self.places[self.enemies.clone()]
+            .iter()
+            .filter(|&&enemy| enemy.is_within(near, ray.start) && Some(enemy) != ignoring);
+        enemies
+            .filter_map(|&enemy| ray.meets(enemy, self.frontage))
+            .filter(|&meets| meets < distance)
+            .fold(distance, |run, meets| run.min(meets - CLEARANCE))
+    }
+
+    /// Whether no enemy stands between the mover and `goal`.
+    pub fn is_clear_to(&self, goal: Point) -> bool {
+        let ray = Ray::between(self.start(), goal);
+        self.clear_run(&ray, ray.length, None) >= ray.length
+    }
+
+    /// The furthest spot up to `distance` along `ray` where the mover can end, if it can move at all.
+    #[inline]
+    pub fn advance(&self, ray: &Ray, distance: f64) -> Option<Point> {
+        let mut distance = self.clear_run(ray, distance, None);
+        while distance >= CLEARANCE {
+            let spot = ray.at(distance);
+            let Some(occupant) = self.occupant(spot) else { return Some(spot) };
+            distance =
+                ray.meets(occupant, self.frontage).unwrap_or(distance).min(distance) - CLEARANCE;
+        }
+        None
+    }
+
+    /// Where a charge on the unit at `target` ends: touching it, head on or else to one flank.
+    pub fn contact_spot(&self, target: Point) -> Option<Point> {
+        // Cosine and sine of 0, 62 and 90 degrees: at 62 a second attacker just fits beside the first.
+        const BEARINGS: [(f64, f64); 5] =
+            [(1.0, 0.0), (0.47, 0.883), (0.47, -0.883), (0.0, 1.0), (0.0, -1.0)];
+
+        let start = self.start();
+        let touching = f64::from(self.frontage.0) + CLEARANCE;
+        let back = Ray::between(target, start);
+        if back.length <= touching + CLEARANCE {
+            return Some(start);
+        }
+        let inward = back.inward(self.table);
+        let mut spots =
+            BEARINGS.iter().map(|(cos, sin)| back.beside(touching * cos, touching * sin * inward));
+        spots.find(|&spot| {
+            let run = Ray::between(start, spot);
+            self.has_room(spot) && self.clear_run(&run, run.length, Some(target)) >= run.length
+        })
+    }
+
+    /// Where a fall-back of `distance` towards `edge` ends. The unit shifts sideways by whole
+    /// frontages to the nearest lane that has no enemy in it and room at its end.
+    pub fn fall_back(&self, edge: Edge, distance: Length) -> Point {
+        let start = self.start();
+        let straight = Ray::between(start, edge.foot(self.table, start));
+        let distance = f64::from(distance.0).min(straight.length);
+        let step = f64::from(self.frontage.0) * straight.inward(self.table);
+        // Each other unit can spoil at most two lanes.
+        let shifts = (0..=2 * self.places.len() as i32).flat_map(|lane| [lane, -lane]).skip(1);
+        let lanes = shifts.map(|lane| {
+            [0.0, distance].map(|along| straight.beside(along, f64::from(lane) * step))
+        });
+        let mut with_room = lanes.filter(|&[_, end]| self.has_room(end));
+        let clear = |&[from, end]: &[Point; 2]| {
+            self.clear_run(&Ray::between(from, end), distance, None) >= distance
+        };
+        with_room.clone().find(clear).or_else(|| with_room.next()).map_or(start, |[_, end]| end)
+    }
+
+    /// `wanted`, or a spot with room as few frontages as may be to one side or towards the table's centre.
+    pub fn nearest_room(&self, wanted: Point) -> Option<Point> {
+        let centre = self.table.centre();
+        let ahead = if wanted == centre { self.table.max } else { centre };
+        let ray = Ray::between(wanted, ahead);
+        let (step, inward) = (f64::from(self.frontage.0) + CLEARANCE, ray.inward(self.table));
+        let rings = 0..=self.places.len() as i32;
+        let offsets = rings.flat_map(|ring| {
+            (0..=ring).flat_map(move |along| [(along, ring - along), (along, along - ring)])
+        });
+        offsets
+            .map(|(along, left)| {
+                ray.beside(f64::from(along) * step, f64::from(left) * step * inward)
+            })
+            .find(|&spot| self.has_room(spot))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TABLE: Rect = Rect { min: Point { x: 0, y: 0 }, max: Point { x: 4800, y: 4800 } };
+
+    fn at(x: i32, y: i32) -> Point {
+        Point { x: x * 100, y: y * 100 }
+    }
+
+    /// The mover, one friend, then the enemies.
+    fn crowd(places: &[Point]) -> Crowd<'_> {
+        Crowd { places, mover: 0, enemies: 2..places.len(), frontage: Length(300), table: &TABLE }
+    }
+
+    fn eight_north(places: &[Point]) -> Option<Point> {
+        crowd(places).advance(&Ray::between(places[0], at(10, 48)), 800.0)
+    }
+
+    #[test]
+    fn a_move_passes_through_friends_but_does_not_end_on_them() {
+        assert_eq!(eight_north(&[at(10, 10), at(10, 14)]), Some(at(10, 18)));
+        assert_eq!(eight_north(&[at(10, 10), at(10, 19)]), Some(Point { x: 1000, y: 1598 }));
+    }
+
+    #[test]
+    fn a_move_stops_short_of_an_enemy() {
+        assert_eq!(
+            eight_north(&[at(10, 10), Point::AWAY, at(10, 14)]),
+            Some(Point { x: 1000, y: 1098 })
+        );
+        assert_eq!(eight_north(&[at(10, 10), Point::AWAY, at(10, 13)]), None);
+        assert_eq!(eight_north(&[at(10, 10), Point::AWAY, at(13, 14)]), Some(at(10, 18)));
+    }
+
+    #[test]
+    fn a_second_attacker_goes_in_beside_the_first() {
+        let (first, target) = (Point { x: 1000, y: 1498 }, at(10, 18));
+        assert_eq!(crowd(&[at(10, 10), Point::AWAY, target]).contact_spot(target), Some(first));
+        let second = crowd(&[at(10, 10), first, target]).contact_spot(target).unwrap();
+        assert!(second.is_within(Length(303), target) && !second.is_within(Length(299), first));
+    }
+
+    #[test]
+    fn a_charge_cannot_pass_through_another_enemy() {
+        assert_eq!(
+            crowd(&[at(10, 10), Point::AWAY, at(10, 14), at(10, 18)]).contact_spot(at(10, 18)),
+            None
+        );
+    }
+
+    #[test]
+    fn a_fall_back_goes_round_enemies_and_stops_at_the_edge() {
+        let south = |places: &[Point]| crowd(places).fall_back(Edge::South, Length(1200));
+        assert_eq!(south(&[at(10, 20), Point::AWAY]), at(10, 8));
+        assert_eq!(south(&[at(10, 5), Point::AWAY]), at(10, 0));
+        assert_eq!(south(&[at(10, 20), at(10, 8)]), at(13, 8));
+        assert_eq!(south(&[at(10, 20), Point::AWAY, at(11, 14)]), at(7, 8));
+    }
+}

@@ -1,0 +1,335 @@
+//! Lengths, points, rays and rectangles. x runs west to east, y south to north.
+
+use std::fmt;
+use std::ops::{Add, Mul, RangeInclusive, Sub};
+
+use serde::{Serialize, Serializer};
+
+use crate::input::{Cursor, Problem, Setting, choices};
+
+/// A distance in hundredths of an inch. It is written and read as inches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Length(pub i32);
+
+impl Length {
+    pub const ZERO: Self = Self(0);
+    pub const INCH: Self = Self(100);
+    /// The longest table, move or range, in inches.
+    pub const MOST_INCHES: f64 = 2000.0;
+
+    pub fn inches(self) -> f64 {
+        f64::from(self.0) / f64::from(Self::INCH.0)
+    }
+
+    #[inline]
+    pub fn squared(self) -> i64 {
+        i64::from(self.0) * i64::from(self.0)
+    }
+}
+
+impl Add for Length {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+}
+
+impl Sub for Length {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0)
+    }
+}
+
+impl Mul<i32> for Length {
+    type Output = Self;
+    fn mul(self, times: i32) -> Self {
+        Self(self.0.saturating_mul(times))
+    }
+}
+
+impl fmt::Display for Length {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.inches().fmt(f)
+    }
+}
+
+impl Serialize for Length {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.inches().serialize(serializer)
+    }
+}
+
+impl Setting for Length {
+    type Limits = RangeInclusive<f64>;
+    fn read(cursor: &Cursor<'_>, inches: Self::Limits) -> Result<Self, Problem> {
+        Ok(Self(cursor.decimal(inches, 2)?.times_rounded_up(Self::INCH.0.into()) as i32))
+    }
+    fn allowed(inches: Self::Limits) -> String {
+        format!("{} to {} inches", inches.start(), inches.end())
+    }
+}
+
+/// A place, in hundredths of an inch from the table's south-west corner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Point {
+    pub x: i32,
+    pub y: i32,
+}
+
+impl Point {
+    /// Where a unit that is not on the table is kept: beyond every range, so that searches by
+    /// distance need no other check.
+    pub const AWAY: Self = Self { x: 100_000_000, y: 100_000_000 };
+
+    #[inline]
+    pub fn distance_squared(self, other: Self) -> i64 {
+        Length(self.x - other.x).squared() + Length(self.y - other.y).squared()
+    }
+
+    /// Exactly at `reach` is within it.
+    #[inline]
+    pub fn is_within(self, reach: Length, other: Self) -> bool {
+        self.distance_squared(other) <= reach.squared()
+    }
+
+    /// Rounded down to a hundredth of an inch.
+    #[inline]
+    pub fn distance(self, other: Self) -> Length {
+        Length((self.distance_squared(other) as f64).sqrt() as i32)
+    }
+
+    /// To the nearest tenth of an inch, as a tape would show it.
+    pub fn measured_to(self, other: Self) -> Length {
+        Length((self.distance(other).0 + 5) / 10 * 10)
+    }
+
+    /// The point `length` from here on the line through `goal`, which may be beyond it.
+    #[inline]
+    pub fn towards(self, goal: Self, length: Length) -> Self {
+        Ray::between(self, goal).at(f64::from(length.0))
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "({}, {})", Length(self.x), Length(self.y))
+    }
+}
+
+impl Serialize for Point {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        [Length(self.x), Length(self.y)].serialize(serializer)
+    }
+}
+
+/// The straight line from one point to another. Distances along it are in hundredths of an inch.
+#[derive(Clone, Copy, Debug)]
+pub struct Ray {
+    pub start: Point,
+    pub length: f64,
+    /// The direction as a unit vector, or zero if the ray has no length.
+    heading: [f64; 2],
+}
+
+impl Ray {
+    #[inline]
+    pub fn between(start: Point, end: Point) -> Self {
+        let length = (start.distance_squared(end) as f64).sqrt();
+        let heading =
+            [end.x - start.x, end.y - start.y].map(|step| f64::from(step) / length.max(1.0));
+        Self { start, length, heading }
+    }
+
+    /// Rounds towards the start, so a move never gains by rounding and mirrored moves stay mirrored.
+    #[inline]
+    pub fn at(&self, distance: f64) -> Point {
+        self.beside(distance, 0.0)
+    }
+
+    /// The point `left` to the left of the one `distance` along.
+    #[inline]
+    pub fn beside(&self, distance: f64, left: f64) -> Point {
+        // Without the nudge, a distance that should land on a whole hundredth could fall just short.
+        let whole = |step: f64| (step * (1.0 + 1e-12)) as i32;
+        let [east, north] = self.heading;
+        Point {
+            x: self.start.x + whole(east * distance - north * left),
+            y: self.start.y + whole(north * distance + east * left),
+        }
+    }
+
+    /// How far along the line `point` lies, and how far to the left of it.
+    #[inline]
+    pub fn locate(&self, point: Point) -> (f64, f64) {
+        let (east, north) = (f64::from(point.x - self.start.x), f64::from(point.y - self.start.y));
+        (
+            east * self.heading[0] + north * self.heading[1],
+            north * self.heading[0] - east * self.heading[1],
+        )
+    }
+
+    /// 1 if the table's centre is to the left and -1 if to the right; with it dead ahead, east
+    /// or else north decides. Trying that hand first treats both sides of a mirrored table alike.
+    #[inline]
+    pub fn inward(&self, table: &Rect) -> f64 {
+        let (_, centre) = self.locate(table.centre());
+        let east = Point { x: table.max.x, y: table.centre().y };
+        let left = [centre, self.locate(east).1, self.locate(table.max).1]
+            .into_iter()
+            .find(|left| left.abs() > 1e-6);
+        left.map_or(1.0, f64::signum)
+    }
+
+    /// Where the line first comes closer than `radius` to a `centre` that lies ahead.
+    #[inline]
+    pub fn meets(&self, centre: Point, radius: Length) -> Option<f64> {
+        let (along, left) = self.locate(centre);
+        let half_chord_squared = radius.squared() as f64 - left * left;
+        (along > 0.0 && half_chord_squared > 0.0).then(|| along - half_chord_squared.sqrt())
+    }
+
+    /// The stretch of the line that lies within `area`, as distances from the start.
+    pub fn stretch_within(&self, area: &Rect) -> Option<(f64, f64)> {
+        let (mut enters, mut leaves) = (0.0_f64, f64::INFINITY);
+        let axes = [(self.start.x, area.min.x, area.max.x), (self.start.y, area.min.y, area.max.y)];
+        for ((start, min, max), heading) in axes.into_iter().zip(self.heading) {
+            if heading != 0.0 {
+                let (a, b) = (f64::from(min - start) / heading, f64::from(max - start) / heading);
+                (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
+            } else if !(min..=max).contains(&start) {
+                return None;
+            }
+        }
+        (enters < leaves).then_some((enters, leaves))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rect {
+    pub min: Point,
+    pub max: Point,
+}
+
+impl Rect {
+    /// The border counts as inside.
+    #[inline]
+    pub fn contains(&self, point: Point) -> bool {
+        (self.min.x..=self.max.x).contains(&point.x) && (self.min.y..=self.max.y).contains(&point.y)
+    }
+
+    /// The point of the rectangle that is nearest to `point`.
+    #[inline]
+    pub fn nearest(&self, point: Point) -> Point {
+        Point {
+            x: point.x.max(self.min.x).min(self.max.x),
+            y: point.y.max(self.min.y).min(self.max.y),
+        }
+    }
+
+    pub fn centre(&self) -> Point {
+        Point { x: self.min.x.midpoint(self.max.x), y: self.min.y.midpoint(self.max.y) }
+    }
+
+    /// Whether the box that `a` and `b` span reaches the rectangle: a quick test before an exact one.
+    #[inline]
+    pub fn is_near(&self, a: Point, b: Point) -> bool {
+        a.x.max(b.x) >= self.min.x
+            && a.x.min(b.x) <= self.max.x
+            && a.y.max(b.y) >= self.min.y
+            && a.y.min(b.y) <= self.max.y
+    }
+
+    /// Whether the line from `a` to `b` passes through the inside. Grazing the border does not.
+    #[inline]
+    pub fn is_crossed_by(&self, a: Point, b: Point) -> bool {
+        if a.x.max(b.x) <= self.min.x
+            || a.x.min(b.x) >= self.max.x
+            || a.y.max(b.y) <= self.min.y
+            || a.y.min(b.y) >= self.max.y
+        {
+            return false;
+        }
+        // The line misses if it is further from the centre than the furthest corner is (all doubled).
+        let (east, north) = (i64::from(b.x - a.x), i64::from(b.y - a.y));
+        let (to_centre_x, to_centre_y) = (
+            i64::from(self.min.x + self.max.x - 2 * a.x),
+            i64::from(self.min.y + self.max.y - 2 * a.y),
+        );
+        let corner = north.abs() * i64::from(self.max.x - self.min.x)
+            + east.abs() * i64::from(self.max.y - self.min.y);
+        (east * to_centre_y - north * to_centre_x).abs() < corner
+    }
+}
+
+choices! {
+    /// An edge of the table.
+    pub enum Edge {
+        North = "north",
+        South = "south",
+        East = "east",
+        West = "west",
+    }
+}
+
+impl Edge {
+    /// The point of this edge of `table` that is nearest to `from`.
+    pub fn foot(self, table: &Rect, from: Point) -> Point {
+        match self {
+            Self::North => Point { y: table.max.y, ..from },
+            Self::South => Point { y: table.min.y, ..from },
+            Self::East => Point { x: table.max.x, ..from },
+            Self::West => Point { x: table.min.x, ..from },
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const BOX: Rect = Rect { min: Point { x: 10, y: 10 }, max: Point { x: 20, y: 30 } };
+
+    fn at(x: i32, y: i32) -> Point {
+        Point { x, y }
+    }
+
+    #[test]
+    fn exactly_at_range_is_in_range() {
+        assert!(at(10, 20).is_within(Length(1500), at(910, 1220)));
+        assert!(!at(10, 20).is_within(Length(1500), at(910, 1221)));
+    }
+
+    #[test]
+    fn grazing_a_rectangle_does_not_cross_it() {
+        assert!(BOX.is_crossed_by(at(0, 20), at(40, 20)));
+        assert!(!BOX.is_crossed_by(at(0, 10), at(40, 10)));
+        assert!(!BOX.is_crossed_by(at(0, 20), at(20, 0)));
+        assert!(BOX.is_crossed_by(at(0, 21), at(21, 0)));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases(512))]
+
+        #[test]
+        fn crossing_agrees_with_walking_the_line(ax in 0..40, ay in 0..40, bx in 0..40, by in 0..40) {
+            const STEPS: i32 = 4001;
+            let inside = |step: i32| {
+                let (x, y) = (ax * STEPS + (bx - ax) * step, ay * STEPS + (by - ay) * step);
+                x > 10 * STEPS && x < 20 * STEPS && y > 10 * STEPS && y < 30 * STEPS
+            };
+            prop_assume!((ax, ay) != (bx, by));
+            prop_assert_eq!(BOX.is_crossed_by(at(ax, ay), at(bx, by)), (0..=STEPS).any(inside));
+        }
+
+        #[test]
+        fn a_step_never_overshoots_and_a_whole_ray_arrives(x in -9000..9000, y in -9000..9000, step in 0..3000) {
+            let (start, goal) = (at(7, 11), at(x, y));
+            prop_assert!(start.is_within(Length(step), start.towards(goal, Length(step))));
+            let ray = Ray::between(start, goal);
+            prop_assert_eq!(ray.at(ray.length), goal);
+        }
+    }
+}

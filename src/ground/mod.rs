@@ -1,0 +1,12 @@
+//! The arithmetic of an open table: distance, sight, going and room to stand.
+//!
+//! Places are whole hundredths of an inch, so "exactly at range" is exact. Floats appear only in
+//! the operations that IEEE 754 fixes to the bit, so every platform plays the same battle.
+
+mod crowd;
+mod geometry;
+mod terrain;
+
+pub use crowd::Crowd;
+pub use geometry::{Edge, Length, Point, Ray, Rect};
+pub use terrain::{Feature, Ground};

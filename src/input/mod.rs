@@ -1,0 +1,21 @@
+//! What a user wrote, and where: a tree of values that remember their file and line through
+//! every merge, the means to read typed settings out of it, and the errors that point back at it.
+
+mod cursor;
+mod decimal;
+mod merge;
+mod node;
+mod parameter;
+mod parse;
+mod path;
+mod problem;
+
+pub use cursor::Cursor;
+pub use decimal::Decimal;
+pub use merge::{Change, differences, merge};
+pub use node::{Entry, Node, Origin, Source, Value};
+pub use parameter::{Basis, Choice, Group, Or, Parameter, Setting, defaults};
+pub(crate) use parameter::{choices, parameters};
+pub use parse::{parse_assignment, parse_csv, parse_toml};
+pub use path::KeyPath;
+pub use problem::{Problem, nearest, suggest};

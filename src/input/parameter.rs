@@ -1,0 +1,213 @@
+//! Declares a rule parameter once: its type, default, range, meaning and whether it is a ruling.
+//! The declaration feeds the reader, `sandtable rules` and the reference page.
+
+use std::ops::RangeInclusive;
+
+use super::{Cursor, Decimal, KeyPath, Node, Problem, Source, Value, merge, parse_toml};
+
+/// Whose word a parameter's default is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Basis {
+    /// The article says so.
+    Stated,
+    /// The article is silent or contradicts itself, and we chose.
+    Ruling,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub path: KeyPath,
+    pub default: Node,
+    pub meaning: String,
+    pub allowed: String,
+    pub basis: Basis,
+    /// Both sides must play by the same value, so `rules_for` cannot set it.
+    pub shared: bool,
+}
+
+impl Parameter {
+    /// Parses a default that is written in the source code as TOML.
+    pub fn default_from(toml: &str) -> Node {
+        fn forget_origins(node: &mut Node) {
+            node.origin = None;
+            match &mut node.value {
+                Value::List(items) => items.iter_mut().for_each(forget_origins),
+                Value::Table(entries) => entries.iter_mut().for_each(|entry| {
+                    entry.key_origin = None;
+                    forget_origins(&mut entry.node);
+                }),
+                _ => {}
+            }
+        }
+        let source = Source::new("default", format!("default = {}", toml.replace('\n', " ")), "");
+        let mut table = parse_toml(&source).expect("declared defaults are valid TOML");
+        forget_origins(&mut table);
+        table.remove("default").expect("the key was written just above")
+    }
+}
+
+/// The tree of every parameter at its default.
+pub fn defaults(parameters: &[Parameter]) -> Node {
+    let mut tree = Node::empty_table();
+    for parameter in parameters {
+        merge(&mut tree, &parameter.path.patch(parameter.default.clone(), &None))
+            .expect("tables always merge");
+    }
+    tree
+}
+
+/// A type that one parameter can have.
+pub trait Setting: Sized {
+    type Limits;
+    fn read(cursor: &Cursor<'_>, limits: Self::Limits) -> Result<Self, Problem>;
+    /// The values that [`Self::read`] accepts, in words.
+    fn allowed(limits: Self::Limits) -> String;
+}
+
+/// A table of parameters.
+pub trait Group: Sized {
+    fn read(cursor: &Cursor<'_>) -> Result<Self, Problem>;
+    fn describe(path: &KeyPath, parameters: &mut Vec<Parameter>);
+}
+
+impl Setting for bool {
+    type Limits = ();
+    fn read(cursor: &Cursor<'_>, (): ()) -> Result<Self, Problem> {
+        cursor.switch()
+    }
+    fn allowed((): ()) -> String {
+        "true or false".to_owned()
+    }
+}
+
+impl Setting for i32 {
+    type Limits = RangeInclusive<i32>;
+    fn read(cursor: &Cursor<'_>, limits: Self::Limits) -> Result<Self, Problem> {
+        cursor.whole(limits)
+    }
+    fn allowed(limits: Self::Limits) -> String {
+        format!("{} to {}", limits.start(), limits.end())
+    }
+}
+
+impl Setting for Decimal {
+    type Limits = RangeInclusive<f64>;
+    fn read(cursor: &Cursor<'_>, limits: Self::Limits) -> Result<Self, Problem> {
+        cursor.decimal(limits, Self::PLACES)
+    }
+    fn allowed(limits: Self::Limits) -> String {
+        format!("{} to {}, decimals too", limits.start(), limits.end())
+    }
+}
+
+/// The limits of an optional setting: a value within `.0`, or the word `.1` for no value.
+pub struct Or<L>(pub L, pub &'static str);
+
+impl<T: Setting> Setting for Option<T> {
+    type Limits = Or<T::Limits>;
+    fn read(cursor: &Cursor<'_>, Or(limits, word): Self::Limits) -> Result<Self, Problem> {
+        match &cursor.node.value {
+            Value::Text(text) if text == word => Ok(None),
+            _ => T::read(cursor, limits)
+                .map(Some)
+                .map_err(|problem| problem.note(format!("\"{word}\" would also do"))),
+        }
+    }
+    fn allowed(Or(limits, word): Self::Limits) -> String {
+        format!("{}, or \"{word}\"", T::allowed(limits))
+    }
+}
+
+/// Declares a [`Group`]. Each parameter is a doc comment, which users read as its meaning, and
+/// `[Stated or Ruling, and perhaps shared] name: Type = default as TOML, in limits;`.
+macro_rules! parameters {
+    (
+        $(#[doc = $group_doc:literal])*
+        pub struct $group:ident {$(
+            $(#[doc = $meaning:literal])+
+            [$basis:ident $(, $shared:ident)?] $name:ident: $type:ty = $default:tt $(, in $limits:expr)?;
+        )*}
+        $(with { $($inner:ident: $inner_type:ty,)* })?
+    ) => {
+        $(#[doc = $group_doc])*
+        #[derive(Clone, Debug)]
+        pub struct $group {
+            $($(#[doc = $meaning])+ pub $name: $type,)*
+            $($(pub $inner: $inner_type,)*)?
+        }
+
+        impl $crate::input::Group for $group {
+            fn read(cursor: &$crate::input::Cursor<'_>) -> Result<Self, $crate::input::Problem> {
+                cursor.only(&[$(stringify!($name),)* $($(stringify!($inner),)*)?])?;
+                Ok(Self {
+                    $($name: $crate::input::Setting::read(
+                        &cursor.require(stringify!($name))?,
+                        $crate::input::parameters!(@limits $($limits)?),
+                    )?,)*
+                    $($($inner: $crate::input::Group::read(&cursor.require(stringify!($inner))?)?,)*)?
+                })
+            }
+
+            fn describe(path: &$crate::input::KeyPath, parameters: &mut Vec<$crate::input::Parameter>) {
+                $(parameters.push($crate::input::Parameter {
+                    path: path.join(stringify!($name)),
+                    default: $crate::input::Parameter::default_from(stringify!($default)),
+                    meaning: concat!($($meaning),+).trim().to_owned(),
+                    allowed: <$type as $crate::input::Setting>::allowed($crate::input::parameters!(@limits $($limits)?)),
+                    basis: $crate::input::Basis::$basis,
+                    shared: $crate::input::parameters!(@is $($shared)?),
+                });)*
+                $($(<$inner_type as $crate::input::Group>::describe(&path.join(stringify!($inner)), parameters);)*)?
+            }
+        }
+    };
+    (@limits) => { () };
+    (@limits $limits:expr) => { $limits };
+    (@is) => { false };
+    (@is shared) => { true };
+}
+pub(crate) use parameters;
+
+/// Declares an enum that a study chooses from by name.
+macro_rules! choices {
+    (
+        $(#[doc = $doc:literal])*
+        pub enum $choice:ident { $($(#[doc = $meaning:literal])* $variant:ident = $name:literal,)+ }
+    ) => {
+        $(#[doc = $doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+        pub enum $choice { $($(#[doc = $meaning])* #[serde(rename = $name)] $variant,)+ }
+
+        impl $choice {
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+            pub const NAMES: &[&str] = &[$($name),+];
+        }
+
+        impl $crate::input::Choice for $choice {
+            const MEANINGS: &[(&str, &str)] = &[$(($name, concat!($($meaning),*))),+];
+        }
+
+        impl std::fmt::Display for $choice {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str(Self::NAMES[*self as usize])
+            }
+        }
+
+        impl $crate::input::Setting for $choice {
+            type Limits = ();
+            fn read(cursor: &$crate::input::Cursor<'_>, (): ()) -> Result<Self, $crate::input::Problem> {
+                cursor.one_of("choice", Self::NAMES).map(|position| Self::ALL[position])
+            }
+            fn allowed((): ()) -> String {
+                Self::NAMES.iter().map(|name| format!("\"{name}\"")).collect::<Vec<_>>().join(", ")
+            }
+        }
+    };
+}
+pub(crate) use choices;
+
+/// An enum declared by [`choices`].
+pub trait Choice {
+    /// Each name, with its doc comment.
+    const MEANINGS: &[(&str, &str)];
+}

@@ -1,0 +1,118 @@
+//! An error in the user's input: what is wrong, where it was written, and the cure.
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::Origin;
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    message: String,
+    origins: Vec<Origin>,
+    notes: Vec<String>,
+    help: Option<String>,
+}
+
+impl Problem {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), origins: Vec::new(), notes: Vec::new(), help: None }
+    }
+
+    /// Points at a place. Two values can be at odds, so a problem may have several.
+    pub fn at(mut self, origin: &Option<Origin>) -> Self {
+        self.origins.extend(origin.clone());
+        self
+    }
+
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The same report, for something that is allowed but probably not meant.
+    pub fn as_warning(&self) -> String {
+        self.render(Level::WARNING)
+    }
+
+    fn render(&self, level: Level<'_>) -> String {
+        let mut report = Group::with_title(level.primary_title(&self.message));
+        for Origin { source, span } in &self.origins {
+            // A table's span can cover pages; its first line is enough to find it by.
+            let rest = source.text.get(span.clone()).unwrap_or_default();
+            let start = source.text.floor_char_boundary(span.start);
+            let first_line = start..start + rest.lines().next().unwrap_or_default().len();
+            let snippet = Snippet::source(&source.text).path(&source.name);
+            report = report.element(snippet.annotation(AnnotationKind::Primary.span(first_line)));
+        }
+        let notes = self.notes.iter().map(|note| Level::NOTE.message(note));
+        let help = self.help.iter().map(|help| Level::HELP.message(help));
+        Renderer::plain().render(&[report.elements(notes.chain(help))])
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(Level::ERROR))
+    }
+}
+
+impl std::error::Error for Problem {}
+
+/// The known word that `written` is most likely a slip for, if any is close.
+pub fn nearest<S: AsRef<str>>(written: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
+    const CLOSE_ENOUGH: f64 = 0.6;
+
+    let written = written.to_lowercase();
+    let likeness = |word: &str| {
+        let word = word.to_lowercase();
+        let likeness = strsim::normalized_damerau_levenshtein(&written, &word);
+        let one_holds_the_other = written.len().min(word.len()) >= 3
+            && (word.contains(&written) || written.contains(&word));
+        if one_holds_the_other { likeness.max(CLOSE_ENOUGH + likeness / 100.0) } else { likeness }
+    };
+    let close = known
+        .into_iter()
+        .map(|word| (likeness(word.as_ref()), word))
+        .filter(|(likeness, _)| *likeness >= CLOSE_ENOUGH);
+    close.min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, word)| word)
+}
+
+/// The cure for an unknown word: the nearest known one, or else all of them.
+pub fn suggest<S: AsRef<str>>(written: &str, known: impl IntoIterator<Item = S>) -> String {
+    const MOST_LISTED: usize = 30;
+
+    let known: Vec<S> = known.into_iter().collect();
+    if let Some(word) = nearest(written, &known) {
+        return format!("did you mean `{}`?", word.as_ref());
+    }
+    let listed: Vec<_> =
+        known.iter().take(MOST_LISTED).map(|word| format!("`{}`", word.as_ref())).collect();
+    match known.len() {
+        0 => "there are none to choose from here".to_owned(),
+        1..=MOST_LISTED => format!("choose from {}", listed.join(", ")),
+        _ => format!("choose from {} and others", listed.join(", ")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn suggests_the_nearest_word_or_lists_them_all() {
+        let known = ["rapid_fire", "charge", "extra_move"];
+        assert_eq!(suggest("chrage", known), "did you mean `charge`?");
+        assert_eq!(suggest("Rapid", known), "did you mean `rapid_fire`?");
+        assert_eq!(suggest("bribe", known), "choose from `rapid_fire`, `charge`, `extra_move`");
+    }
+}

@@ -1,0 +1,14 @@
+//! What the games played in inches on an open table have in common: the scenario, the kinds of
+//! terrain, arrivals, fall-backs, objectives and victory.
+
+mod field;
+mod rules;
+mod scenario;
+mod units;
+mod victory;
+
+pub use field::{FallBack, Field, Presence};
+pub use rules::{TableRules, TerrainKinds};
+pub use scenario::{Place, Scenario};
+pub use units::{Arm, Order, Unit, UnitId};
+pub use victory::{Ending, Points, VictoryRules};

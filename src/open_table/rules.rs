@@ -1,0 +1,102 @@
+//! The open table's parameters. The articles give none of this, so all are rulings.
+
+use std::sync::LazyLock;
+
+use crate::ground::{Feature, Length, Rect};
+use crate::input::{
+    Cursor, Decimal, Group, KeyPath, Node, Parameter, Problem, choices, defaults, merge, parameters,
+};
+
+parameters! {
+    pub struct TableRules {
+        /// How much room a unit takes: no two centres end a move closer than this.
+        [Ruling, shared] frontage: Length = 3, in 0.1..=100.0;
+        /// When a fall-back loses a unit: "second-time" if it is already at its home edge,
+        /// "first-time" if the fall-back would also carry it past the edge, or "never".
+        [Ruling] lost_at_edge: LostAtEdge = "second-time";
+        /// A unit that can reach its home edge with a move may leave by it, giving away no more points.
+        [Ruling] may_withdraw: bool = true;
+    }
+}
+
+choices! {
+    pub enum LostAtEdge {
+        SecondTime = "second-time",
+        FirstTime = "first-time",
+        Never = "never",
+    }
+}
+
+parameters! {
+    pub struct TerrainKind {
+        /// A unit in it has cover from fire.
+        [Ruling] cover: bool = false;
+        /// A unit in it has the advantage in melee.
+        [Ruling] advantage: bool = false;
+        /// Nobody sees across it, though a unit in it sees out and is seen.
+        [Ruling] blocks_sight: bool = false;
+        /// Inches covered in it for each inch of move; 0 cannot be entered.
+        [Ruling] movement: Decimal = 1, in 0.0..=10.0;
+    }
+}
+
+/// How each built-in kind differs from open ground.
+const BUILT_IN_KINDS: &str = "{
+    wall = { cover = true, advantage = true },
+    hill = { advantage = true, blocks_sight = true },
+    woods = { cover = true, blocks_sight = true, movement = 0.5 },
+    town = { cover = true, advantage = true, blocks_sight = true },
+    road = {} }";
+
+/// The kinds of terrain by name. A study may add its own, which start as open ground.
+#[derive(Clone, Debug)]
+pub struct TerrainKinds(Vec<(String, TerrainKind)>);
+
+impl TerrainKinds {
+    /// The feature that covers `area`, if `kind` names a known kind.
+    pub fn feature(&self, kind: &Cursor<'_>, area: Rect) -> Result<Feature, Problem> {
+        let names: Vec<_> = self.0.iter().map(|(name, _)| name).collect();
+        let position = kind.one_of("kind of terrain", &names).map_err(|problem| {
+            problem.note("a study can add a kind, like rules.terrain.marsh = { movement = 0.5 }")
+        })?;
+        let TerrainKind { cover, advantage, blocks_sight, movement } = self.0[position].1;
+        Ok(Feature { area, cover, advantage, blocks_sight, movement: movement.to_f64() })
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(name, _)| name.as_str())
+    }
+
+    pub fn is_built_in(name: &str) -> bool {
+        static KINDS: LazyLock<Node> = LazyLock::new(|| Parameter::default_from(BUILT_IN_KINDS));
+        KINDS.get(name).is_some()
+    }
+}
+
+fn open_ground(path: &KeyPath) -> Vec<Parameter> {
+    let mut parameters = Vec::new();
+    TerrainKind::describe(path, &mut parameters);
+    parameters
+}
+
+impl Group for TerrainKinds {
+    fn read(cursor: &Cursor<'_>) -> Result<Self, Problem> {
+        static OPEN_GROUND: LazyLock<Node> =
+            LazyLock::new(|| defaults(&open_ground(&KeyPath::default())));
+        let kinds = cursor.entries()?.into_iter().map(|(name, written)| {
+            let mut kind = OPEN_GROUND.clone();
+            merge(&mut kind, written.node)?;
+            Ok((name.to_owned(), TerrainKind::read(&Cursor::new(&kind, written.path))?))
+        });
+        kinds.collect::<Result<_, _>>().map(Self)
+    }
+
+    fn describe(path: &KeyPath, parameters: &mut Vec<Parameter>) {
+        for kind in Parameter::default_from(BUILT_IN_KINDS).entries() {
+            parameters.extend(open_ground(&path.join(&kind.key)).into_iter().map(|open| {
+                let own = open.path.0.last().and_then(|effect| kind.node.get(effect)).cloned();
+                Parameter { default: own.unwrap_or(open.default), ..open }
+            }));
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! CSV cells that any spreadsheet reads as they were meant, whatever its locale.
+
+use std::io::{self, Write};
+
+use crate::input::{Node, Value};
+use crate::stats::Estimate;
+use crate::study::Variant;
+
+/// A name, made safe: a spreadsheet would run one that starts like a formula.
+pub fn text(text: &str) -> String {
+    let is_formula =
+        text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+    if is_formula { format!("'{text}") } else { text.to_owned() }
+}
+
+/// A number to nine decimal places at most. One that is not defined is an empty cell.
+pub fn number(number: f64) -> String {
+    if !number.is_finite() {
+        return String::new();
+    }
+    match format!("{number:.9}").trim_end_matches('0').trim_end_matches('.') {
+        "-0" => "0".to_owned(),
+        digits => digits.to_owned(),
+    }
+}
+
+pub fn ratio(part: u64, whole: u64) -> String {
+    number(part as f64 / whole as f64)
+}
+
+pub fn value(node: &Node) -> String {
+    match node.value {
+        Value::Text(ref words) => text(words),
+        _ => node.to_string(),
+    }
+}
+
+/// The value and the two ends of its interval.
+pub fn estimate(estimate: Option<Estimate>) -> [String; 3] {
+    estimate
+        .map(|estimate| [estimate.value, estimate.low, estimate.high].map(number))
+        .unwrap_or_default()
+}
+
+/// A results table. Each row starts with its variant's name and ends with its swept values.
+pub struct Sheet<W: Write> {
+    writer: csv::Writer<W>,
+    swept: usize,
+}
+
+impl<W: Write> Sheet<W> {
+    pub fn new(file: W, headings: &[impl AsRef<str>], swept: &[String]) -> io::Result<Self> {
+        let mut writer = csv::Writer::from_writer(file);
+        let headings = headings.iter().map(AsRef::as_ref).chain(swept.iter().map(String::as_str));
+        writer.write_record(["variant"].into_iter().chain(headings).map(text))?;
+        Ok(Self { writer, swept: swept.len() })
+    }
+
+    pub fn row(
+        &mut self,
+        variant: &Variant,
+        cells: impl IntoIterator<Item = String>,
+    ) -> io::Result<()> {
+        let swept =
+            (0..self.swept).map(|path| variant.swept.get(path).map(value).unwrap_or_default());
+        Ok(self.writer.write_record([text(&variant.name)].into_iter().chain(cells).chain(swept))?)
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_that_look_like_formulas_become_text() {
+        assert_eq!(
+            ["=1+1", " @x", "-5th", "5th = best"].map(text),
+            ["'=1+1", "' @x", "'-5th", "5th = best"]
+        );
+        assert_eq!(value(&Value::Whole(-5).into()), "-5");
+    }
+
+    #[test]
+    fn numbers_are_plain_decimals() {
+        assert_eq!(
+            [100.0, 0.0, -1e-12, 1e-7, 1.0 / 3.0, f64::NAN].map(number),
+            ["100", "0", "0", "0.0000001", "0.333333333", ""]
+        );
+    }
+}

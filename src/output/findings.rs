@@ -1,0 +1,291 @@
+//! What a run found, in plain words.
+
+use super::prose::{self, columns, paragraph};
+use crate::analysis::{Judgement, Run, VariantResult};
+use crate::batch::TurnTally;
+use crate::engine::Side;
+use crate::stats::{Confidence, Estimate};
+use crate::study::{Measure, Quantity};
+use crate::words::{counted, listed};
+
+/// Past this many variants, only those that move the result most are told.
+const MOST_TOLD: usize = 20;
+
+pub fn findings(run: &Run<'_>) -> String {
+    let sections = [heading(run), who_wins(run), variants(run), expectations(run)];
+    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+fn percent(fraction: f64) -> String {
+    format!("{:.1}%", 100.0 * fraction)
+}
+
+/// A bound, in hundredths, rounded away from the estimate so that it never claims too much.
+fn bound(fraction: f64, round: fn(f64) -> f64) -> f64 {
+    let scale = if fraction.abs() < 0.001 { 100.0 } else { 10.0 };
+    round(100.0 * fraction * scale) / scale + 0.0
+}
+
+fn range(estimate: Estimate) -> String {
+    format!("{} to {}", bound(estimate.low, f64::floor), bound(estimate.high, f64::ceil))
+}
+
+fn value(result: &VariantResult<'_>, measure: Measure) -> f64 {
+    result.estimate(measure, Confidence::single()).map_or(0.0, |estimate| estimate.value)
+}
+
+fn heading(run: &Run<'_>) -> String {
+    let (study, sides) = (run.study, &run.baseline().outline.sides);
+    let each = match study.variants.len() {
+        1 => String::new(),
+        variants => {
+            format!(" under each of {}, all on the same dice", counted(variants, "variant"))
+        }
+    };
+    let players = sides.each_ref().map(|side| format!("{side} {}", study.player(side)));
+    let mut text = paragraph(0, study.title.as_ref().unwrap_or(&study.name));
+    text += &paragraph(
+        0,
+        &format!(
+            "{}{each} (seed {}). Players: {}.",
+            counted(study.battles, "battle"),
+            study.seed,
+            players.join(", ")
+        ),
+    );
+    let house_rules = study.house_rules();
+    if !house_rules.is_empty() {
+        text += &paragraph(0, &format!("House rules: {}.", prose::changes(&house_rules)));
+    }
+    text
+}
+
+fn who_wins(run: &Run<'_>) -> String {
+    let (result, confidence) = (run.baseline(), Confidence::single());
+    let name = |side: Side| &result.outline.sides[side];
+    let of = |side, quantity| Measure::Of(side, quantity);
+    let leader = if value(result, of(Side::First, Quantity::Score)) >= 0.5 {
+        Side::First
+    } else {
+        Side::Second
+    };
+    let (Some(score), Some(wins)) = (
+        result.estimate(of(leader, Quantity::Score), confidence),
+        result.estimate(of(leader, Quantity::WinRate), confidence),
+    ) else {
+        return String::new();
+    };
+    let verdict = match score.low > 0.5 {
+        true => format!("The baseline favours {}.", name(leader)),
+        false => format!(
+            "The baseline is too close to call: neither side scores more than {}%, counting a draw as half.",
+            bound(score.high.max(1.0 - score.low), f64::ceil)
+        ),
+    };
+    let shares = format!(
+        "{verdict} Of the battles, {} wins {} (the true figure is very likely {}%), {} wins {} and {} are drawn. They last {:.1} turns on average.",
+        name(leader),
+        percent(wins.value),
+        range(wins),
+        name(leader.enemy()),
+        percent(value(result, of(leader.enemy(), Quantity::WinRate))),
+        percent(value(result, Measure::DrawRate)),
+        value(result, Measure::MeanTurns),
+    );
+    let attrition = |side: Side| {
+        let turns = &result.tally.sides[side].by_turn;
+        let mean = |count: fn(&TurnTally) -> u64| {
+            turns.iter().map(count).sum::<u64>() as f64 / result.tally.battles as f64
+        };
+        let fates = [
+            (mean(|turn| turn.first_failures), "fail a morale test"),
+            (mean(|turn| turn.routed), "rout"),
+            (mean(|turn| turn.destroyed), "are destroyed"),
+            (mean(|turn| turn.withdrawn), "withdraw"),
+        ];
+        let fates: Vec<_> = fates
+            .iter()
+            .filter(|(mean, _)| *mean >= 0.05)
+            .map(|(mean, fate)| format!("{mean:.1} {fate}"))
+            .collect();
+        match fates[..] {
+            [] => String::new(),
+            _ => paragraph(
+                2,
+                &format!(
+                    "Of {}'s {}, on average {}.",
+                    name(side),
+                    counted(result.outline.units[side], "unit"),
+                    listed(&fates)
+                ),
+            ),
+        }
+    };
+    format!(
+        "Who wins\n{}{}{}",
+        paragraph(2, &shares),
+        attrition(Side::First),
+        attrition(Side::Second)
+    )
+}
+
+fn variants(run: &Run<'_>) -> String {
+    let others = run.variants.len() - 1;
+    if others == 0 {
+        return String::new();
+    }
+    // With many variants, one would stand out by luck unless the intervals allow for them all.
+    let confidence = Confidence::jointly(others);
+    let mut told: Vec<_> = (1..=others)
+        .filter_map(|variant| {
+            Some((variant, run.variants[variant].score_change(Side::First, confidence)?))
+        })
+        .collect();
+    let mut text = "What each variant changes\n".to_owned();
+    if others > MOST_TOLD {
+        told.sort_by(|a, b| b.1.value.abs().total_cmp(&a.1.value.abs()));
+        told.truncate(MOST_TOLD);
+        text += &paragraph(
+            2,
+            &format!(
+                "These are the {MOST_TOLD} of {} that move the result most; win_rates.csv has them all.",
+                counted(others, "variant")
+            ),
+        );
+    }
+    let sides = &run.baseline().outline.sides;
+    let row = |result: &VariantResult<'_>| {
+        let measures = [
+            Measure::Of(Side::First, Quantity::WinRate),
+            Measure::DrawRate,
+            Measure::Of(Side::Second, Quantity::WinRate),
+        ];
+        [result.variant.name.clone()]
+            .into_iter()
+            .chain(measures.map(|measure| percent(value(result, measure))))
+            .collect()
+    };
+    let headings = vec![
+        String::new(),
+        format!("{} wins", sides[0]),
+        "draws".to_owned(),
+        format!("{} wins", sides[1]),
+    ];
+    text += &columns(
+        1,
+        [headings, row(run.baseline())]
+            .into_iter()
+            .chain(told.iter().map(|(variant, _)| row(&run.variants[*variant]))),
+    );
+
+    for (variant, change) in told {
+        let result = &run.variants[variant];
+        text += &format!("\n{}", paragraph(2, &result.variant.name));
+        if result.variant.changes_nothing() {
+            text += &paragraph(4, "This is the same game as the baseline.");
+            continue;
+        }
+        let about =
+            result.variant.about.as_ref().map(|about| format!("{about} ")).unwrap_or_default();
+        text +=
+            &paragraph(4, &format!("{about}Sets {}.", prose::changes(&run.study.changes(variant))));
+        text += &paragraph(
+            4,
+            &format!("{}{}", effect(change, sides), side_effects(run.baseline(), result, others)),
+        );
+    }
+    let allowance = if others > 1 {
+        format!(
+            " The ranges allow for trying {others} variants at once, so they are wider than those in win_rates.csv."
+        )
+    } else {
+        String::new()
+    };
+    text + "\n" + &paragraph(2, &format!("A draw counts as half a win.{allowance}"))
+}
+
+/// `change` is in the first side's score.
+fn effect(change: Estimate, sides: &[String; 2]) -> String {
+    let (side, gain) = match change {
+        Estimate { low, .. } if low > 0.0 => (Side::First, change),
+        Estimate { value, low, high } if high < 0.0 => {
+            (Side::Second, Estimate { value: -value, low: -high, high: -low })
+        }
+        Estimate { low, high, .. } => {
+            return format!(
+                "Shows no difference larger than {} wins in 100 battles.",
+                bound(high.max(-low), f64::ceil)
+            );
+        }
+    };
+    format!(
+        "Helps {} by {:.1} wins in 100 battles (very likely {}).",
+        sides[side],
+        100.0 * gain.value,
+        range(gain)
+    )
+}
+
+/// Other things that a variant moves both surely and far enough to notice at the table.
+fn side_effects(
+    baseline: &VariantResult<'_>,
+    result: &VariantResult<'_>,
+    variants: usize,
+) -> String {
+    const WATCHED: [(Quantity, &str, f64); 4] = [
+        (Quantity::IdleRate, "idle units", 0.1),
+        (Quantity::Routs, "routs a battle", 0.3),
+        (Quantity::Withdrawals, "withdrawals a battle", 0.5),
+        (Quantity::UnspentPoints, "unspent points a battle", 5.0),
+    ];
+    let confidence = Confidence::jointly(2 * variants * WATCHED.len());
+    let moved = |side: Side, (quantity, words, noticeable): (Quantity, &str, f64)| {
+        let measure = Measure::Of(side, quantity);
+        let (before, after) =
+            (baseline.estimate(measure, confidence)?, result.estimate(measure, confidence)?);
+        let show = |value| {
+            if measure.is_rate() { format!("{:.0}%", 100.0 * value) } else { format!("{value:.1}") }
+        };
+        let is_sure = after.low > before.high || after.high < before.low;
+        (is_sure && (after.value - before.value).abs() >= noticeable).then(|| {
+            format!(
+                "{}'s {words} go from {} to {}",
+                result.outline.sides[side],
+                show(before.value),
+                show(after.value)
+            )
+        })
+    };
+    let moved: Vec<_> = WATCHED
+        .into_iter()
+        .flat_map(|watched| Side::BOTH.map(|side| moved(side, watched)))
+        .flatten()
+        .collect();
+    if moved.is_empty() { String::new() } else { format!(" Also, {}.", moved.join("; ")) }
+}
+
+fn expectations(run: &Run<'_>) -> String {
+    let line = |(expectation, estimate, judgement): (_, Option<Estimate>, _)| {
+        let Some(Estimate { value, low, high }) = estimate else {
+            return paragraph(
+                2,
+                &format!(
+                    "Undecided: {expectation}. It never came up, so there was nothing to measure."
+                ),
+            );
+        };
+        let found = format!("{expectation}. It is {value:.4}, very likely {low:.4} to {high:.4}.");
+        paragraph(
+            2,
+            &match judgement {
+                Judgement::Met => format!("Met: {found}"),
+                Judgement::Missed => format!("Missed: {found}"),
+                Judgement::Undecided => {
+                    format!("Undecided: {found} Play more battles to settle it.")
+                }
+            },
+        )
+    };
+    let lines: String = run.expectations().map(line).collect();
+    if lines.is_empty() { lines } else { format!("Expectations of the baseline\n{lines}") }
+}

@@ -1,0 +1,55 @@
+//! Paragraphs and tables for a terminal.
+
+use comfy_table::presets::NOTHING;
+use comfy_table::{CellAlignment, Table};
+
+use crate::input::Change;
+
+const WIDTH: usize = 100;
+
+/// `text` wrapped and indented, ending in a new line.
+pub fn paragraph(indent: usize, text: &str) -> String {
+    let indent = " ".repeat(indent);
+    let options = textwrap::Options::new(WIDTH).initial_indent(&indent).subsequent_indent(&indent);
+    textwrap::fill(
+        text,
+        options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation),
+    ) + "\n"
+}
+
+/// Columns of text, the first `left` of them ranged left and the rest, which hold numbers, right.
+pub fn columns(left: usize, rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut table = Table::new();
+    table.load_style(NOTHING).add_rows(rows);
+    for column in table.column_iter_mut() {
+        column.set_padding((2, 0));
+        column.set_cell_alignment(if column.index < left {
+            CellAlignment::Left
+        } else {
+            CellAlignment::Right
+        });
+    }
+    table.trim_fmt() + "\n"
+}
+
+/// "rules.costs.charge from 2 to 3; ...", cut short if there is much to tell.
+pub fn changes(changes: &[Change]) -> String {
+    const MOST_TOLD: usize = 6;
+    const LONGEST_VALUE: usize = 60;
+
+    let tell = |Change { path, from, to }: &Change| match (
+        from.as_ref().map(ToString::to_string),
+        to.to_string(),
+    ) {
+        (from, to) if to.len().max(from.as_ref().map_or(0, String::len)) > LONGEST_VALUE => {
+            format!("{path} replaced")
+        }
+        (Some(from), to) => format!("{path} from {from} to {to}"),
+        (None, to) => format!("{path} set to {to}"),
+    };
+    let mut told: Vec<_> = changes.iter().take(MOST_TOLD).map(tell).collect();
+    if changes.len() > MOST_TOLD {
+        told.push(format!("and {} more", changes.len() - MOST_TOLD));
+    }
+    told.join("; ")
+}

@@ -1,0 +1,205 @@
+//! The CSV files of a run. `docs/results.md` says what each column means.
+
+use std::io::{self, Write};
+
+use super::cells::{Sheet, estimate, number, ratio, text};
+use crate::analysis::{Run, VariantResult};
+use crate::batch::Verdict;
+use crate::engine::{DRAW, Flow, Outline, Side, Vocabulary};
+use crate::stats::Confidence;
+use crate::study::{Measure, Quantity};
+
+type Row = Vec<String>;
+
+pub struct Table {
+    name: &'static str,
+    /// After `variant`.
+    headings: &'static str,
+    rows: fn(&VariantResult<'_>) -> Vec<Row>,
+}
+
+pub fn all(vocabulary: &Vocabulary) -> [Table; 6] {
+    [
+        Table {
+            name: "win_rates",
+            headings: "side,battles,wins,draws,losses,win_rate,win_rate_low,win_rate_high,change,change_low,change_high,\
+                       score,score_low,score_high,score_change,score_change_low,score_change_high,mean_turns",
+            rows: win_rates,
+        },
+        Table {
+            name: "morale_curves",
+            headings: "side,by,value,tests,failures,failure_rate,failure_rate_low,failure_rate_high",
+            rows: morale_curves,
+        },
+        Table {
+            name: "attrition",
+            headings: "side,turn,battles_running,ever_failed,routed,destroyed,idle,points_held,withdrawn",
+            rows: attrition,
+        },
+        Table {
+            name: vocabulary.ledger,
+            headings: "side,brigade,turn,item,total,per_battle",
+            rows: ledger,
+        },
+        Table {
+            name: "endings",
+            headings: "winner,reason,battles,share,example_battle",
+            rows: endings,
+        },
+        Table { name: "measures", headings: "measure,value,low,high", rows: measures },
+    ]
+}
+
+impl Table {
+    pub fn file_name(&self) -> String {
+        format!("{}.csv", self.name)
+    }
+
+    pub fn write(&self, run: &Run<'_>, file: impl Write) -> io::Result<()> {
+        let mut sheet =
+            Sheet::new(file, &self.headings.split(',').collect::<Vec<_>>(), &run.study.swept)?;
+        for result in &run.variants {
+            (self.rows)(result).into_iter().try_for_each(|row| sheet.row(result.variant, row))?;
+        }
+        sheet.finish()
+    }
+}
+
+pub fn winner(outline: &Outline, winner: Option<Side>) -> String {
+    text(winner.map_or(DRAW, |side| &outline.sides[side]))
+}
+
+fn win_rates(result: &VariantResult<'_>) -> Vec<Row> {
+    let (tally, confidence) = (&result.tally, Confidence::single());
+    let row = |side: Side| {
+        let [wins, draws, losses] = [Some(side), None, Some(side.enemy())]
+            .map(|winner| tally.battles_with(Verdict(winner)));
+        let mut row = vec![text(&result.outline.sides[side])];
+        row.extend([tally.battles, wins, draws, losses].map(|count| count.to_string()));
+        row.extend(estimate(result.estimate(Measure::Of(side, Quantity::WinRate), confidence)));
+        row.extend(estimate(result.win_rate_change(side, confidence)));
+        row.extend(estimate(result.estimate(Measure::Of(side, Quantity::Score), confidence)));
+        row.extend(estimate(result.score_change(side, confidence)));
+        row.push(
+            tally.turns.estimate(confidence).map(|turns| number(turns.value)).unwrap_or_default(),
+        );
+        row
+    };
+    Side::BOTH.map(row).into()
+}
+
+fn morale_curves(result: &VariantResult<'_>) -> Vec<Row> {
+    let (mut rows, confidence) = (Vec::new(), Confidence::single());
+    for side in Side::BOTH {
+        for (axis, curve) in
+            result.outline.vocabulary.axes.iter().zip(&result.tally.sides[side].curves)
+        {
+            for (step, rate) in curve.points() {
+                let mut row = vec![
+                    text(&result.outline.sides[side]),
+                    axis.name().to_owned(),
+                    (step * axis.step()).to_string(),
+                ];
+                row.extend([rate.trials, rate.successes].map(|count| count.to_string()));
+                row.extend(estimate(rate.estimate(confidence)));
+                rows.push(row);
+            }
+        }
+    }
+    rows
+}
+
+fn attrition(result: &VariantResult<'_>) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for side in Side::BOTH {
+        let starting_units = result.tally.battles * result.outline.units[side] as u64;
+        let mut so_far = [0; 4];
+        for (turn, number) in result.tally.sides[side].by_turn.iter().zip(1_usize..) {
+            let this_turn = [turn.first_failures, turn.routed, turn.destroyed, turn.withdrawn];
+            so_far.iter_mut().zip(this_turn).for_each(|(total, count)| *total += count);
+            let [ever_failed, routed, destroyed, withdrawn] =
+                so_far.map(|total| ratio(total, starting_units));
+            let (idle, points_held) =
+                (ratio(turn.idle, turn.units), ratio(turn.points_held, turn.battles));
+            let side = text(&result.outline.sides[side]);
+            rows.push(vec![
+                side,
+                number.to_string(),
+                turn.battles.to_string(),
+                ever_failed,
+                routed,
+                destroyed,
+                idle,
+                points_held,
+                withdrawn,
+            ]);
+        }
+    }
+    rows
+}
+
+/// Every item has a row in every turn that some battle reached, noughts included, so that a pivot table has no holes.
+fn ledger(result: &VariantResult<'_>) -> Vec<Row> {
+    let VariantResult { outline, tally, .. } = result;
+    let purchases = outline
+        .vocabulary
+        .purchases
+        .iter()
+        .enumerate()
+        .map(|(position, &name)| (name, Flow::Spent(position)));
+    let items: Vec<_> = [("received", Flow::Received)]
+        .into_iter()
+        .chain(purchases)
+        .chain([("forfeited", Flow::Forfeited), ("unspent", Flow::Unspent)])
+        .collect();
+    let turns_reached =
+        tally.sides[Side::First].by_turn.iter().take_while(|turn| turn.battles > 0).count();
+
+    let mut rows = Vec::new();
+    for (account, holder) in outline.accounts.iter().enumerate() {
+        let in_play =
+            (1..=turns_reached).flat_map(|turn| items.iter().map(move |&item| (turn, item)));
+        for (turn, (item, flow)) in [(0, ("opening", Flow::Opening))].into_iter().chain(in_play) {
+            let total = tally.ledger.total(turn, account, flow);
+            let (side, brigade) = (text(&outline.sides[holder.side]), text(&holder.name));
+            rows.push(vec![
+                side,
+                brigade,
+                turn.to_string(),
+                item.to_owned(),
+                total.to_string(),
+                ratio(total, tally.battles),
+            ]);
+        }
+    }
+    rows
+}
+
+fn endings(result: &VariantResult<'_>) -> Vec<Row> {
+    let VariantResult { outline, tally, .. } = result;
+    let mut rows = Vec::new();
+    for verdict in Verdict::ALL {
+        for (reason, by_verdict) in outline.vocabulary.reasons.iter().zip(&tally.endings) {
+            let ending = by_verdict[verdict.index()];
+            if ending.battles > 0 {
+                let share = ratio(ending.battles, tally.battles);
+                rows.push(vec![
+                    winner(outline, verdict.0),
+                    (*reason).to_owned(),
+                    ending.battles.to_string(),
+                    share,
+                    ending.example.to_string(),
+                ]);
+            }
+        }
+    }
+    rows
+}
+
+fn measures(result: &VariantResult<'_>) -> Vec<Row> {
+    let confidence = Confidence::single();
+    let row = |(name, measure)| {
+        [name].into_iter().chain(estimate(result.estimate(measure, confidence))).collect()
+    };
+    Measure::all(&result.outline).into_iter().map(row).collect()
+}

@@ -1,0 +1,165 @@
+//! `manifest.json`: all that is needed to repeat a run, or to replay any of its battles.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::file::read_source;
+use super::signature::signature_of_play;
+use super::{Expectation, MOST_BATTLES, Study, Variant};
+use crate::catalog;
+use crate::input::{Cursor, Node, Problem, merge};
+
+pub const MANIFEST_FILE: &str = "manifest.json";
+const FORMAT: u32 = 1;
+const PRODUCT: &str = "sandtable";
+/// Room for the largest sweep.
+const LARGEST_MANIFEST: u64 = 1 << 30;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Manifest {
+    #[serde(flatten)]
+    stamp: Stamp,
+    signature: String,
+    command: String,
+    seed: u64,
+    battles: u64,
+    study: Resolved,
+}
+
+/// The part that every format will keep, so that any version can tell whose file it is.
+#[derive(Debug, Serialize, Deserialize)]
+struct Stamp {
+    format: u32,
+    product: String,
+    version: String,
+    /// The other files of the run.
+    files: Vec<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Resolved {
+    name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    title: Option<String>,
+    system: String,
+    baseline: Node,
+    swept: Vec<String>,
+    variants: Vec<Variant>,
+    expect: Vec<Node>,
+}
+
+/// The build that wrote a results folder.
+#[derive(Debug)]
+pub struct Recorded {
+    version: String,
+    signature: String,
+}
+
+impl Manifest {
+    pub fn new(study: &Study, command: &str, files: Vec<String>) -> Self {
+        Self {
+            stamp: Stamp {
+                format: FORMAT,
+                product: PRODUCT.to_owned(),
+                version: env!("CARGO_PKG_VERSION").to_owned(),
+                files,
+            },
+            signature: signature_of_play(study.system),
+            command: command.to_owned(),
+            seed: study.seed,
+            battles: study.battles,
+            study: Resolved {
+                name: study.name.clone(),
+                title: study.title.clone(),
+                system: study.system.name.to_owned(),
+                baseline: study.baseline.clone(),
+                swept: study.swept.clone(),
+                variants: study.variants.clone(),
+                expect: study
+                    .expectations
+                    .iter()
+                    .map(|expectation| expectation.written.clone())
+                    .collect(),
+            },
+        }
+    }
+
+    /// The files that an earlier run left in `folder`, its manifest among them; none if there was no such run.
+    pub fn files_in(folder: &Path) -> Vec<String> {
+        let source = read_source(&folder.join(MANIFEST_FILE), LARGEST_MANIFEST).ok();
+        let stamp = source.and_then(|source| serde_json::from_str::<Stamp>(&source.text).ok());
+        stamp
+            .filter(|stamp| stamp.product == PRODUCT)
+            .map_or_else(Vec::new, |stamp| [stamp.files, vec![MANIFEST_FILE.to_owned()]].concat())
+    }
+}
+
+pub(super) fn read_study(folder: &Path) -> Result<Study, Problem> {
+    let source = read_source(&folder.join(MANIFEST_FILE), LARGEST_MANIFEST)?;
+    let damaged = |why: &str| {
+        Problem::new(format!("{} is damaged, or is not sandtable's: {why}", source.name))
+            .help("run the study again to write a new one")
+    };
+    let stamp: Stamp =
+        serde_json::from_str(&source.text).map_err(|error| damaged(&error.to_string()))?;
+    if stamp.format > FORMAT {
+        return Err(Problem::new(format!(
+            "{} is in format {}, and this sandtable reads up to format {FORMAT}",
+            source.name, stamp.format
+        ))
+        .help(format!("open it with sandtable {} or later", stamp.version)));
+    }
+    let manifest: Manifest =
+        serde_json::from_str(&source.text).map_err(|error| damaged(&error.to_string()))?;
+    manifest.into_study().map_err(|problem| damaged(problem.message()))
+}
+
+impl Manifest {
+    fn into_study(self) -> Result<Study, Problem> {
+        let Self { stamp, signature, seed, battles, study: mut resolved, .. } = self;
+        let system = catalog::Entry::find(&resolved.system)?;
+        if resolved.variants.is_empty() || !(1..=MOST_BATTLES).contains(&battles) {
+            return Err(Problem::new("it has no battles"));
+        }
+        // A parameter that is newer than the manifest takes its default.
+        let recorded = Cursor::new(&resolved.baseline, "").require("rules_for")?.node;
+        let mut rules_for = Node::table(
+            recorded.entries().iter().map(|side| (&side.key, system.default_rules().clone())),
+        );
+        merge(&mut rules_for, recorded)?;
+        merge(&mut resolved.baseline, &Node::table([("rules_for", rules_for)]))?;
+
+        let mut study = Study {
+            name: resolved.name,
+            title: resolved.title,
+            system,
+            battles,
+            seed,
+            variants: resolved.variants,
+            swept: resolved.swept,
+            expectations: Vec::new(),
+            warnings: Vec::new(),
+            recorded: Some(Recorded { version: stamp.version, signature }),
+            baseline: resolved.baseline,
+        };
+        (1..study.variants.len()).try_for_each(|variant| study.try_compile(variant).map(drop))?;
+        let outline = study.try_compile(0)?.outline();
+        let expectation = |written| Expectation::read(&Cursor::new(written, "expect"), &outline);
+        study.expectations = resolved.expect.iter().map(expectation).collect::<Result<_, _>>()?;
+        Ok(study)
+    }
+}
+
+impl Recorded {
+    /// Whether this build would play the folder's battles as they were played then.
+    pub fn check_signature(&self, system: &catalog::Entry) -> Result<(), Problem> {
+        let own = signature_of_play(system);
+        if own == self.signature {
+            return Ok(());
+        }
+        Err(Problem::new("these results were played by a build that plays differently, so this one would tell of other battles")
+            .note(format!("their signature of play is {}, and this build's is {own}", self.signature))
+            .help(format!("use the sandtable {} that wrote them, or run the study again", self.version)))
+    }
+}

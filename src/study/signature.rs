@@ -1,0 +1,32 @@
+//! The signature of play: a digest of how this build plays a fixed set of battles. Two builds with
+//! the same signature play alike, so one can replay the other's results.
+
+use std::hash::Hasher;
+
+use super::load;
+use crate::catalog;
+use crate::engine::Outcome;
+
+/// It is worked out afresh, not declared, so that no change of behaviour can forget to change it.
+pub fn signature_of_play(system: &catalog::Entry) -> String {
+    let probe = load::read(system.probe.name, &system.probe.source(), &[""; 0])
+        .expect("the probe is a valid study");
+    let mut digest = fnv::FnvHasher::default();
+    let mut outcomes = vec![Outcome::default(); probe.battles as usize];
+    for variant in 0..probe.variants.len() {
+        let tally = probe.compile(variant).play_block(probe.seed, 1, &mut outcomes);
+        let results = outcomes.iter().flat_map(|outcome| {
+            [
+                outcome.reason.into(),
+                outcome.turns.into(),
+                outcome.points[0].into(),
+                outcome.points[1].into(),
+            ]
+        });
+        // These shift with almost any change of course, even one that leaves the results alone.
+        let turns = tally.sides.iter().flat_map(|side| &side.by_turn);
+        let course = turns.flat_map(|turn| [turn.first_failures, turn.idle, turn.points_held]);
+        results.chain(course).for_each(|number: u64| digest.write(&number.to_le_bytes()));
+    }
+    format!("{:016x}", digest.finish())
+}

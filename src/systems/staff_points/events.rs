@@ -1,0 +1,194 @@
+//! Everything that the rules announce, and what each event adds to the statistics.
+//! Field names are the keys of a JSON replay.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use super::game::Variant;
+use super::players::{SpendingName, TacticsName};
+use super::rules::{Pips, Purchase};
+use crate::engine::{self, Axis, Fact, Flow, Loss, Side, Vocabulary};
+use crate::ground::{Edge, Length, Point};
+use crate::input::choices;
+use crate::open_table::{Arm, Ending, Points, Unit};
+
+pub static VOCABULARY: Vocabulary = Vocabulary {
+    ledger: "staff_points",
+    purchases: Purchase::NAMES,
+    reasons: Ending::NAMES,
+    counts: Count::NAMES,
+    axes: &[Axis::Turn, Axis::Pips, Axis::Hits, Axis::Level],
+};
+
+choices! {
+    pub enum Count {
+        Volleys = "volleys",
+        Charges = "charges",
+        Melees = "melees",
+        MeleesWon = "melees_won",
+        CavalryAttacks = "cavalry_attacks",
+    }
+}
+
+/// A side, written as its name.
+#[derive(Clone, Copy, Debug)]
+pub struct Named<'a> {
+    side: Side,
+    name: &'a str,
+}
+
+impl<'a> Named<'a> {
+    #[inline]
+    pub fn side(game: &'a Variant, side: Side) -> Self {
+        Self { side, name: &game.scenario.sides[side] }
+    }
+}
+
+impl fmt::Display for Named<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+impl Serialize for Named<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.name.serialize(serializer)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Advantage {
+    pub faces: i32,
+    pub roll: i32,
+    pub times: i32,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+#[rustfmt::skip]
+pub enum Event<'a> {
+    // The set-up.
+    Table { width: Length, depth: Length, turns: u16 },
+    Terrain { name: &'a str, kind: &'a str, from: Point, to: Point },
+    Objective { name: &'a str, at: Point, radius: Length, value: u32, owner: Option<Named<'a>>, wins_for: Option<Named<'a>> },
+    Army { side: Named<'a>, edge: Edge, tactics: TacticsName, spending: SpendingName },
+    Unit { unit: &'a Unit, brigade: &'a str, arm: Arm, figures: i32, level: i32, at: Point, limbered: bool, arrives: u16 },
+
+    // The sequence.
+    Turn { turn: u16 },
+    Arrival { unit: &'a Unit, at: Point },
+    Card { number: usize, side: Option<Named<'a>>, card: &'a str },
+    TurnEnd { turn: u16 },
+    Captured { objective: &'a str, side: Named<'a> },
+    Standing { side: Named<'a>, units: usize, idle: usize, staff_points: i64, points: Points },
+    Sheet { unit: &'a Unit, at: Point, figures: i32, hits: i32, pips: i32, level: i32 },
+    Result { winner: &'a str, reason: Ending, turns: u16, sides: &'a [String; 2], points: [u32; 2] },
+
+    // Staff points.
+    Opening { side: Named<'a>, brigade: &'a str, #[serde(skip)] account: usize, points: i64 },
+    Supply {
+        side: Named<'a>, brigade: &'a str, #[serde(skip)] account: usize,
+        roll: i32, units: usize, per_unit: f64, plus: i32, received: i64, forfeited: i64, held: i64,
+    },
+    Purchase { unit: &'a Unit, brigade: &'a str, #[serde(skip)] account: usize, item: Purchase, count: i32, points: i64, left: i64 },
+    Unspent { side: Named<'a>, brigade: &'a str, #[serde(skip)] account: usize, points: i64 },
+
+    // Movement.
+    Move { unit: &'a Unit, from: Point, to: Point },
+    Limber { unit: &'a Unit, limbered: bool },
+    Charge { unit: &'a Unit, target: &'a Unit, from: Point, to: Point },
+    FallBack { unit: &'a Unit, from: Point, to: Point },
+    OffTheEdge { unit: &'a Unit, from: Point },
+    Removed { unit: &'a Unit, how: Loss },
+
+    // Fire.
+    Reaction { unit: &'a Unit, target: &'a Unit, roll: i32, level: i32, passed: bool },
+    Volley {
+        unit: &'a Unit, target: &'a Unit, from: Point, at: Point,
+        rapid: bool, roll: i32, men: i32, per_man: i32, cover: i32, total: i32, hits: i32,
+    },
+    Hit { unit: &'a Unit, count: i32, hits: i32, pips: i32, figures: i32 },
+
+    // Morale.
+    BuyOff { unit: &'a Unit, from: i32, to: i32 },
+    Excused { unit: &'a Unit },
+    PipCards { unit: &'a Unit, pips: i32, whole_decks: i32, cards: &'a [u8], total: i64, from: i32, to: i32, reading: Pips },
+    Boost { unit: &'a Unit, from: i32, to: i32 },
+    Test { unit: &'a Unit, pips: i32, hits: i32, level: i32, roll: i32, passed: bool },
+    Shaken { unit: &'a Unit, pips: i32, level: i32, awaits_rally: bool },
+    Rally { unit: &'a Unit },
+
+    // Melee.
+    Melee { attacker: &'a Unit, defender: &'a Unit },
+    Strength { unit: &'a Unit, figures: i32, per_figure: i32, level: i32, advantage: Option<Advantage>, points: i32, cards: usize },
+    QuickStrength { unit: &'a Unit, figures: i32, level: i32, advantage: bool, cards: usize },
+    Hand { unit: &'a Unit, drawn: &'a [u8], played: &'a [u8] },
+    Rounds { attacker: &'a Unit, defender: &'a Unit, attacker_cards: &'a [u8], defender_cards: &'a [u8], taken: [i32; 2] },
+    MeleeResult { winner: &'a Unit, loser: &'a Unit, level: bool },
+}
+
+impl engine::Event for Event<'_> {
+    // Inlined where each event is made, the match folds away and the event is never built.
+    #[inline(always)]
+    fn facts(&self, observer: &mut impl engine::Facts) {
+        let counted =
+            |unit: &Unit, count: Count| Fact::Counted { side: unit.side, count: count as usize };
+        let booked =
+            |account, flow, points: i64| Fact::Booked { account, flow, points: points as u64 };
+        match *self {
+            Self::Turn { turn } => observer.note(Fact::TurnBegan { turn: turn.into() }),
+            Self::Standing { side, units, idle, staff_points, .. } => {
+                observer.note(Fact::TurnEnded {
+                    side: side.side,
+                    units: units as u64,
+                    idle: idle as u64,
+                    points_held: staff_points as u64,
+                });
+            }
+            Self::Opening { account, points, .. } => {
+                observer.note(booked(account, Flow::Opening, points))
+            }
+            Self::Supply { account, received, forfeited, .. } => {
+                observer.note(booked(account, Flow::Received, received));
+                observer.note(booked(account, Flow::Forfeited, forfeited));
+            }
+            Self::Purchase { account, item, points, .. } => {
+                observer.note(booked(account, Flow::Spent(item as usize), points))
+            }
+            Self::Unspent { account, points, .. } => {
+                observer.note(booked(account, Flow::Unspent, points))
+            }
+            Self::Removed { unit, how } => observer.note(Fact::Lost { side: unit.side, how }),
+            Self::Test { unit, pips, hits, level, passed, .. } => {
+                observer.note(Fact::Tested {
+                    side: unit.side,
+                    unit: unit.id,
+                    failed: !passed,
+                    pips,
+                    hits,
+                    level,
+                });
+            }
+            Self::Volley { unit, .. } | Self::Charge { unit, .. } => {
+                observer.note(counted(
+                    unit,
+                    if matches!(self, Self::Volley { .. }) {
+                        Count::Volleys
+                    } else {
+                        Count::Charges
+                    },
+                ));
+                if unit.arm == Arm::Cavalry {
+                    observer.note(counted(unit, Count::CavalryAttacks));
+                }
+            }
+            Self::MeleeResult { winner, loser, .. } => {
+                observer.note(counted(winner, Count::Melees));
+                observer.note(counted(loser, Count::Melees));
+                observer.note(counted(winner, Count::MeleesWon));
+            }
+            _ => {}
+        }
+    }
+}

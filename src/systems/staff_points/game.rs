@@ -1,0 +1,208 @@
+//! One variant, compiled: both sides' rules, the scenario, and what follows from them for each unit.
+
+use super::battle::Battle;
+use super::events::VOCABULARY;
+use super::players::{General, Lore, PlayerChoice};
+use super::rules::{MOST_FIGURES, MOST_LEVEL, Pool, Rules};
+use super::sequence::Card;
+use super::state::State;
+use crate::dice::Dice;
+use crate::engine::{Account, Game, Observer, Outcome, Outline, Setup, Side};
+use crate::ground::Length;
+use crate::input::{Cursor, Group, Problem};
+use crate::open_table::{Arm, Scenario, Unit, UnitId};
+
+/// The ledger's name for a pool that a whole side shares.
+const ARMY_POOL: &str = "army";
+
+#[derive(Debug)]
+pub struct Variant {
+    pub rules: [Rules; 2],
+    pub scenario: Scenario,
+    pub profiles: Vec<Profile>,
+    pub brigades: Vec<Brigade>,
+    pub accounts: Vec<Account>,
+    /// The sequence deck, unshuffled.
+    pub deck: Vec<Card>,
+    pub players: [PlayerChoice; 2],
+    pub lore: [Lore; 2],
+}
+
+/// A unit's fixed numbers under the rules in force.
+#[derive(Clone, Copy, Debug)]
+pub struct Profile {
+    pub figures: i32,
+    pub level: i32,
+    pub movement: Length,
+    pub limbered_movement: Length,
+    pub range: Length,
+    pub men_per_figure: i32,
+    pub charges: bool,
+    /// The account that pays for it.
+    pub account: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Brigade {
+    pub side: Side,
+    pub name: String,
+    pub units: Vec<UnitId>,
+    pub account: usize,
+}
+
+impl Variant {
+    pub fn read(setup: &Setup<'_>, warnings: &mut Vec<Problem>) -> Result<Self, Problem> {
+        let rules =
+            [Rules::read_playable(&setup.rules[0])?, Rules::read_playable(&setup.rules[1])?];
+        let (scenario, rows) = Scenario::read(
+            &setup.scenario,
+            [&rules[0].terrain, &rules[1].terrain],
+            &["figures", "morale"],
+        )?;
+        for side in Side::BOTH {
+            scenario.check_unused_kinds(
+                &rules[side].terrain,
+                &setup.rules[side].require("terrain")?,
+                warnings,
+            )?;
+        }
+        warnings.extend(scenario.doubtful_units(&rows, rules[0].table.frontage));
+
+        let (brigades, accounts) = muster(&scenario, &rules);
+        let profile = |(unit, row): (&Unit, &Cursor<'_>)| {
+            let brigade = brigades.iter().find(|brigade| brigade.units.contains(&unit.id));
+            Profile::read(
+                row,
+                unit.arm,
+                &rules[unit.side],
+                brigade.expect("every unit is mustered").account,
+            )
+        };
+        let profiles =
+            scenario.units.iter().zip(&rows).map(profile).collect::<Result<Vec<_>, _>>()?;
+        let players =
+            [PlayerChoice::read(&setup.players[0])?, PlayerChoice::read(&setup.players[1])?];
+        let lore = Side::BOTH.map(|side| Lore::new(&rules, &scenario, &profiles, side));
+        Ok(Self {
+            deck: Card::deck(&rules),
+            rules,
+            scenario,
+            profiles,
+            brigades,
+            accounts,
+            players,
+            lore,
+        })
+    }
+
+    /// For the parameters marked `shared`, which are the same for both sides.
+    #[inline]
+    pub fn shared_rules(&self) -> &Rules {
+        &self.rules[Side::First]
+    }
+}
+
+impl Rules {
+    /// Reads the rules, and checks those that depend on each other.
+    pub fn read_playable(cursor: &Cursor<'_>) -> Result<Self, Problem> {
+        let rules = Self::read(cursor)?;
+        rules.melee.check(&cursor.require("melee")?)?;
+        Ok(rules)
+    }
+}
+
+/// Groups the units into brigades, in the order that they first appear, and opens their accounts.
+fn muster(scenario: &Scenario, rules: &[Rules; 2]) -> (Vec<Brigade>, Vec<Account>) {
+    let (mut brigades, mut accounts) = (Vec::<Brigade>::new(), Vec::<Account>::new());
+    for unit in &scenario.units {
+        let side = unit.side;
+        if let Some(brigade) =
+            brigades.iter_mut().find(|brigade| brigade.side == side && brigade.name == unit.brigade)
+        {
+            brigade.units.push(unit.id);
+            continue;
+        }
+        match rules[side].supply.pool {
+            Pool::Brigade => accounts.push(Account { side, name: unit.brigade.clone() }),
+            Pool::Army if accounts.last().is_some_and(|account| account.side == side) => {}
+            Pool::Army => accounts.push(Account { side, name: ARMY_POOL.to_owned() }),
+        }
+        brigades.push(Brigade {
+            side,
+            name: unit.brigade.clone(),
+            units: vec![unit.id],
+            account: accounts.len() - 1,
+        });
+    }
+    (brigades, accounts)
+}
+
+impl Profile {
+    fn read(row: &Cursor<'_>, arm: Arm, rules: &Rules, account: usize) -> Result<Self, Problem> {
+        let Rules { infantry, cavalry, artillery, .. } = rules;
+        let (figures, movement, range, men_per_figure) = match arm {
+            Arm::Infantry => {
+                (infantry.figures, infantry.movement, infantry.range, infantry.men_per_figure)
+            }
+            Arm::Cavalry => {
+                (cavalry.figures, cavalry.movement, cavalry.range, cavalry.men_per_figure)
+            }
+            Arm::Artillery => {
+                (artillery.figures, artillery.movement, artillery.range, artillery.men_per_figure)
+            }
+        };
+        Ok(Self {
+            figures: row
+                .optional("figures", |figures| figures.whole(1..=MOST_FIGURES))?
+                .unwrap_or(figures),
+            level: row
+                .optional("morale", |level| level.whole(0..=MOST_LEVEL))?
+                .unwrap_or(rules.morale.level),
+            movement,
+            limbered_movement: artillery.limbered_movement,
+            range,
+            men_per_figure,
+            charges: arm != Arm::Artillery || artillery.charges,
+            account,
+        })
+    }
+}
+
+impl Game for Variant {
+    type State = State;
+    type Player = General;
+
+    fn outline(&self) -> Outline {
+        Outline {
+            vocabulary: &VOCABULARY,
+            sides: self.scenario.sides.clone(),
+            units: Side::BOTH.map(|side| self.scenario.army(side).len()),
+            turns: self.scenario.turns.into(),
+            accounts: self.accounts.clone(),
+        }
+    }
+
+    fn new_state(&self) -> State {
+        State::new(self)
+    }
+
+    fn new_player(&self, side: Side) -> General {
+        General::new(self, side)
+    }
+
+    fn start(&self, state: &mut State, _: &mut impl Dice, observer: &mut impl Observer) {
+        state.reset(self);
+        super::sequence::announce_set_up(self, state, observer);
+    }
+
+    #[inline]
+    fn step(
+        &self,
+        state: &mut State,
+        players: &mut [General; 2],
+        dice: &mut impl Dice,
+        observer: &mut impl Observer,
+    ) -> Option<Outcome> {
+        Battle { game: self, state, players, dice, observer }.play_card()
+    }
+}

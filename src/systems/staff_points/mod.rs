@@ -1,0 +1,43 @@
+//! Staff Points, by Wally Simon (PW Review, February 1990): American Civil War rules in which a
+//! commander sees his losses, but not what they have done to morale until the unit is tested.
+//!
+//! `sequence`, `actions`, `supply`, `fire`, `morale` and `melee` are the rulebook, a chapter each.
+
+mod actions;
+mod battle;
+mod events;
+mod fire;
+mod game;
+mod melee;
+mod melee_odds;
+mod morale;
+mod narration;
+mod odds;
+mod players;
+mod rules;
+mod sequence;
+mod state;
+mod supply;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use crate::engine::{Mechanic, Setup, System};
+use crate::input::{Choice, Problem};
+
+pub struct StaffPoints;
+
+impl System for StaffPoints {
+    const NAME: &str = "staff-points";
+    const CREDIT: &str = "American Civil War, by Wally Simon, PW Review, February 1990";
+    const TACTICS: &[(&str, &str)] = players::TacticsName::MEANINGS;
+    const SPENDING: &[(&str, &str)] = players::SpendingName::MEANINGS;
+    const MECHANICS: &[Mechanic] = odds::MECHANICS;
+
+    type Rules = rules::Rules;
+    type Game = game::Variant;
+
+    fn compile(setup: &Setup<'_>, warnings: &mut Vec<Problem>) -> Result<Self::Game, Problem> {
+        game::Variant::read(setup, warnings)
+    }
+}

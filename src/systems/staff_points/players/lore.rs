@@ -1,0 +1,147 @@
+//! What a player works out from the rules before the battle, so that none of its judgement rests
+//! on a constant that a study might change. Players reckon every worth in hits.
+
+use crate::dice::D100;
+use crate::engine::Side;
+use crate::open_table::{Arm, Scenario};
+use crate::systems::staff_points::game::Profile;
+use crate::systems::staff_points::melee::Fighter;
+use crate::systems::staff_points::melee_odds::MeleeOdds;
+use crate::systems::staff_points::rules::{Fire, Melee, Purchase, Rules};
+
+/// The mean hits of one volley.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Volley {
+    pub plain: f32,
+    pub rapid: f32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Lore {
+    /// By arm and figures; in the open, then against cover.
+    volleys: [Vec<[Volley; 2]>; 3],
+    charges: MeleeOdds,
+    /// The mean hits of a fresh unit's plain volley: the yardstick for what an action is worth.
+    pub action: f32,
+    /// Hits that a staff point buys when it is spent on fire.
+    pub going_rate: f32,
+    /// Hits that it takes to win one victory point from the enemy's units.
+    pub victory_point: f32,
+    pub mean_card: f32,
+    /// Points that one unit brings its brigade at a resupply.
+    pub income: f32,
+    /// The share of the enemy's hits that cover prevents.
+    pub cover_saving: f32,
+    /// The lowest price of anything that a unit can do beyond its free actions.
+    pub cheapest_action: i64,
+}
+
+fn mean_volley(fire: &Fire, men: i32, in_cover: bool) -> Volley {
+    let mean = |rapid| {
+        let hits: i32 = fire
+            .table
+            .faces(fire.modifier(men, rapid, in_cover))
+            .map(|(hits, faces)| hits.0 * faces)
+            .sum();
+        hits as f32 / D100 as f32
+    };
+    Volley { plain: mean(false), rapid: mean(true) }
+}
+
+impl Lore {
+    pub fn new(rules: &[Rules; 2], scenario: &Scenario, profiles: &[Profile], side: Side) -> Self {
+        let (own, enemy) = (&rules[side], &rules[side.enemy()]);
+        let army =
+            |side| scenario.army(side).map(|unit| (scenario.units[unit].arm, &profiles[unit]));
+        let mean_over = |side, of: &dyn Fn(Arm, &Profile) -> f32| {
+            army(side).map(|(arm, profile)| of(arm, profile)).sum::<f32>()
+                / scenario.army(side).len() as f32
+        };
+        let fresh = |fire, profile: &Profile, in_cover| {
+            mean_volley(fire, profile.figures * profile.men_per_figure, in_cover)
+        };
+
+        let plain = mean_over(side, &|_, profile| fresh(&own.fire, profile, false).plain);
+        let rapid = mean_over(side, &|_, profile| fresh(&own.fire, profile, false).rapid);
+        // Where fire does nothing, other things must still be worth doing.
+        let action = if plain > 0.0 { plain } else { 1.0 };
+        let rate = |hits: f32, purchase| match own.costs.of(purchase) {
+            0 => 0.0,
+            price => hits / price as f32,
+        };
+        let extra_volley = if own.extra_actions > 0 { plain } else { 0.0 };
+        let going_rate =
+            rate(extra_volley, Purchase::ExtraFire).max(rate(rapid - plain, Purchase::RapidFire));
+
+        let exposed =
+            mean_over(side.enemy(), &|_, profile| fresh(&enemy.fire, profile, false).plain);
+        let covered =
+            mean_over(side.enemy(), &|_, profile| fresh(&enemy.fire, profile, true).plain);
+        let stand_value = mean_over(side.enemy(), &|arm, profile| {
+            own.victory.stand_value(arm) as f32
+                / if arm == Arm::Artillery { profile.figures as f32 } else { 1.0 }
+        });
+        let income = own
+            .supply
+            .table
+            .faces(0)
+            .map(|(band, faces)| band.per_unit.to_f64() * f64::from(faces))
+            .sum::<f64>();
+        let beyond_free = [
+            Purchase::Charge,
+            Purchase::ExtraFire,
+            Purchase::ExtraMove,
+            Purchase::CavalryExtraMove,
+        ];
+
+        Self {
+            volleys: [Arm::Infantry, Arm::Cavalry, Arm::Artillery].map(|wanted| {
+                let largest = army(side)
+                    .filter(|(arm, _)| *arm == wanted)
+                    .max_by_key(|(_, profile)| profile.figures);
+                let volleys = |(_, profile): (Arm, &Profile)| {
+                    let volley = |figures: i32| {
+                        [false, true].map(|cover| {
+                            mean_volley(&own.fire, figures * profile.men_per_figure, cover)
+                        })
+                    };
+                    (0..=profile.figures).map(volley).collect()
+                };
+                largest.map(volleys).unwrap_or_default()
+            }),
+            charges: MeleeOdds::new(&own.melee, &enemy.melee),
+            action,
+            going_rate,
+            victory_point: enemy.hits_per_figure as f32 / stand_value.max(0.1),
+            mean_card: own.morale.deck.mean() as f32,
+            income: (income / f64::from(D100)) as f32,
+            cover_saving: if exposed > 0.0 { 1.0 - covered / exposed } else { 0.0 },
+            cheapest_action: beyond_free
+                .iter()
+                .map(|&purchase| own.costs.of(purchase))
+                .fold(i64::MAX, i64::min),
+        }
+    }
+
+    #[inline]
+    pub fn volley(&self, arm: Arm, figures: i32, target_in_cover: bool) -> Volley {
+        self.volleys[arm as usize][figures as usize][usize::from(target_in_cover)]
+    }
+
+    /// The chance that a charge wins, with the ruling on level melees applied. The advantage die is
+    /// taken at its middle.
+    pub fn charge_chance(
+        &self,
+        [own, enemy]: [&Melee; 2],
+        attacker: Fighter,
+        defender: Fighter,
+    ) -> f32 {
+        let hand = |rules: &Melee, own, enemy| {
+            let die = if rules.rolls_advantage_die(own) { rules.advantage_die / 2 + 1 } else { 0 };
+            rules.hand_size(own, enemy, die)
+        };
+        let fight =
+            self.charges.with_hands(hand(own, attacker, defender), hand(enemy, defender, attacker));
+        (0..own.most_fights()).fold(0.0, |later, _| fight.attacker + fight.level * later) as f32
+    }
+}

@@ -1,0 +1,114 @@
+//! Everything that changes during a battle.
+
+use super::game::Variant;
+use super::sequence::Card;
+use crate::engine::Side;
+use crate::open_table::{Field, Points, Unit, UnitId};
+
+#[derive(Clone, Debug)]
+pub struct State {
+    pub field: Field,
+    pub troops: Vec<Troops>,
+    /// Hidden from the enemy.
+    pub sheets: Vec<Sheet>,
+    /// Staff points by account. Hidden from the enemy.
+    pub purses: Vec<i64>,
+    /// This turn's cards. The order of those not yet turned is hidden from both sides.
+    pub deck: Vec<Card>,
+    pub cards_turned: usize,
+    /// Cards turned since the battle began.
+    pub clock: u32,
+    pub turn: u16,
+    /// Melees waiting to be fought, in the order that contact was made.
+    pub contacts: Vec<Contact>,
+}
+
+/// What anyone at the table can see of a unit, or remember having done to it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Troops {
+    pub figures: i32,
+    /// Every hit comes from an open roll, so the side that scored them can keep count.
+    pub hits: i32,
+    pub failures: u16,
+    pub limbered: bool,
+    pub in_contact: bool,
+    pub acted_this_turn: bool,
+    /// Tries at pass-through fire on this card.
+    pub reactions: u8,
+}
+
+/// A unit's record sheet.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sheet {
+    pub pips: i32,
+    pub level: i32,
+    pub hit_since_test: bool,
+    /// Its pips were all bought off after a resupply, and it has not tested since.
+    pub cleared_since_test: bool,
+    pub awaits_rally: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Contact {
+    pub attacker: UnitId,
+    pub defender: UnitId,
+    /// The melee is fought at the end of the card that brings the clock to this.
+    pub due: u32,
+}
+
+impl State {
+    pub fn new(game: &Variant) -> Self {
+        let units = game.profiles.len();
+        let mut state = Self {
+            field: Field::new(&game.scenario),
+            troops: vec![Troops::default(); units],
+            sheets: vec![Sheet::default(); units],
+            purses: vec![0; game.accounts.len()],
+            deck: game.deck.clone(),
+            cards_turned: 0,
+            clock: 0,
+            turn: 0,
+            // A unit is the attacker in one contact at most.
+            contacts: Vec::with_capacity(units),
+        };
+        state.reset(game);
+        state
+    }
+
+    pub fn reset(&mut self, game: &Variant) {
+        self.field.reset(&game.scenario);
+        for (unit, profile) in game.scenario.units.iter().zip(&game.profiles) {
+            self.troops[unit.id] =
+                Troops { figures: profile.figures, limbered: unit.limbered, ..Troops::default() };
+            self.sheets[unit.id] = Sheet { level: profile.level, ..Sheet::default() };
+        }
+        self.purses.fill(0);
+        for brigade in &game.brigades {
+            self.purses[brigade.account] += i64::from(game.rules[brigade.side].supply.opening);
+        }
+        // With the deck used up, the first step begins a turn.
+        (self.cards_turned, self.clock, self.turn) = (self.deck.len(), 0, 0);
+        self.contacts.clear();
+    }
+
+    /// Victory points, which follow from what is on the table.
+    pub fn points(&self, game: &Variant, scorer: Side) -> Points {
+        let stands = |unit: &Unit| {
+            (game.profiles[unit.id].figures as u32, self.troops[unit.id].figures as u32)
+        };
+        game.rules[scorer].victory.points(&game.scenario, &self.field, scorer, stands)
+    }
+
+    /// Ends every contact for which `ends` is true.
+    pub fn end_contacts(&mut self, ends: impl Fn(&Contact) -> bool) {
+        let mut mark = |contacts: &[Contact], in_contact| {
+            for contact in contacts {
+                self.troops[contact.attacker].in_contact = in_contact;
+                self.troops[contact.defender].in_contact = in_contact;
+            }
+        };
+        mark(&self.contacts, false);
+        self.contacts.retain(|contact| !ends(contact));
+        mark(&self.contacts, true);
+    }
+}

@@ -1,0 +1,67 @@
+//! The resupply card.
+
+use super::battle::Battle;
+use super::events::{Event, Named};
+use super::game::Brigade;
+use super::players::Commander;
+use super::rules::{Supply, SupplyBand, SupplyCounts};
+use crate::dice::{D100, Dice, Purpose, Roll};
+use crate::engine::Observer;
+
+impl Supply {
+    /// What a band of the table gives a brigade of so many units.
+    pub fn points(&self, band: &SupplyBand, units: i64) -> i64 {
+        if units == 0 && !self.plus_when_empty {
+            return 0;
+        }
+        (band.per_unit.times_rounded_up(units) + i64::from(band.plus)).max(0)
+    }
+}
+
+impl<P: Commander, D: Dice, O: Observer> Battle<'_, P, D, O> {
+    pub fn resupply(&mut self) {
+        let game = self.game;
+        // Brigades that share a pool all roll before any of it is spent.
+        for pool in game.brigades.chunk_by(|a, b| a.account == b.account) {
+            pool.iter().for_each(|brigade| self.roll_supply(brigade));
+            if game.rules[pool[0].side].morale.mend_at_resupply {
+                for &unit in pool.iter().flat_map(|brigade| &brigade.units) {
+                    if self.state.field.is_on_table(unit) {
+                        self.mend_after_resupply(&game.scenario.units[unit]);
+                    }
+                }
+            }
+        }
+    }
+
+    /// A brigade with nobody left still rolls, so that the others' dice stay paired between variants.
+    fn roll_supply(&mut self, brigade: &Brigade) {
+        let rules = &self.game.rules[brigade.side].supply;
+        let units = match rules.counts {
+            SupplyCounts::OnTable => {
+                brigade.units.iter().filter(|&&unit| self.state.field.is_on_table(unit)).count()
+            }
+            SupplyCounts::Starting => brigade.units.len(),
+        };
+        let roll = self.dice.of(Purpose::Supply, brigade.side).roll(D100);
+        let band = rules.table.look_up(roll);
+        let received = rules.points(band, units as i64);
+
+        let purse = &mut self.state.purses[brigade.account];
+        let kept = rules.cap.map_or(received, |cap| received.min((i64::from(cap) - *purse).max(0)));
+        *purse += kept;
+        let held = *purse;
+        self.announce(Event::Supply {
+            side: Named::side(self.game, brigade.side),
+            brigade: &brigade.name,
+            account: brigade.account,
+            roll,
+            units,
+            per_unit: band.per_unit.to_f64(),
+            plus: band.plus,
+            received,
+            forfeited: received - kept,
+            held,
+        });
+    }
+}

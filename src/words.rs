@@ -1,0 +1,39 @@
+//! Numbers in sentences.
+
+use std::fmt::Display;
+
+/// "1 pip", "20,000 battles".
+pub fn counted(count: impl Display, noun: &str) -> String {
+    let digits = count.to_string();
+    let mut words = String::new();
+    for (position, digit) in digits.chars().enumerate() {
+        if position > 0 && (digits.len() - position).is_multiple_of(3) {
+            words.push(',');
+        }
+        words.push(digit);
+    }
+    format!("{words} {noun}{}", if digits == "1" { "" } else { "s" })
+}
+
+/// "a", "a and b", "a, b and c".
+pub fn listed(items: &[impl AsRef<str>]) -> String {
+    let items: Vec<_> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_and_lists_read_as_english() {
+        assert_eq!(
+            [0, 1, 999, 1_234_567].map(|count| counted(count, "pip")),
+            ["0 pips", "1 pip", "999 pips", "1,234,567 pips"]
+        );
+        assert_eq!([listed(&["a"]), listed(&["a", "b", "c"])], ["a", "a, b and c"]);
+    }
+}
