@@ -22,8 +22,8 @@ pub struct Bands<T> {
 impl<T> Bands<T> {
     #[inline]
     pub fn look_up(&self, roll: i32) -> &T {
-        let last = self.rows.len() - 1;
-        &self.rows[self.rows[..last].iter().take_while(|(up_to, _)| *up_to < roll).count()].1
+        let row = self.rows.iter().find(|(up_to, _)| roll <= *up_to);
+        &row.or(self.rows.last()).expect("a table has at least one row").1
     }
 
     /// Each row, with how many faces of a d100 reach it once `modifier` is added.

@@ -1,9 +1,8 @@
 //! Room to move among other units. A unit is a disc one frontage across: it may pass through
 //! friends but not enemies, and may end a move on neither.
 
-use std::ops::Range;
-
-use super::{Edge, Length, Point, Ray, Rect};
+use super::geometry::{lesser, towards_zero};
+use super::{Edge, Formation, Length, Point, Ray, Rect, Slots};
 
 /// Hundredths of an inch left between discs, so that rounding a position never makes an overlap.
 const CLEARANCE: f64 = 2.0;
@@ -12,9 +11,10 @@ const CLEARANCE: f64 = 2.0;
 #[derive(Clone, Debug)]
 pub struct Crowd<'a> {
     /// Every unit's centre; [`Point::AWAY`] for one that is not on the table.
-    pub places: &'a [Point],
+    pub places: &'a Slots<Point>,
     pub mover: usize,
-    pub enemies: Range<usize>,
+    pub friends: &'a Formation,
+    pub enemies: &'a Formation,
     pub frontage: Length,
     pub table: &'a Rect,
 }
@@ -24,30 +24,54 @@ impl Crowd<'_> {
         self.places[self.mover]
     }
 
-    #[inline]
-    fn occupant(&self, spot: Point) -> Option<Point> {
-        let too_close = self.frontage.squared();
-        let mut others = self.places.iter().enumerate();
-        others
-            .find(|&(unit, place)| place.distance_squared(spot) < too_close && unit != self.mover)
-            .map(|(_, place)| *place)
+    /// No fewer than the other units on the table.
+    fn others(&self) -> i32 {
+        (self.friends.capacity() + self.enemies.capacity()) as i32
+    }
+
+    /// The place of a unit of `formation`, other than the mover, that overlaps `spot`.
+    #[inline(always)]
+    fn occupant(&self, formation: &Formation, spot: Point) -> Option<Point> {
+        let mut occupant = None;
+        formation.each_near(spot, self.frontage, |unit| {
+            if unit != self.mover
+                && self.places[unit].distance_squared(spot) < self.frontage.squared()
+            {
+                occupant = Some(self.places[unit]);
+            }
+        });
+        occupant
+    }
+
+    #[inline(never)]
+    fn enemy_at(&self, spot: Point) -> Option<Point> {
+        self.occupant(self.enemies, spot)
     }
 
     pub fn has_room(&self, spot: Point) -> bool {
-        self.table.contains(spot) && self.occupant(spot).is_none()
+        self.table.contains(spot)
+            && self.occupant(self.friends, spot).or_else(|| self.enemy_at(spot)).is_none()
     }
 
     /// How far along `ray`, up to `distance`, the mover gets before it would touch an enemy.
-    #[inline]
+    #[inline(never)]
     fn clear_run(&self, ray: &Ray, distance: f64, ignoring: Option<Point>) -> f64 {
-        let near = Length(distance as i32 + 1) + self.frontage;
-        let enemies = self.places[self.enemies.clone()]
-            .iter()
-            .filter(|&&enemy| enemy.is_within(near, ray.start) && Some(enemy) != ignoring);
-        enemies
-            .filter_map(|&enemy| ray.meets(enemy, self.frontage))
-            .filter(|&meets| meets < distance)
-            .fold(distance, |run, meets| run.min(meets - CLEARANCE))
+        let mut run = distance;
+        self.enemies.each_near(
+            ray.start,
+            Length(towards_zero(distance) + 2) + self.frontage,
+            |enemy| {
+                let place = self.places[enemy];
+
+                if let Some(meets) = ray
+                    .meets(place, self.frontage)
+                    .filter(|&meets| meets < distance && Some(place) != ignoring)
+                {
+                    run = lesser(run, meets - CLEARANCE);
+                }
+            },
+        );
+        run
     }
 
     /// Whether no enemy stands between the mover and `goal`.
@@ -56,15 +80,20 @@ impl Crowd<'_> {
         self.clear_run(&ray, ray.length, None) >= ray.length
     }
 
-    /// The furthest spot up to `distance` along `ray` where the mover can end, if it can move at all.
-    #[inline]
-    pub fn advance(&self, ray: &Ray, distance: f64) -> Option<Point> {
-        let mut distance = self.clear_run(ray, distance, None);
-        while distance >= CLEARANCE {
-            let spot = ray.at(distance);
-            let Some(occupant) = self.occupant(spot) else { return Some(spot) };
-            distance =
-                ray.meets(occupant, self.frontage).unwrap_or(distance).min(distance) - CLEARANCE;
+    /// The furthest spot up to `distance` along `ray` where the mover can end, if it can move at
+    /// all, and whether another unit stopped it short.
+    #[inline(always)]
+    pub fn advance(&self, ray: &Ray, distance: f64) -> Option<(Point, bool)> {
+        let enemy_is_near =
+            self.enemies.any_near(ray.start, Length(towards_zero(distance) + 2) + self.frontage);
+        let mut run = if enemy_is_near { self.clear_run(ray, distance, None) } else { distance };
+        while run >= CLEARANCE {
+            let spot = ray.at(run);
+            let enemy_there = || if enemy_is_near { self.enemy_at(spot) } else { None };
+            let Some(occupant) = self.occupant(self.friends, spot).or_else(enemy_there) else {
+                return Some((spot, run < distance));
+            };
+            run = lesser(ray.meets(occupant, self.frontage).unwrap_or(run), run) - CLEARANCE;
         }
         None
     }
@@ -96,9 +125,14 @@ impl Crowd<'_> {
         let start = self.start();
         let straight = Ray::between(start, edge.foot(self.table, start));
         let distance = f64::from(distance.0).min(straight.length);
+        let end = straight.at(distance);
+        if self.has_room(end) && self.clear_run(&straight, distance, None) >= distance {
+            return end;
+        }
         let step = f64::from(self.frontage.0) * straight.inward(self.table);
         // Each other unit can spoil at most two lanes.
-        let shifts = (0..=2 * self.places.len() as i32).flat_map(|lane| [lane, -lane]).skip(1);
+        let shifts = (0..=4 * self.others())
+            .map(|tried| if tried % 2 == 1 { tried / 2 + 1 } else { -tried / 2 });
         let lanes = shifts.map(|lane| {
             [0.0, distance].map(|along| straight.beside(along, f64::from(lane) * step))
         });
@@ -115,7 +149,7 @@ impl Crowd<'_> {
         let ahead = if wanted == centre { self.table.max } else { centre };
         let ray = Ray::between(wanted, ahead);
         let (step, inward) = (f64::from(self.frontage.0) + CLEARANCE, ray.inward(self.table));
-        let rings = 0..=self.places.len() as i32;
+        let rings = 0..=self.others();
         let offsets = rings.flat_map(|ring| {
             (0..=ring).flat_map(move |along| [(along, ring - along), (along, along - ring)])
         });
@@ -137,13 +171,31 @@ mod tests {
         Point { x: x * 100, y: y * 100 }
     }
 
-    /// The mover, one friend, then the enemies.
-    fn crowd(places: &[Point]) -> Crowd<'_> {
-        Crowd { places, mover: 0, enemies: 2..places.len(), frontage: Length(300), table: &TABLE }
+    /// Asks about the first of `places`. The second is its friend, and the rest are enemies.
+    fn ask<T>(places: &[Point], question: impl FnOnce(&Crowd<'_>) -> T) -> T {
+        let [friends, enemies] = [0..2, 2..places.len()].map(|units| {
+            let mut formation = Formation::new(units.clone(), &TABLE);
+            units.for_each(|unit| formation.set(unit, places[unit]));
+            formation
+        });
+        let places = &places.iter().copied().collect();
+        question(&Crowd {
+            places,
+            mover: 0,
+            friends: &friends,
+            enemies: &enemies,
+            frontage: Length(300),
+            table: &TABLE,
+        })
     }
 
     fn eight_north(places: &[Point]) -> Option<Point> {
-        crowd(places).advance(&Ray::between(places[0], at(10, 48)), 800.0)
+        ask(places, |crowd| crowd.advance(&Ray::between(places[0], at(10, 48)), 800.0))
+            .map(|(spot, _)| spot)
+    }
+
+    fn charge_the_last(places: &[Point]) -> Option<Point> {
+        ask(places, |crowd| crowd.contact_spot(places[places.len() - 1]))
     }
 
     #[test]
@@ -165,22 +217,20 @@ mod tests {
     #[test]
     fn a_second_attacker_goes_in_beside_the_first() {
         let (first, target) = (Point { x: 1000, y: 1498 }, at(10, 18));
-        assert_eq!(crowd(&[at(10, 10), Point::AWAY, target]).contact_spot(target), Some(first));
-        let second = crowd(&[at(10, 10), first, target]).contact_spot(target).unwrap();
+        assert_eq!(charge_the_last(&[at(10, 10), Point::AWAY, target]), Some(first));
+        let second = charge_the_last(&[at(10, 10), first, target]).unwrap();
         assert!(second.is_within(Length(303), target) && !second.is_within(Length(299), first));
     }
 
     #[test]
     fn a_charge_cannot_pass_through_another_enemy() {
-        assert_eq!(
-            crowd(&[at(10, 10), Point::AWAY, at(10, 14), at(10, 18)]).contact_spot(at(10, 18)),
-            None
-        );
+        assert_eq!(charge_the_last(&[at(10, 10), Point::AWAY, at(10, 14), at(10, 18)]), None);
     }
 
     #[test]
     fn a_fall_back_goes_round_enemies_and_stops_at_the_edge() {
-        let south = |places: &[Point]| crowd(places).fall_back(Edge::South, Length(1200));
+        let south =
+            |places: &[Point]| ask(places, |crowd| crowd.fall_back(Edge::South, Length(1200)));
         assert_eq!(south(&[at(10, 20), Point::AWAY]), at(10, 8));
         assert_eq!(south(&[at(10, 5), Point::AWAY]), at(10, 0));
         assert_eq!(south(&[at(10, 20), at(10, 8)]), at(13, 8));

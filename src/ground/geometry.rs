@@ -71,7 +71,7 @@ impl Setting for Length {
 }
 
 /// A place, in hundredths of an inch from the table's south-west corner.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Point {
     pub x: i32,
     pub y: i32,
@@ -96,7 +96,7 @@ impl Point {
     /// Rounded down to a hundredth of an inch.
     #[inline]
     pub fn distance(self, other: Self) -> Length {
-        Length((self.distance_squared(other) as f64).sqrt() as i32)
+        Length(towards_zero((self.distance_squared(other) as f64).sqrt()))
     }
 
     /// To the nearest tenth of an inch, as a tape would show it.
@@ -123,10 +123,26 @@ impl Serialize for Point {
     }
 }
 
+/// Like `as i32`, but a step that falls a hair short of a whole number counts as reaching it, and
+/// it leaves out the checks for huge values, which cost more than the rest of a move's arithmetic.
+#[inline(always)]
+pub(super) fn towards_zero(step: f64) -> i32 {
+    // Adding 1.5 x 2^52 leaves the nearest whole number in a float's low bits.
+    const SHIFT: f64 = 6_755_399_441_055_744.0;
+    (step - 0.499_999_f64.copysign(step) + SHIFT).to_bits() as i32
+}
+
+/// Like `f64::min`, without its slow care for NaN.
+#[inline(always)]
+pub(super) fn lesser(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
 /// The straight line from one point to another. Distances along it are in hundredths of an inch.
 #[derive(Clone, Copy, Debug)]
 pub struct Ray {
     pub start: Point,
+    pub end: Point,
     pub length: f64,
     /// The direction as a unit vector, or zero if the ray has no length.
     heading: [f64; 2],
@@ -136,27 +152,27 @@ impl Ray {
     #[inline]
     pub fn between(start: Point, end: Point) -> Self {
         let length = (start.distance_squared(end) as f64).sqrt();
-        let heading =
-            [end.x - start.x, end.y - start.y].map(|step| f64::from(step) / length.max(1.0));
-        Self { start, length, heading }
+        let divisor = if length > 0.0 { length } else { 1.0 };
+        let heading = [f64::from(end.x - start.x) / divisor, f64::from(end.y - start.y) / divisor];
+        Self { start, end, length, heading }
     }
 
     /// Rounds towards the start, so a move never gains by rounding and mirrored moves stay mirrored.
     #[inline]
     pub fn at(&self, distance: f64) -> Point {
-        self.beside(distance, 0.0)
+        self.offset(self.heading[0] * distance, self.heading[1] * distance)
     }
 
     /// The point `left` to the left of the one `distance` along.
     #[inline]
     pub fn beside(&self, distance: f64, left: f64) -> Point {
-        // Without the nudge, a distance that should land on a whole hundredth could fall just short.
-        let whole = |step: f64| (step * (1.0 + 1e-12)) as i32;
         let [east, north] = self.heading;
-        Point {
-            x: self.start.x + whole(east * distance - north * left),
-            y: self.start.y + whole(north * distance + east * left),
-        }
+        self.offset(east * distance - north * left, north * distance + east * left)
+    }
+
+    #[inline(always)]
+    fn offset(&self, east: f64, north: f64) -> Point {
+        Point { x: self.start.x + towards_zero(east), y: self.start.y + towards_zero(north) }
     }
 
     /// How far along the line `point` lies, and how far to the left of it.
@@ -190,13 +206,17 @@ impl Ray {
     }
 
     /// The stretch of the line that lies within `area`, as distances from the start.
+    #[inline]
     pub fn stretch_within(&self, area: &Rect) -> Option<(f64, f64)> {
         let (mut enters, mut leaves) = (0.0_f64, f64::INFINITY);
-        let axes = [(self.start.x, area.min.x, area.max.x), (self.start.y, area.min.y, area.max.y)];
-        for ((start, min, max), heading) in axes.into_iter().zip(self.heading) {
+        for axis in 0..2 {
+            let along = |point: Point| if axis == 0 { point.x } else { point.y };
+            let (start, min, max, heading) =
+                (along(self.start), along(area.min), along(area.max), self.heading[axis]);
             if heading != 0.0 {
                 let (a, b) = (f64::from(min - start) / heading, f64::from(max - start) / heading);
-                (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
+                let (near, far) = if a < b { (a, b) } else { (b, a) };
+                (enters, leaves) = (if near > enters { near } else { enters }, lesser(leaves, far));
             } else if !(min..=max).contains(&start) {
                 return None;
             }
@@ -215,7 +235,7 @@ impl Rect {
     /// The border counts as inside.
     #[inline]
     pub fn contains(&self, point: Point) -> bool {
-        (self.min.x..=self.max.x).contains(&point.x) && (self.min.y..=self.max.y).contains(&point.y)
+        self.touches(&Self { min: point, max: point })
     }
 
     /// The point of the rectangle that is nearest to `point`.
@@ -231,23 +251,37 @@ impl Rect {
         Point { x: self.min.x.midpoint(self.max.x), y: self.min.y.midpoint(self.max.y) }
     }
 
-    /// Whether the box that `a` and `b` span reaches the rectangle: a quick test before an exact one.
+    /// The box with `a` and `b` at opposite corners: a quick test before an exact one.
     #[inline]
-    pub fn is_near(&self, a: Point, b: Point) -> bool {
-        a.x.max(b.x) >= self.min.x
-            && a.x.min(b.x) <= self.max.x
-            && a.y.max(b.y) >= self.min.y
-            && a.y.min(b.y) <= self.max.y
+    pub fn spanning(a: Point, b: Point) -> Self {
+        Self {
+            min: Point { x: a.x.min(b.x), y: a.y.min(b.y) },
+            max: Point { x: a.x.max(b.x), y: a.y.max(b.y) },
+        }
+    }
+
+    /// Whether they share any point, even on their borders.
+    #[inline]
+    pub fn touches(&self, other: &Self) -> bool {
+        other.max.x >= self.min.x
+            && other.min.x <= self.max.x
+            && other.max.y >= self.min.y
+            && other.min.y <= self.max.y
+    }
+
+    /// Whether `other` reaches inside the border.
+    #[inline]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        other.max.x > self.min.x
+            && other.min.x < self.max.x
+            && other.max.y > self.min.y
+            && other.min.y < self.max.y
     }
 
     /// Whether the line from `a` to `b` passes through the inside. Grazing the border does not.
     #[inline]
     pub fn is_crossed_by(&self, a: Point, b: Point) -> bool {
-        if a.x.max(b.x) <= self.min.x
-            || a.x.min(b.x) >= self.max.x
-            || a.y.max(b.y) <= self.min.y
-            || a.y.min(b.y) >= self.max.y
-        {
+        if !self.overlaps(&Self::spanning(a, b)) {
             return false;
         }
         // The line misses if it is further from the centre than the furthest corner is (all doubled).

@@ -4,9 +4,13 @@
 //! the operations that IEEE 754 fixes to the bit, so every platform plays the same battle.
 
 mod crowd;
+mod formation;
 mod geometry;
+mod slots;
 mod terrain;
 
 pub use crowd::Crowd;
+pub use formation::{Formation, Handicaps};
 pub use geometry::{Edge, Length, Point, Ray, Rect};
+pub use slots::{MOST_UNITS, Slots};
 pub use terrain::{Feature, Ground};

@@ -1,5 +1,8 @@
 //! What terrain does to sight, cover and movement.
 
+use wide::i32x4;
+
+use super::geometry::lesser;
 use super::{Length, Point, Ray, Rect};
 
 /// A rectangle of terrain and its effects.
@@ -13,15 +16,45 @@ pub struct Feature {
     pub movement: f64,
 }
 
+/// A feature that blocks sight, laid out so that one comparison places a point against all four sides.
+#[derive(Clone, Copy, Debug)]
+struct Screen {
+    bounds: i32x4,
+    area: Rect,
+}
+
+impl Screen {
+    fn new(area: Rect) -> Self {
+        Self { bounds: Self::bounds(area.min, area.max), area }
+    }
+
+    #[inline(always)]
+    fn bounds(min: Point, max: Point) -> i32x4 {
+        i32x4::from_array([min.x, min.y, -max.x, -max.y])
+    }
+
+    /// A bit for each side that a point lies beyond; none if it is inside.
+    #[inline(always)]
+    fn sides_beyond(&self, point: i32x4) -> u32 {
+        point.simd_lt(self.bounds).to_bitmask()
+    }
+
+    #[inline(never)]
+    fn is_crossed_by(&self, a: Point, b: Point) -> bool {
+        self.area.is_crossed_by(a, b)
+    }
+}
+
 /// The table and its terrain, sorted by effect so that each question looks only at what matters.
 #[derive(Clone, Debug)]
 pub struct Ground {
     pub table: Rect,
     cover: Vec<Rect>,
     advantage: Vec<Rect>,
-    screens: Vec<Rect>,
+    screens: Vec<Screen>,
     going: Vec<(Rect, f64)>,
     fastest: f64,
+    has_barriers: bool,
 }
 
 impl Ground {
@@ -33,12 +66,17 @@ impl Ground {
             table,
             cover: areas(|feature| feature.cover),
             advantage: areas(|feature| feature.advantage),
-            screens: areas(|feature| feature.blocks_sight),
+            screens: features
+                .iter()
+                .filter(|feature| feature.blocks_sight)
+                .map(|feature| Screen::new(feature.area))
+                .collect(),
             going: features
                 .iter()
                 .filter(|feature| feature.movement != 1.0)
                 .map(|feature| (feature.area, feature.movement))
                 .collect(),
+            has_barriers: features.iter().any(|feature| feature.movement == 0.0),
             fastest: features.iter().map(|feature| feature.movement).fold(1.0, f64::max),
         }
     }
@@ -61,23 +99,28 @@ impl Ground {
     }
 
     /// A feature blocks sight across it, but a unit inside sees out and is seen.
-    #[inline]
+    #[inline(always)]
     pub fn in_sight(&self, a: Point, b: Point) -> bool {
-        !self
-            .screens
-            .iter()
-            .any(|area| area.is_crossed_by(a, b) && !area.contains(a) && !area.contains(b))
+        let (from_a, from_b) = (Screen::bounds(a, a), Screen::bounds(b, b));
+        !self.screens.iter().any(|screen| {
+            let (beyond_a, beyond_b) = (screen.sides_beyond(from_a), screen.sides_beyond(from_b));
+            // Both ends are outside it, and not beyond the same side.
+            beyond_a != 0 && beyond_b != 0 && beyond_a & beyond_b == 0 && screen.is_crossed_by(a, b)
+        })
     }
 
     /// The furthest that `allowance` could take a unit over the best going on the table.
-    #[inline]
     pub fn furthest(&self, allowance: Length) -> Length {
         Length((f64::from(allowance.0) * self.fastest) as i32 + 1)
     }
 
     /// Where to head for next: `goal`, or a corner of the first impassable feature in the way.
-    #[inline]
+    #[inline(always)]
     pub fn way_towards(&self, from: Point, goal: Point) -> Point {
+        if self.has_barriers { self.way_round(from, goal) } else { goal }
+    }
+
+    fn way_round(&self, from: Point, goal: Point) -> Point {
         let in_the_way = self.going.iter().filter(|(area, movement)| {
             *movement == 0.0 && area.is_crossed_by(from, goal) && !area.contains(goal)
         });
@@ -108,24 +151,27 @@ impl Ground {
     #[inline]
     pub fn reach(&self, ray: &Ray, allowance: Length) -> f64 {
         let allowance = f64::from(allowance.0);
-        let horizon = ray.at((allowance * self.fastest + 2.0).min(ray.length));
-        if self.going.iter().any(|(area, _)| area.is_near(ray.start, horizon)) {
-            self.reach_over_terrain(ray, allowance)
+        let span = Rect::spanning(ray.start, ray.end);
+        if self.going.iter().any(|(area, _)| area.touches(&span)) {
+            self.reach_over_terrain(ray, &span, allowance)
         } else {
-            allowance.min(ray.length)
+            lesser(allowance, ray.length)
         }
     }
 
-    fn reach_over_terrain(&self, ray: &Ray, mut allowance: f64) -> f64 {
+    #[inline(never)]
+    fn reach_over_terrain(&self, ray: &Ray, span: &Rect, mut allowance: f64) -> f64 {
         let mut covered = 0.0;
         while covered < ray.length {
             let (mut speed, mut changes_at) = (None::<f64>, ray.length);
-            for (area, movement) in &self.going {
+            for (area, movement) in self.going.iter().filter(|(area, _)| area.touches(span)) {
                 match ray.stretch_within(area) {
-                    Some((enters, _)) if enters > covered => changes_at = changes_at.min(enters),
+                    Some((enters, _)) if enters > covered => {
+                        changes_at = lesser(changes_at, enters)
+                    }
                     Some((_, leaves)) if leaves > covered => {
                         speed = Some(speed.map_or(*movement, |other| other.min(*movement)));
-                        changes_at = changes_at.min(leaves);
+                        changes_at = lesser(changes_at, leaves);
                     }
                     _ => {}
                 }

@@ -2,14 +2,14 @@
 
 use super::rules::LostAtEdge;
 use super::{Scenario, TableRules, Unit, UnitId};
-use crate::engine::{Loss, Side};
-use crate::ground::{Crowd, Length, Point};
+use crate::engine::Side;
+use crate::ground::{Crowd, Formation, Length, Point, Slots};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Presence {
+enum Presence {
     ToArrive,
     OnTable,
-    Gone(Loss),
+    Gone,
 }
 
 /// What comes of having to fall back.
@@ -22,8 +22,10 @@ pub enum FallBack {
 #[derive(Clone, Debug)]
 pub struct Field {
     /// [`Point::AWAY`] for a unit that is not on the table.
-    places: Vec<Point>,
-    presence: Vec<Presence>,
+    places: Slots<Point>,
+    /// The same places again, for searching.
+    formations: [Formation; 2],
+    presence: Slots<Presence>,
     on_table: [usize; 2],
     to_arrive: [usize; 2],
     owners: Vec<Option<Side>>,
@@ -31,10 +33,11 @@ pub struct Field {
 
 impl Field {
     pub fn new(scenario: &Scenario) -> Self {
-        let units = scenario.units.len();
         let mut field = Self {
-            places: vec![Point::AWAY; units],
-            presence: vec![Presence::ToArrive; units],
+            places: Slots::filled(Point::AWAY),
+            formations: Side::BOTH
+                .map(|side| Formation::new(scenario.army(side), &scenario.grounds[side].table)),
+            presence: Slots::filled(Presence::ToArrive),
             on_table: [0; 2],
             to_arrive: [0; 2],
             owners: vec![None; scenario.objectives.len()],
@@ -45,12 +48,14 @@ impl Field {
 
     /// Sets out the units that are there from the first turn.
     pub fn reset(&mut self, scenario: &Scenario) {
-        self.places.fill(Point::AWAY);
-        self.presence.fill(Presence::ToArrive);
         self.on_table = [0; 2];
         self.to_arrive = Side::BOTH.map(|side| scenario.army(side).len());
-        for unit in scenario.units.iter().filter(|unit| unit.arrives == 1) {
-            self.bring_on(unit, unit.start);
+        for unit in &scenario.units {
+            if unit.arrives == 1 {
+                self.bring_on(unit, unit.start);
+            } else {
+                self.put(unit, Point::AWAY, Presence::ToArrive);
+            }
         }
         for (owner, objective) in self.owners.iter_mut().zip(&scenario.objectives) {
             *owner = objective.owner;
@@ -58,13 +63,13 @@ impl Field {
     }
 
     #[inline]
-    pub fn places(&self) -> &[Point] {
-        &self.places
+    pub fn place(&self, unit: UnitId) -> Point {
+        self.places[unit]
     }
 
     #[inline]
-    pub fn presence(&self, unit: UnitId) -> Presence {
-        self.presence[unit]
+    pub fn formation(&self, side: Side) -> &Formation {
+        &self.formations[side]
     }
 
     #[inline]
@@ -97,16 +102,23 @@ impl Field {
         Crowd {
             places: &self.places,
             mover: mover.id,
-            enemies: scenario.army(mover.side.enemy()),
+            friends: &self.formations[mover.side],
+            enemies: &self.formations[mover.side.enemy()],
             frontage: rules.frontage,
             table: &scenario.grounds[mover.side].table,
         }
     }
 
     #[inline]
-    pub fn move_to(&mut self, unit: UnitId, place: Point) {
-        debug_assert!(self.is_on_table(unit));
-        self.places[unit] = place;
+    pub fn move_to(&mut self, unit: &Unit, place: Point) {
+        debug_assert!(self.is_on_table(unit.id));
+        self.put(unit, place, Presence::OnTable);
+    }
+
+    #[inline]
+    fn put(&mut self, unit: &Unit, place: Point, presence: Presence) {
+        (self.places[unit.id], self.presence[unit.id]) = (place, presence);
+        self.formations[unit.side].set(unit.id, place);
     }
 
     /// Places a unit that is due, at its spot or beside it. With no room anywhere near, it waits a turn.
@@ -126,14 +138,14 @@ impl Field {
     }
 
     fn bring_on(&mut self, unit: &Unit, place: Point) {
-        (self.places[unit.id], self.presence[unit.id]) = (place, Presence::OnTable);
+        self.put(unit, place, Presence::OnTable);
         self.to_arrive[unit.side] -= 1;
         self.on_table[unit.side] += 1;
     }
 
-    pub fn remove(&mut self, unit: &Unit, how: Loss) {
+    pub fn remove(&mut self, unit: &Unit) {
         debug_assert!(self.is_on_table(unit.id));
-        (self.places[unit.id], self.presence[unit.id]) = (Point::AWAY, Presence::Gone(how));
+        self.put(unit, Point::AWAY, Presence::Gone);
         self.on_table[unit.side] -= 1;
     }
 
@@ -181,10 +193,12 @@ impl Field {
     /// Passes an objective to a side that alone has a unit within its radius. Returns a new owner.
     pub fn settle_objective(&mut self, scenario: &Scenario, position: usize) -> Option<Side> {
         let objective = &scenario.objectives[position];
-        let is_there = |side| {
-            self.places[scenario.army(side)]
-                .iter()
-                .any(|place| place.is_within(objective.radius, objective.at))
+        let is_there = |side: Side| {
+            let mut is_there = false;
+            self.formations[side].each_near(objective.at, objective.radius, |unit| {
+                is_there |= self.places[unit].is_within(objective.radius, objective.at)
+            });
+            is_there
         };
         let alone = match Side::BOTH.map(is_there) {
             [true, false] => Side::First,

@@ -7,8 +7,8 @@ mod scenario;
 mod units;
 mod victory;
 
-pub use field::{FallBack, Field, Presence};
+pub use field::{FallBack, Field};
 pub use rules::{TableRules, TerrainKinds};
-pub use scenario::{Place, Scenario};
+pub use scenario::{Objective, Place, Scenario};
 pub use units::{Arm, Order, Unit, UnitId};
 pub use victory::{Ending, Points, VictoryRules};

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Arm, Field, Presence, Scenario, Unit};
+use super::{Arm, Field, Scenario};
 use crate::engine::{Loss, Side};
 use crate::input::{choices, parameters};
 
@@ -50,32 +50,19 @@ impl VictoryRules {
         }
     }
 
-    /// What `scorer` has for enemy stands and for objectives. `stands` gives a unit's stands at
-    /// the start and now.
-    pub fn points(
-        &self,
-        scenario: &Scenario,
-        field: &Field,
-        scorer: Side,
-        stands: impl Fn(&Unit) -> (u32, u32),
-    ) -> Points {
-        let for_unit = |unit: &Unit| {
-            let removed = match field.presence(unit.id) {
-                Presence::Gone(Loss::Destroyed) => true,
-                Presence::Gone(Loss::Routed) => self.rout_loses_all || unit.arm == Arm::Artillery,
-                _ => false,
-            };
-            let (starting, left) = if unit.arm == Arm::Artillery { (1, 1) } else { stands(unit) };
-            self.stand_value(unit.arm) * if removed { starting } else { starting - left }
-        };
-        let held = scenario
-            .objectives
-            .iter()
-            .zip(field.owners())
-            .filter(|(_, owner)| **owner == Some(scorer));
-        Points {
-            stands: scenario.units[scenario.army(scorer.enemy())].iter().map(for_unit).sum(),
-            objectives: held.map(|(objective, _)| objective.value).sum(),
+    /// What the enemy scores for stands that a unit loses while it stays on the table.
+    #[inline]
+    pub fn for_casualties(&self, arm: Arm, stands: u32) -> u32 {
+        if arm == Arm::Artillery { 0 } else { stands * self.stand_value(arm) }
+    }
+
+    /// What it scores on top of that when a unit is removed with so many stands `left`.
+    pub fn for_removal(&self, arm: Arm, left: u32, how: Loss) -> u32 {
+        match how {
+            Loss::Withdrawn => 0,
+            _ if arm == Arm::Artillery => self.stand_value(arm),
+            Loss::Routed if !self.rout_loses_all => 0,
+            Loss::Routed | Loss::Destroyed => left * self.stand_value(arm),
         }
     }
 
@@ -140,6 +127,17 @@ pub struct Points {
 }
 
 impl Points {
+    /// The points of a side that has scored so many for enemy `stands`.
+    #[inline]
+    pub fn of(side: Side, stands: u32, scenario: &Scenario, field: &Field) -> Self {
+        let held = scenario
+            .objectives
+            .iter()
+            .zip(field.owners())
+            .filter(|(_, owner)| **owner == Some(side));
+        Self { stands, objectives: held.map(|(objective, _)| objective.value).sum() }
+    }
+
     pub fn total(self) -> u32 {
         self.stands + self.objectives
     }

@@ -2,107 +2,263 @@
 
 use super::battle::Battle;
 use super::events::Event;
-use super::players::Commander;
+use super::rules::Purchase;
 use super::state::Contact;
-use super::view::{Action, Charge, Price, View};
+use super::view::{Price, Route, View};
 use crate::dice::{Dice, Purpose};
 use crate::engine::{Loss, Observer, Side};
 use crate::ground::Point;
-use crate::open_table::Unit;
+use crate::open_table::{Unit, UnitId};
 
-impl<P: Commander, D: Dice, O: Observer> Battle<'_, P, D, O> {
-    pub fn move_or_fire(&mut self, side: Side) {
-        let game = self.game;
-        if game.rules[side.enemy()].fire.pass_through {
-            self.state.troops.iter_mut().for_each(|troops| troops.reactions = 0);
-        }
-        self.ask(side, |player, view| player.plan(view));
-        for unit in &game.scenario.units[game.scenario.army(side)] {
-            self.activate(unit);
-        }
-    }
+/// A player's hold on its move-or-fire card. Each order is for the active unit, and is paid for and
+/// carried out at once. One that the rules do not allow, or that cannot be paid for, does nothing
+/// and returns false.
+pub trait Orders {
+    fn view(&self) -> View<'_>;
 
-    /// Ends when the player is done, or gives an order that the unit has no action or points for.
+    /// Finishes with the active unit and takes up the next on the table, in the scenario's order.
+    fn next_unit(&mut self) -> Option<UnitId>;
+
+    /// Moves and volleys that the active unit has had on this card.
+    fn used(&self) -> i32;
+
+    /// Whether the active unit can take no more orders: it has charged or left, or the battle is over.
+    fn is_done(&self) -> bool;
+
+    /// Whether it could fire at `target`. The rules remember, and do not measure again for the volley.
+    fn takes_aim(&mut self, target: UnitId) -> bool;
+    fn fire(&mut self, target: UnitId, rapid: bool) -> bool;
+
+    /// Where a move straight towards `goal` would end. The rules remember this too.
+    fn plot(&mut self, goal: Point) -> Option<Route>;
+    fn march(&mut self, goal: Point) -> bool;
+
+    /// Limbers a gun, or unlimbers it. This takes a move, as does withdrawing.
+    fn limber(&mut self) -> bool;
+    fn withdraw(&mut self) -> bool;
+    fn charge(&mut self, target: UnitId) -> bool;
+    fn rally(&mut self) -> bool;
+}
+
+pub struct MoveOrFire<'c, 'a, D, O> {
+    battle: &'c mut Battle<'a, D, O>,
+    side: Side,
+    waiting: std::slice::Iter<'a, Unit>,
+    unit: &'a Unit,
+    used: i32,
+    is_done: bool,
+    // What has been measured for the active unit since it last moved.
+    aimed_at: Option<UnitId>,
+    plotted: Option<(Point, Route)>,
+}
+
+impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
     #[inline]
-    fn activate(&mut self, unit: &Unit) {
-        let mut used = 0;
-        while self.state.field.is_on_table(unit.id) && !self.is_cut_short() {
-            let Some(action) = self.ask(unit.side, |player, view| player.act(view, unit.id, used))
-            else {
-                return;
-            };
-            let Some(bill) =
-                View::new(self.game, self.state, unit.side).bill(unit.id, used, &action)
-            else {
-                debug_assert!(P::MAY_ERR, "{unit} was ordered to {action:?} after {used} actions");
-                return;
-            };
-            for price in bill {
-                if let Price::Bought(purchase) = price {
-                    self.buy(unit, purchase, 1);
-                }
-            }
-            match action {
-                Action::Rally => {
-                    self.state.sheets[unit.id].awaits_rally = false;
-                    self.announce(Event::Rally { unit });
-                    continue;
-                }
-                Action::Charge(charge) => return self.charge(unit, &charge),
-                Action::Move(route) => self.march(unit, route.to()),
-                Action::Withdraw(exit) => {
-                    self.march(unit, exit.at());
-                    if self.state.field.is_on_table(unit.id) {
-                        self.remove(unit, Loss::Withdrawn);
-                    }
-                }
-                Action::Limber => {
-                    let troops = &mut self.state.troops[unit.id];
-                    (troops.limbered, troops.acted_this_turn) = (!troops.limbered, true);
-                    let limbered = troops.limbered;
-                    self.announce(Event::Limber { unit, limbered });
-                }
-                Action::Fire { shot, rapid } => {
-                    let (target, at) = (
-                        &self.game.scenario.units[shot.target()],
-                        self.state.field.places()[shot.target()],
-                    );
-                    self.volley(unit, target, at, rapid, Purpose::Fire);
-                }
-            }
-            used += 1;
+    pub fn move_or_fire(&mut self, side: Side) -> MoveOrFire<'_, 'a, D, O> {
+        let scenario = &self.game.scenario;
+        if self.game.rules[side.enemy()].fire.pass_through {
+            self.state.troops[scenario.army(side.enemy())]
+                .iter_mut()
+                .for_each(|troops| troops.reactions = 0);
+        }
+        let army = &scenario.units[scenario.army(side)];
+        MoveOrFire {
+            battle: self,
+            side,
+            waiting: army.iter(),
+            unit: &army[0],
+            used: 0,
+            is_done: true,
+            aimed_at: None,
+            plotted: None,
         }
     }
+}
 
-    #[inline]
-    fn march(&mut self, unit: &Unit, to: Point) {
-        let from = self.state.field.places()[unit.id];
-        self.announce(Event::Move { unit, from, to });
-        self.travel(unit, from, to);
+impl<D: Dice, O: Observer> MoveOrFire<'_, '_, D, O> {
+    /// Buys a purchase that comes on top of the unit's moves and volleys.
+    fn pay_for(&mut self, purchase: Purchase) -> bool {
+        !self.is_done && self.battle.buy(self.unit, purchase, 1) == 1
     }
 
-    #[inline]
-    fn travel(&mut self, unit: &Unit, from: Point, to: Point) {
-        self.state.troops[unit.id].acted_this_turn = true;
-        self.state.field.move_to(unit.id, to);
-        self.pass_through_fire(unit, from, to);
+    /// Takes one of the unit's actions, if it has one left and can pay any price.
+    #[inline(always)]
+    fn use_action(&mut self, price: Option<Price>) -> bool {
+        let is_paid = match price {
+            Some(Price::Free) => !self.is_done,
+            Some(Price::Bought { purchase, .. }) => self.pay_for(purchase),
+            None => false,
+        };
+        self.used += i32::from(is_paid);
+        is_paid
     }
 
-    fn charge(&mut self, unit: &Unit, charge: &Charge) {
-        let (target, from, to) = (
-            &self.game.scenario.units[charge.target()],
-            self.state.field.places()[unit.id],
-            charge.to(),
+    #[inline(always)]
+    fn use_move(&mut self) -> bool {
+        self.use_action(self.view().move_price(self.unit.id, self.used))
+    }
+
+    fn place(&self) -> Point {
+        self.battle.state.field.place(self.unit.id)
+    }
+
+    /// Makes a move that has been paid for. Pass-through fire may destroy the unit on the way.
+    #[inline(always)]
+    fn travel(&mut self, to: Point) {
+        let (unit, from) = (self.unit, self.place());
+        (self.aimed_at, self.plotted) = (None, None);
+        self.battle.state.troops[unit.id].acted_this_turn = true;
+        self.battle.state.field.move_to(unit, to);
+        if self.battle.game.rules[self.side.enemy()].fire.pass_through {
+            self.battle.pass_through_fire(unit, from, to);
+            self.is_done = !self.battle.state.field.is_on_table(unit.id);
+        }
+    }
+}
+
+impl<D: Dice, O: Observer> Orders for MoveOrFire<'_, '_, D, O> {
+    #[inline(always)]
+    fn view(&self) -> View<'_> {
+        View::new(self.battle.game, self.battle.state, self.side)
+    }
+
+    #[inline(always)]
+    fn next_unit(&mut self) -> Option<UnitId> {
+        let state = &*self.battle.state;
+        let next = self
+            .waiting
+            .find(|unit| state.field.is_on_table(unit.id))
+            .filter(|_| !state.is_cut_short);
+        self.is_done = next.is_none();
+        (self.unit, self.used, self.aimed_at, self.plotted) = (next?, 0, None, None);
+        Some(self.unit.id)
+    }
+
+    #[inline(always)]
+    fn used(&self) -> i32 {
+        self.used
+    }
+
+    #[inline(always)]
+    fn is_done(&self) -> bool {
+        self.is_done
+    }
+
+    #[inline(always)]
+    fn takes_aim(&mut self, target: UnitId) -> bool {
+        let can_fire = self.view().can_fire_at(self.unit.id, target);
+        if can_fire {
+            self.aimed_at = Some(target);
+        }
+        can_fire
+    }
+
+    #[inline(always)]
+    fn fire(&mut self, target: UnitId, rapid: bool) -> bool {
+        let (view, unit) = (self.view(), self.unit);
+        let Some(price) = view.fire_price(self.used) else { return false };
+        let can_pay_for_rapid =
+            || view.purse(unit.id) >= price.points() + view.rules.costs.of(Purchase::RapidFire);
+        let is_aimed = || self.aimed_at == Some(target) || view.can_fire_at_afresh(unit.id, target);
+        if (rapid && !can_pay_for_rapid()) || !is_aimed() || !self.use_action(Some(price)) {
+            return false;
+        }
+        if rapid {
+            self.pay_for(Purchase::RapidFire);
+        }
+        let battle = &mut *self.battle;
+        battle.volley(
+            unit,
+            &battle.game.scenario.units[target],
+            battle.state.field.place(target),
+            rapid,
+            Purpose::Fire,
         );
-        self.announce(Event::Charge { unit, target, from, to });
-        self.travel(unit, from, to);
-        if self.state.field.is_on_table(unit.id) {
-            let due = self.state.clock + self.game.shared_rules().melee.delay as u32;
-            self.state.contacts.push(Contact { attacker: unit.id, defender: target.id, due });
-            for fighter in [unit.id, target.id] {
-                let troops = &mut self.state.troops[fighter];
-                (troops.in_contact, troops.acted_this_turn) = (true, true);
+        if !battle.state.field.is_on_table(target) {
+            (self.aimed_at, self.plotted, self.is_done) = (None, None, battle.state.is_cut_short);
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn plot(&mut self, goal: Point) -> Option<Route> {
+        let route = self.view().route(self.unit.id, goal)?;
+        self.plotted = Some((goal, route));
+        Some(route)
+    }
+
+    #[inline(always)]
+    fn march(&mut self, goal: Point) -> bool {
+        let route = match self.plotted {
+            Some((plotted, route)) if plotted == goal => Some(route),
+            _ => self.plot(goal),
+        };
+        let Some(Route { to, .. }) = route.filter(|_| self.use_move()) else { return false };
+        self.battle.announce(Event::Move { unit: self.unit, from: self.place(), to });
+        self.travel(to);
+        true
+    }
+
+    fn limber(&mut self) -> bool {
+        if !(self.view().may_limber(self.unit.id) && self.use_move()) {
+            return false;
+        }
+        (self.aimed_at, self.plotted) = (None, None);
+        let troops = &mut self.battle.state.troops[self.unit.id];
+        (troops.limbered, troops.acted_this_turn) = (!troops.limbered, true);
+        let limbered = troops.limbered;
+        self.battle.announce(Event::Limber { unit: self.unit, limbered });
+        true
+    }
+
+    fn withdraw(&mut self) -> bool {
+        let Some(to) = self.view().exit(self.unit.id).filter(|_| self.use_move()) else {
+            return false;
+        };
+        self.battle.announce(Event::Move { unit: self.unit, from: self.place(), to });
+        self.travel(to);
+        if !std::mem::replace(&mut self.is_done, true) {
+            self.battle.remove(self.unit, Loss::Withdrawn);
+        }
+        true
+    }
+
+    fn charge(&mut self, target: UnitId) -> bool {
+        let (game, unit) = (self.battle.game, self.unit);
+        let Some(to) =
+            self.view().contact_spot(unit.id, target).filter(|_| self.pay_for(Purchase::Charge))
+        else {
+            return false;
+        };
+        self.battle.announce(Event::Charge {
+            unit,
+            target: &game.scenario.units[target],
+            from: self.place(),
+            to,
+        });
+        self.travel(to);
+        if !std::mem::replace(&mut self.is_done, true) {
+            let state = &mut *self.battle.state;
+            state.contacts.push(Contact {
+                attacker: unit.id,
+                defender: target,
+                due: state.clock + game.shared_rules().melee.delay as u32,
+            });
+            for fighter in [unit.id, target] {
+                (state.troops[fighter].in_contact, state.troops[fighter].acted_this_turn) =
+                    (true, true);
             }
         }
+        true
+    }
+
+    fn rally(&mut self) -> bool {
+        let rallies =
+            self.battle.state.sheets[self.unit.id].awaits_rally && self.pay_for(Purchase::Rally);
+        if rallies {
+            self.battle.state.sheets[self.unit.id].awaits_rally = false;
+            self.battle.announce(Event::Rally { unit: self.unit });
+        }
+        rallies
     }
 }

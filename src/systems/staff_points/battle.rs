@@ -2,7 +2,6 @@
 
 use super::events::Event;
 use super::game::Variant;
-use super::players::Commander;
 use super::rules::Purchase;
 use super::state::State;
 use super::view::View;
@@ -12,33 +11,33 @@ use crate::ground::Length;
 use crate::open_table::{FallBack, Unit};
 
 /// Everything that the rules touch. Each chapter of them is an `impl` block in a file of its own.
-pub struct Battle<'a, P, D, O> {
+pub struct Battle<'a, D, O> {
     pub game: &'a Variant,
     pub state: &'a mut State,
-    pub players: &'a mut [P; 2],
     pub dice: &'a mut D,
     pub observer: &'a mut O,
 }
 
-impl<P: Commander, D: Dice, O: Observer> Battle<'_, P, D, O> {
+impl<D: Dice, O: Observer> Battle<'_, D, O> {
     #[inline(always)]
     pub fn announce(&mut self, event: Event<'_>) {
         self.observer.observe(&event);
     }
 
-    /// Puts a question to one side's player, who sees only what that side may.
+    /// What a side's player may see.
     #[inline(always)]
-    pub fn ask<T>(&mut self, side: Side, question: impl FnOnce(&mut P, &View<'_>) -> T) -> T {
-        question(&mut self.players[side], &View::new(self.game, self.state, side))
+    pub fn view(&self, side: Side) -> View<'_> {
+        View::new(self.game, self.state, side)
     }
 
-    #[inline]
-    pub fn is_cut_short(&self) -> bool {
-        self.game.shared_rules().victory.cuts_turn_short(&self.state.field)
+    /// Call after any change in who is on the field.
+    pub fn check_field(&mut self) {
+        self.state.is_cut_short =
+            self.game.shared_rules().victory.cuts_turn_short(&self.state.field);
     }
 
     /// Pays for as many as the unit's brigade can afford, up to `wanted`, and returns how many.
-    #[inline]
+    #[inline(always)]
     pub fn buy(&mut self, unit: &Unit, purchase: Purchase, wanted: i32) -> i32 {
         if wanted <= 0 {
             return 0;
@@ -66,7 +65,7 @@ impl<P: Commander, D: Dice, O: Observer> Battle<'_, P, D, O> {
     }
 
     /// Marks hits and their pips, and removes figures. A unit with none left is destroyed.
-    #[inline]
+    #[inline(always)]
     pub fn take_hits(&mut self, unit: &Unit, count: i32) {
         if count == 0 {
             return;
@@ -74,8 +73,14 @@ impl<P: Commander, D: Dice, O: Observer> Battle<'_, P, D, O> {
         let rules = &self.game.rules[unit.side];
         let (troops, sheet) = (&mut self.state.troops[unit.id], &mut self.state.sheets[unit.id]);
         troops.hits += count;
-        troops.figures =
-            (self.game.profiles[unit.id].figures - troops.hits / rules.hits_per_figure).max(0);
+        let left = self.game.profiles[unit.id].figures
+            - (troops.hits as u32 / rules.hits_per_figure as u32) as i32;
+        if left < troops.figures {
+            let (enemy, lost) = (unit.side.enemy(), troops.figures - left.max(0));
+            troops.figures -= lost;
+            self.state.scored[enemy] +=
+                self.game.rules[enemy].victory.for_casualties(unit.arm, lost as u32);
+        }
         sheet.pips += count * rules.pips_per_hit;
         sheet.hit_since_test = true;
 
@@ -87,8 +92,9 @@ impl<P: Commander, D: Dice, O: Observer> Battle<'_, P, D, O> {
     }
 
     pub fn fall_back(&mut self, unit: &Unit, distance: Length) {
+        self.state.setbacks[unit.side] += 1;
         self.break_off(unit);
-        let from = self.state.field.places()[unit.id];
+        let from = self.state.field.place(unit.id);
         match self.state.field.fall_back(
             &self.game.scenario,
             &self.game.rules[unit.side].table,
@@ -97,7 +103,7 @@ impl<P: Commander, D: Dice, O: Observer> Battle<'_, P, D, O> {
         ) {
             FallBack::To(to) if to == from => {}
             FallBack::To(to) => {
-                self.state.field.move_to(unit.id, to);
+                self.state.field.move_to(unit, to);
                 self.announce(Event::FallBack { unit, from, to });
             }
             FallBack::OffTheEdge => {
@@ -107,9 +113,14 @@ impl<P: Commander, D: Dice, O: Observer> Battle<'_, P, D, O> {
         }
     }
 
+    #[inline(never)]
     pub fn remove(&mut self, unit: &Unit, how: Loss) {
         self.break_off(unit);
-        self.state.field.remove(unit, how);
+        self.state.field.remove(unit);
+        self.state.setbacks[unit.side] += 1;
+        let (enemy, left) = (unit.side.enemy(), self.state.troops[unit.id].figures as u32);
+        self.state.scored[enemy] += self.game.rules[enemy].victory.for_removal(unit.arm, left, how);
+        self.check_field();
         self.announce(Event::Removed { unit, how });
     }
 

@@ -2,9 +2,8 @@
 
 use super::battle::Battle;
 use super::events::Event;
-use super::players::Commander;
 use super::rules::Fire;
-use super::view::View;
+
 use crate::dice::{D100, Dice, Purpose, Roll};
 use crate::engine::Observer;
 use crate::ground::{Point, Ray};
@@ -23,9 +22,9 @@ impl Fire {
     }
 }
 
-impl<P: Commander, D: Dice, O: Observer> Battle<'_, P, D, O> {
+impl<D: Dice, O: Observer> Battle<'_, D, O> {
     /// A volley at `target`, which is at `at`.
-    #[inline]
+    #[inline(always)]
     pub fn volley(&mut self, unit: &Unit, target: &Unit, at: Point, rapid: bool, purpose: Purpose) {
         let rules = &self.game.rules[unit.side].fire;
         let men = self.state.troops[unit.id].figures * self.game.profiles[unit.id].men_per_figure;
@@ -39,7 +38,7 @@ impl<P: Commander, D: Dice, O: Observer> Battle<'_, P, D, O> {
         self.announce(Event::Volley {
             unit,
             target,
-            from: self.state.field.places()[unit.id],
+            from: self.state.field.place(unit.id),
             at,
             rapid,
             roll,
@@ -54,16 +53,14 @@ impl<P: Commander, D: Dice, O: Observer> Battle<'_, P, D, O> {
 
     /// Lets enemies fire at a unit that has just moved. It has moved past one if it was nearest to
     /// it part-way along, and that nearest point is where range, sight and cover are judged.
-    #[inline]
+    #[inline(never)]
     pub fn pass_through_fire(&mut self, mover: &Unit, from: Point, to: Point) {
         let (game, side) = (self.game, mover.side.enemy());
         let rules = &game.rules[side].fire;
-        if !rules.pass_through {
-            return;
-        }
+
         let path = Ray::between(from, to);
         for unit in &game.scenario.units[game.scenario.army(side)] {
-            let (along, _) = path.locate(self.state.field.places()[unit.id]);
+            let (along, _) = path.locate(self.state.field.place(unit.id));
             let is_passed = along >= 1.0 && along <= path.length - 1.0;
             let has_a_try =
                 i32::from(self.state.troops[unit.id].reactions) < rules.pass_through_tries;
@@ -71,7 +68,7 @@ impl<P: Commander, D: Dice, O: Observer> Battle<'_, P, D, O> {
                 continue;
             }
             let nearest = path.at(along);
-            if !View::new(game, self.state, side).can_react_at(unit.id, nearest) {
+            if !self.view(side).can_react_at(unit.id, nearest) {
                 continue;
             }
             let level = self.state.sheets[unit.id].level;

@@ -8,7 +8,7 @@ use super::sequence::Card;
 use super::state::State;
 use crate::dice::Dice;
 use crate::engine::{Account, Game, Observer, Outcome, Outline, Setup, Side};
-use crate::ground::Length;
+use crate::ground::{Length, Slots};
 use crate::input::{Cursor, Group, Problem};
 use crate::open_table::{Arm, Scenario, Unit, UnitId};
 
@@ -19,7 +19,7 @@ const ARMY_POOL: &str = "army";
 pub struct Variant {
     pub rules: [Rules; 2],
     pub scenario: Scenario,
-    pub profiles: Vec<Profile>,
+    pub profiles: Slots<Profile>,
     pub brigades: Vec<Brigade>,
     pub accounts: Vec<Account>,
     /// The sequence deck, unshuffled.
@@ -29,7 +29,7 @@ pub struct Variant {
 }
 
 /// A unit's fixed numbers under the rules in force.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Profile {
     pub figures: i32,
     pub level: i32,
@@ -38,6 +38,11 @@ pub struct Profile {
     pub range: Length,
     pub men_per_figure: i32,
     pub charges: bool,
+    pub is_gun: bool,
+    /// The first turn in which it may move.
+    pub wait_until: u16,
+    /// Its extra move is a purchase of its own, as cavalry's is when it has a price of its own.
+    pub moves_at_cavalry_price: bool,
     /// The account that pays for it.
     pub account: usize,
 }
@@ -73,13 +78,13 @@ impl Variant {
             let brigade = brigades.iter().find(|brigade| brigade.units.contains(&unit.id));
             Profile::read(
                 row,
-                unit.arm,
+                unit,
                 &rules[unit.side],
                 brigade.expect("every unit is mustered").account,
             )
         };
         let profiles =
-            scenario.units.iter().zip(&rows).map(profile).collect::<Result<Vec<_>, _>>()?;
+            scenario.units.iter().zip(&rows).map(profile).collect::<Result<Slots<_>, _>>()?;
         let players =
             [PlayerChoice::read(&setup.players[0])?, PlayerChoice::read(&setup.players[1])?];
         let lore = Side::BOTH.map(|side| Lore::new(&rules, &scenario, &profiles, side));
@@ -138,9 +143,9 @@ fn muster(scenario: &Scenario, rules: &[Rules; 2]) -> (Vec<Brigade>, Vec<Account
 }
 
 impl Profile {
-    fn read(row: &Cursor<'_>, arm: Arm, rules: &Rules, account: usize) -> Result<Self, Problem> {
+    fn read(row: &Cursor<'_>, unit: &Unit, rules: &Rules, account: usize) -> Result<Self, Problem> {
         let Rules { infantry, cavalry, artillery, .. } = rules;
-        let (figures, movement, range, men_per_figure) = match arm {
+        let (figures, movement, range, men_per_figure) = match unit.arm {
             Arm::Infantry => {
                 (infantry.figures, infantry.movement, infantry.range, infantry.men_per_figure)
             }
@@ -162,7 +167,11 @@ impl Profile {
             limbered_movement: artillery.limbered_movement,
             range,
             men_per_figure,
-            charges: arm != Arm::Artillery || artillery.charges,
+            charges: unit.arm != Arm::Artillery || artillery.charges,
+            is_gun: unit.arm == Arm::Artillery,
+            wait_until: unit.wait_until,
+            moves_at_cavalry_price: unit.arm == Arm::Cavalry
+                && rules.costs.cavalry_extra_move.is_some(),
             account,
         })
     }
@@ -203,6 +212,6 @@ impl Game for Variant {
         dice: &mut impl Dice,
         observer: &mut impl Observer,
     ) -> Option<Outcome> {
-        Battle { game: self, state, players, dice, observer }.play_card()
+        Battle { game: self, state, dice, observer }.play_card(players)
     }
 }

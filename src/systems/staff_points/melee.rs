@@ -73,28 +73,32 @@ pub fn rounds_taken(attacker: &[u8], defender: &[u8]) -> [i32; 2] {
         .fold([0, 0], |[won, lost], (a, d)| [won + i32::from(a > d), lost + i32::from(a < d)])
 }
 
-impl<P: Commander, D: Dice, O: Observer> Battle<'_, P, D, O> {
+impl<D: Dice, O: Observer> Battle<'_, D, O> {
     /// Fights one melee after another, in the order that contact was made.
-    #[inline]
-    pub fn fight_melees_due_by(&mut self, clock: u32) {
+    #[inline(always)]
+    pub fn fight_melees_due_by(&mut self, clock: u32, players: &mut [impl Commander; 2]) {
         while let Some(&contact) = self
             .state
             .contacts
             .first()
-            .filter(|contact| contact.due <= clock && !self.is_cut_short())
+            .filter(|contact| contact.due <= clock && !self.state.is_cut_short)
         {
-            self.fight(contact);
+            self.fight(contact, players);
         }
     }
 
-    fn fight(&mut self, contact: Contact) {
+    #[inline(never)]
+    fn fight(&mut self, contact: Contact, players: &mut [impl Commander; 2]) {
         let (game, shared) = (self.game, &self.game.shared_rules().melee);
         let units @ [attacker, defender] =
             [contact.attacker, contact.defender].map(|unit| &game.scenario.units[unit]);
         self.announce(Event::Melee { attacker, defender });
 
         // 1. Both units go through the morale steps, with no roll.
-        let fighters = [self.fighter(attacker, false), self.fighter(defender, true)];
+        let fighters = [
+            self.fighter(attacker, false, &mut players[attacker.side]),
+            self.fighter(defender, true, &mut players[defender.side]),
+        ];
 
         // 2 and 3. Each works out how many cards it draws.
         let hands =
@@ -140,15 +144,15 @@ impl<P: Commander, D: Dice, O: Observer> Battle<'_, P, D, O> {
         }
     }
 
-    fn fighter(&mut self, unit: &Unit, defends: bool) -> Fighter {
+    fn fighter(&mut self, unit: &Unit, defends: bool, player: &mut impl Commander) -> Fighter {
         let may_gain =
             defends || self.game.rules[unit.side].melee.advantage_for == AdvantageFor::Either;
         Fighter {
-            level: self.steel_for_melee(unit),
+            level: self.steel_for_melee(unit, player),
             figures: self.state.troops[unit.id].figures,
             advantage: may_gain
                 && self.game.scenario.grounds[unit.side]
-                    .gives_advantage(self.state.field.places()[unit.id]),
+                    .gives_advantage(self.state.field.place(unit.id)),
         }
     }
 

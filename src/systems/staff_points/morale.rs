@@ -62,8 +62,9 @@ fn shifted(level: i32, by: i64) -> i32 {
     (i64::from(level) + by).clamp((-FURTHEST_LEVEL).into(), FURTHEST_LEVEL.into()) as i32
 }
 
-impl<P: Commander, D: Dice, O: Observer> Battle<'_, P, D, O> {
-    pub fn test_morale(&mut self, side: Side) {
+impl<D: Dice, O: Observer> Battle<'_, D, O> {
+    #[inline(never)]
+    pub fn test_morale(&mut self, side: Side, player: &mut impl Commander) {
         let (game, rules) = (self.game, &self.game.rules[side]);
         for unit in &game.scenario.units[game.scenario.army(side)] {
             let held_by_melee =
@@ -72,19 +73,19 @@ impl<P: Commander, D: Dice, O: Observer> Battle<'_, P, D, O> {
                 && rules.morale.calls_for_test(&self.state.sheets[unit.id])
                 && !held_by_melee
             {
-                self.take_test(unit);
+                self.take_test(unit, player);
             }
         }
     }
 
-    fn take_test(&mut self, unit: &Unit) {
+    fn take_test(&mut self, unit: &Unit, player: &mut impl Commander) {
         let rules = &self.game.rules[unit.side].morale;
         let sheet = &mut self.state.sheets[unit.id];
         let pips = sheet.pips;
         (sheet.hit_since_test, sheet.cleared_since_test) = (false, false);
 
         // 1. The commander may buy off pips.
-        let cleared = self.buy_off(unit, Occasion::Test);
+        let cleared = self.buy_off(unit, Occasion::Test, player);
         if cleared && rules.clearing_excuses {
             return self.announce(Event::Excused { unit });
         }
@@ -93,7 +94,7 @@ impl<P: Commander, D: Dice, O: Observer> Battle<'_, P, D, O> {
         let level = self.draw_for_pips(unit);
 
         // 3. The commander may boost.
-        let level = self.boost(unit, level, Occasion::Test);
+        let level = self.boost(unit, level, Occasion::Test, player);
 
         // 4. Roll: equal or under passes.
         let roll = self.dice.of(Purpose::Morale, unit.side).roll(D100);
@@ -123,30 +124,33 @@ impl<P: Commander, D: Dice, O: Observer> Battle<'_, P, D, O> {
     }
 
     /// Steps 1 to 3 with no roll. Returns the level that the unit fights at.
-    pub fn steel_for_melee(&mut self, unit: &Unit) -> i32 {
-        self.buy_off(unit, Occasion::Melee);
+    pub fn steel_for_melee(&mut self, unit: &Unit, player: &mut impl Commander) -> i32 {
+        self.buy_off(unit, Occasion::Melee, player);
         let level = self.draw_for_pips(unit);
-        self.boost(unit, level, Occasion::Melee)
+        self.boost(unit, level, Occasion::Melee, player)
     }
 
-    pub fn mend_after_resupply(&mut self, unit: &Unit) {
-        if self.buy_off(unit, Occasion::Resupply) {
+    pub fn mend_after_resupply(&mut self, unit: &Unit, player: &mut impl Commander) {
+        if self.buy_off(unit, Occasion::Resupply, player) {
             let still_tests = self.game.rules[unit.side].morale.cleared_still_tests;
             let sheet = &mut self.state.sheets[unit.id];
             sheet.cleared_since_test = still_tests;
             sheet.hit_since_test &= still_tests;
         }
-        self.boost(unit, self.state.sheets[unit.id].level, Occasion::Resupply);
+        self.boost(unit, self.state.sheets[unit.id].level, Occasion::Resupply, player);
     }
 
     /// Returns whether this cleared the unit's last pip.
     #[inline]
-    fn buy_off(&mut self, unit: &Unit, occasion: Occasion) -> bool {
+    fn buy_off(&mut self, unit: &Unit, occasion: Occasion, player: &mut impl Commander) -> bool {
         let (rules, from) = (&self.game.rules[unit.side].morale, self.state.sheets[unit.id].pips);
         if from == 0 {
             return false;
         }
-        let wanted = self.ask(unit.side, |player, view| player.buy_offs(view, unit.id, occasion));
+        let wanted = player.buy_offs(&self.view(unit.side), unit.id, occasion);
+        if wanted <= 0 {
+            return false;
+        }
         let bought = self.buy(unit, Purchase::PipBuyoff, wanted.min(rules.buy_offs_to_clear(from)));
         let to = (from - bought * rules.buyoff).max(0);
         if bought > 0 {
@@ -192,9 +196,14 @@ impl<P: Commander, D: Dice, O: Observer> Battle<'_, P, D, O> {
 
     /// Returns `level` with the boosts added. They go on the sheet too, as far as any cap.
     #[inline]
-    fn boost(&mut self, unit: &Unit, level: i32, occasion: Occasion) -> i32 {
-        let wanted =
-            self.ask(unit.side, |player, view| player.boosts(view, unit.id, level, occasion));
+    fn boost(
+        &mut self,
+        unit: &Unit,
+        level: i32,
+        occasion: Occasion,
+        player: &mut impl Commander,
+    ) -> i32 {
+        let wanted = player.boosts(&self.view(unit.side), unit.id, level, occasion);
         if wanted <= 0 {
             return level;
         }

@@ -3,7 +3,7 @@
 use crate::dice::{Band, Bands, Deck, MOST_CARDS};
 use crate::ground::Length;
 use crate::input::{Cursor, Decimal, Or, Problem, choices, parameters};
-use crate::open_table::{Arm, TableRules, TerrainKinds, VictoryRules};
+use crate::open_table::{TableRules, TerrainKinds, VictoryRules};
 
 pub const MOST_FIGURES: i32 = 1000;
 pub const MOST_LEVEL: i32 = 10_000;
@@ -176,7 +176,7 @@ choices! {
 }
 
 impl Costs {
-    #[inline]
+    #[inline(always)]
     pub fn of(&self, purchase: Purchase) -> i64 {
         i64::from(match purchase {
             Purchase::RapidFire => self.rapid_fire,
@@ -188,15 +188,6 @@ impl Costs {
             Purchase::PipBuyoff => self.pip_buyoff,
             Purchase::Rally => self.rally,
         })
-    }
-
-    /// Cavalry's extra move is a purchase of its own only when it has a price of its own.
-    #[inline]
-    pub fn extra_move_for(&self, arm: Arm) -> Purchase {
-        match (arm, self.cavalry_extra_move) {
-            (Arm::Cavalry, Some(_)) => Purchase::CavalryExtraMove,
-            _ => Purchase::ExtraMove,
-        }
     }
 }
 

@@ -19,6 +19,17 @@ pub enum Card {
 }
 
 impl Card {
+    pub const KINDS: usize = 5;
+
+    #[inline]
+    pub fn kind(self) -> usize {
+        match self {
+            Self::MoveOrFire(side) => side as usize,
+            Self::Morale(side) => 2 + side as usize,
+            Self::Resupply => 4,
+        }
+    }
+
     pub fn deck(rules: &[Rules; 2]) -> Vec<Self> {
         let copies = |card, count: i32| std::iter::repeat_n(card, count as usize);
         let sides = Side::BOTH.into_iter().flat_map(|side| {
@@ -33,44 +44,45 @@ impl Card {
 /// The number by which scripted dice name a card.
 impl From<Card> for u8 {
     fn from(card: Card) -> Self {
-        match card {
-            Card::MoveOrFire(side) => side as u8,
-            Card::Morale(side) => 2 + side as u8,
-            Card::Resupply => 4,
-        }
+        card.kind() as Self
     }
 }
 
-impl<P: Commander, D: Dice, O: Observer> Battle<'_, P, D, O> {
+impl<D: Dice, O: Observer> Battle<'_, D, O> {
     /// Turns the next card, and begins or ends a turn if it is the first or the last.
-    pub fn play_card(&mut self) -> Option<Outcome> {
+    pub fn play_card(&mut self, players: &mut [impl Commander; 2]) -> Option<Outcome> {
         if self.state.cards_turned == self.state.deck.len() {
             self.begin_turn();
         }
         if let Some(&card) =
-            self.state.deck.get(self.state.cards_turned).filter(|_| !self.is_cut_short())
+            self.state.deck.get(self.state.cards_turned).filter(|_| !self.state.is_cut_short)
         {
             self.state.cards_turned += 1;
+            self.state.cards_to_come[card.kind()] -= 1;
             self.state.clock += 1;
             self.announce_card(card);
             match card {
-                Card::MoveOrFire(side) => self.move_or_fire(side),
-                Card::Morale(side) => self.test_morale(side),
-                Card::Resupply => self.resupply(),
+                Card::MoveOrFire(side) => players[side].command(&mut self.move_or_fire(side)),
+                Card::Morale(side) => self.test_morale(side, &mut players[side]),
+                Card::Resupply => self.resupply(players),
             }
-            self.fight_melees_due_by(self.state.clock);
+            self.fight_melees_due_by(self.state.clock, players);
         }
-        let turn_is_over = self.state.cards_turned == self.state.deck.len() || self.is_cut_short();
-        if turn_is_over { self.end_turn() } else { None }
+        let turn_is_over =
+            self.state.cards_turned == self.state.deck.len() || self.state.is_cut_short;
+        if turn_is_over { self.end_turn(players) } else { None }
     }
 
+    #[inline(never)]
     fn begin_turn(&mut self) {
         let (game, state) = (self.game, &mut *self.state);
         state.turn += 1;
         state.cards_turned = 0;
         state.deck.copy_from_slice(&game.deck);
         self.dice.of(Purpose::Sequence, Side::First).draw(&mut state.deck, game.deck.len());
-        state.troops.iter_mut().for_each(|troops| troops.acted_this_turn = troops.in_contact);
+        state.troops[0..game.scenario.units.len()]
+            .iter_mut()
+            .for_each(|troops| troops.acted_this_turn = troops.in_contact);
 
         let turn = state.turn;
         self.announce(Event::Turn { turn });
@@ -85,6 +97,7 @@ impl<P: Commander, D: Dice, O: Observer> Battle<'_, P, D, O> {
                     self.announce(Event::Arrival { unit, at });
                 }
             }
+            self.check_field();
         }
     }
 
@@ -98,18 +111,19 @@ impl<P: Commander, D: Dice, O: Observer> Battle<'_, P, D, O> {
         self.announce(Event::Card { number: self.state.cards_turned, side, card: name });
     }
 
-    fn end_turn(&mut self) -> Option<Outcome> {
+    #[inline(never)]
+    fn end_turn(&mut self, players: &mut [impl Commander; 2]) -> Option<Outcome> {
         let (game, turn) = (self.game, self.state.turn);
         let (scenario, rules) = (&game.scenario, game.shared_rules());
 
         // 1. Melees that cannot wait for the next card.
         if !rules.melee.waits_across_turns || (turn == scenario.turns && rules.melee.fought_out) {
-            self.fight_melees_due_by(u32::MAX);
+            self.fight_melees_due_by(u32::MAX, players);
         }
 
         // 2. Objectives change hands.
         self.announce(Event::TurnEnd { turn });
-        let played_out = !self.is_cut_short();
+        let played_out = !self.state.is_cut_short;
         for (position, objective) in scenario.objectives.iter().enumerate().filter(|_| played_out) {
             if let Some(side) = self.state.field.settle_objective(scenario, position) {
                 self.announce(Event::Captured {
@@ -144,8 +158,11 @@ impl<P: Commander, D: Dice, O: Observer> Battle<'_, P, D, O> {
     fn announce_standing(&mut self, side: Side, points: Points) {
         let (game, state) = (self.game, &*self.state);
         let on_table = || game.scenario.army(side).filter(|&unit| state.field.is_on_table(unit));
-        let purses =
-            game.accounts.iter().zip(&state.purses).filter(|(account, _)| account.side == side);
+        let purses = game
+            .accounts
+            .iter()
+            .zip(&state.purses[0..game.accounts.len()])
+            .filter(|(account, _)| account.side == side);
         self.observer.observe(&Event::Standing {
             side: Named::side(game, side),
             units: state.field.on_table(side),
@@ -158,7 +175,7 @@ impl<P: Commander, D: Dice, O: Observer> Battle<'_, P, D, O> {
                 let (troops, sheet) = (state.troops[unit], state.sheets[unit]);
                 self.observer.observe(&Event::Sheet {
                     unit: &game.scenario.units[unit],
-                    at: state.field.places()[unit],
+                    at: state.field.place(unit),
                     figures: troops.figures,
                     hits: troops.hits,
                     pips: sheet.pips,
@@ -217,7 +234,8 @@ pub fn announce_set_up<O: Observer>(game: &Variant, state: &State, observer: &mu
             }
         }
     }
-    for (account, (holder, &points)) in game.accounts.iter().zip(&state.purses).enumerate() {
+    for (account, holder) in game.accounts.iter().enumerate() {
+        let points = state.purses[account];
         observer.observe(&Event::Opening {
             side: Named::side(game, holder.side),
             brigade: &holder.name,

@@ -3,22 +3,31 @@
 use super::game::Variant;
 use super::sequence::Card;
 use crate::engine::Side;
-use crate::open_table::{Field, Points, Unit, UnitId};
+use crate::ground::Slots;
+use crate::open_table::{Field, Points, UnitId};
 
 #[derive(Clone, Debug)]
 pub struct State {
     pub field: Field,
-    pub troops: Vec<Troops>,
+    pub troops: Slots<Troops>,
     /// Hidden from the enemy.
-    pub sheets: Vec<Sheet>,
+    pub sheets: Slots<Sheet>,
     /// Staff points by account. Hidden from the enemy.
-    pub purses: Vec<i64>,
+    pub purses: Slots<i64>,
     /// This turn's cards. The order of those not yet turned is hidden from both sides.
     pub deck: Vec<Card>,
     pub cards_turned: usize,
+    /// How many of each kind of card are still to be turned in the whole battle.
+    pub cards_to_come: [i32; Card::KINDS],
     /// Cards turned since the battle began.
     pub clock: u32,
     pub turn: u16,
+    /// Victory points that each side has scored for enemy stands.
+    pub scored: [u32; 2],
+    /// A side has been left alone on the field, so the rest of the turn goes unplayed.
+    pub is_cut_short: bool,
+    /// How often a unit of each side has fallen back or been removed.
+    pub setbacks: [u32; 2],
     /// Melees waiting to be fought, in the order that contact was made.
     pub contacts: Vec<Contact>,
 }
@@ -39,6 +48,7 @@ pub struct Troops {
 
 /// A unit's record sheet.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(16))]
 pub struct Sheet {
     pub pips: i32,
     pub level: i32,
@@ -58,14 +68,18 @@ pub struct Contact {
 
 impl State {
     pub fn new(game: &Variant) -> Self {
-        let units = game.profiles.len();
+        let units = game.scenario.units.len();
         let mut state = Self {
             field: Field::new(&game.scenario),
-            troops: vec![Troops::default(); units],
-            sheets: vec![Sheet::default(); units],
-            purses: vec![0; game.accounts.len()],
+            troops: Slots::default(),
+            sheets: Slots::default(),
+            purses: Slots::default(),
             deck: game.deck.clone(),
             cards_turned: 0,
+            cards_to_come: [0; Card::KINDS],
+            scored: [0; 2],
+            is_cut_short: false,
+            setbacks: [0; 2],
             clock: 0,
             turn: 0,
             // A unit is the attacker in one contact at most.
@@ -77,26 +91,29 @@ impl State {
 
     pub fn reset(&mut self, game: &Variant) {
         self.field.reset(&game.scenario);
-        for (unit, profile) in game.scenario.units.iter().zip(&game.profiles) {
+        for unit in &game.scenario.units {
+            let profile = &game.profiles[unit.id];
             self.troops[unit.id] =
                 Troops { figures: profile.figures, limbered: unit.limbered, ..Troops::default() };
             self.sheets[unit.id] = Sheet { level: profile.level, ..Sheet::default() };
         }
-        self.purses.fill(0);
+        self.purses[0..game.accounts.len()].fill(0);
         for brigade in &game.brigades {
             self.purses[brigade.account] += i64::from(game.rules[brigade.side].supply.opening);
         }
         // With the deck used up, the first step begins a turn.
         (self.cards_turned, self.clock, self.turn) = (self.deck.len(), 0, 0);
+        self.cards_to_come = [0; Card::KINDS];
+        game.deck
+            .iter()
+            .for_each(|card| self.cards_to_come[card.kind()] += i32::from(game.scenario.turns));
+        (self.scored, self.setbacks, self.is_cut_short) = ([0; 2], [0; 2], false);
         self.contacts.clear();
     }
 
-    /// Victory points, which follow from what is on the table.
-    pub fn points(&self, game: &Variant, scorer: Side) -> Points {
-        let stands = |unit: &Unit| {
-            (game.profiles[unit.id].figures as u32, self.troops[unit.id].figures as u32)
-        };
-        game.rules[scorer].victory.points(&game.scenario, &self.field, scorer, stands)
+    #[inline]
+    pub fn points(&self, game: &Variant, side: Side) -> Points {
+        Points::of(side, self.scored[side], &game.scenario, &self.field)
     }
 
     /// Ends every contact for which `ends` is true.

@@ -18,16 +18,20 @@ impl Supply {
     }
 }
 
-impl<P: Commander, D: Dice, O: Observer> Battle<'_, P, D, O> {
-    pub fn resupply(&mut self) {
+impl<D: Dice, O: Observer> Battle<'_, D, O> {
+    #[inline(never)]
+    pub fn resupply(&mut self, players: &mut [impl Commander; 2]) {
         let game = self.game;
         // Brigades that share a pool all roll before any of it is spent.
         for pool in game.brigades.chunk_by(|a, b| a.account == b.account) {
             pool.iter().for_each(|brigade| self.roll_supply(brigade));
-            if game.rules[pool[0].side].morale.mend_at_resupply {
+            let (side, first_unit) = (pool[0].side, pool[0].units[0]);
+            if game.rules[side].morale.mend_at_resupply
+                && players[side].mends_after_resupply(&self.view(side), first_unit)
+            {
                 for &unit in pool.iter().flat_map(|brigade| &brigade.units) {
                     if self.state.field.is_on_table(unit) {
-                        self.mend_after_resupply(&game.scenario.units[unit]);
+                        self.mend_after_resupply(&game.scenario.units[unit], &mut players[side]);
                     }
                 }
             }

@@ -1,17 +1,15 @@
 //! What one side may know, and which actions are legal for its units.
-//!
-//! Only this module can make a [`Route`], [`Shot`], [`Charge`] or [`Exit`], so a player cannot
-//! give an illegal order, and the rules need not measure a second time what it has just measured.
 
 use std::ops::Range;
 
 use super::game::Variant;
+use super::players::Lore;
 use super::rules::{Purchase, Rules};
 use super::sequence::Card;
 use super::state::{Sheet, State, Troops};
 use crate::engine::Side;
-use crate::ground::{Crowd, Ground, Length, Point, Ray};
-use crate::open_table::{Arm, Field, Unit, UnitId};
+use crate::ground::{Crowd, Formation, Ground, Length, Point, Ray};
+use crate::open_table::{Field, Unit, UnitId};
 
 /// The battle without the enemy's record sheets and staff points, the order of the undrawn cards,
 /// or any dice.
@@ -19,179 +17,137 @@ use crate::open_table::{Arm, Field, Unit, UnitId};
 pub struct View<'a> {
     pub game: &'a Variant,
     pub side: Side,
+    /// The side's own.
+    pub rules: &'a Rules,
+    pub lore: &'a Lore,
+    ground: &'a Ground,
     state: &'a State,
 }
 
-/// What a unit does on its side's move-or-fire card.
-#[derive(Debug)]
-pub enum Action {
-    Move(Route),
-    /// Limbers a gun, or unlimbers it. It takes a move.
-    Limber,
-    Withdraw(Exit),
-    Fire {
-        shot: Shot,
-        rapid: bool,
-    },
-    Charge(Charge),
-    Rally,
-}
-
-#[derive(Debug)]
+/// Where a move would end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Route {
-    unit: UnitId,
-    to: Point,
-    hindered: bool,
+    pub to: Point,
+    /// Another unit cuts it short.
+    pub is_hindered: bool,
 }
 
-#[derive(Debug)]
-pub struct Exit {
-    unit: UnitId,
-    at: Point,
-}
-
-#[derive(Debug)]
-pub struct Shot {
-    unit: UnitId,
-    target: UnitId,
-}
-
-#[derive(Debug)]
-pub struct Charge {
-    unit: UnitId,
-    target: UnitId,
-    to: Point,
-}
-
-impl Route {
-    pub fn to(&self) -> Point {
-        self.to
-    }
-
-    /// Whether another unit cut the move short.
-    pub fn is_hindered(&self) -> bool {
-        self.hindered
-    }
-}
-
-impl Exit {
-    pub fn at(&self) -> Point {
-        self.at
-    }
-}
-
-impl Shot {
-    pub fn target(&self) -> UnitId {
-        self.target
-    }
-}
-
-impl Charge {
-    pub fn target(&self) -> UnitId {
-        self.target
-    }
-
-    pub fn to(&self) -> Point {
-        self.to
-    }
-}
-
-/// What an action needs to have bought for it.
+/// What an action costs. One that is bought for no points is still a purchase, which a spending policy may refuse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Price {
     Free,
-    Bought(Purchase),
+    Bought { purchase: Purchase, points: i64 },
+}
+
+impl Price {
+    #[inline(always)]
+    pub fn points(self) -> i64 {
+        match self {
+            Self::Free => 0,
+            Self::Bought { points, .. } => points,
+        }
+    }
 }
 
 impl<'a> View<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(game: &'a Variant, state: &'a State, side: Side) -> Self {
-        Self { game, side, state }
+        Self {
+            game,
+            side,
+            rules: &game.rules[side],
+            lore: &game.lore[side],
+            ground: &game.scenario.grounds[side],
+            state,
+        }
     }
 
-    #[inline]
-    pub fn rules(&self) -> &'a Rules {
-        &self.game.rules[self.side]
-    }
-
-    #[inline]
+    #[inline(always)]
     pub fn ground(&self) -> &'a Ground {
-        &self.game.scenario.grounds[self.side]
+        self.ground
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn field(&self) -> &'a Field {
         &self.state.field
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn friends(&self) -> Range<UnitId> {
         self.game.scenario.army(self.side)
     }
 
-    /// The enemy's units and their places: [`Point::AWAY`] for those not on the table.
-    #[inline]
-    pub fn enemies(&self) -> impl Iterator<Item = (UnitId, Point)> + Clone + use<'a> {
-        let army = self.game.scenario.army(self.side.enemy());
-        army.clone().zip(self.state.field.places()[army].iter().copied())
+    #[inline(always)]
+    pub fn enemies(&self) -> Range<UnitId> {
+        self.game.scenario.army(self.side.enemy())
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn enemy_formation(&self) -> &'a Formation {
+        self.state.field.formation(self.side.enemy())
+    }
+
+    #[inline(always)]
     pub fn unit(&self, unit: UnitId) -> &'a Unit {
         &self.game.scenario.units[unit]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn place(&self, unit: UnitId) -> Point {
-        self.state.field.places()[unit]
+        self.state.field.place(unit)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn troops(&self, unit: UnitId) -> &'a Troops {
         &self.state.troops[unit]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn sheet(&self, own_unit: UnitId) -> &'a Sheet {
-        assert!(self.friends().contains(&own_unit), "a player asked for an enemy's record sheet");
+        debug_assert!(
+            self.friends().contains(&own_unit),
+            "a player asked for an enemy's record sheet"
+        );
         &self.state.sheets[own_unit]
     }
 
     /// The staff points of the brigade that pays for the unit.
-    #[inline]
+    #[inline(always)]
     pub fn purse(&self, own_unit: UnitId) -> i64 {
-        assert!(self.friends().contains(&own_unit), "a player asked for an enemy's staff points");
+        debug_assert!(
+            self.friends().contains(&own_unit),
+            "a player asked for an enemy's staff points"
+        );
         self.state.purses[self.game.profiles[own_unit].account]
     }
 
-    /// Cards turned since the battle began.
-    #[inline]
-    pub fn clock(&self) -> u32 {
-        self.state.clock
-    }
-
+    #[inline(always)]
     pub fn turn(&self) -> u16 {
         self.state.turn
     }
 
-    /// How many of a card are still to come in this turn, which anyone who counts cards knows.
-    #[inline]
-    pub fn left_this_turn(&self, card: Card) -> i32 {
-        self.state.deck[self.state.cards_turned..]
-            .iter()
-            .filter(|&&undrawn| undrawn == card)
-            .count() as i32
+    /// How many of a card are still to come in the battle, which anyone who counts cards knows.
+    #[inline(always)]
+    fn to_come(&self, card: Card) -> i32 {
+        self.state.cards_to_come[card.kind()]
     }
 
-    /// The same for the rest of the battle.
-    #[inline]
-    pub fn left_in_battle(&self, card: Card) -> i32 {
-        let copies = match card {
-            Card::MoveOrFire(side) => self.game.rules[side].sequence.move_or_fire,
-            Card::Morale(side) => self.game.rules[side].sequence.morale,
-            Card::Resupply => self.rules().sequence.resupply,
-        };
-        self.left_this_turn(card) + copies * i32::from(self.game.scenario.turns - self.state.turn)
+    /// The side's own move-or-fire cards that are still to come.
+    #[inline(always)]
+    pub fn cards_left(&self) -> i32 {
+        self.to_come(Card::MoveOrFire(self.side))
+    }
+
+    /// The same for its morale cards.
+    #[inline(always)]
+    pub fn tests_left(&self) -> i32 {
+        self.to_come(Card::Morale(self.side))
+    }
+
+    /// How often a unit of `side` has been seen to fall back or be removed.
+    #[inline(always)]
+    pub fn setbacks(&self, side: Side) -> u32 {
+        self.state.setbacks[side]
     }
 
     /// Victory points ahead of the enemy, as things stand.
@@ -202,137 +158,121 @@ impl<'a> View<'a> {
     }
 
     /// The price of a move for a unit that has `used` so many actions on this card, if it has one left.
-    #[inline]
+    #[inline(always)]
     pub fn move_price(&self, unit: UnitId, used: i32) -> Option<Price> {
-        self.price(used, self.rules().costs.extra_move_for(self.unit(unit).arm))
+        self.price(
+            used,
+            if self.game.profiles[unit].moves_at_cavalry_price {
+                Purchase::CavalryExtraMove
+            } else {
+                Purchase::ExtraMove
+            },
+        )
     }
 
     /// The same for a volley.
-    #[inline]
+    #[inline(always)]
     pub fn fire_price(&self, used: i32) -> Option<Price> {
         self.price(used, Purchase::ExtraFire)
     }
 
-    #[inline]
+    #[inline(always)]
     fn price(&self, used: i32, extra: Purchase) -> Option<Price> {
-        let rules = self.rules();
-        if used < rules.free_actions {
+        if used < self.rules.free_actions {
             Some(Price::Free)
         } else {
-            (used < rules.free_actions + rules.extra_actions).then_some(Price::Bought(extra))
+            (used < self.rules.free_actions + self.rules.extra_actions)
+                .then(|| self.price_of(extra))
         }
     }
 
-    #[inline]
-    pub fn cost(&self, price: Price) -> i64 {
-        match price {
-            Price::Free => 0,
-            Price::Bought(purchase) => self.rules().costs.of(purchase),
-        }
+    #[inline(always)]
+    pub fn price_of(&self, purchase: Purchase) -> Price {
+        Price::Bought { purchase, points: self.rules.costs.of(purchase) }
     }
 
-    /// What `action` would buy, if it is legal for this unit now and its brigade can pay for it all.
-    #[inline]
-    pub fn bill(&self, unit: UnitId, used: i32, action: &Action) -> Option<[Price; 2]> {
-        let (is_legal, price, rapid) = match *action {
-            Action::Move(Route { unit: mover, .. })
-            | Action::Withdraw(Exit { unit: mover, .. }) => {
-                (mover == unit, self.move_price(unit, used)?, false)
-            }
-            Action::Limber => (self.may_limber(unit), self.move_price(unit, used)?, false),
-            Action::Fire { ref shot, rapid } => (shot.unit == unit, self.fire_price(used)?, rapid),
-            Action::Charge(ref charge) => {
-                (charge.unit == unit, Price::Bought(Purchase::Charge), false)
-            }
-            Action::Rally => (self.sheet(unit).awaits_rally, Price::Bought(Purchase::Rally), false),
-        };
-        let bill = [price, if rapid { Price::Bought(Purchase::RapidFire) } else { Price::Free }];
-        (is_legal && self.cost(bill[0]) + self.cost(bill[1]) <= self.purse(unit)).then_some(bill)
-    }
-
-    #[inline]
+    #[inline(always)]
     fn is_free_to_act(&self, unit: UnitId) -> bool {
         !self.troops(unit).in_contact && !self.sheet(unit).awaits_rally
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn may_move(&self, unit: UnitId) -> bool {
-        self.is_free_to_act(unit) && self.state.turn >= self.unit(unit).wait_until
+        self.is_free_to_act(unit) && self.state.turn >= self.game.profiles[unit].wait_until
     }
 
     pub fn may_limber(&self, unit: UnitId) -> bool {
-        self.unit(unit).arm == Arm::Artillery && self.is_free_to_act(unit)
+        self.game.profiles[unit].is_gun && self.is_free_to_act(unit)
     }
 
     /// One move over open ground.
-    #[inline]
+    #[inline(always)]
     pub fn allowance(&self, unit: UnitId) -> Length {
         let profile = &self.game.profiles[unit];
         if self.troops(unit).limbered { profile.limbered_movement } else { profile.movement }
     }
 
-    #[inline]
+    #[inline(always)]
     fn crowd(&self, unit: UnitId) -> Crowd<'a> {
-        self.state.field.crowd(&self.game.scenario, &self.rules().table, self.unit(unit))
+        self.state.field.crowd(&self.game.scenario, &self.rules.table, self.unit(unit))
     }
 
     /// A move straight towards `goal`, as far as the going, the table's edge and other units allow.
-    #[inline]
+    #[inline(never)]
     pub fn route(&self, unit: UnitId, goal: Point) -> Option<Route> {
         if !self.may_move(unit) {
             return None;
         }
         let ray = Ray::between(self.place(unit), self.ground().table.nearest(goal));
         let reach = self.ground().reach(&ray, self.allowance(unit));
-        let to = self.crowd(unit).advance(&ray, reach)?;
-        Some(Route { unit, to, hindered: to != ray.at(reach) })
+        self.crowd(unit).advance(&ray, reach).map(|(to, is_hindered)| Route { to, is_hindered })
     }
 
     /// Whether one move over the ground between would take the unit all the way to `goal`.
-    #[inline]
+    #[inline(always)]
     fn reaches(&self, unit: UnitId, goal: Point) -> bool {
         let ray = Ray::between(self.place(unit), goal);
         self.ground().reach(&ray, self.allowance(unit)) >= ray.length
     }
 
-    /// A move off the table by the home edge.
-    pub fn exit(&self, unit: UnitId) -> Option<Exit> {
+    /// Where the unit could leave the table by its home edge, with one move.
+    pub fn exit(&self, unit: UnitId) -> Option<Point> {
         let at = self.state.field.home(&self.game.scenario, self.unit(unit));
         let is_open =
-            self.rules().table.may_withdraw && self.may_move(unit) && self.reaches(unit, at);
-        (is_open && self.crowd(unit).is_clear_to(at)).then_some(Exit { unit, at })
+            self.rules.table.may_withdraw && self.may_move(unit) && self.reaches(unit, at);
+        (is_open && self.crowd(unit).is_clear_to(at)).then_some(at)
     }
 
-    /// A charge reaches an enemy whose centre is within one move.
-    pub fn charge(&self, unit: UnitId, target: UnitId) -> Option<Charge> {
-        let is_enemy = self.unit(target).side != self.side && self.state.field.is_on_table(target);
+    /// Where a charge would end. It reaches an enemy whose centre is within one move.
+    pub fn contact_spot(&self, unit: UnitId, target: UnitId) -> Option<Point> {
+        let is_enemy = self.enemies().contains(&target) && self.state.field.is_on_table(target);
         let is_able =
             self.game.profiles[unit].charges && self.may_move(unit) && !self.troops(unit).limbered;
         if !(is_enemy && is_able && self.reaches(unit, self.place(target))) {
             return None;
         }
-        self.crowd(unit).contact_spot(self.place(target)).map(|to| Charge { unit, target, to })
+        self.crowd(unit).contact_spot(self.place(target))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn may_fire(&self, unit: UnitId) -> bool {
         !self.troops(unit).limbered
             && !self.sheet(unit).awaits_rally
             && self.game.profiles[unit].men_per_figure > 0
     }
 
-    #[inline]
+    #[inline(always)]
     fn bears_on(&self, unit: UnitId, point: Point) -> bool {
         let place = self.place(unit);
         place.is_within(self.game.profiles[unit].range, point)
             && self.ground().in_sight(place, point)
     }
 
-    /// A volley at an enemy in range and sight. A unit in contact may fire only at its attacker,
+    /// A volley needs an enemy in range and sight. A unit in contact may fire only at its attacker,
     /// and nobody else fires at either.
-    #[inline]
-    pub fn shot(&self, unit: UnitId, target: UnitId) -> Option<Shot> {
-        let melee = &self.rules().melee;
+    #[inline(always)]
+    pub fn can_fire_at(&self, unit: UnitId, target: UnitId) -> bool {
+        let melee = &self.rules.melee;
         let has_target = if self.troops(unit).in_contact {
             melee.defensive_fire
                 && self
@@ -344,8 +284,13 @@ impl<'a> View<'a> {
             (!self.troops(target).in_contact || melee.fire_into_contact)
                 && self.bears_on(unit, self.place(target))
         };
-        (has_target && self.unit(target).side != self.side && self.may_fire(unit))
-            .then_some(Shot { unit, target })
+        has_target && self.enemies().contains(&target) && self.may_fire(unit)
+    }
+
+    /// The same, kept out of line for the paths that are seldom taken.
+    #[inline(never)]
+    pub fn can_fire_at_afresh(&self, unit: UnitId, target: UnitId) -> bool {
+        self.can_fire_at(unit, target)
     }
 
     /// Whether the unit could fire at an enemy that is passing `point`.

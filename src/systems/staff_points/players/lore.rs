@@ -3,7 +3,8 @@
 
 use crate::dice::D100;
 use crate::engine::Side;
-use crate::open_table::{Arm, Scenario};
+use crate::ground::Slots;
+use crate::open_table::{Arm, Scenario, UnitId};
 use crate::systems::staff_points::game::Profile;
 use crate::systems::staff_points::melee::Fighter;
 use crate::systems::staff_points::melee_odds::MeleeOdds;
@@ -18,8 +19,10 @@ pub struct Volley {
 
 #[derive(Clone, Debug)]
 pub struct Lore {
-    /// By arm and figures; in the open, then against cover.
-    volleys: [Vec<[Volley; 2]>; 3],
+    /// For each arm in turn, by figures; in the open, then against cover.
+    volleys: Vec<[Volley; 2]>,
+    /// Where each unit's arm begins in `volleys`.
+    volleys_from: Slots<u16>,
     charges: MeleeOdds,
     /// The mean hits of a fresh unit's plain volley: the yardstick for what an action is worth.
     pub action: f32,
@@ -28,6 +31,8 @@ pub struct Lore {
     /// Hits that it takes to win one victory point from the enemy's units.
     pub victory_point: f32,
     pub mean_card: f32,
+    /// Points that it takes to undo one pip, by the cheaper of buying off and boosting.
+    pub mending_price: f32,
     /// Points that one unit brings its brigade at a resupply.
     pub income: f32,
     /// The share of the enemy's hits that cover prevents.
@@ -49,7 +54,12 @@ fn mean_volley(fire: &Fire, men: i32, in_cover: bool) -> Volley {
 }
 
 impl Lore {
-    pub fn new(rules: &[Rules; 2], scenario: &Scenario, profiles: &[Profile], side: Side) -> Self {
+    pub fn new(
+        rules: &[Rules; 2],
+        scenario: &Scenario,
+        profiles: &Slots<Profile>,
+        side: Side,
+    ) -> Self {
         let (own, enemy) = (&rules[side], &rules[side.enemy()]);
         let army =
             |side| scenario.army(side).map(|unit| (scenario.units[unit].arm, &profiles[unit]));
@@ -94,26 +104,36 @@ impl Lore {
             Purchase::CavalryExtraMove,
         ];
 
-        Self {
-            volleys: [Arm::Infantry, Arm::Cavalry, Arm::Artillery].map(|wanted| {
-                let largest = army(side)
-                    .filter(|(arm, _)| *arm == wanted)
-                    .max_by_key(|(_, profile)| profile.figures);
-                let volleys = |(_, profile): (Arm, &Profile)| {
-                    let volley = |figures: i32| {
-                        [false, true].map(|cover| {
-                            mean_volley(&own.fire, figures * profile.men_per_figure, cover)
-                        })
-                    };
-                    (0..=profile.figures).map(volley).collect()
+        let (mut volleys, mut volleys_from) = (Vec::new(), Slots::default());
+        for &arm in Arm::ALL {
+            let units = || scenario.army(side).filter(|&unit| scenario.units[unit].arm == arm);
+            units().for_each(|unit| volleys_from[unit] = volleys.len() as u16);
+            if let Some(largest) =
+                units().map(|unit| &profiles[unit]).max_by_key(|profile| profile.figures)
+            {
+                let volley = |figures: i32| {
+                    [false, true].map(|cover| {
+                        mean_volley(&own.fire, figures * largest.men_per_figure, cover)
+                    })
                 };
-                largest.map(volleys).unwrap_or_default()
-            }),
+                volleys.extend((0..=largest.figures).map(volley));
+            }
+        }
+        let mean_card = own.morale.deck.mean() as f32;
+        let price_a_pip =
+            |price: i32, pips: f32| if pips > 0.0 { price as f32 / pips } else { f32::INFINITY };
+        let by_buy_off = price_a_pip(own.costs.pip_buyoff, own.morale.buyoff as f32);
+        let by_boost = price_a_pip(own.costs.morale_boost, own.morale.boost as f32 / mean_card);
+
+        Self {
+            volleys,
+            volleys_from,
+            mending_price: by_buy_off.min(by_boost),
             charges: MeleeOdds::new(&own.melee, &enemy.melee),
             action,
             going_rate,
             victory_point: enemy.hits_per_figure as f32 / stand_value.max(0.1),
-            mean_card: own.morale.deck.mean() as f32,
+            mean_card,
             income: (income / f64::from(D100)) as f32,
             cover_saving: if exposed > 0.0 { 1.0 - covered / exposed } else { 0.0 },
             cheapest_action: beyond_free
@@ -124,8 +144,9 @@ impl Lore {
     }
 
     #[inline]
-    pub fn volley(&self, arm: Arm, figures: i32, target_in_cover: bool) -> Volley {
-        self.volleys[arm as usize][figures as usize][usize::from(target_in_cover)]
+    pub fn volley(&self, unit: UnitId, figures: i32, target_in_cover: bool) -> Volley {
+        self.volleys[usize::from(self.volleys_from[unit]) + figures as usize]
+            [usize::from(target_in_cover)]
     }
 
     /// The chance that a charge wins, with the ruling on level melees applied. The advantage die is

@@ -12,9 +12,10 @@ pub use lore::Lore;
 
 use self::regular::Regular;
 use self::spending::Quartermaster;
+use super::actions::Orders;
 use super::game::Variant;
 use super::morale::Occasion;
-use super::view::{Action, View};
+use super::view::View;
 use crate::dice::{Purpose, Stream};
 use crate::engine::{Player, Side};
 use crate::input::{Cursor, Problem, choices};
@@ -22,14 +23,11 @@ use crate::open_table::UnitId;
 
 /// Every decision that the rules leave to a player.
 pub trait Commander {
-    /// Whether it may give an order that the rules refuse. For a shipped player that is a bug.
-    const MAY_ERR: bool = false;
+    /// Plays its move-or-fire card.
+    fn command(&mut self, orders: &mut impl Orders);
 
-    /// Its move-or-fire card has been turned.
-    fn plan(&mut self, view: &View<'_>);
-
-    /// What the unit does next, having `used` so many moves and volleys on this card.
-    fn act(&mut self, view: &View<'_>, unit: UnitId, used: i32) -> Option<Action>;
+    /// Whether to be asked about buy-offs and boosts for each unit that shares this one's points, which have just come in.
+    fn mends_after_resupply(&mut self, view: &View<'_>, unit: UnitId) -> bool;
 
     /// How many buy-offs it wants. The rules grant those that do something and can be paid for.
     fn buy_offs(&mut self, view: &View<'_>, unit: UnitId, occasion: Occasion) -> i32;
@@ -122,7 +120,7 @@ impl General {
 impl Player for General {
     fn prepare(&mut self, dice: Stream) {
         self.dice = dice;
-        self.quartermaster.forget();
+
         if let Tactics::Regular(regular) = &mut self.tactics {
             regular.forget();
         }
@@ -130,26 +128,19 @@ impl Player for General {
 }
 
 impl Commander for General {
-    fn plan(&mut self, view: &View<'_>) {
-        self.quartermaster.plan(view);
-        if let Tactics::Regular(regular) = &mut self.tactics {
-            regular.plan(view);
+    #[inline(never)]
+    fn command(&mut self, orders: &mut impl Orders) {
+        self.quartermaster.plan(&orders.view());
+        match &mut self.tactics {
+            Tactics::Stand => stand::command(orders, &self.quartermaster),
+            Tactics::Random => random::command(orders, &self.quartermaster, &mut self.dice),
+            Tactics::Regular(regular) => regular.command(orders, &self.quartermaster),
         }
     }
 
     #[inline]
-    fn act(&mut self, view: &View<'_>, unit: UnitId, used: i32) -> Option<Action> {
-        if view.sheet(unit).awaits_rally {
-            return self.quartermaster.approves_rally(view, unit).then_some(Action::Rally);
-        }
-        if used >= view.rules().free_actions && !self.quartermaster.may_buy_actions(view, unit) {
-            return None;
-        }
-        match &mut self.tactics {
-            Tactics::Stand => stand::act(view, &self.quartermaster, unit, used),
-            Tactics::Random => random::act(view, &self.quartermaster, &mut self.dice, unit, used),
-            Tactics::Regular(regular) => regular.act(view, &self.quartermaster, unit, used),
-        }
+    fn mends_after_resupply(&mut self, view: &View<'_>, unit: UnitId) -> bool {
+        self.quartermaster.mends_after_resupply(view, unit)
     }
 
     #[inline]

@@ -1,59 +1,74 @@
-//! Tactics `random`: picks a kind of action by chance among those open to the unit, then a target
-//! or a direction by chance. It is the floor that other players are measured from, and it reaches
-//! corners of the rules that they never would.
+//! Tactics `random`: tries the kinds of action in a random order, with a random target or direction,
+//! and takes the first that the rules and its spending policy allow. It is the floor that other
+//! players are measured from, and it reaches corners of the rules that they never would.
 
 use super::spending::Quartermaster;
 use crate::dice::{Roll, Stream};
 use crate::ground::Point;
 use crate::open_table::UnitId;
+use crate::systems::staff_points::actions::Orders;
 use crate::systems::staff_points::rules::Purchase;
-use crate::systems::staff_points::view::{Action, Price, View};
+use crate::systems::staff_points::view::Price;
 
-pub fn act(
-    view: &View<'_>,
+const MOVE: u8 = 0;
+const LIMBER: u8 = 1;
+const FIRE: u8 = 2;
+const CHARGE: u8 = 3;
+
+#[inline(never)]
+pub fn command(orders: &mut impl Orders, quartermaster: &Quartermaster, dice: &mut Stream) {
+    while let Some(unit) = quartermaster.next_unit(orders) {
+        let mut kinds = [MOVE, LIMBER, FIRE, CHARGE];
+        while !orders.is_done() {
+            dice.draw(&mut kinds, 4);
+            if !kinds.iter().any(|&kind| attempt(kind, orders, quartermaster, dice, unit)) {
+                break;
+            }
+        }
+    }
+}
+
+fn attempt(
+    kind: u8,
+    orders: &mut impl Orders,
     quartermaster: &Quartermaster,
     dice: &mut Stream,
     unit: UnitId,
-    used: i32,
-) -> Option<Action> {
-    let (place, reach) = (view.place(unit), view.allowance(unit).0);
-    let mut step = || dice.roll(2 * reach + 1) - reach - 1;
-    let goal = Point { x: place.x + step(), y: place.y + step() };
-    let shot = pick(dice, view.enemies().filter_map(|(enemy, _)| view.shot(unit, enemy)));
-    let charge = pick(dice, view.enemies().filter_map(|(enemy, _)| view.charge(unit, enemy)));
-
+) -> bool {
+    let view = orders.view();
     // It has no notion of worth, so it offers everything as a fair deal.
-    let lore = &view.game.lore[view.side];
-    let approved = |price| {
+    let approved = |price: Price| {
         quartermaster.approves(
-            view,
+            &view,
             unit,
             price,
-            lore.action.max(lore.going_rate * view.cost(price) as f32),
-            0,
+            view.lore.action.max(view.lore.going_rate * price.points() as f32),
         )
     };
-    let may_move = view.move_price(unit, used).is_some_and(approved);
-    let march = match view.exit(unit) {
-        Some(exit)
-            if !view.ground().table.contains(goal)
-                && view
-                    .ground()
-                    .table
-                    .nearest(goal)
-                    .is_within(view.rules().table.frontage, exit.at()) =>
-        {
-            Some(Action::Withdraw(exit))
+    match kind {
+        FIRE => {
+            let target =
+                pick(dice, view.enemies().filter(|&enemy| view.can_fire_at_afresh(unit, enemy)));
+            target.is_some_and(|target| quartermaster.fire(orders, unit, target, 1.0))
         }
-        _ => view.route(unit, goal).map(Action::Move),
-    };
-    let options = [
-        march.filter(|_| may_move),
-        (may_move && view.may_limber(unit)).then_some(Action::Limber),
-        shot.and_then(|shot| quartermaster.volley(view, unit, used, shot, 1.0)),
-        charge.filter(|_| approved(Price::Bought(Purchase::Charge))).map(Action::Charge),
-    ];
-    pick(dice, options.into_iter().flatten())
+        CHARGE => {
+            let in_reach = view.enemies().filter(|&enemy| view.contact_spot(unit, enemy).is_some());
+            approved(view.price_of(Purchase::Charge))
+                && pick(dice, in_reach).is_some_and(|target| orders.charge(target))
+        }
+        _ if !view.move_price(unit, orders.used()).is_some_and(approved) => false,
+        LIMBER => orders.limber(),
+        _ => {
+            let (here, reach, table) =
+                (view.place(unit), view.allowance(unit).0, &view.ground().table);
+            let mut step = || dice.roll(2 * reach + 1) - reach - 1;
+            let goal = Point { x: here.x + step(), y: here.y + step() };
+            let on_edge = table.nearest(goal);
+            let runs_home = goal != on_edge
+                && view.game.scenario.edges[view.side].foot(table, on_edge) == on_edge;
+            (runs_home && orders.withdraw()) || orders.march(goal)
+        }
+    }
 }
 
 /// One of `options`, each as likely as the next.

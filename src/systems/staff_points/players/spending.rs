@@ -1,13 +1,16 @@
 //! Whether an action is worth its staff points. `mending` has the purchases for morale.
 
+use std::ops::Range;
+
 use super::SpendingName;
 use super::lore::Volley;
 use crate::engine::Side;
+use crate::ground::Slots;
 use crate::open_table::UnitId;
+use crate::systems::staff_points::actions::Orders;
 use crate::systems::staff_points::game::Variant;
 use crate::systems::staff_points::rules::Purchase;
-use crate::systems::staff_points::sequence::Card;
-use crate::systems::staff_points::view::{Action, Price, Shot, View};
+use crate::systems::staff_points::view::{Price, View};
 
 /// How the policies that use judgement weigh things. The values come from self-play.
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +23,7 @@ pub struct Thrift {
     pub spare_bar: f32,
     /// Spare points for each unit and each card to come, at which the bar has fallen to nothing.
     pub plenty: f32,
-    /// The share of the price of clearing its pips that a brigade keeps back.
+    /// The share of the price of mending its pips that a brigade keeps back.
     pub keep_back: f32,
     /// What failing one test costs, in actions.
     pub failure: f32,
@@ -30,6 +33,8 @@ pub struct Thrift {
     pub last_stand: f32,
     /// Tests that it looks ahead.
     pub horizon: f32,
+    /// The share of those later tests that a unit is expected to take, if it is left with no pips.
+    pub retests: f32,
 }
 
 impl Thrift {
@@ -43,16 +48,18 @@ impl Thrift {
         danger: 2.0,
         last_stand: 3.0,
         horizon: 4.0,
+        retests: 0.5,
     };
 }
 
-/// What is still to come, counted once a card.
+/// One account's outlook on the current card.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Prospects {
-    clock: u32,
-    pub action_cards: i32,
-    pub morale_cards: i32,
-    pub is_hoarding: bool,
+struct Budget {
+    units: f32,
+    /// The most that is worth holding, given what a cap would take at the next resupply.
+    most_held: f32,
+    kept_back: f32,
+    plenty: f32,
 }
 
 /// Holds one side's purse strings.
@@ -60,180 +67,172 @@ pub(super) struct Prospects {
 pub struct Quartermaster {
     pub(super) policy: SpendingName,
     pub(super) thrift: Thrift,
-    pub(super) prospects: Prospects,
-    /// By account: points kept back to mend morale.
-    kept_back: Vec<f32>,
-    /// By account: the units that draw on it.
-    units: Vec<f32>,
+    /// The first turn in which it weighs purchases; never, for a policy that follows one fixed rule.
+    judges_from: u16,
+    always_rapid: bool,
+    /// What it keeps back for each pip. It is the same however the policy mends, so that
+    /// `pip-buyoff` and `morale-boost` differ in nothing else.
+    pub(super) kept_for_a_pip: f32,
+    accounts: Range<usize>,
+    budgets: Slots<Budget>,
 }
 
 impl Quartermaster {
     pub fn new(game: &Variant, side: Side) -> Self {
-        let mut units = vec![0.0; game.accounts.len()];
-        game.profiles.iter().for_each(|profile| units[profile.account] += 1.0);
-        let kept_back = vec![0.0; units.len()];
+        use SpendingName::{Balanced, Hoard, MoraleBoost, PipBuyoff, RapidFire, RapidOnly};
+
+        let (policy, lore, army) =
+            (game.players[side].spending, &game.lore[side], game.scenario.army(side));
+        let thrift = Thrift::CLUB;
+        let mut budgets = Slots::<Budget>::default();
+        for unit in army.clone() {
+            let budget = &mut budgets[game.profiles[unit].account];
+            budget.units += 1.0;
+            budget.most_held = game.rules[side]
+                .supply
+                .cap
+                .map_or(f32::MAX, |cap| cap as f32 - budget.units * lore.income);
+        }
+        // Nothing is kept for mending that is dearer than it could ever be worth.
+        let is_worth_mending = lore.mending_price * lore.going_rate <= thrift.failure * lore.action;
         Self {
-            policy: game.players[side].spending,
-            thrift: Thrift::CLUB,
-            prospects: Prospects::default(),
-            kept_back,
-            units,
+            policy,
+            thrift,
+            judges_from: match policy {
+                Balanced | PipBuyoff | MoraleBoost | RapidFire => 1,
+                Hoard => game.scenario.turns / 2 + 1,
+                _ => u16::MAX,
+            },
+            always_rapid: matches!(policy, RapidFire | RapidOnly),
+            kept_for_a_pip: if is_worth_mending {
+                thrift.keep_back * lore.mending_price
+            } else {
+                0.0
+            },
+            accounts: game.accounts.partition_point(|account| account.side < side)
+                ..game.accounts.partition_point(|account| account.side <= side),
+            budgets,
         }
     }
 
-    pub fn forget(&mut self) {
-        self.prospects = Prospects::default();
-    }
-
-    /// Whether the policy weighs purchases, rather than following one fixed rule.
-    #[inline]
-    fn uses_judgement(&self) -> bool {
-        use SpendingName::{Balanced, Hoard, MoraleBoost, PipBuyoff, RapidFire};
-        matches!(self.policy, Balanced | PipBuyoff | MoraleBoost | RapidFire | Hoard)
+    #[inline(always)]
+    pub fn is_judging(&self, view: &View<'_>) -> bool {
+        view.turn() >= self.judges_from
     }
 
     #[inline]
-    pub(super) fn look_ahead(&mut self, view: &View<'_>) {
-        if self.prospects.clock != view.clock() {
-            self.prospects = Prospects {
-                clock: view.clock(),
-                action_cards: view.left_in_battle(Card::MoveOrFire(view.side)),
-                morale_cards: view.left_in_battle(Card::Morale(view.side)),
-                is_hoarding: self.policy == SpendingName::Hoard
-                    && view.turn() <= view.game.scenario.turns / 2,
+    pub fn plan(&mut self, view: &View<'_>) {
+        let for_rapid_fire =
+            if self.always_rapid { view.rules.costs.rapid_fire as f32 } else { 0.0 };
+        for account in self.accounts.clone() {
+            self.budgets[account] = Budget {
+                kept_back: for_rapid_fire,
+                plenty: self.plenty(view, account),
+                ..self.budgets[account]
             };
         }
-    }
-
-    pub fn plan(&mut self, view: &View<'_>) {
-        self.look_ahead(view);
-        self.kept_back.fill(0.0);
-        if self.uses_judgement() && self.prospects.morale_cards > 0 {
+        if view.tests_left() > 0 {
             for unit in view.friends() {
-                self.kept_back[view.game.profiles[unit].account] += self.mending_bill(view, unit);
+                let pips = view.sheet(unit).pips;
+                if pips > 0 && view.field().is_on_table(unit) {
+                    self.budgets[view.game.profiles[unit].account].kept_back +=
+                        self.kept_for_a_pip * pips as f32;
+                }
             }
         }
     }
 
-    /// What it keeps back for one unit. This is the same however the policy mends, so that
-    /// `pip-buyoff` and `morale-boost` differ in nothing else.
-    #[inline]
-    pub(super) fn mending_bill(&self, view: &View<'_>, unit: UnitId) -> f32 {
-        let (rules, pips) = (view.rules(), view.sheet(unit).pips);
-        if pips == 0 || !view.field().is_on_table(unit) {
-            return 0.0;
-        }
-        let price_a_pip = |price: i32, pips_mended: f32| {
-            if pips_mended > 0.0 { price as f32 / pips_mended } else { f32::MAX }
-        };
-        let by_buy_off = price_a_pip(rules.costs.pip_buyoff, rules.morale.buyoff as f32);
-        let by_boost = price_a_pip(
-            rules.costs.morale_boost,
-            rules.morale.boost as f32 / view.game.lore[view.side].mean_card,
-        );
-        let price = by_buy_off.min(by_boost);
-        // Nothing is kept for mending that is dearer than it could ever be worth.
-        let is_sensible = price * view.game.lore[view.side].going_rate
-            <= self.thrift.failure * view.game.lore[view.side].action;
-        if is_sensible && price < f32::MAX {
-            self.thrift.keep_back * price * pips as f32
-        } else {
-            0.0
-        }
+    /// The spare points beyond which an account could not hope to spend them all well.
+    #[inline(always)]
+    pub(super) fn plenty(&self, view: &View<'_>, account: usize) -> f32 {
+        let budget = &self.budgets[account];
+        let plenty = self.thrift.plenty * budget.units * view.cards_left() as f32;
+        if plenty < budget.most_held { plenty } else { budget.most_held }
     }
 
     /// The hits that a point must buy, if `spare` would be left. The more there is to spare, and
     /// the less time to spend it in, the less is asked.
-    #[inline]
-    pub(super) fn bar(&self, view: &View<'_>, unit: UnitId, spare: f32) -> f32 {
-        let (lore, units) =
-            (&view.game.lore[view.side], self.units[view.game.profiles[unit].account]);
+    #[inline(always)]
+    pub(super) fn bar(&self, view: &View<'_>, spare: f32, plenty: f32) -> f32 {
         if spare < 0.0 {
-            return self.thrift.urgent_bar * lore.going_rate;
-        }
-        let mut plenty = self.thrift.plenty * units * self.prospects.action_cards as f32;
-        if let Some(cap) = view.rules().supply.cap {
-            plenty = plenty.min(cap as f32 - units * lore.income);
-        }
-        if spare >= plenty {
-            0.0
+            self.thrift.urgent_bar * view.lore.going_rate
+        } else if spare < plenty {
+            self.thrift.bar * view.lore.going_rate * (1.0 - spare / plenty)
         } else {
-            self.thrift.bar * lore.going_rate * (1.0 - spare / plenty)
+            0.0
         }
     }
 
     /// A quick no, to save tactics from weighing actions that could not be bought.
-    #[inline]
+    #[inline(always)]
     pub fn may_buy_actions(&self, view: &View<'_>, unit: UnitId) -> bool {
-        self.uses_judgement()
-            && !self.prospects.is_hoarding
-            && view.purse(unit) >= view.game.lore[view.side].cheapest_action
+        view.purse(unit) >= view.lore.cheapest_action && self.is_judging(view)
     }
 
-    /// Whether to pay `price` for something `worth` so many hits, with `committed` points already promised.
-    #[inline]
-    pub fn approves(
+    /// Whether to pay `price` for something `worth` so many hits.
+    #[inline(always)]
+    pub fn approves(&self, view: &View<'_>, unit: UnitId, price: Price, worth: f32) -> bool {
+        matches!(price, Price::Free)
+            || self.is_worth_it(view, unit, price.points(), worth, view.purse(unit))
+    }
+
+    #[inline(always)]
+    fn is_worth_it(
         &self,
         view: &View<'_>,
         unit: UnitId,
-        price: Price,
+        cost: i64,
         worth: f32,
-        committed: i64,
+        purse: i64,
     ) -> bool {
-        let Price::Bought(purchase) = price else { return true };
-        let cost = view.cost(price);
-        let left = view.purse(unit) - committed - cost;
-        let mut kept_back = self.kept_back[view.game.profiles[unit].account];
-        match self.policy {
-            _ if left < 0 => return false,
-            SpendingName::RapidOnly | SpendingName::RapidFire
-                if purchase == Purchase::RapidFire =>
-            {
-                return true;
+        let budget = &self.budgets[view.game.profiles[unit].account];
+        let asked = || {
+            cost as f32 * self.bar(view, (purse - cost) as f32 - budget.kept_back, budget.plenty)
+        };
+        purse >= cost && worth >= asked() && worth > 0.0 && self.is_judging(view)
+    }
+
+    /// The next unit that can take orders, rallying it first if it needs that and is worth it.
+    #[inline(always)]
+    pub fn next_unit(&self, orders: &mut impl Orders) -> Option<UnitId> {
+        loop {
+            let unit = orders.next_unit()?;
+            if !orders.view().sheet(unit).awaits_rally || self.rally(orders, unit) {
+                return Some(unit);
             }
-            SpendingName::RapidFire => kept_back += view.rules().costs.rapid_fire as f32,
-            _ => {}
         }
-        let is_worth_it =
-            worth > 0.0 && worth >= cost as f32 * self.bar(view, unit, left as f32 - kept_back);
-        self.uses_judgement() && !self.prospects.is_hoarding && is_worth_it
     }
 
     /// A rally gives a unit back all the actions that it has left.
-    pub fn approves_rally(&self, view: &View<'_>, unit: UnitId) -> bool {
-        let worth =
-            view.game.lore[view.side].action * (1 + self.prospects.action_cards.min(2)) as f32;
-        self.approves(view, unit, Price::Bought(Purchase::Rally), worth, 0)
+    #[inline(never)]
+    fn rally(&self, orders: &mut impl Orders, unit: UnitId) -> bool {
+        let view = orders.view();
+        let worth = view.lore.action * (1 + view.cards_left().min(2)) as f32;
+        self.approves(&view, unit, view.price_of(Purchase::Rally), worth) && orders.rally()
     }
 
-    /// The volley to fire as the unit's next action, if any. Each hit is worth `value`.
-    #[inline]
-    pub fn volley(
-        &self,
-        view: &View<'_>,
-        unit: UnitId,
-        used: i32,
-        shot: Shot,
-        value: f32,
-    ) -> Option<Action> {
-        let price = view.fire_price(used)?;
-        let Volley { plain, rapid } = expected_hits(view, unit, shot.target());
-        let rapid_is_approved = self.approves(
-            view,
-            unit,
-            Price::Bought(Purchase::RapidFire),
-            (rapid - plain) * value,
-            view.cost(price),
-        );
-        // A volley too weak to buy alone may be worth buying for the sake of making it rapid.
-        let worth = if rapid_is_approved && plain == 0.0 { rapid } else { plain };
-        self.approves(view, unit, price, worth * value, 0)
-            .then_some(Action::Fire { shot, rapid: rapid_is_approved })
+    /// Fires at `target` as the unit's next action, if that is worth any price, and rapidly if that
+    /// is too. Each hit is worth `value`.
+    #[inline(always)]
+    pub fn fire(&self, orders: &mut impl Orders, unit: UnitId, target: UnitId, value: f32) -> bool {
+        let view = &orders.view();
+        let Some(price) = view.fire_price(orders.used()) else { return false };
+        let Volley { plain, rapid } = expected_hits(view, unit, target);
+        // A volley that could never hit may be worth buying for the sake of making it rapid.
+        if !self.approves(view, unit, price, value * if plain > 0.0 { plain } else { rapid }) {
+            return false;
+        }
+        let (cost, purse) =
+            (view.rules.costs.of(Purchase::RapidFire), view.purse(unit) - price.points());
+        let is_rapid = purse >= cost
+            && (self.always_rapid
+                || self.is_worth_it(view, unit, cost, value * (rapid - plain), purse));
+        (plain > 0.0 || is_rapid || matches!(price, Price::Free)) && orders.fire(target, is_rapid)
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn expected_hits(view: &View<'_>, unit: UnitId, target: UnitId) -> Volley {
-    let in_cover = view.rules().fire.cover != 0 && view.ground().gives_cover(view.place(target));
-    view.game.lore[view.side].volley(view.unit(unit).arm, view.troops(unit).figures, in_cover)
+    let in_cover = view.rules.fire.cover != 0 && view.ground().gives_cover(view.place(target));
+    view.lore.volley(unit, view.troops(unit).figures, in_cover)
 }

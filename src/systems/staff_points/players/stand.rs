@@ -2,19 +2,20 @@
 
 use super::spending::Quartermaster;
 use crate::open_table::UnitId;
-use crate::systems::staff_points::view::{Action, View};
+use crate::systems::staff_points::actions::Orders;
+use crate::systems::staff_points::view::View;
 
-/// Of enemies equally near, it takes the first in the scenario's list.
-pub fn act(
-    view: &View<'_>,
-    quartermaster: &Quartermaster,
-    unit: UnitId,
-    used: i32,
-) -> Option<Action> {
-    let place = view.place(unit);
-    let shots = view
-        .enemies()
-        .filter_map(|(enemy, at)| Some((place.distance_squared(at), view.shot(unit, enemy)?)));
-    let (_, shot) = shots.min_by_key(|(distance, _)| *distance)?;
-    quartermaster.volley(view, unit, used, shot, 1.0)
+#[inline(never)]
+pub fn command(orders: &mut impl Orders, quartermaster: &Quartermaster) {
+    while let Some(unit) = quartermaster.next_unit(orders) {
+        while nearest_target(&orders.view(), unit)
+            .is_some_and(|target| quartermaster.fire(orders, unit, target, 1.0))
+        {}
+    }
+}
+
+/// Of enemies equally near, the first in the scenario's list.
+fn nearest_target(view: &View<'_>, unit: UnitId) -> Option<UnitId> {
+    let targets = view.enemies().filter(|&enemy| view.can_fire_at_afresh(unit, enemy));
+    targets.min_by_key(|&enemy| view.place(unit).distance_squared(view.place(enemy)))
 }

@@ -1,81 +1,112 @@
 //! Whom to fire at, and whether to charge.
 
-use super::Situation;
-use super::plan::Nerve;
-use crate::open_table::UnitId;
+use super::Regular;
+use super::plan::{Nerve, RANK_UNITS, UNIT_BITS};
+use crate::ground::Length;
+use crate::open_table::{Objective, UnitId};
+use crate::systems::staff_points::actions::Orders;
 use crate::systems::staff_points::melee::Fighter;
-use crate::systems::staff_points::players::spending::expected_hits;
+use crate::systems::staff_points::players::spending::{Quartermaster, expected_hits};
 use crate::systems::staff_points::rules::{AdvantageFor, Melee, Purchase};
-use crate::systems::staff_points::view::{Action, Price, Shot};
+use crate::systems::staff_points::view::View;
 
-impl Situation<'_> {
+impl Regular {
     /// What a hit on `enemy` is worth. Hits already taken raise it, which concentrates fire: a
     /// brigade can buy off a trickle of pips on every unit, but not a flood on one.
-    #[inline]
-    pub(super) fn hit_value(&self, enemy: UnitId) -> f32 {
-        let strain = self.view.troops(enemy).hits as f32
-            / self.view.game.rules[self.view.side.enemy()].hits_per_figure as f32;
-        self.plan.enemies[enemy].value + self.style.focus * strain.min(self.style.focus_limit)
+    #[inline(always)]
+    pub(super) fn hit_value(&self, view: &View<'_>, enemy: UnitId) -> f32 {
+        self.rank(view, enemy) as i32 as f32 / RANK_UNITS
     }
 
-    /// The shot that is worth most, and the value of each hit. Between equals it takes the nearer.
-    #[inline]
-    pub(super) fn best_target(&self) -> Option<(Shot, f32)> {
-        let Self { view, unit, .. } = *self;
-        if !view.may_fire(unit) {
-            return None;
-        }
-        let (place, range) = (view.place(unit), view.game.profiles[unit].range.squared());
-        let (mut best, mut most) = (None, (0.0, 0));
-        for (enemy, at) in view.enemies() {
-            let distance = place.distance_squared(at);
-            if distance > range && !view.troops(unit).in_contact {
-                continue;
-            }
-            let value = self.hit_value(enemy);
-            let worth = if view.rules().fire.cover == 0 {
-                value
-            } else {
-                value * (expected_hits(view, unit, enemy).plain + f32::EPSILON)
-            };
-            if (worth, -distance) > most
-                && let Some(shot) = view.shot(unit, enemy)
-            {
-                (best, most) = (Some((shot, value)), (worth, -distance));
-            }
-        }
-        best
+    #[inline(always)]
+    fn rank(&self, view: &View<'_>, enemy: UnitId) -> u32 {
+        let (for_each_hit, most_hits) = self.plan.focus;
+        self.plan.enemies[enemy].value
+            + for_each_hit * view.troops(enemy).hits.min(most_hits) as u32
     }
 
-    /// The charge that is worth most, if that is worth its price.
-    #[inline]
-    pub(super) fn charge(&self) -> Option<Action> {
-        let Self { view, unit, .. } = *self;
-        let price = Price::Bought(Purchase::Charge);
-        let is_able = view.game.profiles[unit].charges
-            && view.may_move(unit)
-            && view.purse(unit) >= view.cost(price);
-        if !is_able || self.plan.friends[unit].nerve != Nerve::Steady {
+    /// The target that is worth most. Sight is dear to check, so the best in range is tried first.
+    #[inline(always)]
+    pub(super) fn best_target(&self, orders: &mut impl Orders, unit: UnitId) -> Option<UnitId> {
+        let view = &orders.view();
+        if view.troops(unit).limbered {
             return None;
         }
-        let (place, reach) = (view.place(unit), view.ground().furthest(view.allowance(unit)));
+        if !view.troops(unit).in_contact && view.rules.fire.cover == 0 {
+            let mut best = 0;
+            view.enemy_formation().each_near(
+                view.place(unit),
+                view.game.profiles[unit].range,
+                |enemy| best = best.max(self.rank(view, enemy)),
+            );
+            let favourite = (!best & UNIT_BITS) as UnitId;
+            if best == 0 || orders.takes_aim(favourite) {
+                return (best != 0).then_some(favourite);
+            }
+        }
+        self.best_of_all_targets(orders, unit)
+    }
+
+    #[inline(never)]
+    fn best_of_all_targets(&self, orders: &impl Orders, unit: UnitId) -> Option<UnitId> {
+        let view = &orders.view();
+        // A unit that has been charged fires at its attacker, whatever its range.
+        let reach = view.game.profiles[unit].range.max(view.rules.table.frontage + Length::INCH);
         let (mut best, mut most) = (None, 0.0);
-        for (enemy, _) in view.enemies().filter(|&(_, at)| place.is_within(reach, at)) {
-            let worth = self.charge_worth(enemy);
-            if worth > most
-                && self.quartermaster.approves(view, unit, price, worth, 0)
-                && let Some(charge) = view.charge(unit, enemy)
-            {
-                (best, most) = (Some(Action::Charge(charge)), worth);
+        view.enemy_formation().each_near(view.place(unit), reach, |enemy| {
+            let worth = self.hit_value(view, enemy)
+                * (expected_hits(view, unit, enemy).plain + f32::EPSILON);
+            if worth > most && view.can_fire_at(unit, enemy) {
+                (best, most) = (Some(enemy), worth);
             }
-        }
+        });
         best
     }
 
-    fn charge_worth(&self, enemy: UnitId) -> f32 {
-        let Self { view, unit, style, .. } = *self;
+    /// Makes the charge that is worth most, if that is worth its price.
+    #[inline(always)]
+    pub(super) fn try_charge(
+        &self,
+        orders: &mut impl Orders,
+        quartermaster: &Quartermaster,
+        unit: UnitId,
+        nerve: Nerve,
+    ) -> bool {
+        let view = orders.view();
+        let can_pay = view.purse(unit) >= view.rules.costs.charge.into();
+        can_pay && nerve == Nerve::Steady && self.charge(orders, quartermaster, unit)
+    }
+
+    #[inline(never)]
+    fn charge(
+        &self,
+        orders: &mut impl Orders,
+        quartermaster: &Quartermaster,
+        unit: UnitId,
+    ) -> bool {
+        let view = &orders.view();
+        let (mut best, mut most) = (None, 0.0);
+        view.enemy_formation().each_near(
+            view.place(unit),
+            self.plan.friends[unit].charge_reach,
+            |enemy| {
+                let worth = self.charge_worth(view, unit, enemy);
+                if worth > most
+                    && quartermaster.approves(view, unit, view.price_of(Purchase::Charge), worth)
+                    && view.contact_spot(unit, enemy).is_some()
+                {
+                    (best, most) = (Some(enemy), worth);
+                }
+            },
+        );
+        best.is_some_and(|target| orders.charge(target))
+    }
+
+    #[inline(never)]
+    fn charge_worth(&self, view: &View<'_>, unit: UnitId, enemy: UnitId) -> f32 {
+        let style = &self.style;
         let (lore, own_rules, enemy_rules) =
-            (&view.game.lore[view.side], view.rules(), &view.game.rules[view.side.enemy()]);
+            (view.lore, view.rules, &view.game.rules[view.side.enemy()]);
         let (sheet, target, ground) =
             (view.sheet(unit), view.troops(enemy), &view.game.scenario.grounds[view.side.enemy()]);
 
@@ -102,44 +133,51 @@ impl Situation<'_> {
             (rules.loser_hits + rules.round_hits) as f32
                 + if rules.fall_back.0 > 0 { style.repulse * lore.action } else { 0.0 }
         };
-        let gain = defeat(&enemy_rules.melee) * self.hit_value(enemy) + self.eviction_worth(enemy);
-        chance * gain - (1.0 - chance) * (defeat(&own_rules.melee) + self.desertion_cost())
+        let gain = defeat(&enemy_rules.melee) * self.hit_value(view, enemy)
+            + self.eviction_worth(view, enemy);
+        chance * gain
+            - (1.0 - chance) * (defeat(&own_rules.melee) + self.desertion_cost(view, unit))
     }
 
     /// What driving `enemy` off its objective is worth. It will come back, so more as time runs out.
-    fn eviction_worth(&self, enemy: UnitId) -> f32 {
-        match self.plan.enemies[enemy].holds {
-            Some(objective) if self.view.field().owners()[objective] != Some(self.view.side) => {
-                let holders = self.plan.objectives[objective].enemies_on as f32;
-                let lateness = 1.0 / (1.0 + self.plan.cards_left as f32 / 2.0);
-                self.style.storm * self.stake(objective) * lateness / (holders * holders)
-            }
-            _ => 0.0,
-        }
+    fn eviction_worth(&self, view: &View<'_>, enemy: UnitId) -> f32 {
+        let style = &self.style;
+        let is_held = |&(position, objective): &(usize, &Objective)| {
+            view.field().owners()[position] != Some(view.side)
+                && view.place(enemy).is_within(objective.radius, objective.at)
+        };
+        let Some((_, objective)) = view.game.scenario.objectives.iter().enumerate().find(is_held)
+        else {
+            return 0.0;
+        };
+        let holders =
+            view.enemy_formation().count_near(objective.at, objective.radius).max(1) as f32;
+        style.storm * stake(view, objective)
+            / (1.0 + style.patience * view.cards_left() as f32)
+            / (holders * holders)
     }
 
     /// What it costs if the only unit on one of its objectives is thrown back.
-    fn desertion_cost(&self) -> f32 {
-        match self.plan.friends[self.unit].keeps {
-            Some(objective)
-                if self.view.field().owners()[objective] == Some(self.view.side)
-                    && self.plan.objectives[objective].friends_on <= 1 =>
-            {
-                self.style.storm * self.stake(objective)
-            }
-            _ => 0.0,
+    fn desertion_cost(&self, view: &View<'_>, unit: UnitId) -> f32 {
+        let Some(position) = self.plan.friends[unit].keeps.map(usize::from) else {
+            return 0.0;
+        };
+        let objective = &view.game.scenario.objectives[position];
+        let is_alone =
+            || view.field().formation(view.side).count_near(objective.at, objective.radius) <= 1;
+        if view.field().owners()[position] == Some(view.side) && is_alone() {
+            self.style.storm * stake(view, objective)
+        } else {
+            0.0
         }
     }
+}
 
-    /// An objective's worth in hits. One that wins the battle is worth the enemy's whole army.
-    pub(super) fn stake(&self, objective: usize) -> f32 {
-        let game = self.view.game;
-        let objective = &game.scenario.objectives[objective];
-        if objective.wins_for.is_some() {
-            let figures: i32 =
-                self.view.enemies().map(|(enemy, _)| game.profiles[enemy].figures).sum();
-            return figures as f32 * game.rules[self.view.side.enemy()].hits_per_figure as f32;
-        }
-        objective.value as f32 * game.lore[self.view.side].victory_point
+/// An objective's worth in hits. One that wins the battle is worth the enemy's whole army.
+fn stake(view: &View<'_>, objective: &Objective) -> f32 {
+    if objective.wins_for.is_some() {
+        let figures: i32 = view.enemies().map(|enemy| view.game.profiles[enemy].figures).sum();
+        return figures as f32 * view.game.rules[view.side.enemy()].hits_per_figure as f32;
     }
+    objective.value as f32 * view.lore.victory_point
 }

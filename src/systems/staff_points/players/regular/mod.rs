@@ -1,33 +1,25 @@
-//! Tactics `regular`: a club player. On each card it sizes up the table (`plan`); then each unit
-//! weighs its best volley (`fighting`) against its best move (`manoeuvre`), and does the better.
+//! Tactics `regular`: a club player. It sizes up the table (`plan`); then each unit weighs its best
+//! volley (`fighting`) against its best move (`aims`), and does the better.
 
+mod aims;
 mod fighting;
-mod manoeuvre;
+mod marching;
 mod plan;
 mod style;
 
-use self::plan::Plan;
-pub use self::style::Style;
+use self::aims::Aim;
+use self::plan::{Nerve, Plan};
+use self::style::Style;
 use super::spending::{Quartermaster, expected_hits};
 use crate::engine::Side;
 use crate::open_table::UnitId;
+use crate::systems::staff_points::actions::Orders;
 use crate::systems::staff_points::game::Variant;
-use crate::systems::staff_points::view::{Action, View};
 
 #[derive(Clone, Debug)]
 pub struct Regular {
     style: Style,
     plan: Plan,
-}
-
-/// One unit's decision: what the player has in mind, and what it can see.
-struct Situation<'a> {
-    style: &'a Style,
-    plan: &'a Plan,
-    view: &'a View<'a>,
-    quartermaster: &'a Quartermaster,
-    unit: UnitId,
-    used: i32,
 }
 
 impl Regular {
@@ -40,53 +32,78 @@ impl Regular {
         self.plan.forget();
     }
 
-    pub fn plan(&mut self, view: &View<'_>) {
-        self.plan.revise(view, &self.style);
+    #[inline(always)]
+    pub fn command(&mut self, orders: &mut impl Orders, quartermaster: &Quartermaster) {
+        self.plan.revise(&orders.view(), &self.style, quartermaster);
+        while let Some(unit) = quartermaster.next_unit(orders) {
+            let nerve = Nerve::of(&orders.view(), &self.style, quartermaster, unit);
+            while self.has_more_to_do(orders, quartermaster, unit, nerve)
+                && self.act(orders, quartermaster, unit, nerve)
+            {}
+        }
     }
 
-    #[inline]
-    pub fn act(
+    /// Whether the unit has a move or a volley left that might be worth having. A charge ends its
+    /// card, so this is where it charges: after the free actions and before the bought ones.
+    #[inline(always)]
+    fn has_more_to_do(
         &self,
-        view: &View<'_>,
+        orders: &mut impl Orders,
         quartermaster: &Quartermaster,
         unit: UnitId,
-        used: i32,
-    ) -> Option<Action> {
-        Situation { style: &self.style, plan: &self.plan, view, quartermaster, unit, used }.choose()
-    }
-}
-
-impl Situation<'_> {
-    fn choose(&self) -> Option<Action> {
-        let Self { view, unit, used, .. } = *self;
-        let Some(move_price) = view.move_price(unit, used) else { return self.charge() };
-
-        let target = self.best_target();
-        let fire_worth = target
-            .as_ref()
-            .map(|(shot, value)| expected_hits(view, unit, shot.target()).plain * value);
-        let aim = if view.may_move(unit) { self.aim(target.is_some()) } else { None };
-        let aim =
-            aim.filter(|aim| self.quartermaster.approves(view, unit, move_price, aim.worth, 0));
-
-        // A charge ends the unit's card, so it comes after the free actions and before the dearer ones.
-        if used >= view.rules().free_actions
-            && let Some(charge) = self.charge()
-        {
-            return Some(charge);
+        nerve: Nerve,
+    ) -> bool {
+        let view = orders.view();
+        let bought = orders.used() - view.rules.free_actions;
+        let has_an_action = bought < view.rules.extra_actions;
+        if orders.is_done() || bought < 0 {
+            return !orders.is_done();
         }
-        let moves_first = aim
-            .as_ref()
-            .is_some_and(|aim| fire_worth.is_none_or(|fire_worth| aim.worth > fire_worth));
-        let fire = || {
-            target
-                .and_then(|(shot, value)| self.quartermaster.volley(view, unit, used, shot, value))
-        };
-        let manoeuvre = || aim.and_then(|aim| self.pursue(&aim));
-        let action =
-            if moves_first { manoeuvre().or_else(fire) } else { fire().or_else(manoeuvre) };
-        action
-            .or_else(|| self.unlimber(move_price))
-            .or_else(|| if used < view.rules().free_actions { self.charge() } else { None })
+        quartermaster.may_buy_actions(&view, unit)
+            && !self.try_charge(orders, quartermaster, unit, nerve)
+            && has_an_action
+    }
+
+    /// Fires until something changes, or moves once. Returns whether to take a fresh look.
+    #[inline(always)]
+    fn act(
+        &self,
+        orders: &mut impl Orders,
+        quartermaster: &Quartermaster,
+        unit: UnitId,
+        nerve: Nerve,
+    ) -> bool {
+        let target = self.best_target(orders, unit);
+        let mut aim = self.aim(&orders.view(), unit, nerve, target.is_some(), orders.used());
+
+        if let Some(target) = target {
+            let value = self.hit_value(&orders.view(), target);
+            let outweighs_a_volley = |aim: &mut Aim| {
+                aim.worth > value * expected_hits(&orders.view(), unit, target).plain
+            };
+            if let Some(aim) = aim.take_if(outweighs_a_volley)
+                && self.pursue(orders, quartermaster, unit, aim)
+            {
+                return true;
+            }
+            while quartermaster.fire(orders, unit, target, value) {
+                if !orders.view().field().is_on_table(target) {
+                    return true;
+                }
+                if !self.has_more_to_do(orders, quartermaster, unit, nerve) {
+                    return false;
+                }
+            }
+        }
+        match aim {
+            Some(aim) if self.pursue(orders, quartermaster, unit, aim) => true,
+            _ if orders.view().troops(unit).limbered => {
+                self.unlimber(orders, quartermaster, unit, nerve)
+            }
+            _ => {
+                orders.used() < orders.view().rules.free_actions
+                    && self.try_charge(orders, quartermaster, unit, nerve)
+            }
+        }
     }
 }

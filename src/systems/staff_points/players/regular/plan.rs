@@ -1,48 +1,74 @@
-//! Sizing up the table: which enemies matter most, and who goes to which objective.
+//! Sizing up the table: which enemies matter most, who is fit to fight, and who goes to which objective.
 
 use super::Style;
 use crate::engine::Side;
-use crate::ground::{Length, Point};
-use crate::open_table::{Arm, Order, Place, UnitId};
+use crate::ground::{Handicaps, Length, MOST_UNITS, Point, Rect, Slots};
+use crate::open_table::{Objective, Order, Place, UnitId};
 use crate::systems::staff_points::game::Variant;
+use crate::systems::staff_points::players::spending::Quartermaster;
 use crate::systems::staff_points::rules::Pips;
-use crate::systems::staff_points::sequence::Card;
 use crate::systems::staff_points::view::View;
 
 #[derive(Clone, Debug)]
 pub struct Plan {
-    /// By unit; only the enemy's are used.
-    pub enemies: Vec<Enemy>,
-    /// By unit; only its own are used.
-    pub friends: Vec<Friend>,
-    pub objectives: Vec<Contest>,
-    /// Its own move-or-fire cards after this one.
-    pub cards_left: i32,
-    pub tests_left: i32,
-    pub is_ahead: bool,
-    /// The furthest that any enemy fires, guns apart.
+    // Settled before the battle.
+    /// The furthest that the enemy fires, guns apart.
     pub enemy_musketry: Length,
+    /// Terrain worth standing in, each a little shrunk so that rounding cannot leave a unit outside.
+    pub shelters: Vec<Rect>,
+    /// What each hit that a target has taken adds to the worth of the next, and the most hits that count.
+    pub focus: (u32, i32),
+    /// What standing on an objective adds to a target's value.
+    holder: u32,
+    /// By objective: a spot on it that gives the advantage in melee.
+    pub strongpoints: Vec<Option<Point>>,
+    /// Its guns, and its units that have orders or must wait: none of them is a free keeper.
+    special: Vec<UnitId>,
+
+    // Revised each turn, and after a unit falls back or is removed.
+    /// Only the enemy's units' entries are used.
+    pub enemies: Slots<Enemy>,
+    /// Only its own units' entries are used.
+    pub friends: Slots<Friend>,
+    /// By objective: the units that have been sent to it.
+    keepers: Vec<i32>,
+    /// Counts against going after an enemy that is far from every objective.
+    pub remoteness: Handicaps,
+    /// Rules out the units that cannot be sent to an objective.
+    unavailable: Handicaps,
+    pub is_ahead: bool,
+    /// When it last looked: the turn, and each side's setbacks.
+    turn: u16,
+    setbacks: [u32; 2],
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Enemy {
-    /// What a hit on it is worth before counting the hits that it has taken.
-    pub value: f32,
+    /// What a hit on it is worth before counting the hits that it has taken, in [`RANK_UNITS`].
+    pub value: u32,
     /// The part of that which never changes.
-    prize: f32,
-    /// The objective that it stands on.
-    pub holds: Option<usize>,
-    /// Its squared distance from the nearest objective.
-    pub remoteness: i64,
+    prize: u32,
+}
+
+/// Values are whole numbers whose last bits hold the unit's own, so that one maximum picks a target.
+pub const RANK_UNITS: f32 = (1 << 20) as f32;
+pub const UNIT_BITS: u32 = MOST_UNITS as u32 - 1;
+
+fn in_rank_units(worth: f32) -> u32 {
+    (worth * RANK_UNITS) as u32 & !UNIT_BITS
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Friend {
-    pub nerve: Nerve,
     /// The objective that it has been sent to stand on.
-    pub keeps: Option<usize>,
+    pub keeps: Option<u8>,
+    /// The piece of terrain that its orders send it to.
+    pub post: Option<u8>,
+    /// It keeps its objective because it was told to, not because the player chose.
+    pub is_ordered: bool,
     /// It has reached the place that it was ordered to take.
     has_arrived: bool,
+    pub charge_reach: Length,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,181 +81,243 @@ pub enum Nerve {
     Doomed,
 }
 
-/// How things stand at an objective.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Contest {
-    pub friends_on: i32,
-    pub enemies_on: i32,
-    /// Within a musket shot of its rim.
-    pub friends_near: i32,
-    pub enemies_near: i32,
-    keepers: i32,
+/// `area`, a tenth of an inch smaller all round.
+pub fn well_inside(area: &Rect) -> Rect {
+    const MARGIN: i32 = 10;
+    let centre = area.centre();
+    Rect {
+        min: Point {
+            x: (area.min.x + MARGIN).min(centre.x),
+            y: (area.min.y + MARGIN).min(centre.y),
+        },
+        max: Point {
+            x: (area.max.x - MARGIN).max(centre.x),
+            y: (area.max.y - MARGIN).max(centre.y),
+        },
+    }
 }
 
 impl Plan {
     pub fn new(game: &Variant, side: Side, style: &Style) -> Self {
-        let (scenario, victory) = (&game.scenario, &game.rules[side].victory);
-        let points = |unit: UnitId| match scenario.units[unit].arm {
-            Arm::Artillery => victory.stand_value(Arm::Artillery) as f32,
-            arm => victory.stand_value(arm) as f32 * game.profiles[unit].figures as f32,
+        let (scenario, victory, enemy_rules) =
+            (&game.scenario, &game.rules[side].victory, &game.rules[side.enemy()]);
+        let (ground, army, enemy_army) =
+            (&scenario.grounds[side], scenario.army(side), scenario.army(side.enemy()));
+
+        let points = |unit: UnitId| {
+            let profile = &game.profiles[unit];
+            victory.stand_value(scenario.units[unit].arm) as f32
+                * if profile.is_gun { 1.0 } else { profile.figures as f32 }
         };
-        let enemy_army = scenario.army(side.enemy());
         let usual = enemy_army.clone().map(points).sum::<f32>() / enemy_army.len() as f32;
         let enemy = |unit| {
-            let prize =
-                if usual > 0.0 { style.prize * (points(unit) / usual - 1.0).min(2.0) } else { 0.0 };
-            Enemy { prize: (1.0 + prize).max(0.1), ..Enemy::default() }
+            let above_usual = if usual > 0.0 { (points(unit) / usual - 1.0).min(2.0) } else { 0.0 };
+            let extra = style.prize * above_usual
+                + if game.profiles[unit].is_gun { style.gun } else { 0.0 };
+            Enemy {
+                prize: in_rank_units((1.0 + extra).max(0.1)) | (!(unit as u32) & UNIT_BITS),
+                value: 0,
+            }
         };
-        let enemy_rules = &game.rules[side.enemy()];
+        let friend = |unit: UnitId| {
+            let profile = &game.profiles[unit];
+            let charge_reach =
+                if profile.charges { ground.furthest(profile.movement) } else { Length::ZERO };
+            Friend { charge_reach, ..Friend::default() }
+        };
+        let strongpoint = |objective: &Objective| {
+            let mut spots =
+                ground.advantage().iter().map(|area| well_inside(area).nearest(objective.at));
+            spots.find(|spot| spot.is_within(objective.radius, objective.at))
+        };
+        let cover = if game.lore[side].cover_saving > 0.0 { ground.cover() } else { &[] };
+        let is_special = |&unit: &UnitId| {
+            game.profiles[unit].is_gun
+                || game.profiles[unit].wait_until > 1
+                || scenario.units[unit].order.is_some()
+        };
+        let hits_per_figure = enemy_rules.hits_per_figure as f32;
         Self {
-            enemies: (0..scenario.units.len()).map(enemy).collect(),
-            friends: vec![Friend::default(); scenario.units.len()],
-            objectives: vec![Contest::default(); scenario.objectives.len()],
-            cards_left: 0,
-            tests_left: 0,
-            is_ahead: false,
             enemy_musketry: enemy_rules.infantry.range.max(enemy_rules.cavalry.range),
+            shelters: cover.iter().chain(ground.advantage()).map(well_inside).collect(),
+            focus: (
+                in_rank_units(style.focus / hits_per_figure),
+                (style.focus_limit * hits_per_figure) as i32,
+            ),
+            holder: in_rank_units(style.holder),
+            special: army.clone().filter(is_special).collect(),
+            enemies: (0..scenario.units.len()).map(enemy).collect(),
+            friends: (0..scenario.units.len()).map(friend).collect(),
+            strongpoints: scenario.objectives.iter().map(strongpoint).collect(),
+            keepers: vec![0; scenario.objectives.len()],
+            remoteness: Handicaps::new(enemy_army),
+            unavailable: Handicaps::new(army),
+            is_ahead: false,
+            turn: 0,
+            setbacks: [0; 2],
         }
     }
 
     pub fn forget(&mut self) {
-        self.friends.fill(Friend::default());
+        self.turn = 0;
+        self.special.iter().for_each(|&unit| self.friends[unit].has_arrived = false);
     }
 
-    pub fn revise(&mut self, view: &View<'_>, style: &Style) {
-        self.cards_left = view.left_in_battle(Card::MoveOrFire(view.side));
-        self.tests_left = view.left_in_battle(Card::Morale(view.side));
-        self.is_ahead = view.lead() > 0;
-        self.objectives.fill(Contest::default());
-        self.size_up_enemies(view, style);
-        self.size_up_friends(view, style);
-        self.send_keepers(view, style);
+    #[inline(always)]
+    pub fn revise(&mut self, view: &View<'_>, style: &Style, quartermaster: &Quartermaster) {
+        let is_new_turn = std::mem::replace(&mut self.turn, view.turn()) != view.turn();
+        let mut has_news = |side| {
+            std::mem::replace(&mut self.setbacks[side], view.setbacks(side)) != view.setbacks(side)
+                || is_new_turn
+        };
+        let (of_friends, of_enemies) = (has_news(view.side), has_news(view.side.enemy()));
+        if of_enemies {
+            self.size_up_enemies(view, style);
+        }
+        if of_friends {
+            self.is_ahead = view.lead() > 0;
+            self.assign_duties(view, style, quartermaster);
+        }
     }
 
+    #[inline(never)]
     fn size_up_enemies(&mut self, view: &View<'_>, style: &Style) {
-        let objectives = &view.game.scenario.objectives;
-        for (unit, place) in view.enemies().filter(|&(_, place)| place != Point::AWAY) {
-            let (mut holds, mut remoteness) =
-                (None, if objectives.is_empty() { 0 } else { i64::MAX });
-            for (position, (objective, contest)) in
-                objectives.iter().zip(&mut self.objectives).enumerate()
-            {
-                let distance = place.distance_squared(objective.at);
-                remoteness = remoteness.min(distance);
-                contest.enemies_near +=
-                    i32::from(distance <= (objective.radius + self.enemy_musketry).squared());
-                if distance <= objective.radius.squared() {
-                    contest.enemies_on += 1;
-                    holds = Some(position);
-                }
-            }
-            let enemy = &mut self.enemies[unit];
-            let failures = f32::from(view.troops(unit).failures.min(3));
-            let value = enemy.prize
-                + style.finish_off * failures
-                + if holds.is_some() { style.holder } else { 0.0 };
-            *enemy = Enemy { value: value.max(0.1), holds, remoteness, ..*enemy };
+        let (objectives, formation) = (&view.game.scenario.objectives, view.enemy_formation());
+        for enemy in view.enemies() {
+            self.enemies[enemy].value = self.enemies[enemy].prize;
         }
+        for objective in objectives {
+            formation.each_near(objective.at, objective.radius, |enemy| {
+                self.enemies[enemy].value = self.enemies[enemy].prize + self.holder
+            });
+        }
+        self.remoteness.by_distance(
+            formation,
+            objectives.iter().map(|objective| objective.at),
+            style.objective_pull,
+        );
     }
 
-    fn size_up_friends(&mut self, view: &View<'_>, style: &Style) {
-        let scenario = &view.game.scenario;
+    #[inline(never)]
+    fn assign_duties(&mut self, view: &View<'_>, style: &Style, quartermaster: &Quartermaster) {
+        self.unavailable.clear();
+        self.keepers.fill(0);
         for unit in view.friends() {
-            let place = view.place(unit);
             self.friends[unit].keeps = None;
-            if place == Point::AWAY {
-                continue;
-            }
-            for (objective, contest) in scenario.objectives.iter().zip(&mut self.objectives) {
-                let distance = place.distance_squared(objective.at);
-                contest.friends_on += i32::from(distance <= objective.radius.squared());
-                contest.friends_near +=
-                    i32::from(distance <= (objective.radius + self.enemy_musketry).squared());
-            }
-            self.friends[unit].nerve = self.nerve(view, style, unit);
-            if let Some(Order::Take(goal)) = view.unit(unit).order {
-                self.friends[unit].has_arrived |= match goal {
-                    Place::Objective(objective) => {
-                        view.field().owners()[objective] == Some(view.side)
-                    }
-                    Place::Terrain(terrain) => scenario.terrain[terrain].area.contains(place),
-                };
-            }
-            if let Some(Place::Objective(objective)) = self.ordered_to(view, unit)
-                && self.friends[unit].nerve == Nerve::Steady
-            {
-                self.friends[unit].keeps = Some(objective);
-                self.objectives[objective].keepers += 1;
-            }
         }
-    }
+        let is_steady = |unit| Nerve::of(view, style, quartermaster, unit) == Nerve::Steady;
+        self.follow_orders(view, is_steady);
 
-    /// The place that the unit's orders still send it to.
-    #[inline]
-    pub fn ordered_to(&self, view: &View<'_>, unit: UnitId) -> Option<Place> {
-        match view.unit(unit).order? {
-            Order::Take(_) if self.friends[unit].has_arrived => None,
-            Order::Hold(place) | Order::Take(place) => Some(place),
-        }
-    }
-
-    #[inline]
-    fn nerve(&self, view: &View<'_>, style: &Style, unit: UnitId) -> Nerve {
-        let (morale, sheet) = (&view.rules().morale, view.sheet(unit));
-        if self.tests_left == 0 {
-            return Nerve::Steady;
-        }
-        let cards = view.game.lore[view.side].mean_card * sheet.pips as f32;
-        let margin = (sheet.level - morale.rout_at.max(0)) as f32;
-        let tests = style.foresight.min(self.tests_left as f32);
-        let loss = if morale.pips == Pips::Haunt { cards * tests } else { cards };
-        if sheet.pips > 0 && (sheet.level - morale.rout_at) as f32 - loss <= style.doomed {
-            Nerve::Doomed
-        } else if sheet.pips > 0 && margin - cards <= style.shaken {
-            Nerve::Shaken
-        } else {
-            Nerve::Steady
-        }
-    }
-
-    /// Every objective gets its first keeper before any gets a second: the nearest free unit that
-    /// is steady and not a gun.
-    fn send_keepers(&mut self, view: &View<'_>, style: &Style) {
-        let objectives = &view.game.scenario.objectives;
-        for wanted in 1..=style.keepers as i32 {
-            for (position, objective) in objectives.iter().enumerate() {
-                let contest = self.objectives[position];
-                let is_quiet = contest.enemies_near == 0 && wanted > 1;
-                if contest.keepers >= wanted
-                    || is_quiet
-                    || (objective.value == 0 && objective.wins_for.is_none())
+        // Each objective gets the nearest free unit, and then more if the enemy is near it.
+        for wanted in 1..style.keepers as i32 + 1 {
+            for (position, objective) in view.game.scenario.objectives.iter().enumerate() {
+                let is_worth_keeping = objective.value > 0 || objective.wins_for.is_some();
+                if self.keepers[position] >= wanted
+                    || !is_worth_keeping
+                    || (wanted > 1 && !self.is_threatened(view, objective))
                 {
                     continue;
                 }
-                let (mut nearest, mut least) = (None, Length(Point::AWAY.x / 2).squared());
-                for unit in view.friends() {
-                    let distance = view.place(unit).distance_squared(objective.at);
-                    if distance < least && self.is_free_to_keep(view, unit) {
-                        (nearest, least) = (Some(unit), distance);
+                while let Some(unit) =
+                    view.field().formation(view.side).nearest(objective.at, &self.unavailable)
+                {
+                    self.unavailable.exclude(unit);
+                    if is_steady(unit) {
+                        self.friends[unit].keeps = Some(position as u8);
+                        self.keepers[position] += 1;
+                        break;
                     }
-                }
-                if let Some(unit) = nearest {
-                    self.friends[unit].keeps = Some(position);
-                    self.objectives[position].keepers += 1;
                 }
             }
         }
     }
 
     #[inline]
-    fn is_free_to_keep(&self, view: &View<'_>, unit: UnitId) -> bool {
-        let friend = &self.friends[unit];
-        let is_suited =
-            view.unit(unit).arm != Arm::Artillery || view.field().on_table(view.side) == 1;
-        friend.keeps.is_none()
-            && friend.nerve == Nerve::Steady
-            && is_suited
-            && self.ordered_to(view, unit).is_none()
-            && view.turn() >= view.unit(unit).wait_until
+    fn follow_orders(&mut self, view: &View<'_>, is_steady: impl Fn(UnitId) -> bool) {
+        for &unit in self.special.iter().filter(|&&unit| view.field().is_on_table(unit)) {
+            let (friend, profile) = (&mut self.friends[unit], &view.game.profiles[unit]);
+            let goal = view.unit(unit).order.and_then(|order| match order {
+                Order::Hold(place) => Some(place),
+                Order::Take(place) => {
+                    friend.has_arrived |= match place {
+                        Place::Objective(objective) => {
+                            view.field().owners()[objective] == Some(view.side)
+                        }
+                        Place::Terrain(terrain) => {
+                            view.game.scenario.terrain[terrain].area.contains(view.place(unit))
+                        }
+                    };
+                    (!friend.has_arrived).then_some(place)
+                }
+            });
+            (friend.is_ordered, friend.post) = (goal.is_some(), None);
+            match goal {
+                Some(Place::Terrain(terrain)) => friend.post = Some(terrain as u8),
+                Some(Place::Objective(objective)) if is_steady(unit) => {
+                    friend.keeps = Some(objective as u8);
+                    self.keepers[objective] += 1;
+                }
+                _ => {}
+            }
+            let has_better_uses = profile.is_gun && view.field().on_table(view.side) > 1;
+            if goal.is_some() || has_better_uses || view.turn() < profile.wait_until {
+                self.unavailable.exclude(unit);
+            }
+        }
+    }
+
+    /// Whether an enemy is within a musket shot of the objective's rim.
+    #[inline(always)]
+    pub fn is_threatened(&self, view: &View<'_>, objective: &Objective) -> bool {
+        view.enemy_formation().any_near(objective.at, objective.radius + self.enemy_musketry)
+    }
+}
+
+impl Nerve {
+    /// How a unit will fare, once its brigade has mended what it can.
+    #[inline(always)]
+    pub fn of(view: &View<'_>, style: &Style, quartermaster: &Quartermaster, unit: UnitId) -> Self {
+        if view.sheet(unit).pips == 0 {
+            Self::Steady
+        } else {
+            Self::with_pips(view, style, quartermaster, unit)
+        }
+    }
+
+    #[inline]
+    fn with_pips(
+        view: &View<'_>,
+        style: &Style,
+        quartermaster: &Quartermaster,
+        unit: UnitId,
+    ) -> Self {
+        let (morale, sheet, lore) = (&view.rules.morale, view.sheet(unit), view.lore);
+        let tests_left = view.tests_left() as f32;
+        let tests = if morale.pips != Pips::Haunt {
+            1.0
+        } else if tests_left < style.foresight {
+            tests_left
+        } else {
+            style.foresight
+        };
+        let outlook = |pips: f32| {
+            let cards = lore.mean_card * pips;
+            if (sheet.level - morale.rout_at) as f32 - cards * tests <= style.doomed {
+                Self::Doomed
+            } else if (sheet.level - morale.rout_at.max(0)) as f32 - cards <= style.shaken {
+                Self::Shaken
+            } else {
+                Self::Steady
+            }
+        };
+        if outlook(sheet.pips as f32) == Self::Steady || tests_left == 0.0 {
+            return Self::Steady;
+        }
+        let relief = if quartermaster.is_judging(view) {
+            style.relief * (view.purse(unit) as f32 + lore.income) / lore.mending_price
+        } else {
+            0.0
+        };
+        outlook((sheet.pips as f32 - relief).max(0.0))
     }
 }

@@ -7,8 +7,8 @@ pub struct Style {
     /// for each figure's worth of hits that the target has already taken, up to `focus_limit` figures;
     pub focus: f32,
     pub focus_limit: f32,
-    /// for each test that the target has been seen to fail;
-    pub finish_off: f32,
+    /// for a gun;
+    pub gun: f32,
     /// for a target worth twice the usual victory points;
     pub prize: f32,
     /// for a target that stands on an objective.
@@ -27,17 +27,29 @@ pub struct Style {
 
     /// Units sent to stand on each objective.
     pub keepers: f32,
-    /// The worth of a move towards an objective while there is time in hand, in actions.
-    pub claim: f32,
+    /// How far inside an objective's rim a keeper goes, as a share of its radius.
+    pub depth: f32,
     /// Cards to spare at which an objective can wait no longer.
     pub slack: f32,
     /// The odds in units at which it closes on an objective that the enemy holds.
     pub press: f32,
 
+    // The worth in actions of a move towards an objective...
+    /// that is open for the taking;
+    pub claim: f32,
+    /// that the enemy holds, at good odds;
+    pub close_in: f32,
+    /// that can wait no longer;
+    pub last_chance: f32,
+    /// that a friend already holds, with the enemy near.
+    pub reinforce: f32,
+
     /// What falling back costs a unit, in actions.
     pub repulse: f32,
     /// The share of an objective's worth that is credited to a charge that might clear it.
     pub storm: f32,
+    /// How much less that is for each card to come, in which the enemy could return.
+    pub patience: f32,
     /// The cards that each hit is thought to have cost an enemy's level.
     pub wear: f32,
 
@@ -46,13 +58,18 @@ pub struct Style {
     /// A unit makes for home if it looks to be this near a rout `foresight` tests from now.
     pub doomed: f32,
     pub foresight: f32,
+    /// The share of its brigade's points that a unit can hope to be mended with.
+    pub relief: f32,
+    /// The worth in actions of a shaken unit's move out of range, and of a doomed unit's move home.
+    pub retire: f32,
+    pub escape: f32,
 }
 
 impl Style {
     pub const CLUB: Self = Self {
         focus: 0.15,
         focus_limit: 3.0,
-        finish_off: 0.0,
+        gun: 0.0,
         prize: 0.2,
         holder: 0.2,
         hurry: 0.6,
@@ -61,14 +78,22 @@ impl Style {
         leash: 1.0,
         detour: 0.5,
         keepers: 2.0,
-        claim: 1.2,
+        depth: 0.125,
         slack: 2.0,
         press: 1.5,
+        claim: 1.2,
+        close_in: 1.2,
+        last_chance: 4.0,
+        reinforce: 1.2,
         repulse: 1.5,
         storm: 0.3,
+        patience: 0.5,
         wear: 0.8,
         shaken: 15.0,
         doomed: 0.0,
         foresight: 2.0,
+        relief: 0.7,
+        retire: 1.2,
+        escape: 4.0,
     };
 }
