@@ -59,7 +59,13 @@ impl VariantResult<'_> {
             Measure::DrawRate => {
                 return self.rate(1, |verdict| u64::from(verdict.0.is_none())).estimate(confidence);
             }
-            Measure::MeanTurns => return self.tally.turns.estimate(confidence),
+            Measure::MeanTurns => {
+                return self
+                    .tally
+                    .turns
+                    .estimate(confidence)
+                    .map(|turns| turns.clamped(1.0, self.outline.turns as f64));
+            }
             Measure::Of(side, quantity) => (side, quantity),
         };
         let own = &self.tally.sides[side];

@@ -10,8 +10,8 @@ use crate::stats::Rate;
 fn steps(axis: Axis, turns: usize) -> RangeInclusive<i32> {
     match axis {
         Axis::Turn => 1..=turns as i32,
-        Axis::Pips | Axis::Hits => 0..=250,
-        Axis::Level => -50..=100,
+        Axis::Pips | Axis::Hits => 0..=1000,
+        Axis::Level => -1000..=1000,
     }
 }
 

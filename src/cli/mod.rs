@@ -124,7 +124,14 @@ fn odds(arguments: &OddsArguments) -> Result<String, Problem> {
     let work_out = || {
         let mut keys = Node::empty_table();
         for key in &arguments.keys {
-            merge(&mut keys, &parse_assignment(key, "the command line", Path::new(""))?)?;
+            let given = parse_assignment(key, "the command line", Path::new(""))?;
+            if let Some(twice) = given.entries().iter().find(|entry| keys.get(&entry.key).is_some())
+            {
+                return Err(Problem::new(format!("`{}` is given twice", twice.key))
+                    .at(&twice.key_origin)
+                    .help("remove one"));
+            }
+            merge(&mut keys, &given)?;
         }
         let keys = Cursor::new(&keys, mechanic.name);
         keys.only(mechanic.keys)?;

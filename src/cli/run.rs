@@ -12,7 +12,7 @@ use crate::analysis::{self, Judgement};
 use crate::batch::Watcher;
 use crate::engine::Outcome;
 use crate::error::Error;
-use crate::output::findings::findings;
+use crate::output::findings::{self, findings};
 use crate::output::{BattleLog, Folder};
 
 /// Held while results are saved, so that Ctrl-C cannot leave a folder half old and half new.
@@ -65,16 +65,15 @@ pub fn run(arguments: &RunArguments) -> Result<Exit, Error> {
     saved?;
     if !quiet {
         print(&format!(
-            "\nThe figures are in {}. To see a battle, give that folder to `sandtable replay` with --battle 1.\n",
+            "\nThe figures are in {}.\nTo see a battle, give that folder to `sandtable replay`, with --battle 1.\n",
             path.display()
         ))?;
     }
-    let unmet: Vec<_> =
-        run.expectations().filter(|(.., judgement)| *judgement != Judgement::Met).collect();
-    if quiet {
-        unmet.iter().for_each(|(expectation, ..)| tell(&format!("not met: {expectation}")));
+    let all_met = run.expectations().all(|(.., judgement)| judgement == Judgement::Met);
+    if quiet && !all_met {
+        tell(findings::expectations(&run).trim_end());
     }
-    Ok(if unmet.is_empty() { Exit::Done } else { Exit::NotMet })
+    Ok(if all_met { Exit::Done } else { Exit::NotMet })
 }
 
 /// A study's name becomes one folder under `results`, whatever it holds.

@@ -63,9 +63,9 @@ pub fn read_side_names(scenario: &Cursor<'_>) -> Result<[String; 2], Problem> {
             .problem("is also the name of the other side")
             .help("give each side a name of its own"));
     }
-    match names.iter().position(|name| name == DRAW) {
+    match names.iter().position(|name| name == DRAW || name == "none") {
         Some(side) => Err([first, second][side]
-            .problem("is the word that results use for no winner")
+            .problem("is a word that is kept to mean neither side")
             .help("give the side another name")),
         None => Ok(names),
     }

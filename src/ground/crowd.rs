@@ -2,7 +2,7 @@
 //! friends but not enemies, and may end a move on neither.
 
 use super::geometry::{lesser, towards_zero};
-use super::{Edge, Formation, Length, Point, Ray, Rect, Slots};
+use super::{Edge, Formation, Ground, Length, Point, Ray, Slots};
 
 /// Hundredths of an inch left between discs, so that rounding a position never makes an overlap.
 const CLEARANCE: f64 = 2.0;
@@ -16,7 +16,7 @@ pub struct Crowd<'a> {
     pub friends: &'a Formation,
     pub enemies: &'a Formation,
     pub frontage: Length,
-    pub table: &'a Rect,
+    pub ground: &'a Ground,
 }
 
 impl Crowd<'_> {
@@ -49,7 +49,8 @@ impl Crowd<'_> {
     }
 
     pub fn has_room(&self, spot: Point) -> bool {
-        self.table.contains(spot)
+        self.ground.table.contains(spot)
+            && !self.ground.is_barred(spot, spot)
             && self.occupant(self.friends, spot).or_else(|| self.enemy_at(spot)).is_none()
     }
 
@@ -74,10 +75,10 @@ impl Crowd<'_> {
         run
     }
 
-    /// Whether no enemy stands between the mover and `goal`.
-    pub fn is_clear_to(&self, goal: Point) -> bool {
-        let ray = Ray::between(self.start(), goal);
-        self.clear_run(&ray, ray.length, None) >= ray.length
+    /// Whether no enemy, and no impassable ground, lies on the straight way between two places.
+    pub fn is_clear(&self, from: Point, to: Point) -> bool {
+        let ray = Ray::between(from, to);
+        self.clear_run(&ray, ray.length, None) >= ray.length && !self.ground.is_barred(from, to)
     }
 
     /// The furthest spot up to `distance` along `ray` where the mover can end, if it can move at
@@ -99,7 +100,11 @@ impl Crowd<'_> {
     }
 
     /// Where a charge on the unit at `target` ends: touching it, head on or else to one flank.
-    pub fn contact_spot(&self, target: Point) -> Option<Point> {
+    pub fn contact_spot(
+        &self,
+        target: Point,
+        is_in_reach: impl Fn(Point) -> bool,
+    ) -> Option<Point> {
         // Cosine and sine of 0, 62 and 90 degrees: at 62 a second attacker just fits beside the first.
         const BEARINGS: [(f64, f64); 5] =
             [(1.0, 0.0), (0.47, 0.883), (0.47, -0.883), (0.0, 1.0), (0.0, -1.0)];
@@ -110,45 +115,52 @@ impl Crowd<'_> {
         if back.length <= touching + CLEARANCE {
             return Some(start);
         }
-        let inward = back.inward(self.table);
+        let inward = back.inward(&self.ground.table);
         let mut spots =
             BEARINGS.iter().map(|(cos, sin)| back.beside(touching * cos, touching * sin * inward));
         spots.find(|&spot| {
             let run = Ray::between(start, spot);
-            self.has_room(spot) && self.clear_run(&run, run.length, Some(target)) >= run.length
+            self.has_room(spot)
+                && is_in_reach(spot)
+                && self.clear_run(&run, run.length, Some(target)) >= run.length
         })
     }
 
-    /// Where a fall-back of `distance` towards `edge` ends. The unit shifts sideways by whole
-    /// frontages to the nearest lane that has no enemy in it and room at its end.
+    /// Where a fall-back of `distance` towards `edge` ends. If the straight way is blocked, the unit
+    /// shifts sideways by whole frontages, no further than `distance`, to the nearest way that is
+    /// clear. With none, it goes straight back as far as it can.
     pub fn fall_back(&self, edge: Edge, distance: Length) -> Point {
-        let start = self.start();
-        let straight = Ray::between(start, edge.foot(self.table, start));
-        let distance = f64::from(distance.0).min(straight.length);
-        let end = straight.at(distance);
-        if self.has_room(end) && self.clear_run(&straight, distance, None) >= distance {
+        let (start, table) = (self.start(), &self.ground.table);
+        let straight = Ray::between(start, edge.foot(table, start));
+        let back = lesser(distance.0.into(), straight.length);
+        let end = straight.at(back);
+        if self.has_room(end) && self.is_clear(start, end) {
             return end;
         }
-        let step = f64::from(self.frontage.0) * straight.inward(self.table);
+        let step = f64::from(self.frontage.0) * straight.inward(table);
         // Each other unit can spoil at most two lanes.
-        let shifts = (0..=4 * self.others())
-            .map(|tried| if tried % 2 == 1 { tried / 2 + 1 } else { -tried / 2 });
-        let lanes = shifts.map(|lane| {
-            [0.0, distance].map(|along| straight.beside(along, f64::from(lane) * step))
-        });
-        let mut with_room = lanes.filter(|&[_, end]| self.has_room(end));
-        let clear = |&[from, end]: &[Point; 2]| {
-            self.clear_run(&Ray::between(from, end), distance, None) >= distance
-        };
-        with_room.clone().find(clear).or_else(|| with_room.next()).map_or(start, |[_, end]| end)
+        let lanes = (distance.0 / self.frontage.0).clamp(1, 2 * self.others());
+        for shift in (1..=lanes).flat_map(|lane| [lane, -lane]) {
+            let [corner, end] =
+                [0.0, back].map(|along| straight.beside(along, f64::from(shift) * step));
+            if self.has_room(end)
+                && (self.is_clear(start, end)
+                    || (self.is_clear(start, corner) && self.is_clear(corner, end)))
+            {
+                return end;
+            }
+        }
+        self.advance(&straight, lesser(back, self.ground.run_to_barrier(&straight)))
+            .map_or(start, |(end, _)| end)
     }
 
     /// `wanted`, or a spot with room as few frontages as may be to one side or towards the table's centre.
     pub fn nearest_room(&self, wanted: Point) -> Option<Point> {
-        let centre = self.table.centre();
-        let ahead = if wanted == centre { self.table.max } else { centre };
+        let centre = self.ground.table.centre();
+        let ahead = if wanted == centre { self.ground.table.max } else { centre };
         let ray = Ray::between(wanted, ahead);
-        let (step, inward) = (f64::from(self.frontage.0) + CLEARANCE, ray.inward(self.table));
+        let (step, inward) =
+            (f64::from(self.frontage.0) + CLEARANCE, ray.inward(&self.ground.table));
         let rings = 0..=self.others();
         let offsets = rings.flat_map(|ring| {
             (0..=ring).flat_map(move |along| [(along, ring - along), (along, along - ring)])
@@ -164,7 +176,16 @@ impl Crowd<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::ground::{Feature, Rect};
 
+    /// Impassable, along the east of the table.
+    const RIVER: Feature = Feature {
+        area: Rect { min: Point { x: 2500, y: 1000 }, max: Point { x: 4800, y: 1400 } },
+        cover: false,
+        advantage: false,
+        blocks_sight: false,
+        movement: 0.0,
+    };
     const TABLE: Rect = Rect { min: Point { x: 0, y: 0 }, max: Point { x: 4800, y: 4800 } };
 
     fn at(x: i32, y: i32) -> Point {
@@ -185,7 +206,7 @@ mod tests {
             friends: &friends,
             enemies: &enemies,
             frontage: Length(300),
-            table: &TABLE,
+            ground: &Ground::new(TABLE, &[RIVER]),
         })
     }
 
@@ -195,7 +216,7 @@ mod tests {
     }
 
     fn charge_the_last(places: &[Point]) -> Option<Point> {
-        ask(places, |crowd| crowd.contact_spot(places[places.len() - 1]))
+        ask(places, |crowd| crowd.contact_spot(places[places.len() - 1], |_| true))
     }
 
     #[test]
@@ -235,5 +256,18 @@ mod tests {
         assert_eq!(south(&[at(10, 5), Point::AWAY]), at(10, 0));
         assert_eq!(south(&[at(10, 20), at(10, 8)]), at(13, 8));
         assert_eq!(south(&[at(10, 20), Point::AWAY, at(11, 14)]), at(7, 8));
+    }
+
+    #[test]
+    fn a_fall_back_with_no_way_round_stops_short() {
+        let south =
+            |places: &[Point]| ask(places, |crowd| crowd.fall_back(Edge::South, Length(1200)));
+        let line: Vec<_> = [at(10, 20), Point::AWAY]
+            .into_iter()
+            .chain((0..9).map(|file| at(1 + 3 * file, 14)))
+            .collect();
+        assert_eq!(south(&line), Point { x: 1000, y: 1702 });
+        assert_eq!(south(&[at(40, 20), Point::AWAY]), Point { x: 4000, y: 1401 });
+        assert_eq!(south(&[at(26, 20), Point::AWAY]), at(23, 8));
     }
 }

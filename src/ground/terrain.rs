@@ -54,7 +54,7 @@ pub struct Ground {
     screens: Vec<Screen>,
     going: Vec<(Rect, f64)>,
     fastest: f64,
-    has_barriers: bool,
+    barriers: Vec<Rect>,
 }
 
 impl Ground {
@@ -76,7 +76,7 @@ impl Ground {
                 .filter(|feature| feature.movement != 1.0)
                 .map(|feature| (feature.area, feature.movement))
                 .collect(),
-            has_barriers: features.iter().any(|feature| feature.movement == 0.0),
+            barriers: areas(|feature| feature.movement == 0.0),
             fastest: features.iter().map(|feature| feature.movement).fold(1.0, f64::max),
         }
     }
@@ -114,18 +114,32 @@ impl Ground {
         Length((f64::from(allowance.0) * self.fastest) as i32 + 1)
     }
 
+    /// Whether impassable ground lies on the straight way between two places.
+    #[inline]
+    pub fn is_barred(&self, from: Point, to: Point) -> bool {
+        self.barriers.iter().any(|area| area.contains(to) || area.is_crossed_by(from, to))
+    }
+
+    /// How far along `ray` it is to just short of impassable ground, or else to its end.
+    pub fn run_to_barrier(&self, ray: &Ray) -> f64 {
+        self.barriers
+            .iter()
+            .filter_map(|area| ray.stretch_within(area))
+            .fold(ray.length, |run, (enters, _)| lesser(run, enters - 1.0))
+    }
+
     /// Where to head for next: `goal`, or a corner of the first impassable feature in the way.
     #[inline(always)]
     pub fn way_towards(&self, from: Point, goal: Point) -> Point {
-        if self.has_barriers { self.way_round(from, goal) } else { goal }
+        if self.barriers.is_empty() { goal } else { self.way_round(from, goal) }
     }
 
     fn way_round(&self, from: Point, goal: Point) -> Point {
-        let in_the_way = self.going.iter().filter(|(area, movement)| {
-            *movement == 0.0 && area.is_crossed_by(from, goal) && !area.contains(goal)
-        });
-        let Some((area, _)) =
-            in_the_way.min_by_key(|(area, _)| area.nearest(from).distance_squared(from))
+        let in_the_way = self
+            .barriers
+            .iter()
+            .filter(|area| area.is_crossed_by(from, goal) && !area.contains(goal));
+        let Some(area) = in_the_way.min_by_key(|area| area.nearest(from).distance_squared(from))
         else {
             return goal;
         };

@@ -55,6 +55,11 @@ impl<'a> Cursor<'a> {
         self.node.get(key).map(|node| self.child(key, node))
     }
 
+    /// As [`Self::get`], but "none" counts as left out: a variant cannot remove a key, so it writes that.
+    pub fn get_unless_none(&self, key: &str) -> Option<Self> {
+        self.get(key).filter(|value| value.node.plain() != "none")
+    }
+
     pub fn require(&self, key: &str) -> Result<Self, Problem> {
         self.get(key).ok_or_else(|| {
             self.problem(format!("has no `{key}`")).help(format!("add `{key} = ...`"))

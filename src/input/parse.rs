@@ -38,7 +38,8 @@ pub fn parse_assignment(text: &str, name: &str, folder: &Path) -> Result<Node, P
 }
 
 /// Reads a CSV file as a list of tables, one a row. An empty cell is a key left out.
-pub fn parse_csv(source: &Arc<Source>) -> Result<Node, Problem> {
+/// Cells in `text_columns` stay text even if they look like numbers.
+pub fn parse_csv(source: &Arc<Source>, text_columns: &[&str]) -> Result<Node, Problem> {
     let line_at = |position: Option<&csv::Position>| {
         let rest =
             source.text.get(position.map_or(0, csv::Position::byte) as usize..).unwrap_or_default();
@@ -55,6 +56,11 @@ pub fn parse_csv(source: &Arc<Source>) -> Result<Node, Problem> {
         csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(source.text.as_bytes());
     let headings = reader.headers().map_err(unreadable)?.clone();
     let headings_origin = line_at(headings.position());
+    if headings.len() == 1 && headings[0].contains([';', '\t']) {
+        return Err(Problem::new("the columns of this file are not separated by commas")
+            .at(&headings_origin)
+            .help("save it again as comma-separated CSV, with a point in decimals"));
+    }
     if let Some((_, twice)) =
         headings.iter().enumerate().find(|&(i, a)| headings.iter().take(i).any(|b| a == b))
     {
@@ -71,7 +77,14 @@ pub fn parse_csv(source: &Arc<Source>) -> Result<Node, Problem> {
             .map(|(heading, cell)| Entry {
                 key: heading.to_owned(),
                 key_origin: headings_origin.clone(),
-                node: Node { value: cell_value(cell), origin: origin.clone() },
+                node: Node {
+                    value: if text_columns.contains(&heading) {
+                        Value::Text(cell.to_owned())
+                    } else {
+                        cell_value(cell)
+                    },
+                    origin: origin.clone(),
+                },
             })
             .collect();
         if !entries.is_empty() {
@@ -83,9 +96,8 @@ pub fn parse_csv(source: &Arc<Source>) -> Result<Node, Problem> {
 
 fn cell_value(cell: &str) -> Value {
     match (cell.parse::<i64>(), cell.parse::<f64>(), cell.to_lowercase().parse::<bool>()) {
-        // "007" is a name: as a number it would lose its noughts.
-        (Ok(whole), ..) if whole.to_string() == cell => Value::Whole(whole),
-        (_, Ok(number), _) if cell.contains('.') => Value::Number(number),
+        (Ok(whole), ..) => Value::Whole(whole),
+        (_, Ok(number), _) => Value::Number(number),
         (.., Ok(switch)) => Value::Switch(switch),
         _ => Value::Text(cell.to_owned()),
     }
@@ -162,8 +174,8 @@ mod tests {
         let source =
             Source::new("army.csv", "name,x,limbered\r\n007,1.5,TRUE\r\n,,\r\n15,2,\r\n", "");
         assert_eq!(
-            parse_csv(&source).unwrap().to_string(),
-            r#"[{ name = "007", x = 1.5, limbered = true }, { name = 15, x = 2 }]"#
+            parse_csv(&source, &["name"]).unwrap().to_string(),
+            r#"[{ name = "007", x = 1.5, limbered = true }, { name = "15", x = 2 }]"#
         );
     }
 }

@@ -105,7 +105,7 @@ impl Field {
             friends: &self.formations[mover.side],
             enemies: &self.formations[mover.side.enemy()],
             frontage: rules.frontage,
-            table: &scenario.grounds[mover.side].table,
+            ground: &scenario.grounds[mover.side],
         }
     }
 

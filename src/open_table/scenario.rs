@@ -202,13 +202,13 @@ fn read_objective(
     sides: &[String; 2],
     table: &Table<'_>,
 ) -> Result<Objective, Problem> {
-    // "none" lets a variant take away what the scenario gave, since a merge cannot remove a key.
-    let side = |key| {
-        row.get(key)
-            .filter(|side| side.node.plain() != "none" || sides.contains(&"none".to_owned()))
-            .map(|side| Side::read(&side, sides))
-            .transpose()
-    };
+    let side = |key| row.get_unless_none(key).map(|side| Side::read(&side, sides)).transpose();
+    if side("wins_for")?.is_some() && side("wins_for")? == side("owner")? {
+        return Err(row
+            .require("wins_for")?
+            .problem("is the side that starts with the objective, which would win as the first turn ends")
+            .help("name the side that must capture it; to reward holding it to the end, give it a high `value`"));
+    }
     Ok(Objective {
         at: table.point(row, &name)?,
         radius: Length::read(&row.require("radius")?, 0.0..=Length::MOST_INCHES)?,

@@ -1,5 +1,6 @@
 //! The order of battle: who is there, where they start and what they have been told to do.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use serde::{Serialize, Serializer};
@@ -98,6 +99,7 @@ pub(super) fn read_units<'a>(
                 .help(format!("give each side from 1 to {MOST_UNITS_A_SIDE} units")));
         }
     }
+    check_brigades(&units)?;
     let names: Vec<_> = units.iter().map(|(unit, _)| (unit.side, unit.label.clone())).collect();
     for (id, (unit, row)) in units.iter_mut().enumerate() {
         if names[..id].contains(&names[id]) {
@@ -112,6 +114,27 @@ pub(super) fn read_units<'a>(
         }
     }
     Ok(units)
+}
+
+/// A slip in a brigade's name would quietly make a new brigade, with a supply roll of its own.
+fn check_brigades(units: &[(Unit, Cursor<'_>)]) -> Result<(), Problem> {
+    let mut spellings = HashMap::new();
+    for (unit, row) in units {
+        let first = *spellings
+            .entry((unit.side as usize, unit.brigade.to_lowercase().replace(' ', "")))
+            .or_insert(&unit.brigade);
+        if *first != unit.brigade {
+            return Err(row
+                .get("brigade")
+                .unwrap_or_else(|| row.clone())
+                .problem(format!(
+                    "is \"{}\", but another unit's brigade is \"{first}\"",
+                    unit.brigade
+                ))
+                .help("spell them alike, or give the two brigades names that differ more"));
+        }
+    }
+    Ok(())
 }
 
 fn read_unit(
@@ -134,11 +157,12 @@ fn read_unit(
         let names: Vec<_> = places.iter().map(|(name, _)| name).collect();
         written.one_of("objective or piece of terrain", &names).map(|position| places[position].1)
     };
-    let order = match (row.optional("hold", place)?, row.optional("take", place)?) {
+    let order = |key| row.get_unless_none(key).as_ref().map(place).transpose();
+    let order = match (order("hold")?, order("take")?) {
         (Some(_), Some(_)) => {
             return Err(row
                 .problem("has orders both to `hold` and to `take`")
-                .help("keep one of them"));
+                .help(r#"remove one, or set it to "none""#));
         }
         (hold, take) => hold.map(Order::Hold).or(take.map(Order::Take)),
     };

@@ -21,9 +21,10 @@ fn percent(fraction: f64) -> String {
 }
 
 /// A bound, in hundredths, rounded away from the estimate so that it never claims too much.
-fn bound(fraction: f64, round: fn(f64) -> f64) -> f64 {
-    let scale = if fraction.abs() < 0.001 { 100.0 } else { 10.0 };
-    round(100.0 * fraction * scale) / scale + 0.0
+fn bound(fraction: f64, round: fn(f64) -> f64) -> String {
+    let (scale, places) =
+        if fraction != 0.0 && fraction.abs() < 0.001 { (100.0, 2) } else { (10.0, 1) };
+    format!("{:.places$}", round(100.0 * fraction * scale) / scale + 0.0)
 }
 
 fn range(estimate: Estimate) -> String {
@@ -264,7 +265,7 @@ fn side_effects(
     if moved.is_empty() { String::new() } else { format!(" Also, {}.", moved.join("; ")) }
 }
 
-fn expectations(run: &Run<'_>) -> String {
+pub fn expectations(run: &Run<'_>) -> String {
     let line = |(expectation, estimate, judgement): (_, Option<Estimate>, _)| {
         let Some(Estimate { value, low, high }) = estimate else {
             return paragraph(

@@ -6,7 +6,7 @@ use crate::catalog::{self, STUDIES, SYSTEMS};
 use crate::engine::{Mechanic, Odds, Side};
 use crate::input::{Basis, Node, Parameter};
 use crate::study::Study;
-use crate::words::counted;
+use crate::words::{counted, listed};
 
 fn csv<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
@@ -151,11 +151,18 @@ pub fn summary(study: &Study) -> String {
     let mut text = paragraph(0, &format!("{} is ready to run: {plan}.", study.name));
     for side in Side::BOTH {
         let name = &outline.sides[side];
+        let accounts: Vec<_> = outline
+            .accounts
+            .iter()
+            .filter(|account| account.side == side)
+            .map(|account| &account.name)
+            .collect();
         text += &paragraph(
             2,
             &format!(
-                "{name}: {}, played by {}",
+                "{name}: {}, paid for by {}; played by {}",
                 counted(outline.units[side], "unit"),
+                listed(&accounts),
                 study.player(name)
             ),
         );

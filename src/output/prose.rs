@@ -32,7 +32,7 @@ pub fn columns(left: usize, rows: impl IntoIterator<Item = Vec<String>>) -> Stri
     table.trim_fmt() + "\n"
 }
 
-/// "rules.costs.charge from 2 to 3; ...", cut short if there is much to tell.
+/// "rules.costs.charge = 3 (was 2); ...", cut short if there is much to tell.
 pub fn changes(changes: &[Change]) -> String {
     const MOST_TOLD: usize = 6;
     const LONGEST_VALUE: usize = 60;
@@ -42,10 +42,10 @@ pub fn changes(changes: &[Change]) -> String {
         to.to_string(),
     ) {
         (from, to) if to.len().max(from.as_ref().map_or(0, String::len)) > LONGEST_VALUE => {
-            format!("{path} replaced")
+            format!("{path} to something new")
         }
-        (Some(from), to) => format!("{path} from {from} to {to}"),
-        (None, to) => format!("{path} set to {to}"),
+        (Some(from), to) => format!("{path} = {to} (was {from})"),
+        (None, to) => format!("{path} = {to}"),
     };
     let mut told: Vec<_> = changes.iter().take(MOST_TOLD).map(tell).collect();
     if changes.len() > MOST_TOLD {

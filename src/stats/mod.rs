@@ -41,12 +41,17 @@ impl Estimate {
         Self { value, low: value, high: value }
     }
 
-    fn around(value: f64, centre: f64, half_width: f64, least: f64, most: f64) -> Self {
+    /// With its interval kept to the values that are possible.
+    pub(crate) fn clamped(self, least: f64, most: f64) -> Self {
         Self {
-            value,
-            low: (centre - half_width).clamp(least, value),
-            high: (centre + half_width).clamp(value, most),
+            low: self.low.clamp(least, self.value),
+            high: self.high.clamp(self.value, most),
+            ..self
         }
+    }
+
+    fn around(value: f64, centre: f64, half_width: f64, least: f64, most: f64) -> Self {
+        Self { value, low: centre - half_width, high: centre + half_width }.clamped(least, most)
     }
 }
 

@@ -218,8 +218,7 @@ fn add_variants(
                 .map_err(|problem| problem.note(format!("in the variant \"{start_name}\"")))?;
         }
         for cell in sweep.cells() {
-            let settings = sweep.0.iter().zip(&cell);
-            let name = settings.clone().fold(start_name.clone(), |name, (path, value)| {
+            let name = sweep.0.iter().zip(&cell).fold(start_name.clone(), |name, (path, value)| {
                 format!("{name}; {}={}", path.label, value.plain())
             });
             if !names.insert(name.clone()) {
@@ -230,7 +229,7 @@ fn add_variants(
                         "give each a name of its own; the study itself is \"{BASELINE}\""
                     )));
             }
-            let layers = settings.map(|(path, value)| path.layer(value));
+            let layers = sweep.layers(&cell);
             let changes = changes_from_baseline(study, start_draft.clone(), layers, sides)
                 .map_err(|problem| problem.note(format!("in the variant \"{name}\"")))?;
             study.variants.push(Variant {
@@ -262,10 +261,10 @@ fn check_variant_keys(variant: &Cursor<'_>) -> Result<(), Problem> {
 fn changes_from_baseline(
     study: &mut Study,
     mut draft: Draft,
-    mut layers: impl Iterator<Item = Node>,
+    layers: Vec<Node>,
     sides: &[String; 2],
 ) -> Result<Node, Problem> {
-    layers.try_for_each(|layer| draft.apply(&layer))?;
+    layers.iter().try_for_each(|layer| draft.apply(layer))?;
     let mut resolved = draft.resolve()?;
     if compile(study.system, &resolved, &mut study.warnings)?.outline().sides != *sides {
         return Err(Cursor::new(&resolved, "")

@@ -6,10 +6,15 @@ use super::file::{LARGEST_FILE, read_source};
 use crate::batch::Contest;
 use crate::catalog;
 use crate::engine::{Setup, read_side_names};
-use crate::input::{Cursor, Entry, Node, Problem, Value, merge, parse_csv, parse_toml, suggest};
+use crate::input::{
+    Cursor, Entry, Node, Problem, Value, merge, nearest, parse_csv, parse_toml, suggest,
+};
 
 /// The keys that the study itself, a variant and a sweep can all set.
 pub const LAYER_KEYS: &[&str] = &["presets", "rules", "rules_for", "scenario", "players"];
+
+/// Columns of a units file that hold names, such as 007 or 1.10.
+const NAME_COLUMNS: &[&str] = &["side", "brigade", "name", "hold", "take"];
 
 const DEFAULT_PLAYER: [(&str, &str); 2] = [("tactics", "regular"), ("spending", "balanced")];
 
@@ -169,7 +174,7 @@ impl Draft {
 /// `sides` is read before the system sees the scenario, so a misspelling of that key is caught here.
 fn unknown_key_first(scenario: &Node, problem: Problem) -> Problem {
     let misspelt = |entry: &&Entry| {
-        scenario.get("sides").is_none() && crate::input::nearest(&entry.key, ["sides"]).is_some()
+        scenario.get("sides").is_none() && nearest(&entry.key, ["sides"]).is_some()
     };
     match scenario.entries().iter().find(misspelt) {
         Some(entry) => Problem::new(format!("unknown key `scenario.{}`", entry.key))
@@ -199,6 +204,7 @@ fn own_part(scenario: &Node) -> Result<Node, Problem> {
         let path = beside_its_file(&Cursor::new(units, "scenario.units"))?;
         *units = parse_csv(
             &read_source(&path, LARGEST_FILE).map_err(|problem| problem.at(&units.origin))?,
+            NAME_COLUMNS,
         )?;
     }
     Ok(own)

@@ -15,13 +15,6 @@ pub struct SweptPath {
     values: Vec<Node>,
 }
 
-impl SweptPath {
-    /// The layer that sets this path to `value`.
-    pub fn layer(&self, value: &Node) -> Node {
-        self.path.patch(value.clone(), &self.origin)
-    }
-}
-
 #[derive(Debug, Default)]
 pub struct Sweep(pub Vec<SweptPath>);
 
@@ -77,6 +70,17 @@ impl Sweep {
             self.0.push(SweptPath { label, path, origin, values });
         }
         Ok(())
+    }
+
+    /// The layers that set one cell's values. Presets and wholes go before parts, whatever order they
+    /// were written in, or one swept value would undo another.
+    pub fn layers(&self, cell: &[&Node]) -> Vec<Node> {
+        let mut settings: Vec<_> = self.0.iter().zip(cell).collect();
+        settings.sort_by_key(|(swept, _)| (swept.path.0[0] != "presets", swept.path.0.len()));
+        settings
+            .into_iter()
+            .map(|(swept, &value)| swept.path.patch(value.clone(), &swept.origin))
+            .collect()
     }
 
     /// Every combination of values. The first path changes slowest.

@@ -240,7 +240,7 @@ impl<'a> View<'a> {
         let at = self.state.field.home(&self.game.scenario, self.unit(unit));
         let is_open =
             self.rules.table.may_withdraw && self.may_move(unit) && self.reaches(unit, at);
-        (is_open && self.crowd(unit).is_clear_to(at)).then_some(at)
+        (is_open && self.crowd(unit).is_clear(self.place(unit), at)).then_some(at)
     }
 
     /// Where a charge would end. It reaches an enemy whose centre is within one move.
@@ -251,7 +251,7 @@ impl<'a> View<'a> {
         if !(is_enemy && is_able && self.reaches(unit, self.place(target))) {
             return None;
         }
-        self.crowd(unit).contact_spot(self.place(target))
+        self.crowd(unit).contact_spot(self.place(target), |spot| self.reaches(unit, spot))
     }
 
     #[inline(always)]
