@@ -8,6 +8,7 @@ use wide::{f32x8, i8x16, i16x8, i16x16, i32x8, u32x8};
 use super::{Length, Point, Rect};
 
 const BLOCK: usize = 16;
+const MOST_BLOCKS: usize = 16;
 /// Places are packed into 14 bits each way, which leaves room to put [`Point::AWAY`] beyond any of them.
 const PACKED_BITS: u32 = 14;
 const PACKED_AWAY: u32 = 0x7fff_7fff;
@@ -42,7 +43,9 @@ impl Block {
 #[derive(Clone, Debug)]
 pub struct Formation {
     first: usize,
-    blocks: Vec<Block>,
+    blocks: [Block; MOST_BLOCKS],
+    /// How many of them are in use: at least one.
+    used: usize,
     /// Bits dropped from each coordinate to pack it, and how far that can put a distance out.
     coarseness: u32,
     slack: i32,
@@ -52,12 +55,20 @@ impl Formation {
     /// With none of `units` on the table yet.
     pub fn new(units: Range<usize>, table: &Rect) -> Self {
         let coarseness = (table.max.x.max(table.max.y).ilog2() + 1).saturating_sub(PACKED_BITS);
-        let blocks = vec![Block([PACKED_AWAY; BLOCK]); units.len().div_ceil(BLOCK)];
-        Self { first: units.start, blocks, coarseness, slack: if coarseness == 0 { 0 } else { 3 } }
+        assert!(units.len() <= MOST_BLOCKS * BLOCK);
+        let (blocks, used) =
+            ([Block([PACKED_AWAY; BLOCK]); MOST_BLOCKS], units.len().div_ceil(BLOCK).max(1));
+        Self {
+            first: units.start,
+            blocks,
+            used,
+            coarseness,
+            slack: if coarseness == 0 { 0 } else { 3 },
+        }
     }
 
     pub fn capacity(&self) -> usize {
-        self.blocks.len() * BLOCK
+        self.used * BLOCK
     }
 
     #[inline(always)]
@@ -78,32 +89,38 @@ impl Formation {
     #[inline(always)]
     pub fn set(&mut self, unit: usize, place: Point) {
         let packed = if place.x == Point::AWAY.x { PACKED_AWAY } else { self.pack(place) };
-        self.blocks[(unit - self.first) / BLOCK].0[(unit - self.first) % BLOCK] = packed;
+        self.blocks[(unit - self.first) / BLOCK % MOST_BLOCKS].0[(unit - self.first) % BLOCK] =
+            packed;
     }
 
     /// Visits in order every unit within `reach` of `centre`.
     #[inline(always)]
     pub fn each_near(&self, centre: Point, reach: Length, mut visit: impl FnMut(usize)) {
-        let (centre, limit, mut first) = (self.pack(centre), self.limit(reach), self.first);
-        for block in &self.blocks {
-            let mut found = block.nearer_than(centre, limit);
+        let (centre, limit, mut block) = (self.pack(centre), self.limit(reach), 0);
+        loop {
+            let mut found = self.blocks[block % MOST_BLOCKS].nearer_than(centre, limit);
             while found != 0 {
-                visit(first + found.trailing_zeros() as usize);
+                visit(self.first + block * BLOCK + found.trailing_zeros() as usize);
                 found &= found - 1;
             }
-            first += BLOCK;
+            block += 1;
+            if block == self.used {
+                return;
+            }
         }
     }
 
     #[inline(always)]
     pub fn any_near(&self, centre: Point, reach: Length) -> bool {
-        let (centre, limit) = (self.pack(centre), self.limit(reach));
-        self.blocks.iter().any(|block| block.nearer_than(centre, limit) != 0)
+        self.blocks[0].nearer_than(self.pack(centre), self.limit(reach)) != 0
+            || (self.used > 1 && self.count_near(centre, reach) > 0)
     }
 
+    #[inline(never)]
     pub fn count_near(&self, centre: Point, reach: Length) -> u32 {
-        let (centre, limit) = (self.pack(centre), self.limit(reach));
-        self.blocks.iter().map(|block| block.nearer_than(centre, limit).count_ones()).sum()
+        let mut count = 0;
+        self.each_near(centre, reach, |_| count += 1);
+        count
     }
 
     /// The unit on the table whose distance from `from`, with its handicap added, is least, to

@@ -105,7 +105,7 @@ impl Point {
     }
 
     /// The point `length` from here on the line through `goal`, which may be beyond it.
-    #[inline]
+    #[inline(always)]
     pub fn towards(self, goal: Self, length: Length) -> Self {
         Ray::between(self, goal).at(f64::from(length.0))
     }

@@ -162,7 +162,7 @@ impl Ground {
 
     /// How far along `ray` a move of `allowance` gets, each stretch at the speed of its own ground.
     /// Where features that alter speed overlap, the slowest governs.
-    #[inline]
+    #[inline(always)]
     pub fn reach(&self, ray: &Ray, allowance: Length) -> f64 {
         let allowance = f64::from(allowance.0);
         let span = Rect::spanning(ray.start, ray.end);

@@ -3,7 +3,7 @@
 use super::rules::LostAtEdge;
 use super::{Scenario, TableRules, Unit, UnitId};
 use crate::engine::Side;
-use crate::ground::{Crowd, Formation, Length, Point, Slots};
+use crate::ground::{Crowd, Formation, Ground, Length, Point, Slots};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Presence {
@@ -92,20 +92,21 @@ impl Field {
         &self.owners
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn crowd<'a>(
         &'a self,
-        scenario: &'a Scenario,
+        ground: &'a Ground,
         rules: &TableRules,
-        mover: &Unit,
+        side: Side,
+        mover: UnitId,
     ) -> Crowd<'a> {
         Crowd {
             places: &self.places,
-            mover: mover.id,
-            friends: &self.formations[mover.side],
-            enemies: &self.formations[mover.side.enemy()],
+            mover,
+            friends: &self.formations[side],
+            enemies: &self.formations[side.enemy()],
             frontage: rules.frontage,
-            ground: &scenario.grounds[mover.side],
+            ground,
         }
     }
 
@@ -132,7 +133,9 @@ impl Field {
         if self.presence[unit.id] != Presence::ToArrive || unit.arrives > turn {
             return None;
         }
-        let place = self.crowd(scenario, rules, unit).nearest_room(unit.start)?;
+        let place = self
+            .crowd(&scenario.grounds[unit.side], rules, unit.side, unit.id)
+            .nearest_room(unit.start)?;
         self.bring_on(unit, place);
         Some(place)
     }
@@ -150,11 +153,13 @@ impl Field {
     }
 
     /// The nearest point of the unit's home edge.
+    #[inline]
     pub fn home(&self, scenario: &Scenario, unit: &Unit) -> Point {
         scenario.edges[unit.side].foot(&scenario.grounds[unit.side].table, self.places[unit.id])
     }
 
     /// Whether falling back `distance` would lose the unit.
+    #[inline]
     pub fn would_fall_off(
         &self,
         scenario: &Scenario,
@@ -162,7 +167,8 @@ impl Field {
         unit: &Unit,
         distance: Length,
     ) -> bool {
-        let room = self.places[unit.id].distance(self.home(scenario, unit));
+        let (place, home) = (self.places[unit.id], self.home(scenario, unit));
+        let room = Length((home.x - place.x).abs() + (home.y - place.y).abs());
         match rules.lost_at_edge {
             LostAtEdge::SecondTime => distance > room && room == Length::ZERO,
             LostAtEdge::FirstTime => distance > room,
@@ -185,7 +191,8 @@ impl Field {
             FallBack::To(place)
         } else {
             FallBack::To(
-                self.crowd(scenario, rules, unit).fall_back(scenario.edges[unit.side], distance),
+                self.crowd(&scenario.grounds[unit.side], rules, unit.side, unit.id)
+                    .fall_back(scenario.edges[unit.side], distance),
             )
         }
     }
@@ -200,7 +207,11 @@ impl Field {
             });
             is_there
         };
-        let alone = match Side::BOTH.map(is_there) {
+        // Unless the owner's enemy is there, nothing changes.
+        if self.owners[position].is_some_and(|owner| !is_there(owner.enemy())) {
+            return None;
+        }
+        let alone = match [is_there(Side::First), is_there(Side::Second)] {
             [true, false] => Side::First,
             [false, true] => Side::Second,
             _ => return None,

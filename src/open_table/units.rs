@@ -117,20 +117,19 @@ pub(super) fn read_units<'a>(
 }
 
 /// A slip in a brigade's name would quietly make a new brigade, with a supply roll of its own.
-fn check_brigades(units: &[(Unit, Cursor<'_>)]) -> Result<(), Problem> {
+fn check_brigades<'a>(units: &[(Unit, Cursor<'a>)]) -> Result<(), Problem> {
     let mut spellings = HashMap::new();
     for (unit, row) in units {
-        let first = *spellings
-            .entry((unit.side as usize, unit.brigade.to_lowercase().replace(' ', "")))
-            .or_insert(&unit.brigade);
+        let key = (unit.side as usize, unit.brigade.to_lowercase().replace(' ', ""));
+        let written = |row: &Cursor<'a>| row.get("brigade").unwrap_or_else(|| row.clone());
+        let (first, first_row) = *spellings.entry(key).or_insert((&unit.brigade, row));
         if *first != unit.brigade {
-            return Err(row
-                .get("brigade")
-                .unwrap_or_else(|| row.clone())
+            return Err(written(row)
                 .problem(format!(
                     "is \"{}\", but another unit's brigade is \"{first}\"",
                     unit.brigade
                 ))
+                .at(&written(first_row).node.origin)
                 .help("spell them alike, or give the two brigades names that differ more"));
         }
     }

@@ -2,6 +2,7 @@
 
 use super::battle::Battle;
 use super::events::Event;
+use super::game::Army;
 use super::rules::Purchase;
 use super::state::Contact;
 use super::view::{Price, Route, View};
@@ -40,9 +41,9 @@ pub trait Orders {
     fn rally(&mut self) -> bool;
 }
 
-pub struct MoveOrFire<'c, 'a, D, O> {
-    battle: &'c mut Battle<'a, D, O>,
-    side: Side,
+pub struct MoveOrFire<'a, D, O> {
+    battle: Battle<'a, D, O>,
+    army: &'a Army,
     waiting: std::slice::Iter<'a, Unit>,
     unit: &'a Unit,
     used: i32,
@@ -52,21 +53,23 @@ pub struct MoveOrFire<'c, 'a, D, O> {
     plotted: Option<(Point, Route)>,
 }
 
-impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
-    #[inline]
-    pub fn move_or_fire(&mut self, side: Side) -> MoveOrFire<'_, 'a, D, O> {
-        let scenario = &self.game.scenario;
-        if self.game.rules[side.enemy()].fire.pass_through {
-            self.state.troops[scenario.army(side.enemy())]
+impl<D: Dice, O: Observer> Battle<'_, D, O> {
+    #[inline(always)]
+    pub fn move_or_fire(&mut self, side: Side) -> MoveOrFire<'_, D, O> {
+        let army = &self.game.armies[side];
+        if army.enemy_rules.fire.pass_through {
+            self.state.troops[army.enemies.clone()]
                 .iter_mut()
                 .for_each(|troops| troops.reactions = 0);
         }
-        let army = &scenario.units[scenario.army(side)];
+        let units = &army.scenario.units[army.friends.clone()];
+        let battle =
+            Battle { game: self.game, state: self.state, dice: self.dice, observer: self.observer };
         MoveOrFire {
-            battle: self,
-            side,
-            waiting: army.iter(),
-            unit: &army[0],
+            battle,
+            army,
+            waiting: units.iter(),
+            unit: &units[0],
             used: 0,
             is_done: true,
             aimed_at: None,
@@ -75,8 +78,9 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
     }
 }
 
-impl<D: Dice, O: Observer> MoveOrFire<'_, '_, D, O> {
+impl<D: Dice, O: Observer> MoveOrFire<'_, D, O> {
     /// Buys a purchase that comes on top of the unit's moves and volleys.
+    #[inline(always)]
     fn pay_for(&mut self, purchase: Purchase) -> bool {
         !self.is_done && self.battle.buy(self.unit, purchase, 1) == 1
     }
@@ -98,6 +102,7 @@ impl<D: Dice, O: Observer> MoveOrFire<'_, '_, D, O> {
         self.use_action(self.view().move_price(self.unit.id, self.used))
     }
 
+    #[inline(always)]
     fn place(&self) -> Point {
         self.battle.state.field.place(self.unit.id)
     }
@@ -109,17 +114,17 @@ impl<D: Dice, O: Observer> MoveOrFire<'_, '_, D, O> {
         (self.aimed_at, self.plotted) = (None, None);
         self.battle.state.troops[unit.id].acted_this_turn = true;
         self.battle.state.field.move_to(unit, to);
-        if self.battle.game.rules[self.side.enemy()].fire.pass_through {
+        if self.army.enemy_rules.fire.pass_through {
             self.battle.pass_through_fire(unit, from, to);
             self.is_done = !self.battle.state.field.is_on_table(unit.id);
         }
     }
 }
 
-impl<D: Dice, O: Observer> Orders for MoveOrFire<'_, '_, D, O> {
+impl<D: Dice, O: Observer> Orders for MoveOrFire<'_, D, O> {
     #[inline(always)]
     fn view(&self) -> View<'_> {
-        View::new(self.battle.game, self.battle.state, self.side)
+        View::new(self.army, self.battle.state)
     }
 
     #[inline(always)]
@@ -166,7 +171,7 @@ impl<D: Dice, O: Observer> Orders for MoveOrFire<'_, '_, D, O> {
         if rapid {
             self.pay_for(Purchase::RapidFire);
         }
-        let battle = &mut *self.battle;
+        let battle = &mut self.battle;
         battle.volley(
             unit,
             &battle.game.scenario.units[target],
@@ -199,6 +204,7 @@ impl<D: Dice, O: Observer> Orders for MoveOrFire<'_, '_, D, O> {
         true
     }
 
+    #[cold]
     fn limber(&mut self) -> bool {
         if !(self.view().may_limber(self.unit.id) && self.use_move()) {
             return false;
@@ -211,6 +217,7 @@ impl<D: Dice, O: Observer> Orders for MoveOrFire<'_, '_, D, O> {
         true
     }
 
+    #[cold]
     fn withdraw(&mut self) -> bool {
         let Some(to) = self.view().exit(self.unit.id).filter(|_| self.use_move()) else {
             return false;
@@ -223,6 +230,7 @@ impl<D: Dice, O: Observer> Orders for MoveOrFire<'_, '_, D, O> {
         true
     }
 
+    #[cold]
     fn charge(&mut self, target: UnitId) -> bool {
         let (game, unit) = (self.battle.game, self.unit);
         let Some(to) =
@@ -252,6 +260,7 @@ impl<D: Dice, O: Observer> Orders for MoveOrFire<'_, '_, D, O> {
         true
     }
 
+    #[cold]
     fn rally(&mut self) -> bool {
         let rallies =
             self.battle.state.sheets[self.unit.id].awaits_rally && self.pay_for(Purchase::Rally);

@@ -27,7 +27,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
     /// What a side's player may see.
     #[inline(always)]
     pub fn view(&self, side: Side) -> View<'_> {
-        View::new(self.game, self.state, side)
+        View::new(&self.game.armies[side], self.state)
     }
 
     /// Call after any change in who is on the field.
@@ -43,7 +43,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
             return 0;
         }
         let (price, account) =
-            (self.game.rules[unit.side].costs.of(purchase), self.game.profiles[unit.id].account);
+            (self.game.rules(unit.side).costs.of(purchase), self.game.profile(unit.id).account());
         let purse = self.state.purses[account];
         let count =
             if price * i64::from(wanted) <= purse { wanted } else { (purse / price) as i32 };
@@ -70,16 +70,16 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         if count == 0 {
             return;
         }
-        let rules = &self.game.rules[unit.side];
+        let rules = self.game.rules(unit.side);
         let (troops, sheet) = (&mut self.state.troops[unit.id], &mut self.state.sheets[unit.id]);
         troops.hits += count;
-        let left = self.game.profiles[unit.id].figures
+        let left = self.game.profile(unit.id).figures
             - (troops.hits as u32 / rules.hits_per_figure as u32) as i32;
         if left < troops.figures {
             let (enemy, lost) = (unit.side.enemy(), troops.figures - left.max(0));
             troops.figures -= lost;
             self.state.scored[enemy] +=
-                self.game.rules[enemy].victory.for_casualties(unit.arm, lost as u32);
+                self.game.rules(enemy).victory.for_casualties(unit.arm, lost as u32);
         }
         sheet.pips += count * rules.pips_per_hit;
         sheet.hit_since_test = true;
@@ -97,7 +97,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         let from = self.state.field.place(unit.id);
         match self.state.field.fall_back(
             &self.game.scenario,
-            &self.game.rules[unit.side].table,
+            &self.game.rules(unit.side).table,
             unit,
             distance,
         ) {
@@ -113,13 +113,13 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     pub fn remove(&mut self, unit: &Unit, how: Loss) {
         self.break_off(unit);
         self.state.field.remove(unit);
         self.state.setbacks[unit.side] += 1;
         let (enemy, left) = (unit.side.enemy(), self.state.troops[unit.id].figures as u32);
-        self.state.scored[enemy] += self.game.rules[enemy].victory.for_removal(unit.arm, left, how);
+        self.state.scored[enemy] += self.game.rules(enemy).victory.for_removal(unit.arm, left, how);
         self.check_field();
         self.announce(Event::Removed { unit, how });
     }

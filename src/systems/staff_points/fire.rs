@@ -26,9 +26,9 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
     /// A volley at `target`, which is at `at`.
     #[inline(always)]
     pub fn volley(&mut self, unit: &Unit, target: &Unit, at: Point, rapid: bool, purpose: Purpose) {
-        let rules = &self.game.rules[unit.side].fire;
-        let men = self.state.troops[unit.id].figures * self.game.profiles[unit.id].men_per_figure;
-        let in_cover = rules.cover != 0 && self.game.scenario.grounds[unit.side].gives_cover(at);
+        let rules = &self.game.rules(unit.side).fire;
+        let men = self.state.troops[unit.id].figures * self.game.profile(unit.id).men_per_figure;
+        let in_cover = rules.cover != 0 && self.game.armies[unit.side].ground.gives_cover(at);
 
         let roll = self.dice.of(purpose, unit.side).roll(D100);
         let total = roll + rules.modifier(men, rapid, in_cover);
@@ -53,10 +53,10 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
 
     /// Lets enemies fire at a unit that has just moved. It has moved past one if it was nearest to
     /// it part-way along, and that nearest point is where range, sight and cover are judged.
-    #[inline(never)]
+    #[cold]
     pub fn pass_through_fire(&mut self, mover: &Unit, from: Point, to: Point) {
         let (game, side) = (self.game, mover.side.enemy());
-        let rules = &game.rules[side].fire;
+        let rules = &game.rules(side).fire;
 
         let path = Ray::between(from, to);
         for unit in &game.scenario.units[game.scenario.army(side)] {

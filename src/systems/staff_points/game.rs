@@ -1,5 +1,8 @@
 //! One variant, compiled: both sides' rules, the scenario, and what follows from them for each unit.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use super::battle::Battle;
 use super::events::VOCABULARY;
 use super::players::{General, Lore, PlayerChoice};
@@ -8,7 +11,7 @@ use super::sequence::Card;
 use super::state::State;
 use crate::dice::Dice;
 use crate::engine::{Account, Game, Observer, Outcome, Outline, Setup, Side};
-use crate::ground::{Length, Slots};
+use crate::ground::{Ground, Length, Slots};
 use crate::input::{Cursor, Group, Problem};
 use crate::open_table::{Arm, Scenario, Unit, UnitId};
 
@@ -17,19 +20,35 @@ const ARMY_POOL: &str = "army";
 
 #[derive(Debug)]
 pub struct Variant {
-    pub rules: [Rules; 2],
-    pub scenario: Scenario,
-    pub profiles: Slots<Profile>,
+    pub scenario: Arc<Scenario>,
+    pub armies: [Army; 2],
     pub brigades: Vec<Brigade>,
     pub accounts: Vec<Account>,
     /// The sequence deck, unshuffled.
     pub deck: Vec<Card>,
-    pub players: [PlayerChoice; 2],
-    pub lore: [Lore; 2],
+}
+
+/// All that is fixed for one side, and open to its player, behind one pointer.
+#[derive(Debug)]
+pub struct Army {
+    pub side: Side,
+    pub rules: Rules,
+    pub enemy_rules: Rules,
+    pub player: PlayerChoice,
+    pub scenario: Arc<Scenario>,
+    /// The table as it affects this side.
+    pub ground: Ground,
+    pub friends: Range<UnitId>,
+    pub enemies: Range<UnitId>,
+    pub accounts: Range<usize>,
+    /// For the units of both sides.
+    pub profiles: Slots<Profile>,
+    pub lore: Lore,
 }
 
 /// A unit's fixed numbers under the rules in force.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
 pub struct Profile {
     pub figures: i32,
     pub level: i32,
@@ -44,7 +63,7 @@ pub struct Profile {
     /// Its extra move is a purchase of its own, as cavalry's is when it has a price of its own.
     pub moves_at_cavalry_price: bool,
     /// The account that pays for it.
-    pub account: usize,
+    account: u16,
 }
 
 #[derive(Clone, Debug)]
@@ -87,23 +106,44 @@ impl Variant {
             scenario.units.iter().zip(&rows).map(profile).collect::<Result<Slots<_>, _>>()?;
         let players =
             [PlayerChoice::read(&setup.players[0])?, PlayerChoice::read(&setup.players[1])?];
-        let lore = Side::BOTH.map(|side| Lore::new(&rules, &scenario, &profiles, side));
+        let scenario = Arc::new(scenario);
+        let army = |side: Side| Army {
+            side,
+            rules: rules[side].clone(),
+            enemy_rules: rules[side.enemy()].clone(),
+            player: players[side],
+            scenario: Arc::clone(&scenario),
+            ground: scenario.grounds[side].clone(),
+            friends: scenario.army(side),
+            enemies: scenario.army(side.enemy()),
+            accounts: accounts.partition_point(|account| account.side < side)
+                ..accounts.partition_point(|account| account.side <= side),
+            profiles: profiles.clone(),
+            lore: Lore::new(&rules, &scenario, &profiles, side),
+        };
         Ok(Self {
+            armies: [army(Side::First), army(Side::Second)],
             deck: Card::deck(&rules),
-            rules,
             scenario,
-            profiles,
             brigades,
             accounts,
-            players,
-            lore,
         })
+    }
+
+    #[inline(always)]
+    pub fn rules(&self, side: Side) -> &Rules {
+        &self.armies[side].rules
+    }
+
+    #[inline(always)]
+    pub fn profile(&self, unit: UnitId) -> &Profile {
+        &self.armies[Side::First].profiles[unit]
     }
 
     /// For the parameters marked `shared`, which are the same for both sides.
     #[inline]
     pub fn shared_rules(&self) -> &Rules {
-        &self.rules[Side::First]
+        self.rules(Side::First)
     }
 }
 
@@ -143,6 +183,11 @@ fn muster(scenario: &Scenario, rules: &[Rules; 2]) -> (Vec<Brigade>, Vec<Account
 }
 
 impl Profile {
+    #[inline(always)]
+    pub fn account(&self) -> usize {
+        self.account.into()
+    }
+
     fn read(row: &Cursor<'_>, unit: &Unit, rules: &Rules, account: usize) -> Result<Self, Problem> {
         let Rules { infantry, cavalry, artillery, .. } = rules;
         let (figures, movement, range, men_per_figure) = match unit.arm {
@@ -172,7 +217,7 @@ impl Profile {
             wait_until: unit.wait_until,
             moves_at_cavalry_price: unit.arm == Arm::Cavalry
                 && rules.costs.cavalry_extra_move.is_some(),
-            account,
+            account: account as u16,
         })
     }
 }
@@ -196,7 +241,7 @@ impl Game for Variant {
     }
 
     fn new_player(&self, side: Side) -> General {
-        General::new(self, side)
+        General::new(&self.armies[side])
     }
 
     fn start(&self, state: &mut State, _: &mut impl Dice, observer: &mut impl Observer) {

@@ -131,7 +131,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         // 6. Hits for the rounds lost, and more on the loser, who falls back.
         self.state.end_contacts(|open| *open == contact);
         for (role, unit) in units.into_iter().enumerate() {
-            let rules = &game.rules[unit.side].melee;
+            let rules = &game.rules(unit.side).melee;
             let rounds_lost = if rules.refights_hurt { taken_in_all } else { taken }[1 - role];
             self.take_hits(
                 unit,
@@ -140,24 +140,25 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
             );
         }
         if self.state.field.is_on_table(loser.id) {
-            self.fall_back(loser, game.rules[loser.side].melee.fall_back);
+            self.fall_back(loser, game.rules(loser.side).melee.fall_back);
         }
     }
 
     fn fighter(&mut self, unit: &Unit, defends: bool, player: &mut impl Commander) -> Fighter {
         let may_gain =
-            defends || self.game.rules[unit.side].melee.advantage_for == AdvantageFor::Either;
+            defends || self.game.rules(unit.side).melee.advantage_for == AdvantageFor::Either;
         Fighter {
             level: self.steel_for_melee(unit, player),
             figures: self.state.troops[unit.id].figures,
             advantage: may_gain
-                && self.game.scenario.grounds[unit.side]
+                && self.game.armies[unit.side]
+                    .ground
                     .gives_advantage(self.state.field.place(unit.id)),
         }
     }
 
     fn size_hand(&mut self, unit: &Unit, own: Fighter, enemy: Fighter) -> usize {
-        let rules = &self.game.rules[unit.side].melee;
+        let rules = &self.game.rules(unit.side).melee;
         let die = rules
             .rolls_advantage_die(own)
             .then(|| self.dice.of(Purpose::Melee, unit.side).roll(rules.advantage_die));
@@ -184,7 +185,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
 
     /// Draws a hand, and returns its best cards in the order that they are played.
     fn play_hand(&mut self, unit: &Unit, size: usize) -> [u8; MOST_ROUNDS] {
-        let rules = &self.game.rules[unit.side].melee;
+        let rules = &self.game.rules(unit.side).melee;
         let (dice, rounds) = (self.dice.of(Purpose::Melee, unit.side), rules.rounds as usize);
         let mut hand = [0; MOST_CARDS];
         let drawn = rules.deck.draw(size, dice, &mut hand);

@@ -65,7 +65,7 @@ fn shifted(level: i32, by: i64) -> i32 {
 impl<D: Dice, O: Observer> Battle<'_, D, O> {
     #[inline(never)]
     pub fn test_morale(&mut self, side: Side, player: &mut impl Commander) {
-        let (game, rules) = (self.game, &self.game.rules[side]);
+        let (game, rules) = (self.game, self.game.rules(side));
         for unit in &game.scenario.units[game.scenario.army(side)] {
             let held_by_melee =
                 self.state.troops[unit.id].in_contact && !rules.melee.tests_in_contact;
@@ -79,7 +79,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
     }
 
     fn take_test(&mut self, unit: &Unit, player: &mut impl Commander) {
-        let rules = &self.game.rules[unit.side].morale;
+        let rules = &self.game.rules(unit.side).morale;
         let sheet = &mut self.state.sheets[unit.id];
         let pips = sheet.pips;
         (sheet.hit_since_test, sheet.cleared_since_test) = (false, false);
@@ -132,7 +132,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
 
     pub fn mend_after_resupply(&mut self, unit: &Unit, player: &mut impl Commander) {
         if self.buy_off(unit, Occasion::Resupply, player) {
-            let still_tests = self.game.rules[unit.side].morale.cleared_still_tests;
+            let still_tests = self.game.rules(unit.side).morale.cleared_still_tests;
             let sheet = &mut self.state.sheets[unit.id];
             sheet.cleared_since_test = still_tests;
             sheet.hit_since_test &= still_tests;
@@ -143,11 +143,11 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
     /// Returns whether this cleared the unit's last pip.
     #[inline]
     fn buy_off(&mut self, unit: &Unit, occasion: Occasion, player: &mut impl Commander) -> bool {
-        let (rules, from) = (&self.game.rules[unit.side].morale, self.state.sheets[unit.id].pips);
+        let (rules, from) = (&self.game.rules(unit.side).morale, self.state.sheets[unit.id].pips);
         if from == 0 {
             return false;
         }
-        let wanted = player.buy_offs(&self.view(unit.side), unit.id, occasion);
+        let wanted = player.buy_offs(self.view(unit.side), unit.id, occasion);
         if wanted <= 0 {
             return false;
         }
@@ -163,7 +163,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
     /// Returns the level after the cards, which under `redraw` is not the level on the sheet.
     #[inline]
     fn draw_for_pips(&mut self, unit: &Unit) -> i32 {
-        let rules = &self.game.rules[unit.side].morale;
+        let rules = &self.game.rules(unit.side).morale;
         let sheet = &mut self.state.sheets[unit.id];
         let Sheet { pips, level: from, .. } = *sheet;
         if pips == 0 {
@@ -203,11 +203,11 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         occasion: Occasion,
         player: &mut impl Commander,
     ) -> i32 {
-        let wanted = player.boosts(&self.view(unit.side), unit.id, level, occasion);
+        let wanted = player.boosts(self.view(unit.side), unit.id, level, occasion);
         if wanted <= 0 {
             return level;
         }
-        let rules = &self.game.rules[unit.side].morale;
+        let rules = &self.game.rules(unit.side).morale;
         let headroom = rules.cap.unwrap_or(FURTHEST_LEVEL) - self.state.sheets[unit.id].level;
         let bought =
             self.buy(unit, Purchase::MoraleBoost, wanted.min(rules.boosts_to_gain(headroom)));

@@ -90,7 +90,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
             for unit in &game.scenario.units {
                 if let Some(at) = self.state.field.arrive(
                     &game.scenario,
-                    &game.rules[unit.side].table,
+                    &game.rules(unit.side).table,
                     unit,
                     turn,
                 ) {
@@ -212,7 +212,7 @@ pub fn announce_set_up<O: Observer>(game: &Variant, state: &State, observer: &mu
             observer.observe(&Event::Objective { name, at, radius, value, owner, wins_for });
         }
         for side in Side::BOTH {
-            let (player, edge) = (game.players[side], scenario.edges[side]);
+            let (player, edge) = (game.armies[side].player, scenario.edges[side]);
             observer.observe(&Event::Army {
                 side: Named::side(game, side),
                 edge,
@@ -220,7 +220,7 @@ pub fn announce_set_up<O: Observer>(game: &Variant, state: &State, observer: &mu
                 spending: player.spending,
             });
             for unit in &scenario.units[scenario.army(side)] {
-                let profile = game.profiles[unit.id];
+                let profile = game.profile(unit.id);
                 observer.observe(&Event::Unit {
                     unit,
                     brigade: &unit.brigade,

@@ -92,14 +92,14 @@ impl State {
     pub fn reset(&mut self, game: &Variant) {
         self.field.reset(&game.scenario);
         for unit in &game.scenario.units {
-            let profile = &game.profiles[unit.id];
+            let profile = game.profile(unit.id);
             self.troops[unit.id] =
                 Troops { figures: profile.figures, limbered: unit.limbered, ..Troops::default() };
             self.sheets[unit.id] = Sheet { level: profile.level, ..Sheet::default() };
         }
         self.purses[0..game.accounts.len()].fill(0);
         for brigade in &game.brigades {
-            self.purses[brigade.account] += i64::from(game.rules[brigade.side].supply.opening);
+            self.purses[brigade.account] += i64::from(game.rules(brigade.side).supply.opening);
         }
         // With the deck used up, the first step begins a turn.
         (self.cards_turned, self.clock, self.turn) = (self.deck.len(), 0, 0);

@@ -26,8 +26,8 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         for pool in game.brigades.chunk_by(|a, b| a.account == b.account) {
             pool.iter().for_each(|brigade| self.roll_supply(brigade));
             let (side, first_unit) = (pool[0].side, pool[0].units[0]);
-            if game.rules[side].morale.mend_at_resupply
-                && players[side].mends_after_resupply(&self.view(side), first_unit)
+            if game.rules(side).morale.mend_at_resupply
+                && players[side].mends_after_resupply(self.view(side), first_unit)
             {
                 for &unit in pool.iter().flat_map(|brigade| &brigade.units) {
                     if self.state.field.is_on_table(unit) {
@@ -40,7 +40,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
 
     /// A brigade with nobody left still rolls, so that the others' dice stay paired between variants.
     fn roll_supply(&mut self, brigade: &Brigade) {
-        let rules = &self.game.rules[brigade.side].supply;
+        let rules = &self.game.rules(brigade.side).supply;
         let units = match rules.counts {
             SupplyCounts::OnTable => {
                 brigade.units.iter().filter(|&&unit| self.state.field.is_on_table(unit)).count()

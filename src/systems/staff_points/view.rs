@@ -1,27 +1,32 @@
 //! What one side may know, and which actions are legal for its units.
 
-use std::ops::Range;
+use std::ops::Deref;
 
-use super::game::Variant;
-use super::players::Lore;
-use super::rules::{Purchase, Rules};
+use super::game::Army;
+
+use super::rules::Purchase;
 use super::sequence::Card;
 use super::state::{Sheet, State, Troops};
 use crate::engine::Side;
-use crate::ground::{Crowd, Formation, Ground, Length, Point, Ray};
-use crate::open_table::{Field, Unit, UnitId};
+use crate::ground::{Crowd, Formation, Length, Point, Ray};
+use crate::open_table::{Field, Points, Unit, UnitId};
 
 /// The battle without the enemy's record sheets and staff points, the order of the undrawn cards,
 /// or any dice.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
-    pub game: &'a Variant,
-    pub side: Side,
-    /// The side's own.
-    pub rules: &'a Rules,
-    pub lore: &'a Lore,
-    ground: &'a Ground,
+    army: &'a Army,
     state: &'a State,
+}
+
+/// What is fixed for the side is read straight from its view: `view.rules`, `view.ground`.
+impl Deref for View<'_> {
+    type Target = Army;
+
+    #[inline(always)]
+    fn deref(&self) -> &Army {
+        self.army
+    }
 }
 
 /// Where a move would end.
@@ -51,61 +56,39 @@ impl Price {
 
 impl<'a> View<'a> {
     #[inline(always)]
-    pub fn new(game: &'a Variant, state: &'a State, side: Side) -> Self {
-        Self {
-            game,
-            side,
-            rules: &game.rules[side],
-            lore: &game.lore[side],
-            ground: &game.scenario.grounds[side],
-            state,
-        }
+    pub fn new(army: &'a Army, state: &'a State) -> Self {
+        Self { army, state }
     }
 
     #[inline(always)]
-    pub fn ground(&self) -> &'a Ground {
-        self.ground
-    }
-
-    #[inline(always)]
-    pub fn field(&self) -> &'a Field {
+    pub fn field(self) -> &'a Field {
         &self.state.field
     }
 
     #[inline(always)]
-    pub fn friends(&self) -> Range<UnitId> {
-        self.game.scenario.army(self.side)
-    }
-
-    #[inline(always)]
-    pub fn enemies(&self) -> Range<UnitId> {
-        self.game.scenario.army(self.side.enemy())
-    }
-
-    #[inline(always)]
-    pub fn enemy_formation(&self) -> &'a Formation {
+    pub fn enemy_formation(self) -> &'a Formation {
         self.state.field.formation(self.side.enemy())
     }
 
     #[inline(always)]
-    pub fn unit(&self, unit: UnitId) -> &'a Unit {
-        &self.game.scenario.units[unit]
+    pub fn unit(self, unit: UnitId) -> &'a Unit {
+        &self.army.scenario.units[unit]
     }
 
     #[inline(always)]
-    pub fn place(&self, unit: UnitId) -> Point {
+    pub fn place(self, unit: UnitId) -> Point {
         self.state.field.place(unit)
     }
 
     #[inline(always)]
-    pub fn troops(&self, unit: UnitId) -> &'a Troops {
+    pub fn troops(self, unit: UnitId) -> &'a Troops {
         &self.state.troops[unit]
     }
 
     #[inline(always)]
-    pub fn sheet(&self, own_unit: UnitId) -> &'a Sheet {
+    pub fn sheet(self, own_unit: UnitId) -> &'a Sheet {
         debug_assert!(
-            self.friends().contains(&own_unit),
+            self.friends.contains(&own_unit),
             "a player asked for an enemy's record sheet"
         );
         &self.state.sheets[own_unit]
@@ -113,56 +96,61 @@ impl<'a> View<'a> {
 
     /// The staff points of the brigade that pays for the unit.
     #[inline(always)]
-    pub fn purse(&self, own_unit: UnitId) -> i64 {
+    pub fn purse(self, own_unit: UnitId) -> i64 {
         debug_assert!(
-            self.friends().contains(&own_unit),
+            self.friends.contains(&own_unit),
             "a player asked for an enemy's staff points"
         );
-        self.state.purses[self.game.profiles[own_unit].account]
+        self.state.purses[self.profiles[own_unit].account()]
     }
 
     #[inline(always)]
-    pub fn turn(&self) -> u16 {
+    pub fn turn(self) -> u16 {
         self.state.turn
     }
 
     /// How many of a card are still to come in the battle, which anyone who counts cards knows.
     #[inline(always)]
-    fn to_come(&self, card: Card) -> i32 {
+    fn to_come(self, card: Card) -> i32 {
         self.state.cards_to_come[card.kind()]
     }
 
     /// The side's own move-or-fire cards that are still to come.
     #[inline(always)]
-    pub fn cards_left(&self) -> i32 {
+    pub fn cards_left(self) -> i32 {
         self.to_come(Card::MoveOrFire(self.side))
     }
 
     /// The same for its morale cards.
     #[inline(always)]
-    pub fn tests_left(&self) -> i32 {
+    pub fn tests_left(self) -> i32 {
         self.to_come(Card::Morale(self.side))
     }
 
     /// How often a unit of `side` has been seen to fall back or be removed.
     #[inline(always)]
-    pub fn setbacks(&self, side: Side) -> u32 {
+    pub fn setbacks(self, side: Side) -> u32 {
         self.state.setbacks[side]
     }
 
     /// Victory points ahead of the enemy, as things stand.
-    pub fn lead(&self) -> i64 {
-        let [own, enemy] = [self.side, self.side.enemy()]
-            .map(|side| i64::from(self.state.points(self.game, side).total()));
-        own - enemy
+    #[inline]
+    pub fn lead(self) -> i64 {
+        let points = |side| {
+            i64::from(
+                Points::of(side, self.state.scored[side], &self.scenario, &self.state.field)
+                    .total(),
+            )
+        };
+        points(self.side) - points(self.side.enemy())
     }
 
     /// The price of a move for a unit that has `used` so many actions on this card, if it has one left.
     #[inline(always)]
-    pub fn move_price(&self, unit: UnitId, used: i32) -> Option<Price> {
+    pub fn move_price(self, unit: UnitId, used: i32) -> Option<Price> {
         self.price(
             used,
-            if self.game.profiles[unit].moves_at_cavalry_price {
+            if self.profiles[unit].moves_at_cavalry_price {
                 Purchase::CavalryExtraMove
             } else {
                 Purchase::ExtraMove
@@ -172,12 +160,12 @@ impl<'a> View<'a> {
 
     /// The same for a volley.
     #[inline(always)]
-    pub fn fire_price(&self, used: i32) -> Option<Price> {
+    pub fn fire_price(self, used: i32) -> Option<Price> {
         self.price(used, Purchase::ExtraFire)
     }
 
     #[inline(always)]
-    fn price(&self, used: i32, extra: Purchase) -> Option<Price> {
+    fn price(self, used: i32, extra: Purchase) -> Option<Price> {
         if used < self.rules.free_actions {
             Some(Price::Free)
         } else {
@@ -187,67 +175,67 @@ impl<'a> View<'a> {
     }
 
     #[inline(always)]
-    pub fn price_of(&self, purchase: Purchase) -> Price {
+    pub fn price_of(self, purchase: Purchase) -> Price {
         Price::Bought { purchase, points: self.rules.costs.of(purchase) }
     }
 
     #[inline(always)]
-    fn is_free_to_act(&self, unit: UnitId) -> bool {
+    fn is_free_to_act(self, unit: UnitId) -> bool {
         !self.troops(unit).in_contact && !self.sheet(unit).awaits_rally
     }
 
     #[inline(always)]
-    pub fn may_move(&self, unit: UnitId) -> bool {
-        self.is_free_to_act(unit) && self.state.turn >= self.game.profiles[unit].wait_until
+    pub fn may_move(self, unit: UnitId) -> bool {
+        self.is_free_to_act(unit) && self.state.turn >= self.profiles[unit].wait_until
     }
 
-    pub fn may_limber(&self, unit: UnitId) -> bool {
-        self.game.profiles[unit].is_gun && self.is_free_to_act(unit)
+    pub fn may_limber(self, unit: UnitId) -> bool {
+        self.profiles[unit].is_gun && self.is_free_to_act(unit)
     }
 
     /// One move over open ground.
     #[inline(always)]
-    pub fn allowance(&self, unit: UnitId) -> Length {
-        let profile = &self.game.profiles[unit];
+    pub fn allowance(self, unit: UnitId) -> Length {
+        let profile = &self.profiles[unit];
         if self.troops(unit).limbered { profile.limbered_movement } else { profile.movement }
     }
 
     #[inline(always)]
-    fn crowd(&self, unit: UnitId) -> Crowd<'a> {
-        self.state.field.crowd(&self.game.scenario, &self.rules.table, self.unit(unit))
+    fn crowd(self, unit: UnitId) -> Crowd<'a> {
+        self.state.field.crowd(&self.army.ground, &self.rules.table, self.side, unit)
     }
 
     /// A move straight towards `goal`, as far as the going, the table's edge and other units allow.
     #[inline(never)]
-    pub fn route(&self, unit: UnitId, goal: Point) -> Option<Route> {
+    pub fn route(self, unit: UnitId, goal: Point) -> Option<Route> {
         if !self.may_move(unit) {
             return None;
         }
-        let ray = Ray::between(self.place(unit), self.ground().table.nearest(goal));
-        let reach = self.ground().reach(&ray, self.allowance(unit));
+        let ray = Ray::between(self.place(unit), self.ground.table.nearest(goal));
+        let reach = self.ground.reach(&ray, self.allowance(unit));
         self.crowd(unit).advance(&ray, reach).map(|(to, is_hindered)| Route { to, is_hindered })
     }
 
     /// Whether one move over the ground between would take the unit all the way to `goal`.
     #[inline(always)]
-    fn reaches(&self, unit: UnitId, goal: Point) -> bool {
+    fn reaches(self, unit: UnitId, goal: Point) -> bool {
         let ray = Ray::between(self.place(unit), goal);
-        self.ground().reach(&ray, self.allowance(unit)) >= ray.length
+        self.ground.reach(&ray, self.allowance(unit)) >= ray.length
     }
 
     /// Where the unit could leave the table by its home edge, with one move.
-    pub fn exit(&self, unit: UnitId) -> Option<Point> {
-        let at = self.state.field.home(&self.game.scenario, self.unit(unit));
+    pub fn exit(self, unit: UnitId) -> Option<Point> {
+        let at = self.state.field.home(&self.scenario, self.unit(unit));
         let is_open =
             self.rules.table.may_withdraw && self.may_move(unit) && self.reaches(unit, at);
         (is_open && self.crowd(unit).is_clear(self.place(unit), at)).then_some(at)
     }
 
     /// Where a charge would end. It reaches an enemy whose centre is within one move.
-    pub fn contact_spot(&self, unit: UnitId, target: UnitId) -> Option<Point> {
-        let is_enemy = self.enemies().contains(&target) && self.state.field.is_on_table(target);
+    pub fn contact_spot(self, unit: UnitId, target: UnitId) -> Option<Point> {
+        let is_enemy = self.enemies.contains(&target) && self.state.field.is_on_table(target);
         let is_able =
-            self.game.profiles[unit].charges && self.may_move(unit) && !self.troops(unit).limbered;
+            self.profiles[unit].charges && self.may_move(unit) && !self.troops(unit).limbered;
         if !(is_enemy && is_able && self.reaches(unit, self.place(target))) {
             return None;
         }
@@ -255,46 +243,47 @@ impl<'a> View<'a> {
     }
 
     #[inline(always)]
-    pub fn may_fire(&self, unit: UnitId) -> bool {
+    pub fn may_fire(self, unit: UnitId) -> bool {
         !self.troops(unit).limbered
             && !self.sheet(unit).awaits_rally
-            && self.game.profiles[unit].men_per_figure > 0
+            && self.profiles[unit].men_per_figure > 0
     }
 
     #[inline(always)]
-    fn bears_on(&self, unit: UnitId, point: Point) -> bool {
+    fn bears_on(self, unit: UnitId, point: Point) -> bool {
         let place = self.place(unit);
-        place.is_within(self.game.profiles[unit].range, point)
-            && self.ground().in_sight(place, point)
+        place.is_within(self.profiles[unit].range, point) && self.ground.in_sight(place, point)
     }
 
     /// A volley needs an enemy in range and sight. A unit in contact may fire only at its attacker,
     /// and nobody else fires at either.
     #[inline(always)]
-    pub fn can_fire_at(&self, unit: UnitId, target: UnitId) -> bool {
-        let melee = &self.rules.melee;
+    pub fn can_fire_at(self, unit: UnitId, target: UnitId) -> bool {
         let has_target = if self.troops(unit).in_contact {
-            melee.defensive_fire
-                && self
-                    .state
-                    .contacts
-                    .iter()
-                    .any(|contact| contact.attacker == target && contact.defender == unit)
+            self.rules.melee.defensive_fire && self.is_charged_by(unit, target)
         } else {
-            (!self.troops(target).in_contact || melee.fire_into_contact)
+            (!self.troops(target).in_contact || self.rules.melee.fire_into_contact)
                 && self.bears_on(unit, self.place(target))
         };
-        has_target && self.enemies().contains(&target) && self.may_fire(unit)
+        has_target && self.enemies.contains(&target) && self.may_fire(unit)
+    }
+
+    #[cold]
+    fn is_charged_by(self, unit: UnitId, attacker: UnitId) -> bool {
+        self.state
+            .contacts
+            .iter()
+            .any(|contact| contact.attacker == attacker && contact.defender == unit)
     }
 
     /// The same, kept out of line for the paths that are seldom taken.
     #[inline(never)]
-    pub fn can_fire_at_afresh(&self, unit: UnitId, target: UnitId) -> bool {
+    pub fn can_fire_at_afresh(self, unit: UnitId, target: UnitId) -> bool {
         self.can_fire_at(unit, target)
     }
 
     /// Whether the unit could fire at an enemy that is passing `point`.
-    pub fn can_react_at(&self, unit: UnitId, point: Point) -> bool {
+    pub fn can_react_at(self, unit: UnitId, point: Point) -> bool {
         self.may_fire(unit) && !self.troops(unit).in_contact && self.bears_on(unit, point)
     }
 }

@@ -19,14 +19,14 @@ impl SpendingName {
 
 impl Quartermaster {
     #[inline]
-    pub fn mends_after_resupply(&self, view: &View<'_>, unit: UnitId) -> bool {
+    pub fn mends_after_resupply(&self, view: View<'_>, unit: UnitId) -> bool {
         self.is_judging(view)
             && view.tests_left() > 0
             && (buys_off_early(view) || self.can_spare_boosts(view, unit, 1))
     }
 
     #[inline]
-    pub fn buy_offs(&self, view: &View<'_>, unit: UnitId, occasion: Occasion) -> i32 {
+    pub fn buy_offs(&self, view: View<'_>, unit: UnitId, occasion: Occasion) -> i32 {
         let (morale, is_early) = (&view.rules.morale, occasion == Occasion::Resupply);
         match self.policy {
             BuyoffOnly => view.sheet(unit).pips.checked_div(morale.buyoff).unwrap_or(0),
@@ -43,9 +43,9 @@ impl Quartermaster {
     }
 
     #[inline]
-    pub fn boosts(&self, view: &View<'_>, unit: UnitId, level: i32, occasion: Occasion) -> i32 {
+    pub fn boosts(&self, view: View<'_>, unit: UnitId, level: i32, occasion: Occasion) -> i32 {
         match self.policy {
-            BoostOnly => view.rules.morale.boosts_to_gain(view.game.profiles[unit].level - level),
+            BoostOnly => view.rules.morale.boosts_to_gain(view.profiles[unit].level - level),
             _ if !self.is_judging(view)
                 || !self.policy.ever_boosts()
                 || view.purse(unit) < view.rules.costs.morale_boost.into() =>
@@ -57,7 +57,7 @@ impl Quartermaster {
         }
     }
 
-    fn judge_buy_offs(&self, view: &View<'_>, unit: UnitId, occasion: Occasion) -> i32 {
+    fn judge_buy_offs(&self, view: View<'_>, unit: UnitId, occasion: Occasion) -> i32 {
         let (morale, costs, sheet) = (&view.rules.morale, &view.rules.costs, view.sheet(unit));
         let (price, purse, mean_card) =
             (costs.pip_buyoff as f32, view.purse(unit) as f32, view.lore.mean_card);
@@ -71,8 +71,8 @@ impl Quartermaster {
             * self.urgency(view, sheet.level as f32 - mean_card * sheet.pips as f32);
         let worth = |pips: i32| lasting_worth * levels_a_pip * pips as f32;
 
-        let mut asked = price
-            * self.bar(view, purse - price, self.plenty(view, view.game.profiles[unit].account));
+        let mut asked =
+            price * self.bar(view, purse - price, self.plenty(view, view.profiles[unit].account()));
         if self.policy.ever_boosts()
             && morale.cap.is_none_or(|cap| sheet.level < cap)
             && morale.boost > 0
@@ -115,7 +115,7 @@ impl Quartermaster {
         }
     }
 
-    fn judge_boosts(&self, view: &View<'_>, unit: UnitId, level: i32, occasion: Occasion) -> i32 {
+    fn judge_boosts(&self, view: View<'_>, unit: UnitId, level: i32, occasion: Occasion) -> i32 {
         let (morale, price, purse) =
             (&view.rules.morale, view.rules.costs.morale_boost as f32, view.purse(unit) as f32);
         let to_stave_off_rout = if level < D100 {
@@ -128,11 +128,11 @@ impl Quartermaster {
         }
 
         // Units further down the brigade's list have yet to test on this card.
-        let account = view.game.profiles[unit].account;
+        let account = view.profiles[unit].account();
         let is_waiting = |&other: &UnitId| {
-            view.game.profiles[other].account == account && view.field().is_on_table(other)
+            view.profiles[other].account() == account && view.field().is_on_table(other)
         };
-        let pips_waiting: i32 = (unit + 1..view.friends().end)
+        let pips_waiting: i32 = (unit + 1..view.friends.end)
             .filter(is_waiting)
             .map(|other| view.sheet(other).pips)
             .sum();
@@ -158,7 +158,7 @@ impl Quartermaster {
     }
 
     /// After a resupply, points that could never all be spent go to the units that must stand their ground.
-    fn spare_boosts(&self, view: &View<'_>, unit: UnitId, level: i32) -> i32 {
+    fn spare_boosts(&self, view: View<'_>, unit: UnitId, level: i32) -> i32 {
         if view.unit(unit).order.is_none() && !holds_an_objective(view, unit) {
             return 0;
         }
@@ -168,44 +168,43 @@ impl Quartermaster {
     }
 
     #[inline]
-    fn can_spare_boosts(&self, view: &View<'_>, unit: UnitId, boosts: i32) -> bool {
+    fn can_spare_boosts(&self, view: View<'_>, unit: UnitId, boosts: i32) -> bool {
         let left = view.purse(unit) as f32 - view.rules.costs.morale_boost as f32 * boosts as f32;
-        let plenty = self.plenty(view, view.game.profiles[unit].account);
+        let plenty = self.plenty(view, view.profiles[unit].account());
         left >= 0.0 && self.bar(view, left, plenty) <= self.thrift.spare_bar * view.lore.going_rate
     }
 
     /// The tests that a purchase now would help with, if the unit takes this `share` of the later ones.
     #[inline]
-    fn tests_ahead(&self, view: &View<'_>, occasion: Occasion, share: f32) -> f32 {
+    fn tests_ahead(&self, view: View<'_>, occasion: Occasion, share: f32) -> f32 {
         let later = (view.tests_left() as f32).min(self.thrift.horizon - 1.0);
         share * later + f32::from(occasion != Occasion::Resupply)
     }
 
     /// The hits that one point of level is worth at one test.
     #[inline]
-    fn level_worth(&self, view: &View<'_>, unit: UnitId, occasion: Occasion) -> f32 {
+    fn level_worth(&self, view: View<'_>, unit: UnitId, occasion: Occasion) -> f32 {
         let is_last_stand = occasion == Occasion::Melee
-            || (view.turn() == view.game.scenario.turns && holds_an_objective(view, unit));
+            || (view.turn() == view.scenario.turns && holds_an_objective(view, unit));
         let stakes = if is_last_stand { self.thrift.last_stand } else { 1.0 };
         stakes * self.thrift.failure * view.lore.action / D100 as f32
     }
 
     /// 1 for a unit that is sure to pass, rising as it nears a rout.
     #[inline]
-    fn urgency(&self, view: &View<'_>, level: f32) -> f32 {
+    fn urgency(&self, view: View<'_>, level: f32) -> f32 {
         let margin = (level - view.rules.morale.rout_at.max(0) as f32) / D100 as f32;
         1.0 + self.thrift.danger * (1.0 - margin).clamp(0.0, 1.0)
     }
 }
 
 /// Waiting for the test costs nothing, unless a cap would take the points or clearing now dodges it.
-fn buys_off_early(view: &View<'_>) -> bool {
+fn buys_off_early(view: View<'_>) -> bool {
     view.rules.supply.cap.is_some() || !view.rules.morale.cleared_still_tests
 }
 
-fn holds_an_objective(view: &View<'_>, unit: UnitId) -> bool {
-    view.game
-        .scenario
+fn holds_an_objective(view: View<'_>, unit: UnitId) -> bool {
+    view.scenario
         .objectives
         .iter()
         .any(|objective| view.place(unit).is_within(objective.radius, objective.at))

@@ -13,11 +13,11 @@ pub use lore::Lore;
 use self::regular::Regular;
 use self::spending::Quartermaster;
 use super::actions::Orders;
-use super::game::Variant;
+use super::game::Army;
 use super::morale::Occasion;
 use super::view::View;
 use crate::dice::{Purpose, Stream};
-use crate::engine::{Player, Side};
+use crate::engine::Player;
 use crate::input::{Cursor, Problem, choices};
 use crate::open_table::UnitId;
 
@@ -27,13 +27,13 @@ pub trait Commander {
     fn command(&mut self, orders: &mut impl Orders);
 
     /// Whether to be asked about buy-offs and boosts for each unit that shares this one's points, which have just come in.
-    fn mends_after_resupply(&mut self, view: &View<'_>, unit: UnitId) -> bool;
+    fn mends_after_resupply(&mut self, view: View<'_>, unit: UnitId) -> bool;
 
     /// How many buy-offs it wants. The rules grant those that do something and can be paid for.
-    fn buy_offs(&mut self, view: &View<'_>, unit: UnitId, occasion: Occasion) -> i32;
+    fn buy_offs(&mut self, view: View<'_>, unit: UnitId, occasion: Occasion) -> i32;
 
     /// The same for boosts, for a unit that would otherwise test or fight at `level`.
-    fn boosts(&mut self, view: &View<'_>, unit: UnitId, level: i32, occasion: Occasion) -> i32;
+    fn boosts(&mut self, view: View<'_>, unit: UnitId, level: i32, occasion: Occasion) -> i32;
 }
 
 choices! {
@@ -102,17 +102,17 @@ pub struct General {
 }
 
 impl General {
-    pub fn new(game: &Variant, side: Side) -> Self {
-        let choice = game.players[side];
+    pub fn new(army: &Army) -> Self {
+        let choice = army.player;
         let tactics = match choice.tactics {
             TacticsName::Stand => Tactics::Stand,
             TacticsName::Random => Tactics::Random,
-            TacticsName::Regular => Tactics::Regular(Regular::new(game, side)),
+            TacticsName::Regular => Tactics::Regular(Regular::new(army)),
         };
         Self {
             tactics,
-            quartermaster: Quartermaster::new(game, side),
-            dice: Stream::new(0, 0, Purpose::Players, side.into()),
+            quartermaster: Quartermaster::new(army),
+            dice: Stream::new(0, 0, Purpose::Players, army.side.into()),
         }
     }
 }
@@ -130,7 +130,7 @@ impl Player for General {
 impl Commander for General {
     #[inline(never)]
     fn command(&mut self, orders: &mut impl Orders) {
-        self.quartermaster.plan(&orders.view());
+        self.quartermaster.plan(orders.view());
         match &mut self.tactics {
             Tactics::Stand => stand::command(orders, &self.quartermaster),
             Tactics::Random => random::command(orders, &self.quartermaster, &mut self.dice),
@@ -139,17 +139,17 @@ impl Commander for General {
     }
 
     #[inline]
-    fn mends_after_resupply(&mut self, view: &View<'_>, unit: UnitId) -> bool {
+    fn mends_after_resupply(&mut self, view: View<'_>, unit: UnitId) -> bool {
         self.quartermaster.mends_after_resupply(view, unit)
     }
 
     #[inline]
-    fn buy_offs(&mut self, view: &View<'_>, unit: UnitId, occasion: Occasion) -> i32 {
+    fn buy_offs(&mut self, view: View<'_>, unit: UnitId, occasion: Occasion) -> i32 {
         self.quartermaster.buy_offs(view, unit, occasion)
     }
 
     #[inline]
-    fn boosts(&mut self, view: &View<'_>, unit: UnitId, level: i32, occasion: Occasion) -> i32 {
+    fn boosts(&mut self, view: View<'_>, unit: UnitId, level: i32, occasion: Occasion) -> i32 {
         self.quartermaster.boosts(view, unit, level, occasion)
     }
 }

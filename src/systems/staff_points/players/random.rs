@@ -39,7 +39,7 @@ fn attempt(
     // It has no notion of worth, so it offers everything as a fair deal.
     let approved = |price: Price| {
         quartermaster.approves(
-            &view,
+            view,
             unit,
             price,
             view.lore.action.max(view.lore.going_rate * price.points() as f32),
@@ -47,12 +47,15 @@ fn attempt(
     };
     match kind {
         FIRE => {
-            let target =
-                pick(dice, view.enemies().filter(|&enemy| view.can_fire_at_afresh(unit, enemy)));
+            let target = pick(
+                dice,
+                view.enemies.clone().filter(|&enemy| view.can_fire_at_afresh(unit, enemy)),
+            );
             target.is_some_and(|target| quartermaster.fire(orders, unit, target, 1.0))
         }
         CHARGE => {
-            let in_reach = view.enemies().filter(|&enemy| view.contact_spot(unit, enemy).is_some());
+            let in_reach =
+                view.enemies.clone().filter(|&enemy| view.contact_spot(unit, enemy).is_some());
             approved(view.price_of(Purchase::Charge))
                 && pick(dice, in_reach).is_some_and(|target| orders.charge(target))
         }
@@ -60,12 +63,12 @@ fn attempt(
         LIMBER => orders.limber(),
         _ => {
             let (here, reach, table) =
-                (view.place(unit), view.allowance(unit).0, &view.ground().table);
+                (view.place(unit), view.allowance(unit).0, &view.ground.table);
             let mut step = || dice.roll(2 * reach + 1) - reach - 1;
             let goal = Point { x: here.x + step(), y: here.y + step() };
             let on_edge = table.nearest(goal);
-            let runs_home = goal != on_edge
-                && view.game.scenario.edges[view.side].foot(table, on_edge) == on_edge;
+            let runs_home =
+                goal != on_edge && view.scenario.edges[view.side].foot(table, on_edge) == on_edge;
             (runs_home && orders.withdraw()) || orders.march(goal)
         }
     }

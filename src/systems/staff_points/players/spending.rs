@@ -1,14 +1,12 @@
 //! Whether an action is worth its staff points. `mending` has the purchases for morale.
 
-use std::ops::Range;
-
 use super::SpendingName;
 use super::lore::Volley;
-use crate::engine::Side;
+
 use crate::ground::Slots;
 use crate::open_table::UnitId;
 use crate::systems::staff_points::actions::Orders;
-use crate::systems::staff_points::game::Variant;
+use crate::systems::staff_points::game::Army;
 use crate::systems::staff_points::rules::Purchase;
 use crate::systems::staff_points::view::{Price, View};
 
@@ -39,16 +37,16 @@ pub struct Thrift {
 
 impl Thrift {
     const CLUB: Self = Self {
-        bar: 0.8,
-        urgent_bar: 2.0,
-        spare_bar: 0.5,
-        plenty: 1.0,
-        keep_back: 0.8,
-        failure: 4.0,
-        danger: 2.0,
-        last_stand: 3.0,
-        horizon: 4.0,
-        retests: 0.5,
+        bar: 1.08,
+        urgent_bar: 2.1,
+        spare_bar: 0.31,
+        plenty: 3.16,
+        keep_back: 1.85,
+        failure: 4.18,
+        danger: 0.49,
+        last_stand: 1.45,
+        horizon: 4.77,
+        retests: 0.16,
     };
 }
 
@@ -73,22 +71,22 @@ pub struct Quartermaster {
     /// What it keeps back for each pip. It is the same however the policy mends, so that
     /// `pip-buyoff` and `morale-boost` differ in nothing else.
     pub(super) kept_for_a_pip: f32,
-    accounts: Range<usize>,
+
     budgets: Slots<Budget>,
 }
 
 impl Quartermaster {
-    pub fn new(game: &Variant, side: Side) -> Self {
+    pub fn new(army: &Army) -> Self {
         use SpendingName::{Balanced, Hoard, MoraleBoost, PipBuyoff, RapidFire, RapidOnly};
 
-        let (policy, lore, army) =
-            (game.players[side].spending, &game.lore[side], game.scenario.army(side));
+        let (policy, lore) = (army.player.spending, &army.lore);
         let thrift = Thrift::CLUB;
         let mut budgets = Slots::<Budget>::default();
-        for unit in army.clone() {
-            let budget = &mut budgets[game.profiles[unit].account];
+        for unit in army.friends.clone() {
+            let budget = &mut budgets[army.profiles[unit].account()];
             budget.units += 1.0;
-            budget.most_held = game.rules[side]
+            budget.most_held = army
+                .rules
                 .supply
                 .cap
                 .map_or(f32::MAX, |cap| cap as f32 - budget.units * lore.income);
@@ -100,7 +98,7 @@ impl Quartermaster {
             thrift,
             judges_from: match policy {
                 Balanced | PipBuyoff | MoraleBoost | RapidFire => 1,
-                Hoard => game.scenario.turns / 2 + 1,
+                Hoard => army.scenario.turns / 2 + 1,
                 _ => u16::MAX,
             },
             always_rapid: matches!(policy, RapidFire | RapidOnly),
@@ -109,22 +107,20 @@ impl Quartermaster {
             } else {
                 0.0
             },
-            accounts: game.accounts.partition_point(|account| account.side < side)
-                ..game.accounts.partition_point(|account| account.side <= side),
             budgets,
         }
     }
 
     #[inline(always)]
-    pub fn is_judging(&self, view: &View<'_>) -> bool {
+    pub fn is_judging(&self, view: View<'_>) -> bool {
         view.turn() >= self.judges_from
     }
 
     #[inline]
-    pub fn plan(&mut self, view: &View<'_>) {
+    pub fn plan(&mut self, view: View<'_>) {
         let for_rapid_fire =
             if self.always_rapid { view.rules.costs.rapid_fire as f32 } else { 0.0 };
-        for account in self.accounts.clone() {
+        for account in view.accounts.clone() {
             self.budgets[account] = Budget {
                 kept_back: for_rapid_fire,
                 plenty: self.plenty(view, account),
@@ -132,10 +128,10 @@ impl Quartermaster {
             };
         }
         if view.tests_left() > 0 {
-            for unit in view.friends() {
+            for unit in view.friends.clone() {
                 let pips = view.sheet(unit).pips;
                 if pips > 0 && view.field().is_on_table(unit) {
-                    self.budgets[view.game.profiles[unit].account].kept_back +=
+                    self.budgets[view.profiles[unit].account()].kept_back +=
                         self.kept_for_a_pip * pips as f32;
                 }
             }
@@ -144,7 +140,7 @@ impl Quartermaster {
 
     /// The spare points beyond which an account could not hope to spend them all well.
     #[inline(always)]
-    pub(super) fn plenty(&self, view: &View<'_>, account: usize) -> f32 {
+    pub(super) fn plenty(&self, view: View<'_>, account: usize) -> f32 {
         let budget = &self.budgets[account];
         let plenty = self.thrift.plenty * budget.units * view.cards_left() as f32;
         if plenty < budget.most_held { plenty } else { budget.most_held }
@@ -153,7 +149,7 @@ impl Quartermaster {
     /// The hits that a point must buy, if `spare` would be left. The more there is to spare, and
     /// the less time to spend it in, the less is asked.
     #[inline(always)]
-    pub(super) fn bar(&self, view: &View<'_>, spare: f32, plenty: f32) -> f32 {
+    pub(super) fn bar(&self, view: View<'_>, spare: f32, plenty: f32) -> f32 {
         if spare < 0.0 {
             self.thrift.urgent_bar * view.lore.going_rate
         } else if spare < plenty {
@@ -165,27 +161,20 @@ impl Quartermaster {
 
     /// A quick no, to save tactics from weighing actions that could not be bought.
     #[inline(always)]
-    pub fn may_buy_actions(&self, view: &View<'_>, unit: UnitId) -> bool {
+    pub fn may_buy_actions(&self, view: View<'_>, unit: UnitId) -> bool {
         view.purse(unit) >= view.lore.cheapest_action && self.is_judging(view)
     }
 
     /// Whether to pay `price` for something `worth` so many hits.
     #[inline(always)]
-    pub fn approves(&self, view: &View<'_>, unit: UnitId, price: Price, worth: f32) -> bool {
+    pub fn approves(&self, view: View<'_>, unit: UnitId, price: Price, worth: f32) -> bool {
         matches!(price, Price::Free)
             || self.is_worth_it(view, unit, price.points(), worth, view.purse(unit))
     }
 
     #[inline(always)]
-    fn is_worth_it(
-        &self,
-        view: &View<'_>,
-        unit: UnitId,
-        cost: i64,
-        worth: f32,
-        purse: i64,
-    ) -> bool {
-        let budget = &self.budgets[view.game.profiles[unit].account];
+    fn is_worth_it(&self, view: View<'_>, unit: UnitId, cost: i64, worth: f32, purse: i64) -> bool {
+        let budget = &self.budgets[view.profiles[unit].account()];
         let asked = || {
             cost as f32 * self.bar(view, (purse - cost) as f32 - budget.kept_back, budget.plenty)
         };
@@ -204,18 +193,18 @@ impl Quartermaster {
     }
 
     /// A rally gives a unit back all the actions that it has left.
-    #[inline(never)]
+    #[cold]
     fn rally(&self, orders: &mut impl Orders, unit: UnitId) -> bool {
         let view = orders.view();
         let worth = view.lore.action * (1 + view.cards_left().min(2)) as f32;
-        self.approves(&view, unit, view.price_of(Purchase::Rally), worth) && orders.rally()
+        self.approves(view, unit, view.price_of(Purchase::Rally), worth) && orders.rally()
     }
 
     /// Fires at `target` as the unit's next action, if that is worth any price, and rapidly if that
     /// is too. Each hit is worth `value`.
     #[inline(always)]
     pub fn fire(&self, orders: &mut impl Orders, unit: UnitId, target: UnitId, value: f32) -> bool {
-        let view = &orders.view();
+        let view = orders.view();
         let Some(price) = view.fire_price(orders.used()) else { return false };
         let Volley { plain, rapid } = expected_hits(view, unit, target);
         // A volley that could never hit may be worth buying for the sake of making it rapid.
@@ -232,7 +221,7 @@ impl Quartermaster {
 }
 
 #[inline(always)]
-pub fn expected_hits(view: &View<'_>, unit: UnitId, target: UnitId) -> Volley {
-    let in_cover = view.rules.fire.cover != 0 && view.ground().gives_cover(view.place(target));
+pub fn expected_hits(view: View<'_>, unit: UnitId, target: UnitId) -> Volley {
+    let in_cover = view.rules.fire.cover != 0 && view.ground.gives_cover(view.place(target));
     view.lore.volley(unit, view.troops(unit).figures, in_cover)
 }

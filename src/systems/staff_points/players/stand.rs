@@ -8,14 +8,14 @@ use crate::systems::staff_points::view::View;
 #[inline(never)]
 pub fn command(orders: &mut impl Orders, quartermaster: &Quartermaster) {
     while let Some(unit) = quartermaster.next_unit(orders) {
-        while nearest_target(&orders.view(), unit)
+        while nearest_target(orders.view(), unit)
             .is_some_and(|target| quartermaster.fire(orders, unit, target, 1.0))
         {}
     }
 }
 
 /// Of enemies equally near, the first in the scenario's list.
-fn nearest_target(view: &View<'_>, unit: UnitId) -> Option<UnitId> {
-    let targets = view.enemies().filter(|&enemy| view.can_fire_at_afresh(unit, enemy));
+fn nearest_target(view: View<'_>, unit: UnitId) -> Option<UnitId> {
+    let targets = view.enemies.clone().filter(|&enemy| view.can_fire_at_afresh(unit, enemy));
     targets.min_by_key(|&enemy| view.place(unit).distance_squared(view.place(enemy)))
 }

@@ -101,14 +101,14 @@ fn check(game: &Variant, state: &State, books: &Accountant) -> Result<(), TestCa
     for unit in units.iter().filter(|unit| state.field.is_on_table(unit.id)) {
         let (place, troops) = (state.field.place(unit.id), state.troops[unit.id]);
         prop_assert!(
-            game.scenario.grounds[unit.side].table.contains(place),
+            game.armies[unit.side].ground.table.contains(place),
             "{} is off the table",
             unit
         );
         prop_assert!(troops.figures > 0 && state.sheets[unit.id].pips >= 0);
         prop_assert_eq!(
             troops.figures,
-            game.profiles[unit.id].figures - troops.hits / game.rules[unit.side].hits_per_figure
+            game.profile(unit.id).figures - troops.hits / game.rules(unit.side).hits_per_figure
         );
         let is_in_contact = state
             .contacts

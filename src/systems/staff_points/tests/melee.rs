@@ -97,7 +97,7 @@ fn both_units_draw_for_their_pips_first_but_do_not_roll() {
 
 #[test]
 fn a_hand_is_never_under_three_cards_or_over_sixteen() {
-    let rules = &game("").rules[UNION].melee;
+    let rules = &game("").armies[UNION].rules.melee;
     let fighter = |level| Fighter { figures: 10, level, advantage: false };
     assert_eq!(
         [-500, -11, -10, 229, 230, 900].map(|level| rules.hand_size(
@@ -111,7 +111,7 @@ fn a_hand_is_never_under_three_cards_or_over_sixteen() {
 
 #[test]
 fn quick_melee_gives_a_card_each_for_figures_level_and_advantage() {
-    let rules = &game("rules.melee.hand = 'quick'").rules[UNION].melee;
+    let rules = &game("rules.melee.hand = 'quick'").armies[UNION].rules.melee;
     let (weak, strong) = (
         Fighter { figures: 9, level: 79, advantage: false },
         Fighter { figures: 10, level: 80, advantage: true },
@@ -155,7 +155,7 @@ fn an_attacker_shot_away_before_the_melee_leaves_none_to_fight() {
 fn between_fresh_regiments_nobody_takes_two_rounds_71_times_in_100_and_32_finish_level() {
     use crate::systems::staff_points::melee_odds::MeleeOdds;
     let level = |win| {
-        let rules = &game(&format!("rules.melee.win = '{win}'")).rules[UNION].melee;
+        let rules = &game(&format!("rules.melee.win = '{win}'")).armies[UNION].rules.melee;
         (100.0 * MeleeOdds::new(rules, rules).with_hands(8, 8).level).round()
     };
     assert_eq!(["two", "most"].map(level), [71.0, 32.0]);

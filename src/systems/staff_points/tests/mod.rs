@@ -114,7 +114,7 @@ impl Tabletop {
     }
 
     fn view(&self, side: Side) -> View<'_> {
-        View::new(&self.game, &self.state, side)
+        View::new(&self.game.armies[side], &self.state)
     }
 
     fn mark(&mut self, unit: UnitId, level: i32, pips: i32) {
@@ -155,15 +155,15 @@ impl Commander for Puppet {
         }
     }
 
-    fn mends_after_resupply(&mut self, _: &View<'_>, _: UnitId) -> bool {
+    fn mends_after_resupply(&mut self, _: View<'_>, _: UnitId) -> bool {
         self.mends_after_resupply
     }
 
-    fn buy_offs(&mut self, _: &View<'_>, _: UnitId, _: Occasion) -> i32 {
+    fn buy_offs(&mut self, _: View<'_>, _: UnitId, _: Occasion) -> i32 {
         self.buy_offs
     }
 
-    fn boosts(&mut self, _: &View<'_>, _: UnitId, _: i32, _: Occasion) -> i32 {
+    fn boosts(&mut self, _: View<'_>, _: UnitId, _: i32, _: Occasion) -> i32 {
         self.boosts
     }
 }

@@ -28,10 +28,10 @@ fn mending(spending: &str, occasion: Occasion, changes: &str) -> (i32, i32) {
     ));
     table.mark(BLUE, 52, 5);
     let (mut player, view) = (table.game.new_player(UNION), table.view(UNION));
-    if occasion == Occasion::Resupply && !player.mends_after_resupply(&view, BLUE) {
+    if occasion == Occasion::Resupply && !player.mends_after_resupply(view, BLUE) {
         return (0, 0);
     }
-    (player.buy_offs(&view, BLUE, occasion), player.boosts(&view, BLUE, 52, occasion))
+    (player.buy_offs(view, BLUE, occasion), player.boosts(view, BLUE, 52, occasion))
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn decimals_are_exact_and_plus_is_added_after_rounding() {
     let mut table =
         two_brigades("rules.supply.table = [{ up_to = 100, per_unit = 1.1, plus = 2 }]");
     assert_eq!(resupply(&mut table, [50; 3]), [7, 6, 4]);
-    let supply = &table.game.rules[UNION].supply;
+    let supply = &table.game.rules(UNION).supply;
     assert_eq!([10, 0].map(|units| supply.points(supply.table.look_up(1), units)), [13, 0]);
 }
 

@@ -1,8 +1,8 @@
 //! Where a unit wants to be, and what a move towards it is worth.
 
 use super::Regular;
-use super::plan::{Nerve, well_inside};
-use crate::ground::{Formation, Length, Point};
+use super::plan::{Nerve, is_at_the_edge, well_inside};
+use crate::ground::{Length, Point};
 use crate::open_table::UnitId;
 use crate::systems::staff_points::view::View;
 
@@ -37,7 +37,7 @@ fn scaled(length: Length, share: f32) -> Length {
 }
 
 #[inline(always)]
-fn go(view: &View<'_>, place: Point, actions: f32) -> Option<Aim> {
+fn go(view: View<'_>, place: Point, actions: f32) -> Option<Aim> {
     Some(Aim { goal: Goal::Place(place), worth: actions * view.lore.action })
 }
 
@@ -45,29 +45,29 @@ impl Regular {
     #[inline(always)]
     pub(super) fn aim(
         &self,
-        view: &View<'_>,
+        view: View<'_>,
         unit: UnitId,
         nerve: Nerve,
         has_target: bool,
         used: i32,
     ) -> Option<Aim> {
         let friend = &self.plan.friends[unit];
-        let has_no_cares = nerve == Nerve::Steady
-            && friend.keeps.is_none()
+        let is_on_station = |objective: u8| {
+            let objective = &view.scenario.objectives[usize::from(objective)];
+            view.place(unit).is_within(objective.radius, objective.at)
+        };
+        let just_fires = has_target
+            && nerve == Nerve::Steady
             && friend.post.is_none()
-            && view.troops(unit).failures == 0;
-        if has_target && has_no_cares && view.lore.cover_saving <= 0.0 {
-            None
-        } else {
-            self.weigh_aims(view, unit, nerve, has_target, used)
-        }
+            && friend.keeps.map_or(view.lore.cover_saving <= 0.0, is_on_station);
+        if just_fires { None } else { self.weigh_aims(view, unit, nerve, has_target, used) }
     }
 
     /// The first of these that applies: save itself, keep an objective, obey its orders, find cover or a fight.
     #[inline(never)]
     fn weigh_aims(
         &self,
-        view: &View<'_>,
+        view: View<'_>,
         unit: UnitId,
         nerve: Nerve,
         has_target: bool,
@@ -80,9 +80,7 @@ impl Regular {
         if nerve != Nerve::Steady {
             return self.survive(view, unit, nerve);
         }
-        if view.troops(unit).failures > 0 && is_at_risk_of_the_edge(view, unit) {
-            return go(view, view.ground().table.centre(), VITAL);
-        }
+
         if let Some(objective) = friend.keeps {
             match self.keep(view, unit, objective.into(), has_target) {
                 Duty::Go(place, actions) => return go(view, place, actions),
@@ -91,8 +89,7 @@ impl Regular {
             }
         }
         if let Some(post) = friend.post {
-            let (area, here) =
-                (&view.game.scenario.terrain[usize::from(post)].area, view.place(unit));
+            let (area, here) = (&view.scenario.terrain[usize::from(post)].area, view.place(unit));
             return if area.contains(here) {
                 None
             } else {
@@ -108,9 +105,9 @@ impl Regular {
         }
     }
 
-    /// A doomed unit makes for home, and a shaken one for somewhere out of range.
-    #[inline(never)]
-    fn survive(&self, view: &View<'_>, unit: UnitId, nerve: Nerve) -> Option<Aim> {
+    /// A doomed unit makes for home, one at the edge steps away from it, and a shaken one gets out of range.
+    #[cold]
+    fn survive(&self, view: View<'_>, unit: UnitId, nerve: Nerve) -> Option<Aim> {
         // The last unit to leave would hand over the battle.
         if nerve == Nerve::Doomed
             && view.rules.table.may_withdraw
@@ -118,11 +115,10 @@ impl Regular {
         {
             return Some(Aim { goal: Goal::Home, worth: self.style.escape * view.lore.action });
         }
-        if is_at_risk_of_the_edge(view, unit) {
-            return go(view, view.ground().table.centre(), VITAL);
+        if is_at_the_edge(view, unit) {
+            return go(view, view.ground.table.centre(), VITAL);
         }
-        let (here, home) =
-            (view.place(unit), view.field().home(&view.game.scenario, view.unit(unit)));
+        let (here, home) = (view.place(unit), view.field().home(&view.scenario, view.unit(unit)));
         let room = here.distance(home) - view.rules.morale.fall_back - Length::INCH;
         let is_under_fire = view.enemy_formation().any_near(here, self.plan.enemy_musketry);
         if room > Length::INCH && is_under_fire {
@@ -133,9 +129,9 @@ impl Regular {
     }
 
     #[inline(always)]
-    fn keep(&self, view: &View<'_>, unit: UnitId, position: usize, has_target: bool) -> Duty {
+    fn keep(&self, view: View<'_>, unit: UnitId, position: usize, has_target: bool) -> Duty {
         let (objective, here, style) =
-            (&view.game.scenario.objectives[position], view.place(unit), &self.style);
+            (&view.scenario.objectives[position], view.place(unit), &self.style);
         let (is_ours, is_ordered) = (
             view.field().owners()[position] == Some(view.side),
             self.plan.friends[unit].is_ordered,
@@ -146,56 +142,49 @@ impl Regular {
         }
         if here.is_within(objective.radius, objective.at) {
             return match self.plan.strongpoints[position] {
-                Some(spot) if !has_target && !view.ground().gives_advantage(here) => {
+                Some(spot) if !has_target && !view.ground.gives_advantage(here) => {
                     Duty::Go(spot, IDLE)
                 }
                 _ => Duty::Stay,
             };
         }
 
-        let (friends, enemies) = (view.field().formation(view.side), view.enemy_formation());
-        let strength = |side: &Formation| {
-            side.count_near(objective.at, objective.radius + self.plan.enemy_musketry) as f32
-        };
         let depth = objective.radius - scaled(objective.radius, style.depth);
         let moves_needed =
             (here.distance(objective.at) - depth).0 as f32 / view.allowance(unit).0.max(1) as f32;
         let cards = (view.cards_left() + 1) as f32;
-        let actions = if moves_needed
-            > cards * (view.rules.free_actions + view.rules.extra_actions) as f32
-        {
-            return Duty::None;
-        } else if is_safe() {
-            IDLE
-        } else if is_ours {
-            if friends.any_near(objective.at, objective.radius) { style.reinforce } else { VITAL }
-        } else if cards - moves_needed <= style.slack {
-            style.last_chance
-        } else if is_ordered || !enemies.any_near(objective.at, objective.radius) {
-            style.claim
-        } else if strength(friends) >= style.press * strength(enemies) {
-            style.close_in
-        } else {
-            return Duty::None;
-        };
+        let actions =
+            if moves_needed > cards * (view.rules.free_actions + view.rules.extra_actions) as f32 {
+                return Duty::None;
+            } else if is_safe() {
+                IDLE
+            } else if is_ours
+                && !view.field().formation(view.side).any_near(objective.at, objective.radius)
+            {
+                VITAL
+            } else if !is_ours && cards - moves_needed <= style.slack {
+                style.last_chance
+            } else {
+                style.claim
+            };
         Duty::Go(objective.at.towards(here, depth), actions)
     }
 
     /// Heads for a place from which to fire on a near enemy, favouring those about the objectives.
     #[inline(always)]
-    fn find_a_fight(&self, view: &View<'_>, unit: UnitId, used: i32) -> Option<Aim> {
+    fn find_a_fight(&self, view: View<'_>, unit: UnitId, used: i32) -> Option<Aim> {
         if view.troops(unit).limbered && bears_on_an_enemy(view, unit) {
             return None;
         }
         let (here, allowance, style) = (view.place(unit), view.allowance(unit), &self.style);
         let quarry = view.place(view.enemy_formation().nearest(here, &self.plan.remoteness)?);
 
-        let stand_off = scaled(view.game.profiles[unit].range, style.stand_off);
+        let stand_off = scaled(view.profiles[unit].range, style.stand_off);
         let mut spot =
             if here.is_within(stand_off, quarry) { here } else { quarry.towards(here, stand_off) };
         if here.is_within(allowance, spot) {
             // If it could fire from where it stands, it would have a target.
-            let is_in_sight = spot != here && view.ground().in_sight(spot, quarry);
+            let is_in_sight = spot != here && view.ground.in_sight(spot, quarry);
             spot = if is_in_sight {
                 self.shelter_near(view, unit, spot, quarry).unwrap_or(spot)
             } else {
@@ -223,9 +212,8 @@ impl Regular {
     /// A side that is ahead lets the enemy come to it. Returns where to wait, if `spot` is too far
     /// from every objective.
     #[inline]
-    fn tether(&self, view: &View<'_>, spot: Point) -> Option<Point> {
+    fn tether(&self, view: View<'_>, spot: Point) -> Option<Point> {
         let nearest = view
-            .game
             .scenario
             .objectives
             .iter()
@@ -238,31 +226,31 @@ impl Regular {
     #[inline]
     fn shelter_near(
         &self,
-        view: &View<'_>,
+        view: View<'_>,
         unit: UnitId,
         spot: Point,
         quarry: Point,
     ) -> Option<Point> {
-        let (allowance, range) = (view.allowance(unit), view.game.profiles[unit].range);
+        let (allowance, range) = (view.allowance(unit), view.profiles[unit].range);
         let detour = scaled(allowance, self.style.detour);
         self.plan.shelters.iter().map(|area| area.nearest(spot)).find(|&shelter| {
             let is_handy =
                 shelter.is_within(detour, spot) && shelter.is_within(allowance, view.place(unit));
-            is_handy && shelter.is_within(range, quarry) && view.ground().in_sight(shelter, quarry)
+            is_handy && shelter.is_within(range, quarry) && view.ground.in_sight(shelter, quarry)
         })
     }
 
     /// A unit in a firefight gives up a volley for cover, if cover will save it more than that.
     #[inline(never)]
-    fn take_cover(&self, view: &View<'_>, unit: UnitId) -> Option<Aim> {
+    fn take_cover(&self, view: View<'_>, unit: UnitId) -> Option<Aim> {
         const CARDS_UNDER_FIRE: i32 = 4;
 
         let (here, range, enemies) =
-            (view.place(unit), view.game.profiles[unit].range, view.enemy_formation());
-        if view.ground().gives_cover(here) || !enemies.any_near(here, self.plan.enemy_musketry) {
+            (view.place(unit), view.profiles[unit].range, view.enemy_formation());
+        if view.ground.gives_cover(here) || !enemies.any_near(here, self.plan.enemy_musketry) {
             return None;
         }
-        let mut shelters = view.ground().cover().iter().map(|area| well_inside(area).nearest(here));
+        let mut shelters = view.ground.cover().iter().map(|area| well_inside(area).nearest(here));
         let shelter = shelters.find(|&spot| {
             spot.is_within(view.allowance(unit), here) && enemies.any_near(spot, range)
         })?;
@@ -270,25 +258,12 @@ impl Regular {
     }
 }
 
-/// Whether the unit will test, and one failure would push it off the table.
-#[inline]
-fn is_at_risk_of_the_edge(view: &View<'_>, unit: UnitId) -> bool {
-    let will_test = view.sheet(unit).pips > 0 && view.tests_left() > 0;
-    will_test
-        && view.field().would_fall_off(
-            &view.game.scenario,
-            &view.rules.table,
-            view.unit(unit),
-            view.rules.morale.fall_back,
-        )
-}
-
 /// Whether a gun would have a target, if it were unlimbered.
 #[inline(never)]
-pub fn bears_on_an_enemy(view: &View<'_>, unit: UnitId) -> bool {
+pub fn bears_on_an_enemy(view: View<'_>, unit: UnitId) -> bool {
     let (here, mut bears) = (view.place(unit), false);
-    view.enemy_formation().each_near(here, view.game.profiles[unit].range, |enemy| {
-        bears = bears || view.ground().in_sight(here, view.place(enemy))
+    view.enemy_formation().each_near(here, view.profiles[unit].range, |enemy| {
+        bears = bears || view.ground.in_sight(here, view.place(enemy))
     });
     bears
 }

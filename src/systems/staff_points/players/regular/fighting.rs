@@ -11,24 +11,15 @@ use crate::systems::staff_points::rules::{AdvantageFor, Melee, Purchase};
 use crate::systems::staff_points::view::View;
 
 impl Regular {
-    /// What a hit on `enemy` is worth. Hits already taken raise it, which concentrates fire: a
-    /// brigade can buy off a trickle of pips on every unit, but not a flood on one.
     #[inline(always)]
-    pub(super) fn hit_value(&self, view: &View<'_>, enemy: UnitId) -> f32 {
-        self.rank(view, enemy) as i32 as f32 / RANK_UNITS
-    }
-
-    #[inline(always)]
-    fn rank(&self, view: &View<'_>, enemy: UnitId) -> u32 {
-        let (for_each_hit, most_hits) = self.plan.focus;
-        self.plan.enemies[enemy].value
-            + for_each_hit * view.troops(enemy).hits.min(most_hits) as u32
+    pub(super) fn hit_value(&self, enemy: UnitId) -> f32 {
+        self.plan.enemies[enemy].value as i32 as f32 / RANK_UNITS
     }
 
     /// The target that is worth most. Sight is dear to check, so the best in range is tried first.
     #[inline(always)]
     pub(super) fn best_target(&self, orders: &mut impl Orders, unit: UnitId) -> Option<UnitId> {
-        let view = &orders.view();
+        let view = orders.view();
         if view.troops(unit).limbered {
             return None;
         }
@@ -36,26 +27,25 @@ impl Regular {
             let mut best = 0;
             view.enemy_formation().each_near(
                 view.place(unit),
-                view.game.profiles[unit].range,
-                |enemy| best = best.max(self.rank(view, enemy)),
+                view.profiles[unit].range,
+                |enemy| best = best.max(self.plan.enemies[enemy].value),
             );
             let favourite = (!best & UNIT_BITS) as UnitId;
             if best == 0 || orders.takes_aim(favourite) {
                 return (best != 0).then_some(favourite);
             }
         }
-        self.best_of_all_targets(orders, unit)
+        self.best_of_all_targets(orders.view(), unit)
     }
 
     #[inline(never)]
-    fn best_of_all_targets(&self, orders: &impl Orders, unit: UnitId) -> Option<UnitId> {
-        let view = &orders.view();
+    fn best_of_all_targets(&self, view: View<'_>, unit: UnitId) -> Option<UnitId> {
         // A unit that has been charged fires at its attacker, whatever its range.
-        let reach = view.game.profiles[unit].range.max(view.rules.table.frontage + Length::INCH);
+        let reach = view.profiles[unit].range.max(view.rules.table.frontage + Length::INCH);
         let (mut best, mut most) = (None, 0.0);
         view.enemy_formation().each_near(view.place(unit), reach, |enemy| {
-            let worth = self.hit_value(view, enemy)
-                * (expected_hits(view, unit, enemy).plain + f32::EPSILON);
+            let worth =
+                self.hit_value(enemy) * (expected_hits(view, unit, enemy).plain + f32::EPSILON);
             if worth > most && view.can_fire_at(unit, enemy) {
                 (best, most) = (Some(enemy), worth);
             }
@@ -74,17 +64,24 @@ impl Regular {
     ) -> bool {
         let view = orders.view();
         let can_pay = view.purse(unit) >= view.rules.costs.charge.into();
-        can_pay && nerve == Nerve::Steady && self.charge(orders, quartermaster, unit)
+        let is_close = || {
+            view.enemy_formation().any_near(view.place(unit), self.plan.friends[unit].charge_reach)
+        };
+        can_pay
+            && nerve == Nerve::Steady
+            && is_close()
+            && self
+                .best_charge(view, quartermaster, unit)
+                .is_some_and(|target| orders.charge(target))
     }
 
     #[inline(never)]
-    fn charge(
+    fn best_charge(
         &self,
-        orders: &mut impl Orders,
+        view: View<'_>,
         quartermaster: &Quartermaster,
         unit: UnitId,
-    ) -> bool {
-        let view = &orders.view();
+    ) -> Option<UnitId> {
         let (mut best, mut most) = (None, 0.0);
         view.enemy_formation().each_near(
             view.place(unit),
@@ -99,16 +96,15 @@ impl Regular {
                 }
             },
         );
-        best.is_some_and(|target| orders.charge(target))
+        best
     }
 
     #[inline(never)]
-    fn charge_worth(&self, view: &View<'_>, unit: UnitId, enemy: UnitId) -> f32 {
+    fn charge_worth(&self, view: View<'_>, unit: UnitId, enemy: UnitId) -> f32 {
         let style = &self.style;
-        let (lore, own_rules, enemy_rules) =
-            (view.lore, view.rules, &view.game.rules[view.side.enemy()]);
+        let (lore, own_rules, enemy_rules) = (&view.lore, &view.rules, &view.enemy_rules);
         let (sheet, target, ground) =
-            (view.sheet(unit), view.troops(enemy), &view.game.scenario.grounds[view.side.enemy()]);
+            (view.sheet(unit), view.troops(enemy), &view.scenario.grounds[view.side.enemy()]);
 
         // The enemy's level is on its record sheet, so this is a guess from what has been done to it.
         let wear = style.wear * lore.mean_card * (target.hits * enemy_rules.pips_per_hit) as f32;
@@ -119,7 +115,7 @@ impl Regular {
             figures: view.troops(unit).figures,
             level: sheet.level - (lore.mean_card * sheet.pips as f32) as i32,
             advantage: own_rules.melee.advantage_for == AdvantageFor::Either
-                && view.ground().gives_advantage(view.place(enemy)),
+                && view.ground.gives_advantage(view.place(enemy)),
         };
         let defender = Fighter {
             figures: target.figures,
@@ -133,21 +129,20 @@ impl Regular {
             (rules.loser_hits + rules.round_hits) as f32
                 + if rules.fall_back.0 > 0 { style.repulse * lore.action } else { 0.0 }
         };
-        let gain = defeat(&enemy_rules.melee) * self.hit_value(view, enemy)
-            + self.eviction_worth(view, enemy);
+        let gain =
+            defeat(&enemy_rules.melee) * self.hit_value(enemy) + self.eviction_worth(view, enemy);
         chance * gain
             - (1.0 - chance) * (defeat(&own_rules.melee) + self.desertion_cost(view, unit))
     }
 
     /// What driving `enemy` off its objective is worth. It will come back, so more as time runs out.
-    fn eviction_worth(&self, view: &View<'_>, enemy: UnitId) -> f32 {
+    fn eviction_worth(&self, view: View<'_>, enemy: UnitId) -> f32 {
         let style = &self.style;
         let is_held = |&(position, objective): &(usize, &Objective)| {
             view.field().owners()[position] != Some(view.side)
                 && view.place(enemy).is_within(objective.radius, objective.at)
         };
-        let Some((_, objective)) = view.game.scenario.objectives.iter().enumerate().find(is_held)
-        else {
+        let Some((_, objective)) = view.scenario.objectives.iter().enumerate().find(is_held) else {
             return 0.0;
         };
         let holders =
@@ -158,11 +153,11 @@ impl Regular {
     }
 
     /// What it costs if the only unit on one of its objectives is thrown back.
-    fn desertion_cost(&self, view: &View<'_>, unit: UnitId) -> f32 {
+    fn desertion_cost(&self, view: View<'_>, unit: UnitId) -> f32 {
         let Some(position) = self.plan.friends[unit].keeps.map(usize::from) else {
             return 0.0;
         };
-        let objective = &view.game.scenario.objectives[position];
+        let objective = &view.scenario.objectives[position];
         let is_alone =
             || view.field().formation(view.side).count_near(objective.at, objective.radius) <= 1;
         if view.field().owners()[position] == Some(view.side) && is_alone() {
@@ -174,10 +169,10 @@ impl Regular {
 }
 
 /// An objective's worth in hits. One that wins the battle is worth the enemy's whole army.
-fn stake(view: &View<'_>, objective: &Objective) -> f32 {
+fn stake(view: View<'_>, objective: &Objective) -> f32 {
     if objective.wins_for.is_some() {
-        let figures: i32 = view.enemies().map(|enemy| view.game.profiles[enemy].figures).sum();
-        return figures as f32 * view.game.rules[view.side.enemy()].hits_per_figure as f32;
+        let figures: i32 = view.enemies.clone().map(|enemy| view.profiles[enemy].figures).sum();
+        return figures as f32 * view.enemy_rules.hits_per_figure as f32;
     }
     objective.value as f32 * view.lore.victory_point
 }

@@ -21,12 +21,12 @@ impl Regular {
     ) -> bool {
         let view = orders.view();
         view.move_price(unit, orders.used())
-            .is_some_and(|price| quartermaster.approves(&view, unit, price, aim.worth))
+            .is_some_and(|price| quartermaster.approves(view, unit, price, aim.worth))
             && head_for(orders, unit, aim.goal)
     }
 
     /// A gun with nowhere to go makes ready to fire.
-    #[inline(never)]
+    #[cold]
     pub(super) fn unlimber(
         &self,
         orders: &mut impl Orders,
@@ -35,9 +35,9 @@ impl Regular {
         nerve: Nerve,
     ) -> bool {
         let view = orders.view();
-        let worth = || view.lore.action * if bears_on_an_enemy(&view, unit) { 1.0 } else { IDLE };
+        let worth = || view.lore.action * if bears_on_an_enemy(view, unit) { 1.0 } else { IDLE };
         let is_worth_it = |price| {
-            matches!(price, Price::Free) || quartermaster.approves(&view, unit, price, worth())
+            matches!(price, Price::Free) || quartermaster.approves(view, unit, price, worth())
         };
         nerve != Nerve::Doomed
             && view.move_price(unit, orders.used()).is_some_and(is_worth_it)
@@ -51,12 +51,12 @@ fn head_for(orders: &mut impl Orders, unit: UnitId, goal: Goal) -> bool {
         return true;
     }
     let view = orders.view();
-    let (here, profile) = (view.place(unit), &view.game.profiles[unit]);
+    let (here, profile) = (view.place(unit), &view.profiles[unit]);
     let goal = match goal {
         Goal::Place(place) => place,
         // Stop an inch short: on the edge itself, one more failure would lose the unit.
         Goal::Home => {
-            view.field().home(&view.game.scenario, view.unit(unit)).towards(here, Length::INCH)
+            view.field().home(&view.scenario, view.unit(unit)).towards(here, Length::INCH)
         }
     };
     if profile.is_gun && !view.troops(unit).limbered {
@@ -66,7 +66,7 @@ fn head_for(orders: &mut impl Orders, unit: UnitId, goal: Goal) -> bool {
             return orders.limber();
         }
     }
-    let goal = view.ground().way_towards(here, goal);
+    let goal = view.ground.way_towards(here, goal);
     let goal = match orders.plot(goal) {
         Some(route) if !route.is_hindered => Some(goal),
         hindered => step_aside(orders, unit, goal, hindered),
@@ -95,7 +95,7 @@ fn step_aside(
         return straight.map(|_| goal);
     }
     let (ahead, step) = (ray.length.min(view.allowance(unit).0.into()), f64::from(frontage.0));
-    let (table, inward) = (view.ground().table, ray.inward(&view.ground().table));
+    let (table, inward) = (view.ground.table, ray.inward(&view.ground.table));
     let (mut best, mut short_by) = (
         straight.map(|_| goal),
         straight.map_or(ray.start, |route| route.to).distance_squared(goal),

@@ -11,10 +11,10 @@ use self::aims::Aim;
 use self::plan::{Nerve, Plan};
 use self::style::Style;
 use super::spending::{Quartermaster, expected_hits};
-use crate::engine::Side;
+
 use crate::open_table::UnitId;
 use crate::systems::staff_points::actions::Orders;
-use crate::systems::staff_points::game::Variant;
+use crate::systems::staff_points::game::Army;
 
 #[derive(Clone, Debug)]
 pub struct Regular {
@@ -23,9 +23,9 @@ pub struct Regular {
 }
 
 impl Regular {
-    pub fn new(game: &Variant, side: Side) -> Self {
+    pub fn new(army: &Army) -> Self {
         let style = Style::CLUB;
-        Self { style, plan: Plan::new(game, side, &style) }
+        Self { style, plan: Plan::new(army, &style) }
     }
 
     pub fn forget(&mut self) {
@@ -34,9 +34,9 @@ impl Regular {
 
     #[inline(always)]
     pub fn command(&mut self, orders: &mut impl Orders, quartermaster: &Quartermaster) {
-        self.plan.revise(&orders.view(), &self.style, quartermaster);
+        self.plan.revise(orders.view(), &self.style, quartermaster);
         while let Some(unit) = quartermaster.next_unit(orders) {
-            let nerve = Nerve::of(&orders.view(), &self.style, quartermaster, unit);
+            let nerve = Nerve::of(orders.view(), &self.style, quartermaster, unit);
             while self.has_more_to_do(orders, quartermaster, unit, nerve)
                 && self.act(orders, quartermaster, unit, nerve)
             {}
@@ -59,7 +59,7 @@ impl Regular {
         if orders.is_done() || bought < 0 {
             return !orders.is_done();
         }
-        quartermaster.may_buy_actions(&view, unit)
+        quartermaster.may_buy_actions(view, unit)
             && !self.try_charge(orders, quartermaster, unit, nerve)
             && has_an_action
     }
@@ -74,12 +74,12 @@ impl Regular {
         nerve: Nerve,
     ) -> bool {
         let target = self.best_target(orders, unit);
-        let mut aim = self.aim(&orders.view(), unit, nerve, target.is_some(), orders.used());
+        let mut aim = self.aim(orders.view(), unit, nerve, target.is_some(), orders.used());
 
         if let Some(target) = target {
-            let value = self.hit_value(&orders.view(), target);
+            let value = self.hit_value(target);
             let outweighs_a_volley = |aim: &mut Aim| {
-                aim.worth > value * expected_hits(&orders.view(), unit, target).plain
+                aim.worth > value * expected_hits(orders.view(), unit, target).plain
             };
             if let Some(aim) = aim.take_if(outweighs_a_volley)
                 && self.pursue(orders, quartermaster, unit, aim)

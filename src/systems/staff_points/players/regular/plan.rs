@@ -1,10 +1,9 @@
 //! Sizing up the table: which enemies matter most, who is fit to fight, and who goes to which objective.
 
 use super::Style;
-use crate::engine::Side;
 use crate::ground::{Handicaps, Length, MOST_UNITS, Point, Rect, Slots};
 use crate::open_table::{Objective, Order, Place, UnitId};
-use crate::systems::staff_points::game::Variant;
+use crate::systems::staff_points::game::Army;
 use crate::systems::staff_points::players::spending::Quartermaster;
 use crate::systems::staff_points::rules::Pips;
 use crate::systems::staff_points::view::View;
@@ -17,7 +16,7 @@ pub struct Plan {
     /// Terrain worth standing in, each a little shrunk so that rounding cannot leave a unit outside.
     pub shelters: Vec<Rect>,
     /// What each hit that a target has taken adds to the worth of the next, and the most hits that count.
-    pub focus: (u32, i32),
+    focus: (u32, i32),
     /// What standing on an objective adds to a target's value.
     holder: u32,
     /// By objective: a spot on it that gives the advantage in melee.
@@ -44,7 +43,7 @@ pub struct Plan {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Enemy {
-    /// What a hit on it is worth before counting the hits that it has taken, in [`RANK_UNITS`].
+    /// What a hit on it is worth, in [`RANK_UNITS`].
     pub value: u32,
     /// The part of that which never changes.
     prize: u32,
@@ -77,8 +76,10 @@ pub enum Nerve {
     Steady,
     /// It could be mended, given a rest.
     Shaken,
-    /// Its pips will rout it before the battle ends.
+    /// Its pips will soon rout it.
     Doomed,
+    /// It is sound, but one failed test would push it off the table.
+    Cornered,
 }
 
 /// `area`, a tenth of an inch smaller all round.
@@ -98,29 +99,26 @@ pub fn well_inside(area: &Rect) -> Rect {
 }
 
 impl Plan {
-    pub fn new(game: &Variant, side: Side, style: &Style) -> Self {
-        let (scenario, victory, enemy_rules) =
-            (&game.scenario, &game.rules[side].victory, &game.rules[side.enemy()]);
-        let (ground, army, enemy_army) =
-            (&scenario.grounds[side], scenario.army(side), scenario.army(side.enemy()));
+    pub fn new(army: &Army, style: &Style) -> Self {
+        let Army { scenario, ground, enemy_rules, profiles, .. } = army;
 
         let points = |unit: UnitId| {
-            let profile = &game.profiles[unit];
-            victory.stand_value(scenario.units[unit].arm) as f32
+            let profile = &profiles[unit];
+            army.rules.victory.stand_value(scenario.units[unit].arm) as f32
                 * if profile.is_gun { 1.0 } else { profile.figures as f32 }
         };
-        let usual = enemy_army.clone().map(points).sum::<f32>() / enemy_army.len() as f32;
+        let usual = army.enemies.clone().map(points).sum::<f32>() / army.enemies.len() as f32;
         let enemy = |unit| {
             let above_usual = if usual > 0.0 { (points(unit) / usual - 1.0).min(2.0) } else { 0.0 };
-            let extra = style.prize * above_usual
-                + if game.profiles[unit].is_gun { style.gun } else { 0.0 };
+            let extra =
+                style.prize * above_usual + if profiles[unit].is_gun { style.gun } else { 0.0 };
             Enemy {
                 prize: in_rank_units((1.0 + extra).max(0.1)) | (!(unit as u32) & UNIT_BITS),
                 value: 0,
             }
         };
         let friend = |unit: UnitId| {
-            let profile = &game.profiles[unit];
+            let profile = &profiles[unit];
             let charge_reach =
                 if profile.charges { ground.furthest(profile.movement) } else { Length::ZERO };
             Friend { charge_reach, ..Friend::default() }
@@ -130,10 +128,10 @@ impl Plan {
                 ground.advantage().iter().map(|area| well_inside(area).nearest(objective.at));
             spots.find(|spot| spot.is_within(objective.radius, objective.at))
         };
-        let cover = if game.lore[side].cover_saving > 0.0 { ground.cover() } else { &[] };
+        let cover = if army.lore.cover_saving > 0.0 { ground.cover() } else { &[] };
         let is_special = |&unit: &UnitId| {
-            game.profiles[unit].is_gun
-                || game.profiles[unit].wait_until > 1
+            profiles[unit].is_gun
+                || profiles[unit].wait_until > 1
                 || scenario.units[unit].order.is_some()
         };
         let hits_per_figure = enemy_rules.hits_per_figure as f32;
@@ -145,13 +143,13 @@ impl Plan {
                 (style.focus_limit * hits_per_figure) as i32,
             ),
             holder: in_rank_units(style.holder),
-            special: army.clone().filter(is_special).collect(),
+            special: army.friends.clone().filter(is_special).collect(),
             enemies: (0..scenario.units.len()).map(enemy).collect(),
             friends: (0..scenario.units.len()).map(friend).collect(),
             strongpoints: scenario.objectives.iter().map(strongpoint).collect(),
             keepers: vec![0; scenario.objectives.len()],
-            remoteness: Handicaps::new(enemy_army),
-            unavailable: Handicaps::new(army),
+            remoteness: Handicaps::new(army.enemies.clone()),
+            unavailable: Handicaps::new(army.friends.clone()),
             is_ahead: false,
             turn: 0,
             setbacks: [0; 2],
@@ -164,7 +162,7 @@ impl Plan {
     }
 
     #[inline(always)]
-    pub fn revise(&mut self, view: &View<'_>, style: &Style, quartermaster: &Quartermaster) {
+    pub fn revise(&mut self, view: View<'_>, style: &Style, quartermaster: &Quartermaster) {
         let is_new_turn = std::mem::replace(&mut self.turn, view.turn()) != view.turn();
         let mut has_news = |side| {
             std::mem::replace(&mut self.setbacks[side], view.setbacks(side)) != view.setbacks(side)
@@ -180,15 +178,18 @@ impl Plan {
         }
     }
 
+    /// Every unit shares one ranking of targets, which is what concentrates their fire.
     #[inline(never)]
-    fn size_up_enemies(&mut self, view: &View<'_>, style: &Style) {
-        let (objectives, formation) = (&view.game.scenario.objectives, view.enemy_formation());
-        for enemy in view.enemies() {
-            self.enemies[enemy].value = self.enemies[enemy].prize;
+    fn size_up_enemies(&mut self, view: View<'_>, style: &Style) {
+        let (objectives, formation) = (&view.scenario.objectives, view.enemy_formation());
+        for enemy in view.enemies.clone() {
+            let (for_each_hit, most_hits) = self.focus;
+            self.enemies[enemy].value = self.enemies[enemy].prize
+                + for_each_hit * view.troops(enemy).hits.min(most_hits) as u32;
         }
         for objective in objectives {
             formation.each_near(objective.at, objective.radius, |enemy| {
-                self.enemies[enemy].value = self.enemies[enemy].prize + self.holder
+                self.enemies[enemy].value += self.holder
             });
         }
         self.remoteness.by_distance(
@@ -199,10 +200,10 @@ impl Plan {
     }
 
     #[inline(never)]
-    fn assign_duties(&mut self, view: &View<'_>, style: &Style, quartermaster: &Quartermaster) {
+    fn assign_duties(&mut self, view: View<'_>, style: &Style, quartermaster: &Quartermaster) {
         self.unavailable.clear();
         self.keepers.fill(0);
-        for unit in view.friends() {
+        for unit in view.friends.clone() {
             self.friends[unit].keeps = None;
         }
         let is_steady = |unit| Nerve::of(view, style, quartermaster, unit) == Nerve::Steady;
@@ -210,7 +211,7 @@ impl Plan {
 
         // Each objective gets the nearest free unit, and then more if the enemy is near it.
         for wanted in 1..style.keepers as i32 + 1 {
-            for (position, objective) in view.game.scenario.objectives.iter().enumerate() {
+            for (position, objective) in view.scenario.objectives.iter().enumerate() {
                 let is_worth_keeping = objective.value > 0 || objective.wins_for.is_some();
                 if self.keepers[position] >= wanted
                     || !is_worth_keeping
@@ -233,9 +234,9 @@ impl Plan {
     }
 
     #[inline]
-    fn follow_orders(&mut self, view: &View<'_>, is_steady: impl Fn(UnitId) -> bool) {
+    fn follow_orders(&mut self, view: View<'_>, is_steady: impl Fn(UnitId) -> bool) {
         for &unit in self.special.iter().filter(|&&unit| view.field().is_on_table(unit)) {
-            let (friend, profile) = (&mut self.friends[unit], &view.game.profiles[unit]);
+            let (friend, profile) = (&mut self.friends[unit], &view.profiles[unit]);
             let goal = view.unit(unit).order.and_then(|order| match order {
                 Order::Hold(place) => Some(place),
                 Order::Take(place) => {
@@ -244,7 +245,7 @@ impl Plan {
                             view.field().owners()[objective] == Some(view.side)
                         }
                         Place::Terrain(terrain) => {
-                            view.game.scenario.terrain[terrain].area.contains(view.place(unit))
+                            view.scenario.terrain[terrain].area.contains(view.place(unit))
                         }
                     };
                     (!friend.has_arrived).then_some(place)
@@ -268,7 +269,7 @@ impl Plan {
 
     /// Whether an enemy is within a musket shot of the objective's rim.
     #[inline(always)]
-    pub fn is_threatened(&self, view: &View<'_>, objective: &Objective) -> bool {
+    pub fn is_threatened(&self, view: View<'_>, objective: &Objective) -> bool {
         view.enemy_formation().any_near(objective.at, objective.radius + self.enemy_musketry)
     }
 }
@@ -276,7 +277,7 @@ impl Plan {
 impl Nerve {
     /// How a unit will fare, once its brigade has mended what it can.
     #[inline(always)]
-    pub fn of(view: &View<'_>, style: &Style, quartermaster: &Quartermaster, unit: UnitId) -> Self {
+    pub fn of(view: View<'_>, style: &Style, quartermaster: &Quartermaster, unit: UnitId) -> Self {
         if view.sheet(unit).pips == 0 {
             Self::Steady
         } else {
@@ -284,14 +285,14 @@ impl Nerve {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn with_pips(
-        view: &View<'_>,
+        view: View<'_>,
         style: &Style,
         quartermaster: &Quartermaster,
         unit: UnitId,
     ) -> Self {
-        let (morale, sheet, lore) = (&view.rules.morale, view.sheet(unit), view.lore);
+        let (morale, sheet, lore) = (&view.rules.morale, view.sheet(unit), &view.lore);
         let tests_left = view.tests_left() as f32;
         let tests = if morale.pips != Pips::Haunt {
             1.0
@@ -310,14 +311,35 @@ impl Nerve {
                 Self::Steady
             }
         };
-        if outlook(sheet.pips as f32) == Self::Steady || tests_left == 0.0 {
+        if tests_left == 0.0 {
             return Self::Steady;
+        }
+        let sound = || {
+            let is_cornered = view.troops(unit).failures > 0 && is_at_the_edge(view, unit);
+            if is_cornered { Self::Cornered } else { Self::Steady }
+        };
+        if outlook(sheet.pips as f32) == Self::Steady {
+            return sound();
         }
         let relief = if quartermaster.is_judging(view) {
             style.relief * (view.purse(unit) as f32 + lore.income) / lore.mending_price
         } else {
             0.0
         };
-        outlook((sheet.pips as f32 - relief).max(0.0))
+        match outlook((sheet.pips as f32 - relief).max(0.0)) {
+            Self::Steady => sound(),
+            worse => worse,
+        }
     }
+}
+
+/// Whether one failed test would push the unit off the table.
+#[inline]
+pub fn is_at_the_edge(view: View<'_>, unit: UnitId) -> bool {
+    view.field().would_fall_off(
+        &view.scenario,
+        &view.rules.table,
+        view.unit(unit),
+        view.rules.morale.fall_back,
+    )
 }

@@ -31,18 +31,9 @@ pub struct Style {
     pub depth: f32,
     /// Cards to spare at which an objective can wait no longer.
     pub slack: f32,
-    /// The odds in units at which it closes on an objective that the enemy holds.
-    pub press: f32,
-
-    // The worth in actions of a move towards an objective...
-    /// that is open for the taking;
+    /// The worth in actions of a keeper's move towards its objective, and of one that can wait no longer.
     pub claim: f32,
-    /// that the enemy holds, at good odds;
-    pub close_in: f32,
-    /// that can wait no longer;
     pub last_chance: f32,
-    /// that a friend already holds, with the enemy near.
-    pub reinforce: f32,
 
     /// What falling back costs a unit, in actions.
     pub repulse: f32,
@@ -67,33 +58,30 @@ pub struct Style {
 
 impl Style {
     pub const CLUB: Self = Self {
-        focus: 0.15,
-        focus_limit: 3.0,
-        gun: 0.0,
-        prize: 0.2,
-        holder: 0.2,
-        hurry: 0.6,
-        stand_off: 0.95,
-        objective_pull: 0.5,
-        leash: 1.0,
-        detour: 0.5,
-        keepers: 2.0,
-        depth: 0.125,
-        slack: 2.0,
-        press: 1.5,
-        claim: 1.2,
-        close_in: 1.2,
-        last_chance: 4.0,
-        reinforce: 1.2,
-        repulse: 1.5,
-        storm: 0.3,
-        patience: 0.5,
-        wear: 0.8,
-        shaken: 15.0,
-        doomed: 0.0,
-        foresight: 2.0,
-        relief: 0.7,
-        retire: 1.2,
-        escape: 4.0,
+        focus: 0.02,
+        focus_limit: 1.0,
+        gun: -0.29,
+        prize: 0.28,
+        holder: 0.23,
+        hurry: 0.43,
+        stand_off: 0.55,
+        objective_pull: 1.4,
+        leash: 1.08,
+        detour: 0.75,
+        keepers: 2.71,
+        depth: 0.95,
+        slack: 4.29,
+        claim: 1.95,
+        last_chance: 7.7,
+        repulse: 3.36,
+        storm: 0.69,
+        patience: 1.1,
+        wear: 0.14,
+        shaken: -2.55,
+        doomed: 16.16,
+        foresight: 1.15,
+        relief: 0.75,
+        retire: 0.76,
+        escape: 4.69,
     };
 }
