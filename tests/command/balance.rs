@@ -1,0 +1,70 @@
+//! The shipped scenarios and players are fit to measure rules with.
+
+use super::*;
+
+fn union_score(arguments: &[&str]) -> (f64, f64) {
+    let desk = Desk::new();
+    desk.ok(&[&["run", "meeting", BASELINE_ONLY, "--out=out"], arguments].concat());
+    let table = desk.table("out/win_rates.csv");
+    let row = table.row(&[("side", "union")]);
+    (row.number("score"), (row.number("score_high") - row.number("score_low")) / 2.0 / 1.96)
+}
+
+#[test]
+fn neither_seat_at_the_meeting_is_favoured() {
+    let (score, standard_error) = union_score(&["--battles=200000"]);
+    assert!((score - 0.5).abs() <= 4.5 * standard_error, "{score}");
+}
+
+#[test]
+fn nor_is_either_under_random_play() {
+    let (score, standard_error) = union_score(&[
+        "--battles=20000",
+        "--set=players.union.tactics=random",
+        "--set=players.confederate.tactics=random",
+    ]);
+    assert!((score - 0.5).abs() <= 4.5 * standard_error, "{score}");
+}
+
+#[test]
+fn regular_beats_random_from_either_seat() {
+    assert!(union_score(&["--battles=1000", "--set=players.confederate.tactics=random"]).0 >= 0.9);
+    assert!(union_score(&["--battles=1000", "--set=players.union.tactics=random"]).0 <= 0.1);
+}
+
+#[test]
+fn regular_still_beats_random_when_the_rules_are_changed_under_it() {
+    let changes = [
+        "presets=['first-playtest']",
+        "rules.infantry={range=6,movement=4}",
+        "rules.costs={rapid_fire=0,charge=9,pip_buyoff=4}",
+        "rules.fire.cover=-40",
+    ];
+    for change in changes {
+        let (score, _) = union_score(&[
+            "--battles=500",
+            "--set=players.confederate.tactics=random",
+            "--set",
+            change,
+        ]);
+        assert!(score >= 0.9, "{score} under {change}");
+    }
+}
+
+#[test]
+fn at_bilbos_hill_everything_comes_into_play() {
+    let desk = Desk::new();
+    desk.ok(&["run", "bilbos-hill", BASELINE_ONLY, "--battles=2000", "--out=out"]);
+    let (ledger, measures) = (desk.table("out/staff_points.csv"), desk.table("out/measures.csv"));
+    for item in ["rapid_fire", "charge", "extra_move", "extra_fire", "morale_boost", "pip_buyoff"] {
+        assert!(ledger.sum("per_battle", &[("item", item)]) >= 0.5, "{item}");
+    }
+    let mean = |measure| measures.row(&[("measure", measure)]).number("value");
+    assert!(mean("melees.union") >= 0.5);
+    assert!(mean("routs.union") + mean("routs.confederate") >= 0.2);
+    assert!(mean("cavalry_attacks.union") >= 5.0);
+    let starved = desk
+        .table("out/morale_curves.csv")
+        .sum("tests", &[("side", "confederate"), ("by", "pips"), ("value", "16")]);
+    assert!(starved > 0.0);
+}

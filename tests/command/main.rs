@@ -1,0 +1,153 @@
+//! The `sandtable` command, run as a designer runs it.
+
+mod acceptance;
+mod bad_input;
+mod balance;
+mod docs;
+mod files;
+mod layers;
+mod listings;
+mod replays;
+mod results;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+/// The top of a study of the published battle.
+const HEAD: &str = "system = \"staff-points\"\nscenario = \"bilbos-hill\"\n";
+/// Leaves out a built-in study's variants.
+const BASELINE_ONLY: &str = "--set=variants=[]";
+
+fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// An empty folder to work in.
+struct Desk(TempDir);
+
+struct Ran {
+    code: i32,
+    out: String,
+    err: String,
+}
+
+impl Desk {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    fn with_study(text: &str) -> Self {
+        let desk = Self::new();
+        desk.write("study.toml", text);
+        desk
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, text: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    fn names_in(&self, folder: &str) -> Vec<String> {
+        let mut names: Vec<_> = fs::read_dir(self.path(folder))
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
+        names.sort();
+        names
+    }
+
+    fn attempt(&self, arguments: &[&str]) -> Ran {
+        let output = assert_cmd::cargo::cargo_bin_cmd!()
+            .args(arguments)
+            .current_dir(self.0.path())
+            .output()
+            .unwrap();
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Ran { code: output.status.code().unwrap(), out, err }
+    }
+
+    /// Runs a command that must succeed, and returns what it printed.
+    #[track_caller]
+    fn ok(&self, arguments: &[&str]) -> String {
+        let ran = self.attempt(arguments);
+        assert_eq!(ran.code, 0, "{arguments:?}\n{}", ran.err);
+        ran.out
+    }
+
+    /// Runs a command that must be refused as bad input, with all of `words` in the message.
+    #[track_caller]
+    fn refused(&self, arguments: &[&str], words: &[&str]) {
+        let before = self.names_in("");
+        let Ran { code, out, err } = self.attempt(arguments);
+        assert_eq!((code, out.as_str()), (2, ""), "{arguments:?}\n{err}");
+        words.iter().for_each(|word| assert!(err.contains(word), "no `{word}` in\n{err}"));
+        assert_eq!(self.names_in(""), before, "something was written");
+    }
+
+    fn table(&self, name: &str) -> Table {
+        Table::parse(&self.read(name))
+    }
+}
+
+/// A CSV file, read by its headings.
+struct Table(Vec<Row>);
+
+#[derive(Debug)]
+struct Row(BTreeMap<String, String>);
+
+impl Table {
+    fn parse(text: &str) -> Self {
+        Self(
+            csv::Reader::from_reader(text.as_bytes())
+                .deserialize()
+                .map(|row| Row(row.unwrap()))
+                .collect(),
+        )
+    }
+
+    fn rows<'t>(&'t self, cells: &[(&str, &str)]) -> Vec<&'t Row> {
+        self.0
+            .iter()
+            .filter(|row| cells.iter().all(|(heading, cell)| row.text(heading) == *cell))
+            .collect()
+    }
+
+    #[track_caller]
+    fn row(&self, cells: &[(&str, &str)]) -> &Row {
+        let rows = self.rows(cells);
+        assert_eq!(rows.len(), 1, "rows with {cells:?}");
+        rows[0]
+    }
+
+    fn sum(&self, heading: &str, cells: &[(&str, &str)]) -> f64 {
+        self.rows(cells).iter().map(|row| row.number(heading)).sum()
+    }
+}
+
+impl Row {
+    fn text(&self, heading: &str) -> &str {
+        self.0.get(heading).unwrap_or_else(|| panic!("no column {heading}"))
+    }
+
+    fn number(&self, heading: &str) -> f64 {
+        self.text(heading)
+            .parse()
+            .unwrap_or_else(|_| panic!("{heading} is not a number in {self:?}"))
+    }
+}
+
+fn events(jsonl: &str) -> Vec<serde_json::Value> {
+    jsonl.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
