@@ -54,43 +54,48 @@ impl Crowd<'_> {
             && self.occupant(self.friends, spot).or_else(|| self.enemy_at(spot)).is_none()
     }
 
-    /// How far along `ray`, up to `distance`, the mover gets before it would touch an enemy.
-    #[inline(never)]
-    fn clear_run(&self, ray: &Ray, distance: f64, ignoring: Option<Point>) -> f64 {
-        let mut run = distance;
+    /// How far along `ray`, up to `distance`, the mover gets before it would touch an enemy; and
+    /// whether it passes so close to one that rounding its place could put it on top.
+    #[inline(always)]
+    fn run_among_enemies(&self, ray: &Ray, distance: f64, ignoring: Option<Point>) -> (f64, bool) {
+        let (mut run, mut grazes, lane) = (distance, false, f64::from(self.frontage.0) + CLEARANCE);
+        // A circle round the middle of the move takes in far fewer than one round its start.
         self.enemies.each_near(
-            ray.start,
-            Length(towards_zero(distance) + 2) + self.frontage,
+            ray.at(distance / 2.0),
+            Length(towards_zero(distance / 2.0 + lane) + 3),
             |enemy| {
                 let place = self.places[enemy];
-
-                if let Some(meets) = ray
-                    .meets(place, self.frontage)
-                    .filter(|&meets| meets < distance && Some(place) != ignoring)
-                {
-                    run = lesser(run, meets - CLEARANCE);
+                if ray.locate(place).1.abs() < lane && Some(place) != ignoring {
+                    match ray.meets(place, self.frontage) {
+                        Some(meets) if meets < distance => run = lesser(run, meets - CLEARANCE),
+                        _ => {}
+                    }
+                    grazes = true;
                 }
             },
         );
-        run
+        (run, grazes)
+    }
+
+    #[inline(never)]
+    fn is_clear_of_enemies(&self, from: Point, to: Point, ignoring: Option<Point>) -> bool {
+        let ray = Ray::between(from, to);
+        self.run_among_enemies(&ray, ray.length, ignoring).0 >= ray.length
     }
 
     /// Whether no enemy, and no impassable ground, lies on the straight way between two places.
     pub fn is_clear(&self, from: Point, to: Point) -> bool {
-        let ray = Ray::between(from, to);
-        self.clear_run(&ray, ray.length, None) >= ray.length && !self.ground.is_barred(from, to)
+        self.is_clear_of_enemies(from, to, None) && !self.ground.is_barred(from, to)
     }
 
     /// The furthest spot up to `distance` along `ray` where the mover can end, if it can move at
     /// all, and whether another unit stopped it short.
     #[inline(always)]
     pub fn advance(&self, ray: &Ray, distance: f64) -> Option<(Point, bool)> {
-        let enemy_is_near =
-            self.enemies.any_near(ray.start, Length(towards_zero(distance) + 2) + self.frontage);
-        let mut run = if enemy_is_near { self.clear_run(ray, distance, None) } else { distance };
+        let (mut run, grazes) = self.run_among_enemies(ray, distance, None);
         while run >= CLEARANCE {
             let spot = ray.at(run);
-            let enemy_there = || if enemy_is_near { self.enemy_at(spot) } else { None };
+            let enemy_there = || if grazes { self.enemy_at(spot) } else { None };
             let Some(occupant) = self.occupant(self.friends, spot).or_else(enemy_there) else {
                 return Some((spot, run < distance));
             };
@@ -119,10 +124,9 @@ impl Crowd<'_> {
         let mut spots =
             BEARINGS.iter().map(|(cos, sin)| back.beside(touching * cos, touching * sin * inward));
         spots.find(|&spot| {
-            let run = Ray::between(start, spot);
             self.has_room(spot)
                 && is_in_reach(spot)
-                && self.clear_run(&run, run.length, Some(target)) >= run.length
+                && self.is_clear_of_enemies(start, spot, Some(target))
         })
     }
 
@@ -145,7 +149,9 @@ impl Crowd<'_> {
                 [0.0, back].map(|along| straight.beside(along, f64::from(shift) * step));
             if self.has_room(end)
                 && (self.is_clear(start, end)
-                    || (self.is_clear(start, corner) && self.is_clear(corner, end)))
+                    || (table.contains(corner)
+                        && self.is_clear(start, corner)
+                        && self.is_clear(corner, end)))
             {
                 return end;
             }

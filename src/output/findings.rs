@@ -192,7 +192,11 @@ fn variants(run: &Run<'_>) -> String {
             &paragraph(4, &format!("{about}Sets {}.", prose::changes(&run.study.changes(variant))));
         text += &paragraph(
             4,
-            &format!("{}{}", effect(change, sides), side_effects(run.baseline(), result, others)),
+            &format!(
+                "{}{}",
+                effect(change, run.baseline(), result),
+                side_effects(run.baseline(), result, others)
+            ),
         );
     }
     let allowance = if others > 1 {
@@ -202,11 +206,15 @@ fn variants(run: &Run<'_>) -> String {
     } else {
         String::new()
     };
-    text + "\n" + &paragraph(2, &format!("A draw counts as half a win.{allowance}"))
+    text + "\n"
+        + &paragraph(
+            2,
+            &format!("A score is the share of battles won, counting a draw as half.{allowance}"),
+        )
 }
 
 /// `change` is in the first side's score.
-fn effect(change: Estimate, sides: &[String; 2]) -> String {
+fn effect(change: Estimate, baseline: &VariantResult<'_>, result: &VariantResult<'_>) -> String {
     let (side, gain) = match change {
         Estimate { low, .. } if low > 0.0 => (Side::First, change),
         Estimate { value, low, high } if high < 0.0 => {
@@ -214,14 +222,16 @@ fn effect(change: Estimate, sides: &[String; 2]) -> String {
         }
         Estimate { low, high, .. } => {
             return format!(
-                "Shows no difference larger than {} wins in 100 battles.",
+                "Makes no clear shift: no difference in score larger than {} in 100.",
                 bound(high.max(-low), f64::ceil)
             );
         }
     };
+    let [before, after] =
+        [baseline, result].map(|result| percent(value(result, Measure::Of(side, Quantity::Score))));
     format!(
-        "Helps {} by {:.1} wins in 100 battles (very likely {}).",
-        sides[side],
+        "Helps {}, whose score goes from {before} to {after}: up {:.1} in 100 (very likely {}).",
+        result.outline.sides[side],
         100.0 * gain.value,
         range(gain)
     )
@@ -233,35 +243,37 @@ fn side_effects(
     result: &VariantResult<'_>,
     variants: usize,
 ) -> String {
-    const WATCHED: [(Quantity, &str, f64); 4] = [
+    const FOR_EACH_SIDE: [(Quantity, &str, f64); 4] = [
         (Quantity::IdleRate, "idle units", 0.1),
         (Quantity::Routs, "routs a battle", 0.3),
         (Quantity::Withdrawals, "withdrawals a battle", 0.5),
         (Quantity::UnspentPoints, "unspent points a battle", 5.0),
     ];
-    let confidence = Confidence::jointly(2 * variants * WATCHED.len());
-    let moved = |side: Side, (quantity, words, noticeable): (Quantity, &str, f64)| {
-        let measure = Measure::Of(side, quantity);
+    let mut watched = vec![
+        (Measure::DrawRate, "draws".to_owned(), 0.05),
+        (Measure::MeanTurns, "turns a battle".to_owned(), 0.5),
+    ];
+    for (quantity, words, noticeable) in FOR_EACH_SIDE {
+        watched.extend(Side::BOTH.map(|side| {
+            (
+                Measure::Of(side, quantity),
+                format!("{}'s {words}", result.outline.sides[side]),
+                noticeable,
+            )
+        }));
+    }
+    let confidence = Confidence::jointly(variants * watched.len());
+    let moved = |(measure, words, noticeable): (Measure, String, f64)| {
         let (before, after) =
             (baseline.estimate(measure, confidence)?, result.estimate(measure, confidence)?);
         let show = |value| {
             if measure.is_rate() { format!("{:.0}%", 100.0 * value) } else { format!("{value:.1}") }
         };
         let is_sure = after.low > before.high || after.high < before.low;
-        (is_sure && (after.value - before.value).abs() >= noticeable).then(|| {
-            format!(
-                "{}'s {words} go from {} to {}",
-                result.outline.sides[side],
-                show(before.value),
-                show(after.value)
-            )
-        })
+        (is_sure && (after.value - before.value).abs() >= noticeable)
+            .then(|| format!("{words} go from {} to {}", show(before.value), show(after.value)))
     };
-    let moved: Vec<_> = WATCHED
-        .into_iter()
-        .flat_map(|watched| Side::BOTH.map(|side| moved(side, watched)))
-        .flatten()
-        .collect();
+    let moved: Vec<_> = watched.into_iter().filter_map(moved).collect();
     if moved.is_empty() { String::new() } else { format!(" Also, {}.", moved.join("; ")) }
 }
 

@@ -21,15 +21,15 @@ fn signed(number: i32) -> String {
     format!("{} {}", if number < 0 { '-' } else { '+' }, number.abs())
 }
 
-fn purchase_in_words(purchase: Purchase) -> &'static str {
+fn purchase_in_words(purchase: Purchase, count: i32) -> String {
     match purchase {
-        Purchase::RapidFire => "rapid fire",
-        Purchase::Charge => "a charge",
-        Purchase::ExtraMove | Purchase::CavalryExtraMove => "an extra move",
-        Purchase::ExtraFire => "an extra volley",
-        Purchase::MoraleBoost => "a boost",
-        Purchase::PipBuyoff => "a buy-off",
-        Purchase::Rally => "a rally",
+        Purchase::RapidFire => "rapid fire".to_owned(),
+        Purchase::Charge => "a charge".to_owned(),
+        Purchase::ExtraMove | Purchase::CavalryExtraMove => "an extra move".to_owned(),
+        Purchase::ExtraFire => "an extra volley".to_owned(),
+        Purchase::MoraleBoost => counted(count, "boost"),
+        Purchase::PipBuyoff => counted(count, "buy-off"),
+        Purchase::Rally => "a rally".to_owned(),
     }
 }
 
@@ -86,8 +86,8 @@ impl Display for Event<'_> {
                 counted(units, "unit"), when(plus != 0, format_args!(" {}", signed(plus))), counted(received, "point"),
                 when(forfeited > 0, format_args!(", of which {forfeited} lost to the cap"))),
             Self::Purchase { unit, brigade, item, count, points, left, .. } => write!(f,
-                "    {brigade} pays {points} for {}{} for {unit}; holds {left}",
-                purchase_in_words(item), when(count > 1, format_args!(" x {count}"))),
+                "    {brigade} pays {points} for {} for {unit}; holds {left}",
+                purchase_in_words(item, count)),
             Self::Unspent { side, brigade, points, .. } => write!(f,
                 "    {brigade} ({side}) ends with {} unspent", counted(points, "staff point")),
 

@@ -1,5 +1,7 @@
 //! Where a unit wants to be, and what a move towards it is worth.
 
+use std::ops::ControlFlow;
+
 use super::Regular;
 use super::plan::{Nerve, is_at_the_edge, well_inside};
 use crate::ground::{Length, Point};
@@ -20,15 +22,9 @@ pub struct Aim {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Goal {
-    Place(Point),
+    /// A place, and how far short of it will do if another unit is in the way.
+    Place(Point, Length),
     Home,
-}
-
-/// What an objective asks of the unit that keeps it.
-enum Duty {
-    Go(Point, f32),
-    Stay,
-    None,
 }
 
 #[inline(always)]
@@ -38,7 +34,12 @@ fn scaled(length: Length, share: f32) -> Length {
 
 #[inline(always)]
 fn go(view: View<'_>, place: Point, actions: f32) -> Option<Aim> {
-    Some(Aim { goal: Goal::Place(place), worth: actions * view.lore.action })
+    go_near(view, place, Length::ZERO, actions)
+}
+
+#[inline(always)]
+fn go_near(view: View<'_>, place: Point, leeway: Length, actions: f32) -> Option<Aim> {
+    Some(Aim { goal: Goal::Place(place, leeway), worth: actions * view.lore.action })
 }
 
 impl Regular {
@@ -81,12 +82,10 @@ impl Regular {
             return self.survive(view, unit, nerve);
         }
 
-        if let Some(objective) = friend.keeps {
-            match self.keep(view, unit, objective.into(), has_target) {
-                Duty::Go(place, actions) => return go(view, place, actions),
-                Duty::Stay => return None,
-                Duty::None => {}
-            }
+        if let Some(objective) = friend.keeps
+            && let ControlFlow::Break(aim) = self.keep(view, unit, objective.into(), has_target)
+        {
+            return aim;
         }
         if let Some(post) = friend.post {
             let (area, here) = (&view.scenario.terrain[usize::from(post)].area, view.place(unit));
@@ -128,8 +127,15 @@ impl Regular {
         }
     }
 
+    /// Breaks with the move that its objective calls for, or with none to stay put. Otherwise it is free to fight.
     #[inline(always)]
-    fn keep(&self, view: View<'_>, unit: UnitId, position: usize, has_target: bool) -> Duty {
+    fn keep(
+        &self,
+        view: View<'_>,
+        unit: UnitId,
+        position: usize,
+        has_target: bool,
+    ) -> ControlFlow<Option<Aim>> {
         let (objective, here, style) =
             (&view.scenario.objectives[position], view.place(unit), &self.style);
         let (is_ours, is_ordered) = (
@@ -138,24 +144,23 @@ impl Regular {
         );
         let is_safe = || is_ours && !self.plan.is_threatened(view, objective);
         if !is_ordered && !self.plan.is_ahead && !has_target && is_safe() {
-            return Duty::None;
+            return ControlFlow::Continue(());
         }
         if here.is_within(objective.radius, objective.at) {
-            return match self.plan.strongpoints[position] {
-                Some(spot) if !has_target && !view.ground.gives_advantage(here) => {
-                    Duty::Go(spot, IDLE)
-                }
-                _ => Duty::Stay,
-            };
+            let better = self.plan.strongpoints[position]
+                .filter(|_| !has_target && !view.ground.gives_advantage(here));
+            return ControlFlow::Break(
+                better.and_then(|spot| go_near(view, spot, objective.radius, IDLE)),
+            );
         }
 
-        let depth = objective.radius - scaled(objective.radius, style.depth);
-        let moves_needed =
-            (here.distance(objective.at) - depth).0 as f32 / view.allowance(unit).0.max(1) as f32;
+        let from_centre = objective.radius - scaled(objective.radius, style.depth);
+        let moves_needed = (here.distance(objective.at) - from_centre).0 as f32
+            / view.allowance(unit).0.max(1) as f32;
         let cards = (view.cards_left() + 1) as f32;
         let actions =
             if moves_needed > cards * (view.rules.free_actions + view.rules.extra_actions) as f32 {
-                return Duty::None;
+                return ControlFlow::Continue(());
             } else if is_safe() {
                 IDLE
             } else if is_ours
@@ -167,7 +172,12 @@ impl Regular {
             } else {
                 style.claim
             };
-        Duty::Go(objective.at.towards(here, depth), actions)
+        ControlFlow::Break(go_near(
+            view,
+            objective.at.towards(here, from_centre),
+            objective.radius - from_centre,
+            actions,
+        ))
     }
 
     /// Heads for a place from which to fire on a near enemy, favouring those about the objectives.
@@ -202,11 +212,16 @@ impl Regular {
             return if here.is_within(view.rules.table.frontage, tether) {
                 None
             } else {
-                go(view, tether, IDLE)
+                go_near(view, tether, allowance, IDLE)
             };
         }
         // Where no move is free, a bought one is all that there is.
-        go(view, spot, if used == 0 && style.hurry < 1.0 { 1.0 } else { style.hurry })
+        go_near(
+            view,
+            spot,
+            view.profiles[unit].range - stand_off,
+            if used == 0 && style.hurry < 1.0 { 1.0 } else { style.hurry },
+        )
     }
 
     /// A side that is ahead lets the enemy come to it. Returns where to wait, if `spot` is too far

@@ -1,13 +1,13 @@
 //! Whom to fire at, and whether to charge.
 
 use super::Regular;
-use super::plan::{Nerve, RANK_UNITS, UNIT_BITS};
+use super::plan::{Nerve, RANK_UNITS, UNIT_BITS, WEAR_BITS, stake};
 use crate::ground::Length;
-use crate::open_table::{Objective, UnitId};
+use crate::open_table::UnitId;
 use crate::systems::staff_points::actions::Orders;
 use crate::systems::staff_points::melee::Fighter;
 use crate::systems::staff_points::players::spending::{Quartermaster, expected_hits};
-use crate::systems::staff_points::rules::{AdvantageFor, Melee, Purchase};
+use crate::systems::staff_points::rules::{AdvantageFor, MOST_LEVEL, Melee, Purchase};
 use crate::systems::staff_points::view::View;
 
 impl Regular {
@@ -82,12 +82,28 @@ impl Regular {
         quartermaster: &Quartermaster,
         unit: UnitId,
     ) -> Option<UnitId> {
+        let sheet = view.sheet(unit);
+        let level = sheet.level - (view.lore.mean_card * sheet.pips as f32) as i32;
+        let strength = view
+            .rules
+            .melee
+            .points(Fighter { figures: view.troops(unit).figures, level, advantage: false }, 0);
+        // An objective makes a charge worth a thought once it outweighs the hits at stake.
+        let at_stake = (view.rules.melee.loser_hits + view.rules.melee.round_hits) as f32
+            * (1.0 + self.style.patience * view.cards_left() as f32);
+
         let (mut best, mut most) = (None, 0.0);
         view.enemy_formation().each_near(
             view.place(unit),
             self.plan.friends[unit].charge_reach,
             |enemy| {
-                let worth = self.charge_worth(view, unit, enemy);
+                let looks_weak = strength
+                    - view.enemy_rules.melee.points(self.guess(view, enemy), 0)
+                    >= view.lore.lead_to_charge;
+                if !looks_weak && self.plan.enemies[enemy].eviction <= at_stake {
+                    return;
+                }
+                let worth = self.charge_worth(view, unit, level, enemy);
                 if worth > most
                     && quartermaster.approves(view, unit, view.price_of(Purchase::Charge), worth)
                     && view.contact_spot(unit, enemy).is_some()
@@ -99,28 +115,30 @@ impl Regular {
         best
     }
 
-    #[inline(never)]
-    fn charge_worth(&self, view: View<'_>, unit: UnitId, enemy: UnitId) -> f32 {
-        let style = &self.style;
-        let (lore, own_rules, enemy_rules) = (&view.lore, &view.rules, &view.enemy_rules);
-        let (sheet, target, ground) =
-            (view.sheet(unit), view.troops(enemy), &view.scenario.grounds[view.side.enemy()]);
+    /// The enemy's level is on its record sheet, so this is a guess from what has been done to it.
+    #[inline(always)]
+    fn guess(&self, view: View<'_>, enemy: UnitId) -> Fighter {
+        let (troops, morale) = (view.troops(enemy), &view.enemy_rules.morale);
+        let worn =
+            ((i64::from(troops.hits) * self.plan.wear) >> WEAR_BITS).min(MOST_LEVEL.into()) as i32;
+        Fighter {
+            figures: troops.figures,
+            level: morale.level - worn - i32::from(troops.failures) * morale.failure_loss,
+            advantage: false,
+        }
+    }
 
-        // The enemy's level is on its record sheet, so this is a guess from what has been done to it.
-        let wear = style.wear * lore.mean_card * (target.hits * enemy_rules.pips_per_hit) as f32;
-        let guess = enemy_rules.morale.level
-            - wear as i32
-            - i32::from(target.failures) * enemy_rules.morale.failure_loss;
-        let attacker = Fighter {
-            figures: view.troops(unit).figures,
-            level: sheet.level - (lore.mean_card * sheet.pips as f32) as i32,
-            advantage: own_rules.melee.advantage_for == AdvantageFor::Either
-                && view.ground.gives_advantage(view.place(enemy)),
-        };
+    /// For a unit that expects to fight at `level`.
+    #[inline(never)]
+    fn charge_worth(&self, view: View<'_>, unit: UnitId, level: i32, enemy: UnitId) -> f32 {
+        let (style, lore, own_rules, enemy_rules) =
+            (&self.style, &view.lore, &view.rules, &view.enemy_rules);
+        let advantage = own_rules.melee.advantage_for == AdvantageFor::Either
+            && view.ground.gives_advantage(view.place(enemy));
+        let attacker = Fighter { figures: view.troops(unit).figures, level, advantage };
         let defender = Fighter {
-            figures: target.figures,
-            level: guess,
-            advantage: ground.gives_advantage(view.place(enemy)),
+            advantage: view.scenario.grounds[view.side.enemy()].gives_advantage(view.place(enemy)),
+            ..self.guess(view, enemy)
         };
         let chance = lore.charge_chance([&own_rules.melee, &enemy_rules.melee], attacker, defender);
 
@@ -129,27 +147,10 @@ impl Regular {
             (rules.loser_hits + rules.round_hits) as f32
                 + if rules.fall_back.0 > 0 { style.repulse * lore.action } else { 0.0 }
         };
-        let gain =
-            defeat(&enemy_rules.melee) * self.hit_value(enemy) + self.eviction_worth(view, enemy);
+        let gain = defeat(&enemy_rules.melee) * self.hit_value(enemy)
+            + self.plan.enemies[enemy].eviction / (1.0 + style.patience * view.cards_left() as f32);
         chance * gain
             - (1.0 - chance) * (defeat(&own_rules.melee) + self.desertion_cost(view, unit))
-    }
-
-    /// What driving `enemy` off its objective is worth. It will come back, so more as time runs out.
-    fn eviction_worth(&self, view: View<'_>, enemy: UnitId) -> f32 {
-        let style = &self.style;
-        let is_held = |&(position, objective): &(usize, &Objective)| {
-            view.field().owners()[position] != Some(view.side)
-                && view.place(enemy).is_within(objective.radius, objective.at)
-        };
-        let Some((_, objective)) = view.scenario.objectives.iter().enumerate().find(is_held) else {
-            return 0.0;
-        };
-        let holders =
-            view.enemy_formation().count_near(objective.at, objective.radius).max(1) as f32;
-        style.storm * stake(view, objective)
-            / (1.0 + style.patience * view.cards_left() as f32)
-            / (holders * holders)
     }
 
     /// What it costs if the only unit on one of its objectives is thrown back.
@@ -166,13 +167,4 @@ impl Regular {
             0.0
         }
     }
-}
-
-/// An objective's worth in hits. One that wins the battle is worth the enemy's whole army.
-fn stake(view: View<'_>, objective: &Objective) -> f32 {
-    if objective.wins_for.is_some() {
-        let figures: i32 = view.enemies.clone().map(|enemy| view.profiles[enemy].figures).sum();
-        return figures as f32 * view.enemy_rules.hits_per_figure as f32;
-    }
-    objective.value as f32 * view.lore.victory_point
 }

@@ -52,12 +52,13 @@ fn head_for(orders: &mut impl Orders, unit: UnitId, goal: Goal) -> bool {
     }
     let view = orders.view();
     let (here, profile) = (view.place(unit), &view.profiles[unit]);
-    let goal = match goal {
-        Goal::Place(place) => place,
+    let (goal, leeway) = match goal {
+        Goal::Place(place, leeway) => (place, leeway),
         // Stop an inch short: on the edge itself, one more failure would lose the unit.
-        Goal::Home => {
-            view.field().home(&view.scenario, view.unit(unit)).towards(here, Length::INCH)
-        }
+        Goal::Home => (
+            view.field().home(&view.scenario, view.unit(unit)).towards(here, Length::INCH),
+            Length::ZERO,
+        ),
     };
     if profile.is_gun && !view.troops(unit).limbered {
         // Limbering up and unlimbering again take two moves.
@@ -68,7 +69,7 @@ fn head_for(orders: &mut impl Orders, unit: UnitId, goal: Goal) -> bool {
     }
     let goal = view.ground.way_towards(here, goal);
     let goal = match orders.plot(goal) {
-        Some(route) if !route.is_hindered => Some(goal),
+        Some(route) if !route.is_hindered || route.to.is_within(leeway, goal) => Some(goal),
         hindered => step_aside(orders, unit, goal, hindered),
     };
     goal.is_some_and(|goal| orders.march(goal))

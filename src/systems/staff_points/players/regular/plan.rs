@@ -19,6 +19,8 @@ pub struct Plan {
     focus: (u32, i32),
     /// What standing on an objective adds to a target's value.
     holder: u32,
+    /// The level that each hit is thought to have cost an enemy.
+    pub wear: i64,
     /// By objective: a spot on it that gives the advantage in melee.
     pub strongpoints: Vec<Option<Point>>,
     /// Its guns, and its units that have orders or must wait: none of them is a free keeper.
@@ -47,11 +49,16 @@ pub struct Enemy {
     pub value: u32,
     /// The part of that which never changes.
     prize: u32,
+    /// What driving it off an objective would be worth on the last card, in hits.
+    pub eviction: f32,
 }
 
 /// Values are whole numbers whose last bits hold the unit's own, so that one maximum picks a target.
 pub const RANK_UNITS: f32 = (1 << 20) as f32;
 pub const UNIT_BITS: u32 = MOST_UNITS as u32 - 1;
+
+/// Binary places in [`Plan::wear`].
+pub const WEAR_BITS: u32 = 8;
 
 fn in_rank_units(worth: f32) -> u32 {
     (worth * RANK_UNITS) as u32 & !UNIT_BITS
@@ -115,6 +122,7 @@ impl Plan {
             Enemy {
                 prize: in_rank_units((1.0 + extra).max(0.1)) | (!(unit as u32) & UNIT_BITS),
                 value: 0,
+                eviction: 0.0,
             }
         };
         let friend = |unit: UnitId| {
@@ -142,6 +150,9 @@ impl Plan {
                 in_rank_units(style.focus / hits_per_figure),
                 (style.focus_limit * hits_per_figure) as i32,
             ),
+            wear: (style.wear
+                * army.lore.mean_card
+                * (enemy_rules.pips_per_hit << WEAR_BITS) as f32) as i64,
             holder: in_rank_units(style.holder),
             special: army.friends.clone().filter(is_special).collect(),
             enemies: (0..scenario.units.len()).map(enemy).collect(),
@@ -169,8 +180,9 @@ impl Plan {
                 || is_new_turn
         };
         let (of_friends, of_enemies) = (has_news(view.side), has_news(view.side.enemy()));
-        if of_enemies {
-            self.size_up_enemies(view, style);
+        // In the last turn, who stands on which objective is too important to go by memory.
+        if of_enemies || view.turn() == view.scenario.turns {
+            self.size_up_enemies(view, style, is_new_turn);
         }
         if of_friends {
             self.is_ahead = view.lead() > 0;
@@ -180,23 +192,38 @@ impl Plan {
 
     /// Every unit shares one ranking of targets, which is what concentrates their fire.
     #[inline(never)]
-    fn size_up_enemies(&mut self, view: View<'_>, style: &Style) {
+    fn size_up_enemies(&mut self, view: View<'_>, style: &Style, is_new_turn: bool) {
         let (objectives, formation) = (&view.scenario.objectives, view.enemy_formation());
+        let (for_each_hit, most_hits) = self.focus;
         for enemy in view.enemies.clone() {
-            let (for_each_hit, most_hits) = self.focus;
-            self.enemies[enemy].value = self.enemies[enemy].prize
-                + for_each_hit * view.troops(enemy).hits.min(most_hits) as u32;
+            let prize = self.enemies[enemy].prize;
+            self.enemies[enemy] = Enemy {
+                value: prize + for_each_hit * view.troops(enemy).hits.min(most_hits) as u32,
+                prize,
+                eviction: 0.0,
+            };
         }
-        for objective in objectives {
-            formation.each_near(objective.at, objective.radius, |enemy| {
-                self.enemies[enemy].value += self.holder
-            });
+        for (objective, owner) in objectives.iter().zip(view.field().owners()) {
+            let holders = formation.count_near(objective.at, objective.radius) as f32;
+            if holders > 0.0 {
+                let eviction = if *owner == Some(view.side) {
+                    0.0
+                } else {
+                    style.storm * stake(view, objective) / (holders * holders)
+                };
+                formation.each_near(objective.at, objective.radius, |enemy| {
+                    self.enemies[enemy].value += self.holder;
+                    self.enemies[enemy].eviction = eviction;
+                });
+            }
         }
-        self.remoteness.by_distance(
-            formation,
-            objectives.iter().map(|objective| objective.at),
-            style.objective_pull,
-        );
+        if is_new_turn {
+            self.remoteness.by_distance(
+                formation,
+                objectives.iter().map(|objective| objective.at),
+                style.objective_pull,
+            );
+        }
     }
 
     #[inline(never)]
@@ -342,4 +369,13 @@ pub fn is_at_the_edge(view: View<'_>, unit: UnitId) -> bool {
         view.unit(unit),
         view.rules.morale.fall_back,
     )
+}
+
+/// An objective's worth in hits. One that wins the battle is worth the enemy's whole army.
+pub fn stake(view: View<'_>, objective: &Objective) -> f32 {
+    if objective.wins_for.is_some() {
+        let figures: i32 = view.enemies.clone().map(|enemy| view.profiles[enemy].figures).sum();
+        return figures as f32 * view.enemy_rules.hits_per_figure as f32;
+    }
+    objective.value as f32 * view.lore.victory_point
 }
