@@ -91,7 +91,7 @@ impl PlayerChoice {
 enum Tactics {
     Stand,
     Random,
-    Regular(Regular),
+    Regular(Box<Regular>),
 }
 
 /// A shipped player.
@@ -107,7 +107,7 @@ impl General {
         let tactics = match choice.tactics {
             TacticsName::Stand => Tactics::Stand,
             TacticsName::Random => Tactics::Random,
-            TacticsName::Regular => Tactics::Regular(Regular::new(army)),
+            TacticsName::Regular => Tactics::Regular(Box::new(Regular::new(army))),
         };
         Self {
             tactics,

@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 
 use super::Regular;
-use super::plan::{Nerve, is_at_the_edge, well_inside};
+use super::landmarks::well_inside;
+use super::nerve::{Nerve, is_at_the_edge};
 use crate::ground::{Length, Point};
 use crate::open_table::UnitId;
 use crate::systems::staff_points::view::View;
@@ -52,15 +53,15 @@ impl Regular {
         has_target: bool,
         used: i32,
     ) -> Option<Aim> {
-        let friend = &self.plan.friends[unit];
+        let duty = &self.duties.by_unit[unit];
         let is_on_station = |objective: u8| {
             let objective = &view.scenario.objectives[usize::from(objective)];
             view.place(unit).is_within(objective.radius, objective.at)
         };
         let just_fires = has_target
             && nerve == Nerve::Steady
-            && friend.post.is_none()
-            && friend.keeps.map_or(view.lore.cover_saving <= 0.0, is_on_station);
+            && duty.post.is_none()
+            && duty.keeps.map_or(view.lore.cover_saving <= 0.0, is_on_station);
         if just_fires { None } else { self.weigh_aims(view, unit, nerve, has_target, used) }
     }
 
@@ -74,7 +75,7 @@ impl Regular {
         has_target: bool,
         used: i32,
     ) -> Option<Aim> {
-        let friend = &self.plan.friends[unit];
+        let duty = &self.duties.by_unit[unit];
         if !view.may_move(unit) {
             return None;
         }
@@ -82,12 +83,12 @@ impl Regular {
             return self.survive(view, unit, nerve);
         }
 
-        if let Some(objective) = friend.keeps
+        if let Some(objective) = duty.keeps
             && let ControlFlow::Break(aim) = self.keep(view, unit, objective.into(), has_target)
         {
             return aim;
         }
-        if let Some(post) = friend.post {
+        if let Some(post) = duty.post {
             let (area, here) = (&view.scenario.terrain[usize::from(post)].area, view.place(unit));
             return if area.contains(here) {
                 None
@@ -107,11 +108,7 @@ impl Regular {
     /// A doomed unit makes for home, one at the edge steps away from it, and a shaken one gets out of range.
     #[cold]
     fn survive(&self, view: View<'_>, unit: UnitId, nerve: Nerve) -> Option<Aim> {
-        // The last unit to leave would hand over the battle.
-        if nerve == Nerve::Doomed
-            && view.rules.table.may_withdraw
-            && view.field().on_table(view.side) > 1
-        {
+        if nerve == Nerve::Doomed {
             return Some(Aim { goal: Goal::Home, worth: self.style.escape * view.lore.action });
         }
         if is_at_the_edge(view, unit) {
@@ -119,7 +116,7 @@ impl Regular {
         }
         let (here, home) = (view.place(unit), view.field().home(&view.scenario, view.unit(unit)));
         let room = here.distance(home) - view.rules.morale.fall_back - Length::INCH;
-        let is_under_fire = view.enemy_formation().any_near(here, self.plan.enemy_musketry);
+        let is_under_fire = view.enemy_formation().any_near(here, self.landmarks.enemy_musketry);
         if room > Length::INCH && is_under_fire {
             go(view, here.towards(home, room), self.style.retire)
         } else {
@@ -140,14 +137,14 @@ impl Regular {
             (&view.scenario.objectives[position], view.place(unit), &self.style);
         let (is_ours, is_ordered) = (
             view.field().owners()[position] == Some(view.side),
-            self.plan.friends[unit].is_ordered,
+            self.duties.by_unit[unit].is_ordered,
         );
-        let is_safe = || is_ours && !self.plan.is_threatened(view, objective);
-        if !is_ordered && !self.plan.is_ahead && !has_target && is_safe() {
+        let is_safe = || is_ours && !self.landmarks.is_threatened(view, objective);
+        if !is_ordered && !self.duties.is_ahead && !has_target && is_safe() {
             return ControlFlow::Continue(());
         }
         if here.is_within(objective.radius, objective.at) {
-            let better = self.plan.strongpoints[position]
+            let better = self.landmarks.strongpoints[position]
                 .filter(|_| !has_target && !view.ground.gives_advantage(here));
             return ControlFlow::Break(
                 better.and_then(|spot| go_near(view, spot, objective.radius, IDLE)),
@@ -187,7 +184,7 @@ impl Regular {
             return None;
         }
         let (here, allowance, style) = (view.place(unit), view.allowance(unit), &self.style);
-        let quarry = view.place(view.enemy_formation().nearest(here, &self.plan.remoteness)?);
+        let quarry = view.place(view.enemy_formation().nearest(here, &self.targets.remoteness)?);
 
         let stand_off = scaled(view.profiles[unit].range, style.stand_off);
         let mut spot =
@@ -206,7 +203,7 @@ impl Regular {
                 return None;
             }
         }
-        if self.plan.is_ahead
+        if self.duties.is_ahead
             && let Some(tether) = self.tether(view, spot)
         {
             return if here.is_within(view.rules.table.frontage, tether) {
@@ -233,7 +230,7 @@ impl Regular {
             .objectives
             .iter()
             .min_by_key(|objective| objective.at.distance_squared(spot))?;
-        let leash = nearest.radius + scaled(self.plan.enemy_musketry, self.style.leash);
+        let leash = nearest.radius + scaled(self.landmarks.enemy_musketry, self.style.leash);
         (!spot.is_within(leash, nearest.at)).then(|| nearest.at.towards(spot, leash))
     }
 
@@ -248,7 +245,7 @@ impl Regular {
     ) -> Option<Point> {
         let (allowance, range) = (view.allowance(unit), view.profiles[unit].range);
         let detour = scaled(allowance, self.style.detour);
-        self.plan.shelters.iter().map(|area| area.nearest(spot)).find(|&shelter| {
+        self.landmarks.shelters.iter().map(|area| area.nearest(spot)).find(|&shelter| {
             let is_handy =
                 shelter.is_within(detour, spot) && shelter.is_within(allowance, view.place(unit));
             is_handy && shelter.is_within(range, quarry) && view.ground.in_sight(shelter, quarry)
@@ -262,7 +259,7 @@ impl Regular {
 
         let (here, range, enemies) =
             (view.place(unit), view.profiles[unit].range, view.enemy_formation());
-        if view.ground.gives_cover(here) || !enemies.any_near(here, self.plan.enemy_musketry) {
+        if view.ground.gives_cover(here) || !enemies.any_near(here, self.landmarks.enemy_musketry) {
             return None;
         }
         let mut shelters = view.ground.cover().iter().map(|area| well_inside(area).nearest(here));

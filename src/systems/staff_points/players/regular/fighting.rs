@@ -1,19 +1,20 @@
 //! Whom to fire at, and whether to charge.
 
 use super::Regular;
-use super::plan::{Nerve, RANK_UNITS, UNIT_BITS, WEAR_BITS, stake};
+use super::nerve::Nerve;
+use super::targets::{Rank, stake};
 use crate::ground::Length;
 use crate::open_table::UnitId;
 use crate::systems::staff_points::actions::Orders;
 use crate::systems::staff_points::melee::Fighter;
 use crate::systems::staff_points::players::spending::{Quartermaster, expected_hits};
-use crate::systems::staff_points::rules::{AdvantageFor, MOST_LEVEL, Melee, Purchase};
+use crate::systems::staff_points::rules::{AdvantageFor, Melee, Purchase};
 use crate::systems::staff_points::view::View;
 
 impl Regular {
     #[inline(always)]
     pub(super) fn hit_value(&self, enemy: UnitId) -> f32 {
-        self.plan.enemies[enemy].value as i32 as f32 / RANK_UNITS
+        self.targets.by_unit[enemy].rank.worth()
     }
 
     /// The target that is worth most. Sight is dear to check, so the best in range is tried first.
@@ -24,15 +25,15 @@ impl Regular {
             return None;
         }
         if !view.troops(unit).in_contact && view.rules.fire.cover == 0 {
-            let mut best = 0;
+            let mut best = Rank::default();
             view.enemy_formation().each_near(
                 view.place(unit),
                 view.profiles[unit].range,
-                |enemy| best = best.max(self.plan.enemies[enemy].value),
+                |enemy| best = best.max(self.targets.by_unit[enemy].rank),
             );
-            let favourite = (!best & UNIT_BITS) as UnitId;
-            if best == 0 || orders.takes_aim(favourite) {
-                return (best != 0).then_some(favourite);
+            let favourite = best.enemy()?;
+            if orders.takes_aim(favourite) {
+                return Some(favourite);
             }
         }
         self.best_of_all_targets(orders.view(), unit)
@@ -64,9 +65,8 @@ impl Regular {
     ) -> bool {
         let view = orders.view();
         let can_pay = view.purse(unit) >= view.rules.costs.charge.into();
-        let is_close = || {
-            view.enemy_formation().any_near(view.place(unit), self.plan.friends[unit].charge_reach)
-        };
+        let is_close =
+            || view.enemy_formation().any_near(view.place(unit), self.landmarks.charge_reach[unit]);
         can_pay
             && nerve == Nerve::Steady
             && is_close()
@@ -95,12 +95,12 @@ impl Regular {
         let (mut best, mut most) = (None, 0.0);
         view.enemy_formation().each_near(
             view.place(unit),
-            self.plan.friends[unit].charge_reach,
+            self.landmarks.charge_reach[unit],
             |enemy| {
                 let looks_weak = strength
                     - view.enemy_rules.melee.points(self.guess(view, enemy), 0)
                     >= view.lore.lead_to_charge;
-                if !looks_weak && self.plan.enemies[enemy].eviction <= at_stake {
+                if !looks_weak && self.targets.by_unit[enemy].eviction <= at_stake {
                     return;
                 }
                 let worth = self.charge_worth(view, unit, level, enemy);
@@ -119,8 +119,8 @@ impl Regular {
     #[inline(always)]
     fn guess(&self, view: View<'_>, enemy: UnitId) -> Fighter {
         let (troops, morale) = (view.troops(enemy), &view.enemy_rules.morale);
-        let worn =
-            ((i64::from(troops.hits) * self.plan.wear) >> WEAR_BITS).min(MOST_LEVEL.into()) as i32;
+        let pips = (troops.hits * view.enemy_rules.pips_per_hit) as f32;
+        let worn = (self.style.wear * view.lore.mean_card * pips) as i32;
         Fighter {
             figures: troops.figures,
             level: morale.level - worn - i32::from(troops.failures) * morale.failure_loss,
@@ -148,14 +148,15 @@ impl Regular {
                 + if rules.fall_back.0 > 0 { style.repulse * lore.action } else { 0.0 }
         };
         let gain = defeat(&enemy_rules.melee) * self.hit_value(enemy)
-            + self.plan.enemies[enemy].eviction / (1.0 + style.patience * view.cards_left() as f32);
+            + self.targets.by_unit[enemy].eviction
+                / (1.0 + style.patience * view.cards_left() as f32);
         chance * gain
             - (1.0 - chance) * (defeat(&own_rules.melee) + self.desertion_cost(view, unit))
     }
 
     /// What it costs if the only unit on one of its objectives is thrown back.
     fn desertion_cost(&self, view: View<'_>, unit: UnitId) -> f32 {
-        let Some(position) = self.plan.friends[unit].keeps.map(usize::from) else {
+        let Some(position) = self.duties.by_unit[unit].keeps.map(usize::from) else {
             return 0.0;
         };
         let objective = &view.scenario.objectives[position];

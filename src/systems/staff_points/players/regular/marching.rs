@@ -2,7 +2,7 @@
 
 use super::Regular;
 use super::aims::{Aim, Goal, IDLE, bears_on_an_enemy};
-use super::plan::Nerve;
+use super::nerve::Nerve;
 use crate::ground::{Length, Point, Ray};
 use crate::open_table::UnitId;
 use crate::systems::staff_points::actions::Orders;

@@ -1,40 +1,80 @@
-//! Tactics `regular`: a club player. It sizes up the table (`plan`); then each unit weighs its best
-//! volley (`fighting`) against its best move (`aims`), and does the better.
+//! Tactics `regular`: a club player. It ranks its `targets` and hands out `duties`. Then each unit
+//! weighs its best volley (`fighting`) against its best move (`aims`), and does the better.
 
 mod aims;
+mod duties;
 mod fighting;
+mod landmarks;
 mod marching;
-mod plan;
+mod nerve;
 mod style;
+mod targets;
 
 use self::aims::Aim;
-use self::plan::{Nerve, Plan};
+use self::duties::Duties;
+use self::landmarks::Landmarks;
+use self::nerve::Nerve;
 use self::style::Style;
+use self::targets::Targets;
 use super::spending::{Quartermaster, expected_hits};
 
 use crate::open_table::UnitId;
 use crate::systems::staff_points::actions::Orders;
 use crate::systems::staff_points::game::Army;
+use crate::systems::staff_points::view::View;
 
 #[derive(Clone, Debug)]
 pub struct Regular {
     style: Style,
-    plan: Plan,
+    landmarks: Landmarks,
+    targets: Targets,
+    duties: Duties,
+    /// When it last took stock: the turn, and how many setbacks each side had had.
+    turn: u16,
+    setbacks: [u32; 2],
 }
 
 impl Regular {
     pub fn new(army: &Army) -> Self {
         let style = Style::CLUB;
-        Self { style, plan: Plan::new(army, &style) }
+        Self {
+            style,
+            landmarks: Landmarks::new(army),
+            targets: Targets::new(army, &style),
+            duties: Duties::new(army),
+            turn: 0,
+            setbacks: [0; 2],
+        }
     }
 
     pub fn forget(&mut self) {
-        self.plan.forget();
+        self.turn = 0;
+        self.duties.forget();
+    }
+
+    /// Plans last until the turn ends, or a unit falls back or is removed.
+    #[inline(always)]
+    fn take_stock(&mut self, view: View<'_>, quartermaster: &Quartermaster) {
+        let is_new_turn = std::mem::replace(&mut self.turn, view.turn()) != view.turn();
+        let mut has_news = |side| {
+            std::mem::replace(&mut self.setbacks[side], view.setbacks(side)) != view.setbacks(side)
+                || is_new_turn
+        };
+        let (of_friends, of_enemies) = (has_news(view.side), has_news(view.side.enemy()));
+        // In the last turn, who stands on which objective is too important to go by memory.
+        if of_enemies || view.turn() == view.scenario.turns {
+            self.targets.revise(view, &self.style, is_new_turn);
+        }
+        if of_friends {
+            let is_steady =
+                |unit| Nerve::of(view, &self.style, quartermaster, unit) == Nerve::Steady;
+            self.duties.revise(view, &self.style, &self.landmarks, is_steady);
+        }
     }
 
     #[inline(always)]
     pub fn command(&mut self, orders: &mut impl Orders, quartermaster: &Quartermaster) {
-        self.plan.revise(orders.view(), &self.style, quartermaster);
+        self.take_stock(orders.view(), quartermaster);
         while let Some(unit) = quartermaster.next_unit(orders) {
             let nerve = Nerve::of(orders.view(), &self.style, quartermaster, unit);
             while self.has_more_to_do(orders, quartermaster, unit, nerve)

@@ -1,5 +1,5 @@
 //! The weights behind `regular`'s judgement. Each is a pure number that scales something taken
-//! from the rules in force: a volley, a range, a move or a card. The values come from self-play.
+//! from the rules in force: a volley, a range, a move, a card or the d100. The values come from self-play.
 
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
@@ -44,10 +44,8 @@ pub struct Style {
     /// The cards that each hit is thought to have cost an enemy's level.
     pub wear: f32,
 
-    /// A unit pulls out of range if its next test looks to be this near a rout.
-    pub shaken: f32,
-    /// A unit makes for home if it looks to be this near a rout `foresight` tests from now.
-    pub doomed: f32,
+    /// A unit leaves the line if its level looks to be this near a rout `foresight` tests from now.
+    pub margin: f32,
     pub foresight: f32,
     /// The share of its brigade's points that a unit can hope to be mended with.
     pub relief: f32,
@@ -77,8 +75,7 @@ impl Style {
         storm: 0.69,
         patience: 1.1,
         wear: 0.14,
-        shaken: -2.55,
-        doomed: 16.16,
+        margin: 16.16,
         foresight: 1.15,
         relief: 0.75,
         retire: 0.76,

@@ -1,0 +1,124 @@
+//! Which enemies matter most. Every unit shares one ranking, and that is what concentrates their fire.
+
+use super::Style;
+use crate::ground::{Handicaps, MOST_UNITS, Slots};
+use crate::open_table::{Objective, UnitId};
+use crate::systems::staff_points::game::Army;
+use crate::systems::staff_points::view::View;
+
+/// What a hit on an enemy is worth, as a whole number whose last bits say which enemy it is, so
+/// that one maximum picks a target. Between equals, the first in the scenario's list ranks higher.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank(u32);
+
+impl Rank {
+    const ONE_HIT: f32 = (1 << 20) as f32;
+    const UNIT_BITS: u32 = MOST_UNITS as u32 - 1;
+
+    /// An amount that can be added to a rank without changing whose it is.
+    fn step(worth: f32) -> u32 {
+        (worth * Self::ONE_HIT) as u32 & !Self::UNIT_BITS
+    }
+
+    fn new(enemy: UnitId, worth: f32) -> Self {
+        Self(Self::step(worth) | (!(enemy as u32) & Self::UNIT_BITS))
+    }
+
+    /// Nobody, for the default rank.
+    #[inline(always)]
+    pub fn enemy(self) -> Option<UnitId> {
+        (self.0 != 0).then_some((!self.0 & Self::UNIT_BITS) as UnitId)
+    }
+
+    #[inline(always)]
+    pub fn worth(self) -> f32 {
+        self.0 as i32 as f32 / Self::ONE_HIT
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Target {
+    pub rank: Rank,
+    /// Its rank when it is unhurt and on no objective.
+    base: Rank,
+    /// What driving it off an objective would be worth on the last card, in hits.
+    pub eviction: f32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Targets {
+    pub by_unit: Slots<Target>,
+    /// Counts against going after an enemy that is far from every objective.
+    pub remoteness: Handicaps,
+    for_each_hit: u32,
+    most_hits: i32,
+    for_a_holder: u32,
+}
+
+impl Targets {
+    pub fn new(army: &Army, style: &Style) -> Self {
+        let points = |unit: UnitId| {
+            let profile = &army.profiles[unit];
+            let stands = if profile.is_gun { 1 } else { profile.figures };
+            army.rules.victory.stand_value(army.scenario.units[unit].arm) as f32 * stands as f32
+        };
+        let usual = army.enemies.clone().map(points).sum::<f32>() / army.enemies.len() as f32;
+        let mut by_unit = Slots::<Target>::default();
+        for enemy in army.enemies.clone() {
+            let above_usual =
+                if usual > 0.0 { (points(enemy) / usual - 1.0).min(2.0) } else { 0.0 };
+            let worth = 1.0
+                + style.prize * above_usual
+                + if army.profiles[enemy].is_gun { style.gun } else { 0.0 };
+            by_unit[enemy].base = Rank::new(enemy, worth.max(0.1));
+        }
+        let hits_per_figure = army.enemy_rules.hits_per_figure as f32;
+        Self {
+            by_unit,
+            remoteness: Handicaps::new(army.enemies.clone()),
+            for_each_hit: Rank::step(style.focus / hits_per_figure),
+            most_hits: (style.focus_limit * hits_per_figure) as i32,
+            for_a_holder: Rank::step(style.holder),
+        }
+    }
+
+    #[inline(never)]
+    pub fn revise(&mut self, view: View<'_>, style: &Style, is_new_turn: bool) {
+        let (objectives, formation) = (&view.scenario.objectives, view.enemy_formation());
+        for enemy in view.enemies.clone() {
+            let target = &mut self.by_unit[enemy];
+            let hits = view.troops(enemy).hits.min(self.most_hits) as u32;
+            (target.rank, target.eviction) = (Rank(target.base.0 + self.for_each_hit * hits), 0.0);
+        }
+        for (objective, owner) in objectives.iter().zip(view.field().owners()) {
+            let holders = formation.count_near(objective.at, objective.radius) as f32;
+            if holders > 0.0 {
+                let eviction = if *owner == Some(view.side) {
+                    0.0
+                } else {
+                    style.storm * stake(view, objective) / (holders * holders)
+                };
+                formation.each_near(objective.at, objective.radius, |enemy| {
+                    self.by_unit[enemy].rank.0 += self.for_a_holder;
+                    self.by_unit[enemy].eviction += eviction;
+                });
+            }
+        }
+        if is_new_turn {
+            self.remoteness.by_distance(
+                formation,
+                objectives.iter().map(|objective| objective.at),
+                style.objective_pull,
+            );
+        }
+    }
+}
+
+/// An objective's worth in hits. One that wins the battle is worth the enemy's whole army.
+pub fn stake(view: View<'_>, objective: &Objective) -> f32 {
+    if objective.wins_for.is_some() {
+        let figures: i32 = view.enemies.clone().map(|enemy| view.profiles[enemy].figures).sum();
+        return figures as f32 * view.enemy_rules.hits_per_figure as f32;
+    }
+    objective.value as f32 * view.lore.victory_point
+}
