@@ -3,7 +3,7 @@
 use super::rules::LostAtEdge;
 use super::{Scenario, TableRules, Unit, UnitId};
 use crate::engine::Side;
-use crate::ground::{Crowd, Formation, Ground, Length, Point, Slots};
+use crate::ground::{Crowd, Formation, Ground, Length, Point, Ray, Slots};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Presence {
@@ -182,9 +182,17 @@ impl Field {
         scenario: &Scenario,
         rules: &TableRules,
         unit: &Unit,
-        distance: Length,
+        mut distance: Length,
     ) -> FallBack {
         let place = self.places[unit.id];
+        if rules.slow_fall_backs {
+            // Past the edge there is no terrain to measure, so only a shortfall counts.
+            let way_home = Ray::between(place, self.home(scenario, unit));
+            let covered = scenario.grounds[unit.side].reach(&way_home, distance);
+            if covered < way_home.length {
+                distance = Length(covered as i32);
+            }
+        }
         if self.would_fall_off(scenario, rules, unit, distance) {
             FallBack::OffTheEdge
         } else if distance == Length::ZERO || place == self.home(scenario, unit) {

@@ -14,6 +14,8 @@ parameters! {
         /// When a fall-back loses a unit: "second-time" if it is already at its home edge,
         /// "first-time" if the fall-back would also carry it past the edge, or "never".
         [Ruling] lost_at_edge: LostAtEdge = "second-time";
+        /// Terrain slows a fall-back as it does a move.
+        [Ruling] slow_fall_backs: bool = false;
         /// A unit that can reach its home edge with a move may leave by it, giving away no more points.
         [Ruling] may_withdraw: bool = true;
     }

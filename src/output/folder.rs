@@ -5,6 +5,8 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use tempfile::TempDir;
+
 use super::{BattleLog, battle_log, tables};
 use crate::analysis::Run;
 use crate::engine::Vocabulary;
@@ -16,6 +18,16 @@ pub struct Folder {
     path: PathBuf,
     /// What the last run here wrote.
     earlier: Vec<String>,
+}
+
+/// A run's files, complete but not yet in place. Dropping it removes them.
+pub struct Staged {
+    aside: TempDir,
+    names: Vec<String>,
+}
+
+fn staging_name() -> String {
+    format!(".unfinished-{}", std::process::id())
 }
 
 impl Folder {
@@ -56,9 +68,18 @@ impl Folder {
         Ok(BattleLog::new(self.scratch_file()?, battles))
     }
 
-    pub fn save(&self, run: &Run<'_>, battles: Option<BattleLog>) -> Result<(), Error> {
+    /// Where [`Self::stage`] writes, for whoever must clear up after an interruption.
+    pub fn staging_path(folder: &Path) -> PathBuf {
+        folder.join(staging_name())
+    }
+
+    /// Writes every file aside. Nothing in the folder itself changes until they are committed.
+    pub fn stage(&self, run: &Run<'_>, battles: Option<BattleLog>) -> Result<Staged, Error> {
+        // Left by a run that was killed, and whose process number this one has inherited.
+        let _ = fs::remove_dir_all(Self::staging_path(&self.path));
         let aside = tempfile::Builder::new()
-            .prefix(".unfinished-")
+            .prefix(&staging_name())
+            .rand_bytes(0)
             .tempdir_in(&self.path)
             .map_err(Error::file("write in", &self.path))?;
         let vocabulary = run.baseline().outline.vocabulary;
@@ -76,12 +97,16 @@ impl Folder {
             writeln!(file)
         })?;
 
+        names.push(MANIFEST_FILE.to_owned());
+        Ok(Staged { aside, names })
+    }
+
+    pub fn commit(&self, Staged { aside, names }: Staged) -> Result<(), Error> {
         // A log left by an earlier run would pass for this one's.
         let stale_log = self.path.join(battle_log::FILE_NAME);
         if self.earlier.iter().any(|name| name == battle_log::FILE_NAME) && stale_log.exists() {
             fs::remove_file(&stale_log).map_err(Error::file("remove", &stale_log))?;
         }
-        names.push(MANIFEST_FILE.to_owned());
         names.iter().try_for_each(|name| {
             let place = self.path.join(name);
             fs::rename(aside.path().join(name), &place).map_err(Error::file("replace", &place))

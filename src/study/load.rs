@@ -121,10 +121,8 @@ pub(super) fn read(
     let top = Cursor::new(&tree, "");
     check_format(&top)?;
     top.only(&keys)?;
-    top.optional("compare", |compare| compare.only(&["tactics", "spending"]))?;
-    top.optional("tune", |tune| tune.only(&["goals", "knobs"]))?;
-
     let system = read_system(&top)?;
+    check_reserved(&top, system)?;
     if [&tree].into_iter().chain(&layers).all(|layer| layer.get("scenario").is_none()) {
         return Err(missing(
             &top,
@@ -157,13 +155,13 @@ pub(super) fn read(
             .iter()
             .map(|written| Expectation::read(written, &outline))
             .collect::<Result<_, _>>()?,
-        warnings,
+        warnings: Vec::new(),
         recorded: None,
         baseline,
     };
+    study.warn(warnings);
     add_variants(&mut study, &top, &draft, &outline.sides)?;
-    let mut seen = HashSet::new();
-    study.warnings.retain(|warning| seen.insert(warning.message().to_owned()));
+
     Ok(study)
 }
 
@@ -174,6 +172,26 @@ fn check_format(top: &Cursor<'_>) -> Result<(), Problem> {
             .help("use a newer sandtable for this study")),
         _ => Ok(()),
     }
+}
+
+/// No command reads `[compare]` or `[tune]`, but a slip in them should not lie in wait.
+fn check_reserved(top: &Cursor<'_>, system: &catalog::Entry) -> Result<(), Problem> {
+    if let Some(compare) = top.get("compare") {
+        compare.only(&["tactics", "spending"])?;
+        for (key, known) in [("tactics", system.tactics), ("spending", system.spending)] {
+            let names: Vec<_> = known.iter().map(|(name, _)| name).collect();
+            compare
+                .list_at(key)?
+                .iter()
+                .try_for_each(|name| name.one_of("choice", &names).map(drop))?;
+        }
+    }
+    if let Some(tune) = top.get("tune") {
+        tune.only(&["goals", "knobs"])?;
+        tune.list_at("goals")?;
+        tune.optional("knobs", Cursor::entries)?;
+    }
+    Ok(())
 }
 
 fn missing<'a>(top: &Cursor<'_>, key: &str, choices: impl Iterator<Item = &'a str>) -> Problem {
@@ -265,14 +283,15 @@ fn changes_from_baseline(
     sides: &[String; 2],
 ) -> Result<Node, Problem> {
     layers.iter().try_for_each(|layer| draft.apply(layer))?;
-    let mut resolved = draft.resolve()?;
-    if compile(study.system, &resolved, &mut study.warnings)?.outline().sides != *sides {
+    let (mut resolved, mut warnings) = (draft.resolve()?, Vec::new());
+    if compile(study.system, &resolved, &mut warnings)?.outline().sides != *sides {
         return Err(Cursor::new(&resolved, "")
             .require("scenario")?
             .require("sides")?
             .problem("is not the same as the baseline's, so the two cannot be compared")
             .help(format!("call the sides {} and {}, in that order", sides[0], sides[1])));
     }
+    study.warn(warnings);
     // A patch cannot remove a key. All that a scenario may leave out are lists, so empty them instead.
     if let (Some(own), Some(baseline)) =
         (resolved.get_mut("scenario"), study.baseline.get("scenario"))

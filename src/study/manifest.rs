@@ -158,8 +158,8 @@ impl Recorded {
         if own == self.signature {
             return Ok(());
         }
-        Err(Problem::new("these results were played by a build that plays differently, so this one would tell of other battles")
+        Err(Problem::new("these results come from a build that plays differently: the same seed gives other battles here")
             .note(format!("their signature of play is {}, and this build's is {own}", self.signature))
-            .help(format!("use the sandtable {} that wrote them, or run the study again", self.version)))
+            .help(format!("to see their battles, use the build of sandtable {} that wrote them", self.version)))
     }
 }

@@ -69,6 +69,19 @@ impl Study {
         names().position(|known| known == name).ok_or_else(unknown)
     }
 
+    /// Every variant repeats the baseline's warnings, so each is kept once, and only so many as anyone would read.
+    fn warn(&mut self, warnings: Vec<Problem>) {
+        const MOST_WARNINGS: usize = 50;
+
+        for warning in warnings {
+            if self.warnings.len() < MOST_WARNINGS
+                && self.warnings.iter().all(|known| known.message() != warning.message())
+            {
+                self.warnings.push(warning);
+            }
+        }
+    }
+
     fn try_resolve(&self, variant: usize) -> Result<Node, Problem> {
         let mut resolved = self.baseline.clone();
         merge(&mut resolved, &self.variants[variant].changes).map(|()| resolved)

@@ -196,6 +196,7 @@ fn check_sides<'a>(table: &Cursor<'a>, sides: &[String; 2]) -> Result<Vec<Cursor
 /// A scenario table without the keys that only say where it comes from, and with its units read in
 /// if they are in a file.
 fn own_part(scenario: &Node) -> Result<Node, Problem> {
+    Cursor::new(scenario, "scenario").optional("title", Cursor::text)?;
     let mut own = scenario.clone();
     own.remove("base");
     own.remove("title");

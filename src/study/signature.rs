@@ -1,13 +1,14 @@
-//! The signature of play: a digest of how this build plays a fixed set of battles. Two builds with
-//! the same signature play alike, so one can replay the other's results.
+//! The signature of play: a digest of how this build plays a fixed set of battles. A build whose
+//! signature differs cannot replay another's results.
 
 use std::hash::Hasher;
 
 use super::load;
+use crate::batch::Verdict;
 use crate::catalog;
 use crate::engine::Outcome;
 
-/// It is worked out afresh, not declared, so that no change of behaviour can forget to change it.
+/// It is worked out afresh, so nobody has to remember to change it. It notices only what the probe's battles reach.
 pub fn signature_of_play(system: &catalog::Entry) -> String {
     let probe = load::read(system.probe.name, &system.probe.source(), &[""; 0])
         .expect("the probe is a valid study");
@@ -17,6 +18,7 @@ pub fn signature_of_play(system: &catalog::Entry) -> String {
         let tally = probe.compile(variant).play_block(probe.seed, 1, &mut outcomes);
         let results = outcomes.iter().flat_map(|outcome| {
             [
+                Verdict(outcome.winner).index() as u64,
                 outcome.reason.into(),
                 outcome.turns.into(),
                 outcome.points[0].into(),

@@ -159,3 +159,34 @@ fn a_battle_allocates_nothing() {
         assert_eq!(allocations(20), allocations(500));
     }
 }
+
+#[test]
+fn memory_does_not_grow_with_battles_and_only_by_a_tally_with_each_variant() {
+    let peak = |edits: &[&str]| {
+        let study = from_text(
+            include_str!("../../tests/acceptance/firefight.toml"),
+            &[&["variants=[]"], edits].concat(),
+        )
+        .unwrap();
+        // The counter sees one thread, so the batch must have no other.
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        let play = || {
+            drop(crate::batch::play(
+                study.variants.len(),
+                |variant| study.compile(variant),
+                1,
+                study.battles,
+                &(),
+            ))
+        };
+        pool.install(|| allocation_counter::measure(play).bytes_max)
+    };
+    assert!(peak(&["battles=280000"]) < peak(&["battles=70000"]) + 50_000);
+    let sweep = |cells| {
+        peak(&[
+            "battles=100",
+            &format!("sweep.rules.costs.charge={{ from = 1, to = {cells}, step = 1 }}"),
+        ])
+    };
+    assert!(sweep(110) - sweep(10) < 100 * 20_000);
+}

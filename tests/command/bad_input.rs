@@ -41,6 +41,7 @@ fn a_misspelt_key() {
 #[test]
 fn a_misspelt_name() {
     refused("rules.morale.pips = 'hant'", &["did you mean `haunt`?"]);
+    refused("compare.spending = ['horde']", &["did you mean `hoard`?"]);
     refused("presets = ['quick-mele']", &["did you mean `quick-melee`?"]);
     refused("players.union.tactics = 'genius'", &["choose from `regular`, `stand`, `random`"]);
     refused("[[variants]]\nname = 'v'\nscenario = 'meting'", &["did you mean `meeting`?"]);

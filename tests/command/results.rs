@@ -52,15 +52,38 @@ fn a_long_run_keeps_its_rows_in_order_and_starts_with_the_battles_of_a_short_one
     let (long, short) = (desk.read("long/battles.csv"), desk.read("short/battles.csv"));
     let (long, short): (Vec<_>, Vec<_>) =
         (long.lines().skip(1).collect(), short.lines().skip(1).collect());
+    let without_number = |line: &&str| line.split(',').skip(2).collect::<String>();
     for (long, short) in long.chunks(70_000).zip(short.chunks(300)) {
         assert_eq!(&long[..300], short);
-        assert!(
-            long.iter()
-                .zip(1..)
-                .all(|(line, battle)| line.split(',').nth(1) == Some(&battle.to_string()))
+        assert_ne!(
+            long[65_536..65_836].iter().map(without_number).collect::<Vec<_>>(),
+            short.iter().map(without_number).collect::<Vec<_>>()
         );
     }
     assert_eq!(long.len(), 5 * 70_000);
+    for battle in [65_536, 65_537, 69_999, 70_000] {
+        let replay = events(&desk.ok(&[
+            "replay",
+            "long",
+            "--variant=pips once",
+            "--format=jsonl",
+            "--battle",
+            &battle.to_string(),
+        ]));
+        let result = replay.last().unwrap();
+        let cells = [
+            &result["winner"],
+            &result["reason"],
+            &result["turns"],
+            &result["points"][0],
+            &result["points"][1],
+        ]
+        .map(|cell| cell.to_string().replace('"', ""));
+        assert_eq!(
+            long[2 * 70_000 + battle - 1],
+            format!("pips once,{battle},{}", cells.join(","))
+        );
+    }
 }
 
 #[test]
@@ -229,6 +252,39 @@ fn a_folder_repeats_its_run() {
     FILES.iter().for_each(|file| {
         assert!(desk.read(&format!("out/{file}")) == desk.read(&format!("again/{file}")), "{file}")
     });
+}
+
+#[test]
+fn a_build_that_plays_differently_never_runs_a_folder_over_itself() {
+    let desk = bilbos_hill(&[BASELINE_ONLY]);
+    desk.write(
+        "out/manifest.json",
+        desk.read("out/manifest.json").replace("\"signature\": \"", "\"signature\": \"old"),
+    );
+    desk.refused(&["run", "out", "--out=./out"], &["plays differently", "--out"]);
+    let ran = desk.attempt(&["run", "out", "--out=afresh"]);
+    assert!(ran.code == 0 && ran.err.starts_with("warning"), "{}", ran.err);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_run_exits_130_and_writes_nothing() {
+    use std::process::{Command, Stdio};
+
+    let desk = Desk::new();
+    let mut run = Command::new(assert_cmd::cargo::cargo_bin!("sandtable"));
+    let mut run = run
+        .args(["run", "meeting", "--battles=1000000000", "--threads=1", "--out=out"])
+        .current_dir(desk.path(""))
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    // It listens for Ctrl-C before it makes the folder.
+    while !desk.path("out").exists() && run.try_wait().unwrap().is_none() {
+        std::thread::yield_now();
+    }
+    Command::new("sh").args(["-c", &format!("kill -INT {}", run.id())]).status().unwrap();
+    assert_eq!((run.wait().unwrap().code(), desk.names_in("out")), (Some(130), vec![]));
 }
 
 #[test]

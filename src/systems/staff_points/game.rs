@@ -1,10 +1,11 @@
 //! One variant, compiled: both sides' rules, the scenario, and what follows from them for each unit.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::battle::Battle;
 use super::events::VOCABULARY;
+use super::melee_odds::MeleeOdds;
 use super::players::{General, Lore, PlayerChoice};
 use super::rules::{MOST_FIGURES, MOST_LEVEL, Pool, Rules};
 use super::sequence::Card;
@@ -44,6 +45,15 @@ pub struct Army {
     /// For the units of both sides.
     pub profiles: Slots<Profile>,
     pub lore: Lore,
+    melee_odds: OnceLock<MeleeOdds>,
+}
+
+impl Army {
+    /// For its own charges. They take longer to work out than all the rest of a variant, so
+    /// checking a large sweep leaves them until a player asks.
+    pub fn melee_odds(&self) -> &MeleeOdds {
+        self.melee_odds.get_or_init(|| MeleeOdds::new(&self.rules.melee, &self.enemy_rules.melee))
+    }
 }
 
 /// A unit's fixed numbers under the rules in force.
@@ -120,6 +130,7 @@ impl Variant {
                 ..accounts.partition_point(|account| account.side <= side),
             profiles: profiles.clone(),
             lore: Lore::new(&rules, &scenario, &profiles, side),
+            melee_odds: OnceLock::new(),
         };
         Ok(Self {
             armies: [army(Side::First), army(Side::Second)],

@@ -193,7 +193,9 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
 
         let mut played = [0; MOST_ROUNDS];
         played[..rounds].copy_from_slice(&drawn[..rounds]);
-        dice.draw(&mut played[..rounds], rounds);
+        if rules.random_order {
+            dice.draw(&mut played[..rounds], rounds);
+        }
         self.announce(Event::Hand { unit, drawn, played: &played[..rounds] });
         played
     }

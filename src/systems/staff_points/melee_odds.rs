@@ -98,7 +98,7 @@ impl MeleeOdds {
     pub fn new(attacker: &Melee, defender: &Melee) -> Self {
         let (attacker_hands, defender_hands) = (attacker.kept_hands(), defender.kept_hands());
         let rounds = attacker.rounds as usize;
-        let orders = orders(rounds);
+        let orders = orders(if attacker.random_order { rounds } else { 1 });
 
         // The smallest hand can be left with any set of best cards that a larger one can.
         let against_each_size = |&(own, _): &Kept| {
@@ -149,7 +149,7 @@ impl MeleeOdds {
     }
 }
 
-/// Every order in which so many cards can be played.
+/// Every order of the first so many cards.
 fn orders(rounds: usize) -> Vec<[usize; MOST_ROUNDS]> {
     (1..rounds).fold(vec![std::array::from_fn(|place| place)], |orders, last| {
         let swapped = |mut order: [usize; MOST_ROUNDS], place| {

@@ -1,5 +1,5 @@
-//! Staff Points, by Wally Simon (PW Review, February 1990): American Civil War rules in which a
-//! commander sees his losses, but not what they have done to morale until the unit is tested.
+//! Staff Points, by Wally Simon (PW Review, February 1990): American Civil War rules in which
+//! the effect of casualties on morale stays hidden until a test reveals it.
 //!
 //! `sequence`, `actions`, `supply`, `fire`, `morale` and `melee` are the rulebook, a chapter each.
 

@@ -39,10 +39,14 @@ impl Morale {
         if cards < size { (0, cards as usize) } else { (cards / size, (cards % size) as usize) }
     }
 
-    /// The buy-offs that would clear `pips`. An odd last pip takes a whole one.
+    /// The buy-offs that would clear `pips`, or as many of them as can be cleared.
     #[inline]
     pub fn buy_offs_to_clear(&self, pips: i32) -> i32 {
-        purchases_to_cover(pips, self.buyoff)
+        if self.odd_pips {
+            purchases_to_cover(pips, self.buyoff)
+        } else {
+            pips.checked_div(self.buyoff).unwrap_or(0)
+        }
     }
 
     /// The boosts that would raise a level by `shortfall` or more.

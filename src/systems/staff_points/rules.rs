@@ -154,7 +154,7 @@ parameters! {
         [Stated] extra_fire: i32 = 1, in 0..=MOST_POINTS;
         /// Raises a unit's level by morale.boost.
         [Stated] morale_boost: i32 = 1, in 0..=MOST_POINTS;
-        /// Removes morale.buyoff pips. Fewer cost the same.
+        /// Removes morale.buyoff pips.
         [Stated] pip_buyoff: i32 = 1, in 0..=MOST_POINTS;
         /// Lets a unit act again after a failed test, under morale.needs_rally.
         [Ruling] rally: i32 = 1, in 0..=MOST_POINTS;
@@ -201,6 +201,8 @@ parameters! {
         [Stated] cover: i32 = 0, in -1000..=1000;
         /// Hits for the modified roll. The last row takes anything higher.
         [Stated] table: Bands<Hits> = [{ up_to = 60, hits = 0 }, { up_to = 120, hits = 1 }, { up_to = 200, hits = 3 }];
+        /// A unit of either side that stands between the firer and its target blocks the volley.
+        [Ruling] units_block: bool = false;
         /// A unit that an enemy moves past, in range and sight, gets a volley at it by passing a d100 against its level.
         [Stated] pass_through: bool = false;
         /// Tries at pass-through fire that a unit has on one card.
@@ -236,6 +238,8 @@ parameters! {
         [Ruling] new_deck: bool = true;
         /// Pips that one buy-off removes.
         [Stated] buyoff: i32 = 2, in 0..=1000;
+        /// Fewer pips than that can be bought off too, at the full price.
+        [Ruling] odd_pips: bool = true;
         /// What one boost adds to the level, for good.
         [Stated] boost: i32 = 5, in 0..=1000;
         /// The highest level that boosts can reach.
@@ -277,13 +281,13 @@ choices! {
 
 parameters! {
     pub struct Melee {
-        /// Cards after the one on which contact was made, at whose end the melee is fought.
+        /// How many more cards are played after a charge's own, before its melee is fought.
         [Stated, shared] delay: i32 = 1, in 0..=10;
         /// That wait runs on into the next turn; otherwise the turn's end cuts it short.
         [Ruling, shared] waits_across_turns: bool = true;
-        /// Contacts still open when the last turn ends are fought out.
+        /// Melees that are pending after the battle's last card are settled.
         [Ruling, shared] fought_out: bool = true;
-        /// A charged unit may fire at its attacker on its own card.
+        /// A unit that has been charged can shoot at the charger if its card comes up first.
         [Ruling] defensive_fire: bool = true;
         /// Other units may fire at an enemy that is in contact.
         [Ruling] fire_into_contact: bool = false;
@@ -309,8 +313,10 @@ parameters! {
         [Ruling] most_cards: i32 = 16, in 1..=MOST_CARDS as i32;
         /// The deck. Each unit draws from one of its own.
         [Stated] deck: Deck = [1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4];
-        /// Best cards that each unit keeps and plays, one a round, in random order.
+        /// Best cards that each unit keeps and plays, one a round.
         [Stated, shared] rounds: i32 = 3, in 1..=MOST_ROUNDS as i32;
+        /// They are played in random order; otherwise both units play their highest first.
+        [Ruling, shared] random_order: bool = true;
         /// Who wins: whoever takes the "most" rounds, or "two" of the three (over half), as the article has it.
         [Ruling, shared] win: MeleeWin = "most";
         /// A melee that nobody wins goes to the "defender", or first to a "refight" with new cards.

@@ -62,7 +62,7 @@ pub struct Sheet {
 pub struct Contact {
     pub attacker: UnitId,
     pub defender: UnitId,
-    /// The melee is fought at the end of the card that brings the clock to this.
+    /// The clock's reading for the last card that is played before the melee.
     pub due: u32,
 }
 

@@ -252,7 +252,18 @@ impl<'a> View<'a> {
     #[inline(always)]
     fn bears_on(self, unit: UnitId, point: Point) -> bool {
         let place = self.place(unit);
-        place.is_within(self.profiles[unit].range, point) && self.ground.in_sight(place, point)
+        place.is_within(self.profiles[unit].range, point)
+            && self.ground.in_sight(place, point)
+            && !(self.rules.fire.units_block && self.is_masked(place, point))
+    }
+
+    /// Whether a unit that is at neither end stands on the line between two places.
+    #[cold]
+    fn is_masked(self, from: Point, to: Point) -> bool {
+        let (line, radius) = (Ray::between(from, to), f64::from(self.rules.table.frontage.0) / 2.0);
+        (0..self.scenario.units.len()).map(|unit| line.locate(self.place(unit))).any(
+            |(along, left)| left.abs() < radius && along > radius && along < line.length - radius,
+        )
     }
 
     /// A volley needs an enemy in range and sight. A unit in contact may fire only at its attacker,

@@ -6,9 +6,8 @@ use crate::engine::Side;
 use crate::ground::Slots;
 use crate::open_table::{Arm, Scenario, UnitId};
 use crate::systems::staff_points::game::Profile;
-use crate::systems::staff_points::melee::Fighter;
-use crate::systems::staff_points::melee_odds::MeleeOdds;
-use crate::systems::staff_points::rules::{AdvantageFor, Fire, Hand, Melee, Purchase, Rules};
+
+use crate::systems::staff_points::rules::{Fire, Purchase, Rules};
 
 /// The mean hits of one volley.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,7 +22,7 @@ pub struct Lore {
     volleys: Vec<[Volley; 2]>,
     /// Where each unit's arm begins in `volleys`.
     volleys_from: Slots<u16>,
-    charges: MeleeOdds,
+
     /// The mean hits of a fresh unit's plain volley: the yardstick for what an action is worth.
     pub action: f32,
     /// Hits that a staff point buys when it is spent on fire.
@@ -37,8 +36,6 @@ pub struct Lore {
     pub income: f32,
     /// The share of the enemy's hits that cover prevents.
     pub cover_saving: f32,
-    /// How far a unit's P must lead the enemy's before a charge is anything like an even bet.
-    pub lead_to_charge: i32,
     /// The lowest price of anything that a unit can do beyond its free actions.
     pub cheapest_action: i64,
 }
@@ -121,7 +118,7 @@ impl Lore {
                 volleys.extend((0..=largest.figures).map(volley));
             }
         }
-        let charges = MeleeOdds::new(&own.melee, &enemy.melee);
+
         let mean_card = own.morale.deck.mean() as f32;
         let price_a_pip =
             |price: i32, pips: f32| if pips > 0.0 { price as f32 / pips } else { f32::INFINITY };
@@ -132,8 +129,7 @@ impl Lore {
             volleys,
             volleys_from,
             mending_price: by_buy_off.min(by_boost),
-            lead_to_charge: lead_to_charge(&charges, &own.melee, &enemy.melee),
-            charges,
+
             action,
             going_rate,
             victory_point: enemy.hits_per_figure as f32 / stand_value.max(0.1),
@@ -151,56 +147,5 @@ impl Lore {
     pub fn volley(&self, unit: UnitId, figures: i32, target_in_cover: bool) -> Volley {
         self.volleys[usize::from(self.volleys_from[unit]) + figures as usize]
             [usize::from(target_in_cover)]
-    }
-
-    /// The chance that a charge wins, with the ruling on level melees applied. The advantage die is
-    /// taken at its middle.
-    pub fn charge_chance(
-        &self,
-        [own, enemy]: [&Melee; 2],
-        attacker: Fighter,
-        defender: Fighter,
-    ) -> f32 {
-        let hand = |rules: &Melee, own, enemy| {
-            let die = if rules.rolls_advantage_die(own) { rules.advantage_die / 2 + 1 } else { 0 };
-            rules.hand_size(own, enemy, die)
-        };
-        win_chance(
-            &self.charges,
-            own,
-            hand(own, attacker, defender),
-            hand(enemy, defender, attacker),
-        )
-    }
-}
-
-fn win_chance(odds: &MeleeOdds, rules: &Melee, own_hand: usize, enemy_hand: usize) -> f32 {
-    let fight = odds.with_hands(own_hand, enemy_hand);
-    (0..rules.most_fights()).fold(0.0, |later, _| fight.attacker + fight.level * later) as f32
-}
-
-/// This is only a sieve. Where P does not decide the hands it lets everything through.
-fn lead_to_charge(odds: &MeleeOdds, own: &Melee, enemy: &Melee) -> i32 {
-    const WORTH_A_LOOK: f32 = 0.45;
-
-    let sizes_hands = |rules: &Melee| {
-        (rules.hand, rules.cards, rules.points_per_card, rules.loser_hits, rules.round_hits)
-    };
-    if own.hand != Hand::Points
-        || own.advantage_for == AdvantageFor::Either
-        || sizes_hands(own) != sizes_hands(enemy)
-    {
-        return i32::MIN;
-    }
-    let hands = |rules: &Melee| rules.rounds as usize..=rules.largest_hand();
-    let pairs =
-        hands(own).flat_map(|own_hand| hands(enemy).map(move |enemy_hand| (own_hand, enemy_hand)));
-    let fair = pairs.filter(|&(own_hand, enemy_hand)| {
-        win_chance(odds, own, own_hand, enemy_hand) >= WORTH_A_LOOK
-    });
-    match fair.map(|(own_hand, enemy_hand)| own_hand as i32 - enemy_hand as i32).min() {
-        Some(cards @ 1..) => cards * own.points_per_card,
-        Some(_) => i32::MIN,
-        None => i32::MAX,
     }
 }

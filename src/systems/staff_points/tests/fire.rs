@@ -86,6 +86,17 @@ fn hills_woods_and_towns_block_sight_and_walls_and_roads_do_not() {
 }
 
 #[test]
+fn a_unit_in_the_way_blocks_a_volley_only_if_switched() {
+    let can_fire = |(blocks, x)| {
+        let rows = [('u', 24.0, 29.0, ""), ('u', x, 24.0, ""), ('c', 24.0, 19.0, "")];
+        Tabletop::new(&format!("{}rules.fire.units_block = {blocks}", units(&rows)))
+            .view(UNION)
+            .can_fire_at(0, 2)
+    };
+    assert_eq!([(false, 24.0), (true, 25.4), (true, 25.5)].map(can_fire), [true, false, true]);
+}
+
+#[test]
 fn nobody_fires_at_a_friend() {
     let mut table = Tabletop::new(&units(&[
         ('u', 24.0, 29.0, ""),

@@ -49,6 +49,14 @@ fn one_round_to_none_wins_by_most_but_is_level_by_the_letter() {
 }
 
 #[test]
+fn a_switch_has_both_play_their_highest_first() {
+    let mut table = in_contact("rules.melee.random_order = false");
+    fight(&mut table, [&hand(8, [2, 4, 4])[..1], &hand(8, [4, 3, 3])[..1]].concat());
+    assert_eq!(table.events("rounds")[0]["attacker_cards"], serde_json::json!([4, 4, 2]));
+    assert_eq!(hits(&table), [1 + 2, 1]);
+}
+
+#[test]
 fn a_level_melee_goes_to_the_defender() {
     let mut table = in_contact("");
     fight(&mut table, hands([4, 3, 3], [3, 4, 3]));

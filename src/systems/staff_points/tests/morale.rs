@@ -103,6 +103,24 @@ fn an_odd_last_pip_costs_a_whole_buy_off_and_no_more_is_charged() {
 }
 
 #[test]
+fn a_switch_leaves_an_odd_pip_on_the_sheet() {
+    let mut table = the_99th("rules.morale.odd_pips = false");
+    table.mark(BLUE, 70, 3);
+    test(&mut table, Puppet { buy_offs: 9, ..PASSIVE }, [cards(&[2]), d100(1)]);
+    assert_eq!((table.level_and_pips(BLUE), table.state.purses[0]), ((68, 1), 4));
+}
+
+#[test]
+fn woods_slow_a_fall_back_only_if_switched() {
+    let woods = "scenario.terrain = [{ name = 'w', kind = 'woods', x = 0, y = 20, width = 48, depth = 28 }]";
+    for (slow, y) in [(false, 41), (true, 35)] {
+        let mut table = the_99th(&format!("{woods}\nrules.table.slow_fall_backs = {slow}"));
+        test(&mut table, PASSIVE, [cards(&[3, 4]), d100(64)]);
+        assert_eq!(table.place(BLUE), at(24, y));
+    }
+}
+
+#[test]
 fn boosts_have_no_ceiling_but_the_purse_or_a_cap() {
     for (changes, level, left) in [("", 123, 0), ("rules.morale.cap = 105", 105, 3)] {
         let mut table = the_99th(changes);

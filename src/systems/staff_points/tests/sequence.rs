@@ -64,7 +64,7 @@ fn a_turn_is_one_pass_through_a_fresh_deck_of_seven() {
 }
 
 #[test]
-fn a_melee_is_fought_at_the_end_of_the_card_after_contact() {
+fn a_melee_waits_until_one_more_card_has_been_played() {
     let (mut table, union) = charging("");
     turn_card(&mut table, union, [cards(&[UNION_ACTS, REBEL_ACTS])]);
     assert_eq!(table.state.contacts.len(), 1);

@@ -99,7 +99,7 @@ impl Regular {
             |enemy| {
                 let looks_weak = strength
                     - view.enemy_rules.melee.points(self.guess(view, enemy), 0)
-                    >= view.lore.lead_to_charge;
+                    >= self.charge_odds.fair_lead;
                 if !looks_weak && self.targets.by_unit[enemy].eviction <= at_stake {
                     return;
                 }
@@ -140,7 +140,8 @@ impl Regular {
             advantage: view.scenario.grounds[view.side.enemy()].gives_advantage(view.place(enemy)),
             ..self.guess(view, enemy)
         };
-        let chance = lore.charge_chance([&own_rules.melee, &enemy_rules.melee], attacker, defender);
+        let chance =
+            self.charge_odds.chance([&own_rules.melee, &enemy_rules.melee], attacker, defender);
 
         // The loser is taken to lose about one round more than the winner.
         let defeat = |rules: &Melee| {

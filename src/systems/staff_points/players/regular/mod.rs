@@ -2,6 +2,7 @@
 //! weighs its best volley (`fighting`) against its best move (`aims`), and does the better.
 
 mod aims;
+mod charge_odds;
 mod duties;
 mod fighting;
 mod landmarks;
@@ -11,6 +12,7 @@ mod style;
 mod targets;
 
 use self::aims::Aim;
+use self::charge_odds::ChargeOdds;
 use self::duties::Duties;
 use self::landmarks::Landmarks;
 use self::nerve::Nerve;
@@ -27,6 +29,7 @@ use crate::systems::staff_points::view::View;
 pub struct Regular {
     style: Style,
     landmarks: Landmarks,
+    charge_odds: ChargeOdds,
     targets: Targets,
     duties: Duties,
     /// When it last took stock: the turn, and how many setbacks each side had had.
@@ -40,6 +43,7 @@ impl Regular {
         Self {
             style,
             landmarks: Landmarks::new(army),
+            charge_odds: ChargeOdds::new(army),
             targets: Targets::new(army, &style),
             duties: Duties::new(army),
             turn: 0,
