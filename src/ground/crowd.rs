@@ -7,6 +7,14 @@ use super::{Edge, Formation, Ground, Length, Point, Ray, Slots};
 /// Hundredths of an inch left between discs, so that rounding a position never makes an overlap.
 const CLEARANCE: f64 = 2.0;
 
+/// Where a move would end, which is where it began if there is no room to move at all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Route {
+    pub to: Point,
+    /// The place of the unit that cut it short.
+    pub obstacle: Option<Point>,
+}
+
 /// Everyone on the table, as seen by one unit that wants to move.
 #[derive(Clone, Debug)]
 pub struct Crowd<'a> {
@@ -54,11 +62,17 @@ impl Crowd<'_> {
             && self.occupant(self.friends, spot).or_else(|| self.enemy_at(spot)).is_none()
     }
 
-    /// How far along `ray`, up to `distance`, the mover gets before it would touch an enemy; and
+    /// How far along `ray`, up to `distance`, the mover gets before it would touch an enemy; that enemy's place; and
     /// whether it passes so close to one that rounding its place could put it on top.
     #[inline(always)]
-    fn run_among_enemies(&self, ray: &Ray, distance: f64, ignoring: Option<Point>) -> (f64, bool) {
-        let (mut run, mut grazes, lane) = (distance, false, f64::from(self.frontage.0) + CLEARANCE);
+    fn run_among_enemies(
+        &self,
+        ray: &Ray,
+        distance: f64,
+        ignoring: Option<Point>,
+    ) -> (f64, Option<Point>, bool) {
+        let (mut run, mut obstacle, mut grazes) = (distance, None, false);
+        let lane = f64::from(self.frontage.0) + CLEARANCE;
         // A circle round the middle of the move takes in far fewer than one round its start.
         self.enemies.each_near(
             ray.at(distance / 2.0),
@@ -67,20 +81,21 @@ impl Crowd<'_> {
                 let place = self.places[enemy];
                 if ray.locate(place).1.abs() < lane && Some(place) != ignoring {
                     match ray.meets(place, self.frontage) {
-                        Some(meets) if meets < distance => run = lesser(run, meets - CLEARANCE),
-                        _ => {}
+                        Some(meets) if meets < distance && meets - CLEARANCE < run => {
+                            (run, obstacle) = (meets - CLEARANCE, Some(place))
+                        }
+                        _ => grazes = true,
                     }
-                    grazes = true;
                 }
             },
         );
-        (run, grazes)
+        (run, obstacle, grazes)
     }
 
     #[inline(never)]
     fn is_clear_of_enemies(&self, from: Point, to: Point, ignoring: Option<Point>) -> bool {
         let ray = Ray::between(from, to);
-        self.run_among_enemies(&ray, ray.length, ignoring).0 >= ray.length
+        self.run_among_enemies(&ray, ray.length, ignoring).1.is_none()
     }
 
     /// Whether no enemy, and no impassable ground, lies on the straight way between two places.
@@ -88,20 +103,21 @@ impl Crowd<'_> {
         self.is_clear_of_enemies(from, to, None) && !self.ground.is_barred(from, to)
     }
 
-    /// The furthest spot up to `distance` along `ray` where the mover can end, if it can move at
-    /// all, and whether another unit stopped it short.
+    /// The furthest that the mover can go along `ray`, up to `distance`.
     #[inline(always)]
-    pub fn advance(&self, ray: &Ray, distance: f64) -> Option<(Point, bool)> {
-        let (mut run, grazes) = self.run_among_enemies(ray, distance, None);
+    pub fn advance(&self, ray: &Ray, distance: f64) -> Route {
+        let (mut run, mut obstacle, grazes) = self.run_among_enemies(ray, distance, None);
+        let is_near_enemies = grazes || obstacle.is_some();
         while run >= CLEARANCE {
-            let spot = ray.at(run);
-            let enemy_there = || if grazes { self.enemy_at(spot) } else { None };
-            let Some(occupant) = self.occupant(self.friends, spot).or_else(enemy_there) else {
-                return Some((spot, run < distance));
+            let to = ray.at(run);
+            let enemy_there = || if is_near_enemies { self.enemy_at(to) } else { None };
+            let Some(occupant) = self.occupant(self.friends, to).or_else(enemy_there) else {
+                return Route { to, obstacle };
             };
             run = lesser(ray.meets(occupant, self.frontage).unwrap_or(run), run) - CLEARANCE;
+            obstacle = obstacle.or(Some(occupant));
         }
-        None
+        Route { to: ray.start, obstacle }
     }
 
     /// Where a charge on the unit at `target` ends: touching it, head on or else to one flank.
@@ -156,8 +172,7 @@ impl Crowd<'_> {
                 return end;
             }
         }
-        self.advance(&straight, lesser(back, self.ground.run_to_barrier(&straight)))
-            .map_or(start, |(end, _)| end)
+        self.advance(&straight, lesser(back, self.ground.run_to_barrier(&straight))).to
     }
 
     /// `wanted`, or a spot with room as few frontages as may be to one side or towards the table's centre.
@@ -216,9 +231,8 @@ mod tests {
         })
     }
 
-    fn eight_north(places: &[Point]) -> Option<Point> {
-        ask(places, |crowd| crowd.advance(&Ray::between(places[0], at(10, 48)), 800.0))
-            .map(|(spot, _)| spot)
+    fn eight_north(places: &[Point]) -> Point {
+        ask(places, |crowd| crowd.advance(&Ray::between(places[0], at(10, 48)), 800.0)).to
     }
 
     fn charge_the_last(places: &[Point]) -> Option<Point> {
@@ -227,18 +241,15 @@ mod tests {
 
     #[test]
     fn a_move_passes_through_friends_but_does_not_end_on_them() {
-        assert_eq!(eight_north(&[at(10, 10), at(10, 14)]), Some(at(10, 18)));
-        assert_eq!(eight_north(&[at(10, 10), at(10, 19)]), Some(Point { x: 1000, y: 1598 }));
+        assert_eq!(eight_north(&[at(10, 10), at(10, 14)]), at(10, 18));
+        assert_eq!(eight_north(&[at(10, 10), at(10, 19)]), Point { x: 1000, y: 1598 });
     }
 
     #[test]
     fn a_move_stops_short_of_an_enemy() {
-        assert_eq!(
-            eight_north(&[at(10, 10), Point::AWAY, at(10, 14)]),
-            Some(Point { x: 1000, y: 1098 })
-        );
-        assert_eq!(eight_north(&[at(10, 10), Point::AWAY, at(10, 13)]), None);
-        assert_eq!(eight_north(&[at(10, 10), Point::AWAY, at(13, 14)]), Some(at(10, 18)));
+        assert_eq!(eight_north(&[at(10, 10), Point::AWAY, at(10, 14)]), Point { x: 1000, y: 1098 });
+        assert_eq!(eight_north(&[at(10, 10), Point::AWAY, at(10, 13)]), at(10, 10));
+        assert_eq!(eight_north(&[at(10, 10), Point::AWAY, at(13, 14)]), at(10, 18));
     }
 
     #[test]

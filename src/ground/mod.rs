@@ -9,7 +9,7 @@ mod geometry;
 mod slots;
 mod terrain;
 
-pub use crowd::Crowd;
+pub use crowd::{Crowd, Route};
 pub use formation::{Formation, Handicaps};
 pub use geometry::{Edge, Length, Point, Ray, Rect};
 pub use slots::{MOST_UNITS, Slots};

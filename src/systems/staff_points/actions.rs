@@ -5,10 +5,10 @@ use super::events::Event;
 use super::game::Army;
 use super::rules::Purchase;
 use super::state::Contact;
-use super::view::{Price, Route, View};
+use super::view::{Price, View};
 use crate::dice::{Dice, Purpose};
 use crate::engine::{Loss, Observer, Side};
-use crate::ground::Point;
+use crate::ground::{Point, Route};
 use crate::open_table::{Unit, UnitId};
 
 /// A player's hold on its move-or-fire card. Each order is for the active unit, and is paid for and
@@ -30,7 +30,7 @@ pub trait Orders {
     fn takes_aim(&mut self, target: UnitId) -> bool;
     fn fire(&mut self, target: UnitId, rapid: bool) -> bool;
 
-    /// Where a move straight towards `goal` would end. The rules remember this too.
+    /// Where a move straight towards `goal` would end, if the unit may move. The rules remember this too.
     fn plot(&mut self, goal: Point) -> Option<Route>;
     fn march(&mut self, goal: Point) -> bool;
 
@@ -198,7 +198,11 @@ impl<D: Dice, O: Observer> Orders for MoveOrFire<'_, D, O> {
             Some((plotted, route)) if plotted == goal => Some(route),
             _ => self.plot(goal),
         };
-        let Some(Route { to, .. }) = route.filter(|_| self.use_move()) else { return false };
+        let Some(Route { to, .. }) =
+            route.filter(|route| route.to != self.place() && self.use_move())
+        else {
+            return false;
+        };
         self.battle.announce(Event::Move { unit: self.unit, from: self.place(), to });
         self.travel(to);
         true

@@ -8,7 +8,7 @@ use super::rules::Purchase;
 use super::sequence::Card;
 use super::state::{Sheet, State, Troops};
 use crate::engine::Side;
-use crate::ground::{Crowd, Formation, Length, Point, Ray};
+use crate::ground::{Crowd, Formation, Length, Point, Ray, Route};
 use crate::open_table::{Field, Points, Unit, UnitId};
 
 /// The battle without the enemy's record sheets and staff points, the order of the undrawn cards,
@@ -27,14 +27,6 @@ impl Deref for View<'_> {
     fn deref(&self) -> &Army {
         self.army
     }
-}
-
-/// Where a move would end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Route {
-    pub to: Point,
-    /// Another unit cuts it short.
-    pub is_hindered: bool,
 }
 
 /// What an action costs. One that is bought for no points is still a purchase, which a spending policy may refuse.
@@ -213,7 +205,7 @@ impl<'a> View<'a> {
         }
         let ray = Ray::between(self.place(unit), self.ground.table.nearest(goal));
         let reach = self.ground.reach(&ray, self.allowance(unit));
-        self.crowd(unit).advance(&ray, reach).map(|(to, is_hindered)| Route { to, is_hindered })
+        Some(self.crowd(unit).advance(&ray, reach))
     }
 
     /// Whether one move over the ground between would take the unit all the way to `goal`.

@@ -37,16 +37,16 @@ pub struct Thrift {
 
 impl Thrift {
     const CLUB: Self = Self {
-        bar: 1.08,
-        urgent_bar: 2.1,
-        spare_bar: 0.31,
-        plenty: 3.16,
-        keep_back: 1.85,
-        failure: 4.18,
-        danger: 0.49,
-        last_stand: 1.45,
-        horizon: 4.77,
-        retests: 0.16,
+        bar: 1.05,
+        urgent_bar: 3.77,
+        spare_bar: 0.16,
+        plenty: 3.3,
+        keep_back: 1.27,
+        failure: 2.63,
+        danger: 2.78,
+        last_stand: 1.04,
+        horizon: 7.96,
+        retests: 0.12,
     };
 }
 

@@ -89,8 +89,7 @@ impl Regular {
             .melee
             .points(Fighter { figures: view.troops(unit).figures, level, advantage: false }, 0);
         // An objective makes a charge worth a thought once it outweighs the hits at stake.
-        let at_stake = (view.rules.melee.loser_hits + view.rules.melee.round_hits) as f32
-            * (1.0 + self.style.patience * view.cards_left() as f32);
+        let at_stake = (view.rules.melee.loser_hits + view.rules.melee.round_hits) as f32;
 
         let (mut best, mut most) = (None, 0.0);
         view.enemy_formation().each_near(
@@ -149,8 +148,7 @@ impl Regular {
                 + if rules.fall_back.0 > 0 { style.repulse * lore.action } else { 0.0 }
         };
         let gain = defeat(&enemy_rules.melee) * self.hit_value(enemy)
-            + self.targets.by_unit[enemy].eviction
-                / (1.0 + style.patience * view.cards_left() as f32);
+            + self.targets.by_unit[enemy].eviction;
         chance * gain
             - (1.0 - chance) * (defeat(&own_rules.melee) + self.desertion_cost(view, unit))
     }

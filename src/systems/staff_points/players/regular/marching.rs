@@ -3,11 +3,11 @@
 use super::Regular;
 use super::aims::{Aim, Goal, IDLE, bears_on_an_enemy};
 use super::nerve::Nerve;
-use crate::ground::{Length, Point, Ray};
+use crate::ground::{Length, Point, Ray, Route};
 use crate::open_table::UnitId;
 use crate::systems::staff_points::actions::Orders;
 use crate::systems::staff_points::players::spending::Quartermaster;
-use crate::systems::staff_points::view::{Price, Route};
+use crate::systems::staff_points::view::Price;
 
 impl Regular {
     /// Spends one move on `aim`, if it is worth the price and gets anywhere.
@@ -68,45 +68,52 @@ fn head_for(orders: &mut impl Orders, unit: UnitId, goal: Goal) -> bool {
         }
     }
     let goal = view.ground.way_towards(here, goal);
-    let goal = match orders.plot(goal) {
-        Some(route) if !route.is_hindered || route.to.is_within(leeway, goal) => Some(goal),
-        hindered => step_aside(orders, unit, goal, hindered),
+    let (allowance, frontage) = (view.allowance(unit), view.rules.table.frontage);
+    // On a long march, losing the last of a move is not worth a detour.
+    let will_do = |end: Point| {
+        end.is_within(leeway, goal)
+            || !(end.is_within(allowance, goal) || end.is_within(frontage, here))
     };
-    goal.is_some_and(|goal| orders.march(goal))
+    match orders.plot(goal) {
+        Some(Route { to, obstacle: Some(obstacle) }) if !will_do(to) => {
+            let (heading, end) = way_past(orders, unit, obstacle, (goal, to), leeway);
+            // Shuffling up to a crowd is not worth an action.
+            (end.is_within(leeway, goal) || !end.is_within(frontage, here)) && orders.march(heading)
+        }
+        _ => orders.march(goal),
+    }
 }
 
-/// A way past whoever is in the straight one, or else whichever gets nearest.
+/// Tries brushing past `obstacle` on each hand. Returns where to head and where that ends, for
+/// whichever gets nearest to the goal; `straight` is the same for the way that the obstacle cut short.
 #[inline(never)]
-fn step_aside(
+fn way_past(
     orders: &mut impl Orders,
     unit: UnitId,
-    goal: Point,
-    straight: Option<Route>,
-) -> Option<Point> {
-    /// Places to try instead, in frontages: so far beyond the straight move's end, and so far to one side.
-    const ASIDE: [(f64, f64); 4] = [(0.3, 1.1), (0.3, -1.1), (0.7, 2.2), (0.7, -2.2)];
+    obstacle: Point,
+    straight: (Point, Point),
+    leeway: Length,
+) -> (Point, Point) {
+    /// Room left between the two, so that rounding cannot make them touch.
+    const ELBOW_ROOM: Length = Length(15);
 
-    let view = orders.view();
-    let (ray, frontage) = (Ray::between(view.place(unit), goal), view.rules.table.frontage);
-    // On a long march, losing the last of a move is not worth a detour.
-    let is_far = |route: &Route| {
-        !route.to.is_within(view.allowance(unit), goal) && !route.to.is_within(frontage, ray.start)
-    };
-    if straight.as_ref().is_some_and(is_far) || ray.length == 0.0 {
-        return straight.map(|_| goal);
-    }
-    let (ahead, step) = (ray.length.min(view.allowance(unit).0.into()), f64::from(frontage.0));
-    let (table, inward) = (view.ground.table, ray.inward(&view.ground.table));
-    let (mut best, mut short_by) = (
-        straight.map(|_| goal),
-        straight.map_or(ray.start, |route| route.to).distance_squared(goal),
-    );
-    for (beyond, aside) in ASIDE {
-        let spot = table.nearest(ray.beside(ahead + beyond * step, aside * step * inward));
-        match orders.plot(spot) {
-            Some(route) if !route.is_hindered => return Some(spot),
-            Some(route) if route.to.distance_squared(goal) < short_by => {
-                (best, short_by) = (Some(spot), route.to.distance_squared(goal))
+    let (view, goal) = (orders.view(), straight.0);
+    let to_obstacle = Ray::between(view.place(unit), obstacle);
+    let sin = f64::from((view.rules.table.frontage + ELBOW_ROOM).0) / to_obstacle.length.max(1.0);
+    let (sin, cos) = (sin.min(1.0), (1.0 - sin * sin).max(0.0).sqrt());
+    let (along, left) = to_obstacle.locate(goal);
+    let shorter_hand =
+        if left.abs() >= 1.0 { left.signum() } else { to_obstacle.inward(&view.ground.table) };
+
+    let mut best = straight;
+    for hand in [shorter_hand, -shorter_hand] {
+        // Along the tangent, as far as its nearest approach to the goal.
+        let run = (along * cos + left * sin * hand).max(0.0);
+        let heading = to_obstacle.beside(run * cos, run * sin * hand);
+        match orders.plot(heading) {
+            Some(route) if route.to.is_within(leeway, goal) => return (heading, route.to),
+            Some(route) if route.to.distance_squared(goal) < best.1.distance_squared(goal) => {
+                best = (heading, route.to)
             }
             _ => {}
         }

@@ -11,8 +11,10 @@ pub struct Style {
     pub gun: f32,
     /// for a target worth twice the usual victory points;
     pub prize: f32,
-    /// for a target that stands on an objective.
+    /// for a target that stands on an objective;
     pub holder: f32,
+    /// and for each hit that driving it off would be worth.
+    pub pressure: f32,
 
     /// The worth of a bought move towards the enemy, in actions.
     pub hurry: f32,
@@ -27,6 +29,9 @@ pub struct Style {
 
     /// Units sent to stand on each objective.
     pub keepers: f32,
+    /// The same for an objective that is not its own, once the side is behind with only `endgame` cards left.
+    pub stormers: f32,
+    pub endgame: f32,
     /// How far inside an objective's rim a keeper goes, as a share of its radius.
     pub depth: f32,
     /// Cards to spare at which an objective can wait no longer.
@@ -56,29 +61,32 @@ pub struct Style {
 
 impl Style {
     pub const CLUB: Self = Self {
-        focus: 0.02,
-        focus_limit: 1.0,
-        gun: -0.29,
-        prize: 0.28,
-        holder: 0.23,
-        hurry: 0.43,
-        stand_off: 0.55,
-        objective_pull: 1.4,
-        leash: 1.08,
-        detour: 0.75,
+        focus: 0.04,
+        focus_limit: 1.43,
+        gun: -0.19,
+        prize: 0.86,
+        holder: 0.27,
+        pressure: 0.07,
+        hurry: 0.47,
+        stand_off: 0.42,
+        objective_pull: 1.46,
+        leash: 0.01,
+        detour: 0.85,
         keepers: 2.71,
-        depth: 0.95,
-        slack: 4.29,
-        claim: 1.95,
-        last_chance: 7.7,
-        repulse: 3.36,
-        storm: 0.69,
-        patience: 1.1,
-        wear: 0.14,
-        margin: 16.16,
-        foresight: 1.15,
-        relief: 0.75,
-        retire: 0.76,
-        escape: 4.69,
+        stormers: 1.89,
+        endgame: 1.06,
+        depth: 0.89,
+        slack: 4.74,
+        claim: 2.57,
+        last_chance: 6.27,
+        repulse: 2.19,
+        storm: 0.36,
+        patience: 1.19,
+        wear: 0.39,
+        margin: 9.68,
+        foresight: 1.05,
+        relief: 0.4,
+        retire: 1.19,
+        escape: 6.03,
     };
 }

@@ -6,6 +6,9 @@ use crate::open_table::{Objective, UnitId};
 use crate::systems::staff_points::game::Army;
 use crate::systems::staff_points::view::View;
 
+/// The most that one objective adds to the worth of a hit, which also keeps a [`Rank`] from overflowing.
+const MOST_FOR_A_HOLDER: f32 = 4.0;
+
 /// What a hit on an enemy is worth, as a whole number whose last bits say which enemy it is, so
 /// that one maximum picks a target. Between equals, the first in the scenario's list ranks higher.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,7 +44,7 @@ pub struct Target {
     pub rank: Rank,
     /// Its rank when it is unhurt and on no objective.
     base: Rank,
-    /// What driving it off an objective would be worth on the last card, in hits.
+    /// What driving it off an objective would be worth, in hits.
     pub eviction: f32,
 }
 
@@ -52,7 +55,6 @@ pub struct Targets {
     pub remoteness: Handicaps,
     for_each_hit: u32,
     most_hits: i32,
-    for_a_holder: u32,
 }
 
 impl Targets {
@@ -78,7 +80,6 @@ impl Targets {
             remoteness: Handicaps::new(army.enemies.clone()),
             for_each_hit: Rank::step(style.focus / hits_per_figure),
             most_hits: (style.focus_limit * hits_per_figure) as i32,
-            for_a_holder: Rank::step(style.holder),
         }
     }
 
@@ -90,16 +91,20 @@ impl Targets {
             let hits = view.troops(enemy).hits.min(self.most_hits) as u32;
             (target.rank, target.eviction) = (Rank(target.base.0 + self.for_each_hit * hits), 0.0);
         }
+        // An enemy that is driven off an objective early has time to come back.
+        let earliness = 1.0 + style.patience * view.cards_left() as f32;
         for (objective, owner) in objectives.iter().zip(view.field().owners()) {
             let holders = formation.count_near(objective.at, objective.radius) as f32;
             if holders > 0.0 {
                 let eviction = if *owner == Some(view.side) {
                     0.0
                 } else {
-                    style.storm * stake(view, objective) / (holders * holders)
+                    style.storm * stake(view, objective) / (holders * holders * earliness)
                 };
+                let extra =
+                    Rank::step((style.holder + style.pressure * eviction).min(MOST_FOR_A_HOLDER));
                 formation.each_near(objective.at, objective.radius, |enemy| {
-                    self.by_unit[enemy].rank.0 += self.for_a_holder;
+                    self.by_unit[enemy].rank.0 += extra;
                     self.by_unit[enemy].eviction += eviction;
                 });
             }
