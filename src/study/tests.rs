@@ -155,6 +155,8 @@ fn a_battle_allocates_nothing() {
             allocation_counter::measure(|| drop(contest.play_block(1, 1, &mut outcomes[..battles])))
                 .count_total
         };
+        // The first block also works out the game's melee odds.
+        allocations(1);
         // Setting up a block allocates, and so does its tally; more battles must add nothing.
         assert_eq!(allocations(20), allocations(500));
     }

@@ -66,18 +66,10 @@ impl Duties {
         self.follow_orders(view, &is_steady);
 
         // Each objective gets the nearest free unit, and then more if the enemy is near it.
-        let is_desperate = !self.is_ahead && view.cards_left() as f32 <= style.endgame;
-        let keepers = style.keepers as i32;
-        let stormers = if is_desperate { keepers.max(style.stormers as i32) } else { keepers };
-        for wanted in 1..stormers + 1 {
+        for wanted in 1..style.keepers + 1 {
             for (position, objective) in view.scenario.objectives.iter().enumerate() {
                 let is_worth_keeping = objective.value > 0 || objective.wins_for.is_some();
-                let most = if view.field().owners()[position] == Some(view.side) {
-                    keepers
-                } else {
-                    stormers
-                };
-                if self.keepers[position] >= wanted.min(most)
+                if self.keepers[position] >= wanted
                     || !is_worth_keeping
                     || (wanted > 1 && !landmarks.is_threatened(view, objective))
                 {

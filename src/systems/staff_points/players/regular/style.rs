@@ -28,10 +28,7 @@ pub struct Style {
     pub detour: f32,
 
     /// Units sent to stand on each objective.
-    pub keepers: f32,
-    /// The same for an objective that is not its own, once the side is behind with only `endgame` cards left.
-    pub stormers: f32,
-    pub endgame: f32,
+    pub keepers: i32,
     /// How far inside an objective's rim a keeper goes, as a share of its radius.
     pub depth: f32,
     /// Cards to spare at which an objective can wait no longer.
@@ -72,9 +69,7 @@ impl Style {
         objective_pull: 1.46,
         leash: 0.01,
         detour: 0.85,
-        keepers: 2.71,
-        stormers: 1.89,
-        endgame: 1.06,
+        keepers: 2,
         depth: 0.89,
         slack: 4.74,
         claim: 2.57,
