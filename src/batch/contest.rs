@@ -1,4 +1,5 @@
-//! Hides which system a game belongs to. This is the only dynamic call, made once a block of battles.
+//! Hides which system a game belongs to. This is the only dynamic call, made once a block of
+//! battles.
 
 use super::Tally;
 use super::counter::Counter;

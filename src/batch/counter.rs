@@ -43,7 +43,8 @@ pub struct Counter {
     rates: Vec<Rate>,
     account_sides: Vec<Side>,
 
-    // The battle being played. Intervals treat the battle as the unit, so its counts are kept apart until it ends.
+    // The battle being played. Intervals treat the battle as the unit, so its counts are kept apart
+    // until it ends.
     turn: usize,
     running: [Running; 2],
     counts: [Vec<u64>; 2],

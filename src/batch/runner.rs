@@ -5,7 +5,8 @@ use rayon::prelude::*;
 use super::{Contest, Tally};
 use crate::engine::{Outcome, Outline};
 
-/// Battles that one thread plays at a go: enough to make setting up cheap, few enough to share evenly.
+/// Battles that one thread plays at a go: enough to make setting up cheap, few enough to share
+/// evenly.
 const BLOCK: usize = 256;
 /// Battles that every variant plays before any plays more. Only so many outcomes are held for
 /// pairing, so memory does not grow with the length of a run.

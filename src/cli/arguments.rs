@@ -6,7 +6,8 @@ use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
 use crate::study::{BASELINE, MOST_BATTLES};
 
-/// Plays tabletop wargames many thousands of times, to show how a change of rules shifts the balance.
+/// Plays tabletop wargames many thousands of times, to show how a change of rules shifts the
+/// balance.
 #[derive(Debug, Parser)]
 #[command(name = "sandtable", version, after_help = "Try: sandtable run bilbos-hill")]
 pub struct Arguments {
@@ -32,7 +33,8 @@ pub enum Command {
     },
     /// Show the built-in studies, systems, scenarios, presets and players
     List,
-    /// Write NAME.toml, a commented study to start from; the name of a built-in study gives a copy of it
+    /// Write NAME.toml, a commented study to start from; the name of a built-in study gives a copy
+    /// of it
     Init {
         /// What to call the file
         name: PathBuf,

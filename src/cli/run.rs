@@ -83,7 +83,8 @@ pub fn run(arguments: &RunArguments) -> Result<Exit, Error> {
     Ok(if all_met { Exit::Done } else { Exit::NotMet })
 }
 
-/// A build that plays differently may run an old folder's study, but not over results that it could never get back.
+/// A build that plays differently may run an old folder's study, but not over results that it could
+/// never get back.
 fn check_repeat(study: &Study, source: &Path, out: &Path) -> Result<(), Problem> {
     let Some(Err(problem)) =
         study.recorded.as_ref().map(|recorded| recorded.check_signature(study.system))

@@ -1,4 +1,5 @@
-//! Seeded dice. Battle n's rolls depend on the seed and n alone, never on the variant or the thread.
+//! Seeded dice. Battle n's rolls depend on the seed and n alone, never on the variant or the
+//! thread.
 
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};

@@ -62,8 +62,9 @@ impl Crowd<'_> {
             && self.occupant(self.friends, spot).or_else(|| self.enemy_at(spot)).is_none()
     }
 
-    /// How far along `ray`, up to `distance`, the mover gets before it would touch an enemy; that enemy's place; and
-    /// whether it passes so close to one that rounding its place could put it on top.
+    /// How far along `ray`, up to `distance`, the mover gets before it would touch an enemy; that
+    /// enemy's place; and whether it passes so close to one that rounding its place could put it on
+    /// top.
     #[inline(always)]
     fn run_among_enemies(
         &self,
@@ -126,7 +127,8 @@ impl Crowd<'_> {
         target: Point,
         is_in_reach: impl Fn(Point) -> bool,
     ) -> Option<Point> {
-        // Cosine and sine of 0, 62 and 90 degrees: at 62 a second attacker just fits beside the first.
+        // Cosine and sine of 0, 62 and 90 degrees: at 62 a second attacker just fits beside the
+        // first.
         const BEARINGS: [(f64, f64); 5] =
             [(1.0, 0.0), (0.47, 0.883), (0.47, -0.883), (0.0, 1.0), (0.0, -1.0)];
 
@@ -146,9 +148,9 @@ impl Crowd<'_> {
         })
     }
 
-    /// Where a fall-back of `distance` towards `edge` ends. If the straight way is blocked, the unit
-    /// shifts sideways by whole frontages, no further than `distance`, to the nearest way that is
-    /// clear. With none, it goes straight back as far as it can.
+    /// Where a fall-back of `distance` towards `edge` ends. If the straight way is blocked, the
+    /// unit shifts sideways by whole frontages, no further than `distance`, to the nearest way that
+    /// is clear. With none, it goes straight back as far as it can.
     pub fn fall_back(&self, edge: Edge, distance: Length) -> Point {
         let (start, table) = (self.start(), &self.ground.table);
         let straight = Ray::between(start, edge.foot(table, start));
@@ -175,7 +177,8 @@ impl Crowd<'_> {
         self.advance(&straight, lesser(back, self.ground.run_to_barrier(&straight))).to
     }
 
-    /// `wanted`, or a spot with room as few frontages as may be to one side or towards the table's centre.
+    /// `wanted`, or a spot with room as few frontages as may be to one side or towards the table's
+    /// centre.
     pub fn nearest_room(&self, wanted: Point) -> Option<Point> {
         let centre = self.ground.table.centre();
         let ahead = if wanted == centre { self.ground.table.max } else { centre };

@@ -9,10 +9,12 @@ use super::{Length, Point, Rect};
 
 const BLOCK: usize = 16;
 const MOST_BLOCKS: usize = 16;
-/// Places are packed into 14 bits each way, which leaves room to put [`Point::AWAY`] beyond any of them.
+/// Places are packed into 14 bits each way, which leaves room to put [`Point::AWAY`] beyond any of
+/// them.
 const PACKED_BITS: u32 = 14;
 const PACKED_AWAY: u32 = 0x7fff_7fff;
-/// No two packed places on the table are further apart than this, and none is so near to [`PACKED_AWAY`].
+/// No two packed places on the table are further apart than this, and none is so near to
+/// [`PACKED_AWAY`].
 const PACKED_DIAGONAL: i32 = 23_170;
 
 /// x in the low half of each word and y in the high.
@@ -39,7 +41,8 @@ impl Block {
 }
 
 /// Searches are exact on a table of up to 163 inches. On a larger one they are coarser and err
-/// towards finding a unit, so a rule always confirms what it finds. They start from places on the table.
+/// towards finding a unit, so a rule always confirms what it finds. They start from places on the
+/// table.
 #[derive(Clone, Debug)]
 pub struct Formation {
     first: usize,
@@ -160,7 +163,8 @@ pub struct Handicaps {
 
 impl Handicaps {
     const EXCLUDED: f32 = 1e9;
-    /// Keeps a cost of nothing, with a number in its last bits, from being a subnormal float, which is slow.
+    /// Keeps a cost of nothing, with a number in its last bits, from being a subnormal float, which
+    /// is slow.
     const NONE: [f32x8; 2] = [f32x8::ONE; 2];
 
     pub fn new(units: Range<usize>) -> Self {
@@ -206,7 +210,8 @@ mod tests {
 
     const FIRST: usize = 7;
 
-    /// A square table's side, on either side of the size that packs exactly, and places on or off it.
+    /// A square table's side, on either side of the size that packs exactly, and places on or off
+    /// it.
     fn armies() -> impl Strategy<Value = (i32, Vec<Point>)> {
         prop_oneof![Just(10_800), Just(16_383), Just(16_384), Just(200_000)].prop_flat_map(|side| {
             let coordinate = || prop_oneof![Just(0), Just(side), 0..=side];

@@ -157,7 +157,8 @@ impl Ray {
         Self { start, end, length, heading }
     }
 
-    /// Rounds towards the start, so a move never gains by rounding and mirrored moves stay mirrored.
+    /// Rounds towards the start, so a move never gains by rounding and mirrored moves stay
+    /// mirrored.
     #[inline]
     pub fn at(&self, distance: f64) -> Point {
         self.offset(self.heading[0] * distance, self.heading[1] * distance)
@@ -284,7 +285,8 @@ impl Rect {
         if !self.overlaps(&Self::spanning(a, b)) {
             return false;
         }
-        // The line misses if it is further from the centre than the furthest corner is (all doubled).
+        // The line misses if it is further from the centre than the furthest corner is (all
+        // doubled).
         let (east, north) = (i64::from(b.x - a.x), i64::from(b.y - a.y));
         let (to_centre_x, to_centre_y) = (
             i64::from(self.min.x + self.max.x - 2 * a.x),

@@ -2,10 +2,12 @@
 
 use std::ops::{Index, IndexMut, Range};
 
-/// Room for both sides at their largest. It is a power of two, so that a mask keeps an index in bounds.
+/// Room for both sides at their largest. It is a power of two, so that a mask keeps an index in
+/// bounds.
 pub const MOST_UNITS: usize = 512;
 
-/// A battle looks a unit up tens of thousands of times; with a `Vec` the checks were a sixth of its work.
+/// A battle looks a unit up tens of thousands of times; with a `Vec` the checks were a sixth of its
+/// work.
 #[derive(Clone, Debug)]
 pub struct Slots<T>([T; MOST_UNITS]);
 

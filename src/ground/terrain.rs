@@ -16,7 +16,8 @@ pub struct Feature {
     pub movement: f64,
 }
 
-/// A feature that blocks sight, laid out so that one comparison places a point against all four sides.
+/// A feature that blocks sight, laid out so that one comparison places a point against all four
+/// sides.
 #[derive(Clone, Copy, Debug)]
 struct Screen {
     bounds: i32x4,

@@ -55,7 +55,8 @@ impl<'a> Cursor<'a> {
         self.node.get(key).map(|node| self.child(key, node))
     }
 
-    /// As [`Self::get`], but "none" counts as left out: a variant cannot remove a key, so it writes that.
+    /// As [`Self::get`], but "none" counts as left out: a variant cannot remove a key, so it writes
+    /// that.
     pub fn get_unless_none(&self, key: &str) -> Option<Self> {
         self.get(key).filter(|value| value.node.plain() != "none")
     }

@@ -113,7 +113,8 @@ fn collect(path: &KeyPath, before: Option<&Node>, after: &Node, changes: &mut Ve
     }
 }
 
-/// The key that picks each entry, if `new` can be reached by editing the tables of `old` one by one.
+/// The key that picks each entry, if `new` can be reached by editing the tables of `old` one by
+/// one.
 fn entry_keys(old: &[Node], new: &[Node]) -> Option<Vec<String>> {
     let editable = |(old, new): (&Node, &Node)| {
         matches!(old.value, Value::Table(_))

@@ -13,7 +13,8 @@ pub fn parse_toml(source: &Arc<Source>) -> Result<Node, Problem> {
     Ok(Node { value: convert_table(table.get_ref(), source, 0)?, origin: source.at(0..0) })
 }
 
-/// Reads `PATH=VALUE` as a patch. A value that is not TOML is text, so that words need no quotes in a shell.
+/// Reads `PATH=VALUE` as a patch. A value that is not TOML is text, so that words need no quotes in
+/// a shell.
 pub fn parse_assignment(text: &str, name: &str, folder: &Path) -> Result<Node, Problem> {
     let source = Source::new(name, text, folder);
     let Some((path, value)) = text.split_once('=') else {

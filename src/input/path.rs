@@ -50,7 +50,8 @@ impl KeyPath {
         Self(self.0.iter().cloned().chain([key.into()]).collect())
     }
 
-    /// The nested tables that put `value` at this path when merged. The keys were written at `origin`.
+    /// The nested tables that put `value` at this path when merged. The keys were written at
+    /// `origin`.
     pub fn patch(&self, value: Node, origin: &Option<Origin>) -> Node {
         self.0.iter().rev().fold(value, |node, key| Node {
             value: Value::Table(vec![Entry { key: key.clone(), key_origin: origin.clone(), node }]),

@@ -122,7 +122,8 @@ impl Field {
         self.formations[unit.side].set(unit.id, place);
     }
 
-    /// Places a unit that is due, at its spot or beside it. With no room anywhere near, it waits a turn.
+    /// Places a unit that is due, at its spot or beside it. With no room anywhere near, it waits a
+    /// turn.
     pub fn arrive(
         &mut self,
         scenario: &Scenario,

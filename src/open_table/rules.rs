@@ -16,7 +16,8 @@ parameters! {
         [Ruling] lost_at_edge: LostAtEdge = "second-time";
         /// Terrain slows a fall-back as it does a move.
         [Ruling] slow_fall_backs: bool = false;
-        /// A unit that can reach its home edge with a move may leave by it, giving away no more points.
+        /// A unit that can reach its home edge with a move may leave by it, giving away no more
+        /// points.
         [Ruling] may_withdraw: bool = true;
     }
 }

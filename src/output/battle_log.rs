@@ -27,7 +27,8 @@ impl BattleLog {
         Self { battles, scratch: Mutex::new(Ok(scratch)) }
     }
 
-    /// Keeps one variant's outcomes for the battles numbered from `first`. A failure is reported when the log is written.
+    /// Keeps one variant's outcomes for the battles numbered from `first`. A failure is reported
+    /// when the log is written.
     pub fn record(&self, variant: usize, first: u64, outcomes: &[Outcome]) {
         let bytes: Vec<u8> = outcomes.iter().flat_map(encode).collect();
         let offset = (variant as u64 * self.battles + first - 1) * RECORD as u64;

@@ -31,7 +31,8 @@ fn staging_name() -> String {
 }
 
 impl Folder {
-    /// Makes the folder and tries it, so that a long run does not end in finding that it cannot be saved.
+    /// Makes the folder and tries it, so that a long run does not end in finding that it cannot be
+    /// saved.
     pub fn prepare(
         path: &Path,
         vocabulary: &Vocabulary,

@@ -138,7 +138,8 @@ fn attrition(result: &VariantResult<'_>) -> Vec<Row> {
     rows
 }
 
-/// Every item has a row in every turn that some battle reached, noughts included, so that a pivot table has no holes.
+/// Every item has a row in every turn that some battle reached, noughts included, so that a pivot
+/// table has no holes.
 fn ledger(result: &VariantResult<'_>) -> Vec<Row> {
     let VariantResult { outline, tally, .. } = result;
     let purchases = outline

@@ -55,7 +55,8 @@ impl Estimate {
     }
 }
 
-/// Successes out of trials, where the trials of one battle may go together but battles are independent.
+/// Successes out of trials, where the trials of one battle may go together but battles are
+/// independent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Rate {
     pub successes: u64,

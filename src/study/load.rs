@@ -208,7 +208,8 @@ fn read_system(top: &Cursor<'_>) -> Result<&'static catalog::Entry, Problem> {
     catalog::Entry::find(written.text()?).map_err(|problem| problem.at(&written.node.origin))
 }
 
-/// Adds each written variant; or with a sweep, each cell of it for the baseline and for each of them.
+/// Adds each written variant; or with a sweep, each cell of it for the baseline and for each of
+/// them.
 fn add_variants(
     study: &mut Study,
     top: &Cursor<'_>,
@@ -292,7 +293,8 @@ fn changes_from_baseline(
             .help(format!("call the sides {} and {}, in that order", sides[0], sides[1])));
     }
     study.warn(warnings);
-    // A patch cannot remove a key. All that a scenario may leave out are lists, so empty them instead.
+    // A patch cannot remove a key. All that a scenario may leave out are lists, so empty them
+    // instead.
     if let (Some(own), Some(baseline)) =
         (resolved.get_mut("scenario"), study.baseline.get("scenario"))
     {

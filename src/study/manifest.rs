@@ -85,7 +85,8 @@ impl Manifest {
         }
     }
 
-    /// The files that an earlier run left in `folder`, its manifest among them; none if there was no such run.
+    /// The files that an earlier run left in `folder`, its manifest among them; none if there was
+    /// no such run.
     pub fn files_in(folder: &Path) -> Vec<String> {
         let source = read_source(&folder.join(MANIFEST_FILE), LARGEST_MANIFEST).ok();
         let stamp = source.and_then(|source| serde_json::from_str::<Stamp>(&source.text).ok());

@@ -69,7 +69,8 @@ impl Study {
         names().position(|known| known == name).ok_or_else(unknown)
     }
 
-    /// Every variant repeats the baseline's warnings, so each is kept once, and only so many as anyone would read.
+    /// Every variant repeats the baseline's warnings, so each is kept once, and only so many as
+    /// anyone would read.
     fn warn(&mut self, warnings: Vec<Problem>) {
         const MOST_WARNINGS: usize = 50;
 

@@ -171,7 +171,8 @@ impl Draft {
     }
 }
 
-/// `sides` is read before the system sees the scenario, so a misspelling of that key is caught here.
+/// `sides` is read before the system sees the scenario, so a misspelling of that key is caught
+/// here.
 fn unknown_key_first(scenario: &Node, problem: Problem) -> Problem {
     let misspelt = |entry: &&Entry| {
         scenario.get("sides").is_none() && nearest(&entry.key, ["sides"]).is_some()

@@ -72,8 +72,8 @@ impl Sweep {
         Ok(())
     }
 
-    /// The layers that set one cell's values. Presets and wholes go before parts, whatever order they
-    /// were written in, or one swept value would undo another.
+    /// The layers that set one cell's values. Presets and wholes go before parts, whatever order
+    /// they were written in, or one swept value would undo another.
     pub fn layers(&self, cell: &[&Node]) -> Vec<Node> {
         let mut settings: Vec<_> = self.0.iter().zip(cell).collect();
         settings.sort_by_key(|(swept, _)| (swept.path.0[0] != "presets", swept.path.0.len()));

@@ -31,7 +31,8 @@ fn the_exact_odds_agree_to_twelve_decimals() {
 
 #[test]
 fn every_figure_of_the_firefight_is_within_four_and_a_half_standard_errors() {
-    // The expected figures' standard errors are for five times our battles, so ours are root five times theirs.
+    // The expected figures' standard errors are for five times our battles, so ours are root five
+    // times theirs.
     let combined = (1.0_f64 + 1_000_000.0 / 200_000.0).sqrt();
 
     let desk = Desk::new();

@@ -23,14 +23,17 @@ pub trait Orders {
     /// Moves and volleys that the active unit has had on this card.
     fn used(&self) -> i32;
 
-    /// Whether the active unit can take no more orders: it has charged or left, or the battle is over.
+    /// Whether the active unit can take no more orders: it has charged or left, or the battle is
+    /// over.
     fn is_done(&self) -> bool;
 
-    /// Whether it could fire at `target`. The rules remember, and do not measure again for the volley.
+    /// Whether it could fire at `target`. The rules remember, and do not measure again for the
+    /// volley.
     fn takes_aim(&mut self, target: UnitId) -> bool;
     fn fire(&mut self, target: UnitId, rapid: bool) -> bool;
 
-    /// Where a move straight towards `goal` would end, if the unit may move. The rules remember this too.
+    /// Where a move straight towards `goal` would end, if the unit may move. The rules remember
+    /// this too.
     fn plot(&mut self, goal: Point) -> Option<Route>;
     fn march(&mut self, goal: Point) -> bool;
 

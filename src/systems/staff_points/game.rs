@@ -1,4 +1,5 @@
-//! One variant, compiled: both sides' rules, the scenario, and what follows from them for each unit.
+//! One variant, compiled: both sides' rules, the scenario, and what follows from them for each
+//! unit.
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};

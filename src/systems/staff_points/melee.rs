@@ -46,7 +46,8 @@ impl Melee {
         ((self.cards + more).max(self.rounds) as usize).min(self.largest_hand())
     }
 
-    /// `Greater` if the attacker wins, `Less` if the defender does, and `Equal` if they finish level.
+    /// `Greater` if the attacker wins, `Less` if the defender does, and `Equal` if they finish
+    /// level.
     #[inline]
     pub fn judge(&self, [attacker, defender]: [i32; 2]) -> Ordering {
         match self.win {

@@ -94,9 +94,11 @@ parameters! {
 
 parameters! {
     pub struct Supply {
-        /// What a brigade's d100 brings: per_unit for each of its units, rounded up, and then plus (0 if left out).
+        /// What a brigade's d100 brings: per_unit for each of its units, rounded up, and then plus
+        /// (0 if left out).
         [Stated] table: Bands<SupplyBand> = [{ up_to = 33, per_unit = 0.5 }, { up_to = 66, per_unit = 1 }, { up_to = 100, per_unit = 1.5 }];
-        /// Which of its units a brigade counts: those "on-table", or all that it was "starting" with.
+        /// Which of its units a brigade counts: those "on-table", or all that it was "starting"
+        /// with.
         [Ruling] counts: SupplyCounts = "on-table";
         /// A brigade that counts no units still gets its band's plus.
         [Ruling] plus_when_empty: bool = false;
@@ -148,7 +150,8 @@ parameters! {
         [Stated] charge: i32 = 2, in 0..=MOST_POINTS;
         /// A move beyond the free actions.
         [Stated] extra_move: i32 = 1, in 0..=MOST_POINTS;
-        /// The same for cavalry; "same" is the price of extra_move. The article's battle story has 2.
+        /// The same for cavalry; "same" is the price of extra_move. The article's battle story has
+        /// 2.
         [Ruling] cavalry_extra_move: Option<i32> = "same", in Or(0..=MOST_POINTS, "same");
         /// A volley beyond the free actions.
         [Stated] extra_fire: i32 = 1, in 0..=MOST_POINTS;
@@ -203,7 +206,8 @@ parameters! {
         [Stated] table: Bands<Hits> = [{ up_to = 60, hits = 0 }, { up_to = 120, hits = 1 }, { up_to = 200, hits = 3 }];
         /// A unit of either side that stands between the firer and its target blocks the volley.
         [Ruling] units_block: bool = false;
-        /// A unit that an enemy moves past, in range and sight, gets a volley at it by passing a d100 against its level.
+        /// A unit that an enemy moves past, in range and sight, gets a volley at it by passing a
+        /// d100 against its level.
         [Stated] pass_through: bool = false;
         /// Tries at pass-through fire that a unit has on one card.
         [Ruling] pass_through_tries: i32 = 1, in 1..=100;
@@ -227,10 +231,12 @@ parameters! {
     pub struct Morale {
         /// A unit's starting level, unless the scenario says.
         [Stated] level: i32 = 80, in 0..=MOST_LEVEL;
-        /// Who tests on a morale card: units with "pips", units with a new "hit" since their last test, or "all".
+        /// Who tests on a morale card: units with "pips", units with a new "hit" since their last
+        /// test, or "all".
         [Ruling] tested: Tested = "pips";
         /// What drawing cards leaves behind. "haunt": the pips remain and the level stays down.
-        /// "once": the pips go and the level stays down. "redraw": the pips remain and the cards count for this test only.
+        /// "once": the pips go and the level stays down. "redraw": the pips remain and the cards
+        /// count for this test only.
         [Ruling] pips: Pips = "haunt";
         /// The cards drawn for pips, one each.
         [Stated] deck: Deck = [1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4];
@@ -295,7 +301,8 @@ parameters! {
         [Ruling] tests_in_contact: bool = false;
         /// Who gains from terrain that gives an advantage: only a "defender", or "either" unit.
         [Ruling] advantage_for: AdvantageFor = "defender";
-        /// How a hand is sized: by "points" (P), or "quick", with one more card each for more figures, a higher level and an advantage.
+        /// How a hand is sized: by "points" (P), or "quick", with one more card each for more
+        /// figures, a higher level and an advantage.
         [Stated] hand: Hand = "points";
         /// P for each figure. The unit's level is added to it.
         [Stated] per_figure: i32 = 3, in 0..=1000;
@@ -317,7 +324,8 @@ parameters! {
         [Stated, shared] rounds: i32 = 3, in 1..=MOST_ROUNDS as i32;
         /// They are played in random order; otherwise both units play their highest first.
         [Ruling, shared] random_order: bool = true;
-        /// Who wins: whoever takes the "most" rounds, or "two" of the three (over half), as the article has it.
+        /// Who wins: whoever takes the "most" rounds, or "two" of the three (over half), as the
+        /// article has it.
         [Ruling, shared] win: MeleeWin = "most";
         /// A melee that nobody wins goes to the "defender", or first to a "refight" with new cards.
         [Ruling, shared] level: LevelMelee = "defender";

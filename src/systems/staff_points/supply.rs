@@ -38,7 +38,8 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         }
     }
 
-    /// A brigade with nobody left still rolls, so that the others' dice stay paired between variants.
+    /// A brigade with nobody left still rolls, so that the others' dice stay paired between
+    /// variants.
     fn roll_supply(&mut self, brigade: &Brigade) {
         let rules = &self.game.rules(brigade.side).supply;
         let units = match rules.counts {

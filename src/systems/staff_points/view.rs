@@ -3,7 +3,6 @@
 use std::ops::Deref;
 
 use super::game::Army;
-
 use super::rules::Purchase;
 use super::sequence::Card;
 use super::state::{Sheet, State, Troops};
@@ -29,7 +28,8 @@ impl Deref for View<'_> {
     }
 }
 
-/// What an action costs. One that is bought for no points is still a purchase, which a spending policy may refuse.
+/// What an action costs. One that is bought for no points is still a purchase, which a spending
+/// policy may refuse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Price {
     Free,
@@ -128,26 +128,16 @@ impl<'a> View<'a> {
     /// Victory points ahead of the enemy, as things stand.
     #[inline]
     pub fn lead(self) -> i64 {
-        let points = |side| {
-            i64::from(
-                Points::of(side, self.state.scored[side], &self.scenario, &self.state.field)
-                    .total(),
-            )
-        };
-        points(self.side) - points(self.side.enemy())
+        let points = |side| Points::of(side, self.state.scored[side], &self.scenario, self.field());
+        i64::from(points(self.side).total()) - i64::from(points(self.side.enemy()).total())
     }
 
-    /// The price of a move for a unit that has `used` so many actions on this card, if it has one left.
+    /// The price of a move for a unit that has `used` so many actions on this card, if it has one
+    /// left.
     #[inline(always)]
     pub fn move_price(self, unit: UnitId, used: i32) -> Option<Price> {
-        self.price(
-            used,
-            if self.profiles[unit].moves_at_cavalry_price {
-                Purchase::CavalryExtraMove
-            } else {
-                Purchase::ExtraMove
-            },
-        )
+        let is_apart = self.profiles[unit].moves_at_cavalry_price;
+        self.price(used, if is_apart { Purchase::CavalryExtraMove } else { Purchase::ExtraMove })
     }
 
     /// The same for a volley.
@@ -279,7 +269,7 @@ impl<'a> View<'a> {
             .any(|contact| contact.attacker == attacker && contact.defender == unit)
     }
 
-    /// The same, kept out of line for the paths that are seldom taken.
+    /// [`Self::can_fire_at`], kept out of line for the paths that are seldom taken.
     #[inline(never)]
     pub fn can_fire_at_afresh(self, unit: UnitId, target: UnitId) -> bool {
         self.can_fire_at(unit, target)

@@ -157,7 +157,8 @@ impl Quartermaster {
             + (to_stave_off_rout..to_stave_off_rout + D100).take_while(is_worth_it).count() as i32
     }
 
-    /// After a resupply, points that could never all be spent go to the units that must stand their ground.
+    /// After a resupply, points that could never all be spent go to the units that must stand their
+    /// ground.
     fn spare_boosts(&self, view: View<'_>, unit: UnitId, level: i32) -> i32 {
         if view.unit(unit).order.is_none() && !holds_an_objective(view, unit) {
             return 0;
@@ -174,7 +175,8 @@ impl Quartermaster {
         left >= 0.0 && self.bar(view, left, plenty) <= self.thrift.spare_bar * view.lore.going_rate
     }
 
-    /// The tests that a purchase now would help with, if the unit takes this `share` of the later ones.
+    /// The tests that a purchase now would help with, if the unit takes this `share` of the later
+    /// ones.
     #[inline]
     fn tests_ahead(&self, view: View<'_>, occasion: Occasion, share: f32) -> f32 {
         let later = (view.tests_left() as f32).min(self.thrift.horizon - 1.0);
@@ -198,7 +200,8 @@ impl Quartermaster {
     }
 }
 
-/// Waiting for the test costs nothing, unless a cap would take the points or clearing now dodges it.
+/// Waiting for the test costs nothing, unless a cap would take the points or clearing now dodges
+/// it.
 fn buys_off_early(view: View<'_>) -> bool {
     view.rules.supply.cap.is_some() || !view.rules.morale.cleared_still_tests
 }

@@ -26,7 +26,8 @@ pub trait Commander {
     /// Plays its move-or-fire card.
     fn command(&mut self, orders: &mut impl Orders);
 
-    /// Whether to be asked about buy-offs and boosts for each unit that shares this one's points, which have just come in.
+    /// Whether to be asked about buy-offs and boosts for each unit that shares this one's points,
+    /// which have just come in.
     fn mends_after_resupply(&mut self, view: View<'_>, unit: UnitId) -> bool;
 
     /// How many buy-offs it wants. The rules grant those that do something and can be paid for.
@@ -38,7 +39,8 @@ pub trait Commander {
 
 choices! {
     pub enum TacticsName {
-        /// Plays like a club player: goes for objectives, uses cover, concentrates fire, charges at good odds, pulls shaken units back and brings reserves up.
+        /// Plays like a club player: goes for objectives, uses cover, concentrates fire, charges at
+        /// good odds, pulls shaken units back and brings reserves up.
         Regular = "regular",
         /// Never moves or charges, and fires at the nearest enemy in range and sight.
         Stand = "stand",
@@ -49,7 +51,8 @@ choices! {
 
 choices! {
     pub enum SpendingName {
-        /// Buys whatever is worth its price under the rules in force, and keeps enough back to mend morale.
+        /// Buys whatever is worth its price under the rules in force, and keeps enough back to mend
+        /// morale.
         Balanced = "balanced",
         /// As balanced, but mends morale only by buying off pips.
         PipBuyoff = "pip-buyoff",

@@ -1,6 +1,6 @@
-//! Tactics `random`: tries the kinds of action in a random order, with a random target or direction,
-//! and takes the first that the rules and its spending policy allow. It is the floor that other
-//! players are measured from, and it reaches corners of the rules that they never would.
+//! Tactics `random`: tries the kinds of action in a random order, with a random target or
+//! direction, and takes the first that the rules and its spending policy allow. It is the floor
+//! that other players are measured from, and it reaches corners of the rules that they never would.
 
 use super::spending::Quartermaster;
 use crate::dice::{Roll, Stream};

@@ -27,7 +27,8 @@ pub struct Thrift {
     pub failure: f32,
     /// How many times more a level matters to a unit on the point of routing than to a fresh one.
     pub danger: f32,
-    /// How many times more it matters to a unit that holds an objective in the last turn, or is in a melee.
+    /// How many times more it matters to a unit that holds an objective in the last turn, or is in
+    /// a melee.
     pub last_stand: f32,
     /// Tests that it looks ahead.
     pub horizon: f32,
@@ -65,7 +66,8 @@ struct Budget {
 pub struct Quartermaster {
     pub(super) policy: SpendingName,
     pub(super) thrift: Thrift,
-    /// The first turn in which it weighs purchases; never, for a policy that follows one fixed rule.
+    /// The first turn in which it weighs purchases; never, for a policy that follows one fixed
+    /// rule.
     judges_from: u16,
     always_rapid: bool,
     /// What it keeps back for each pip. It is the same however the policy mends, so that

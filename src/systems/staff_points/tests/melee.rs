@@ -81,7 +81,8 @@ fn under_refight_a_level_melee_is_fought_up_to_three_more_times() {
 #[test]
 fn the_fighting_15th_at_its_wall_draws_by_figures_level_and_a_d10() {
     let wall = "scenario.terrain = [{ name = 'w', kind = 'wall', x = 20, y = 18, width = 8, depth = 5 }]\n";
-    // 3 x 5 + 110 + 5 x 3 = 140, just enough for seven more cards. The attacker is at the wall too, and gains nothing.
+    // 3 x 5 + 110 + 5 x 3 = 140, just enough for seven more cards. The attacker is at the wall too,
+    // and gains nothing.
     let mut table =
         in_contact(&format!("{wall}scenario.units.311th = {{ figures = 5, morale = 110 }}"));
     fight(&mut table, [&[d10(3)][..], &hand(8, [3, 3, 3]), &hand(10, [4, 4, 4])].concat());

@@ -15,7 +15,8 @@ impl Observer for Unwatched {
     fn observe(&mut self, _: &impl Event) {}
 }
 
-/// Plays `sample` from the table's state again and again, and checks each outcome's share to 4.5 standard errors.
+/// Plays `sample` from the table's state again and again, and checks each outcome's share to 4.5
+/// standard errors.
 #[track_caller]
 fn assert_agrees(
     table: &Tabletop,

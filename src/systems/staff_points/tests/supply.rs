@@ -1,6 +1,7 @@
 use super::*;
 
-/// A Union brigade of three regiments and a gun, another of three regiments, and one Confederate regiment.
+/// A Union brigade of three regiments and a gun, another of three regiments, and one Confederate
+/// regiment.
 fn two_brigades(changes: &str) -> Tabletop {
     let first = ["", "", "", "arm = 'artillery',"].map(|arm| format!("{arm} brigade = 'First'"));
     let keys = first.iter().map(String::as_str).chain(["brigade = 'Second'"; 3]);

@@ -65,7 +65,8 @@ impl Regular {
         if just_fires { None } else { self.weigh_aims(view, unit, nerve, has_target, used) }
     }
 
-    /// The first of these that applies: save itself, keep an objective, obey its orders, find cover or a fight.
+    /// The first of these that applies: save itself, keep an objective, obey its orders, find cover
+    /// or a fight.
     #[inline(never)]
     fn weigh_aims(
         &self,
@@ -105,7 +106,8 @@ impl Regular {
         }
     }
 
-    /// A doomed unit makes for home, one at the edge steps away from it, and a shaken one gets out of range.
+    /// A doomed unit makes for home, one at the edge steps away from it, and a shaken one gets out
+    /// of range.
     #[cold]
     fn survive(&self, view: View<'_>, unit: UnitId, nerve: Nerve) -> Option<Aim> {
         if nerve == Nerve::Doomed {
@@ -124,7 +126,8 @@ impl Regular {
         }
     }
 
-    /// Breaks with the move that its objective calls for, or with none to stay put. Otherwise it is free to fight.
+    /// Breaks with the move that its objective calls for, or with none to stay put. Otherwise it is
+    /// free to fight.
     #[inline(always)]
     fn keep(
         &self,

@@ -85,7 +85,8 @@ fn head_for(orders: &mut impl Orders, unit: UnitId, goal: Goal) -> bool {
 }
 
 /// Tries brushing past `obstacle` on each hand. Returns where to head and where that ends, for
-/// whichever gets nearest to the goal; `straight` is the same for the way that the obstacle cut short.
+/// whichever gets nearest to the goal; `straight` is the same for the way that the obstacle cut
+/// short.
 #[inline(never)]
 fn way_past(
     orders: &mut impl Orders,

@@ -1,10 +1,12 @@
-//! The weights behind `regular`'s judgement. Each is a pure number that scales something taken
-//! from the rules in force: a volley, a range, a move, a card or the d100. The values come from self-play.
+//! The weights behind `regular`'s judgement. Each is a pure number that scales something taken from
+//! the rules in force: a volley, a range, a move, a card or the d100. The values come from
+//! self-play.
 
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
     // A hit is worth 1, and then this much more...
-    /// for each figure's worth of hits that the target has already taken, up to `focus_limit` figures;
+    /// for each figure's worth of hits that the target has already taken, up to `focus_limit`
+    /// figures;
     pub focus: f32,
     pub focus_limit: f32,
     /// for a gun;
@@ -33,7 +35,8 @@ pub struct Style {
     pub depth: f32,
     /// Cards to spare at which an objective can wait no longer.
     pub slack: f32,
-    /// The worth in actions of a keeper's move towards its objective, and of one that can wait no longer.
+    /// The worth in actions of a keeper's move towards its objective, and of one that can wait no
+    /// longer.
     pub claim: f32,
     pub last_chance: f32,
 

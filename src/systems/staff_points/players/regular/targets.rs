@@ -1,4 +1,5 @@
-//! Which enemies matter most. Every unit shares one ranking, and that is what concentrates their fire.
+//! Which enemies matter most. Every unit shares one ranking, and that is what concentrates their
+//! fire.
 
 use super::Style;
 use crate::ground::{Handicaps, MOST_UNITS, Slots};
@@ -6,7 +7,8 @@ use crate::open_table::{Objective, UnitId};
 use crate::systems::staff_points::game::Army;
 use crate::systems::staff_points::view::View;
 
-/// The most that one objective adds to the worth of a hit, which also keeps a [`Rank`] from overflowing.
+/// The most that one objective adds to the worth of a hit, which also keeps a [`Rank`] from
+/// overflowing.
 const MOST_FOR_A_HOLDER: f32 = 4.0;
 
 /// What a hit on an enemy is worth, as a whole number whose last bits say which enemy it is, so
