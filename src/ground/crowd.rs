@@ -150,7 +150,8 @@ impl Crowd<'_> {
 
     /// Where a fall-back of `distance` towards `edge` ends. If the straight way is blocked, the
     /// unit shifts sideways by whole frontages, no further than `distance`, to the nearest way that
-    /// is clear. With none, it goes straight back as far as it can.
+    /// is clear. Hemmed in by enemies, it threads between them to the nearest end that has room.
+    /// Only impassable ground, or a want of room at every end, stops it short.
     pub fn fall_back(&self, edge: Edge, distance: Length) -> Point {
         let (start, table) = (self.start(), &self.ground.table);
         let straight = Ray::between(start, edge.foot(table, start));
@@ -162,6 +163,8 @@ impl Crowd<'_> {
         let step = f64::from(self.frontage.0) * straight.inward(table);
         // Each other unit can spoil at most two lanes.
         let lanes = (distance.0 / self.frontage.0).clamp(1, 2 * self.others());
+        let can_thread_to = |end| self.has_room(end) && !self.ground.is_barred(start, end);
+        let mut threaded = Some(end).filter(|&end| can_thread_to(end));
         for shift in (1..=lanes).flat_map(|lane| [lane, -lane]) {
             let [corner, end] =
                 [0.0, back].map(|along| straight.beside(along, f64::from(shift) * step));
@@ -173,8 +176,10 @@ impl Crowd<'_> {
             {
                 return end;
             }
+            threaded = threaded.or(Some(end).filter(|&end| can_thread_to(end)));
         }
-        self.advance(&straight, lesser(back, self.ground.run_to_barrier(&straight))).to
+        let short = || self.advance(&straight, lesser(back, self.ground.run_to_barrier(&straight)));
+        threaded.unwrap_or_else(|| short().to)
     }
 
     /// `wanted`, or a spot with room as few frontages as may be to one side or towards the table's
@@ -279,14 +284,14 @@ mod tests {
     }
 
     #[test]
-    fn a_fall_back_with_no_way_round_stops_short() {
+    fn a_line_of_enemies_cannot_stop_a_fall_back_but_a_river_can() {
         let south =
             |places: &[Point]| ask(places, |crowd| crowd.fall_back(Edge::South, Length(1200)));
         let line: Vec<_> = [at(10, 20), Point::AWAY]
             .into_iter()
             .chain((0..9).map(|file| at(1 + 3 * file, 14)))
             .collect();
-        assert_eq!(south(&line), Point { x: 1000, y: 1702 });
+        assert_eq!(south(&line), at(10, 8));
         assert_eq!(south(&[at(40, 20), Point::AWAY]), Point { x: 4000, y: 1401 });
         assert_eq!(south(&[at(26, 20), Point::AWAY]), at(23, 8));
     }
