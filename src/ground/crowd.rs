@@ -156,27 +156,25 @@ impl Crowd<'_> {
         let (start, table) = (self.start(), &self.ground.table);
         let straight = Ray::between(start, edge.foot(table, start));
         let back = lesser(distance.0.into(), straight.length);
-        let end = straight.at(back);
-        if self.has_room(end) && self.is_clear(start, end) {
-            return end;
-        }
         let step = f64::from(self.frontage.0) * straight.inward(table);
         // Each other unit can spoil at most two lanes.
         let lanes = (distance.0 / self.frontage.0).clamp(1, 2 * self.others());
-        let can_thread_to = |end| self.has_room(end) && !self.ground.is_barred(start, end);
-        let mut threaded = Some(end).filter(|&end| can_thread_to(end));
-        for shift in (1..=lanes).flat_map(|lane| [lane, -lane]) {
-            let [corner, end] =
-                [0.0, back].map(|along| straight.beside(along, f64::from(shift) * step));
-            if self.has_room(end)
-                && (self.is_clear(start, end)
-                    || (table.contains(corner)
-                        && self.is_clear(start, corner)
-                        && self.is_clear(corner, end)))
-            {
+        let mut threaded = None;
+        for shift in [0].into_iter().chain((1..=lanes).flat_map(|lane| [lane, -lane])) {
+            let left = f64::from(shift) * step;
+            let (corner, end) = (straight.beside(0.0, left), straight.beside(back, left));
+            if !self.has_room(end) {
+                continue;
+            }
+            let is_clear_by_the_corner = || {
+                table.contains(corner) && self.is_clear(start, corner) && self.is_clear(corner, end)
+            };
+            if self.is_clear(start, end) || is_clear_by_the_corner() {
                 return end;
             }
-            threaded = threaded.or(Some(end).filter(|&end| can_thread_to(end)));
+            if threaded.is_none() && !self.ground.is_barred(start, end) {
+                threaded = Some(end);
+            }
         }
         let short = || self.advance(&straight, lesser(back, self.ground.run_to_barrier(&straight)));
         threaded.unwrap_or_else(|| short().to)
