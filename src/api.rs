@@ -2,7 +2,7 @@
 
 use crate::analysis::{self, Run};
 use crate::error::Error;
-use crate::stats::{Confidence, Estimate};
+use crate::stats::Estimate;
 use crate::study::{self, Measure};
 
 /// A study, read and checked, with every variant resolved.
@@ -43,6 +43,6 @@ impl Results<'_> {
     pub fn measure(&self, variant: &str, measure: &str) -> Result<Option<Estimate>, Error> {
         let result = &self.0.variants[self.0.study.find_variant(variant).map_err(Error::input)?];
         let measure = Measure::find(measure, &result.outline).map_err(Error::input)?;
-        Ok(result.estimate(measure, Confidence::single()))
+        Ok(result.estimate(measure, result.confidence(1)))
     }
 }

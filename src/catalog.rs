@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::batch::Contest;
-use crate::engine::{Mechanic, Setup, System};
+use crate::engine::{Knob, Mechanic, Setup, System};
 use crate::input::{
     Cursor, Group, KeyPath, Node, Parameter, Problem, Source, defaults, parse_toml, suggest,
 };
@@ -27,14 +27,22 @@ macro_rules! built_in {
     };
 }
 
-pub static STUDIES: &[BuiltIn] = &[built_in!("", "bilbos-hill"), built_in!("", "meeting")];
+pub static STUDIES: &[BuiltIn] =
+    &[built_in!("", "bilbos-hill"), built_in!("", "meeting"), built_in!("", "buyoff-vs-boost")];
 
 /// What `init` writes.
 pub static TEMPLATE: BuiltIn = built_in!("templates/", "study");
 
 pub static SYSTEMS: [Entry; 1] = [Entry::of::<StaffPoints>(
     built_in!("presets/", "staff-points"),
-    &[built_in!("scenarios/", "bilbos-hill"), built_in!("scenarios/", "meeting")],
+    built_in!("strategies/", "staff-points"),
+    &[
+        built_in!("scenarios/", "bilbos-hill"),
+        built_in!("scenarios/", "meeting"),
+        built_in!("scenarios/", "ridge"),
+        built_in!("scenarios/", "raid"),
+        built_in!("scenarios/", "wilderness"),
+    ],
     built_in!("signatures/", "staff-points"),
 )];
 
@@ -68,7 +76,9 @@ pub struct Entry {
     pub compile: Compile,
     pub check_rules: fn(&Cursor<'_>) -> Result<(), Problem>,
     describe: fn(&KeyPath, &mut Vec<Parameter>),
+    knobs: &'static [&'static [Knob]],
     presets_file: BuiltIn,
+    tricks_file: BuiltIn,
     tables: OnceLock<Tables>,
 }
 
@@ -77,11 +87,13 @@ struct Tables {
     parameters: Vec<Parameter>,
     defaults: Node,
     presets: Node,
+    tricks: Node,
 }
 
 impl Entry {
     const fn of<S: System>(
         presets_file: BuiltIn,
+        tricks_file: BuiltIn,
         scenarios: &'static [BuiltIn],
         probe: BuiltIn,
     ) -> Self {
@@ -96,7 +108,9 @@ impl Entry {
             compile: |setup, warnings| Ok(Box::new(S::compile(setup, warnings)?)),
             check_rules: |rules| S::Rules::read(rules).map(drop),
             describe: S::Rules::describe,
+            knobs: S::KNOBS,
             presets_file,
+            tricks_file,
             tables: OnceLock::new(),
         }
     }
@@ -117,6 +131,7 @@ impl Entry {
                 defaults: defaults(&parameters),
                 parameters,
                 presets: self.presets_file.tree(),
+                tricks: self.tricks_file.tree(),
             }
         })
     }
@@ -132,5 +147,14 @@ impl Entry {
     /// A table by name, of tables that each have an `about` and `rules`.
     pub fn presets(&self) -> &Node {
         &self.tables().presets
+    }
+
+    /// The built-in strategies: a table by name, of tables that each have an `about` and knobs.
+    pub fn tricks(&self) -> &Node {
+        &self.tables().tricks
+    }
+
+    pub fn knobs(&self) -> impl Iterator<Item = &'static Knob> + Clone + use<> {
+        self.knobs.iter().copied().flatten()
     }
 }

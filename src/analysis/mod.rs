@@ -1,7 +1,19 @@
-//! Turns tallies into estimates and judgements. It does not know which system was played.
+//! Decides which battles to play, and turns their tallies into estimates and judgements. It does
+//! not know which system was played.
 
+mod compare;
+mod equilibrium;
 mod judgement;
 mod run;
+mod stopping;
+#[cfg(test)]
+mod tests;
+mod tournament;
+mod train;
 
+pub use compare::{Comparison, Held, SkillCheck, compare};
 pub use judgement::Judgement;
 pub use run::{Run, VariantResult, run};
+pub use stopping::Stop;
+pub use tournament::{Call, Needed, Seats, Tournament};
+pub use train::{Regimen, Request, Showing, Training, train};

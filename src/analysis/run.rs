@@ -1,16 +1,20 @@
 //! `run`: every variant on the same dice, each compared with the baseline battle by battle.
 
-use super::Judgement;
-use crate::batch::{self, Tally, Verdict, Watcher};
+use super::stopping::Evidence;
+use super::{Judgement, Stop};
+use crate::batch::{self, Contest, Tally, Verdict, Watcher};
 use crate::engine::{Outline, Side};
 use crate::stats::{Confidence, Estimate, Rate, paired_change};
-use crate::study::{Expectation, Measure, Quantity, Study, Variant};
+use crate::study::{EXPERT, Expectation, Measure, Plan, Quantity, Study, Variant};
 
 #[derive(Debug)]
 pub struct Run<'a> {
     pub study: &'a Study,
     /// In the study's order, the baseline first.
     pub variants: Vec<VariantResult<'a>>,
+    pub stop: Stop,
+    /// The same variants played by experts, if a check of skill was asked for.
+    pub by_experts: Option<Box<Self>>,
 }
 
 #[derive(Debug)]
@@ -18,22 +22,94 @@ pub struct VariantResult<'a> {
     pub variant: &'a Variant,
     pub outline: Outline,
     pub tally: Tally,
+    plan: Plan,
 }
 
 pub fn run<'a>(study: &'a Study, watcher: &impl Watcher) -> Run<'a> {
-    let totals = batch::play(
-        study.variants.len(),
-        |variant| study.compile(variant),
-        study.seed,
-        study.battles,
-        watcher,
-    );
-    let variants = study
-        .variants
-        .iter()
-        .zip(totals)
-        .map(|(variant, (outline, tally))| VariantResult { variant, outline, tally });
-    Run { study, variants: variants.collect() }
+    let mut run = play(study, |variant| study.compile(variant), study.plan, study.battles, watcher);
+    run.by_experts = study.plan.skill_check.map(|battles| {
+        let compile = |variant| {
+            let arena = study.arena(variant);
+            let experts = arena.players.each_ref().map(|player| player.with_tactics(EXPERT));
+            arena.seat(experts.each_ref()).expect("their brigades were checked")
+        };
+        Box::new(play(study, compile, Plan::default(), battles, &ProgressOnly(watcher)))
+    });
+    run
+}
+
+pub(super) fn play<'a>(
+    study: &'a Study,
+    compile: impl Fn(usize) -> Box<dyn Contest> + Sync,
+    plan: Plan,
+    battles: u64,
+    watcher: &impl Watcher,
+) -> Run<'a> {
+    let mut run = Run { study, variants: Vec::new(), stop: Stop::AllPlayed, by_experts: None };
+    let (mut totals, variants) = (vec![None; study.variants.len()], study.variants.len() as u64);
+    watcher.expects(battles * variants);
+    for wave in plan.waves(battles) {
+        for (total, result) in totals.iter_mut().zip(run.variants.drain(..)) {
+            *total = Some((result.outline, result.tally));
+        }
+        batch::play_variants(&mut totals, &compile, study.seed, wave, watcher);
+        let results = study.variants.iter().zip(totals.iter_mut().filter_map(Option::take));
+        run.variants.extend(results.map(|(variant, (outline, tally))| VariantResult {
+            variant,
+            outline,
+            tally,
+            plan,
+        }));
+        if let Some(stop) = plan.stop(&run) {
+            return Run { stop, ..run };
+        }
+        watcher.expects(plan.to_come(&run, wave.last(), battles) * variants);
+    }
+    run
+}
+
+/// Keeps battles that are no part of the run out of its log.
+struct ProgressOnly<'a, W>(&'a W);
+
+impl<W: Watcher> Watcher for ProgressOnly<'_, W> {
+    fn expects(&self, battles: u64) {
+        self.0.expects(battles);
+    }
+
+    fn played(&self, battles: u64) {
+        self.0.played(battles);
+    }
+}
+
+impl Evidence for Run<'_> {
+    fn estimates(&self) -> impl Iterator<Item = Estimate> {
+        let for_side = |result: &VariantResult<'_>, side| {
+            let confidence = result.confidence(1);
+            [
+                result.estimate(Measure::Of(side, Quantity::WinRate), confidence),
+                result.estimate(Measure::Of(side, Quantity::Score), confidence),
+                result.win_rate_change(side, confidence),
+                result.score_change(side, confidence),
+            ]
+        };
+        let rows = self
+            .variants
+            .iter()
+            .flat_map(move |result| Side::BOTH.map(|side| for_side(result, side)));
+        rows.flatten().flatten()
+    }
+
+    /// Every expectation is decided and every variant is known to help one side. A study with
+    /// neither asks only which side is favoured.
+    fn has_verdict(&self) -> bool {
+        let differs = |variant: &usize| !self.variants[*variant].variant.changes_nothing();
+        let mut others = (1..self.variants.len()).filter(differs).peekable();
+        if others.peek().is_none() && self.study.expectations.is_empty() {
+            return self.baseline().favours().is_some();
+        }
+        others.all(|variant| self.helps(variant).is_some())
+            && self.expectations().all(|(.., judgement)| judgement != Judgement::Undecided)
+    }
 }
 
 impl<'a> Run<'a> {
@@ -41,18 +117,84 @@ impl<'a> Run<'a> {
         &self.variants[0]
     }
 
+    pub fn battles(&self) -> u64 {
+        self.baseline().tally.battles
+    }
+
+    /// A variant's change in the first side's score. With many variants one would stand out by
+    /// luck, so the interval allows for them all.
+    pub fn shift(&self, variant: usize) -> Option<Estimate> {
+        let result = &self.variants[variant];
+        result.score_change(Side::First, result.confidence(self.variants.len() - 1))
+    }
+
+    /// The side that a variant surely helps.
+    pub fn helps(&self, variant: usize) -> Option<Side> {
+        side_above(self.shift(variant)?, 0.0)
+    }
+
     /// Each expectation, with what the baseline showed and how that is judged.
     pub fn expectations(
         &self,
     ) -> impl Iterator<Item = (&Expectation, Option<Estimate>, Judgement)> {
         self.study.expectations.iter().map(|expectation| {
-            let estimate = self.baseline().estimate(expectation.measure, Confidence::single());
+            let estimate =
+                self.baseline().estimate(expectation.measure, self.baseline().confidence(1));
             (expectation, estimate, Judgement::of(expectation, estimate))
         })
     }
 }
 
+/// `estimate` is the first side's.
+fn side_above(estimate: Estimate, level: f64) -> Option<Side> {
+    estimate.rules_out(level).then_some(if estimate.value > level {
+        Side::First
+    } else {
+        Side::Second
+    })
+}
+
 impl VariantResult<'_> {
+    /// For so many intervals to hold at once.
+    pub fn confidence(&self, intervals: usize) -> Confidence {
+        self.plan.confidence(intervals, self.tally.battles)
+    }
+
+    pub fn score(&self, side: Side) -> Estimate {
+        self.estimate(Measure::Of(side, Quantity::Score), self.confidence(1))
+            .expect("a run has at least one battle")
+    }
+
+    /// The side that surely scores more than half.
+    pub fn favours(&self) -> Option<Side> {
+        side_above(self.score(Side::First), 0.5)
+    }
+
+    /// How many times the battles it would take to know the change in score as well, if the variant
+    /// had dice of its own.
+    pub fn pairing_gain(&self) -> Option<f64> {
+        let variance = |worth: fn(f64, f64) -> f64| {
+            let score = |verdict: Verdict| verdict.half_points(Side::First) as f64;
+            let moment = |power| {
+                let terms = self.pairs().map(|(before, after, battles)| {
+                    worth(score(before), score(after)).powi(power) * battles as f64
+                });
+                terms.sum::<f64>() / self.tally.battles as f64
+            };
+            moment(2) - moment(1).powi(2)
+        };
+        let paired = variance(|before, after| after - before);
+        (paired > 0.0).then(|| (variance(|before, _| before) + variance(|_, after| after)) / paired)
+    }
+
+    /// How many battles had each verdict under the baseline and each under this variant.
+    fn pairs(&self) -> impl Iterator<Item = (Verdict, Verdict, u64)> {
+        Verdict::ALL.into_iter().flat_map(|before| {
+            Verdict::ALL
+                .map(|after| (before, after, self.tally.pairs[before.index()][after.index()]))
+        })
+    }
+
     /// Nothing if there was nothing to measure.
     pub fn estimate(&self, measure: Measure, confidence: Confidence) -> Option<Estimate> {
         let (side, quantity) = match measure {
@@ -106,11 +248,8 @@ impl VariantResult<'_> {
     }
 
     fn change(&self, confidence: Confidence, worth: impl Fn(Verdict) -> f64) -> Option<Estimate> {
-        let pairs =
-            Verdict::ALL.into_iter().flat_map(|before| Verdict::ALL.map(|after| (before, after)));
-        let differences = pairs.map(|(before, after)| {
-            (worth(after) - worth(before), self.tally.pairs[before.index()][after.index()])
-        });
+        let differences =
+            self.pairs().map(|(before, after, battles)| (worth(after) - worth(before), battles));
         // The same rules play the same battles, so there the change is known to be nothing.
         paired_change(differences, confidence).map(|change| {
             if self.variant.changes_nothing() { Estimate::exact(0.0) } else { change }

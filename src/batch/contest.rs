@@ -3,11 +3,15 @@
 
 use super::Tally;
 use super::counter::Counter;
-use crate::engine::{Game, LogEntry, Outcome, Outline, Recorder, Session};
+use crate::engine::{Game, Imagination, LogEntry, Outcome, Outline, Recorder, Session, Side};
 
 /// A [`Game`] of any system.
 pub trait Contest: Send + Sync {
     fn outline(&self) -> Outline;
+
+    /// Battles for one thread to play at a go: enough to make setting up cheap, few enough to share
+    /// evenly.
+    fn block(&self) -> usize;
 
     /// Plays a battle for each place in `outcomes`, numbered from `first`.
     fn play_block(&self, seed: u64, first: u64, outcomes: &mut [Outcome]) -> Tally;
@@ -15,9 +19,13 @@ pub trait Contest: Send + Sync {
     fn replay(&self, seed: u64, battle: u64) -> Vec<LogEntry>;
 }
 
-impl<G: Game> Contest for G {
+impl<G: Imagination> Contest for G {
     fn outline(&self) -> Outline {
         Game::outline(self)
+    }
+
+    fn block(&self) -> usize {
+        if Side::BOTH.iter().any(|&side| self.rollouts(side) > 0) { 1 } else { 256 }
     }
 
     fn play_block(&self, seed: u64, first: u64, outcomes: &mut [Outcome]) -> Tally {

@@ -178,7 +178,10 @@ impl Facts for Counter {
                 self.running[side].unit_turns += units;
                 self.running[side].idle_turns += idle;
             }
-            Fact::Counted { side, count } => self.counts[side][count] += 1,
+            Fact::Counted { side, count, by } => self.counts[side][count] += by,
+            Fact::Gained { side, purchase, amount } => {
+                self.tally.sides[side].gains[purchase] += amount
+            }
         }
     }
 }

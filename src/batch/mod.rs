@@ -7,7 +7,9 @@ mod contest;
 mod counter;
 mod runner;
 mod tally;
+mod waves;
 
 pub use contest::Contest;
-pub use runner::{Watcher, play};
-pub use tally::{Curve, Tally, TurnTally, Verdict};
+pub use runner::{Watcher, play, play_variants};
+pub use tally::{Curve, SideTally, Tally, TurnTally, Verdict};
+pub use waves::Wave;

@@ -49,6 +49,8 @@ pub struct SideTally {
     pub by_turn: Vec<TurnTally>,
     /// One for each of the vocabulary's counts.
     pub counts: Vec<Mean>,
+    /// What each of the vocabulary's purchases brought.
+    pub gains: Vec<u64>,
     pub failures: Rate,
     /// Turns in which a unit did nothing, out of all that units ended on the table.
     pub idleness: Rate,
@@ -149,6 +151,14 @@ impl Ledger {
     pub fn total(&self, turn: usize, account: usize, flow: Flow) -> u64 {
         self.totals[self.position(turn, account, flow)]
     }
+
+    /// Over all turns, and all of a side's accounts.
+    pub fn side_total(&self, outline: &Outline, side: Side, flow: Flow) -> u64 {
+        let accounts = (0..self.accounts).filter(|&account| outline.accounts[account].side == side);
+        let in_account =
+            |account| (0..=outline.turns).map(move |turn| self.total(turn, account, flow));
+        accounts.flat_map(in_account).sum()
+    }
 }
 
 impl Tally {
@@ -158,6 +168,7 @@ impl Tally {
             curves: vec![Curve::default(); vocabulary.axes.len()],
             by_turn: vec![TurnTally::default(); outline.turns],
             counts: vec![Mean::default(); vocabulary.counts.len()],
+            gains: vec![0; vocabulary.purchases.len()],
             failures: Rate::default(),
             idleness: Rate::default(),
             routs: Mean::default(),
@@ -232,6 +243,7 @@ impl AddAssign<&Self> for SideTally {
         add_each(&mut self.curves, &other.curves);
         add_each(&mut self.by_turn, &other.by_turn);
         add_each(&mut self.counts, &other.counts);
+        add_each(&mut self.gains, &other.gains);
         self.failures += &other.failures;
         self.idleness += &other.idleness;
         self.routs += &other.routs;

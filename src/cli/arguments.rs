@@ -19,12 +19,24 @@ pub struct Arguments {
 pub enum Command {
     /// Play every variant of a study, print the findings and write the results folder
     Run(RunArguments),
+    /// Play the study's [compare] players against each other, and say which is best
+    Compare(CompareArguments),
+    /// Search a player's knobs for the best reply to the other side, and write that player
+    Train(TrainArguments),
     /// Show one battle of a run exactly as it was played
     Replay(ReplayArguments),
     /// Work out the exact chances of one mechanic
     Odds(OddsArguments),
     /// Show every parameter of a system: its path, default and meaning, and whether it is a ruling
     Rules {
+        /// A system, such as staff-points
+        system: String,
+        /// Write CSV
+        #[arg(long)]
+        csv: bool,
+    },
+    /// Show every knob that a strategy can turn
+    Knobs {
         /// A system, such as staff-points
         system: String,
         /// Write CSV
@@ -62,21 +74,74 @@ pub struct StudyArguments {
 }
 
 #[derive(Debug, Args)]
-pub struct RunArguments {
+pub struct JobArguments {
     #[command(flatten)]
     pub study: StudyArguments,
-    /// The results folder [default: results/STUDY/run]
+    /// The results folder [default: results/STUDY/COMMAND]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     /// Threads to play on; the results are the same for any number [default: one for each core]
     #[arg(long, value_name = "T", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
-    /// Also write battles.csv, with a row for every battle
-    #[arg(long)]
-    pub battles_csv: bool,
     /// Write no HTML report (this version never writes one)
     #[arg(long)]
     pub no_report: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct PlanArguments {
+    /// Play until every score is known to within this much, like 0.005; only --battles limits it
+    #[arg(long, value_name = "HALF-WIDTH", value_parser = precision, allow_negative_numbers = true)]
+    pub precision: Option<f64>,
+    /// Stop as soon as there is a verdict, with wider intervals that allow for it
+    #[arg(long)]
+    pub until_verdict: bool,
+    /// Have experts play this many battles, and warn if they find otherwise
+    #[arg(long, value_name = "N", value_parser = battle_number)]
+    pub skill_check: Option<u64>,
+}
+
+#[derive(Debug, Args)]
+pub struct RunArguments {
+    #[command(flatten)]
+    pub job: JobArguments,
+    #[command(flatten)]
+    pub plan: PlanArguments,
+    /// Also write battles.csv, with a row for every battle
+    #[arg(long)]
+    pub battles_csv: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct CompareArguments {
+    #[command(flatten)]
+    pub job: JobArguments,
+    #[command(flatten)]
+    pub plan: PlanArguments,
+}
+
+#[derive(Debug, Args)]
+pub struct TrainArguments {
+    #[command(flatten)]
+    pub job: JobArguments,
+    /// Whose player to train; `both` trains the first side's for both seats [default: the first]
+    #[arg(long, value_name = "SIDE")]
+    pub side: Option<String>,
+    /// The variant to train under; repeat it to train for several at once [default: baseline]
+    #[arg(long, value_name = "V", allow_hyphen_values = true)]
+    pub variant: Vec<String>,
+    /// Turn the knobs of this brigade alone
+    #[arg(long, value_name = "NAME")]
+    pub brigade: Option<String>,
+    /// Turn only these knobs [default: all that the player reads]
+    #[arg(long, value_name = "KNOB,...", value_delimiter = ',')]
+    pub knobs: Vec<String>,
+    /// Leave these knobs as they are
+    #[arg(long, value_name = "KNOB,...", value_delimiter = ',')]
+    pub fixed: Vec<String>,
+    /// Battles for the search [default: 30 times the study's, which confirm the result]
+    #[arg(long, value_name = "N", value_parser = battle_number)]
+    pub budget: Option<u64>,
 }
 
 #[derive(Debug, Args)]
@@ -89,6 +154,12 @@ pub struct ReplayArguments {
     /// Which variant
     #[arg(long, value_name = "V", default_value = BASELINE, allow_hyphen_values = true)]
     pub variant: String,
+    /// Put another player in a seat, like union=regular/hoard, to see a battle of compare or train
+    #[arg(long, value_name = "SIDE=NAME")]
+    pub player: Vec<String>,
+    /// Give both sides expert tactics, to see a battle of a skill check
+    #[arg(long)]
+    pub experts: bool,
     #[arg(long, value_enum, default_value_t)]
     pub format: ReplayFormat,
 }
@@ -125,4 +196,12 @@ fn battle_number(text: &str) -> Result<u64, String> {
     number
         .filter(|number| (1..=MOST_BATTLES).contains(number))
         .ok_or_else(|| format!("write a whole number from 1 to {MOST_BATTLES}"))
+}
+
+fn precision(text: &str) -> Result<f64, String> {
+    // The finest takes about the most battles that can be played.
+    let precision = text.parse().ok().filter(|precision| (0.000_001..0.5).contains(precision));
+    precision.ok_or_else(|| {
+        "write a fraction from 0.000001 to under 0.5: half a percent is 0.005".to_owned()
+    })
 }

@@ -1,9 +1,12 @@
 //! The command line: arguments in, text and an exit code out.
 
 mod arguments;
+mod compare;
 mod init;
+mod job;
 mod progress;
 mod run;
+mod train;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -19,7 +22,7 @@ use crate::error::Error;
 use crate::input::{Cursor, Node, Problem, merge, parse_assignment, suggest};
 use crate::output::listings;
 use crate::output::replay::Replay;
-use crate::study::{self, Study};
+use crate::study::{self, EXPERT, Study};
 
 #[derive(Clone, Copy)]
 enum Exit {
@@ -42,6 +45,8 @@ pub fn command_line() -> ExitCode {
 fn execute(command: Command) -> Result<Exit, Error> {
     let text = match command {
         Command::Run(arguments) => return run::run(&arguments),
+        Command::Compare(arguments) => return compare::compare(&arguments),
+        Command::Train(arguments) => return train::train(&arguments),
         Command::Init { name } => Ok(init::init(&name)?),
         Command::Replay(arguments) => replay(&arguments),
         Command::Odds(arguments) => odds(&arguments),
@@ -49,6 +54,11 @@ fn execute(command: Command) -> Result<Exit, Error> {
             listings::rules_csv
         } else {
             listings::rules
+        }),
+        Command::Knobs { system, csv } => catalog::Entry::find(&system).map(if csv {
+            listings::knobs_csv
+        } else {
+            listings::knobs
         }),
         Command::List => Ok(listings::built_ins()),
         Command::Check(arguments) => open(&arguments)
@@ -89,18 +99,26 @@ fn replay(arguments: &ReplayArguments) -> Result<String, Problem> {
             return Err(Problem::new("a results folder has its own seed and number of battles")
                 .help("leave out --seed and --battles, or give the study instead of the folder"));
         }
-        if battle > study.battles {
+        if battle > study.battles.max(study.plan.skill_check.unwrap_or(0)) {
             return Err(Problem::new(format!("that run has no battle {battle}"))
                 .help(format!("choose one from 1 to {}", study.battles)));
         }
     }
     let variant = study.find_variant(&arguments.variant)?;
-    let replay = Replay {
-        study: &study,
-        variant,
-        battle,
-        log: study.compile(variant).replay(study.seed, battle),
-    };
+    let arena = study.arena(variant);
+    let mut players = arena.players.clone();
+    for seating in &arguments.player {
+        let (side, name) = seating.split_once('=').ok_or_else(|| {
+            Problem::new(format!("`{seating}` does not say who plays which side"))
+                .help(format!("write it like --player {}=regular/hoard", arena.sides[0]))
+        })?;
+        players[arena.find_side(side)?] = arena.strategy(name)?;
+    }
+    if arguments.experts {
+        players = players.map(|player| player.with_tactics(EXPERT));
+    }
+    let log = arena.seat(players.each_ref())?.replay(study.seed, battle);
+    let replay = Replay { study: &study, variant, battle, log };
     Ok(match arguments.format {
         ReplayFormat::Text => replay.text(),
         ReplayFormat::Jsonl => replay.json_lines(),

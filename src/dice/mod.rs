@@ -3,12 +3,14 @@
 
 mod bands;
 mod deck;
+mod imagined;
 #[cfg(test)]
 pub mod scripted;
 mod streams;
 
 pub use bands::{Band, Bands};
 pub use deck::{Deck, MOST_CARDS};
+pub use imagined::Imagined;
 pub use streams::{Stream, Streams};
 
 /// What a roll is for. Each purpose has a stream for each side, so that a rule change that adds
@@ -52,4 +54,10 @@ pub trait Roll {
 pub trait Dice {
     /// The source for one purpose and one side (0 or 1).
     fn of(&mut self, purpose: Purpose, side: impl Into<usize>) -> &mut impl Roll;
+
+    /// The same, for a roll that one of the side's units makes.
+    #[inline(always)]
+    fn for_unit(&mut self, purpose: Purpose, side: usize, _unit: usize) -> &mut impl Roll {
+        self.of(purpose, side)
+    }
 }

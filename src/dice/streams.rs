@@ -14,12 +14,22 @@ impl Stream {
         Self::from_key(battle_key(seed, battle), purpose as usize, side)
     }
 
+    pub fn from_seed(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    /// For dice that have nothing to do with these.
+    pub fn next_seed(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
     fn from_key(battle_key: u64, purpose: usize, side: usize) -> Self {
-        Self(Xoshiro256PlusPlus::seed_from_u64(battle_key ^ scramble((2 * purpose + side) as u64)))
+        Self::from_seed(battle_key ^ scramble((2 * purpose + side) as u64))
     }
 }
 
-fn scramble(word: u64) -> u64 {
+#[inline(always)]
+pub(super) fn scramble(word: u64) -> u64 {
     SplitMix64::seed_from_u64(word).next_u64()
 }
 

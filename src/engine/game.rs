@@ -1,7 +1,7 @@
-//! One variant's rules, and the loop that plays a battle under them.
+//! One variant's rules, as the engine sees them.
 
-use super::{Axis, Observer, Side};
-use crate::dice::{Dice, Purpose, Stream, Streams};
+use super::{Axis, Flow, Observer, Side};
+use crate::dice::{Dice, Stream};
 
 /// One variant, compiled: rules, scenario and who plays. It never changes, so threads share it.
 pub trait Game: Send + Sync {
@@ -49,14 +49,31 @@ pub struct Outcome {
 /// The words in which a system's results are written. Facts refer to them by position.
 #[derive(Debug)]
 pub struct Vocabulary {
-    /// The name of the ledger's CSV file, without the extension.
+    /// The name of the ledger's CSV file.
     pub ledger: &'static str,
     pub purchases: &'static [&'static str],
+    /// For each purchase, what it is bought for: "hits", "levels".
+    pub gains: &'static [&'static str],
     pub reasons: &'static [&'static str],
     /// Things counted for each side in each battle. Each is a measure.
     pub counts: &'static [&'static str],
     /// What the morale curves are drawn against.
     pub axes: &'static [Axis],
+}
+
+impl Vocabulary {
+    /// The ledger's items after the opening, each with its name.
+    pub fn flows(&self) -> impl Iterator<Item = (&'static str, Flow)> + use<> {
+        let purchases = self
+            .purchases
+            .iter()
+            .enumerate()
+            .map(|(position, &name)| (name, Flow::Spent(position)));
+        [("received", Flow::Received)]
+            .into_iter()
+            .chain(purchases)
+            .chain([("forfeited", Flow::Forfeited), ("unspent", Flow::Unspent)])
+    }
 }
 
 /// The shape of a game's results, for the layers that do not know which game it is.
@@ -65,6 +82,8 @@ pub struct Outline {
     pub vocabulary: &'static Vocabulary,
     pub sides: [String; 2],
     pub units: [usize; 2],
+    /// The parts of each side that can have knobs of their own.
+    pub brigades: [Vec<String>; 2],
     pub turns: usize,
     pub accounts: Vec<Account>,
 }
@@ -74,37 +93,4 @@ pub struct Outline {
 pub struct Account {
     pub side: Side,
     pub name: String,
-}
-
-/// A game with its buffers, for playing one battle after another.
-pub struct Session<'g, G: Game> {
-    game: &'g G,
-    state: G::State,
-    players: [G::Player; 2],
-}
-
-impl<'g, G: Game> Session<'g, G> {
-    pub fn new(game: &'g G) -> Self {
-        Self {
-            game,
-            state: game.new_state(),
-            players: Side::BOTH.map(|side| game.new_player(side)),
-        }
-    }
-
-    /// Batches and replays both come through here, so they cannot differ.
-    pub fn play(&mut self, seed: u64, battle: u64, observer: &mut impl Observer) -> Outcome {
-        let mut dice = Streams::for_battle(seed, battle);
-        for side in Side::BOTH {
-            self.players[side].prepare(Stream::new(seed, battle, Purpose::Players, side.into()));
-        }
-        self.game.start(&mut self.state, &mut dice, observer);
-        loop {
-            if let Some(outcome) =
-                self.game.step(&mut self.state, &mut self.players, &mut dice, observer)
-            {
-                return outcome;
-            }
-        }
-    }
 }

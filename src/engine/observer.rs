@@ -26,6 +26,12 @@ pub trait Observer {
     fn observe(&mut self, event: &impl Event);
 }
 
+/// Nobody watches a rollout.
+impl Observer for () {
+    #[inline(always)]
+    fn observe(&mut self, _: &impl Event) {}
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fact {
     TurnBegan {
@@ -61,6 +67,13 @@ pub enum Fact {
     Counted {
         side: Side,
         count: usize,
+        by: u64,
+    },
+    /// What a purchase brought, in the terms of the vocabulary's `gains`.
+    Gained {
+        side: Side,
+        purchase: usize,
+        amount: u64,
     },
 }
 

@@ -6,6 +6,8 @@ use crate::input::{Cursor, Problem};
 
 /// What results call the winner when there is none.
 pub const DRAW: &str = "draw";
+/// What results and flags call the two sides together.
+pub const BOTH: &str = "both";
 
 /// A side, by its place in the scenario's `sides`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,9 +65,9 @@ pub fn read_side_names(scenario: &Cursor<'_>) -> Result<[String; 2], Problem> {
             .problem("is also the name of the other side")
             .help("give each side a name of its own"));
     }
-    match names.iter().position(|name| name == DRAW || name == "none") {
+    match names.iter().position(|name| [DRAW, BOTH, "none"].contains(&name.as_str())) {
         Some(side) => Err([first, second][side]
-            .problem("is a word that is kept to mean neither side")
+            .problem("is a word that is kept to mean neither side, or both")
             .help("give the side another name")),
         None => Ok(names),
     }

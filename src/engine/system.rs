@@ -1,6 +1,6 @@
 //! A rule system, as the catalogue sees it.
 
-use super::{Game, Mechanic};
+use super::{Imagination, Knob, Mechanic};
 use crate::input::{Cursor, Group, Problem};
 
 /// One variant with every preset, override and default applied, ready to be read.
@@ -8,7 +8,8 @@ use crate::input::{Cursor, Group, Problem};
 pub struct Setup<'a> {
     pub scenario: Cursor<'a>,
     pub rules: [Cursor<'a>; 2],
-    /// Each a table of `tactics` and `spending`.
+    /// Each a table of `tactics`, `spending`, knobs, and a list of `brigades` that have a `name`
+    /// and knobs of their own.
     pub players: [Cursor<'a>; 2],
 }
 
@@ -19,10 +20,11 @@ pub trait System {
     /// Each name, with what it does.
     const TACTICS: &[(&str, &str)];
     const SPENDING: &[(&str, &str)];
+    const KNOBS: &[&[Knob]];
     const MECHANICS: &[Mechanic];
 
     type Rules: Group;
-    type Game: Game + 'static;
+    type Game: Imagination + 'static;
 
     /// Adds to `warnings` whatever is allowed but probably not meant.
     fn compile(setup: &Setup<'_>, warnings: &mut Vec<Problem>) -> Result<Self::Game, Problem>;

@@ -15,6 +15,11 @@ impl<T: Copy> Slots<T> {
     pub fn filled(value: T) -> Self {
         Self([value; MOST_UNITS])
     }
+
+    /// Copies only the slots that are `used`.
+    pub fn copy_from(&mut self, other: &Self, used: usize) {
+        self.0[..used].copy_from_slice(&other.0[..used]);
+    }
 }
 
 impl<T: Copy + Default> Default for Slots<T> {

@@ -171,12 +171,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn number(&self, range: RangeInclusive<f64>) -> Result<f64, Problem> {
-        let number = match self.node.value {
-            Value::Whole(whole) => Some(whole as f64),
-            Value::Number(number) => Some(number),
-            _ => None,
-        };
-        number.filter(|number| range.contains(number)).ok_or_else(|| {
+        self.node.as_number().filter(|number| range.contains(number)).ok_or_else(|| {
             self.unquoted_mismatch(&format!("a number from {} to {}", range.start(), range.end()))
         })
     }

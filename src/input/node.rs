@@ -110,6 +110,14 @@ impl Node {
         }
     }
 
+    pub fn as_number(&self) -> Option<f64> {
+        match self.value {
+            Value::Whole(whole) => Some(whole as f64),
+            Value::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+
     /// The value for a sentence or a spreadsheet cell: as TOML, but text goes without its quotes.
     pub fn plain(&self) -> String {
         self.as_name().unwrap_or_else(|| self.to_string())

@@ -50,6 +50,15 @@ impl KeyPath {
         Self(self.0.iter().cloned().chain([key.into()]).collect())
     }
 
+    /// As the key of a line of TOML, whatever its names hold.
+    pub fn to_toml(&self) -> String {
+        let key = |key: &String| match quote_key(key) {
+            Cow::Borrowed(bare) => bare.to_owned(),
+            Cow::Owned(_) => Node::text(key).to_string(),
+        };
+        self.0.iter().map(key).collect::<Vec<_>>().join(".")
+    }
+
     /// The nested tables that put `value` at this path when merged. The keys were written at
     /// `origin`.
     pub fn patch(&self, value: Node, origin: &Option<Origin>) -> Node {

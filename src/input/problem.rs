@@ -71,11 +71,16 @@ impl std::error::Error for Problem {}
 /// The known word that `written` is most likely a slip for, if any is close.
 pub fn nearest<S: AsRef<str>>(written: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
     const CLOSE_ENOUGH: f64 = 0.6;
+    const CUT_SHORT: f64 = 0.7;
 
     let written = written.to_lowercase();
     let likeness = |word: &str| {
         let word = word.to_lowercase();
         let likeness = strsim::normalized_damerau_levenshtein(&written, &word);
+        // A word cut short is likelier than one mistyped: "spend" is for "spending", not "spread".
+        if written.len() >= 3 && word.starts_with(&written) {
+            return likeness.max(CUT_SHORT + likeness / 100.0);
+        }
         let one_holds_the_other = written.len().min(word.len()) >= 3
             && (word.contains(&written) || written.contains(&word));
         if one_holds_the_other { likeness.max(CLOSE_ENOUGH + likeness / 100.0) } else { likeness }

@@ -21,6 +21,7 @@ pub enum FallBack {
 
 #[derive(Clone, Debug)]
 pub struct Field {
+    units: usize,
     /// [`Point::AWAY`] for a unit that is not on the table.
     places: Slots<Point>,
     /// The same places again, for searching.
@@ -34,6 +35,7 @@ pub struct Field {
 impl Field {
     pub fn new(scenario: &Scenario) -> Self {
         let mut field = Self {
+            units: scenario.units.len(),
             places: Slots::filled(Point::AWAY),
             formations: Side::BOTH
                 .map(|side| Formation::new(scenario.army(side), &scenario.grounds[side].table)),
@@ -60,6 +62,21 @@ impl Field {
         for (owner, objective) in self.owners.iter_mut().zip(&scenario.objectives) {
             *owner = objective.owner;
         }
+    }
+
+    /// As `clone_from`, but without allocating.
+    pub fn copy_from(&mut self, other: &Self) {
+        let Self { units, places, formations, presence, on_table, to_arrive, owners } = other;
+        self.places.copy_from(places, *units);
+        self.presence.copy_from(presence, *units);
+        self.formations.clone_from(formations);
+        self.owners.clone_from(owners);
+        (self.units, self.on_table, self.to_arrive) = (*units, *on_table, *to_arrive);
+    }
+
+    /// Of both sides, on the table or not.
+    pub fn units(&self) -> usize {
+        self.units
     }
 
     #[inline]

@@ -9,6 +9,6 @@ mod victory;
 
 pub use field::{FallBack, Field};
 pub use rules::{TableRules, TerrainKinds};
-pub use scenario::{Objective, Place, Scenario};
+pub use scenario::{MOST_PLACES, Objective, Place, Scenario};
 pub use units::{Arm, Order, Unit, UnitId};
 pub use victory::{Ending, Points, VictoryRules};

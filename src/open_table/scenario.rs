@@ -9,7 +9,7 @@ use crate::ground::{Edge, Ground, Length, Point, Rect};
 use crate::input::{Cursor, Problem, Setting, nearest};
 
 pub(super) const MOST_TURNS: u16 = 1000;
-const MOST_PLACES: usize = 200;
+pub const MOST_PLACES: usize = 200;
 const MOST_OBJECTIVE_POINTS: u32 = 1_000_000;
 
 #[derive(Clone, Debug)]

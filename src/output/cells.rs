@@ -1,10 +1,12 @@
 //! CSV cells that any spreadsheet reads as they were meant, whatever its locale.
 
+use std::borrow::Borrow;
 use std::io::{self, Write};
 
+use super::Document;
 use crate::input::{Node, Value};
 use crate::stats::Estimate;
-use crate::study::Variant;
+use crate::study::{Study, Variant};
 
 /// A name, made safe: a spreadsheet would run one that starts like a formula.
 pub fn text(text: &str) -> String {
@@ -68,6 +70,42 @@ impl<W: Write> Sheet<W> {
 
     pub fn finish(mut self) -> io::Result<()> {
         self.writer.flush()
+    }
+}
+
+pub type Row = Vec<String>;
+
+/// A CSV file with some rows for each variant, which come from its `T`.
+pub struct Table<T> {
+    pub name: &'static str,
+    /// After `variant`, with commas between.
+    pub headings: &'static str,
+    pub rows: fn(&T) -> Vec<Row>,
+}
+
+impl<T> Table<T> {
+    pub fn file_name(&self) -> String {
+        self.name.to_owned()
+    }
+
+    /// `result` gives each variant's, by its number.
+    pub fn document<'a, R: Borrow<T>>(
+        self,
+        study: &'a Study,
+        result: impl Fn(usize) -> R + 'a,
+    ) -> Document<'a>
+    where
+        T: 'a,
+    {
+        Document::new(self.file_name(), move |file| {
+            let headings: Vec<_> = self.headings.split(',').collect();
+            let mut sheet = Sheet::new(file, &headings, &study.swept)?;
+            for (number, variant) in study.variants.iter().enumerate() {
+                let rows = (self.rows)(result(number).borrow());
+                rows.into_iter().try_for_each(|row| sheet.row(variant, row))?;
+            }
+            sheet.finish()
+        })
     }
 }
 

@@ -7,17 +7,36 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::{BattleLog, battle_log, tables};
-use crate::analysis::Run;
-use crate::engine::Vocabulary;
 use crate::error::Error;
 use crate::input::Problem;
-use crate::study::{MANIFEST_FILE, Manifest};
+use crate::study::{MANIFEST_FILE, Manifest, Study};
+
+// Files that are written only on request.
+pub(super) const BATTLES_FILE: &str = "battles.csv";
+pub(super) const SKILL_CHECK_FILE: &str = "skill_check.csv";
 
 pub struct Folder {
-    path: PathBuf,
+    pub path: PathBuf,
+    command: &'static str,
     /// What the last run here wrote.
     earlier: Vec<String>,
+}
+
+/// A file that is yet to be written.
+pub struct Document<'a> {
+    name: String,
+    write: Writing<'a>,
+}
+
+type Writing<'a> = Box<dyn FnOnce(&mut BufWriter<File>) -> io::Result<()> + 'a>;
+
+impl<'a> Document<'a> {
+    pub fn new(
+        name: impl Into<String>,
+        write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()> + 'a,
+    ) -> Self {
+        Self { name: name.into(), write: Box::new(write) }
+    }
 }
 
 /// A run's files, complete but not yet in place. Dropping it removes them.
@@ -33,19 +52,22 @@ fn staging_name() -> String {
 impl Folder {
     /// Makes the folder and tries it, so that a long run does not end in finding that it cannot be
     /// saved.
-    pub fn prepare(
-        path: &Path,
-        vocabulary: &Vocabulary,
-        with_battles: bool,
-    ) -> Result<Self, Error> {
+    pub fn prepare(path: &Path, command: &'static str, names: Vec<String>) -> Result<Self, Error> {
         let refuse =
             |why: String| Error::input(Problem::new(why).help("choose another folder with --out"));
         if path.exists() && !path.is_dir() {
             return Err(refuse(format!("{} is a file, not a folder", path.display())));
         }
-        let earlier = Manifest::files_in(path);
-        let names =
-            file_names(vocabulary, with_battles).into_iter().chain([MANIFEST_FILE.to_owned()]);
+        let earlier = match Manifest::last_in(path) {
+            Some((other, _)) if other != command => {
+                return Err(refuse(format!(
+                    "{} holds the results of `{other}`, which would be lost",
+                    path.display()
+                )));
+            }
+            last => last.map(|(_, files)| files).unwrap_or_default(),
+        };
+        let names = names.into_iter().chain([MANIFEST_FILE.to_owned()]);
         if let Some(foreign) = names
             .filter(|name| !earlier.contains(name))
             .map(|name| path.join(name))
@@ -57,16 +79,12 @@ impl Folder {
             )));
         }
         fs::create_dir_all(path).map_err(Error::file("make the folder", path))?;
-        let folder = Self { path: path.to_owned(), earlier };
+        let folder = Self { path: path.to_owned(), command, earlier };
         folder.scratch_file().map(|_| folder)
     }
 
-    fn scratch_file(&self) -> Result<File, Error> {
+    pub fn scratch_file(&self) -> Result<File, Error> {
         tempfile::tempfile_in(&self.path).map_err(Error::file("write in", &self.path))
-    }
-
-    pub fn battle_log(&self, battles: u64) -> Result<BattleLog, Error> {
-        Ok(BattleLog::new(self.scratch_file()?, battles))
     }
 
     /// Where [`Self::stage`] writes, for whoever must clear up after an interruption.
@@ -75,7 +93,12 @@ impl Folder {
     }
 
     /// Writes every file aside. Nothing in the folder itself changes until they are committed.
-    pub fn stage(&self, run: &Run<'_>, battles: Option<BattleLog>) -> Result<Staged, Error> {
+    pub fn stage(
+        &self,
+        study: &Study,
+        battles: u64,
+        mut documents: Vec<Document<'_>>,
+    ) -> Result<Staged, Error> {
         // Left by a run that was killed, and whose process number this one has inherited.
         let _ = fs::remove_dir_all(Self::staging_path(&self.path));
         let aside = tempfile::Builder::new()
@@ -83,51 +106,41 @@ impl Folder {
             .rand_bytes(0)
             .tempdir_in(&self.path)
             .map_err(Error::file("write in", &self.path))?;
-        let vocabulary = run.baseline().outline.vocabulary;
-        let mut names = file_names(vocabulary, battles.is_some());
-
-        for table in tables::all(vocabulary) {
-            self.write_aside(aside.path(), &table.file_name(), |file| table.write(run, file))?;
-        }
-        if let Some(log) = battles {
-            self.write_aside(aside.path(), battle_log::FILE_NAME, |file| log.write(run, file))?;
-        }
-        let manifest = Manifest::new(run.study, "run", names.clone());
-        self.write_aside(aside.path(), MANIFEST_FILE, |file| {
+        let mut names: Vec<_> = documents.iter().map(|document| document.name.clone()).collect();
+        let manifest = Manifest::new(study, self.command, battles, names.clone());
+        documents.push(Document::new(MANIFEST_FILE, move |file| {
             serde_json::to_writer_pretty(&mut *file, &manifest)?;
             writeln!(file)
-        })?;
-
+        }));
         names.push(MANIFEST_FILE.to_owned());
+
+        for Document { name, write } in documents {
+            let written = File::create(aside.path().join(&name))
+                .map(BufWriter::new)
+                .and_then(|mut file| write(&mut file).and_then(|()| file.flush()));
+            written.map_err(Error::file("write", &self.path.join(name)))?;
+        }
         Ok(Staged { aside, names })
     }
 
     pub fn commit(&self, Staged { aside, names }: Staged) -> Result<(), Error> {
-        // A log left by an earlier run would pass for this one's.
-        let stale_log = self.path.join(battle_log::FILE_NAME);
-        if self.earlier.iter().any(|name| name == battle_log::FILE_NAME) && stale_log.exists() {
-            fs::remove_file(&stale_log).map_err(Error::file("remove", &stale_log))?;
+        // One that an earlier run wrote and this one does not would pass for this one's.
+        let is_stale = |name: &&str| {
+            self.earlier.iter().any(|earlier| earlier == name)
+                && names.iter().all(|new| new != name)
+        };
+        for stale in [BATTLES_FILE, SKILL_CHECK_FILE]
+            .into_iter()
+            .filter(is_stale)
+            .map(|name| self.path.join(name))
+        {
+            if stale.exists() {
+                fs::remove_file(&stale).map_err(Error::file("remove", &stale))?;
+            }
         }
         names.iter().try_for_each(|name| {
             let place = self.path.join(name);
             fs::rename(aside.path().join(name), &place).map_err(Error::file("replace", &place))
         })
     }
-
-    fn write_aside(
-        &self,
-        aside: &Path,
-        name: &str,
-        write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
-    ) -> Result<(), Error> {
-        let written = File::create(aside.join(name))
-            .map(BufWriter::new)
-            .and_then(|mut file| write(&mut file).and_then(|()| file.flush()));
-        written.map_err(Error::file("write", &self.path.join(name)))
-    }
-}
-
-fn file_names(vocabulary: &Vocabulary, with_battles: bool) -> Vec<String> {
-    let log = with_battles.then(|| battle_log::FILE_NAME.to_owned());
-    tables::all(vocabulary).iter().map(tables::Table::file_name).chain(log).collect()
 }

@@ -3,7 +3,7 @@
 use super::cells;
 use super::prose::{self, columns, paragraph};
 use crate::catalog::{self, STUDIES, SYSTEMS};
-use crate::engine::{Mechanic, Odds, Side};
+use crate::engine::{Knob, Mechanic, Odds, Side};
 use crate::input::{Basis, Node, Parameter};
 use crate::study::Study;
 use crate::words::{counted, listed};
@@ -58,6 +58,10 @@ pub fn built_ins() -> String {
             ),
             glossary(&of("Tactics"), system.tactics.iter().copied()),
             glossary(&of("Spending policies"), system.spending.iter().copied()),
+            glossary(
+                &of("Strategies"),
+                system.tricks().entries().iter().map(|trick| (&trick.key, about(&trick.node))),
+            ),
             glossary(
                 &format!("Odds (sandtable odds {} NAME ...)", system.name),
                 system.mechanics.iter().map(|mechanic| (mechanic.name, mechanic.example)),
@@ -114,6 +118,35 @@ pub fn rules_csv(system: &catalog::Entry) -> String {
     )
 }
 
+pub fn knobs(system: &catalog::Entry) -> String {
+    let introduction = format!(
+        "The knobs of {}. Each is a key under `players.SIDE` or `strategies.NAME`, and also under \
+         `brigades.NAME` in either of those unless it is for the whole side.",
+        system.name
+    );
+    let entry = |knob: &Knob| {
+        let scope = if knob.by_brigade { "" } else { "  [whole side]" };
+        let about =
+            format!("{} ({}; read by {})", knob.meaning, knob.allowed(), listed(knob.used_by));
+        format!("\n{} = {}{scope}\n{}", knob.name, knob.default, paragraph(4, &about))
+    };
+    system.knobs().map(entry).fold(paragraph(0, &introduction), |text, entry| text + &entry)
+}
+
+pub fn knobs_csv(system: &catalog::Entry) -> String {
+    let row = |knob: &Knob| {
+        [
+            knob.name.to_owned(),
+            cells::number(knob.default),
+            cells::text(knob.meaning),
+            cells::text(&knob.allowed()),
+            knob.by_brigade.to_string(),
+            knob.used_by.join(" "),
+        ]
+    };
+    csv(["knob", "default", "meaning", "allowed", "by_brigade", "read_by"], system.knobs().map(row))
+}
+
 pub fn odds(mechanic: &Mechanic, odds: &Odds) -> String {
     let rows = odds
         .iter()
@@ -140,7 +173,7 @@ pub fn odds_csv(odds: &Odds) -> String {
 pub fn summary(study: &Study) -> String {
     const MOST_TOLD: usize = 50;
 
-    let outline = study.compile(0).outline();
+    let (outline, arena) = (study.compile(0).outline(), study.arena(0));
     let plan = format!(
         "{} of {}, {} each, seed {}",
         counted(study.variants.len(), "variant"),
@@ -163,7 +196,7 @@ pub fn summary(study: &Study) -> String {
                 "{name}: {}, paid for by {}; played by {}",
                 counted(outline.units[side], "unit"),
                 listed(&accounts),
-                study.player(name)
+                arena.players[side]
             ),
         );
     }
@@ -178,6 +211,9 @@ pub fn summary(study: &Study) -> String {
     }
     if study.variants.len() > MOST_TOLD {
         text += &paragraph(2, &format!("and {} more", study.variants.len() - MOST_TOLD));
+    }
+    if !study.entrants.is_empty() {
+        text += &paragraph(2, &format!("compares {}", listed(&study.entrants)));
     }
     study
         .expectations

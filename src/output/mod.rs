@@ -1,14 +1,14 @@
 //! Everything that is printed or written. It works from finished tallies and lists of events, and
 //! does not know how battles are played.
 
-mod battle_log;
 mod cells;
-pub mod findings;
+pub mod compare;
 mod folder;
 pub mod listings;
+mod preamble;
 mod prose;
 pub mod replay;
-mod tables;
+pub mod run;
+pub mod train;
 
-pub use battle_log::BattleLog;
-pub use folder::Folder;
+pub use folder::{Document, Folder};

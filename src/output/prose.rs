@@ -4,6 +4,7 @@ use comfy_table::presets::NOTHING;
 use comfy_table::{CellAlignment, Table};
 
 use crate::input::Change;
+use crate::stats::Estimate;
 
 const WIDTH: usize = 100;
 
@@ -52,4 +53,24 @@ pub fn changes(changes: &[Change]) -> String {
         told.push(format!("and {} more", changes.len() - MOST_TOLD));
     }
     told.join("; ")
+}
+
+pub fn percent(fraction: f64) -> String {
+    format!("{:.1}%", 100.0 * fraction)
+}
+
+/// A bound, in hundredths, rounded away from the estimate so that it never claims too much.
+pub fn bound(fraction: f64, round: fn(f64) -> f64) -> String {
+    let (scale, places) =
+        if fraction != 0.0 && fraction.abs() < 0.001 { (100.0, 2) } else { (10.0, 1) };
+    format!("{:.places$}", round(100.0 * fraction * scale) / scale + 0.0)
+}
+
+pub fn range(estimate: Estimate) -> String {
+    format!("{} to {}", bound(estimate.low, f64::floor), bound(estimate.high, f64::ceil))
+}
+
+/// Joins those that have anything to say, with a blank line between.
+pub fn sections(sections: impl IntoIterator<Item = String>) -> String {
+    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
 }

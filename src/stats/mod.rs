@@ -22,6 +22,23 @@ impl Confidence {
     pub fn jointly(intervals: usize) -> Self {
         Self(-Normal::standard().inverse_cdf(ERROR_RATE / 2.0 / intervals.max(1) as f64))
     }
+
+    /// 95% that all of so many intervals hold at every number of battles, so that play may stop
+    /// whenever they look good (Robbins's normal mixture). This is their width after `battles`.
+    pub fn whenever_seen(intervals: usize, battles: u64) -> Self {
+        /// They are narrowest at about eight times this many battles, and widen slowly after that.
+        const TUNED_FOR: f64 = 100.0;
+
+        let (evidence, odds) = (battles as f64 / TUNED_FOR, intervals.max(1) as f64 / ERROR_RATE);
+        Self(((1.0 + 1.0 / evidence) * (evidence.ln_1p() + 2.0 * odds.ln())).sqrt())
+    }
+
+    /// How many times the battles it takes for a gap as large as this interval's half-width to
+    /// show four times in five.
+    pub fn battles_for_power(self) -> f64 {
+        const FOUR_IN_FIVE: f64 = 0.8416;
+        (1.0 + FOUR_IN_FIVE / self.0).powi(2)
+    }
 }
 
 /// A measured value, and the interval in which the true one lies.
@@ -39,6 +56,15 @@ pub struct Estimate {
 impl Estimate {
     pub(crate) fn exact(value: f64) -> Self {
         Self { value, low: value, high: value }
+    }
+
+    pub(crate) fn half_width(self) -> f64 {
+        (self.high - self.low) / 2.0
+    }
+
+    /// Whether `value` lies outside its interval.
+    pub(crate) fn rules_out(self, value: f64) -> bool {
+        value < self.low || self.high < value
     }
 
     /// With its interval kept to the values that are possible.
@@ -120,6 +146,10 @@ impl Mean {
         self.battles += 1;
         self.sum += u128::from(count);
         self.squares += u128::from(count) * u128::from(count);
+    }
+
+    pub fn total(&self) -> f64 {
+        self.sum as f64
     }
 
     /// The normal interval, with room for a count of one more or less that no battle has shown

@@ -93,3 +93,19 @@ fn a_mean_is_calibrated() {
         mean.estimate(Confidence::single())
     });
 }
+
+#[test]
+fn only_intervals_made_for_it_survive_being_looked_at_again_and_again() {
+    let misses = |confidence: fn(u64) -> Confidence| {
+        let ever_misses = |seed: &u64| {
+            let (mut dice, mut rate) = (Stream::new(*seed, 1, Purpose::Fire, 0), Rate::default());
+            (1..=100).any(|look| {
+                (0..100).for_each(|_| rate.record(u64::from(dice.roll(100) <= 30), 1, 1));
+                rate.estimate(confidence(100 * look)).unwrap().rules_out(0.3)
+            })
+        };
+        (0..2000).filter(ever_misses).count()
+    };
+    assert!((20..=100).contains(&misses(|battles| Confidence::whenever_seen(1, battles))));
+    assert!(misses(|_| Confidence::single()) > 600);
+}

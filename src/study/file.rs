@@ -2,10 +2,10 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::input::{Problem, Source};
+use crate::input::{Cursor, Problem, Source};
 
 const MEGABYTE: u64 = 1 << 20;
 pub const LARGEST_FILE: u64 = 16 * MEGABYTE;
@@ -30,4 +30,11 @@ pub fn read_source(path: &Path, largest: u64) -> Result<Arc<Source>, Problem> {
     })?;
     let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
     Ok(Source::new(name, text, path.parent().unwrap_or(Path::new(""))))
+}
+
+/// A path is relative to the file that gives it.
+pub fn beside_its_file(path: &Cursor<'_>) -> Result<PathBuf, Problem> {
+    let folder =
+        path.node.origin.as_ref().map(|origin| origin.source.folder.clone()).unwrap_or_default();
+    Ok(folder.join(path.text()?))
 }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use super::file::{LARGEST_FILE, read_source};
 use super::manifest::{self, MANIFEST_FILE};
-use super::resolve::{Draft, LAYER_KEYS, compile};
+use super::resolve::{Draft, LAYER_KEYS};
 use super::sweep::{MOST_VARIANTS, Sweep};
-use super::{BASELINE, Expectation, Study, Variant};
+use super::{Arena, BASELINE, Expectation, Plan, Study, Variant, entrants};
 use crate::catalog::{self, STUDIES};
 use crate::input::{
     Cursor, Node, Problem, Source, Value, differences, merge, parse_assignment, parse_toml, suggest,
@@ -61,7 +61,7 @@ pub fn open(name: &Path, edits: &[impl AsRef<str>]) -> Result<Study, Problem> {
             "{} is a folder with no {MANIFEST_FILE} in it",
             name.display()
         ))
-        .help("give a study file, or a results folder that `sandtable run` wrote")),
+        .help("give a study file, or a results folder that sandtable wrote")),
         None => Err(Problem::new(format!(
             "there is no file or built-in study called `{}`",
             name.display()
@@ -122,7 +122,7 @@ pub(super) fn read(
     check_format(&top)?;
     top.only(&keys)?;
     let system = read_system(&top)?;
-    check_reserved(&top, system)?;
+    check_reserved(&top)?;
     if [&tree].into_iter().chain(&layers).all(|layer| layer.get("scenario").is_none()) {
         return Err(missing(
             &top,
@@ -132,8 +132,13 @@ pub(super) fn read(
     }
     let mut draft = Draft::new(system);
     [&tree].into_iter().chain(&layers).try_for_each(|layer| draft.apply(layer))?;
-    let (baseline, mut warnings) = (draft.resolve()?, Vec::new());
-    let outline = compile(system, &baseline, &mut warnings)?.outline();
+    let mut warnings = Vec::new();
+    let baseline = Arena::new(system, draft.resolve(&mut warnings)?)?;
+    let outline = baseline.compile(&mut warnings)?.outline();
+    let entrants = top
+        .optional("compare", |compare| entrants::read(compare, system, &baseline))?
+        .unwrap_or_default();
+    entrants::check_fit(&entrants, &baseline)?;
 
     let mut study = Study {
         name: name.to_owned(),
@@ -156,8 +161,10 @@ pub(super) fn read(
             .map(|written| Expectation::read(written, &outline))
             .collect::<Result<_, _>>()?,
         warnings: Vec::new(),
+        entrants,
+        plan: Plan::default(),
         recorded: None,
-        baseline,
+        baseline: baseline.resolved,
     };
     study.warn(warnings);
     add_variants(&mut study, &top, &draft, &outline.sides)?;
@@ -174,18 +181,8 @@ fn check_format(top: &Cursor<'_>) -> Result<(), Problem> {
     }
 }
 
-/// No command reads `[compare]` or `[tune]`, but a slip in them should not lie in wait.
-fn check_reserved(top: &Cursor<'_>, system: &catalog::Entry) -> Result<(), Problem> {
-    if let Some(compare) = top.get("compare") {
-        compare.only(&["tactics", "spending"])?;
-        for (key, known) in [("tactics", system.tactics), ("spending", system.spending)] {
-            let names: Vec<_> = known.iter().map(|(name, _)| name).collect();
-            compare
-                .list_at(key)?
-                .iter()
-                .try_for_each(|name| name.one_of("choice", &names).map(drop))?;
-        }
-    }
+/// No command reads `[tune]`, but a slip in it should not lie in wait.
+fn check_reserved(top: &Cursor<'_>) -> Result<(), Problem> {
     if let Some(tune) = top.get("tune") {
         tune.only(&["goals", "knobs"])?;
         tune.list_at("goals")?;
@@ -284,15 +281,19 @@ fn changes_from_baseline(
     sides: &[String; 2],
 ) -> Result<Node, Problem> {
     layers.iter().try_for_each(|layer| draft.apply(layer))?;
-    let (mut resolved, mut warnings) = (draft.resolve()?, Vec::new());
-    if compile(study.system, &resolved, &mut warnings)?.outline().sides != *sides {
-        return Err(Cursor::new(&resolved, "")
+    let mut warnings = Vec::new();
+    let arena = Arena::new(study.system, draft.resolve(&mut warnings)?)?;
+    arena.compile(&mut warnings)?;
+    entrants::check_fit(&study.entrants, &arena)?;
+    if arena.sides != *sides {
+        return Err(Cursor::new(&arena.resolved, "")
             .require("scenario")?
             .require("sides")?
             .problem("is not the same as the baseline's, so the two cannot be compared")
             .help(format!("call the sides {} and {}, in that order", sides[0], sides[1])));
     }
     study.warn(warnings);
+    let mut resolved = arena.resolved;
     // A patch cannot remove a key. All that a scenario may leave out are lists, so empty them
     // instead.
     if let (Some(own), Some(baseline)) =

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::file::read_source;
 use super::signature::signature_of_play;
-use super::{Expectation, MOST_BATTLES, Study, Variant};
+use super::{Expectation, MOST_BATTLES, Plan, Study, Variant};
 use crate::catalog;
 use crate::input::{Cursor, Node, Problem, merge};
 
@@ -21,9 +21,10 @@ pub struct Manifest {
     #[serde(flatten)]
     stamp: Stamp,
     signature: String,
-    command: String,
     seed: u64,
     battles: u64,
+    #[serde(default)]
+    plan: Plan,
     study: Resolved,
 }
 
@@ -33,6 +34,7 @@ struct Stamp {
     format: u32,
     product: String,
     version: String,
+    command: String,
     /// The other files of the run.
     files: Vec<String>,
 }
@@ -47,6 +49,8 @@ struct Resolved {
     swept: Vec<String>,
     variants: Vec<Variant>,
     expect: Vec<Node>,
+    #[serde(default)]
+    entrants: Vec<String>,
 }
 
 /// The build that wrote a results folder.
@@ -57,18 +61,20 @@ pub struct Recorded {
 }
 
 impl Manifest {
-    pub fn new(study: &Study, command: &str, files: Vec<String>) -> Self {
+    /// `battles` is the most that were played under any variant.
+    pub fn new(study: &Study, command: &str, battles: u64, files: Vec<String>) -> Self {
         Self {
             stamp: Stamp {
                 format: FORMAT,
                 product: PRODUCT.to_owned(),
                 version: env!("CARGO_PKG_VERSION").to_owned(),
+                command: command.to_owned(),
                 files,
             },
             signature: signature_of_play(study.system),
-            command: command.to_owned(),
             seed: study.seed,
-            battles: study.battles,
+            battles,
+            plan: study.plan,
             study: Resolved {
                 name: study.name.clone(),
                 title: study.title.clone(),
@@ -76,6 +82,7 @@ impl Manifest {
                 baseline: study.baseline.clone(),
                 swept: study.swept.clone(),
                 variants: study.variants.clone(),
+                entrants: study.entrants.clone(),
                 expect: study
                     .expectations
                     .iter()
@@ -85,14 +92,12 @@ impl Manifest {
         }
     }
 
-    /// The files that an earlier run left in `folder`, its manifest among them; none if there was
-    /// no such run.
-    pub fn files_in(folder: &Path) -> Vec<String> {
-        let source = read_source(&folder.join(MANIFEST_FILE), LARGEST_MANIFEST).ok();
-        let stamp = source.and_then(|source| serde_json::from_str::<Stamp>(&source.text).ok());
-        stamp
-            .filter(|stamp| stamp.product == PRODUCT)
-            .map_or_else(Vec::new, |stamp| [stamp.files, vec![MANIFEST_FILE.to_owned()]].concat())
+    /// The command that last wrote in `folder` and the files that it left, its manifest among them.
+    pub fn last_in(folder: &Path) -> Option<(String, Vec<String>)> {
+        let source = read_source(&folder.join(MANIFEST_FILE), LARGEST_MANIFEST).ok()?;
+        let stamp = serde_json::from_str::<Stamp>(&source.text).ok()?;
+        let files = [stamp.files, vec![MANIFEST_FILE.to_owned()]].concat();
+        (stamp.product == PRODUCT).then_some((stamp.command, files))
     }
 }
 
@@ -118,9 +123,13 @@ pub(super) fn read_study(folder: &Path) -> Result<Study, Problem> {
 
 impl Manifest {
     fn into_study(self) -> Result<Study, Problem> {
-        let Self { stamp, signature, seed, battles, study: mut resolved, .. } = self;
+        let Self { stamp, signature, seed, battles, plan, study: mut resolved } = self;
         let system = catalog::Entry::find(&resolved.system)?;
-        if resolved.variants.is_empty() || !(1..=MOST_BATTLES).contains(&battles) {
+        let is_playable = |battles| (1..=MOST_BATTLES).contains(&battles);
+        if resolved.variants.is_empty()
+            || !is_playable(battles)
+            || !plan.skill_check.is_none_or(is_playable)
+        {
             return Err(Problem::new("it has no battles"));
         }
         // A parameter that is newer than the manifest takes its default.
@@ -140,12 +149,20 @@ impl Manifest {
             variants: resolved.variants,
             swept: resolved.swept,
             expectations: Vec::new(),
+            entrants: resolved.entrants,
+            plan,
             warnings: Vec::new(),
             recorded: Some(Recorded { version: stamp.version, signature }),
             baseline: resolved.baseline,
         };
-        (1..study.variants.len()).try_for_each(|variant| study.try_compile(variant).map(drop))?;
-        let outline = study.try_compile(0)?.outline();
+        for variant in 0..study.variants.len() {
+            let arena = study.try_arena(variant)?;
+            arena.compile(&mut Vec::new())?;
+            for name in &study.entrants {
+                arena.seat([&arena.strategy(name)?; 2])?;
+            }
+        }
+        let outline = study.compile(0).outline();
         let expectation = |written| Expectation::read(&Cursor::new(written, "expect"), &outline);
         study.expectations = resolved.expect.iter().map(expectation).collect::<Result<_, _>>()?;
         Ok(study)

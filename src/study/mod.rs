@@ -1,18 +1,26 @@
 //! A study: which variants to play, how often, and what is expected of them.
 
+mod arena;
+mod entrants;
 mod expectation;
 mod file;
 mod load;
 mod manifest;
 mod measure;
+mod plan;
+mod player;
 mod resolve;
 mod signature;
+mod strategies;
 mod sweep;
 
+pub use arena::Arena;
 pub use expectation::Expectation;
 pub use load::{MOST_BATTLES, open, rules_alone};
 pub use manifest::{MANIFEST_FILE, Manifest};
 pub use measure::{Measure, Quantity};
+pub use plan::Plan;
+pub use player::{EXPERT, Player};
 
 use crate::batch::Contest;
 use crate::catalog;
@@ -33,10 +41,13 @@ pub struct Study {
     /// The swept paths, as they were written.
     pub swept: Vec<String>,
     pub expectations: Vec<Expectation>,
+    /// The names of the players that `compare` sets against each other.
+    pub entrants: Vec<String>,
+    pub plan: Plan,
     pub warnings: Vec<Problem>,
     /// Set if the study was read from a results folder.
     pub recorded: Option<manifest::Recorded>,
-    /// Its `scenario`, `rules_for` each side and `players`, with nothing left to a default.
+    /// Its `scenario`, `rules_for`, `players` and `strategies`, with nothing left to a default.
     baseline: Node,
 }
 
@@ -56,6 +67,14 @@ impl Variant {
     /// Whether it is the baseline under another name.
     pub fn changes_nothing(&self) -> bool {
         self.changes.entries().is_empty()
+    }
+
+    /// Variants for which this is the same hold the same tournament, since that replaces their
+    /// `players`.
+    pub fn changes_but_for_players(&self) -> String {
+        let mut changes = self.changes.clone();
+        changes.remove("players");
+        changes.to_string()
     }
 }
 
@@ -83,27 +102,33 @@ impl Study {
         }
     }
 
-    fn try_resolve(&self, variant: usize) -> Result<Node, Problem> {
+    fn try_arena(&self, variant: usize) -> Result<Arena, Problem> {
         let mut resolved = self.baseline.clone();
-        merge(&mut resolved, &self.variants[variant].changes).map(|()| resolved)
+        merge(&mut resolved, &self.variants[variant].changes)?;
+        Arena::new(self.system, resolved)
     }
 
-    fn try_compile(&self, variant: usize) -> Result<Box<dyn Contest>, Problem> {
-        resolve::compile(self.system, &self.try_resolve(variant)?, &mut Vec::new())
+    pub fn arena(&self, variant: usize) -> Arena {
+        self.try_arena(variant).expect("every variant was resolved when the study was read")
     }
 
     pub fn compile(&self, variant: usize) -> Box<dyn Contest> {
-        self.try_compile(variant).expect("every variant was compiled when the study was read")
+        let contest = self.arena(variant).compile(&mut Vec::new());
+        contest.expect("every variant was compiled when the study was read")
     }
 
-    /// Who plays a side in the baseline, as `tactics/spending`.
-    pub fn player(&self, side: &str) -> String {
-        let player = self.baseline.get("players").and_then(|players| players.get(side));
-        ["tactics", "spending"]
-            .map(|key| {
-                player.and_then(|player| player.get(key)).map(Node::plain).unwrap_or_default()
-            })
-            .join("/")
+    /// Whether there is a tournament to hold.
+    pub fn check_entrants(&self) -> Result<(), Problem> {
+        entrants::check(&self.entrants)
+    }
+
+    /// Adds a strategy, in place of any of the same name.
+    pub fn add_strategy(&mut self, name: &str, player: &Player) {
+        let patch = Node::table([("strategies", Node::table([(name, player.node.clone())]))]);
+        merge(&mut self.baseline, &patch).expect("players always merge");
+        for variant in &mut self.variants {
+            variant.changes.get_mut("strategies").and_then(|own| own.remove(name));
+        }
     }
 
     /// How the baseline's rules differ from the system's own.
@@ -122,9 +147,7 @@ impl Study {
 
     /// How a variant differs from the baseline.
     pub fn changes(&self, variant: usize) -> Vec<Change> {
-        let resolved =
-            self.try_resolve(variant).expect("every variant was resolved when the study was read");
-        shared_once(differences(&self.baseline, &resolved))
+        shared_once(differences(&self.baseline, &self.arena(variant).resolved))
     }
 }
 

@@ -1,22 +1,19 @@
 //! Lays a study's presets, rules, scenario and players over the defaults, one layer after another.
 
-use std::path::PathBuf;
-
-use super::file::{LARGEST_FILE, read_source};
-use crate::batch::Contest;
+use super::file::{LARGEST_FILE, beside_its_file, read_source};
+use super::strategies::{Playbook, overlay};
 use crate::catalog;
-use crate::engine::{Setup, read_side_names};
+use crate::engine::read_side_names;
 use crate::input::{
     Cursor, Entry, Node, Problem, Value, merge, nearest, parse_csv, parse_toml, suggest,
 };
 
 /// The keys that the study itself, a variant and a sweep can all set.
-pub const LAYER_KEYS: &[&str] = &["presets", "rules", "rules_for", "scenario", "players"];
+pub const LAYER_KEYS: &[&str] =
+    &["presets", "rules", "rules_for", "scenario", "players", "strategies"];
 
 /// Columns of a units file that hold names, such as 007 or 1.10.
 const NAME_COLUMNS: &[&str] = &["side", "brigade", "name", "hold", "take"];
-
-const DEFAULT_PLAYER: [(&str, &str); 2] = [("tactics", "regular"), ("spending", "balanced")];
 
 /// The layers applied so far.
 #[derive(Clone, Debug)]
@@ -29,6 +26,7 @@ pub struct Draft {
     /// Kept until the end: they apply even over the rules of a later layer.
     rules_for: Vec<Node>,
     players: Vec<Node>,
+    strategies: Node,
 }
 
 impl Draft {
@@ -40,6 +38,7 @@ impl Draft {
             scenario_edits: Vec::new(),
             rules_for: Vec::new(),
             players: Vec::new(),
+            strategies: Node::empty_table(),
         }
     }
 
@@ -59,6 +58,7 @@ impl Draft {
         layer.optional("scenario", |scenario| self.apply_scenario(scenario))?;
         self.rules_for.extend(layer.node.get("rules_for").cloned());
         self.players.extend(layer.node.get("players").cloned());
+        layer.optional("strategies", |strategies| overlay(&mut self.strategies, strategies))?;
         Ok(())
     }
 
@@ -132,8 +132,9 @@ impl Draft {
         (self.system.check_rules)(&Cursor::new(&self.rules, "rules")).map(|()| &self.rules)
     }
 
-    /// The `scenario`, the `rules_for` each side and the `players`, with nothing left to a default.
-    pub fn resolve(&self) -> Result<Node, Problem> {
+    /// The `scenario`, the `rules_for` each side, the `players` and the `strategies`, with nothing
+    /// left to a default.
+    pub fn resolve(&self, warnings: &mut Vec<Problem>) -> Result<Node, Problem> {
         let rules = self.rules()?;
         let mut scenario = self.scenario_base.clone();
         self.scenario_edits.iter().try_for_each(|edit| merge(&mut scenario, edit))?;
@@ -147,14 +148,25 @@ impl Draft {
                 .try_for_each(|own| self.refuse_shared(own))?;
             merge(&mut rules_for, edit)?;
         }
-        let mut players = Node::table(sides.iter().map(|side| {
-            (side, Node::table(DEFAULT_PLAYER.map(|(key, name)| (key, Node::text(name)))))
-        }));
+        let mut players = Node::table(sides.iter().map(|side| (side, Node::empty_table())));
         for edit in &self.players {
-            check_sides(&Cursor::new(edit, "players"), &sides)?;
-            merge(&mut players, edit)?;
+            let edit = Cursor::new(edit, "players");
+            check_sides(&edit, &sides)?;
+            overlay(&mut players, &edit)?;
         }
-        Ok(Node::table([("scenario", scenario), ("rules_for", rules_for), ("players", players)]))
+        let playbook = Playbook { system: self.system, written: &self.strategies };
+        let strategies = playbook.read_all(warnings)?;
+        let player = |side| {
+            let written = Cursor::new(&players, "players").require(side)?;
+            Ok((side, playbook.read(&written, warnings)?.node))
+        };
+        let players = sides.iter().map(String::as_str).map(player);
+        Ok(Node::table([
+            ("scenario", scenario),
+            ("rules_for", rules_for),
+            ("players", Node::table(players.collect::<Result<Vec<_>, Problem>>()?)),
+            ("strategies", strategies),
+        ]))
     }
 
     fn refuse_shared(&self, own_rules: &Cursor<'_>) -> Result<(), Problem> {
@@ -210,31 +222,4 @@ fn own_part(scenario: &Node) -> Result<Node, Problem> {
         )?;
     }
     Ok(own)
-}
-
-/// A path is relative to the file that gives it.
-fn beside_its_file(path: &Cursor<'_>) -> Result<PathBuf, Problem> {
-    let folder =
-        path.node.origin.as_ref().map(|origin| origin.source.folder.clone()).unwrap_or_default();
-    Ok(folder.join(path.text()?))
-}
-
-/// Hands a resolved variant to its system.
-pub fn compile(
-    system: &catalog::Entry,
-    resolved: &Node,
-    warnings: &mut Vec<Problem>,
-) -> Result<Box<dyn Contest>, Problem> {
-    let top = Cursor::new(resolved, "");
-    let (scenario, rules_for, players) =
-        (top.require("scenario")?, top.require("rules_for")?, top.require("players")?);
-    let [first, second] = read_side_names(&scenario)?;
-    let mut rules = [rules_for.require(&first)?, rules_for.require(&second)?];
-    if rules[0].node == rules[1].node {
-        rules.iter_mut().for_each(|rules| rules.path = "rules".to_owned());
-    }
-    (system.compile)(
-        &Setup { rules, players: [players.require(&first)?, players.require(&second)?], scenario },
-        warnings,
-    )
 }

@@ -10,7 +10,7 @@ fn study(body: &str, edits: &[&str]) -> Study {
 
 /// A value in a variant as it will be played. Lists are picked from by position.
 fn value(study: &Study, variant: usize, path: &str) -> String {
-    let resolved = serde_json::to_value(study.try_resolve(variant).unwrap()).unwrap();
+    let resolved = serde_json::to_value(study.arena(variant).resolved).unwrap();
     resolved
         .pointer(&format!("/{}", path.replace('.', "/")))
         .unwrap_or_else(|| panic!("no {path}"))
@@ -143,6 +143,7 @@ fn every_built_in_opens_without_a_warning() {
 fn a_battle_allocates_nothing() {
     for players in [
         &[][..],
+        &["players.union={ tactics = 'expert', rollouts = 1 }"],
         &[
             "players.union.tactics=random",
             "players.confederate.tactics=stand",
@@ -173,13 +174,16 @@ fn memory_does_not_grow_with_battles_and_only_by_a_tally_with_each_variant() {
         // The counter sees one thread, so the batch must have no other.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
         let play = || {
-            drop(crate::batch::play(
-                study.variants.len(),
-                |variant| study.compile(variant),
-                1,
-                study.battles,
-                &(),
-            ))
+            let mut totals = vec![None; study.variants.len()];
+            for wave in crate::batch::Wave::covering(1, study.battles) {
+                crate::batch::play_variants(
+                    &mut totals,
+                    |variant| study.compile(variant),
+                    1,
+                    wave,
+                    &(),
+                );
+            }
         };
         pool.install(|| allocation_counter::measure(play).bytes_max)
     };
@@ -191,4 +195,51 @@ fn memory_does_not_grow_with_battles_and_only_by_a_tally_with_each_variant() {
         ])
     };
     assert!(sweep(110) - sweep(10) < 100 * 20_000);
+}
+
+fn players(body: &str, variant: usize) -> [String; 2] {
+    study(body, &[]).arena(variant).players.map(|player| player.to_string())
+}
+
+#[test]
+fn a_strategy_builds_on_its_base_and_a_name_replaces_what_came_before() {
+    let body = "[strategies]\nmiser = { base = 'hoard', reserve = 2 }\n\
+                meaner = { base = 'miser', tactics = 'expert', brigades.Cavalry.reserve = 5 }\n\
+                [players]\nunion = 'meaner'\nconfederate = { base = 'always-rapid', hurry = 2 }\n\
+                [[variants]]\nname = 'v'\nplayers = { union = 'miser', confederate.spending = 'hoard' }\n\
+                strategies.miser.reserve = 3";
+    assert_eq!(
+        players(body, 0),
+        [
+            "expert/hoard with reserve = 2 and brigades.Cavalry.reserve = 5",
+            "regular/balanced with rapid_fire = 100 and hurry = 2"
+        ]
+    );
+    assert_eq!(
+        players(body, 1),
+        ["regular/hoard with reserve = 3", "regular/hoard with rapid_fire = 100 and hurry = 2"]
+    );
+}
+
+#[test]
+fn every_knob_can_be_swept_for_a_side_and_most_for_a_brigade() {
+    for knob in catalog::SYSTEMS[0].knobs() {
+        let (name, ends) = (knob.name, [*knob.limits.start(), *knob.limits.end()]);
+        let mut paths =
+            vec![(format!("players.union.{name}"), None), (format!("strategies.s.{name}"), None)];
+        paths.extend(
+            knob.by_brigade.then(|| (format!("strategies.s.brigades.First.{name}"), Some("First"))),
+        );
+        for (path, brigade) in paths {
+            let study = study(
+                &format!("strategies.s = 'expert'\nplayers.union = 's'\nsweep.'{path}' = {ends:?}"),
+                &[],
+            );
+            assert_eq!(
+                [1, 2].map(|cell| study.arena(cell).players[0].knob(brigade, knob)),
+                ends,
+                "{path}"
+            );
+        }
+    }
 }

@@ -4,7 +4,7 @@ use super::*;
 
 /// `body` starts on line 3 of the study, and the fault is on its last line.
 #[track_caller]
-fn refused(body: &str, words: &[&str]) {
+pub fn refused(body: &str, words: &[&str]) {
     let (desk, place) = (
         Desk::with_study(&format!("{HEAD}{body}\n")),
         format!("study.toml:{}:", 2 + body.lines().count()),
@@ -43,7 +43,10 @@ fn a_misspelt_name() {
     refused("rules.morale.pips = 'hant'", &["did you mean `haunt`?"]);
     refused("compare.spending = ['horde']", &["did you mean `hoard`?"]);
     refused("presets = ['quick-mele']", &["did you mean `quick-melee`?"]);
-    refused("players.union.tactics = 'genius'", &["choose from `regular`, `stand`, `random`"]);
+    refused(
+        "players.union.tactics = 'genius'",
+        &["choose from `regular`, `expert`, `stand`, `random`"],
+    );
     refused("[[variants]]\nname = 'v'\nscenario = 'meting'", &["did you mean `meeting`?"]);
     refused("[[variants]]\nname = 'v'\nscenario.units.15ht.x = 3", &["did you mean `15th`?"]);
     refused("[[variants]]\nname = 'v'\nscenario.units.15th.brigade = 'fougle'", &["\"Fougle\""]);

@@ -26,12 +26,28 @@ fn the_parameter_reference_is_current() {
             allowed.trim_start_matches('\'')
         )
     };
-    let (name, rule) = ("docs/staff-points-parameters.md", "|---|---|---|---|---|\n");
-    let current = format!(
-        "{}{rule}{}",
-        page(name).split(rule).next().unwrap(),
-        rules.0.iter().map(line).collect::<String>()
-    );
+    assert_table_is("docs/staff-points-parameters.md", rules.0.iter().map(line).collect());
+}
+
+#[test]
+fn the_knob_reference_is_current() {
+    let knobs = Table::parse(&Desk::new().ok(&["knobs", "staff-points", "--csv"]));
+    let line = |row: &Row| {
+        let scope = if row.text("by_brigade") == "true" { "brigade" } else { "side" };
+        let [knob, default, meaning, allowed] =
+            ["knob", "default", "meaning", "allowed"].map(|heading| row.text(heading));
+        format!(
+            "| `{knob}` | {default} | {scope} | {meaning} | {} |\n",
+            allowed.trim_start_matches('\'')
+        )
+    };
+    assert_table_is("docs/staff-points-knobs.md", knobs.0.iter().map(line).collect());
+}
+
+/// The page ends with a table of five columns.
+fn assert_table_is(name: &str, rows: String) {
+    let rule = "|---|---|---|---|---|\n";
+    let current = format!("{}{rule}{rows}", page(name).split(rule).next().unwrap());
     if std::env::var_os("INSTA_UPDATE").is_some_and(|update| update == "always") {
         fs::write(repository(name), &current).unwrap();
     }
@@ -40,7 +56,7 @@ fn the_parameter_reference_is_current() {
 
 #[test]
 fn every_whole_study_in_the_docs_passes_check() {
-    let studies: Vec<_> = ["README.md", "docs/studies.md"]
+    let studies: Vec<_> = ["README.md", "docs/studies.md", "docs/strategies.md", "docs/compare.md"]
         .iter()
         .flat_map(|name| blocks(&page(name), "toml"))
         .filter(|block| block.contains("system ="))

@@ -3,12 +3,16 @@
 mod acceptance;
 mod bad_input;
 mod balance;
+mod compare;
 mod docs;
 mod files;
 mod layers;
 mod listings;
 mod replays;
 mod results;
+mod stopping;
+mod strategies;
+mod train;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -23,6 +27,20 @@ const BASELINE_ONLY: &str = "--set=variants=[]";
 
 fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+fn firefight() -> String {
+    fs::read_to_string(repository("tests/acceptance/firefight.toml")).unwrap()
+}
+
+#[track_caller]
+fn assert_close(a: f64, b: f64) {
+    assert!((a - b).abs() < 1e-8, "{a} is not {b}");
+}
+
+/// What was printed, with its lines run together, so that wrapping cannot hide a phrase.
+fn unwrapped(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// An empty folder to work in.
@@ -94,6 +112,34 @@ impl Desk {
         assert_eq!((code, out.as_str()), (2, ""), "{arguments:?}\n{err}");
         words.iter().for_each(|word| assert!(err.contains(word), "no `{word}` in\n{err}"));
         assert_eq!(self.names_in(""), before, "something was written");
+    }
+
+    #[track_caller]
+    fn assert_same_files(&self, one: &str, other: &str) {
+        assert_eq!(self.names_in(one), self.names_in(other));
+        for name in self.names_in(one) {
+            assert!(
+                self.read(&format!("{one}/{name}")) == self.read(&format!("{other}/{name}")),
+                "{name}"
+            );
+        }
+    }
+
+    /// Runs a command into `out` on one thread, and checks that other numbers give the same bytes.
+    #[track_caller]
+    fn ok_on_any_threads(&self, arguments: &[&str]) -> String {
+        let printed = self.ok(&[arguments, &["--threads=1", "--out=out"]].concat());
+        for threads in ["2", "5"] {
+            self.ok(&[arguments, &["--threads", threads, "--out", threads]].concat());
+            self.assert_same_files("out", threads);
+        }
+        printed
+    }
+
+    /// The winner of a replayed battle.
+    fn winner(&self, arguments: &[&str]) -> String {
+        let replay = events(&self.ok(&[&["replay", "--format=jsonl"], arguments].concat()));
+        replay.last().unwrap()["winner"].as_str().unwrap().to_owned()
     }
 
     fn table(&self, name: &str) -> Table {

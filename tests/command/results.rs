@@ -21,15 +21,6 @@ fn bilbos_hill(more: &[&str]) -> Desk {
     desk
 }
 
-fn firefight() -> String {
-    fs::read_to_string(repository("tests/acceptance/firefight.toml")).unwrap()
-}
-
-#[track_caller]
-fn assert_close(a: f64, b: f64) {
-    assert!((a - b).abs() < 1e-8, "{a} is not {b}");
-}
-
 #[test]
 fn every_file_has_the_same_bytes_on_1_2_and_5_threads() {
     let [one, two, five] =
@@ -92,7 +83,7 @@ fn the_columns_are_those_of_the_interface() {
     let headings = [
         (
             "win_rates",
-            "variant,side,battles,wins,draws,losses,win_rate,win_rate_low,win_rate_high,change,change_low,change_high,score,score_low,score_high,score_change,score_change_low,score_change_high,mean_turns",
+            "variant,side,battles,wins,draws,losses,win_rate,win_rate_low,win_rate_high,change,change_low,change_high,score,score_low,score_high,score_change,score_change_low,score_change_high,mean_turns,pairing_gain",
         ),
         (
             "morale_curves",
@@ -162,6 +153,21 @@ fn changes_are_worked_out_from_pairs_of_battles() {
     let half_width =
         1.959_963_985 * (((squares + 2.0) / 602.0 - (sum / 602.0).powi(2)) / 602.0).sqrt();
     assert_close(row.number("change_high") - row.number("change_low"), 2.0 * half_width);
+    let variance = |worth: &[f64]| {
+        let mean = worth.iter().sum::<f64>() / 600.0;
+        worth.iter().map(|worth| (worth - mean).powi(2)).sum::<f64>()
+    };
+    let [before, after] = ["baseline", "quick melee"].map(|variant| {
+        let score = |row: &&Row| {
+            f64::from(row.text("winner") == "union") + f64::from(row.text("winner") == "draw") / 2.0
+        };
+        battles.rows(&[("variant", variant)]).iter().map(score).collect::<Vec<_>>()
+    });
+    let paired: Vec<_> = after.iter().zip(&before).map(|(after, before)| after - before).collect();
+    assert_close(
+        row.number("pairing_gain"),
+        (variance(&before) + variance(&after)) / variance(&paired),
+    );
     // Two independent runs would give an interval root two times as wide as one run's.
     assert!(2.0 * half_width < 1.3 * (row.number("win_rate_high") - row.number("win_rate_low")));
     assert_eq!(wins.row(&[("variant", "baseline"), ("side", "union")]).text("change"), "");
@@ -249,9 +255,7 @@ fn the_findings_say_who_wins_and_what_each_variant_changes() {
 fn a_folder_repeats_its_run() {
     let desk = bilbos_hill(&["--seed=9", "--set=rules_for.union.costs.charge=1"]);
     desk.ok(&["run", "out", "--battles-csv", "--out=again"]);
-    FILES.iter().for_each(|file| {
-        assert!(desk.read(&format!("out/{file}")) == desk.read(&format!("again/{file}")), "{file}")
-    });
+    desk.assert_same_files("out", "again");
 }
 
 #[test]

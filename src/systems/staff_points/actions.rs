@@ -85,7 +85,12 @@ impl<D: Dice, O: Observer> MoveOrFire<'_, D, O> {
     /// Buys a purchase that comes on top of the unit's moves and volleys.
     #[inline(always)]
     fn pay_for(&mut self, purchase: Purchase) -> bool {
-        !self.is_done && self.battle.buy(self.unit, purchase, 1) == 1
+        let is_paid = !self.is_done && self.battle.buy(self.unit, purchase, 1) == 1;
+        if is_paid {
+            self.battle.state.spent_openly[self.army.profiles[self.unit.id].account()] +=
+                self.army.rules.costs.of(purchase);
+        }
+        is_paid
     }
 
     /// Takes one of the unit's actions, if it has one left and can pay any price.
@@ -101,8 +106,9 @@ impl<D: Dice, O: Observer> MoveOrFire<'_, D, O> {
     }
 
     #[inline(always)]
-    fn use_move(&mut self) -> bool {
-        self.use_action(self.view().move_price(self.unit.id, self.used))
+    fn use_move(&mut self) -> Option<Price> {
+        let price = self.view().move_price(self.unit.id, self.used);
+        price.filter(|_| self.use_action(price))
     }
 
     #[inline(always)]
@@ -180,6 +186,7 @@ impl<D: Dice, O: Observer> Orders for MoveOrFire<'_, D, O> {
             &battle.game.scenario.units[target],
             battle.state.field.place(target),
             rapid,
+            price,
             Purpose::Fire,
         );
         if !battle.state.field.is_on_table(target) {
@@ -201,19 +208,18 @@ impl<D: Dice, O: Observer> Orders for MoveOrFire<'_, D, O> {
             Some((plotted, route)) if plotted == goal => Some(route),
             _ => self.plot(goal),
         };
-        let Some(Route { to, .. }) =
-            route.filter(|route| route.to != self.place() && self.use_move())
-        else {
+        let Some(Route { to, .. }) = route.filter(|route| route.to != self.place()) else {
             return false;
         };
-        self.battle.announce(Event::Move { unit: self.unit, from: self.place(), to });
+        let Some(price) = self.use_move() else { return false };
+        self.battle.announce(Event::Move { unit: self.unit, from: self.place(), to, price });
         self.travel(to);
         true
     }
 
     #[cold]
     fn limber(&mut self) -> bool {
-        if !(self.view().may_limber(self.unit.id) && self.use_move()) {
+        if !(self.view().may_limber(self.unit.id) && self.use_move().is_some()) {
             return false;
         }
         (self.aimed_at, self.plotted) = (None, None);
@@ -226,10 +232,9 @@ impl<D: Dice, O: Observer> Orders for MoveOrFire<'_, D, O> {
 
     #[cold]
     fn withdraw(&mut self) -> bool {
-        let Some(to) = self.view().exit(self.unit.id).filter(|_| self.use_move()) else {
-            return false;
-        };
-        self.battle.announce(Event::Move { unit: self.unit, from: self.place(), to });
+        let Some(to) = self.view().exit(self.unit.id) else { return false };
+        let Some(price) = self.use_move() else { return false };
+        self.battle.announce(Event::Move { unit: self.unit, from: self.place(), to, price });
         self.travel(to);
         if !std::mem::replace(&mut self.is_done, true) {
             self.battle.remove(self.unit, Loss::Withdrawn);

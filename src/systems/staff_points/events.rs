@@ -8,14 +8,16 @@ use serde::{Serialize, Serializer};
 use super::game::Variant;
 use super::players::{SpendingName, TacticsName};
 use super::rules::{Pips, Purchase};
+use super::view::Price;
 use crate::engine::{self, Axis, Fact, Flow, Loss, Side, Vocabulary};
 use crate::ground::{Edge, Length, Point};
 use crate::input::choices;
 use crate::open_table::{Arm, Ending, Points, Unit};
 
 pub static VOCABULARY: Vocabulary = Vocabulary {
-    ledger: "staff_points",
+    ledger: "staff_points.csv",
     purchases: Purchase::NAMES,
+    gains: &["more hits", "melees won", "inches", "inches", "hits", "levels", "pips", "units"],
     reasons: Ending::NAMES,
     counts: Count::NAMES,
     axes: &[Axis::Turn, Axis::Pips, Axis::Hits, Axis::Level],
@@ -28,6 +30,8 @@ choices! {
         Melees = "melees",
         MeleesWon = "melees_won",
         CavalryAttacks = "cavalry_attacks",
+        HitsScored = "hits_scored",
+        LevelsDrawn = "levels_drawn",
     }
 }
 
@@ -79,6 +83,7 @@ pub enum Event<'a> {
     Turn { turn: u16 },
     Arrival { unit: &'a Unit, at: Point },
     Card { number: usize, side: Option<Named<'a>>, card: &'a str },
+    Idea { side: Named<'a>, idea: &'a str },
     TurnEnd { turn: u16 },
     Captured { objective: &'a str, side: Named<'a> },
     Standing { side: Named<'a>, units: usize, idle: usize, staff_points: i64, points: Points },
@@ -95,7 +100,7 @@ pub enum Event<'a> {
     Unspent { side: Named<'a>, brigade: &'a str, #[serde(skip)] account: usize, points: i64 },
 
     // Movement.
-    Move { unit: &'a Unit, from: Point, to: Point },
+    Move { unit: &'a Unit, from: Point, to: Point, #[serde(skip)] price: Price },
     Limber { unit: &'a Unit, limbered: bool },
     Charge { unit: &'a Unit, target: &'a Unit, from: Point, to: Point },
     FallBack { unit: &'a Unit, from: Point, to: Point },
@@ -107,6 +112,7 @@ pub enum Event<'a> {
     Volley {
         unit: &'a Unit, target: &'a Unit, from: Point, at: Point,
         rapid: bool, roll: i32, men: i32, per_man: i32, cover: i32, total: i32, hits: i32,
+        #[serde(skip)] price: Price, #[serde(skip)] hits_if_plain: i32,
     },
     Hit { unit: &'a Unit, count: i32, hits: i32, pips: i32, figures: i32 },
 
@@ -125,15 +131,25 @@ pub enum Event<'a> {
     QuickStrength { unit: &'a Unit, figures: i32, level: i32, advantage: bool, cards: usize },
     Hand { unit: &'a Unit, drawn: &'a [u8], played: &'a [u8] },
     Rounds { attacker: &'a Unit, defender: &'a Unit, attacker_cards: &'a [u8], defender_cards: &'a [u8], taken: [i32; 2] },
-    MeleeResult { winner: &'a Unit, loser: &'a Unit, level: bool },
+    MeleeResult { winner: &'a Unit, loser: &'a Unit, level: bool, #[serde(skip)] charge_won: bool },
 }
 
 impl engine::Event for Event<'_> {
     // Inlined where each event is made, the match folds away and the event is never built.
     #[inline(always)]
     fn facts(&self, observer: &mut impl engine::Facts) {
-        let counted =
-            |unit: &Unit, count: Count| Fact::Counted { side: unit.side, count: count as usize };
+        let counted_by = |unit: &Unit, count: Count, by: i64| Fact::Counted {
+            side: unit.side,
+            count: count as usize,
+            by: by as u64,
+        };
+        let counted = |unit, count| counted_by(unit, count, 1);
+        // A fire table may give fewer hits for a higher roll, which is counted as no gain.
+        let gained = |unit: &Unit, purchase: Purchase, amount: i32| Fact::Gained {
+            side: unit.side,
+            purchase: purchase as usize,
+            amount: amount.max(0) as u64,
+        };
         let booked =
             |account, flow, points: i64| Fact::Booked { account, flow, points: points as u64 };
         match *self {
@@ -170,20 +186,40 @@ impl engine::Event for Event<'_> {
                     level,
                 });
             }
-            Self::Volley { unit, .. } | Self::Charge { unit, .. } => {
-                observer.note(counted(
-                    unit,
-                    if matches!(self, Self::Volley { .. }) {
-                        Count::Volleys
-                    } else {
-                        Count::Charges
-                    },
-                ));
+            Self::Volley { unit, rapid, hits, price, hits_if_plain, .. } => {
+                observer.note(counted(unit, Count::Volleys));
+                observer.note(counted_by(unit, Count::HitsScored, hits.into()));
+                if unit.arm == Arm::Cavalry {
+                    observer.note(counted(unit, Count::CavalryAttacks));
+                }
+                if rapid {
+                    observer.note(gained(unit, Purchase::RapidFire, hits - hits_if_plain));
+                }
+                if let Price::Bought { purchase, .. } = price {
+                    observer.note(gained(unit, purchase, hits_if_plain));
+                }
+            }
+            Self::Charge { unit, .. } => {
+                observer.note(counted(unit, Count::Charges));
                 if unit.arm == Arm::Cavalry {
                     observer.note(counted(unit, Count::CavalryAttacks));
                 }
             }
-            Self::MeleeResult { winner, loser, .. } => {
+            Self::Move { unit, from, to, price: Price::Bought { purchase, .. } } => {
+                observer.note(gained(unit, purchase, (from.distance(to).inches() + 0.5) as i32))
+            }
+            Self::BuyOff { unit, from, to } => {
+                observer.note(gained(unit, Purchase::PipBuyoff, from - to))
+            }
+            Self::Boost { unit, from, to } => {
+                observer.note(gained(unit, Purchase::MoraleBoost, to - from))
+            }
+            Self::Rally { unit } => observer.note(gained(unit, Purchase::Rally, 1)),
+            Self::PipCards { unit, total, .. } => {
+                observer.note(counted_by(unit, Count::LevelsDrawn, total))
+            }
+            Self::MeleeResult { winner, loser, charge_won, .. } => {
+                observer.note(gained(winner, Purchase::Charge, charge_won.into()));
                 observer.note(counted(winner, Count::Melees));
                 observer.note(counted(loser, Count::Melees));
                 observer.note(counted(winner, Count::MeleesWon));

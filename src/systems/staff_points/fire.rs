@@ -3,7 +3,7 @@
 use super::battle::Battle;
 use super::events::Event;
 use super::rules::Fire;
-
+use super::view::Price;
 use crate::dice::{D100, Dice, Purpose, Roll};
 use crate::engine::Observer;
 use crate::ground::{Point, Ray};
@@ -25,14 +25,27 @@ impl Fire {
 impl<D: Dice, O: Observer> Battle<'_, D, O> {
     /// A volley at `target`, which is at `at`.
     #[inline(always)]
-    pub fn volley(&mut self, unit: &Unit, target: &Unit, at: Point, rapid: bool, purpose: Purpose) {
+    pub fn volley(
+        &mut self,
+        unit: &Unit,
+        target: &Unit,
+        at: Point,
+        rapid: bool,
+        price: Price,
+        purpose: Purpose,
+    ) {
         let rules = &self.game.rules(unit.side).fire;
         let men = self.state.troops[unit.id].figures * self.game.profile(unit.id).men_per_figure;
         let in_cover = rules.cover != 0 && self.game.armies[unit.side].ground.gives_cover(at);
 
-        let roll = self.dice.of(purpose, unit.side).roll(D100);
+        let roll = self.dice.for_unit(purpose, unit.side.into(), unit.id).roll(D100);
         let total = roll + rules.modifier(men, rapid, in_cover);
         let hits = rules.table.look_up(total).0;
+        let hits_if_plain = if rapid {
+            rules.table.look_up(roll + rules.modifier(men, false, in_cover)).0
+        } else {
+            hits
+        };
 
         self.state.troops[unit.id].acted_this_turn = true;
         self.announce(Event::Volley {
@@ -47,6 +60,8 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
             cover: if in_cover { rules.cover } else { 0 },
             total,
             hits,
+            price,
+            hits_if_plain,
         });
         self.take_hits(target, hits);
     }
@@ -72,13 +87,13 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
                 continue;
             }
             let level = self.state.sheets[unit.id].level;
-            let roll = self.dice.of(Purpose::Reaction, side).roll(D100);
+            let roll = self.dice.for_unit(Purpose::Reaction, side.into(), unit.id).roll(D100);
             let passed = roll <= level;
             self.state.troops[unit.id].reactions +=
                 u8::from(passed || rules.pass_through_failures_count);
             self.announce(Event::Reaction { unit, target: mover, roll, level, passed });
             if passed {
-                self.volley(unit, mover, nearest, false, Purpose::Reaction);
+                self.volley(unit, mover, nearest, false, Price::Free, Purpose::Reaction);
             }
         }
     }

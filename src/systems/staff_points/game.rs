@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use super::battle::Battle;
 use super::events::VOCABULARY;
 use super::melee_odds::MeleeOdds;
-use super::players::{General, Lore, PlayerChoice};
+use super::players::{General, Lore, Strategy};
 use super::rules::{MOST_FIGURES, MOST_LEVEL, Pool, Rules};
 use super::sequence::Card;
 use super::state::State;
@@ -24,10 +24,13 @@ const ARMY_POOL: &str = "army";
 pub struct Variant {
     pub scenario: Arc<Scenario>,
     pub armies: [Army; 2],
+    pub strategies: [Strategy; 2],
     pub brigades: Vec<Brigade>,
     pub accounts: Vec<Account>,
     /// The sequence deck, unshuffled.
     pub deck: Vec<Card>,
+    /// The scale against which the expert weighs a lead in victory points.
+    pub clear_lead: f32,
 }
 
 /// All that is fixed for one side, and open to its player, behind one pointer.
@@ -36,7 +39,6 @@ pub struct Army {
     pub side: Side,
     pub rules: Rules,
     pub enemy_rules: Rules,
-    pub player: PlayerChoice,
     pub scenario: Arc<Scenario>,
     /// The table as it affects this side.
     pub ground: Ground,
@@ -50,6 +52,13 @@ pub struct Army {
 }
 
 impl Army {
+    /// The victory points for destroying an enemy unit.
+    pub fn points_for(&self, enemy: UnitId) -> f32 {
+        let profile = &self.profiles[enemy];
+        let stands = if profile.is_gun { 1 } else { profile.figures };
+        self.rules.victory.stand_value(self.scenario.units[enemy].arm) as f32 * stands as f32
+    }
+
     /// For its own charges. They take longer to work out than all the rest of a variant, so
     /// checking a large sweep leaves them until a player asks.
     pub fn melee_odds(&self) -> &MeleeOdds {
@@ -115,14 +124,13 @@ impl Variant {
         };
         let profiles =
             scenario.units.iter().zip(&rows).map(profile).collect::<Result<Slots<_>, _>>()?;
-        let players =
-            [PlayerChoice::read(&setup.players[0])?, PlayerChoice::read(&setup.players[1])?];
+        let mut strategy = |side| Strategy::read(&setup.players[side], side, &brigades, warnings);
+        let strategies = [strategy(Side::First)?, strategy(Side::Second)?];
         let scenario = Arc::new(scenario);
         let army = |side: Side| Army {
             side,
             rules: rules[side].clone(),
             enemy_rules: rules[side.enemy()].clone(),
-            player: players[side],
             scenario: Arc::clone(&scenario),
             ground: scenario.grounds[side].clone(),
             friends: scenario.army(side),
@@ -133,8 +141,11 @@ impl Variant {
             lore: Lore::new(&rules, &scenario, &profiles, side),
             melee_odds: OnceLock::new(),
         };
+        let armies = [army(Side::First), army(Side::Second)];
         Ok(Self {
-            armies: [army(Side::First), army(Side::Second)],
+            clear_lead: super::outlook::clear_lead(&armies),
+            armies,
+            strategies,
             deck: Card::deck(&rules),
             scenario,
             brigades,
@@ -243,6 +254,10 @@ impl Game for Variant {
             vocabulary: &VOCABULARY,
             sides: self.scenario.sides.clone(),
             units: Side::BOTH.map(|side| self.scenario.army(side).len()),
+            brigades: Side::BOTH.map(|side| {
+                let own = self.brigades.iter().filter(|brigade| brigade.side == side);
+                own.map(|brigade| brigade.name.clone()).collect()
+            }),
             turns: self.scenario.turns.into(),
             accounts: self.accounts.clone(),
         }
@@ -253,7 +268,7 @@ impl Game for Variant {
     }
 
     fn new_player(&self, side: Side) -> General {
-        General::new(&self.armies[side])
+        General::new(&self.armies[side], &self.strategies[side])
     }
 
     fn start(&self, state: &mut State, _: &mut impl Dice, observer: &mut impl Observer) {
@@ -269,6 +284,6 @@ impl Game for Variant {
         dice: &mut impl Dice,
         observer: &mut impl Observer,
     ) -> Option<Outcome> {
-        Battle { game: self, state, dice, observer }.play_card(players)
+        Battle { game: self, state, dice, observer }.step(players)
     }
 }

@@ -127,7 +127,12 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         }
         let (winner, loser) =
             if verdict.is_gt() { (attacker, defender) } else { (defender, attacker) };
-        self.announce(Event::MeleeResult { winner, loser, level: verdict.is_eq() });
+        self.announce(Event::MeleeResult {
+            winner,
+            loser,
+            level: verdict.is_eq(),
+            charge_won: verdict.is_gt(),
+        });
 
         // 6. Hits for the rounds lost, and more on the loser, who falls back.
         self.state.end_contacts(|open| *open == contact);

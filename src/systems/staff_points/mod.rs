@@ -8,11 +8,14 @@ mod battle;
 mod events;
 mod fire;
 mod game;
+mod guesswork;
+mod imagination;
 mod melee;
 mod melee_odds;
 mod morale;
 mod narration;
 mod odds;
+mod outlook;
 mod players;
 mod rules;
 mod sequence;
@@ -22,7 +25,7 @@ mod supply;
 mod tests;
 mod view;
 
-use crate::engine::{Mechanic, Setup, System};
+use crate::engine::{Knob, Mechanic, Setup, System};
 use crate::input::{Choice, Problem};
 
 pub struct StaffPoints;
@@ -32,6 +35,7 @@ impl System for StaffPoints {
     const CREDIT: &str = "American Civil War, by Wally Simon, PW Review, February 1990";
     const TACTICS: &[(&str, &str)] = players::TacticsName::MEANINGS;
     const SPENDING: &[(&str, &str)] = players::SpendingName::MEANINGS;
+    const KNOBS: &[&[Knob]] = players::knobs::ALL;
     const MECHANICS: &[Mechanic] = odds::MECHANICS;
 
     type Rules = rules::Rules;

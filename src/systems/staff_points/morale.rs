@@ -71,8 +71,9 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
     pub fn test_morale(&mut self, side: Side, player: &mut impl Commander) {
         let (game, rules) = (self.game, self.game.rules(side));
         for unit in &game.scenario.units[game.scenario.army(side)] {
-            let held_by_melee =
-                self.state.troops[unit.id].in_contact && !rules.melee.tests_in_contact;
+            let troops = &mut self.state.troops[unit.id];
+            troops.old_hits = troops.hits;
+            let held_by_melee = troops.in_contact && !rules.melee.tests_in_contact;
             if self.state.field.is_on_table(unit.id)
                 && rules.morale.calls_for_test(&self.state.sheets[unit.id])
                 && !held_by_melee
@@ -101,7 +102,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         let level = self.boost(unit, level, Occasion::Test, player);
 
         // 4. Roll: equal or under passes.
-        let roll = self.dice.of(Purpose::Morale, unit.side).roll(D100);
+        let roll = self.dice.for_unit(Purpose::Morale, unit.side.into(), unit.id).roll(D100);
         let passed = roll <= level;
         self.announce(Event::Test {
             unit,
@@ -175,8 +176,11 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         }
         let (whole_decks, count) = rules.decks_and_cards(pips);
         let mut hand = [0; MOST_CARDS];
-        let cards =
-            &*rules.deck.draw(count, self.dice.of(Purpose::MoraleCards, unit.side), &mut hand);
+        let cards = &*rules.deck.draw(
+            count,
+            self.dice.for_unit(Purpose::MoraleCards, unit.side.into(), unit.id),
+            &mut hand,
+        );
         let total = i64::from(whole_decks) * i64::from(rules.deck.total())
             + cards.iter().copied().map(i64::from).sum::<i64>();
         let to = shifted(from, -total);

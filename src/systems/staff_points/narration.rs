@@ -66,6 +66,7 @@ impl Display for Event<'_> {
             Self::Arrival { unit, at } => write!(f, "  {unit} arrives at {at}"),
             Self::Card { number, side: Some(side), card } => write!(f, "  Card {number}: {side}, {card}"),
             Self::Card { number, side: None, card } => write!(f, "  Card {number}: {card}"),
+            Self::Idea { idea, .. } => write!(f, "    After looking ahead: {idea}"),
             Self::TurnEnd { turn } => write!(f, "  End of turn {turn}"),
             Self::Captured { objective, side } => write!(f, "    {objective} passes to {side}"),
             Self::Standing { side, staff_points, points, .. } => write!(f,
@@ -91,7 +92,7 @@ impl Display for Event<'_> {
             Self::Unspent { side, brigade, points, .. } => write!(f,
                 "    {brigade} ({side}) ends with {} unspent", counted(points, "staff point")),
 
-            Self::Move { unit, from, to } => write!(f, "    {unit} moves {}\" from {from} to {to}", from.measured_to(to)),
+            Self::Move { unit, from, to, .. } => write!(f, "    {unit} moves {}\" from {from} to {to}", from.measured_to(to)),
             Self::Limber { unit, limbered } => write!(f, "    {unit} {}", if limbered { "limbers" } else { "unlimbers" }),
             Self::Charge { unit, target, from, to } => write!(f, "    {unit} charges {target}, from {from} into contact at {to}"),
             Self::FallBack { unit, from, to } => write!(f, "      {unit} falls back from {from} to {to}"),
@@ -103,7 +104,7 @@ impl Display for Event<'_> {
             Self::Reaction { unit, target, roll, level, passed } => write!(f,
                 "    {unit} sees {target} pass: d100 {roll} against level {level}, {}",
                 if passed { "in time to fire" } else { "too slow" }),
-            Self::Volley { unit, target, from, at, rapid, roll, men, per_man, cover, total, hits } => write!(f,
+            Self::Volley { unit, target, from, at, rapid, roll, men, per_man, cover, total, hits, .. } => write!(f,
                 "    {unit} fires{} at {target}, {}\" away: d100 {roll} + {per_man} x {men} men{} = {total}, {}",
                 when(rapid, " rapidly"), from.measured_to(at), when(cover != 0, format_args!(" {} for cover", signed(cover))),
                 if hits == 0 { "no hit".to_owned() } else { counted(hits, "hit") }),
@@ -144,8 +145,8 @@ impl Display for Event<'_> {
                 let rounds: Vec<_> = attacker_cards.iter().zip(defender_cards).map(|(a, d)| format!("{a} v {d}")).collect();
                 write!(f, "    Rounds {}: {attacker} takes {}, {defender} takes {}", rounds.join(", "), taken[0], taken[1])
             }
-            Self::MeleeResult { winner, loser, level: true } => write!(f, "    Level, so {winner} beats {loser} as the defender"),
-            Self::MeleeResult { winner, loser, level: false } => write!(f, "    {winner} beats {loser}"),
+            Self::MeleeResult { winner, loser, level: true, .. } => write!(f, "    Level, so {winner} beats {loser} as the defender"),
+            Self::MeleeResult { winner, loser, level: false, .. } => write!(f, "    {winner} beats {loser}"),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::battle::Battle;
 use super::events::{Event, Named};
 use super::game::Variant;
-use super::players::Commander;
+use super::players::{Commander, Idea};
 use super::rules::Rules;
 use super::state::State;
 use crate::dice::{Dice, Purpose, Roll};
@@ -49,18 +49,26 @@ impl From<Card> for u8 {
 }
 
 impl<D: Dice, O: Observer> Battle<'_, D, O> {
-    /// Turns the next card, and begins or ends a turn if it is the first or the last.
-    pub fn play_card(&mut self, players: &mut [impl Commander; 2]) -> Option<Outcome> {
-        if self.state.cards_turned == self.state.deck.len() {
+    /// Shuffling is a step of its own, so that it is known before a step whose card it will be.
+    pub fn step(&mut self, players: &mut [impl Commander; 2]) -> Option<Outcome> {
+        if !self.state.is_mid_turn {
             self.begin_turn();
+            return None;
         }
-        if let Some(&card) =
-            self.state.deck.get(self.state.cards_turned).filter(|_| !self.state.is_cut_short)
-        {
+        self.play_card(players)
+    }
+
+    /// Turns the next card, and ends the turn if it is the last.
+    #[inline(always)]
+    fn play_card(&mut self, players: &mut [impl Commander; 2]) -> Option<Outcome> {
+        if let Some(card) = self.state.next_card() {
             self.state.cards_turned += 1;
             self.state.cards_to_come[card.kind()] -= 1;
             self.state.clock += 1;
             self.announce_card(card);
+            if let (true, Card::MoveOrFire(side) | Card::Morale(side)) = (O::READS_DETAIL, card) {
+                self.announce_ideas(side, players[side].ideas());
+            }
             match card {
                 Card::MoveOrFire(side) => players[side].command(&mut self.move_or_fire(side)),
                 Card::Morale(side) => self.test_morale(side, &mut players[side]),
@@ -77,7 +85,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
     fn begin_turn(&mut self) {
         let (game, state) = (self.game, &mut *self.state);
         state.turn += 1;
-        state.cards_turned = 0;
+        (state.cards_turned, state.is_mid_turn) = (0, true);
         state.deck.copy_from_slice(&game.deck);
         self.dice.of(Purpose::Sequence, Side::First).draw(&mut state.deck, game.deck.len());
         state.troops[0..game.scenario.units.len()]
@@ -111,10 +119,19 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         self.announce(Event::Card { number: self.state.cards_turned, side, card: name });
     }
 
+    fn announce_ideas(&mut self, side: Side, ideas: &[Idea]) {
+        for idea in ideas {
+            let idea = &idea.in_words(self.game);
+            self.announce(Event::Idea { side: Named::side(self.game, side), idea });
+        }
+    }
+
     #[inline(never)]
     fn end_turn(&mut self, players: &mut [impl Commander; 2]) -> Option<Outcome> {
         let (game, turn) = (self.game, self.state.turn);
         let (scenario, rules) = (&game.scenario, game.shared_rules());
+
+        self.state.is_mid_turn = false;
 
         // 1. Melees that cannot wait for the next card.
         if !rules.melee.waits_across_turns || (turn == scenario.turns && rules.melee.fought_out) {
@@ -212,7 +229,7 @@ pub fn announce_set_up<O: Observer>(game: &Variant, state: &State, observer: &mu
             observer.observe(&Event::Objective { name, at, radius, value, owner, wins_for });
         }
         for side in Side::BOTH {
-            let (player, edge) = (game.armies[side].player, scenario.edges[side]);
+            let (player, edge) = (&game.strategies[side], scenario.edges[side]);
             observer.observe(&Event::Army {
                 side: Named::side(game, side),
                 edge,

@@ -14,9 +14,12 @@ pub struct State {
     pub sheets: Slots<Sheet>,
     /// Staff points by account. Hidden from the enemy.
     pub purses: Slots<i64>,
+    /// What each account has spent on moves, volleys and charges, which the enemy has seen.
+    pub spent_openly: Slots<i64>,
     /// This turn's cards. The order of those not yet turned is hidden from both sides.
     pub deck: Vec<Card>,
     pub cards_turned: usize,
+    pub is_mid_turn: bool,
     /// How many of each kind of card are still to be turned in the whole battle.
     pub cards_to_come: [i32; Card::KINDS],
     /// Cards turned since the battle began.
@@ -38,6 +41,8 @@ pub struct Troops {
     pub figures: i32,
     /// Every hit comes from an open roll, so the side that scored them can keep count.
     pub hits: i32,
+    /// Those that it had taken when its morale card was last turned.
+    pub old_hits: i32,
     pub failures: u16,
     pub limbered: bool,
     pub in_contact: bool,
@@ -76,6 +81,8 @@ impl State {
             purses: Slots::default(),
             deck: game.deck.clone(),
             cards_turned: 0,
+            is_mid_turn: false,
+            spent_openly: Slots::default(),
             cards_to_come: [0; Card::KINDS],
             scored: [0; 2],
             is_cut_short: false,
@@ -98,17 +105,54 @@ impl State {
             self.sheets[unit.id] = Sheet { level: profile.level, ..Sheet::default() };
         }
         self.purses[0..game.accounts.len()].fill(0);
+        self.spent_openly[0..game.accounts.len()].fill(0);
         for brigade in &game.brigades {
             self.purses[brigade.account] += i64::from(game.rules(brigade.side).supply.opening);
         }
-        // With the deck used up, the first step begins a turn.
-        (self.cards_turned, self.clock, self.turn) = (self.deck.len(), 0, 0);
+        (self.cards_turned, self.is_mid_turn, self.clock, self.turn) = (0, false, 0, 0);
         self.cards_to_come = [0; Card::KINDS];
         game.deck
             .iter()
             .for_each(|card| self.cards_to_come[card.kind()] += i32::from(game.scenario.turns));
         (self.scored, self.setbacks, self.is_cut_short) = ([0; 2], [0; 2], false);
         self.contacts.clear();
+    }
+
+    /// As `clone_from`, but without allocating.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.field.copy_from(&other.field);
+        self.deck.clone_from(&other.deck);
+        self.contacts.clone_from(&other.contacts);
+        let Self {
+            field: _,
+            deck: _,
+            contacts: _,
+            troops,
+            sheets,
+            purses,
+            spent_openly,
+            cards_turned,
+            is_mid_turn,
+            cards_to_come,
+            clock,
+            turn,
+            scored,
+            is_cut_short,
+            setbacks,
+        } = other;
+        let units = self.field.units();
+        self.troops.copy_from(troops, units);
+        self.sheets.copy_from(sheets, units);
+        self.purses.copy_from(purses, units);
+        self.spent_openly.copy_from(spent_openly, units);
+        (self.cards_turned, self.is_mid_turn) = (*cards_turned, *is_mid_turn);
+        (self.cards_to_come, self.clock, self.turn) = (*cards_to_come, *clock, *turn);
+        (self.scored, self.is_cut_short, self.setbacks) = (*scored, *is_cut_short, *setbacks);
+    }
+
+    #[inline(always)]
+    pub fn next_card(&self) -> Option<Card> {
+        self.deck.get(self.cards_turned).copied().filter(|_| self.is_mid_turn && !self.is_cut_short)
     }
 
     #[inline]

@@ -119,10 +119,24 @@ impl<'a> View<'a> {
         self.to_come(Card::Morale(self.side))
     }
 
+    #[inline(always)]
+    pub fn enemy_tests_left(self) -> i32 {
+        self.to_come(Card::Morale(self.side.enemy()))
+    }
+
     /// How often a unit of `side` has been seen to fall back or be removed.
     #[inline(always)]
     pub fn setbacks(self, side: Side) -> u32 {
         self.state.setbacks[side]
+    }
+
+    #[inline]
+    pub fn is_on_an_objective(self, unit: UnitId) -> bool {
+        let place = self.place(unit);
+        self.scenario
+            .objectives
+            .iter()
+            .any(|objective| place.is_within(objective.radius, objective.at))
     }
 
     /// Victory points ahead of the enemy, as things stand.

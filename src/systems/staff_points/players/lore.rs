@@ -14,6 +14,31 @@ use crate::systems::staff_points::rules::{Fire, Purchase, Rules};
 pub struct Volley {
     pub plain: f32,
     pub rapid: f32,
+    /// The chances of scoring at all.
+    pub plain_scores: f32,
+    pub rapid_scores: f32,
+}
+
+/// What hits on one target are worth.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounty {
+    pub each: f32,
+    /// On top of that, for scoring at all.
+    pub first: f32,
+}
+
+impl Bounty {
+    pub const PLAIN: Self = Self { each: 1.0, first: 0.0 };
+
+    #[inline(always)]
+    pub fn for_plain(self, volley: Volley) -> f32 {
+        self.each * volley.plain + self.first * volley.plain_scores
+    }
+
+    #[inline(always)]
+    pub fn for_rapid(self, volley: Volley) -> f32 {
+        self.each * volley.rapid + self.first * volley.rapid_scores
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -41,15 +66,13 @@ pub struct Lore {
 }
 
 fn mean_volley(fire: &Fire, men: i32, in_cover: bool) -> Volley {
-    let mean = |rapid| {
-        let hits: i32 = fire
-            .table
-            .faces(fire.modifier(men, rapid, in_cover))
-            .map(|(hits, faces)| hits.0 * faces)
-            .sum();
-        hits as f32 / D100 as f32
+    let mean = |rapid, of: fn(i32) -> i32| {
+        let faces = fire.table.faces(fire.modifier(men, rapid, in_cover));
+        faces.map(|(hits, faces)| of(hits.0) * faces).sum::<i32>() as f32 / D100 as f32
     };
-    Volley { plain: mean(false), rapid: mean(true) }
+    let [plain, rapid] = [false, true].map(|rapid| mean(rapid, |hits| hits));
+    let [plain_scores, rapid_scores] = [false, true].map(|rapid| mean(rapid, |hits| hits.min(1)));
+    Volley { plain, rapid, plain_scores, rapid_scores }
 }
 
 impl Lore {

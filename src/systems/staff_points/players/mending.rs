@@ -1,79 +1,100 @@
 //! How many pips to buy off, and how many boosts to buy.
 
-use super::SpendingName::{self, BoostOnly, BuyoffOnly, MoraleBoost, PipBuyoff};
-use super::spending::Quartermaster;
+use super::SpendingName::{BoostOnly, BuyoffOnly, MoraleBoost, PipBuyoff};
+use super::ideas::Care;
+use super::spending::{Habits, Quartermaster};
 use crate::dice::D100;
 use crate::open_table::UnitId;
 use crate::systems::staff_points::morale::Occasion;
-use crate::systems::staff_points::rules::{Pips, Tested};
+use crate::systems::staff_points::rules::{Pips, Pool, Tested};
 use crate::systems::staff_points::view::View;
 
 /// Points that have no better use raise a unit this many pips' worth of cards above a sure pass.
 const PIPS_IN_HAND: f32 = 4.0;
 
-impl SpendingName {
-    fn ever_boosts(self) -> bool {
-        self != PipBuyoff
-    }
-}
-
 impl Quartermaster {
     #[inline]
     pub fn mends_after_resupply(&self, view: View<'_>, unit: UnitId) -> bool {
-        self.is_judging(view)
-            && view.tests_left() > 0
-            && (buys_off_early(view) || self.can_spare_boosts(view, unit, 1))
+        let has_a_use = || buys_off_early(view) || self.can_spare_boosts(view, unit, 1);
+        // Brigades that share a pool may stop hoarding at different turns.
+        let may_judge = view.rules.supply.pool == Pool::Army || self.is_judging(view, unit);
+        may_judge && view.tests_left() > 0 && (self.has_champions || has_a_use())
     }
 
     #[inline]
     pub fn buy_offs(&self, view: View<'_>, unit: UnitId, occasion: Occasion) -> i32 {
         let (morale, is_early) = (&view.rules.morale, occasion == Occasion::Resupply);
+        let (thrift, pips) = (&self.habits[unit].thrift, view.sheet(unit).pips);
         match self.policy {
-            BuyoffOnly => view.sheet(unit).pips.checked_div(morale.buyoff).unwrap_or(0),
+            BuyoffOnly if !is_early => pips.checked_div(morale.buyoff).unwrap_or(0),
             MoraleBoost => 0,
-            _ if !self.is_judging(view)
+            _ if !self.is_judging(view, unit)
                 || morale.buyoff == 0
-                || view.purse(unit) < view.rules.costs.pip_buyoff.into() =>
+                || view.purse(unit) < view.rules.costs.pip_buyoff.into()
+                || pips < thrift.buy_off_from
+                || thrift.buy_off <= 0.0 =>
             {
                 0
             }
             _ if is_early && !buys_off_early(view) => 0,
-            _ => self.judge_buy_offs(view, unit, occasion),
+            _ => match self.care(unit, occasion) {
+                Some(Care::Nothing) => 0,
+                Some(Care::Everything) => morale.buy_offs_to_clear(pips),
+                None => self.judge_buy_offs(view, unit, occasion),
+            },
         }
     }
 
     #[inline]
     pub fn boosts(&self, view: View<'_>, unit: UnitId, level: i32, occasion: Occasion) -> i32 {
+        let (morale, is_early) = (&view.rules.morale, occasion == Occasion::Resupply);
         match self.policy {
-            BoostOnly => view.rules.morale.boosts_to_gain(view.profiles[unit].level - level),
-            _ if !self.is_judging(view)
-                || !self.policy.ever_boosts()
+            BoostOnly if !is_early => morale.boosts_to_gain(view.profiles[unit].level - level),
+            _ if !self.is_judging(view, unit)
+                || !self.ever_boosts(unit)
                 || view.purse(unit) < view.rules.costs.morale_boost.into() =>
             {
                 0
             }
-            _ if occasion == Occasion::Resupply => self.spare_boosts(view, unit, level),
-            _ => self.judge_boosts(view, unit, level, occasion),
+            _ if is_early => match self.habits[unit].champion {
+                0 => self.spare_boosts(view, unit, level),
+                champion => morale.boosts_to_gain(champion - level),
+            },
+            _ => match self.care(unit, occasion) {
+                Some(Care::Nothing) => 0,
+                Some(Care::Everything) => morale.boosts_to_gain(D100 - level),
+                None => self.judge_boosts(view, unit, level, occasion),
+            },
         }
+    }
+
+    #[inline]
+    fn care(&self, unit: UnitId, occasion: Occasion) -> Option<Care> {
+        self.habits[unit].care.filter(|_| occasion == Occasion::Test)
+    }
+
+    #[inline]
+    fn ever_boosts(&self, unit: UnitId) -> bool {
+        self.policy != PipBuyoff && self.habits[unit].thrift.boost > 0.0
     }
 
     fn judge_buy_offs(&self, view: View<'_>, unit: UnitId, occasion: Occasion) -> i32 {
         let (morale, costs, sheet) = (&view.rules.morale, &view.rules.costs, view.sheet(unit));
         let (price, purse, mean_card) =
             (costs.pip_buyoff as f32, view.purse(unit) as f32, view.lore.mean_card);
-        let tests = self.tests_ahead(view, occasion, 1.0);
+        let tests = self.tests_ahead(view, unit, occasion, 1.0);
+        let thrift = &self.habits[unit].thrift;
         // Under `haunt` a pip lowers the level afresh at every test, so its harm piles up.
         let levels_a_pip =
             mean_card * if morale.pips == Pips::Haunt { (tests + 1.0) / 2.0 } else { 1.0 };
         let level_worth = self.level_worth(view, unit, occasion);
         let lasting_worth = level_worth
             * tests
-            * self.urgency(view, sheet.level as f32 - mean_card * sheet.pips as f32);
-        let worth = |pips: i32| lasting_worth * levels_a_pip * pips as f32;
+            * self.urgency(view, unit, sheet.level as f32 - mean_card * sheet.pips as f32);
+        let worth = |pips: i32| thrift.buy_off * lasting_worth * levels_a_pip * pips as f32;
 
-        let mut asked =
-            price * self.bar(view, purse - price, self.plenty(view, view.profiles[unit].account()));
-        if self.policy.ever_boosts()
+        let mut asked = price * self.bar(view, unit, purse - price, self.plenty(view, unit));
+        if self.ever_boosts(unit)
             && morale.cap.is_none_or(|cap| sheet.level < cap)
             && morale.boost > 0
         {
@@ -82,15 +103,18 @@ impl Quartermaster {
                 return 0;
             }
             asked = asked.max(
-                lasting_worth * morale.boost as f32 * price / costs.morale_boost.max(1) as f32,
+                thrift.boost * lasting_worth * morale.boost as f32 * price
+                    / costs.morale_boost.max(1) as f32,
             );
         }
 
         let clearing_ends_tests = morale.tested == Tested::Pips && morale.pips != Pips::Once;
         let tests_spared =
             f32::from(clearing_ends_tests && tests >= 2.0) + f32::from(morale.clearing_excuses);
-        let worth_of_clearing =
-            tests_spared * level_worth * (D100 - sheet.level).clamp(0, D100) as f32;
+        let worth_of_clearing = thrift.buy_off
+            * tests_spared
+            * level_worth
+            * (D100 - sheet.level).clamp(0, D100) as f32;
 
         let (whole_lots, odd_pips) = (sheet.pips / morale.buyoff, sheet.pips % morale.buyoff);
         let all = whole_lots + i32::from(odd_pips > 0);
@@ -102,7 +126,7 @@ impl Quartermaster {
             all
         } else if worth(morale.buyoff) >= asked {
             whole_lots
-        } else if self.policy.ever_boosts() {
+        } else if self.ever_boosts(unit) {
             0
         } else {
             // A player who never boosts has only this way to stave off a rout.
@@ -118,7 +142,8 @@ impl Quartermaster {
     fn judge_boosts(&self, view: View<'_>, unit: UnitId, level: i32, occasion: Occasion) -> i32 {
         let (morale, price, purse) =
             (&view.rules.morale, view.rules.costs.morale_boost as f32, view.purse(unit) as f32);
-        let to_stave_off_rout = if level < D100 {
+        let Habits { thrift, kept_for_a_pip, .. } = &self.habits[unit];
+        let to_stave_off_rout = if level < thrift.boost_below {
             morale.boosts_to_gain((morale.rout_at + 1).min(D100) - level)
         } else {
             0
@@ -136,22 +161,23 @@ impl Quartermaster {
             .filter(is_waiting)
             .map(|other| view.sheet(other).pips)
             .sum();
-        let (kept_back, plenty) =
-            (self.kept_for_a_pip * pips_waiting as f32, self.plenty(view, account));
+        let (kept_back, plenty) = (kept_for_a_pip * pips_waiting as f32, self.plenty(view, unit));
 
         let tests = self.tests_ahead(
             view,
+            unit,
             occasion,
-            if view.sheet(unit).pips > 0 { 1.0 } else { self.thrift.retests },
+            if view.sheet(unit).pips > 0 { 1.0 } else { thrift.retests },
         );
-        let worth = morale.boost as f32 * self.level_worth(view, unit, occasion) * tests;
+        let worth =
+            thrift.boost * morale.boost as f32 * self.level_worth(view, unit, occasion) * tests;
         let is_worth_it = |&bought: &i32| {
             let (left, level) =
                 (purse - price * (bought + 1) as f32, level + bought * morale.boost);
-            level < D100
+            level < thrift.boost_below
                 && left >= 0.0
-                && worth * self.urgency(view, level as f32)
-                    >= price * self.bar(view, left - kept_back, plenty)
+                && worth * self.urgency(view, unit, level as f32)
+                    >= price * self.bar(view, unit, left - kept_back, plenty)
         };
         to_stave_off_rout
             + (to_stave_off_rout..to_stave_off_rout + D100).take_while(is_worth_it).count() as i32
@@ -160,7 +186,7 @@ impl Quartermaster {
     /// After a resupply, points that could never all be spent go to the units that must stand their
     /// ground.
     fn spare_boosts(&self, view: View<'_>, unit: UnitId, level: i32) -> i32 {
-        if view.unit(unit).order.is_none() && !holds_an_objective(view, unit) {
+        if view.unit(unit).order.is_none() && !view.is_on_an_objective(unit) {
             return 0;
         }
         let exuberant = D100 + (PIPS_IN_HAND * view.lore.mean_card) as i32;
@@ -171,32 +197,36 @@ impl Quartermaster {
     #[inline]
     fn can_spare_boosts(&self, view: View<'_>, unit: UnitId, boosts: i32) -> bool {
         let left = view.purse(unit) as f32 - view.rules.costs.morale_boost as f32 * boosts as f32;
-        let plenty = self.plenty(view, view.profiles[unit].account());
-        left >= 0.0 && self.bar(view, left, plenty) <= self.thrift.spare_bar * view.lore.going_rate
+        let low_enough = self.habits[unit].thrift.spare_bar * view.lore.going_rate;
+        left >= 0.0 && self.bar(view, unit, left, self.plenty(view, unit)) <= low_enough
     }
 
     /// The tests that a purchase now would help with, if the unit takes this `share` of the later
     /// ones.
     #[inline]
-    fn tests_ahead(&self, view: View<'_>, occasion: Occasion, share: f32) -> f32 {
-        let later = (view.tests_left() as f32).min(self.thrift.horizon - 1.0);
+    fn tests_ahead(&self, view: View<'_>, unit: UnitId, occasion: Occasion, share: f32) -> f32 {
+        let later = (view.tests_left() as f32).min(self.habits[unit].thrift.horizon - 1.0);
         share * later + f32::from(occasion != Occasion::Resupply)
     }
 
     /// The hits that one point of level is worth at one test.
     #[inline]
     fn level_worth(&self, view: View<'_>, unit: UnitId, occasion: Occasion) -> f32 {
-        let is_last_stand = occasion == Occasion::Melee
-            || (view.turn() == view.scenario.turns && holds_an_objective(view, unit));
-        let stakes = if is_last_stand { self.thrift.last_stand } else { 1.0 };
-        stakes * self.thrift.failure * view.lore.action / D100 as f32
+        let thrift = &self.habits[unit].thrift;
+        let stakes = match occasion {
+            Occasion::Melee => thrift.last_stand,
+            _ if !view.is_on_an_objective(unit) => 1.0,
+            _ if view.turn() == view.scenario.turns => thrift.last_stand,
+            _ => thrift.garrison,
+        };
+        stakes * thrift.failure * view.lore.action / D100 as f32
     }
 
     /// 1 for a unit that is sure to pass, rising as it nears a rout.
     #[inline]
-    fn urgency(&self, view: View<'_>, level: f32) -> f32 {
+    fn urgency(&self, view: View<'_>, unit: UnitId, level: f32) -> f32 {
         let margin = (level - view.rules.morale.rout_at.max(0) as f32) / D100 as f32;
-        1.0 + self.thrift.danger * (1.0 - margin).clamp(0.0, 1.0)
+        1.0 + self.habits[unit].thrift.danger * (1.0 - margin).clamp(0.0, 1.0)
     }
 }
 
@@ -204,11 +234,4 @@ impl Quartermaster {
 /// it.
 fn buys_off_early(view: View<'_>) -> bool {
     view.rules.supply.cap.is_some() || !view.rules.morale.cleared_still_tests
-}
-
-fn holds_an_objective(view: View<'_>, unit: UnitId) -> bool {
-    view.scenario
-        .objectives
-        .iter()
-        .any(|objective| view.place(unit).is_within(objective.radius, objective.at))
 }

@@ -1,14 +1,19 @@
 //! The players. Tactics choose what units do and say what a purchase would be worth; a spending
 //! policy decides what is bought. Any tactics go with any policy.
 
+mod ideas;
+pub mod knobs;
 mod lore;
 mod mending;
 mod random;
 mod regular;
 mod spending;
 mod stand;
+mod strategy;
 
+pub use ideas::{Errand, Idea, ideas_for_actions, ideas_for_tests};
 pub use lore::Lore;
+pub use strategy::Strategy;
 
 use self::regular::Regular;
 use self::spending::Quartermaster;
@@ -16,15 +21,20 @@ use super::actions::Orders;
 use super::game::Army;
 use super::morale::Occasion;
 use super::view::View;
-use crate::dice::{Purpose, Stream};
+use crate::dice::Stream;
 use crate::engine::Player;
-use crate::input::{Cursor, Problem, choices};
+use crate::input::choices;
 use crate::open_table::UnitId;
 
 /// Every decision that the rules leave to a player.
 pub trait Commander {
     /// Plays its move-or-fire card.
     fn command(&mut self, orders: &mut impl Orders);
+
+    /// What it has thought of for the card that it is about to play, for a replay to show.
+    fn ideas(&self) -> &[Idea] {
+        &[]
+    }
 
     /// Whether to be asked about buy-offs and boosts for each unit that shares this one's points,
     /// which have just come in.
@@ -42,6 +52,9 @@ choices! {
         /// Plays like a club player: goes for objectives, uses cover, concentrates fire, charges at
         /// good odds, pulls shaken units back and brings reserves up.
         Regular = "regular",
+        /// As regular, but on each of its cards it first tries other orders and purchases in
+        /// imagined battles. It is stronger, and about a thousand times slower.
+        Expert = "expert",
         /// Never moves or charges, and fires at the nearest enemy in range and sight.
         Stand = "stand",
         /// Picks among the legal actions by chance.
@@ -73,23 +86,8 @@ choices! {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct PlayerChoice {
-    pub tactics: TacticsName,
-    pub spending: SpendingName,
-}
-
-impl PlayerChoice {
-    pub fn read(cursor: &Cursor<'_>) -> Result<Self, Problem> {
-        cursor.only(&["tactics", "spending"])?;
-        Ok(Self {
-            tactics: TacticsName::ALL
-                [cursor.require("tactics")?.one_of("kind of tactics", TacticsName::NAMES)?],
-            spending: SpendingName::ALL
-                [cursor.require("spending")?.one_of("spending policy", SpendingName::NAMES)?],
-        })
-    }
-}
+/// In a rollout nobody looks ahead again, so an order is kept to for long enough to bear fruit.
+const CARDS_AN_IDEA: i32 = 2;
 
 enum Tactics {
     Stand,
@@ -102,20 +100,60 @@ pub struct General {
     tactics: Tactics,
     quartermaster: Quartermaster,
     dice: Stream,
+    /// What the look-ahead has told it, and for how many more move-or-fire cards that holds.
+    ideas: Vec<Idea>,
+    ideas_last: i32,
 }
 
 impl General {
-    pub fn new(army: &Army) -> Self {
-        let choice = army.player;
-        let tactics = match choice.tactics {
+    pub fn new(army: &Army, strategy: &Strategy) -> Self {
+        let tactics = match strategy.tactics {
             TacticsName::Stand => Tactics::Stand,
             TacticsName::Random => Tactics::Random,
-            TacticsName::Regular => Tactics::Regular(Box::new(Regular::new(army))),
+            TacticsName::Regular | TacticsName::Expert => {
+                Tactics::Regular(Box::new(Regular::new(army, strategy)))
+            }
         };
         Self {
             tactics,
-            quartermaster: Quartermaster::new(army),
-            dice: Stream::new(0, 0, Purpose::Players, army.side.into()),
+            quartermaster: Quartermaster::new(army, strategy),
+            dice: Stream::from_seed(0),
+            // It has at most one for each unit and one for each account.
+            ideas: Vec::with_capacity(2 * army.friends.len()),
+            ideas_last: 0,
+        }
+    }
+
+    /// Drops its last ideas and acts on these.
+    pub fn brief(&mut self, ideas: impl IntoIterator<Item = Idea>) {
+        self.heed(false);
+        self.ideas.clear();
+        self.ideas.extend(ideas);
+        self.ideas_last = match self.ideas.first() {
+            Some(Idea::Tend(..)) => 0,
+            _ => CARDS_AN_IDEA,
+        };
+        self.heed(true);
+    }
+
+    fn heed(&mut self, is_in_force: bool) {
+        for &idea in &self.ideas {
+            self.quartermaster.heed(idea, is_in_force);
+            if let (Tactics::Regular(regular), Idea::Send(unit, errand)) = (&mut self.tactics, idea)
+            {
+                regular.send(unit, is_in_force.then_some(errand));
+            }
+        }
+    }
+
+    /// Starts afresh, but for what `original` remembers of its units' orders.
+    pub fn take_over(&mut self, original: Option<&Self>) {
+        self.brief([]);
+        if let Tactics::Regular(regular) = &mut self.tactics {
+            regular.forget();
+            if let Some(Self { tactics: Tactics::Regular(original), .. }) = original {
+                regular.recall(original);
+            }
         }
     }
 }
@@ -123,22 +161,29 @@ impl General {
 impl Player for General {
     fn prepare(&mut self, dice: Stream) {
         self.dice = dice;
-
-        if let Tactics::Regular(regular) = &mut self.tactics {
-            regular.forget();
-        }
+        self.take_over(None);
     }
 }
 
 impl Commander for General {
     #[inline(never)]
     fn command(&mut self, orders: &mut impl Orders) {
+        if !self.ideas.is_empty() {
+            self.ideas_last -= 1;
+            if self.ideas_last < 0 {
+                self.brief([]);
+            }
+        }
         self.quartermaster.plan(orders.view());
         match &mut self.tactics {
             Tactics::Stand => stand::command(orders, &self.quartermaster),
             Tactics::Random => random::command(orders, &self.quartermaster, &mut self.dice),
             Tactics::Regular(regular) => regular.command(orders, &self.quartermaster),
         }
+    }
+
+    fn ideas(&self) -> &[Idea] {
+        &self.ideas
     }
 
     #[inline]

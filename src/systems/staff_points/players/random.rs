@@ -2,6 +2,7 @@
 //! direction, and takes the first that the rules and its spending policy allow. It is the floor
 //! that other players are measured from, and it reaches corners of the rules that they never would.
 
+use super::lore::Bounty;
 use super::spending::Quartermaster;
 use crate::dice::{Roll, Stream};
 use crate::ground::Point;
@@ -51,7 +52,7 @@ fn attempt(
                 dice,
                 view.enemies.clone().filter(|&enemy| view.can_fire_at_afresh(unit, enemy)),
             );
-            target.is_some_and(|target| quartermaster.fire(orders, unit, target, 1.0))
+            target.is_some_and(|target| quartermaster.fire(orders, unit, target, Bounty::PLAIN))
         }
         CHARGE => {
             let in_reach =

@@ -1,8 +1,9 @@
 //! Whether an action is worth its staff points. `mending` has the purchases for morale.
 
-use super::SpendingName;
-use super::lore::Volley;
-
+use super::ideas::{Care, Idea, Mood};
+use super::knobs::Thrift;
+use super::lore::{Bounty, Volley};
+use super::{SpendingName, Strategy};
 use crate::ground::Slots;
 use crate::open_table::UnitId;
 use crate::systems::staff_points::actions::Orders;
@@ -10,152 +11,148 @@ use crate::systems::staff_points::game::Army;
 use crate::systems::staff_points::rules::Purchase;
 use crate::systems::staff_points::view::{Price, View};
 
-/// How the policies that use judgement weigh things. The values come from self-play.
-#[derive(Clone, Copy, Debug)]
-pub struct Thrift {
-    /// What a point must buy when points are scarce, as a multiple of the going rate.
-    pub bar: f32,
-    /// The same for a point that was being kept to mend morale.
-    pub urgent_bar: f32,
-    /// The bar, as the same multiple, under which points go on boosts that no test has called for.
-    pub spare_bar: f32,
-    /// Spare points for each unit and each card to come, at which the bar has fallen to nothing.
-    pub plenty: f32,
-    /// The share of the price of mending its pips that a brigade keeps back.
-    pub keep_back: f32,
-    /// What failing one test costs, in actions.
-    pub failure: f32,
-    /// How many times more a level matters to a unit on the point of routing than to a fresh one.
-    pub danger: f32,
-    /// How many times more it matters to a unit that holds an objective in the last turn, or is in
-    /// a melee.
-    pub last_stand: f32,
-    /// Tests that it looks ahead.
-    pub horizon: f32,
-    /// The share of those later tests that a unit is expected to take, if it is left with no pips.
-    pub retests: f32,
-}
-
-impl Thrift {
-    const CLUB: Self = Self {
-        bar: 1.05,
-        urgent_bar: 3.77,
-        spare_bar: 0.16,
-        plenty: 3.3,
-        keep_back: 1.27,
-        failure: 2.63,
-        danger: 2.78,
-        last_stand: 1.04,
-        horizon: 7.96,
-        retests: 0.12,
-    };
+/// How one unit is provided for.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Habits {
+    pub thrift: Thrift,
+    /// The first turn in which its purchases are weighed; never, for a policy that follows one
+    /// fixed rule.
+    judges_from: u16,
+    /// What is kept back for each of its pips. It is the same however the policy mends, so that
+    /// `pip-buyoff` and `morale-boost` differ in nothing else.
+    pub kept_for_a_pip: f32,
+    /// The level to which it is boosted ahead of all else.
+    pub champion: i32,
+    /// What the look-ahead has decided for its next test.
+    pub care: Option<Care>,
 }
 
 /// One account's outlook on the current card.
 #[derive(Clone, Copy, Debug, Default)]
 struct Budget {
-    units: f32,
+    /// Spare points for each card to come, at which the bar has fallen to nothing.
+    plenty_a_card: f32,
     /// The most that is worth holding, given what a cap would take at the next resupply.
     most_held: f32,
+    reserve: f32,
     kept_back: f32,
     plenty: f32,
+    /// What the look-ahead multiplies the worth of actions by.
+    mood: f32,
 }
 
 /// Holds one side's purse strings.
 #[derive(Clone, Debug)]
 pub struct Quartermaster {
     pub(super) policy: SpendingName,
-    pub(super) thrift: Thrift,
-    /// The first turn in which it weighs purchases; never, for a policy that follows one fixed
-    /// rule.
-    judges_from: u16,
     always_rapid: bool,
-    /// What it keeps back for each pip. It is the same however the policy mends, so that
-    /// `pip-buyoff` and `morale-boost` differ in nothing else.
-    pub(super) kept_for_a_pip: f32,
-
-    budgets: Slots<Budget>,
+    pub(super) has_champions: bool,
+    pub(super) habits: Box<Slots<Habits>>,
+    budgets: Box<Slots<Budget>>,
 }
 
 impl Quartermaster {
-    pub fn new(army: &Army) -> Self {
+    pub fn new(army: &Army, strategy: &Strategy) -> Self {
         use SpendingName::{Balanced, Hoard, MoraleBoost, PipBuyoff, RapidFire, RapidOnly};
 
-        let (policy, lore) = (army.player.spending, &army.lore);
-        let thrift = Thrift::CLUB;
-        let mut budgets = Slots::<Budget>::default();
-        for unit in army.friends.clone() {
+        let (policy, lore) = (strategy.spending, &army.lore);
+        let most_held = army.rules.supply.cap.map_or(f32::MAX, |cap| cap as f32);
+        let budget = Budget { most_held, mood: 1.0, ..Budget::default() };
+        let (mut habits, mut budgets) =
+            (Box::<Slots<Habits>>::default(), Box::new(Slots::filled(budget)));
+        for (unit, brief) in strategy.by_unit() {
+            let (thrift, is_first) = (brief.thrift, unit == brief.units[0]);
+            // Nothing is kept for mending that is dearer than it could ever be worth.
+            let is_worth_mending =
+                lore.mending_price * lore.going_rate <= thrift.failure * lore.action;
+            habits[unit] = Habits {
+                thrift,
+                judges_from: match policy {
+                    Hoard if thrift.hoard_until == 0 => army.scenario.turns / 2 + 1,
+                    Balanced | PipBuyoff | MoraleBoost | RapidFire | Hoard => {
+                        thrift.hoard_until as u16 + 1
+                    }
+                    _ => u16::MAX,
+                },
+                kept_for_a_pip: if is_worth_mending {
+                    thrift.keep_back * lore.mending_price
+                } else {
+                    0.0
+                },
+                care: None,
+                champion: if is_first { thrift.champion } else { 0 },
+            };
             let budget = &mut budgets[army.profiles[unit].account()];
-            budget.units += 1.0;
-            budget.most_held = army
-                .rules
-                .supply
-                .cap
-                .map_or(f32::MAX, |cap| cap as f32 - budget.units * lore.income);
+            budget.plenty_a_card += thrift.plenty;
+            budget.most_held -= lore.income;
+            budget.reserve += if is_first { thrift.reserve } else { 0.0 };
         }
-        // Nothing is kept for mending that is dearer than it could ever be worth.
-        let is_worth_mending = lore.mending_price * lore.going_rate <= thrift.failure * lore.action;
         Self {
             policy,
-            thrift,
-            judges_from: match policy {
-                Balanced | PipBuyoff | MoraleBoost | RapidFire => 1,
-                Hoard => army.scenario.turns / 2 + 1,
-                _ => u16::MAX,
-            },
             always_rapid: matches!(policy, RapidFire | RapidOnly),
-            kept_for_a_pip: if is_worth_mending {
-                thrift.keep_back * lore.mending_price
-            } else {
-                0.0
-            },
+            has_champions: strategy.briefs.iter().any(|brief| brief.thrift.champion > 0),
+            habits,
             budgets,
         }
     }
 
+    pub fn heed(&mut self, idea: Idea, is_in_force: bool) {
+        match idea {
+            Idea::Spend(account, mood) => {
+                self.budgets[account].mood = match mood {
+                    _ if !is_in_force => 1.0,
+                    Mood::Freely => 4.0,
+                    Mood::Sparingly => 0.4,
+                }
+            }
+            Idea::Tend(unit, care) => self.habits[unit].care = is_in_force.then_some(care),
+            Idea::Send(..) => {}
+        }
+    }
+
     #[inline(always)]
-    pub fn is_judging(&self, view: View<'_>) -> bool {
-        view.turn() >= self.judges_from
+    pub fn is_judging(&self, view: View<'_>, unit: UnitId) -> bool {
+        view.turn() >= self.habits[unit].judges_from
+    }
+
+    #[inline(always)]
+    fn budget(&self, view: View<'_>, unit: UnitId) -> &Budget {
+        &self.budgets[view.profiles[unit].account()]
     }
 
     #[inline]
     pub fn plan(&mut self, view: View<'_>) {
         let for_rapid_fire =
             if self.always_rapid { view.rules.costs.rapid_fire as f32 } else { 0.0 };
-        for account in view.accounts.clone() {
-            self.budgets[account] = Budget {
-                kept_back: for_rapid_fire,
-                plenty: self.plenty(view, account),
-                ..self.budgets[account]
-            };
+        for budget in &mut self.budgets[view.accounts.clone()] {
+            let reserve = if view.cards_left() > 0 { budget.reserve } else { 0.0 };
+            (budget.kept_back, budget.plenty) = (for_rapid_fire + reserve, budget.plenty_now(view));
         }
         if view.tests_left() > 0 {
             for unit in view.friends.clone() {
                 let pips = view.sheet(unit).pips;
                 if pips > 0 && view.field().is_on_table(unit) {
                     self.budgets[view.profiles[unit].account()].kept_back +=
-                        self.kept_for_a_pip * pips as f32;
+                        self.habits[unit].kept_for_a_pip * pips as f32;
                 }
             }
         }
     }
 
-    /// The spare points beyond which an account could not hope to spend them all well.
     #[inline(always)]
-    pub(super) fn plenty(&self, view: View<'_>, account: usize) -> f32 {
-        let budget = &self.budgets[account];
-        let plenty = self.thrift.plenty * budget.units * view.cards_left() as f32;
-        if plenty < budget.most_held { plenty } else { budget.most_held }
+    pub(super) fn plenty(&self, view: View<'_>, unit: UnitId) -> f32 {
+        self.budget(view, unit).plenty_now(view)
     }
 
     /// The hits that a point must buy, if `spare` would be left. The more there is to spare, and
     /// the less time to spend it in, the less is asked.
     #[inline(always)]
-    pub(super) fn bar(&self, view: View<'_>, spare: f32, plenty: f32) -> f32 {
+    pub(super) fn bar(&self, view: View<'_>, unit: UnitId, spare: f32, plenty: f32) -> f32 {
+        let thrift = &self.habits[unit].thrift;
         if spare < 0.0 {
-            self.thrift.urgent_bar * view.lore.going_rate
+            thrift.urgent_bar * view.lore.going_rate
         } else if spare < plenty {
-            self.thrift.bar * view.lore.going_rate * (1.0 - spare / plenty)
+            thrift.bar * view.lore.going_rate * (1.0 - spare / plenty)
         } else {
             0.0
         }
@@ -164,23 +161,30 @@ impl Quartermaster {
     /// A quick no, to save tactics from weighing actions that could not be bought.
     #[inline(always)]
     pub fn may_buy_actions(&self, view: View<'_>, unit: UnitId) -> bool {
-        view.purse(unit) >= view.lore.cheapest_action && self.is_judging(view)
+        view.purse(unit) >= view.lore.cheapest_action && self.is_judging(view, unit)
     }
 
     /// Whether to pay `price` for something `worth` so many hits.
     #[inline(always)]
     pub fn approves(&self, view: View<'_>, unit: UnitId, price: Price, worth: f32) -> bool {
-        matches!(price, Price::Free)
-            || self.is_worth_it(view, unit, price.points(), worth, view.purse(unit))
+        match price {
+            Price::Free => true,
+            Price::Bought { purchase, points } => {
+                let worth = worth * self.habits[unit].thrift.keenness(purchase);
+                self.is_worth_it(view, unit, points, worth, view.purse(unit))
+            }
+        }
     }
 
     #[inline(always)]
     fn is_worth_it(&self, view: View<'_>, unit: UnitId, cost: i64, worth: f32, purse: i64) -> bool {
-        let budget = &self.budgets[view.profiles[unit].account()];
-        let asked = || {
-            cost as f32 * self.bar(view, (purse - cost) as f32 - budget.kept_back, budget.plenty)
-        };
-        purse >= cost && worth >= asked() && worth > 0.0 && self.is_judging(view)
+        let budget = self.budget(view, unit);
+        let spare = (purse - cost) as f32 - budget.kept_back;
+        let asked = || cost as f32 * self.bar(view, unit, spare, budget.plenty);
+        purse >= cost
+            && worth * budget.mood >= asked()
+            && worth > 0.0
+            && self.is_judging(view, unit)
     }
 
     /// The next unit that can take orders, rallying it first if it needs that and is worth it.
@@ -203,22 +207,53 @@ impl Quartermaster {
     }
 
     /// Fires at `target` as the unit's next action, if that is worth any price, and rapidly if that
-    /// is too. Each hit is worth `value`.
+    /// is too.
     #[inline(always)]
-    pub fn fire(&self, orders: &mut impl Orders, unit: UnitId, target: UnitId, value: f32) -> bool {
+    pub fn fire(
+        &self,
+        orders: &mut impl Orders,
+        unit: UnitId,
+        target: UnitId,
+        bounty: Bounty,
+    ) -> bool {
         let view = orders.view();
         let Some(price) = view.fire_price(orders.used()) else { return false };
-        let Volley { plain, rapid } = expected_hits(view, unit, target);
+        let volley = expected_hits(view, unit, target);
+        let (plain, rapid) = (bounty.for_plain(volley), bounty.for_rapid(volley));
         // A volley that could never hit may be worth buying for the sake of making it rapid.
-        if !self.approves(view, unit, price, value * if plain > 0.0 { plain } else { rapid }) {
+        if !self.approves(view, unit, price, if plain > 0.0 { plain } else { rapid }) {
             return false;
         }
         let (cost, purse) =
             (view.rules.costs.of(Purchase::RapidFire), view.purse(unit) - price.points());
-        let is_rapid = purse >= cost
-            && (self.always_rapid
-                || self.is_worth_it(view, unit, cost, value * (rapid - plain), purse));
+        let gain = (rapid - plain) * self.habits[unit].thrift.rapid_fire;
+        let is_rapid =
+            purse >= cost && (self.always_rapid || self.is_worth_it(view, unit, cost, gain, purse));
         (plain > 0.0 || is_rapid || matches!(price, Price::Free)) && orders.fire(target, is_rapid)
+    }
+}
+
+impl Budget {
+    /// The spare points beyond which the account could not hope to spend them all well.
+    #[inline(always)]
+    fn plenty_now(&self, view: View<'_>) -> f32 {
+        let plenty = self.plenty_a_card * view.cards_left() as f32;
+        if plenty < self.most_held { plenty } else { self.most_held }
+    }
+}
+
+impl Thrift {
+    #[inline(always)]
+    fn keenness(&self, purchase: Purchase) -> f32 {
+        match purchase {
+            Purchase::RapidFire => self.rapid_fire,
+            Purchase::Charge => self.charge,
+            Purchase::ExtraMove | Purchase::CavalryExtraMove => self.extra_move,
+            Purchase::ExtraFire => self.extra_fire,
+            Purchase::MoraleBoost => self.boost,
+            Purchase::PipBuyoff => self.buy_off,
+            Purchase::Rally => 1.0,
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Tactics `stand`: never moves or charges, and fires at the nearest enemy in range and sight.
 
+use super::lore::Bounty;
 use super::spending::Quartermaster;
 use crate::open_table::UnitId;
 use crate::systems::staff_points::actions::Orders;
@@ -9,7 +10,7 @@ use crate::systems::staff_points::view::View;
 pub fn command(orders: &mut impl Orders, quartermaster: &Quartermaster) {
     while let Some(unit) = quartermaster.next_unit(orders) {
         while nearest_target(orders.view(), unit)
-            .is_some_and(|target| quartermaster.fire(orders, unit, target, 1.0))
+            .is_some_and(|target| quartermaster.fire(orders, unit, target, Bounty::PLAIN))
         {}
     }
 }

@@ -4,9 +4,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::dice::{Purpose, Stream, Streams};
-use crate::engine::{Event, Fact, Facts, Flow, Game, Observer, Player};
-use crate::systems::staff_points::players::{SpendingName, TacticsName};
+use crate::engine::{Event, Fact, Facts, Flow, Observer, Session};
+use crate::systems::staff_points::players::{SpendingName, TacticsName, knobs};
 
 /// Points in and out of each account.
 struct Accountant(Vec<i64>);
@@ -85,11 +84,22 @@ fn scenario() -> impl Strategy<Value = String> {
     })
 }
 
+/// Any tactics and policy, with some knobs at an end of their range.
 fn players() -> impl Strategy<Value = String> {
     let player = |side| {
-        (select(TacticsName::NAMES), select(SpendingName::NAMES)).prop_map(
-            move |(tactics, spending)| {
-                format!("players.{side} = {{ tactics = '{tactics}', spending = '{spending}' }}\n")
+        let knobs: Vec<_> =
+            knobs::ALL.iter().copied().flatten().filter(|knob| knob.name != "rollouts").collect();
+        let ends = knobs.into_iter().map(|knob| {
+            [knob.limits.start(), knob.limits.end()]
+                .map(|end| format!(", {} = {end}", knob.name))
+                .to_vec()
+        });
+        let turned = prop::sample::subsequence(ends.collect::<Vec<_>>(), 0..12)
+            .prop_flat_map(|chosen| chosen.into_iter().map(select).collect::<Vec<_>>());
+        (select(TacticsName::NAMES), select(SpendingName::NAMES), turned).prop_map(
+            move |(tactics, spending, turned)| {
+                let names = format!("tactics = '{tactics}', spending = '{spending}'");
+                format!("players.{side} = {{ {names}, rollouts = 1{} }}\n", turned.concat())
             },
         )
     };
@@ -139,16 +149,14 @@ proptest! {
     #[test]
     fn every_battle_stays_legal_balances_its_books_and_ends(rules in rule_changes(), scenario in scenario(), players in players(), seed in any::<u64>()) {
         let game = game(&(rules + &scenario + &players));
-        let (mut state, mut dice, mut books) = (game.new_state(), Streams::for_battle(seed, 1), Accountant(vec![0; game.accounts.len()]));
-        let mut players = Side::BOTH.map(|side| game.new_player(side));
-        Side::BOTH.into_iter().for_each(|side| players[side].prepare(Stream::new(seed, 1, Purpose::Players, side.into())));
-
-        game.start(&mut state, &mut dice, &mut books);
+        let (mut session, mut books) = (Session::new(&game), Accountant(vec![0; game.accounts.len()]));
+        let mut dice = session.start(seed, 1, &mut books);
         let mut steps = 0;
-        while game.step(&mut state, &mut players, &mut dice, &mut books).is_none() {
-            check(&game, &state, &books)?;
+        while session.step(&mut dice, &mut books).is_none() {
+            check(&game, &session.state, &books)?;
             steps += 1;
-            prop_assert!(steps < usize::from(game.scenario.turns) * game.deck.len().max(1));
+            // A turn has a step for its shuffle, and one even if it has no cards.
+            prop_assert!(steps < usize::from(game.scenario.turns) * (1 + game.deck.len().max(1)));
         }
         prop_assert!(books.0.iter().all(|&points| points == 0), "the ledger is out by {:?}", books.0);
     }

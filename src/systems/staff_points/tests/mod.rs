@@ -1,10 +1,13 @@
 //! The rules, a chapter to a file, played with scripted dice.
 
 mod actions;
+mod expert;
 mod fire;
 mod invariants;
+mod knobs;
 mod melee;
 mod morale;
+mod peeking;
 mod players;
 mod sampling;
 mod sequence;

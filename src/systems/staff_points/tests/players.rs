@@ -5,7 +5,7 @@ use crate::dice::Streams;
 use crate::engine::Game;
 
 /// Plays one move-or-fire card with the Union's own player, and returns the events of one kind.
-fn union_card<'t>(table: &'t mut Tabletop, kind: &str) -> Vec<&'t serde_json::Value> {
+pub fn union_card<'t>(table: &'t mut Tabletop, kind: &str) -> Vec<&'t serde_json::Value> {
     let (mut player, dice) = (table.game.new_player(UNION), &mut Streams::for_battle(1, 1));
     player.command(
         &mut Battle { game: &table.game, state: &mut table.state, dice, observer: &mut table.log }
@@ -22,7 +22,7 @@ fn targets(table: &mut Tabletop) -> Vec<String> {
 }
 
 /// What a policy asks for, as (buy-offs, boosts), for a unit at level 52 with five pips.
-fn mending(spending: &str, occasion: Occasion, changes: &str) -> (i32, i32) {
+pub fn mending(spending: &str, occasion: Occasion, changes: &str) -> (i32, i32) {
     let mut table = Tabletop::new(&format!(
         "players.union.spending = '{spending}'\nrules.supply.opening = 6\n{changes}"
     ));
@@ -126,15 +126,18 @@ fn stand_fires_at_the_nearest_enemy_that_it_can_see_and_never_moves() {
 }
 
 #[test]
-fn regular_concentrates_its_fire_on_the_unit_that_is_already_hurt() {
-    let mut table = Tabletop::new(&units(&[
-        ('u', 20.0, 30.0, ""),
-        ('u', 28.0, 30.0, ""),
-        ('c', 20.0, 20.0, ""),
-        ('c', 28.0, 20.0, ""),
-    ]));
-    table.state.troops[3].hits = 4;
-    assert_eq!(targets(&mut table), ["3", "3"]);
+fn regular_hits_each_enemy_once_to_force_a_test_and_then_concentrates_its_fire() {
+    let aims = |changes: &str| {
+        let own = [12.0, 16.0, 20.0, 24.0].map(|x| ('u', x, 30.0, ""));
+        let rows = [&own[..], &[('c', 16.0, 20.0, ""), ('c', 20.0, 20.0, "")]].concat();
+        let never_misses = "rules.fire.table = [{ up_to = 200, hits = 1 }]\n";
+        let mut table = Tabletop::new(&format!("{}{never_misses}{changes}", units(&rows)));
+        (table.state.troops[5].hits, table.state.troops[5].old_hits) = (4, 4);
+        targets(&mut table).concat()
+    };
+    assert_eq!(aims("players.union.focus = 0.04"), "5455");
+    assert_eq!(aims("players.union = { focus = 0.04, spread = 0 }"), "5555");
+    assert_eq!(aims("players.union.focus = 0.04\nrules.morale.tested = 'all'"), "5555");
 }
 
 #[test]
@@ -205,27 +208,4 @@ fn regular_obeys_an_order_to_hold() {
         table.place(BLUE).y
     };
     assert_eq!([41, 47].map(place_after), [4100, 4190]);
-}
-
-#[test]
-fn no_player_is_swayed_by_the_enemys_record_sheets_or_purse() {
-    for tactics in ["regular", "stand", "random"] {
-        let orders = |level, pips, purse| {
-            let mut table = Tabletop::new(&format!(
-                "players.union.tactics = '{tactics}'\nrules.supply.opening = 9\nscenario.units.99th.y = 26"
-            ));
-            table.mark(GREY, level, pips);
-            table.state.purses[1] = purse;
-            union_card(&mut table, "");
-            table
-                .log
-                .0
-                .into_iter()
-                .filter(|entry| entry.data["event"] != "hit")
-                .map(|entry| entry.text)
-                .collect::<Vec<_>>()
-        };
-        assert!(!orders(200, 0, 99).is_empty());
-        assert_eq!(orders(200, 0, 99), orders(1, 30, 0));
-    }
 }

@@ -6,6 +6,7 @@ use super::*;
 use crate::dice::{Purpose, Streams};
 use crate::engine::{Event, Observer};
 use crate::systems::staff_points::odds::MECHANICS;
+use crate::systems::staff_points::view::Price;
 
 const SAMPLES: u64 = 40_000;
 
@@ -56,7 +57,14 @@ fn fire() {
         let table = Tabletop::new(&format!("scenario.units.99th.figures = {men}"));
         assert_agrees(&table, "fire", &format!("men={men} rapid={rapid}"), |battle| {
             let units = &battle.game.scenario.units;
-            battle.volley(&units[BLUE], &units[GREY], at(24, 19), rapid, Purpose::Fire);
+            battle.volley(
+                &units[BLUE],
+                &units[GREY],
+                at(24, 19),
+                rapid,
+                Price::Free,
+                Purpose::Fire,
+            );
             battle.state.troops[GREY].hits.to_string()
         });
     }

@@ -17,7 +17,13 @@ fn turn_card(
     union: Puppet,
     dice: impl IntoIterator<Item = Step>,
 ) -> Option<Outcome> {
-    table.play(dice, |battle| battle.play_card(&mut [union, PASSIVE]))
+    table.play(dice, |battle| {
+        let players = &mut [union, PASSIVE];
+        if !battle.state.is_mid_turn {
+            battle.step(players);
+        }
+        battle.step(players)
+    })
 }
 
 fn quiet_turn(table: &mut Tabletop) -> Option<Outcome> {

@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use super::Regular;
 use super::landmarks::well_inside;
 use super::nerve::{Nerve, is_at_the_edge};
+use super::{Regular, is_worth_keeping};
 use crate::ground::{Length, Point};
-use crate::open_table::UnitId;
+use crate::open_table::{Objective, UnitId};
 use crate::systems::staff_points::view::View;
 
 /// The worth, in actions, of a move that is better than nothing but not worth a staff point.
@@ -58,10 +58,12 @@ impl Regular {
             let objective = &view.scenario.objectives[usize::from(objective)];
             view.place(unit).is_within(objective.radius, objective.at)
         };
+        let has_no_better_place =
+            || view.lore.cover_saving <= 0.0 && self.styles[unit].boldness <= 0.0;
         let just_fires = has_target
             && nerve == Nerve::Steady
             && duty.post.is_none()
-            && duty.keeps.map_or(view.lore.cover_saving <= 0.0, is_on_station);
+            && duty.keeps.map_or_else(has_no_better_place, is_on_station);
         if just_fires { None } else { self.weigh_aims(view, unit, nerve, has_target, used) }
     }
 
@@ -83,6 +85,9 @@ impl Regular {
         if nerve != Nerve::Steady {
             return self.survive(view, unit, nerve);
         }
+        if view.turn() < duty.advances_from {
+            return None;
+        }
 
         if let Some(objective) = duty.keeps
             && let ControlFlow::Break(aim) = self.keep(view, unit, objective.into(), has_target)
@@ -94,11 +99,13 @@ impl Regular {
             return if area.contains(here) {
                 None
             } else {
-                go(view, well_inside(area).nearest(here), self.style.claim)
+                go(view, well_inside(area).nearest(here), self.styles[unit].claim)
             };
         }
         if !has_target {
             self.find_a_fight(view, unit, used)
+        } else if let Some(aim) = self.press_on(view, unit) {
+            Some(aim)
         } else if view.lore.cover_saving > 0.0 {
             self.take_cover(view, unit)
         } else {
@@ -111,7 +118,10 @@ impl Regular {
     #[cold]
     fn survive(&self, view: View<'_>, unit: UnitId, nerve: Nerve) -> Option<Aim> {
         if nerve == Nerve::Doomed {
-            return Some(Aim { goal: Goal::Home, worth: self.style.escape * view.lore.action });
+            return Some(Aim {
+                goal: Goal::Home,
+                worth: self.styles[unit].escape * view.lore.action,
+            });
         }
         if is_at_the_edge(view, unit) {
             return go(view, view.ground.table.centre(), VITAL);
@@ -120,10 +130,38 @@ impl Regular {
         let room = here.distance(home) - view.rules.morale.fall_back - Length::INCH;
         let is_under_fire = view.enemy_formation().any_near(here, self.landmarks.enemy_musketry);
         if room > Length::INCH && is_under_fire {
-            go(view, here.towards(home, room), self.style.retire)
+            go(view, here.towards(home, room), self.styles[unit].retire)
         } else {
             None
         }
+    }
+
+    /// Where a unit that comes from `here` stands on an objective, and how far short will do.
+    #[inline(always)]
+    pub(super) fn station(
+        &self,
+        objective: &Objective,
+        here: Point,
+        unit: UnitId,
+    ) -> (Point, Length) {
+        let depth = scaled(objective.radius, self.styles[unit].depth);
+        (objective.at.towards(here, objective.radius - depth), depth)
+    }
+
+    /// A bold unit with a target would rather make for the nearest objective that is not its own.
+    #[inline(always)]
+    fn press_on(&self, view: View<'_>, unit: UnitId) -> Option<Aim> {
+        let (here, boldness) = (view.place(unit), self.styles[unit].boldness);
+        if boldness <= 0.0 || view.profiles[unit].is_gun {
+            return None;
+        }
+        let objectives = view.scenario.objectives.iter().zip(view.field().owners());
+        let (nearest, _) = objectives
+            .filter(|&(objective, owner)| is_worth_keeping(objective) && *owner != Some(view.side))
+            .min_by_key(|(objective, _)| objective.at.distance_squared(here))
+            .filter(|(objective, _)| !here.is_within(objective.radius, objective.at))?;
+        let (spot, leeway) = self.station(nearest, here, unit);
+        go_near(view, spot, leeway, boldness)
     }
 
     /// Breaks with the move that its objective calls for, or with none to stay put. Otherwise it is
@@ -137,7 +175,7 @@ impl Regular {
         has_target: bool,
     ) -> ControlFlow<Option<Aim>> {
         let (objective, here, style) =
-            (&view.scenario.objectives[position], view.place(unit), &self.style);
+            (&view.scenario.objectives[position], view.place(unit), &self.styles[unit]);
         let (is_ours, is_ordered) = (
             view.field().owners()[position] == Some(view.side),
             self.duties.by_unit[unit].is_ordered,
@@ -154,8 +192,8 @@ impl Regular {
             );
         }
 
-        let from_centre = objective.radius - scaled(objective.radius, style.depth);
-        let moves_needed = (here.distance(objective.at) - from_centre).0 as f32
+        let (spot, depth) = self.station(objective, here, unit);
+        let moves_needed = (here.distance(objective.at) - (objective.radius - depth)).0 as f32
             / view.allowance(unit).0.max(1) as f32;
         let cards = (view.cards_left() + 1) as f32;
         let actions =
@@ -172,12 +210,7 @@ impl Regular {
             } else {
                 style.claim
             };
-        ControlFlow::Break(go_near(
-            view,
-            objective.at.towards(here, from_centre),
-            objective.radius - from_centre,
-            actions,
-        ))
+        ControlFlow::Break(go_near(view, spot, depth, actions))
     }
 
     /// Heads for a place from which to fire on a near enemy, favouring those about the objectives.
@@ -186,7 +219,7 @@ impl Regular {
         if view.troops(unit).limbered && bears_on_an_enemy(view, unit) {
             return None;
         }
-        let (here, allowance, style) = (view.place(unit), view.allowance(unit), &self.style);
+        let (here, allowance, style) = (view.place(unit), view.allowance(unit), &self.styles[unit]);
         let quarry = view.place(view.enemy_formation().nearest(here, &self.targets.remoteness)?);
 
         let stand_off = scaled(view.profiles[unit].range, style.stand_off);
@@ -207,7 +240,7 @@ impl Regular {
             }
         }
         if self.duties.is_ahead
-            && let Some(tether) = self.tether(view, spot)
+            && let Some(tether) = self.tether(view, unit, spot)
         {
             return if here.is_within(view.rules.table.frontage, tether) {
                 None
@@ -227,13 +260,13 @@ impl Regular {
     /// A side that is ahead lets the enemy come to it. Returns where to wait, if `spot` is too far
     /// from every objective.
     #[inline]
-    fn tether(&self, view: View<'_>, spot: Point) -> Option<Point> {
+    fn tether(&self, view: View<'_>, unit: UnitId, spot: Point) -> Option<Point> {
         let nearest = view
             .scenario
             .objectives
             .iter()
             .min_by_key(|objective| objective.at.distance_squared(spot))?;
-        let leash = nearest.radius + scaled(self.landmarks.enemy_musketry, self.style.leash);
+        let leash = nearest.radius + scaled(self.landmarks.enemy_musketry, self.styles[unit].leash);
         (!spot.is_within(leash, nearest.at)).then(|| nearest.at.towards(spot, leash))
     }
 
@@ -247,7 +280,7 @@ impl Regular {
         quarry: Point,
     ) -> Option<Point> {
         let (allowance, range) = (view.allowance(unit), view.profiles[unit].range);
-        let detour = scaled(allowance, self.style.detour);
+        let detour = scaled(allowance, self.styles[unit].detour);
         self.landmarks.shelters.iter().map(|area| area.nearest(spot)).find(|&shelter| {
             let is_handy =
                 shelter.is_within(detour, spot) && shelter.is_within(allowance, view.place(unit));

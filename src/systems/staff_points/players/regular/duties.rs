@@ -1,10 +1,11 @@
 //! Who goes where: the scenario's orders first, then keepers for the objectives.
 
-use super::Style;
+use super::Doctrine;
 use super::landmarks::Landmarks;
 use crate::ground::{Handicaps, Slots};
-use crate::open_table::{Order, Place, UnitId};
+use crate::open_table::{Objective, Order, Place, UnitId};
 use crate::systems::staff_points::game::Army;
+use crate::systems::staff_points::players::{Errand, Strategy};
 use crate::systems::staff_points::view::View;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -13,6 +14,10 @@ pub struct Duty {
     pub keeps: Option<u8>,
     /// The piece of terrain that its orders send it to.
     pub post: Option<u8>,
+    /// What the look-ahead has told it to do, which comes before all else.
+    pub errand: Option<Errand>,
+    /// The first turn in which both the scenario and its strategy let it advance.
+    pub advances_from: u16,
     /// It was told to, so the player cannot let it off.
     pub is_ordered: bool,
     /// It has reached the place that it was ordered to take.
@@ -26,36 +31,55 @@ pub struct Duties {
     pub is_ahead: bool,
     /// Its guns, and its units that have orders or must wait.
     special: Vec<UnitId>,
+    /// How many units have an errand.
+    errands: usize,
     /// By objective: how many units have been sent to it.
     keepers: Vec<i32>,
     unavailable: Handicaps,
 }
 
 impl Duties {
-    pub fn new(army: &Army) -> Self {
+    pub fn new(army: &Army, strategy: &Strategy) -> Self {
+        let mut by_unit = Slots::<Duty>::default();
+        for (unit, brief) in strategy.by_unit() {
+            by_unit[unit].advances_from =
+                army.profiles[unit].wait_until.max(brief.style.advance_from as u16);
+        }
         let is_special = |&unit: &UnitId| {
             army.profiles[unit].is_gun
-                || army.profiles[unit].wait_until > 1
+                || by_unit[unit].advances_from > 1
                 || army.scenario.units[unit].order.is_some()
         };
         Self {
-            by_unit: Slots::default(),
-            is_ahead: false,
             special: army.friends.clone().filter(is_special).collect(),
+            by_unit,
+            is_ahead: false,
+            errands: 0,
             keepers: vec![0; army.scenario.objectives.len()],
             unavailable: Handicaps::new(army.friends.clone()),
         }
     }
 
     pub fn forget(&mut self) {
-        self.special.iter().for_each(|&unit| self.by_unit[unit] = Duty::default());
+        self.special.iter().for_each(|&unit| self.by_unit[unit].has_arrived = false);
+    }
+
+    pub fn recall(&mut self, original: &Self) {
+        for &unit in &self.special {
+            self.by_unit[unit].has_arrived = original.by_unit[unit].has_arrived;
+        }
+    }
+
+    pub fn send(&mut self, unit: UnitId, errand: Option<Errand>) {
+        let before = std::mem::replace(&mut self.by_unit[unit].errand, errand);
+        self.errands = self.errands + usize::from(errand.is_some()) - usize::from(before.is_some());
     }
 
     #[inline(never)]
     pub fn revise(
         &mut self,
         view: View<'_>,
-        style: &Style,
+        doctrine: &Doctrine,
         landmarks: &Landmarks,
         is_steady: impl Fn(UnitId) -> bool,
     ) {
@@ -64,13 +88,15 @@ impl Duties {
         self.keepers.fill(0);
         self.by_unit[view.friends.clone()].iter_mut().for_each(|duty| duty.keeps = None);
         self.follow_orders(view, &is_steady);
+        if self.errands > 0 {
+            self.allow_for_errands(view);
+        }
 
         // Each objective gets the nearest free unit, and then more if the enemy is near it.
-        for wanted in 1..style.keepers + 1 {
+        for wanted in 1..doctrine.keepers + 1 {
             for (position, objective) in view.scenario.objectives.iter().enumerate() {
-                let is_worth_keeping = objective.value > 0 || objective.wins_for.is_some();
                 if self.keepers[position] >= wanted
-                    || !is_worth_keeping
+                    || !is_worth_keeping(objective)
                     || (wanted > 1 && !landmarks.is_threatened(view, objective))
                 {
                     continue;
@@ -85,6 +111,20 @@ impl Duties {
                         break;
                     }
                 }
+            }
+        }
+    }
+
+    /// A unit that has been sent to an objective is one of its keepers.
+    #[cold]
+    fn allow_for_errands(&mut self, view: View<'_>) {
+        for unit in view.friends.clone().filter(|&unit| view.field().is_on_table(unit)) {
+            if let Some(Errand::Seize(objective) | Errand::Approach(objective)) =
+                self.by_unit[unit].errand
+            {
+                self.by_unit[unit].keeps = Some(objective);
+                self.keepers[usize::from(objective)] += 1;
+                self.unavailable.exclude(unit);
             }
         }
     }
@@ -117,9 +157,14 @@ impl Duties {
                 _ => {}
             }
             let has_better_uses = profile.is_gun && view.field().on_table(view.side) > 1;
-            if goal.is_some() || has_better_uses || view.turn() < profile.wait_until {
+            if goal.is_some() || has_better_uses || view.turn() < duty.advances_from {
                 self.unavailable.exclude(unit);
             }
         }
     }
+}
+
+#[inline]
+pub fn is_worth_keeping(objective: &Objective) -> bool {
+    objective.value > 0 || objective.wins_for.is_some()
 }

@@ -12,11 +12,6 @@ use crate::systems::staff_points::rules::{AdvantageFor, Melee, Purchase};
 use crate::systems::staff_points::view::View;
 
 impl Regular {
-    #[inline(always)]
-    pub(super) fn hit_value(&self, enemy: UnitId) -> f32 {
-        self.targets.by_unit[enemy].rank.worth()
-    }
-
     /// The target that is worth most. Sight is dear to check, so the best in range is tried first.
     #[inline(always)]
     pub(super) fn best_target(&self, orders: &mut impl Orders, unit: UnitId) -> Option<UnitId> {
@@ -29,7 +24,7 @@ impl Regular {
             view.enemy_formation().each_near(
                 view.place(unit),
                 view.profiles[unit].range,
-                |enemy| best = best.max(self.targets.by_unit[enemy].rank),
+                |enemy| best = best.max(self.targets.rank(view, enemy)),
             );
             let favourite = best.enemy()?;
             if orders.takes_aim(favourite) {
@@ -43,10 +38,10 @@ impl Regular {
     fn best_of_all_targets(&self, view: View<'_>, unit: UnitId) -> Option<UnitId> {
         // A unit that has been charged fires at its attacker, whatever its range.
         let reach = view.profiles[unit].range.max(view.rules.table.frontage + Length::INCH);
-        let (mut best, mut most) = (None, 0.0);
+        let (mut best, mut most) = (None, -1.0);
         view.enemy_formation().each_near(view.place(unit), reach, |enemy| {
             let worth =
-                self.hit_value(enemy) * (expected_hits(view, unit, enemy).plain + f32::EPSILON);
+                self.targets.bounty(view, enemy).for_plain(expected_hits(view, unit, enemy));
             if worth > most && view.can_fire_at(unit, enemy) {
                 (best, most) = (Some(enemy), worth);
             }
@@ -97,7 +92,7 @@ impl Regular {
             self.landmarks.charge_reach[unit],
             |enemy| {
                 let looks_weak = strength
-                    - view.enemy_rules.melee.points(self.guess(view, enemy), 0)
+                    - view.enemy_rules.melee.points(self.guess(view, unit, enemy), 0)
                     >= self.charge_odds.fair_lead;
                 if !looks_weak && self.targets.by_unit[enemy].eviction <= at_stake {
                     return;
@@ -116,10 +111,10 @@ impl Regular {
 
     /// The enemy's level is on its record sheet, so this is a guess from what has been done to it.
     #[inline(always)]
-    fn guess(&self, view: View<'_>, enemy: UnitId) -> Fighter {
+    fn guess(&self, view: View<'_>, unit: UnitId, enemy: UnitId) -> Fighter {
         let (troops, morale) = (view.troops(enemy), &view.enemy_rules.morale);
         let pips = (troops.hits * view.enemy_rules.pips_per_hit) as f32;
-        let worn = (self.style.wear * view.lore.mean_card * pips) as i32;
+        let worn = (self.styles[unit].wear * view.lore.mean_card * pips) as i32;
         Fighter {
             figures: troops.figures,
             level: morale.level - worn - i32::from(troops.failures) * morale.failure_loss,
@@ -131,13 +126,13 @@ impl Regular {
     #[inline(never)]
     fn charge_worth(&self, view: View<'_>, unit: UnitId, level: i32, enemy: UnitId) -> f32 {
         let (style, lore, own_rules, enemy_rules) =
-            (&self.style, &view.lore, &view.rules, &view.enemy_rules);
+            (&self.styles[unit], &view.lore, &view.rules, &view.enemy_rules);
         let advantage = own_rules.melee.advantage_for == AdvantageFor::Either
             && view.ground.gives_advantage(view.place(enemy));
         let attacker = Fighter { figures: view.troops(unit).figures, level, advantage };
         let defender = Fighter {
             advantage: view.scenario.grounds[view.side.enemy()].gives_advantage(view.place(enemy)),
-            ..self.guess(view, enemy)
+            ..self.guess(view, unit, enemy)
         };
         let chance =
             self.charge_odds.chance([&own_rules.melee, &enemy_rules.melee], attacker, defender);
@@ -147,7 +142,7 @@ impl Regular {
             (rules.loser_hits + rules.round_hits) as f32
                 + if rules.fall_back.0 > 0 { style.repulse * lore.action } else { 0.0 }
         };
-        let gain = defeat(&enemy_rules.melee) * self.hit_value(enemy)
+        let gain = defeat(&enemy_rules.melee) * self.targets.bounty(view, enemy).each
             + self.targets.by_unit[enemy].eviction;
         chance * gain
             - (1.0 - chance) * (defeat(&own_rules.melee) + self.desertion_cost(view, unit))
@@ -162,7 +157,7 @@ impl Regular {
         let is_alone =
             || view.field().formation(view.side).count_near(objective.at, objective.radius) <= 1;
         if view.field().owners()[position] == Some(view.side) && is_alone() {
-            self.style.storm * stake(view, objective)
+            self.doctrine.storm * stake(view, objective)
         } else {
             0.0
         }

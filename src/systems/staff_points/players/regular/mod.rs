@@ -4,22 +4,25 @@
 mod aims;
 mod charge_odds;
 mod duties;
+mod errands;
 mod fighting;
 mod landmarks;
 mod marching;
 mod nerve;
-mod style;
 mod targets;
+
+pub use duties::is_worth_keeping;
 
 use self::aims::Aim;
 use self::charge_odds::ChargeOdds;
 use self::duties::Duties;
 use self::landmarks::Landmarks;
 use self::nerve::Nerve;
-use self::style::Style;
 use self::targets::Targets;
+use super::knobs::{Doctrine, Style};
 use super::spending::{Quartermaster, expected_hits};
-
+use super::{Errand, Strategy};
+use crate::ground::Slots;
 use crate::open_table::UnitId;
 use crate::systems::staff_points::actions::Orders;
 use crate::systems::staff_points::game::Army;
@@ -27,7 +30,8 @@ use crate::systems::staff_points::view::View;
 
 #[derive(Clone, Debug)]
 pub struct Regular {
-    style: Style,
+    doctrine: Doctrine,
+    styles: Slots<Style>,
     landmarks: Landmarks,
     charge_odds: ChargeOdds,
     targets: Targets,
@@ -38,14 +42,16 @@ pub struct Regular {
 }
 
 impl Regular {
-    pub fn new(army: &Army) -> Self {
-        let style = Style::CLUB;
+    pub fn new(army: &Army, strategy: &Strategy) -> Self {
+        let (doctrine, mut styles) = (strategy.doctrine, Slots::default());
+        strategy.by_unit().for_each(|(unit, brief)| styles[unit] = brief.style);
         Self {
-            style,
+            doctrine,
+            styles,
             landmarks: Landmarks::new(army),
             charge_odds: ChargeOdds::new(army),
-            targets: Targets::new(army, &style),
-            duties: Duties::new(army),
+            targets: Targets::new(army, &doctrine),
+            duties: Duties::new(army, strategy),
             turn: 0,
             setbacks: [0; 2],
         }
@@ -54,6 +60,16 @@ impl Regular {
     pub fn forget(&mut self) {
         self.turn = 0;
         self.duties.forget();
+    }
+
+    pub fn recall(&mut self, original: &Self) {
+        self.duties.recall(&original.duties);
+    }
+
+    pub fn send(&mut self, unit: UnitId, errand: Option<Errand>) {
+        self.duties.send(unit, errand);
+        // Its plans must be made again.
+        self.turn = 0;
     }
 
     /// Plans last until the turn ends, or a unit falls back or is removed.
@@ -67,12 +83,12 @@ impl Regular {
         let (of_friends, of_enemies) = (has_news(view.side), has_news(view.side.enemy()));
         // In the last turn, who stands on which objective is too important to go by memory.
         if of_enemies || view.turn() == view.scenario.turns {
-            self.targets.revise(view, &self.style, is_new_turn);
+            self.targets.revise(view, &self.doctrine, is_new_turn);
         }
         if of_friends {
             let is_steady =
-                |unit| Nerve::of(view, &self.style, quartermaster, unit) == Nerve::Steady;
-            self.duties.revise(view, &self.style, &self.landmarks, is_steady);
+                |unit| Nerve::of(view, &self.styles[unit], quartermaster, unit) == Nerve::Steady;
+            self.duties.revise(view, &self.doctrine, &self.landmarks, is_steady);
         }
     }
 
@@ -80,7 +96,11 @@ impl Regular {
     pub fn command(&mut self, orders: &mut impl Orders, quartermaster: &Quartermaster) {
         self.take_stock(orders.view(), quartermaster);
         while let Some(unit) = quartermaster.next_unit(orders) {
-            let nerve = Nerve::of(orders.view(), &self.style, quartermaster, unit);
+            if let Some(errand) = self.duties.by_unit[unit].errand {
+                self.run_errand(orders, quartermaster, unit, errand);
+                continue;
+            }
+            let nerve = Nerve::of(orders.view(), &self.styles[unit], quartermaster, unit);
             while self.has_more_to_do(orders, quartermaster, unit, nerve)
                 && self.act(orders, quartermaster, unit, nerve)
             {}
@@ -121,17 +141,19 @@ impl Regular {
         let mut aim = self.aim(orders.view(), unit, nerve, target.is_some(), orders.used());
 
         if let Some(target) = target {
-            let value = self.hit_value(target);
+            let bounty = self.targets.bounty(orders.view(), target);
             let outweighs_a_volley = |aim: &mut Aim| {
-                aim.worth > value * expected_hits(orders.view(), unit, target).plain
+                aim.worth > bounty.for_plain(expected_hits(orders.view(), unit, target))
             };
             if let Some(aim) = aim.take_if(outweighs_a_volley)
                 && self.pursue(orders, quartermaster, unit, aim)
             {
                 return true;
             }
-            while quartermaster.fire(orders, unit, target, value) {
-                if !orders.view().field().is_on_table(target) {
+            while quartermaster.fire(orders, unit, target, bounty) {
+                let view = orders.view();
+                if !view.field().is_on_table(target) || self.targets.bounty(view, target) != bounty
+                {
                     return true;
                 }
                 if !self.has_more_to_do(orders, quartermaster, unit, nerve) {

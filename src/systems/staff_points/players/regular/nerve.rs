@@ -44,7 +44,8 @@ impl Nerve {
         let is_failing = |pips: f32| {
             (sheet.level - morale.rout_at) as f32 - lore.mean_card * pips * tests <= style.margin
         };
-        let relief = || match quartermaster.is_judging(view) && lore.mending_price.is_finite() {
+        let relief = || match quartermaster.is_judging(view, unit) && lore.mending_price.is_finite()
+        {
             true => {
                 style.relief * (view.purse(unit) as f32 + lore.income)
                     / lore.mending_price.max(f32::EPSILON)

@@ -1,10 +1,12 @@
 //! Which enemies matter most. Every unit shares one ranking, and that is what concentrates their
 //! fire.
 
-use super::Style;
+use super::Doctrine;
 use crate::ground::{Handicaps, MOST_UNITS, Slots};
 use crate::open_table::{Objective, UnitId};
 use crate::systems::staff_points::game::Army;
+use crate::systems::staff_points::players::lore::Bounty;
+use crate::systems::staff_points::rules::Tested;
 use crate::systems::staff_points::view::View;
 
 /// The most that one objective adds to the worth of a hit, which also keeps a [`Rank`] from
@@ -55,56 +57,76 @@ pub struct Targets {
     pub by_unit: Slots<Target>,
     /// Counts against going after an enemy that is far from every objective.
     pub remoteness: Handicaps,
+    for_a_first_hit: u32,
     for_each_hit: u32,
     most_hits: i32,
 }
 
 impl Targets {
-    pub fn new(army: &Army, style: &Style) -> Self {
-        let points = |unit: UnitId| {
-            let profile = &army.profiles[unit];
-            let stands = if profile.is_gun { 1 } else { profile.figures };
-            army.rules.victory.stand_value(army.scenario.units[unit].arm) as f32 * stands as f32
-        };
+    pub fn new(army: &Army, doctrine: &Doctrine) -> Self {
+        let points = |enemy| army.points_for(enemy);
         let usual = army.enemies.clone().map(points).sum::<f32>() / army.enemies.len() as f32;
         let mut by_unit = Slots::<Target>::default();
         for enemy in army.enemies.clone() {
             let above_usual =
                 if usual > 0.0 { (points(enemy) / usual - 1.0).min(2.0) } else { 0.0 };
             let worth = 1.0
-                + style.prize * above_usual
-                + if army.profiles[enemy].is_gun { style.gun } else { 0.0 };
+                + doctrine.prize * above_usual
+                + if army.profiles[enemy].is_gun { doctrine.gun } else { 0.0 };
             by_unit[enemy].base = Rank::new(enemy, worth.max(0.1));
         }
         let hits_per_figure = army.enemy_rules.hits_per_figure as f32;
         Self {
             by_unit,
             remoteness: Handicaps::new(army.enemies.clone()),
-            for_each_hit: Rank::step(style.focus / hits_per_figure),
-            most_hits: (style.focus_limit * hits_per_figure) as i32,
+            for_a_first_hit: 0,
+            for_each_hit: Rank::step(doctrine.focus / hits_per_figure),
+            most_hits: (doctrine.focus_limit * hits_per_figure) as i32,
         }
     }
 
+    /// As things stand: another unit may have hit it since the ranks were revised.
+    #[inline(always)]
+    pub fn rank(&self, view: View<'_>, enemy: UnitId) -> Rank {
+        Rank(self.by_unit[enemy].rank.0 + self.for_scoring(view, enemy))
+    }
+
+    #[inline(always)]
+    pub fn bounty(&self, view: View<'_>, enemy: UnitId) -> Bounty {
+        let first = Rank(self.for_scoring(view, enemy)).worth();
+        Bounty { each: self.by_unit[enemy].rank.worth(), first }
+    }
+
+    #[inline(always)]
+    fn for_scoring(&self, view: View<'_>, enemy: UnitId) -> u32 {
+        let troops = view.troops(enemy);
+        if troops.hits == troops.old_hits { self.for_a_first_hit } else { 0 }
+    }
+
     #[inline(never)]
-    pub fn revise(&mut self, view: View<'_>, style: &Style, is_new_turn: bool) {
+    pub fn revise(&mut self, view: View<'_>, doctrine: &Doctrine, is_new_turn: bool) {
         let (objectives, formation) = (&view.scenario.objectives, view.enemy_formation());
         for enemy in view.enemies.clone() {
             let target = &mut self.by_unit[enemy];
             let hits = view.troops(enemy).hits.min(self.most_hits) as u32;
             (target.rank, target.eviction) = (Rank(target.base.0 + self.for_each_hit * hits), 0.0);
         }
+        let forces_a_test =
+            view.enemy_tests_left() > 0 && view.enemy_rules.morale.tested != Tested::All;
+        self.for_a_first_hit = if forces_a_test { Rank::step(doctrine.spread) } else { 0 };
         // An enemy that is driven off an objective early has time to come back.
-        let earliness = 1.0 + style.patience * view.cards_left() as f32;
+        let earliness = 1.0 + doctrine.patience * view.cards_left() as f32;
         for (objective, owner) in objectives.iter().zip(view.field().owners()) {
             let holders = formation.count_near(objective.at, objective.radius) as f32;
             if holders > 0.0 {
                 let eviction = if *owner == Some(view.side) {
                     0.0
                 } else {
-                    style.storm * stake(view, objective) / (holders * holders * earliness)
+                    doctrine.storm * stake(view, objective) / (holders * holders * earliness)
                 };
-                let extra =
-                    Rank::step((style.holder + style.pressure * eviction).min(MOST_FOR_A_HOLDER));
+                let extra = Rank::step(
+                    (doctrine.holder + doctrine.pressure * eviction).min(MOST_FOR_A_HOLDER),
+                );
                 formation.each_near(objective.at, objective.radius, |enemy| {
                     self.by_unit[enemy].rank.0 += extra;
                     self.by_unit[enemy].eviction += eviction;
@@ -115,7 +137,7 @@ impl Targets {
             self.remoteness.by_distance(
                 formation,
                 objectives.iter().map(|objective| objective.at),
-                style.objective_pull,
+                doctrine.objective_pull,
             );
         }
     }

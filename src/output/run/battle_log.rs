@@ -1,50 +1,63 @@
 //! `battles.csv`: a row for every battle, however many, in little memory.
 //!
 //! Threads finish in any order, and rows must follow the study's. So each outcome goes at once to
-//! its own place in a scratch file, which is turned into CSV when the run ends.
+//! its own place in a scratch file, by wave and then by variant, and that is turned into CSV when
+//! the run ends.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::sync::Mutex;
 
-use super::cells::Sheet;
 use super::tables::winner;
 use crate::analysis::Run;
-use crate::batch::Verdict;
+use crate::batch::{Verdict, Wave};
 use crate::engine::Outcome;
+use crate::output::cells::Sheet;
 
-pub const FILE_NAME: &str = "battles.csv";
 const RECORD: usize = 12;
 
 pub struct BattleLog {
-    battles: u64,
-    /// The scratch file, until a write to it fails.
-    scratch: Mutex<io::Result<File>>,
+    variants: u64,
+    /// Until a write to it fails.
+    scratch: Mutex<io::Result<Scratch>>,
+}
+
+struct Scratch {
+    file: File,
+    waves: Vec<Wave>,
 }
 
 impl BattleLog {
-    pub(super) fn new(scratch: File, battles: u64) -> Self {
-        Self { battles, scratch: Mutex::new(Ok(scratch)) }
+    pub fn new(file: File, variants: usize) -> Self {
+        Self {
+            variants: variants as u64,
+            scratch: Mutex::new(Ok(Scratch { file, waves: Vec::new() })),
+        }
     }
 
-    /// Keeps one variant's outcomes for the battles numbered from `first`. A failure is reported
-    /// when the log is written.
-    pub fn record(&self, variant: usize, first: u64, outcomes: &[Outcome]) {
+    fn place(variants: u64, variant: usize, wave: Wave) -> SeekFrom {
+        let before = (wave.first - 1) * variants + (variant * wave.count) as u64;
+        SeekFrom::Start(before * RECORD as u64)
+    }
+
+    /// Keeps one variant's outcomes for a wave. A failure is reported when the log is written.
+    pub fn record(&self, variant: usize, wave: Wave, outcomes: &[Outcome]) {
         let bytes: Vec<u8> = outcomes.iter().flat_map(encode).collect();
-        let offset = (variant as u64 * self.battles + first - 1) * RECORD as u64;
         let mut scratch = self.scratch.lock().expect("no thread panics while it writes");
-        if let Ok(file) = &mut *scratch
-            && let Err(error) =
-                file.seek(SeekFrom::Start(offset)).and_then(|_| file.write_all(&bytes))
-        {
+        let Ok(Scratch { file, waves }) = &mut *scratch else { return };
+        if waves.last() != Some(&wave) {
+            waves.push(wave);
+        }
+        let place = Self::place(self.variants, variant, wave);
+        if let Err(error) = file.seek(place).and_then(|_| file.write_all(&bytes)) {
             *scratch = Err(error);
         }
     }
 
     pub(super) fn write(self, run: &Run<'_>, file: impl Write) -> io::Result<()> {
-        let mut scratch =
-            BufReader::new(self.scratch.into_inner().expect("no thread panics while it writes")?);
-        scratch.rewind()?;
+        let Scratch { file: scratch, waves } =
+            self.scratch.into_inner().expect("no thread panics while it writes")?;
+        let mut scratch = BufReader::new(scratch);
         let points = run.baseline().outline.sides.iter().map(|side| format!("points_{side}"));
         let headings: Vec<_> = ["battle", "winner", "reason", "turns"]
             .map(str::to_owned)
@@ -52,8 +65,14 @@ impl BattleLog {
             .chain(points)
             .collect();
         let mut sheet = Sheet::new(file, &headings, &run.study.swept)?;
-        for result in &run.variants {
-            for battle in 1..=self.battles {
+        let stretches = run
+            .variants
+            .iter()
+            .enumerate()
+            .flat_map(|variant| waves.iter().map(move |&wave| (variant, wave)));
+        for ((variant, result), wave) in stretches {
+            scratch.seek(Self::place(self.variants, variant, wave))?;
+            for battle in wave.first..=wave.last() {
                 let mut record = [0; RECORD];
                 scratch.read_exact(&mut record)?;
                 let Outcome { winner: side, reason, turns, points } = decode(record);

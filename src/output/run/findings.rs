@@ -1,9 +1,10 @@
 //! What a run found, in plain words.
 
-use super::prose::{self, columns, paragraph};
 use crate::analysis::{Judgement, Run, VariantResult};
 use crate::batch::TurnTally;
 use crate::engine::Side;
+use crate::output::preamble;
+use crate::output::prose::{self, bound, columns, paragraph, percent, range, sections};
 use crate::stats::{Confidence, Estimate};
 use crate::study::{Measure, Quantity};
 use crate::words::{counted, listed};
@@ -12,23 +13,7 @@ use crate::words::{counted, listed};
 const MOST_TOLD: usize = 20;
 
 pub fn findings(run: &Run<'_>) -> String {
-    let sections = [heading(run), who_wins(run), variants(run), expectations(run)];
-    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
-}
-
-fn percent(fraction: f64) -> String {
-    format!("{:.1}%", 100.0 * fraction)
-}
-
-/// A bound, in hundredths, rounded away from the estimate so that it never claims too much.
-fn bound(fraction: f64, round: fn(f64) -> f64) -> String {
-    let (scale, places) =
-        if fraction != 0.0 && fraction.abs() < 0.001 { (100.0, 2) } else { (10.0, 1) };
-    format!("{:.places$}", round(100.0 * fraction * scale) / scale + 0.0)
-}
-
-fn range(estimate: Estimate) -> String {
-    format!("{} to {}", bound(estimate.low, f64::floor), bound(estimate.high, f64::ceil))
+    sections([heading(run), who_wins(run), variants(run), skill(run), expectations(run)])
 }
 
 fn value(result: &VariantResult<'_>, measure: Measure) -> f64 {
@@ -43,26 +28,20 @@ fn heading(run: &Run<'_>) -> String {
             format!(" under each of {}, all on the same dice", counted(variants, "variant"))
         }
     };
-    let players = sides.each_ref().map(|side| format!("{side} {}", study.player(side)));
-    let mut text = paragraph(0, study.title.as_ref().unwrap_or(&study.name));
-    text += &paragraph(
-        0,
-        &format!(
-            "{}{each} (seed {}). Players: {}.",
-            counted(study.battles, "battle"),
-            study.seed,
-            players.join(", ")
-        ),
+    let arena = study.arena(0);
+    let players = Side::BOTH.map(|side| format!("{} {}", sides[side], arena.players[side]));
+    let plan = format!(
+        "{}{each} (seed {}). Players: {}.{}",
+        counted(run.battles(), "battle"),
+        study.seed,
+        players.join(", "),
+        preamble::why_stopped(&study.plan, run.stop)
     );
-    let house_rules = study.house_rules();
-    if !house_rules.is_empty() {
-        text += &paragraph(0, &format!("House rules: {}.", prose::changes(&house_rules)));
-    }
-    text
+    preamble::heading(study, &plan)
 }
 
 fn who_wins(run: &Run<'_>) -> String {
-    let (result, confidence) = (run.baseline(), Confidence::single());
+    let (result, confidence) = (run.baseline(), run.baseline().confidence(1));
     let name = |side: Side| &result.outline.sides[side];
     let of = |side, quantity| Measure::Of(side, quantity);
     let leader = if value(result, of(Side::First, Quantity::Score)) >= 0.5 {
@@ -135,13 +114,8 @@ fn variants(run: &Run<'_>) -> String {
     if others == 0 {
         return String::new();
     }
-    // With many variants, one would stand out by luck unless the intervals allow for them all.
-    let confidence = Confidence::jointly(others);
-    let mut told: Vec<_> = (1..=others)
-        .filter_map(|variant| {
-            Some((variant, run.variants[variant].score_change(Side::First, confidence)?))
-        })
-        .collect();
+    let mut told: Vec<_> =
+        (1..=others).filter_map(|variant| Some((variant, run.shift(variant)?))).collect();
     let mut text = "What each variant changes\n".to_owned();
     if others > MOST_TOLD {
         told.sort_by(|a, b| b.1.value.abs().total_cmp(&a.1.value.abs()));
@@ -262,7 +236,7 @@ fn side_effects(
             )
         }));
     }
-    let confidence = Confidence::jointly(variants * watched.len());
+    let confidence = result.confidence(variants * watched.len());
     let moved = |(measure, words, noticeable): (Measure, String, f64)| {
         let (before, after) =
             (baseline.estimate(measure, confidence)?, result.estimate(measure, confidence)?);
@@ -275,6 +249,58 @@ fn side_effects(
     };
     let moved: Vec<_> = watched.into_iter().filter_map(moved).collect();
     if moved.is_empty() { String::new() } else { format!(" Also, {}.", moved.join("; ")) }
+}
+
+/// Whether experts find what the study's own players found.
+fn skill(run: &Run<'_>) -> String {
+    let Some(experts) = &run.by_experts else { return String::new() };
+    let sides = &run.baseline().outline.sides;
+    let [own, expert] = [run, experts].map(|run| run.baseline().score(Side::First));
+    let scores = format!(
+        "With experts on both sides, {} scores {} in the baseline (very likely {}%), against {} above.",
+        sides[Side::First],
+        percent(expert.value),
+        range(expert),
+        percent(own.value)
+    );
+    let warning = match (run.baseline().favours(), experts.baseline().favours()) {
+        (Some(own), Some(expert)) if own != expert => " Warning: who is favoured depends on skill.",
+        _ if expert.high < own.low || own.high < expert.low => {
+            " Warning: the balance depends on skill."
+        }
+        _ => "",
+    };
+    let mut text = format!("Check of skill, in {}\n", counted(experts.battles(), "battle"));
+    text += &paragraph(2, &format!("{scores}{warning}"));
+
+    let (mut agree, mut unsure) = (0, 0);
+    for variant in 1..run.variants.len() {
+        match (run.helps(variant), experts.helps(variant)) {
+            (Some(own), Some(expert)) if own == expert => agree += 1,
+            (Some(_), None) => unsure += 1,
+            (own, Some(expert)) => {
+                let before = own.map_or("neither side clearly", |side| &sides[side]);
+                let name = &run.variants[variant].variant.name;
+                text += &paragraph(
+                    2,
+                    &format!(
+                        "Warning: \"{name}\" helps {before} above, but helps {} among experts.",
+                        sides[expert]
+                    ),
+                );
+            }
+            (None, None) => {}
+        }
+    }
+    if agree + unsure > 0 {
+        text += &paragraph(
+            2,
+            &format!(
+                "Variants that help the same side among experts: {agree}. Those for which these battles are too few to tell: {unsure}."
+            ),
+        );
+    }
+    text
 }
 
 pub fn expectations(run: &Run<'_>) -> String {

@@ -1,38 +1,26 @@
 //! The CSV files of a run. `docs/results.md` says what each column means.
 
-use std::io::{self, Write};
-
-use super::cells::{Sheet, estimate, number, ratio, text};
-use crate::analysis::{Run, VariantResult};
+use crate::analysis::VariantResult;
 use crate::batch::Verdict;
 use crate::engine::{DRAW, Flow, Outline, Side, Vocabulary};
-use crate::stats::Confidence;
+use crate::output::cells::{Row, Table, estimate, number, ratio, text};
 use crate::study::{Measure, Quantity};
 
-type Row = Vec<String>;
-
-pub struct Table {
-    name: &'static str,
-    /// After `variant`.
-    headings: &'static str,
-    rows: fn(&VariantResult<'_>) -> Vec<Row>,
-}
-
-pub fn all(vocabulary: &Vocabulary) -> [Table; 6] {
+pub fn all<'a>(vocabulary: &Vocabulary) -> [Table<VariantResult<'a>>; 6] {
     [
         Table {
-            name: "win_rates",
+            name: "win_rates.csv",
             headings: "side,battles,wins,draws,losses,win_rate,win_rate_low,win_rate_high,change,change_low,change_high,\
-                       score,score_low,score_high,score_change,score_change_low,score_change_high,mean_turns",
+                       score,score_low,score_high,score_change,score_change_low,score_change_high,mean_turns,pairing_gain",
             rows: win_rates,
         },
         Table {
-            name: "morale_curves",
+            name: "morale_curves.csv",
             headings: "side,by,value,tests,failures,failure_rate,failure_rate_low,failure_rate_high",
             rows: morale_curves,
         },
         Table {
-            name: "attrition",
+            name: "attrition.csv",
             headings: "side,turn,battles_running,ever_failed,routed,destroyed,idle,points_held,withdrawn",
             rows: attrition,
         },
@@ -42,27 +30,12 @@ pub fn all(vocabulary: &Vocabulary) -> [Table; 6] {
             rows: ledger,
         },
         Table {
-            name: "endings",
+            name: "endings.csv",
             headings: "winner,reason,battles,share,example_battle",
             rows: endings,
         },
-        Table { name: "measures", headings: "measure,value,low,high", rows: measures },
+        Table { name: "measures.csv", headings: "measure,value,low,high", rows: measures },
     ]
-}
-
-impl Table {
-    pub fn file_name(&self) -> String {
-        format!("{}.csv", self.name)
-    }
-
-    pub fn write(&self, run: &Run<'_>, file: impl Write) -> io::Result<()> {
-        let mut sheet =
-            Sheet::new(file, &self.headings.split(',').collect::<Vec<_>>(), &run.study.swept)?;
-        for result in &run.variants {
-            (self.rows)(result).into_iter().try_for_each(|row| sheet.row(result.variant, row))?;
-        }
-        sheet.finish()
-    }
 }
 
 pub fn winner(outline: &Outline, winner: Option<Side>) -> String {
@@ -70,7 +43,7 @@ pub fn winner(outline: &Outline, winner: Option<Side>) -> String {
 }
 
 fn win_rates(result: &VariantResult<'_>) -> Vec<Row> {
-    let (tally, confidence) = (&result.tally, Confidence::single());
+    let (tally, confidence) = (&result.tally, result.confidence(1));
     let row = |side: Side| {
         let [wins, draws, losses] = [Some(side), None, Some(side.enemy())]
             .map(|winner| tally.battles_with(Verdict(winner)));
@@ -83,13 +56,14 @@ fn win_rates(result: &VariantResult<'_>) -> Vec<Row> {
         row.push(
             tally.turns.estimate(confidence).map(|turns| number(turns.value)).unwrap_or_default(),
         );
+        row.push(result.pairing_gain().map(number).unwrap_or_default());
         row
     };
     Side::BOTH.map(row).into()
 }
 
 fn morale_curves(result: &VariantResult<'_>) -> Vec<Row> {
-    let (mut rows, confidence) = (Vec::new(), Confidence::single());
+    let (mut rows, confidence) = (Vec::new(), result.confidence(1));
     for side in Side::BOTH {
         for (axis, curve) in
             result.outline.vocabulary.axes.iter().zip(&result.tally.sides[side].curves)
@@ -142,17 +116,7 @@ fn attrition(result: &VariantResult<'_>) -> Vec<Row> {
 /// table has no holes.
 fn ledger(result: &VariantResult<'_>) -> Vec<Row> {
     let VariantResult { outline, tally, .. } = result;
-    let purchases = outline
-        .vocabulary
-        .purchases
-        .iter()
-        .enumerate()
-        .map(|(position, &name)| (name, Flow::Spent(position)));
-    let items: Vec<_> = [("received", Flow::Received)]
-        .into_iter()
-        .chain(purchases)
-        .chain([("forfeited", Flow::Forfeited), ("unspent", Flow::Unspent)])
-        .collect();
+    let items: Vec<_> = outline.vocabulary.flows().collect();
     let turns_reached =
         tally.sides[Side::First].by_turn.iter().take_while(|turn| turn.battles > 0).count();
 
@@ -198,7 +162,7 @@ fn endings(result: &VariantResult<'_>) -> Vec<Row> {
 }
 
 fn measures(result: &VariantResult<'_>) -> Vec<Row> {
-    let confidence = Confidence::single();
+    let confidence = result.confidence(1);
     let row = |(name, measure)| {
         [name].into_iter().chain(estimate(result.estimate(measure, confidence))).collect()
     };

@@ -1,0 +1,120 @@
+//! `compare`: a tournament under each variant, and whether its answer would stand with better
+//! players.
+
+use std::collections::HashMap;
+
+use super::tournament::{Terms, Tournament};
+use crate::batch::Watcher;
+use crate::stats::Estimate;
+use crate::study::{EXPERT, Plan, Player, Study, Variant};
+
+#[derive(Debug)]
+pub struct Comparison<'a> {
+    pub study: &'a Study,
+    /// In the study's order. Variants that differ only in their `players` share one.
+    pub held: Vec<Held>,
+    /// For each variant, its place in `held`.
+    places: Vec<usize>,
+}
+
+#[derive(Debug)]
+pub struct Held {
+    /// The first variant that it stands for.
+    pub variant: usize,
+    pub tournament: Tournament,
+    pub skill_check: Option<SkillCheck>,
+    /// Two pairs of entrants that differ only in their tactics, where the first beats the second in
+    /// one pair and is beaten in the other.
+    pub reversals: Vec<[[usize; 2]; 2]>,
+}
+
+/// The pairing that decided a tournament, played again with expert tactics on both sides.
+#[derive(Clone, Copy, Debug)]
+pub struct SkillCheck {
+    pub pair: [usize; 2],
+    pub battles: u64,
+    /// The first player's, as they were entered and as experts.
+    pub score: Estimate,
+    pub expert_score: Estimate,
+}
+
+impl Comparison<'_> {
+    pub fn under(&self, variant: usize) -> &Held {
+        &self.held[self.places[variant]]
+    }
+
+    /// The most that any tournament played.
+    pub fn battles(&self) -> u64 {
+        self.held.iter().map(|held| held.tournament.battles).max().unwrap_or_default()
+    }
+}
+
+/// The study must have entrants.
+pub fn compare<'a>(study: &'a Study, watcher: &impl Watcher) -> Comparison<'a> {
+    let (mut firsts, mut seen) = (Vec::new(), HashMap::new());
+    let mut place = |(number, variant): (usize, &Variant)| {
+        *seen.entry(variant.changes_but_for_players()).or_insert_with(|| {
+            firsts.push(number);
+            firsts.len() - 1
+        })
+    };
+    let places = study.variants.iter().enumerate().map(&mut place).collect();
+
+    let hold = |(done, &variant): (usize, &usize)| {
+        let arena = study.arena(variant);
+        let entrant = |name: &String| arena.strategy(name).expect("the entrants were checked");
+        let players: Vec<_> = study.entrants.iter().map(entrant).collect();
+        let hold = |players: &[Player], battles, plan| {
+            let seat = |pair: [usize; 2]| {
+                arena
+                    .seat(pair.map(|player| &players[player]))
+                    .expect("their brigades were checked")
+            };
+            let terms = Terms {
+                seed: study.seed,
+                battles,
+                plan,
+                tournaments: firsts.len(),
+                later: firsts.len() - done - 1,
+            };
+            Tournament::hold(players.len(), seat, terms, watcher)
+        };
+        let tournament = hold(&players, study.battles, study.plan);
+
+        let check = |(battles, pair @ [player, rival]): (u64, [usize; 2])| {
+            let experts = pair.map(|player| players[player].with_tactics(EXPERT));
+            // Two that differed only in their tactics have become one.
+            (experts[0] != experts[1]).then(|| SkillCheck {
+                pair,
+                battles,
+                score: tournament.head_to_head(player, rival),
+                expert_score: hold(&experts, battles, Plan::default()).head_to_head(0, 1),
+            })
+        };
+        let skill_check = study.plan.skill_check.zip(tournament.call().pair()).and_then(check);
+        Held { variant, reversals: reversals(&tournament, &players), tournament, skill_check }
+    };
+    Comparison { study, held: firsts.iter().enumerate().map(hold).collect(), places }
+}
+
+fn reversals(tournament: &Tournament, players: &[Player]) -> Vec<[[usize; 2]; 2]> {
+    let twin = |of: usize, tactics: &str| {
+        let twin = players[of].with_tactics(tactics);
+        players.iter().position(|player| *player == twin)
+    };
+    let mut found = Vec::new();
+    for [a, b] in tournament.pairs().filter(|&[a, b]| players[a].tactics() == players[b].tactics())
+    {
+        for later_a in
+            (a + 1..players.len()).filter(|&later| twin(later, &players[a].tactics()) == Some(a))
+        {
+            let Some(later_b) = twin(b, &players[later_a].tactics()) else { continue };
+            let ways = [[[a, b], [later_a, later_b]], [[b, a], [later_b, later_a]]];
+            found.extend(
+                ways.into_iter()
+                    .filter(|&[[a, b], [c, d]]| tournament.beats(a, b) && tournament.beats(d, c)),
+            );
+        }
+    }
+    found
+}

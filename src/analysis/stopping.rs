@@ -1,0 +1,60 @@
+//! When to stop playing, and how wide the intervals must then be.
+//!
+//! Stopping when the intervals are narrow enough does not favour any answer, so they stay as they
+//! are. Stopping at a verdict does, so under it they are ones that hold however often one looks.
+
+use crate::batch::Wave;
+use crate::stats::{Confidence, Estimate};
+use crate::study::Plan;
+
+/// Why play stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    AllPlayed,
+    Precise,
+    Verdict,
+}
+
+/// What the battles so far show.
+pub trait Evidence {
+    /// The intervals that a precision is asked of.
+    fn estimates(&self) -> impl Iterator<Item = Estimate>;
+
+    fn has_verdict(&self) -> bool;
+}
+
+impl Plan {
+    pub fn waves(&self, battles: u64) -> Box<dyn Iterator<Item = Wave>> {
+        match self.precision.is_some() || self.until_verdict {
+            true => Box::new(Wave::growing(battles)),
+            false => Box::new(Wave::covering(1, battles)),
+        }
+    }
+
+    /// For so many intervals to hold at once.
+    pub fn confidence(&self, intervals: usize, battles: u64) -> Confidence {
+        match self.until_verdict {
+            true => Confidence::whenever_seen(intervals, battles),
+            false => Confidence::jointly(intervals),
+        }
+    }
+
+    pub(super) fn stop(&self, evidence: &impl Evidence) -> Option<Stop> {
+        if self.until_verdict && evidence.has_verdict() {
+            return Some(Stop::Verdict);
+        }
+        (widest(evidence) <= self.precision?).then_some(Stop::Precise)
+    }
+
+    /// A guess at the battles still to come, for the progress bar.
+    pub(super) fn to_come(&self, evidence: &impl Evidence, played: u64, most: u64) -> u64 {
+        let for_precision = |precision: f64| played as f64 * (widest(evidence) / precision).powi(2);
+        self.precision
+            .map_or(most, |precision| most.min(for_precision(precision) as u64))
+            .saturating_sub(played)
+    }
+}
+
+fn widest(evidence: &impl Evidence) -> f64 {
+    evidence.estimates().map(Estimate::half_width).fold(0.0, f64::max)
+}

@@ -1,0 +1,253 @@
+//! A round robin under one variant. Every pair plays each battle twice on the same dice, swapping
+//! seats, and the two games count as one trial.
+
+mod standings;
+#[cfg(test)]
+mod tests;
+
+pub use standings::{Call, Needed};
+
+use rayon::prelude::*;
+
+use super::Stop;
+use super::stopping::Evidence;
+use crate::batch::{self, Contest, Tally, Verdict, Watcher, Wave};
+use crate::engine::{Flow, Outline, Side};
+use crate::stats::{Confidence, Estimate, Rate};
+use crate::study::Plan;
+
+/// The seats over which a figure is taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seats {
+    One(Side),
+    Both,
+}
+
+impl Seats {
+    pub const ALL: [Self; 3] = [Self::One(Side::First), Self::One(Side::Second), Self::Both];
+
+    pub fn sides(self) -> impl Iterator<Item = Side> + Clone {
+        Side::BOTH.into_iter().filter(move |&side| self == Self::Both || self == Self::One(side))
+    }
+}
+
+#[derive(Debug)]
+pub struct Tournament {
+    pub outline: Outline,
+    pub players: usize,
+    /// For each pair, in each seating.
+    pub battles: u64,
+    pub stop: Stop,
+    plan: Plan,
+    /// How many pairings the whole study judges.
+    pairings_judged: usize,
+    /// For a against b, at `a * players + b`: battles by a's half-points in the first seat, and then
+    /// in the second.
+    results: Vec<[[u64; 3]; 3]>,
+    /// Each player's half-points, with all the games of one battle's dice as a trial.
+    standings: Vec<Rate>,
+    /// For each player and seat: all its games there.
+    records: Vec<[Tally; 2]>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Terms {
+    pub seed: u64,
+    /// The most to play.
+    pub battles: u64,
+    pub plan: Plan,
+    /// How many the study holds, all of which a verdict must allow for, and how many after this.
+    pub tournaments: usize,
+    pub later: usize,
+}
+
+/// One pair's wave, by the seat of the first of the two.
+struct Games {
+    pair: [usize; 2],
+    tallies: [Tally; 2],
+    half_points: [Vec<u8>; 2],
+}
+
+impl Tournament {
+    pub fn pairings(players: usize) -> usize {
+        players * (players - 1) / 2
+    }
+
+    /// `compile` seats two players, by their numbers.
+    pub fn hold(
+        players: usize,
+        compile: impl Fn([usize; 2]) -> Box<dyn Contest> + Sync,
+        Terms { seed, battles, plan, tournaments, later }: Terms,
+        watcher: &impl Watcher,
+    ) -> Self {
+        let outline = compile([0, 1]).outline();
+        let mut tournament = Self {
+            players,
+            battles: 0,
+            stop: Stop::AllPlayed,
+            plan,
+            pairings_judged: tournaments * Self::pairings(players),
+            results: vec![Default::default(); players * players],
+            standings: vec![Rate::default(); players],
+            records: vec![Side::BOTH.map(|_| Tally::new(&outline)); players],
+            outline,
+        };
+        let expect = |played: u64, to_come: u64| {
+            let each_pair = ((played + to_come) * later as u64).saturating_add(to_come);
+            watcher.expects(each_pair.saturating_mul(2 * Self::pairings(players) as u64));
+        };
+        expect(0, battles);
+        for wave in plan.waves(battles) {
+            tournament.play(&compile, seed, wave, watcher);
+            if let Some(stop) = plan.stop(&tournament) {
+                return Self { stop, ..tournament };
+            }
+            expect(wave.last(), plan.to_come(&tournament, wave.last(), battles));
+        }
+        tournament
+    }
+
+    fn play(
+        &mut self,
+        compile: &(impl Fn([usize; 2]) -> Box<dyn Contest> + Sync),
+        seed: u64,
+        wave: Wave,
+        watcher: &impl Watcher,
+    ) {
+        let play_pair = |pair @ [a, b]: [usize; 2]| {
+            let play_seat = |seating, seat| {
+                let (tally, outcomes) = batch::play(&*compile(seating), seed, wave, watcher);
+                let half_points =
+                    outcomes.iter().map(|outcome| Verdict(outcome.winner).half_points(seat) as u8);
+                (tally, half_points.collect())
+            };
+            let (first, second) =
+                rayon::join(|| play_seat([a, b], Side::First), || play_seat([b, a], Side::Second));
+            Games { pair, tallies: [first.0, second.0], half_points: [first.1, second.1] }
+        };
+        let pairs: Vec<_> = self.pairs().collect();
+        let all: Vec<_> = pairs.into_par_iter().with_max_len(1).map(play_pair).collect();
+
+        let mut half_points = vec![vec![0; wave.count]; self.players];
+        for Games { pair: [a, b], tallies, half_points: [firsts, seconds] } in all {
+            for seat in Side::BOTH {
+                self.records[a][seat] += &tallies[seat];
+                self.records[b][seat.enemy()] += &tallies[seat];
+            }
+            for (battle, (first, second)) in firsts.into_iter().zip(seconds).enumerate() {
+                let (first, second) = (usize::from(first), usize::from(second));
+                self.results[a * self.players + b][first][second] += 1;
+                self.results[b * self.players + a][2 - second][2 - first] += 1;
+                half_points[a][battle] += first + second;
+                half_points[b][battle] += 4 - first - second;
+            }
+        }
+        let full_marks = 4 * (self.players as u64 - 1);
+        for (standing, marks) in self.standings.iter_mut().zip(half_points) {
+            marks.into_iter().for_each(|marks| standing.record(marks as u64, full_marks, 1));
+        }
+        self.battles += wave.count as u64;
+    }
+
+    /// Each pair once.
+    pub fn pairs(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
+        let players = self.players;
+        (0..players).flat_map(move |a| (a + 1..players).map(move |b| [a, b]))
+    }
+
+    pub fn opponents(&self, player: usize) -> impl Iterator<Item = usize> + Clone + use<> {
+        (0..self.players).filter(move |&other| other != player)
+    }
+
+    /// For one interval to hold.
+    pub fn single(&self) -> Confidence {
+        self.plan.confidence(1, self.battles)
+    }
+
+    /// For those of all the pairings to hold at once.
+    pub fn joint(&self) -> Confidence {
+        self.plan.confidence(self.pairings_judged, self.battles)
+    }
+
+    /// The player's half-points in each seat, and how many battles went so.
+    fn outcomes(&self, player: usize, opponent: usize) -> impl Iterator<Item = ([usize; 2], u64)> {
+        let results = self.results[player * self.players + opponent];
+        (0..3).flat_map(move |first| {
+            (0..3).map(move |second| ([first, second], results[first][second]))
+        })
+    }
+
+    /// The player's losses, draws and wins.
+    pub fn counts(&self, player: usize, opponent: usize, seats: Seats) -> [u64; 3] {
+        let mut counts = [0; 3];
+        for (half_points, battles) in self.outcomes(player, opponent) {
+            seats.sides().for_each(|seat| counts[half_points[seat]] += battles);
+        }
+        counts
+    }
+
+    pub fn score(
+        &self,
+        player: usize,
+        opponent: usize,
+        seats: Seats,
+        confidence: Confidence,
+    ) -> Estimate {
+        let mut rate = Rate::default();
+        for (half_points, battles) in self.outcomes(player, opponent) {
+            let marks = seats.sides().map(|seat| half_points[seat] as u64);
+            rate.record(marks.clone().sum(), 2 * marks.count() as u64, battles);
+        }
+        // A player does not meet itself, but would score half.
+        rate.estimate(confidence).unwrap_or(Estimate::exact(0.5))
+    }
+
+    /// Its mean score against all the others.
+    pub fn standing(&self, player: usize) -> Estimate {
+        self.standings[player]
+            .estimate(self.single())
+            .expect("a tournament has at least one battle")
+    }
+
+    /// The mean, over a player's games in `seats`, of something that a tally totals for a side.
+    pub fn per_battle(
+        &self,
+        player: usize,
+        seats: Seats,
+        total: impl Fn(&Tally, Side) -> f64,
+    ) -> f64 {
+        let records = seats.sides().map(|seat| (&self.records[player][seat], seat));
+        let games: u64 = records.clone().map(|(record, _)| record.battles).sum();
+        records.map(|(record, seat)| total(record, seat)).sum::<f64>() / games as f64
+    }
+
+    /// Points a battle.
+    pub fn booked(&self, player: usize, seats: Seats, flow: Flow) -> f64 {
+        self.per_battle(player, seats, |tally, side| {
+            tally.ledger.side_total(&self.outline, side, flow) as f64
+        })
+    }
+
+    /// What a purchase brought, a battle.
+    pub fn gained(&self, player: usize, seats: Seats, purchase: usize) -> f64 {
+        self.per_battle(player, seats, |tally, side| tally.sides[side].gains[purchase] as f64)
+    }
+
+    /// On all purchases, a battle.
+    pub fn spent(&self, player: usize) -> f64 {
+        let purchases = 0..self.outline.vocabulary.purchases.len();
+        purchases.map(|purchase| self.booked(player, Seats::Both, Flow::Spent(purchase))).sum()
+    }
+}
+
+impl Evidence for Tournament {
+    fn estimates(&self) -> impl Iterator<Item = Estimate> {
+        let confidence = self.single();
+        self.pairs()
+            .flat_map(move |[a, b]| Seats::ALL.map(|seats| self.score(a, b, seats, confidence)))
+    }
+
+    fn has_verdict(&self) -> bool {
+        !matches!(self.call(), Call::TooClose { .. })
+    }
+}

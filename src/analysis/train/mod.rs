@@ -1,0 +1,89 @@
+//! `train`: searches a player's knobs for the best reply to the other side.
+//!
+//! The search scouts for large changes and cheap tricks, and then climbs by small ones. Whatever it
+//! finds has been picked for its luck as well, so it is confirmed on dice that the search never saw.
+
+mod climb;
+mod gym;
+mod regimen;
+mod scout;
+
+pub use regimen::{Regimen, Request};
+
+use self::gym::Gym;
+use super::Seats;
+use crate::batch::Watcher;
+use crate::engine::BOTH;
+use crate::stats::Estimate;
+use crate::study::{Player, Study};
+
+// Shares of the budget. The rest goes on choosing among the finalists.
+const SCOUTING: f64 = 0.3;
+const CLIMBING: f64 = 0.6;
+/// A knob that has climbed by fewer steps than one of these may only have wandered.
+const DRIFTS: [f64; 2] = [1.25, 0.5];
+
+#[derive(Debug)]
+pub struct Training {
+    pub regimen: Regimen,
+    pub sides: [String; 2],
+    /// Who it played against, under the first of the variants.
+    pub opponent: Player,
+    /// The battles that the search took.
+    pub searched: u64,
+    pub untrained: Showing,
+    pub trained: Showing,
+    /// Each cheap trick, played by the untrained player.
+    pub tricks: Vec<Showing>,
+}
+
+/// How a player did on fresh dice.
+#[derive(Clone, Debug)]
+pub struct Showing {
+    pub name: String,
+    pub player: Player,
+    pub score: Estimate,
+    /// Over the untrained player, battle by battle.
+    pub gain: Estimate,
+}
+
+pub fn train(study: &Study, regimen: Regimen, watcher: &impl Watcher) -> Training {
+    let mut gym = Gym::new(study, &regimen, watcher);
+    let (start, tricks) = (regimen.start.clone(), regimen.tricks(study));
+    let share = |share: f64| (regimen.budget as f64 * share) as u64;
+    watcher.expects(regimen.budget + (2 + tricks.len() as u64) * gym.fixtures() * study.battles);
+
+    let scouted = scout::scout(&mut gym, &regimen, &tricks, share(SCOUTING));
+    let climbed = climb::climb(&mut gym, &regimen, &scouted, share(CLIMBING));
+    let [plain, fairly_plain] =
+        DRIFTS.map(|steps| regimen.without_drift(&climbed, &scouted, steps));
+    // The plainer of two that do as well comes first, and so wins.
+    let finalists = vec![start.clone(), scouted, plain, fairly_plain, climbed];
+    let best = gym.race(finalists, 1, share(1.0 - SCOUTING - CLIMBING)).swap_remove(0);
+
+    let named = [("untrained".to_owned(), start), ("trained".to_owned(), best)];
+    let mut showings = gym.confirm(named.into_iter().chain(tricks).collect(), study.battles);
+    let tricks = showings.split_off(2);
+    let [untrained, trained] = showings.try_into().expect("those two are left");
+    let arena = study.arena(regimen.variants[0]);
+    let opponent = arena.players[regimen.trainee_side().enemy()].clone();
+    Training {
+        searched: gym.played(),
+        regimen,
+        sides: arena.sides,
+        opponent,
+        untrained,
+        trained,
+        tricks,
+    }
+}
+
+impl Training {
+    /// "union", or "both".
+    pub fn seats(&self) -> &str {
+        match self.regimen.seats {
+            Seats::One(side) => &self.sides[side],
+            Seats::Both => BOTH,
+        }
+    }
+}

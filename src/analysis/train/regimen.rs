@@ -1,0 +1,195 @@
+//! What is to be trained, where, and for how long.
+
+use crate::analysis::Seats;
+use crate::engine::{BOTH, Knob, Side};
+use crate::input::{Problem, suggest};
+use crate::study::{Player, Study};
+use crate::words::listed;
+
+/// Battles of search for each battle of confirmation, if no budget is given.
+const USUAL_BUDGET: u64 = 30;
+
+/// As the command line gives it.
+#[derive(Debug, Default)]
+pub struct Request<'a> {
+    pub side: Option<&'a str>,
+    pub variants: &'a [String],
+    pub brigade: Option<&'a str>,
+    pub knobs: &'a [String],
+    pub fixed: &'a [String],
+    pub budget: Option<u64>,
+}
+
+#[derive(Debug)]
+pub struct Regimen {
+    pub variants: Vec<usize>,
+    pub seats: Seats,
+    /// The one brigade whose knobs are turned, or else the whole side's are.
+    pub brigade: Option<String>,
+    pub knobs: Vec<&'static Knob>,
+    /// Battles for the search.
+    pub budget: u64,
+    pub start: Player,
+}
+
+impl Regimen {
+    pub fn new(study: &Study, request: &Request<'_>) -> Result<Self, Problem> {
+        let mut variants = Vec::new();
+        for name in request.variants {
+            let variant = study.find_variant(name)?;
+            if !variants.contains(&variant) {
+                variants.push(variant);
+            }
+        }
+        if variants.is_empty() {
+            variants.push(0);
+        }
+        let arena = study.arena(variants[0]);
+        let seats =
+            match request.side {
+                None => Seats::One(Side::First),
+                Some(BOTH) => Seats::Both,
+                Some(name) => Seats::One(arena.find_side(name).map_err(|problem| {
+                    problem.note("`both` trains one player for the two seats")
+                })?),
+            };
+        let mut regimen = Self {
+            variants,
+            seats,
+            brigade: request.brigade.map(str::to_owned),
+            knobs: Vec::new(),
+            budget: request.budget.unwrap_or(USUAL_BUDGET * study.battles),
+            start: Player::usual(study.system),
+        };
+        regimen.start = arena.players[regimen.trainee_side()].clone();
+        regimen.knobs = regimen.choose_knobs(study, request)?;
+        regimen.check_brigades(study).map(|()| regimen)
+    }
+
+    /// How many variants and seats it plays in.
+    pub fn fixtures(&self) -> u64 {
+        (self.variants.len() * self.seats.sides().count()) as u64
+    }
+
+    /// The side whose player it starts from.
+    pub fn trainee_side(&self) -> Side {
+        self.seats.sides().next().unwrap_or(Side::First)
+    }
+
+    fn choose_knobs(
+        &self,
+        study: &Study,
+        request: &Request<'_>,
+    ) -> Result<Vec<&'static Knob>, Problem> {
+        let can_turn = |knob: &&Knob| {
+            self.start.uses(knob) && knob.step > 0.0 && (knob.by_brigade || self.brigade.is_none())
+        };
+        let open: Vec<_> = study.system.knobs().filter(can_turn).collect();
+        let start = &self.start;
+        if open.is_empty() {
+            return Err(Problem::new(format!("{start} has no knobs to train"))
+                .help("train a player that uses judgement, such as regular/balanced"));
+        }
+        for name in request.knobs.iter().chain(request.fixed) {
+            if open.iter().all(|knob| knob.name != name) {
+                let why = match study.system.knobs().any(|knob| knob.name == name) {
+                    true => format!(
+                        "the knob `{name}` cannot be trained for {}{start}",
+                        if self.brigade.is_some() { "one brigade of " } else { "" }
+                    ),
+                    false => format!("there is no knob called `{name}`"),
+                };
+                return Err(Problem::new(why)
+                    .note(format!("`sandtable knobs {}` shows every knob", study.system.name))
+                    .help(suggest(name, open.iter().map(|knob| knob.name))));
+            }
+        }
+        let is_in = |names: &[String], knob: &Knob| names.iter().any(|name| name == knob.name);
+        let is_chosen = |knob: &&Knob| {
+            (request.knobs.is_empty() || is_in(request.knobs, knob)) && !is_in(request.fixed, knob)
+        };
+        let chosen: Vec<_> = open.into_iter().filter(is_chosen).collect();
+        match chosen[..] {
+            [] => Err(Problem::new(format!(
+                "with {} fixed, there is nothing to train",
+                listed(request.fixed)
+            ))
+            .help("leave at least one knob out of --fixed")),
+            _ => Ok(chosen),
+        }
+    }
+
+    /// The player must fit every variant, and a brigade in training must be its own in each seat.
+    fn check_brigades(&self, study: &Study) -> Result<(), Problem> {
+        for &variant in &self.variants {
+            let arena = study.arena(variant);
+            let in_variant = |problem: Problem| {
+                problem.note(format!("in the variant \"{}\"", study.variants[variant].name))
+            };
+            let outline = arena.seat([&self.start; 2]).map_err(in_variant)?.outline();
+            for (name, seat) in self
+                .brigade
+                .iter()
+                .flat_map(|name| self.seats.sides().map(move |seat| (name, seat)))
+            {
+                if !outline.brigades[seat].contains(name) {
+                    let problem = Problem::new(format!(
+                        "{} has no brigade called `{name}`",
+                        outline.sides[seat]
+                    ));
+                    return Err(in_variant(problem).help(suggest(name, &outline.brigades[seat])));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn value(&self, player: &Player, knob: &Knob) -> f64 {
+        player.knob(self.brigade.as_deref(), knob)
+    }
+
+    /// `player` with some knobs turned.
+    pub(super) fn turned<'k>(
+        &self,
+        player: &Player,
+        values: impl IntoIterator<Item = (&'k Knob, f64)>,
+    ) -> Player {
+        let mut player = player.clone();
+        values
+            .into_iter()
+            .for_each(|(knob, value)| player.turn(self.brigade.as_deref(), knob, value));
+        player
+    }
+
+    /// Each knob in training that `player` has moved from the start, and by how many steps.
+    pub fn moves(&self, player: &Player) -> impl Iterator<Item = (&'static Knob, f64)> {
+        let steps = |knob: &'static Knob| {
+            (knob, (self.value(player, knob) - self.value(&self.start, knob)) / knob.step)
+        };
+        self.knobs.iter().copied().map(steps).filter(|&(_, steps)| steps != 0.0)
+    }
+
+    /// `player`, with each knob that is within so many `steps` of where it was `before` put back.
+    /// Some matter most at a round value, such as 0, from which a climb always strays.
+    pub(super) fn without_drift(&self, player: &Player, before: &Player, steps: f64) -> Player {
+        let values = self.knobs.iter().map(|&knob| (knob, self.value(before, knob)));
+        let has_only_drifted = |&(knob, before): &(&Knob, f64)| {
+            (self.value(player, knob) - before).abs() < steps * knob.step
+        };
+        self.turned(player, values.filter(has_only_drifted))
+    }
+
+    /// The untrained player with each built-in trick that turns only knobs in training.
+    pub(super) fn tricks(&self, study: &Study) -> Vec<(String, Player)> {
+        let tried = study.system.tricks().entries().iter().filter_map(|trick| {
+            let value = |knob: &'static Knob| Some((knob, trick.node.get(knob.name)?.as_number()?));
+            let used = study.system.knobs().filter(|knob| self.start.uses(knob));
+            let values: Vec<_> = used.filter_map(value).collect();
+            let is_open =
+                values.iter().all(|(knob, _)| self.knobs.iter().any(|open| open.name == knob.name));
+            let player = self.turned(&self.start, values);
+            (is_open && player != self.start).then(|| (trick.key.clone(), player))
+        });
+        tried.collect()
+    }
+}

@@ -1,0 +1,44 @@
+//! What `compare` prints and writes.
+
+mod findings;
+mod tables;
+mod verdict;
+
+pub use findings::findings;
+pub use verdict::verdict;
+
+use super::Document;
+use super::cells::Table;
+use crate::analysis::{Comparison, Held};
+use crate::study::Study;
+
+/// One variant's tournament, with the names of its players.
+#[derive(Clone, Copy)]
+struct Named<'a> {
+    names: &'a [String],
+    held: &'a Held,
+}
+
+impl<'a> Named<'a> {
+    fn new(comparison: &'a Comparison<'_>, held: &'a Held) -> Self {
+        Self { names: &comparison.study.entrants, held }
+    }
+
+    /// "a beats b beats c beats a".
+    fn ring(&self, cycle: &[usize]) -> String {
+        let names = cycle.iter().chain(&cycle[..1]).map(|&player| self.names[player].as_str());
+        names.collect::<Vec<_>>().join(" beats ")
+    }
+}
+
+pub fn file_names(study: &Study) -> Vec<String> {
+    tables::all(study).iter().map(Table::file_name).collect()
+}
+
+pub fn documents<'a>(comparison: &'a Comparison<'a>) -> Vec<Document<'a>> {
+    let named = |variant| Named::new(comparison, comparison.under(variant));
+    tables::all(comparison.study)
+        .into_iter()
+        .map(|table| table.document(comparison.study, named))
+        .collect()
+}

@@ -1,0 +1,165 @@
+//! The CSV files of a comparison. `docs/results.md` says what each column means.
+
+use super::Named;
+use crate::analysis::{Call, Seats, Tournament};
+use crate::batch::SideTally;
+use crate::engine::{BOTH, Flow};
+use crate::output::cells::{Row, Table, estimate, number, text};
+use crate::output::folder::SKILL_CHECK_FILE;
+use crate::study::Study;
+
+pub fn all<'a>(study: &Study) -> Vec<Table<Named<'a>>> {
+    let mut tables = vec![
+        Table {
+            name: "matchups.csv",
+            headings: "player,opponent,side,battles,wins,draws,losses,score,score_low,score_high",
+            rows: matchups,
+        },
+        Table {
+            name: "standings.csv",
+            headings: "player,rank,battles,score,score_low,score_high,mix,dominated_by,points_spent",
+            rows: standings,
+        },
+        Table {
+            name: "spending.csv",
+            headings: "player,side,item,per_battle,gain,gain_per_battle,gain_per_point",
+            rows: spending,
+        },
+        Table { name: "records.csv", headings: "player,side,measure,per_battle", rows: records },
+        Table {
+            name: "verdicts.csv",
+            headings: "verdict,player,rival,battles,score,score_low,score_high,battles_needed,cycles",
+            rows: verdicts,
+        },
+    ];
+    tables.extend(study.plan.skill_check.map(|_| Table {
+        name: SKILL_CHECK_FILE,
+        headings: "player,opponent,battles,score,score_low,score_high",
+        rows: skill_check,
+    }));
+    tables
+}
+
+fn side(tournament: &Tournament, seats: Seats) -> String {
+    match seats {
+        Seats::One(side) => text(&tournament.outline.sides[side]),
+        Seats::Both => BOTH.to_owned(),
+    }
+}
+
+/// Each player in each seat and in both, with the cells that say so.
+fn seated<'a>(named: &Named<'a>) -> impl Iterator<Item = (usize, Seats, Row)> + use<'a> {
+    let Named { names, held } = *named;
+    let rows = move |(player, name): (usize, &String)| {
+        Seats::ALL.map(|seats| (player, seats, vec![text(name), side(&held.tournament, seats)]))
+    };
+    names.iter().enumerate().flat_map(rows)
+}
+
+fn matchups(&Named { names, held }: &Named<'_>) -> Vec<Row> {
+    let (tournament, mut rows) = (&held.tournament, Vec::new());
+    for player in 0..names.len() {
+        for (opponent, seats) in tournament
+            .opponents(player)
+            .flat_map(|opponent| Seats::ALL.map(|seats| (opponent, seats)))
+        {
+            let [losses, draws, wins] = tournament.counts(player, opponent, seats);
+            let mut row =
+                vec![text(&names[player]), text(&names[opponent]), side(tournament, seats)];
+            row.extend([wins + draws + losses, wins, draws, losses].map(|count| count.to_string()));
+            row.extend(estimate(Some(tournament.score(
+                player,
+                opponent,
+                seats,
+                tournament.single(),
+            ))));
+            rows.push(row);
+        }
+    }
+    rows
+}
+
+fn standings(&Named { names, held }: &Named<'_>) -> Vec<Row> {
+    let tournament = &held.tournament;
+    let (mix, battles) = (tournament.mix(), 2 * (names.len() as u64 - 1) * tournament.battles);
+    let row = |(player, rank): (usize, usize)| {
+        let mut row = vec![text(&names[player]), rank.to_string(), battles.to_string()];
+        row.extend(estimate(Some(tournament.standing(player))));
+        let dominator = tournament.dominator(player).map(|better| text(&names[better]));
+        row.extend([
+            number(mix[player]),
+            dominator.unwrap_or_default(),
+            number(tournament.spent(player)),
+        ]);
+        row
+    };
+    tournament.ranking().into_iter().zip(1..).map(row).collect()
+}
+
+fn spending(named: &Named<'_>) -> Vec<Row> {
+    let (tournament, mut rows) = (&named.held.tournament, Vec::new());
+    let vocabulary = tournament.outline.vocabulary;
+    for (player, seats, start) in seated(named) {
+        for (item, flow) in [("opening", Flow::Opening)].into_iter().chain(vocabulary.flows()) {
+            let points = tournament.booked(player, seats, flow);
+            let gains = match flow {
+                Flow::Spent(purchase) => {
+                    let gained = tournament.gained(player, seats, purchase);
+                    [vocabulary.gains[purchase].to_owned(), number(gained), number(gained / points)]
+                }
+                _ => Default::default(),
+            };
+            rows.push([&start[..], &[item.to_owned(), number(points)], &gains].concat());
+        }
+    }
+    rows
+}
+
+fn records(named: &Named<'_>) -> Vec<Row> {
+    type Total = fn(&SideTally) -> f64;
+    const TOTALS: [(&str, Total); 5] = [
+        ("victory_points", |own| own.points.total()),
+        ("morale_tests", |own| own.failures.trials as f64),
+        ("morale_failures", |own| own.failures.successes as f64),
+        ("routs", |own| own.routs.total()),
+        ("withdrawals", |own| own.withdrawals.total()),
+    ];
+    let (tournament, mut rows) = (&named.held.tournament, Vec::new());
+    for (player, seats, start) in seated(named) {
+        let mut add = |measure: &str, total: &dyn Fn(&SideTally) -> f64| {
+            let mean =
+                tournament.per_battle(player, seats, |tally, side| total(&tally.sides[side]));
+            rows.push([&start[..], &[measure.to_owned(), number(mean)]].concat());
+        };
+        TOTALS.iter().for_each(|(measure, total)| add(measure, total));
+        for (count, measure) in tournament.outline.vocabulary.counts.iter().enumerate() {
+            add(measure, &|own| own.counts[count].total());
+        }
+    }
+    rows
+}
+
+fn verdicts(named @ &Named { names, held }: &Named<'_>) -> Vec<Row> {
+    let (tournament, call) = (&held.tournament, held.tournament.call());
+    let (verdict, needed) = match call {
+        Call::Best { .. } => ("best", String::new()),
+        Call::NoBest => ("no-best", String::new()),
+        Call::TooClose { needed, .. } => ("too-close", needed.battles.to_string()),
+    };
+    let mut row = vec![verdict.to_owned()];
+    row.extend(call.pair().map(|pair| pair.map(|player| text(&names[player]))).unwrap_or_default());
+    row.push(tournament.battles.to_string());
+    row.extend(estimate(call.pair().map(|[player, rival]| tournament.head_to_head(player, rival))));
+    let cycles: Vec<_> = tournament.cycles().iter().map(|cycle| named.ring(cycle)).collect();
+    row.extend([needed, text(&cycles.join("; "))]);
+    vec![row]
+}
+
+fn skill_check(&Named { names, held }: &Named<'_>) -> Vec<Row> {
+    let row = held.skill_check.map(|check| {
+        let start = check.pair.map(|player| text(&names[player]));
+        [&start[..], &[(2 * check.battles).to_string()], &estimate(Some(check.expert_score))]
+            .concat()
+    });
+    row.into_iter().collect()
+}

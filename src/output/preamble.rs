@@ -1,0 +1,34 @@
+//! How every command's findings begin.
+
+use super::prose::{self, paragraph};
+use crate::analysis::Stop;
+use crate::study::{Plan, Study};
+
+/// The study's title, what was `played`, and any house rules.
+pub fn heading(study: &Study, played: &str) -> String {
+    let text = paragraph(0, study.title.as_ref().unwrap_or(&study.name)) + &paragraph(0, played);
+    match &study.house_rules()[..] {
+        [] => text,
+        rules => text + &paragraph(0, &format!("House rules: {}.", prose::changes(rules))),
+    }
+}
+
+/// Sentences to add to a paragraph; none if the number of battles was fixed.
+pub fn why_stopped(plan: &Plan, stop: Stop) -> String {
+    let why = match (stop, plan.precision) {
+        (Stop::Verdict, _) => " Play stopped as soon as there was a verdict.".to_owned(),
+        (Stop::Precise, Some(precision)) => {
+            format!(" Play stopped when every score was known to within {precision}.")
+        }
+        (_, Some(precision)) => format!(
+            " Warning: the battles ran out before every score was known to within {precision}."
+        ),
+        _ if plan.until_verdict => " The battles ran out before there was a verdict.".to_owned(),
+        _ => String::new(),
+    };
+    why + if plan.until_verdict {
+        " The ranges are wider, to allow for stopping early."
+    } else {
+        ""
+    }
+}

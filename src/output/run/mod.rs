@@ -1,0 +1,34 @@
+//! What `run` prints and writes.
+
+mod battle_log;
+mod findings;
+mod tables;
+
+pub use battle_log::BattleLog;
+pub use findings::{expectations, findings};
+
+use super::Document;
+use super::cells::Table;
+use super::folder::{BATTLES_FILE, SKILL_CHECK_FILE};
+use crate::analysis::Run;
+use crate::study::Study;
+
+pub fn file_names(study: &Study, with_battles: bool) -> Vec<String> {
+    let tables = tables::all(study.compile(0).outline().vocabulary);
+    let check = study.plan.skill_check.map(|_| SKILL_CHECK_FILE.to_owned());
+    let log = with_battles.then(|| BATTLES_FILE.to_owned());
+    tables.iter().map(Table::file_name).chain(check).chain(log).collect()
+}
+
+pub fn documents<'a>(run: &'a Run<'a>, log: Option<BattleLog>) -> Vec<Document<'a>> {
+    let tables = || tables::all(run.baseline().outline.vocabulary);
+    let document = |table: Table<_>, run: &'a Run<'a>| {
+        table.document(run.study, |variant| &run.variants[variant])
+    };
+    let check = run.by_experts.as_ref().map(|experts| {
+        let [win_rates, ..] = tables();
+        document(Table { name: SKILL_CHECK_FILE, ..win_rates }, experts)
+    });
+    let log = log.map(|log| Document::new(BATTLES_FILE, |file| log.write(run, file)));
+    tables().map(|table| document(table, run)).into_iter().chain(check).chain(log).collect()
+}

@@ -1,0 +1,113 @@
+//! What training found, in plain words.
+
+use crate::analysis::{Seats, Showing, Training};
+use crate::engine::Knob;
+use crate::output::preamble;
+use crate::output::prose::{bound, columns, paragraph, percent, range, sections};
+use crate::study::Study;
+use crate::words::{counted, listed};
+
+const MOST_KNOBS_TOLD: usize = 8;
+
+pub fn findings(study: &Study, training: &Training) -> String {
+    let gain = format!("How much there was to exploit\n{}", paragraph(2, &result(training)));
+    let heading = preamble::heading(study, &setting(study, training));
+    sections([heading, tricks(training), knobs(training), gain])
+}
+
+pub(super) fn setting(study: &Study, training: &Training) -> String {
+    let Training { regimen, opponent, .. } = training;
+    let who = match &regimen.brigade {
+        Some(brigade) => format!("the brigade {brigade} of {}", regimen.start),
+        None => regimen.start.to_string(),
+    };
+    let seats = match regimen.seats {
+        Seats::One(_) => format!("as {}", training.seats()),
+        Seats::Both => "in both seats".to_owned(),
+    };
+    let variants: Vec<_> = regimen
+        .variants
+        .iter()
+        .map(|&variant| format!("\"{}\"", study.variants[variant].name))
+        .collect();
+    format!(
+        "Trained {} of {who}, {seats} against {opponent}, under {}. The search took {}. The figures are from {} that it never saw (seed {}).",
+        counted(regimen.knobs.len(), "knob"),
+        listed(&variants),
+        counted(training.searched, "battle"),
+        counted(study.battles * regimen.fixtures(), "battle"),
+        study.seed
+    )
+}
+
+pub(super) fn result(Training { untrained, trained, .. }: &Training) -> String {
+    let before = percent(untrained.score.value);
+    if trained.player == untrained.player {
+        return format!(
+            "The search found nothing better than the untrained player, which scores {before} (very likely {}%).",
+            range(untrained.score)
+        );
+    }
+    let (score, gain) = (trained.score, trained.gain);
+    let scores = format!(
+        "The trained player scores {} (very likely {}%), and the untrained one {before}.",
+        percent(score.value),
+        range(score)
+    );
+    match gain {
+        _ if gain.low > 0.0 => format!(
+            "{scores} That is a gain of {:.1} in 100 (very likely {}), and a longer search may find more.",
+            100.0 * gain.value,
+            range(gain)
+        ),
+        _ if gain.high < 0.0 => format!(
+            "{scores} The search was misled by luck: keep the untrained player, or give it a larger --budget."
+        ),
+        _ => format!(
+            "{scores} That is no clear gain: none larger than {} in 100.",
+            bound(gain.high, f64::ceil)
+        ),
+    }
+}
+
+fn tricks(training: &Training) -> String {
+    if training.tricks.is_empty() {
+        return String::new();
+    }
+    let row = |showing: &Showing| {
+        vec![showing.name.clone(), percent(showing.score.value), range(showing.score)]
+    };
+    let headings = ["", "score", "very likely"].map(str::to_owned).to_vec();
+    let rows = [&training.untrained].into_iter().chain(&training.tricks).map(row);
+    let working: Vec<_> = training
+        .tricks
+        .iter()
+        .filter(|trick| trick.gain.low > 0.0)
+        .map(|trick| &trick.name)
+        .collect();
+    let summary = match working[..] {
+        [] => "None clearly does better than the untrained player.".to_owned(),
+        _ => format!("Warning: the untrained player does better with {}.", listed(&working)),
+    };
+    format!(
+        "Cheap tricks\n{}{}",
+        columns(1, [headings].into_iter().chain(rows)),
+        paragraph(2, &summary)
+    )
+}
+
+fn knobs(Training { regimen, trained, .. }: &Training) -> String {
+    let mut moves: Vec<_> = regimen.moves(&trained.player).collect();
+    if moves.is_empty() {
+        return String::new();
+    }
+    moves.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+    let row = |&(knob, _): &(&Knob, f64)| {
+        let [before, after] =
+            [&regimen.start, &trained.player].map(|player| regimen.value(player, knob).to_string());
+        vec![knob.name.to_owned(), before, after]
+    };
+    let headings = ["", "from", "to"].map(str::to_owned).to_vec();
+    let rows = [headings].into_iter().chain(moves.iter().take(MOST_KNOBS_TOLD).map(row));
+    format!("The knobs that moved furthest, of {} that moved\n{}", moves.len(), columns(1, rows))
+}

@@ -1,0 +1,16 @@
+//! What the command line can add to a study: when to stop, and whether experts check the answer.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Plan {
+    /// Stop when no interval of a win rate or a score reaches further than this either way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub precision: Option<f64>,
+    /// Stop as soon as there is a verdict.
+    pub until_verdict: bool,
+    /// Battles for experts to play, to see whether they find the same.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skill_check: Option<u64>,
+}

@@ -1,0 +1,191 @@
+//! `[players]` and `[strategies]`: each entry is a name, or a table of changes to its `base`.
+
+use super::file::{LARGEST_FILE, beside_its_file, read_source};
+use super::player::{DEFAULT_SPENDING, DEFAULT_TACTICS, Player};
+use crate::catalog;
+use crate::input::{Cursor, Entry, Node, Problem, Value, merge, parse_toml, suggest};
+use crate::words::listed;
+
+/// Far more than any designer would stack up, so a longer chain is a loop.
+const MOST_BASES: usize = 32;
+const OWN_KEYS: &[&str] = &["base", "about", "tactics", "spending", "brigades"];
+
+/// Lays one table of players over another. A name replaces a player, and a table changes it.
+pub fn overlay(players: &mut Node, edit: &Cursor<'_>) -> Result<(), Problem> {
+    for ((key, player), entry) in edit.entries()?.into_iter().zip(edit.node.entries()) {
+        let mut entry = entry.clone();
+        match player.node.value {
+            Value::Table(_) => {}
+            Value::Text(_) => {
+                players.remove(key);
+                let origin = entry.node.origin.clone();
+                entry.node = Node { origin, ..Node::table([("base", entry.node)]) };
+            }
+            _ => return Err(player.mismatch("the name of a strategy, or a table of knobs")),
+        }
+        merge(players, &Value::Table(vec![entry]).into())?;
+    }
+    Ok(())
+}
+
+/// A player that needs no study: `tactics/spending`, either of them alone, or a cheap trick.
+pub fn built_in(system: &'static catalog::Entry, name: &str) -> Option<Player> {
+    if let Some(trick) = system.tricks().get(name) {
+        let book = Playbook { system, written: &Node::empty_table() };
+        let player = book.read(&Cursor::new(trick, name), &mut Vec::new());
+        return Some(player.expect("the built-in strategies are valid"));
+    }
+    let has = |names: &[(&str, &str)], name| names.iter().any(|&(known, _)| known == name);
+    let pairs =
+        [name.split_once('/'), Some((name, DEFAULT_SPENDING)), Some((DEFAULT_TACTICS, name))];
+    let is_known =
+        |&(tactics, spending): &_| has(system.tactics, tactics) && has(system.spending, spending);
+    let (tactics, spending) = pairs.into_iter().flatten().find(is_known)?;
+    Some(Player::new(system, tactics, spending))
+}
+
+/// For a `name` that is neither built in nor among the study's `own` strategies.
+pub fn unknown(system: &catalog::Entry, name: &str, own: &Node) -> Problem {
+    let names = |names: &'static [(&str, &str)]| names.iter().map(|&(name, _)| name.to_owned());
+    let pairs = || {
+        names(system.tactics).flat_map(|tactics| {
+            names(system.spending).map(move |spending| format!("{tactics}/{spending}"))
+        })
+    };
+    let written = own.entries().iter().chain(system.tricks().entries());
+    let singles = written
+        .map(|entry| entry.key.clone())
+        .chain(names(system.tactics))
+        .chain(names(system.spending));
+    Problem::new(format!("there is no strategy called `{name}`"))
+        .note("a strategy is a name from [strategies] or from `sandtable list`, or tactics/spending, like regular/hoard")
+        .help(if name.contains('/') { suggest(name, pairs()) } else { suggest(name, singles) })
+}
+
+/// The strategies that a study has written, from which players are read.
+pub struct Playbook<'a> {
+    pub system: &'static catalog::Entry,
+    pub written: &'a Node,
+}
+
+impl Playbook<'_> {
+    /// Every strategy, resolved, by its name.
+    pub fn read_all(&self, warnings: &mut Vec<Problem>) -> Result<Node, Problem> {
+        let all = Cursor::new(self.written, "strategies").entries()?;
+        let read = |((name, table), entry): ((&str, Cursor<'_>), &Entry)| {
+            let key = Node { origin: entry.key_origin.clone(), ..Node::text(name) };
+            Cursor::new(&key, &table.path).name()?;
+            if built_in(self.system, name).is_some() {
+                return Err(Problem::new(format!("`{name}` is the name of a built-in player"))
+                    .at(&key.origin)
+                    .help(format!(
+                        "give yours another name, and start it with base = \"{name}\""
+                    )));
+            }
+            Ok((name.to_owned(), self.read(&table, warnings)?.node))
+        };
+        let read = all.into_iter().zip(self.written.entries()).map(read);
+        read.collect::<Result<Vec<_>, _>>().map(Node::table)
+    }
+
+    /// Warns of knobs in `table` itself that the player would never read.
+    pub fn read(&self, table: &Cursor<'_>, warnings: &mut Vec<Problem>) -> Result<Player, Problem> {
+        let player = self.read_over_bases(table, 0)?;
+        let brigades = table.optional("brigades", Cursor::entries)?.unwrap_or_default();
+        for table in [table].into_iter().chain(brigades.iter().map(|(_, table)| table)) {
+            for knob in self.system.knobs().filter(|knob| !player.uses(knob)) {
+                warnings.extend(table.get(knob.name).map(|written| {
+                    written
+                        .problem("does nothing for this player")
+                        .help(format!("it is read only by {}", listed(knob.used_by)))
+                }));
+            }
+        }
+        Ok(player)
+    }
+
+    fn read_over_bases(&self, table: &Cursor<'_>, depth: usize) -> Result<Player, Problem> {
+        let knobs: Vec<_> = self.system.knobs().map(|knob| knob.name).collect();
+        self.only(table, &[OWN_KEYS, &knobs].concat())?;
+        table.optional("about", Cursor::text)?;
+        let mut player = match table.get("base") {
+            Some(base) if depth == MOST_BASES => {
+                return Err(base
+                    .problem("leads round in a loop")
+                    .help("start one of the strategies from a built-in player"));
+            }
+            Some(base) => self.open(&base, depth + 1)?,
+            None => Player::usual(self.system),
+        };
+        for (key, thing, known) in [
+            ("tactics", "kind of tactics", self.system.tactics),
+            ("spending", "spending policy", self.system.spending),
+        ] {
+            if let Some(written) = table.get(key) {
+                let names: Vec<_> = known.iter().map(|&(name, _)| name).collect();
+                written
+                    .one_of(thing, &names)
+                    .map_err(|problem| self.if_strategy(&written, problem))?;
+                player.put(None, key, written.node.clone());
+            }
+        }
+        self.turn_knobs(&mut player, None, table)?;
+
+        let Some(brigades) = table.get("brigades") else { return Ok(player) };
+        for ((name, own), entry) in brigades.entries()?.into_iter().zip(brigades.node.entries()) {
+            self.only(&own, &knobs)?;
+            let name = Node { origin: entry.key_origin.clone(), ..Node::text(name) };
+            self.turn_knobs(&mut player, Some(&name), &own)?;
+        }
+        Ok(player)
+    }
+
+    fn only(&self, table: &Cursor<'_>, keys: &[&str]) -> Result<(), Problem> {
+        let note = format!("`sandtable knobs {}` shows every knob", self.system.name);
+        table.only(keys).map_err(|problem| problem.note(note))
+    }
+
+    /// A strategy is a whole player, which is easily forgotten.
+    fn if_strategy(&self, written: &Cursor<'_>, problem: Problem) -> Problem {
+        let name = written.node.plain();
+        match self.written.get(&name).or(self.system.tricks().get(&name)) {
+            Some(_) => problem.help(format!("that is a strategy: write base = \"{name}\" instead")),
+            None => problem,
+        }
+    }
+
+    fn turn_knobs(
+        &self,
+        player: &mut Player,
+        brigade: Option<&Node>,
+        table: &Cursor<'_>,
+    ) -> Result<(), Problem> {
+        for knob in self.system.knobs() {
+            let Some(written) = table.get(knob.name) else { continue };
+            if brigade.is_some() && !knob.by_brigade {
+                return Err(written
+                    .problem("cannot differ from one brigade to another")
+                    .help("set it for the whole side, outside `brigades`"));
+            }
+            knob.read(&written)?;
+            player.put(brigade, knob.name, written.node.clone());
+        }
+        Ok(())
+    }
+
+    fn open(&self, base: &Cursor<'_>, depth: usize) -> Result<Player, Problem> {
+        let name = base.text()?;
+        if let Some(player) = built_in(self.system, name) {
+            return Ok(player);
+        }
+        if let Some(own) = Cursor::new(self.written, "strategies").get(name) {
+            return self.read_over_bases(&own, depth);
+        }
+        if !name.to_lowercase().ends_with(".toml") {
+            return Err(unknown(self.system, name, self.written).at(&base.node.origin));
+        }
+        let source = read_source(&beside_its_file(base)?, LARGEST_FILE);
+        let file = parse_toml(&source.map_err(|problem| problem.at(&base.node.origin))?)?;
+        self.read_over_bases(&Cursor::new(&file, ""), depth)
+    }
+}

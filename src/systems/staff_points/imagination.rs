@@ -1,0 +1,89 @@
+//! What the engine's look-ahead needs to know of Staff Points.
+
+use super::game::Variant;
+use super::players::{General, Idea, Strategy, TacticsName, ideas_for_actions, ideas_for_tests};
+use super::sequence::Card;
+use super::state::State;
+use super::view::View;
+use crate::dice::Roll;
+use crate::engine::{Imagination, Outcome, Side};
+use crate::open_table::Ending;
+
+// The leads that are worth half a win, in clear leads: at the end, and while it may yet be lost.
+const FINAL: f32 = 0.6;
+const LIKELY: f32 = 1.0;
+
+/// From -1 to 1, by arithmetic that is the same on every machine.
+fn squashed(lead: f32, worth_a_half: f32) -> f32 {
+    lead / (lead.abs() + worth_a_half)
+}
+
+impl Imagination for Variant {
+    type Idea = Idea;
+
+    fn rollouts(&self, side: Side) -> usize {
+        let strategy = &self.strategies[side];
+        if strategy.tactics == TacticsName::Expert {
+            strategy.doctrine.rollouts as usize
+        } else {
+            0
+        }
+    }
+
+    /// About a turn: long enough for each side to have replied and tested.
+    fn horizon(&self) -> usize {
+        self.deck.len().saturating_sub(1).max(1)
+    }
+
+    fn chooser(&self, state: &State) -> Option<Side> {
+        match state.next_card()? {
+            Card::MoveOrFire(side) | Card::Morale(side) => Some(side),
+            Card::Resupply => None,
+        }
+    }
+
+    fn imagine(&self, state: &State, side: Side, dice: &mut impl Roll, world: &mut State) {
+        world.copy_from(state);
+        world.guess_hidden(self, side, dice);
+    }
+
+    fn ideas(&self, world: &State, side: Side, offer: impl FnMut(usize, Idea)) {
+        let view = View::new(&self.armies[side], world);
+        match world.next_card() {
+            Some(Card::Morale(_)) => ideas_for_tests(view, offer),
+            _ => ideas_for_actions(view, offer),
+        }
+    }
+
+    fn stand_ins(&self, own_side: Side) -> [General; 2] {
+        let enemy = Strategy::usual(own_side.enemy(), &self.brigades);
+        Side::BOTH.map(|side| {
+            let strategy = if side == own_side { &self.strategies[side] } else { &enemy };
+            General::new(&self.armies[side], strategy)
+        })
+    }
+
+    fn brief(&self, player: &mut General, ideas: impl Iterator<Item = Idea>) {
+        player.brief(ideas);
+    }
+
+    fn rehearse(&self, side: Side, player: &General, stand_ins: &mut [General; 2]) {
+        stand_ins[side].take_over(Some(player));
+        stand_ins[side.enemy()].take_over(None);
+    }
+
+    fn worth(&self, outcome: &Outcome, side: Side) -> f32 {
+        let on_points = [Ending::Tactical, Ending::EqualPoints].map(|ending| ending as u8);
+        if !on_points.contains(&outcome.reason) {
+            return outcome.winner.map_or(0.0, |winner| if winner == side { 1.0 } else { -1.0 });
+        }
+        squashed(
+            outcome.points[side] as f32 - outcome.points[side.enemy()] as f32,
+            self.clear_lead * FINAL,
+        )
+    }
+
+    fn outlook(&self, world: &State, side: Side) -> f32 {
+        squashed(world.likely_lead(self, side), self.clear_lead * LIKELY)
+    }
+}
