@@ -27,8 +27,12 @@ macro_rules! built_in {
     };
 }
 
-pub static STUDIES: &[BuiltIn] =
-    &[built_in!("", "bilbos-hill"), built_in!("", "meeting"), built_in!("", "buyoff-vs-boost")];
+pub static STUDIES: &[BuiltIn] = &[
+    built_in!("", "bilbos-hill"),
+    built_in!("", "meeting"),
+    built_in!("", "buyoff-vs-boost"),
+    built_in!("", "ladder"),
+];
 
 /// What `init` writes.
 pub static TEMPLATE: BuiltIn = built_in!("templates/", "study");

@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 
+use super::Stop;
 use super::tournament::{Terms, Tournament};
 use crate::batch::Watcher;
 use crate::stats::Estimate;
@@ -41,6 +42,11 @@ pub struct SkillCheck {
 impl Comparison<'_> {
     pub fn under(&self, variant: usize) -> &Held {
         &self.held[self.places[variant]]
+    }
+
+    /// The least that can be said of all the tournaments.
+    pub fn stop(&self) -> Stop {
+        self.held.iter().map(|held| held.tournament.stop).min().unwrap_or(Stop::AllPlayed)
     }
 
     /// The most that any tournament played.
@@ -116,5 +122,13 @@ fn reversals(tournament: &Tournament, players: &[Player]) -> Vec<[[usize; 2]; 2]
             );
         }
     }
+    // Either pair of a reversal can be come upon first.
+    let key = |pairs: &[[usize; 2]; 2]| {
+        let mut four = pairs.concat();
+        four.sort_unstable();
+        four
+    };
+    found.sort_by_key(key);
+    found.dedup_by_key(|pairs| key(pairs));
     found
 }

@@ -63,7 +63,7 @@ pub(super) fn play<'a>(
         if let Some(stop) = plan.stop(&run) {
             return Run { stop, ..run };
         }
-        watcher.expects(plan.to_come(&run, wave.last(), battles) * variants);
+        watcher.expects(plan.battles_left(&run, wave.last(), battles) * variants);
     }
     run
 }

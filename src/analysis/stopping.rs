@@ -7,8 +7,8 @@ use crate::batch::Wave;
 use crate::stats::{Confidence, Estimate};
 use crate::study::Plan;
 
-/// Why play stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Why play stopped, from the least telling reason to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stop {
     AllPlayed,
     Precise,
@@ -47,7 +47,7 @@ impl Plan {
     }
 
     /// A guess at the battles still to come, for the progress bar.
-    pub(super) fn to_come(&self, evidence: &impl Evidence, played: u64, most: u64) -> u64 {
+    pub(super) fn battles_left(&self, evidence: &impl Evidence, played: u64, most: u64) -> u64 {
         let for_precision = |precision: f64| played as f64 * (widest(evidence) / precision).powi(2);
         self.precision
             .map_or(most, |precision| most.min(for_precision(precision) as u64))

@@ -94,11 +94,13 @@ fn assert_coverage(plan: Plan, battles: u64, stop: Stop, expected: RangeInclusiv
         ];
         let covers =
             |(estimate, truth): (Option<Estimate>, f64)| !estimate.unwrap().rules_out(truth);
-        (run.stop, estimates.map(covers))
+        (run.stop, run.battles(), estimates.map(covers))
     };
     let runs: Vec<_> = (0..SEEDS).into_par_iter().map(covers).collect();
-    assert!(runs.iter().all(|(why, _)| *why == stop));
-    let covered = [0, 1, 2].map(|figure| runs.iter().filter(|(_, covers)| covers[figure]).count());
+    assert!(runs.iter().all(|(why, ..)| *why == stop));
+    // Unless the dice decide when play stops, there is nothing to allow for.
+    assert_eq!(runs.iter().any(|run| run.1 != runs[0].1), stop != Stop::AllPlayed);
+    let covered = [0, 1, 2].map(|figure| runs.iter().filter(|(.., covers)| covers[figure]).count());
     println!("covered {covered:?} of {SEEDS}");
     assert!(covered.iter().all(|covered| expected.contains(covered)), "{covered:?}");
 }
@@ -110,7 +112,7 @@ fn intervals_at_a_fixed_size_cover_the_truth_93_to_97_times_in_100() {
 
 #[test]
 fn so_do_those_that_stop_at_a_precision() {
-    let plan = Plan { precision: Some(0.05), ..Plan::default() };
+    let plan = Plan { precision: Some(0.0483), ..Plan::default() };
     assert_coverage(plan, 100_000, Stop::Precise, AT_LEAST_NOMINAL);
 }
 

@@ -12,6 +12,7 @@ pub fn compare(arguments: &CompareArguments) -> Result<Exit, Error> {
     study.check_entrants().map_err(Error::input)?;
     let job = Job::start(&arguments.job, &study, "compare", file_names(&study))?;
     let comparison = job.play(|| analysis::compare(&study, &job.progress));
+    Job::warn_if_imprecise(&study, comparison.stop());
 
     let saved = job.save(&study, comparison.battles(), documents(&comparison));
     job.say(|| {

@@ -11,6 +11,7 @@ use rayon::ThreadPool;
 use super::arguments::{JobArguments, PlanArguments};
 use super::progress::Progress;
 use super::{Exit, open, print, tell};
+use crate::analysis::Stop;
 use crate::error::Error;
 use crate::input::Problem;
 use crate::output::{Document, Folder};
@@ -77,6 +78,15 @@ impl Job {
         let mut committed = COMMITTED.lock().unwrap_or_else(PoisonError::into_inner);
         *committed = true;
         self.folder.commit(staged)
+    }
+
+    pub fn warn_if_imprecise(study: &Study, stop: Stop) {
+        if let (Some(precision), Stop::AllPlayed) = (study.plan.precision, stop) {
+            let problem = Problem::new(format!(
+                "the battles ran out before every score was known to within {precision}"
+            ));
+            tell(&problem.help("raise --battles, or leave it out").as_warning());
+        }
     }
 
     pub fn say(&self, text: impl FnOnce() -> String) -> Result<(), Error> {

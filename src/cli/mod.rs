@@ -5,6 +5,7 @@ mod compare;
 mod init;
 mod job;
 mod progress;
+mod replay;
 mod run;
 mod train;
 
@@ -14,15 +15,12 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use self::arguments::{
-    Arguments, Command, OddsArguments, ReplayArguments, ReplayFormat, StudyArguments,
-};
+use self::arguments::{Arguments, Command, OddsArguments, StudyArguments};
 use crate::catalog;
 use crate::error::Error;
 use crate::input::{Cursor, Node, Problem, merge, parse_assignment, suggest};
 use crate::output::listings;
-use crate::output::replay::Replay;
-use crate::study::{self, EXPERT, Study};
+use crate::study::{self, Study};
 
 #[derive(Clone, Copy)]
 enum Exit {
@@ -48,7 +46,7 @@ fn execute(command: Command) -> Result<Exit, Error> {
         Command::Compare(arguments) => return compare::compare(&arguments),
         Command::Train(arguments) => return train::train(&arguments),
         Command::Init { name } => Ok(init::init(&name)?),
-        Command::Replay(arguments) => replay(&arguments),
+        Command::Replay(arguments) => replay::replay(&arguments),
         Command::Odds(arguments) => odds(&arguments),
         Command::Rules { system, csv } => catalog::Entry::find(&system).map(if csv {
             listings::rules_csv
@@ -89,40 +87,6 @@ fn open(arguments: &StudyArguments) -> Result<Study, Problem> {
     study.battles = arguments.battles.unwrap_or(study.battles);
     study.seed = arguments.seed.unwrap_or(study.seed);
     Ok(study)
-}
-
-fn replay(arguments: &ReplayArguments) -> Result<String, Problem> {
-    let (study, battle) = (open(&arguments.study)?, arguments.battle);
-    if let Some(recorded) = &study.recorded {
-        recorded.check_signature(study.system)?;
-        if arguments.study.seed.or(arguments.study.battles).is_some() {
-            return Err(Problem::new("a results folder has its own seed and number of battles")
-                .help("leave out --seed and --battles, or give the study instead of the folder"));
-        }
-        if battle > study.battles.max(study.plan.skill_check.unwrap_or(0)) {
-            return Err(Problem::new(format!("that run has no battle {battle}"))
-                .help(format!("choose one from 1 to {}", study.battles)));
-        }
-    }
-    let variant = study.find_variant(&arguments.variant)?;
-    let arena = study.arena(variant);
-    let mut players = arena.players.clone();
-    for seating in &arguments.player {
-        let (side, name) = seating.split_once('=').ok_or_else(|| {
-            Problem::new(format!("`{seating}` does not say who plays which side"))
-                .help(format!("write it like --player {}=regular/hoard", arena.sides[0]))
-        })?;
-        players[arena.find_side(side)?] = arena.strategy(name)?;
-    }
-    if arguments.experts {
-        players = players.map(|player| player.with_tactics(EXPERT));
-    }
-    let log = arena.seat(players.each_ref())?.replay(study.seed, battle);
-    let replay = Replay { study: &study, variant, battle, log };
-    Ok(match arguments.format {
-        ReplayFormat::Text => replay.text(),
-        ReplayFormat::Jsonl => replay.json_lines(),
-    })
 }
 
 fn odds(arguments: &OddsArguments) -> Result<String, Problem> {

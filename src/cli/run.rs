@@ -38,6 +38,7 @@ pub fn run(arguments: &RunArguments) -> Result<Exit, Error> {
     let log = scratch.map(|file| BattleLog::new(file, study.variants.len()));
     let spectator = Spectator { progress: &job.progress, log };
     let run = job.play(|| analysis::run(&study, &spectator));
+    Job::warn_if_imprecise(&study, run.stop);
 
     // Even if the results cannot be saved, the findings are worth having.
     let saved = job.save(&study, run.battles(), documents(&run, spectator.log));

@@ -8,9 +8,6 @@ use crate::error::Error;
 use crate::output::train::{PLAYER_FILE, documents, file_names, findings};
 use crate::study::Plan;
 
-/// What the results folder's study calls the player, so that its battles can be replayed.
-const TRAINED: &str = "trained";
-
 pub fn train(arguments: &TrainArguments) -> Result<Exit, Error> {
     let mut study = open(&arguments.job.study).map_err(Error::input)?;
     study.plan = Plan::default();
@@ -26,17 +23,21 @@ pub fn train(arguments: &TrainArguments) -> Result<Exit, Error> {
     let job = Job::start(&arguments.job, &study, "train", file_names())?;
     let training = job.play(|| analysis::train(&study, regimen, &job.progress));
 
-    study.add_strategy(TRAINED, &training.trained.player);
+    // The folder's own study names the player, so that its battles can be replayed.
+    let name = study.add_strategy("trained", &training.trained.player);
     let saved = job.save(&study, study.battles, documents(&study, &training));
     job.say(|| findings(&study, &training))?;
     saved?;
     job.say(|| {
         let file = job.folder.path.join(PLAYER_FILE);
-        let signpost = job.signpost(&format!(" and\n--player SIDE={TRAINED}"));
-        format!(
-            "{signpost}To use the player, give {} as a side's entry under [players].\n",
-            file.display()
-        )
+        let signpost = job.signpost(&format!(" and\n--player SIDE={name}"));
+        match training.trained.gain.value > 0.0 {
+            true => format!(
+                "{signpost}To use the player, give {} as a side's entry under [players].\n",
+                file.display()
+            ),
+            false => signpost,
+        }
     })?;
     Ok(Exit::Done)
 }

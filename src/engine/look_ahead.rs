@@ -24,7 +24,7 @@ pub trait Imagination: Game {
     /// An order or a purchase that a player might not think of by itself.
     type Idea: Copy + PartialEq;
 
-    /// For each idea at each of the side's choices; 0 if it does not look ahead.
+    /// The most for each idea at each of the side's choices; 0 if it does not look ahead.
     fn rollouts(&self, side: Side) -> usize;
 
     /// The steps after which a rollout is cut short and judged by [`Self::outlook`].
@@ -101,12 +101,15 @@ impl<G: Imagination> LookAhead<G> {
     #[inline(never)]
     pub fn advise(&mut self, game: &G, state: &G::State, player: &mut G::Player) {
         self.gather_ideas(game, state);
-        let seed = self.dice.next_seed();
+        let (seed, outlook) = (self.dice.next_seed(), game.outlook(&self.world, self.side));
         let mut alive = self.distinct_ideas(game, state, player, seed);
         let favourites = alive.iter().filter(|&idea| self.favourites.contains(&self.ideas[idea].1));
         self.credit.reset(self.ideas.len(), favourites.collect());
 
-        let budget = game.rollouts(self.side) * alive.len();
+        // A battle that is all but won or lost is worth less thought.
+        let closeness = 1.0 - outlook.abs();
+        let budget =
+            ((game.rollouts(self.side) * alive.len()) as f32 * closeness * closeness) as usize;
         let (mut spent, mut worlds) = (0, 0..);
         for (round, restraint) in RESTRAINTS.into_iter().enumerate() {
             if round > 0 {

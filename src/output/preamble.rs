@@ -18,11 +18,10 @@ pub fn why_stopped(plan: &Plan, stop: Stop) -> String {
     let why = match (stop, plan.precision) {
         (Stop::Verdict, _) => " Play stopped as soon as there was a verdict.".to_owned(),
         (Stop::Precise, Some(precision)) => {
-            format!(" Play stopped when every score was known to within {precision}.")
+            let or_sooner = if plan.until_verdict { ", or sooner at a verdict" } else { "" };
+            format!(" Play stopped when every score was known to within {precision}{or_sooner}.")
         }
-        (_, Some(precision)) => format!(
-            " Warning: the battles ran out before every score was known to within {precision}."
-        ),
+        (_, Some(_)) => " The battles ran out before the precision was reached.".to_owned(),
         _ if plan.until_verdict => " The battles ran out before there was a verdict.".to_owned(),
         _ => String::new(),
     };

@@ -10,6 +10,7 @@ pub struct Replay<'a> {
     pub study: &'a Study,
     pub variant: usize,
     pub battle: u64,
+    pub players: String,
     pub log: Vec<LogEntry>,
 }
 
@@ -20,6 +21,7 @@ impl Replay<'_> {
             (study.title.as_ref().unwrap_or(&study.name), &study.variants[variant].name);
         let mut text =
             format!("{title}\nBattle {battle} of the variant \"{name}\", seed {}\n", study.seed);
+        text += &prose::paragraph(0, &format!("Players: {}.", self.players));
         for (label, changes) in
             [("House rules", study.house_rules()), ("The variant sets", study.changes(variant))]
         {

@@ -67,6 +67,11 @@ impl Estimate {
         value < self.low || self.high < value
     }
 
+    /// Whether the two intervals have no value in common.
+    pub(crate) fn is_apart_from(self, other: Self) -> bool {
+        self.high < other.low || other.high < self.low
+    }
+
     /// With its interval kept to the values that are possible.
     pub(crate) fn clamped(self, least: f64, most: f64) -> Self {
         Self {

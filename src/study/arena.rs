@@ -29,6 +29,11 @@ impl Arena {
         Ok(Self { system, resolved, sides, players })
     }
 
+    /// "union regular/hoard, confederate regular/balanced".
+    pub fn describe(&self, players: &[Player; 2]) -> String {
+        Side::BOTH.map(|side| format!("{} {}", self.sides[side], players[side])).join(", ")
+    }
+
     pub fn find_side(&self, name: &str) -> Result<Side, Problem> {
         let unknown = || {
             Problem::new(format!("there is no side called `{name}`"))

@@ -53,9 +53,10 @@ struct Resolved {
     entrants: Vec<String>,
 }
 
-/// The build that wrote a results folder.
+/// The command and the build that wrote a results folder.
 #[derive(Debug)]
 pub struct Recorded {
+    pub command: String,
     version: String,
     signature: String,
 }
@@ -152,7 +153,7 @@ impl Manifest {
             entrants: resolved.entrants,
             plan,
             warnings: Vec::new(),
-            recorded: Some(Recorded { version: stamp.version, signature }),
+            recorded: Some(Recorded { command: stamp.command, version: stamp.version, signature }),
             baseline: resolved.baseline,
         };
         for variant in 0..study.variants.len() {

@@ -122,13 +122,20 @@ impl Study {
         entrants::check(&self.entrants)
     }
 
-    /// Adds a strategy, in place of any of the same name.
-    pub fn add_strategy(&mut self, name: &str, player: &Player) {
-        let patch = Node::table([("strategies", Node::table([(name, player.node.clone())]))]);
-        merge(&mut self.baseline, &patch).expect("players always merge");
-        for variant in &mut self.variants {
-            variant.changes.get_mut("strategies").and_then(|own| own.remove(name));
-        }
+    /// Adds a strategy, with a number after its name if that is taken. Returns the name.
+    pub fn add_strategy(&mut self, wanted: &str, player: &Player) -> String {
+        let layers =
+            || self.variants.iter().map(|variant| &variant.changes).chain([&self.baseline]);
+        let is_free = |name: &String| {
+            layers().all(|layer| layer.get("strategies").is_none_or(|all| all.get(name).is_none()))
+        };
+        let mut names = [wanted.to_owned()]
+            .into_iter()
+            .chain((2..).map(|number: u64| format!("{wanted}-{number}")));
+        let name = names.find(is_free).expect("there is no end of numbers");
+        let patch = Node::table([("strategies", Node::table([(&name, player.node.clone())]))]);
+        merge(&mut self.baseline, &patch).expect("a new key always merges");
+        name
     }
 
     /// How the baseline's rules differ from the system's own.

@@ -60,6 +60,11 @@ impl Player {
         self.word("tactics")
     }
 
+    /// "regular/balanced".
+    pub fn label(&self) -> String {
+        format!("{}/{}", self.tactics(), self.word("spending"))
+    }
+
     pub fn with_tactics(&self, tactics: &str) -> Self {
         let mut player = self.clone();
         player.put(None, "tactics", Node::text(tactics));
@@ -151,13 +156,13 @@ impl fmt::Display for Player {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const MOST_TOLD: usize = 3;
 
-        write!(f, "{}/{}", self.tactics(), self.word("spending"))?;
+        f.write_str(&self.label())?;
         let turned: Vec<_> =
             self.turned().iter().map(|(path, value)| format!("{path} = {value}")).collect();
         match turned.len() {
             0 => Ok(()),
             1..=MOST_TOLD => write!(f, " with {}", listed(&turned)),
-            count => write!(f, " with {} turned", counted(count, "knob")),
+            count => write!(f, " with {} of its own", counted(count, "knob")),
         }
     }
 }

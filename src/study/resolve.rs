@@ -27,6 +27,8 @@ pub struct Draft {
     rules_for: Vec<Node>,
     players: Vec<Node>,
     strategies: Node,
+    /// The strategies that the study itself defines or enters in its tournament.
+    declared: Option<Vec<String>>,
 }
 
 impl Draft {
@@ -39,6 +41,7 @@ impl Draft {
             rules_for: Vec::new(),
             players: Vec::new(),
             strategies: Node::empty_table(),
+            declared: None,
         }
     }
 
@@ -59,6 +62,13 @@ impl Draft {
         self.rules_for.extend(layer.node.get("rules_for").cloned());
         self.players.extend(layer.node.get("players").cloned());
         layer.optional("strategies", |strategies| overlay(&mut self.strategies, strategies))?;
+        if self.declared.is_none() {
+            let defined = self.strategies.entries().iter().map(|entry| entry.key.clone());
+            let entered =
+                layer.get("compare").and_then(|compare| compare.list_at("strategies").ok());
+            let entered = entered.unwrap_or_default().into_iter().map(|name| name.node.plain());
+            self.declared = Some(defined.chain(entered).collect());
+        }
         Ok(())
     }
 
@@ -155,6 +165,11 @@ impl Draft {
             overlay(&mut players, &edit)?;
         }
         let playbook = Playbook { system: self.system, written: &self.strategies };
+        playbook.check_newcomers(
+            self.declared.as_deref().unwrap_or_default(),
+            &players,
+            warnings,
+        )?;
         let strategies = playbook.read_all(warnings)?;
         let player = |side| {
             let written = Cursor::new(&players, "players").require(side)?;

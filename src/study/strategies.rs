@@ -1,9 +1,9 @@
 //! `[players]` and `[strategies]`: each entry is a name, or a table of changes to its `base`.
 
 use super::file::{LARGEST_FILE, beside_its_file, read_source};
-use super::player::{DEFAULT_SPENDING, DEFAULT_TACTICS, Player};
+use super::player::{DEFAULT_SPENDING, DEFAULT_TACTICS, EXPERT, Player};
 use crate::catalog;
-use crate::input::{Cursor, Entry, Node, Problem, Value, merge, parse_toml, suggest};
+use crate::input::{Cursor, Entry, Node, Problem, Value, merge, nearest, parse_toml, suggest};
 use crate::words::listed;
 
 /// Far more than any designer would stack up, so a longer chain is a loop.
@@ -59,7 +59,18 @@ pub fn unknown(system: &catalog::Entry, name: &str, own: &Node) -> Problem {
         .chain(names(system.spending));
     Problem::new(format!("there is no strategy called `{name}`"))
         .note("a strategy is a name from [strategies] or from `sandtable list`, or tactics/spending, like regular/hoard")
-        .help(if name.contains('/') { suggest(name, pairs()) } else { suggest(name, singles) })
+        .help(match name.split_once('/') {
+            Some((tactics, base)) if own.get(base).is_some() => format!("write {{ base = \"{base}\", tactics = \"{tactics}\" }}"),
+            Some((_, rest)) if rest.contains('/') => "give the name of the file, which ends in .toml".to_owned(),
+            Some(_) => suggest(name, pairs()),
+            None => suggest(name, singles),
+        })
+}
+
+fn whole_side_only(written: &Cursor<'_>) -> Problem {
+    written
+        .problem("cannot differ from one brigade to another")
+        .help("set it for the whole side, outside `brigades`")
 }
 
 /// The strategies that a study has written, from which players are read.
@@ -88,6 +99,35 @@ impl Playbook<'_> {
         read.collect::<Result<Vec<_>, _>>().map(Node::table)
     }
 
+    /// A slip in a strategy's name in a sweep, a variant or `--set` would make a new strategy that
+    /// nobody plays, and so seem to show that the change does nothing.
+    pub fn check_newcomers(
+        &self,
+        declared: &[String],
+        players: &Node,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<(), Problem> {
+        let all = || players.entries().iter().chain(self.written.entries());
+        let is_played = |name: &str| {
+            all().any(|entry| entry.node.get("base").is_some_and(|base| base.plain() == name))
+        };
+        for Entry { key, key_origin, .. } in self.written.entries() {
+            if !declared.contains(key) && !is_played(key) {
+                let problem =
+                    Problem::new(format!("nobody plays the strategy `{key}`")).at(key_origin);
+                if nearest(key, declared).is_some() {
+                    return Err(problem.help(suggest(key, declared)));
+                }
+                warnings.push(
+                    problem.help(format!(
+                        "to use it, set a side's entry under `players` to \"{key}\""
+                    )),
+                );
+            }
+        }
+        Ok(())
+    }
+
     /// Warns of knobs in `table` itself that the player would never read.
     pub fn read(&self, table: &Cursor<'_>, warnings: &mut Vec<Problem>) -> Result<Player, Problem> {
         let player = self.read_over_bases(table, 0)?;
@@ -95,9 +135,11 @@ impl Playbook<'_> {
         for table in [table].into_iter().chain(brigades.iter().map(|(_, table)| table)) {
             for knob in self.system.knobs().filter(|knob| !player.uses(knob)) {
                 warnings.extend(table.get(knob.name).map(|written| {
+                    let checks =
+                        if knob.used_by.contains(&EXPERT) { ", as in a --skill-check" } else { "" };
                     written
-                        .problem("does nothing for this player")
-                        .help(format!("it is read only by {}", listed(knob.used_by)))
+                        .problem(format!("does nothing for {}", player.label()))
+                        .help(format!("it is read only by {}{checks}", listed(knob.used_by)))
                 }));
             }
         }
@@ -133,6 +175,11 @@ impl Playbook<'_> {
 
         let Some(brigades) = table.get("brigades") else { return Ok(player) };
         for ((name, own), entry) in brigades.entries()?.into_iter().zip(brigades.node.entries()) {
+            if let Some(written) = own.get("tactics").or_else(|| own.get("spending")) {
+                return Err(whole_side_only(&written).note(
+                    "a brigade's own knobs, such as hoard_until or boost = 0, can do much the same",
+                ));
+            }
             self.only(&own, &knobs)?;
             let name = Node { origin: entry.key_origin.clone(), ..Node::text(name) };
             self.turn_knobs(&mut player, Some(&name), &own)?;
@@ -163,11 +210,9 @@ impl Playbook<'_> {
         for knob in self.system.knobs() {
             let Some(written) = table.get(knob.name) else { continue };
             if brigade.is_some() && !knob.by_brigade {
-                return Err(written
-                    .problem("cannot differ from one brigade to another")
-                    .help("set it for the whole side, outside `brigades`"));
+                return Err(whole_side_only(&written));
             }
-            knob.read(&written)?;
+            knob.read(&written).map_err(|problem| problem.note(knob.meaning))?;
             player.put(brigade, knob.name, written.node.clone());
         }
         Ok(())

@@ -7,7 +7,11 @@ fn union_score(arguments: &[&str]) -> (f64, f64) {
     desk.ok(&[&["run", "meeting", BASELINE_ONLY, "--out=out"], arguments].concat());
     let table = desk.table("out/win_rates.csv");
     let row = table.row(&[("side", "union")]);
-    (row.number("score"), (row.number("score_high") - row.number("score_low")) / 2.0 / 1.96)
+    (row.number("score"), standard_error(row))
+}
+
+fn standard_error(row: &Row) -> f64 {
+    (row.number("score_high") - row.number("score_low")) / 2.0 / 1.96
 }
 
 #[test]
@@ -48,6 +52,58 @@ fn regular_still_beats_random_when_the_rules_are_changed_under_it() {
             change,
         ]);
         assert!(score >= 0.9, "{score} under {change}");
+    }
+}
+
+#[test]
+fn regular_does_no_worse_against_fixed_opponents_than_its_reference() {
+    let (desk, study) = (Desk::new(), repository("tests/reference/regular.toml"));
+    desk.ok(&["run", study.to_str().unwrap(), "--battles=10000", "--seed=2", "--out=out"]);
+    let reference = Table::parse(&fs::read_to_string(study.with_extension("csv")).unwrap());
+    let (now, rows) = (desk.table("out/win_rates.csv"), reference.rows(&[("side", "union")]));
+    assert_eq!(rows.len(), 5);
+    for then in rows {
+        let now = now.row(&[("variant", then.text("variant")), ("side", "union")]);
+        let error = standard_error(now).hypot(standard_error(then));
+        assert!(now.number("score") >= then.number("score") - 4.5 * error, "{now:?}");
+    }
+}
+
+/// With a small budget, to be quick. `docs/players.md` has the ladder at full strength.
+#[test]
+fn expert_beats_regular_and_regular_beats_random() {
+    let desk = Desk::new();
+    let edits = [
+        "--set=strategies.hasty={ tactics = 'expert', rollouts = 8 }",
+        "--set=compare={ tactics = ['random', 'regular'], spending = [], strategies = ['hasty'] }",
+    ];
+    desk.ok(&[&["compare", "bilbos-hill", BASELINE_ONLY, "--battles=80", "--out=out"], &edits[..]]
+        .concat());
+    let matchups = desk.table("out/matchups.csv");
+    let low = |player, opponent| {
+        matchups
+            .row(&[("player", player), ("opponent", opponent), ("side", "both")])
+            .number("score_low")
+    };
+    assert!(low("hasty", "regular/balanced") > 0.55);
+    assert!(low("regular/balanced", "random/balanced") > 0.9);
+}
+
+#[test]
+fn buyoff_vs_boost_tries_each_reading_of_pips_on_every_scenario() {
+    let desk = Desk::new();
+    desk.ok(&["compare", "buyoff-vs-boost", "--battles=300", "--out=out"]);
+    let (verdicts, spending) = (desk.table("out/verdicts.csv"), desk.table("out/spending.csv"));
+    assert_eq!(verdicts.0.len(), 15);
+    assert_eq!(spending.sum("per_battle", &[("player", "buy-off"), ("item", "morale_boost")]), 0.0);
+    assert_eq!(spending.sum("per_battle", &[("player", "boost"), ("item", "pip_buyoff")]), 0.0);
+    let best = |variant| {
+        ["verdict", "player"].map(|heading| verdicts.row(&[("variant", variant)]).text(heading))
+    };
+    assert_eq!(best("haunt at meeting"), ["best", "buy-off"]);
+    for reading in ["once", "redraw"] {
+        let row = verdicts.row(&[("variant", &format!("{reading} at meeting"))]);
+        assert!(row.number("score_high") < 0.7, "{row:?}");
     }
 }
 

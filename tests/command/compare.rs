@@ -88,6 +88,10 @@ fn its_battles_are_those_of_run_and_each_can_be_replayed() {
         row.number("wins")
     );
 
+    desk.refused(
+        &["replay", "out", "--battle=1", "--player", seats[0]],
+        &["--player confederate=NAME", "`stand/none`"],
+    );
     desk.ok(&["compare", "out", "--out=again"]);
     desk.assert_same_files("out", "again");
     desk.refused(&["compare", "study.toml", "--out=run"], &["results of `run`", "--out"]);
@@ -104,7 +108,7 @@ fn a_swap_of_seats_is_one_trial_so_twins_split_every_pair_evenly() {
     assert_eq!(both.text("score"), "0.5");
     assert!(both.number("score_high") < 0.505, "two sets of 500 battles would give 0.53");
     assert!(
-        printed.contains("Too close to call") && printed.ends_with("battles to settle."),
+        printed.contains("Too close to call") && printed.ends_with("may be playing alike."),
         "{printed}"
     );
     let verdicts = desk.table("out/verdicts.csv");

@@ -41,6 +41,9 @@ fn battles_given_as_a_flag_limit_a_precision_and_it_says_so() {
     let desk = Desk::with_study(&firefight());
     let printed = unwrapped(&desk.ok(&["run", "study.toml", "--precision=0.001", "--battles=250"]));
     assert!(printed.contains("250 battles") && printed.contains("ran out"), "{printed}");
+    let quiet =
+        desk.attempt(&["run", "study.toml", "--precision=0.001", "--battles=250", "--quiet"]);
+    assert!(quiet.code == 0 && quiet.err.contains("raise --battles"), "{}", quiet.err);
     for bad in ["0", "5", "-0.1", "nan", "0,01"] {
         desk.refused(&["run", "study.toml", "--precision", bad], &["half a percent is 0.005"]);
     }

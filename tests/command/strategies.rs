@@ -26,6 +26,15 @@ fn an_unknown_strategy_knob_or_brigade_is_refused_with_what_would_do() {
         &["base = \"miser\""],
     );
     refused("strategies.hoard.reserve = 2", &["built-in player", "base = \"hoard\""]);
+    refused(
+        "strategies.miser.reserve = 2\nsweep.'strategies.misr.reserve' = [0, 4]",
+        &["nobody plays", "did you mean `miser`?"],
+    );
+    refused(
+        "strategies.miser.reserve = 2\nplayers.union = 'expert/miser'",
+        &["tactics = \"expert\""],
+    );
+    refused("players.union.brigades.Cavalry.spending = 'hoard'", &["whole side"]);
     refused("strategies = { a = 'b', b = 'a' }", &["loop"]);
 }
 

@@ -102,7 +102,7 @@ impl Tournament {
             if let Some(stop) = plan.stop(&tournament) {
                 return Self { stop, ..tournament };
             }
-            expect(wave.last(), plan.to_come(&tournament, wave.last(), battles));
+            expect(wave.last(), plan.battles_left(&tournament, wave.last(), battles));
         }
         tournament
     }
@@ -175,6 +175,12 @@ impl Tournament {
         (0..3).flat_map(move |first| {
             (0..3).map(move |second| ([first, second], results[first][second]))
         })
+    }
+
+    /// Whether each won from one seat just what it lost from the other, on every battle's dice.
+    pub fn always_level(&self, player: usize, opponent: usize) -> bool {
+        self.outcomes(player, opponent)
+            .all(|([first, second], battles)| battles == 0 || first + second == 2)
     }
 
     /// The player's losses, draws and wins.

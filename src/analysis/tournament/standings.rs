@@ -14,7 +14,8 @@ pub enum Call {
     Best { player: usize, rival: usize },
     /// Every player is beaten by another.
     NoBest,
-    /// Nobody is known to beat `player`, but nor is it known to beat `rival`.
+    /// Nobody is known to beat `player`, but nor is it known to beat `rival`, which would take
+    /// longest to settle.
     TooClose { player: usize, rival: usize, needed: Needed },
 }
 
@@ -55,20 +56,19 @@ impl Tournament {
     }
 
     pub fn call(&self) -> Call {
-        let hardest = |player| {
-            let scores =
-                self.opponents(player).map(|other| (other, self.head_to_head(player, other)));
-            scores.min_by(|a, b| a.1.low.total_cmp(&b.1.low)).expect("a tournament has two players")
-        };
         let is_unbeaten =
             |&player: &usize| self.opponents(player).all(|other| !self.beats(other, player));
         let Some(player) = self.ranking().into_iter().find(is_unbeaten) else {
             return Call::NoBest;
         };
-        match hardest(player) {
-            (rival, score) if score.low > 0.5 => Call::Best { player, rival },
-            (rival, score) => Call::TooClose { player, rival, needed: self.needed(score) },
+        let scores = self.opponents(player).map(|rival| (rival, self.head_to_head(player, rival)));
+        let open = scores.clone().filter(|(_, score)| score.low <= 0.5);
+        let needs = open.map(|(rival, score)| (rival, self.needed(score)));
+        if let Some((rival, needed)) = needs.max_by_key(|(_, needed)| needed.battles) {
+            return Call::TooClose { player, rival, needed };
         }
+        let closest = scores.min_by(|a, b| a.1.value.total_cmp(&b.1.value));
+        Call::Best { player, rival: closest.expect("a tournament has two players").0 }
     }
 
     fn needed(&self, score: Estimate) -> Needed {

@@ -61,3 +61,9 @@ fn a_lead_that_would_do_alone_is_not_enough_among_many_pairings() {
     tournament.pairings_judged = 20;
     assert!(!tournament.beats(0, 1));
 }
+
+#[test]
+fn it_is_the_closest_open_pairing_that_must_be_settled() {
+    let call = tournament(3, &[(0, 1, 490), (0, 2, 502), (1, 2, 470)]).call();
+    assert!(matches!(call, Call::TooClose { player: 2, rival: 0, .. }), "{call:?}");
+}

@@ -17,6 +17,17 @@ const NUDGES_A_ROUND: u64 = 16;
 const PACE: f64 = 30.0;
 const FASTEST: f64 = 1.5;
 
+const BATTLES_A_ROUND: u64 = 2 * BATTLES_A_BOUT * NUDGES_A_ROUND;
+
+/// How much of a budget a climb could use.
+pub fn battles_used(regimen: &Regimen, budget: u64) -> u64 {
+    if regimen.knobs.iter().all(|knob| knob.is_whole) {
+        0
+    } else {
+        budget - budget % BATTLES_A_ROUND
+    }
+}
+
 pub fn climb(
     gym: &mut Gym<'_, impl Watcher>,
     regimen: &Regimen,
@@ -26,7 +37,7 @@ pub fn climb(
     // A whole step in one of the others is too coarse to be a nudge; scouting has tried them.
     let knobs: Vec<_> = regimen.knobs.iter().copied().filter(|knob| !knob.is_whole).collect();
     let mut values: Vec<_> = knobs.iter().map(|knob| regimen.value(from, knob)).collect();
-    let rounds = if knobs.is_empty() { 0 } else { budget / (2 * BATTLES_A_BOUT * NUDGES_A_ROUND) };
+    let rounds = budget / BATTLES_A_ROUND;
     let first_pace = (PACE / ((rounds * NUDGES_A_ROUND) as f64).sqrt()).min(FASTEST);
     let mut dice = gym.dice();
 

@@ -17,7 +17,7 @@ use crate::engine::BOTH;
 use crate::stats::Estimate;
 use crate::study::{Player, Study};
 
-// Shares of the budget. The rest goes on choosing among the finalists.
+// Shares of the budget. Scouting gets what a climb cannot use, and the rest goes on the finalists.
 const SCOUTING: f64 = 0.3;
 const CLIMBING: f64 = 0.6;
 /// A knob that has climbed by fewer steps than one of these may only have wandered.
@@ -53,8 +53,10 @@ pub fn train(study: &Study, regimen: Regimen, watcher: &impl Watcher) -> Trainin
     let share = |share: f64| (regimen.budget as f64 * share) as u64;
     watcher.expects(regimen.budget + (2 + tricks.len() as u64) * gym.fixtures() * study.battles);
 
-    let scouted = scout::scout(&mut gym, &regimen, &tricks, share(SCOUTING));
-    let climbed = climb::climb(&mut gym, &regimen, &scouted, share(CLIMBING));
+    let climbing = climb::battles_used(&regimen, share(CLIMBING));
+    let scouting = share(SCOUTING + CLIMBING) - climbing;
+    let scouted = scout::scout(&mut gym, &regimen, &tricks, scouting);
+    let climbed = climb::climb(&mut gym, &regimen, &scouted, climbing);
     let [plain, fairly_plain] =
         DRIFTS.map(|steps| regimen.without_drift(&climbed, &scouted, steps));
     // The plainer of two that do as well comes first, and so wins.

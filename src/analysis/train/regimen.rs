@@ -100,7 +100,10 @@ impl Regimen {
                     false => format!("there is no knob called `{name}`"),
                 };
                 return Err(Problem::new(why)
-                    .note(format!("`sandtable knobs {}` shows every knob", study.system.name))
+                    .note(format!(
+                        "`sandtable knobs {}` shows every knob, and which players read it",
+                        study.system.name
+                    ))
                     .help(suggest(name, open.iter().map(|knob| knob.name))));
             }
         }
@@ -158,7 +161,8 @@ impl Regimen {
         values
             .into_iter()
             .for_each(|(knob, value)| player.turn(self.brigade.as_deref(), knob, value));
-        player
+        // A brigade whose knobs have all been turned back needs no entry of its own.
+        if self.moves(&player).next().is_none() { self.start.clone() } else { player }
     }
 
     /// Each knob in training that `player` has moved from the start, and by how many steps.

@@ -1,7 +1,7 @@
 //! What a comparison found, in plain words, up to the verdict.
 
 use super::Named;
-use crate::analysis::{Call, Comparison, Seats, Stop};
+use crate::analysis::{Call, Comparison, Seats};
 use crate::engine::Flow;
 use crate::output::preamble;
 use crate::output::prose::{columns, paragraph, percent, range, sections};
@@ -43,20 +43,16 @@ fn heading(comparison: &Comparison<'_>) -> String {
         (1, 1) => String::new(),
         (held, variants) if held == variants => format!(", under each of {variants} variants"),
         (held, variants) => format!(
-            ", in {} for {variants} variants, since some change only who plays",
+            ", in {} for {variants} variants, since some are the same but for who plays",
             counted(held, "tournament")
         ),
     };
-    let stops = || all.iter().map(|held| held.tournament.stop);
-    let stop = stops()
-        .find(|&stop| stop == Stop::AllPlayed)
-        .or(stops().find(|&stop| stop == Stop::Precise));
     let played = format!(
         "{}. Each pair plays {up_to}{} and then the same again with the seats swapped{variants} (seed {}). A score is the share of battles won, counting a draw as half.{}",
         counted(study.entrants.len(), "player"),
         counted(most, "battle"),
         study.seed,
-        preamble::why_stopped(&study.plan, stop.unwrap_or(Stop::Verdict))
+        preamble::why_stopped(&study.plan, comparison.stop())
     );
     preamble::heading(study, &played)
 }
@@ -107,11 +103,11 @@ impl Named<'_> {
         });
         let dominated = match &dominated.collect::<Vec<_>>()[..] {
             [] => {
-                "No player is known to be dominated, that is, outdone by another against everyone."
+                "No player is known to be dominated: beaten by one that does about as well or better against everyone else."
                     .to_owned()
             }
             some => format!(
-                "Dominated, that is, outdone by another against everyone: {}.",
+                "Dominated, that is, beaten by one that does about as well or better against everyone else: {}.",
                 listed(some)
             ),
         };
@@ -136,9 +132,13 @@ impl Named<'_> {
             let mut name = Some(self.names[player].clone());
             for (purchase, item) in vocabulary.purchases.iter().enumerate() {
                 let points = tournament.booked(player, Seats::Both, Flow::Spent(purchase));
-                if points >= LEAST_TOLD {
-                    let each = tournament.gained(player, Seats::Both, purchase) / points;
-                    let bought = format!("{each:.2} {}", vocabulary.gains[purchase]);
+                let (gained, gain) =
+                    (tournament.gained(player, Seats::Both, purchase), vocabulary.gains[purchase]);
+                if points >= LEAST_TOLD || (points == 0.0 && gained >= LEAST_TOLD) {
+                    let bought = match points > 0.0 {
+                        true => format!("{:.2} {gain}", gained / points),
+                        false => format!("free: {gained:.1} {gain} a battle"),
+                    };
                     rows.push(vec![
                         name.take().unwrap_or_default(),
                         (*item).to_owned(),

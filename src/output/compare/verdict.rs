@@ -19,25 +19,34 @@ pub fn verdict(comparison: &Comparison<'_>) -> String {
         .iter()
         .take(MOST_TOLD)
         .map(|named| paragraph(2, under(named)) + &paragraph(6, &named.call()));
-    let each = format!("Under each variant\n{}", each.collect::<String>());
+    let rest = (named.len() > MOST_TOLD).then(|| paragraph(2, "verdicts.csv has the rest."));
+    let each = format!("Under each variant\n{}", each.chain(rest).collect::<String>());
     sections([each, skill, format!("Verdict\n{}", paragraph(2, &overall(&named)))])
 }
 
 fn overall(all: &[Named<'_>]) -> String {
     let (names, calls): (_, Vec<_>) =
         (all[0].names, all.iter().map(|named| named.held.tournament.call()).collect());
-    let count = |is_it: &dyn Fn(&Call) -> bool| calls.iter().filter(|call| is_it(call)).count();
     let mut parts = Vec::new();
     for (entrant, name) in names.iter().enumerate() {
-        match count(&|call| matches!(call, Call::Best { player, .. } if *player == entrant)) {
-            0 => {}
-            wins if wins == all.len() => {
-                return format!("{name} is the best under all {wins} variants.");
+        let score = |(named, call): (&Named<'_>, &Call)| match *call {
+            Call::Best { player, rival } if player == entrant => {
+                Some(named.held.tournament.head_to_head(player, rival).value)
             }
-            wins => parts.push(format!("{name} is the best under {wins}")),
+            _ => None,
+        };
+        let scores: Vec<_> = all.iter().zip(&calls).filter_map(score).collect();
+        let [least, most] =
+            [f64::min, f64::max].map(|pick| scores.iter().copied().reduce(pick).map(percent));
+        if let Some((least, most)) = least.zip(most) {
+            let span = if least == most { least } else { format!("{least} to {most}") };
+            parts.push(format!(
+                "{name} is the best under {} (scoring {span} against its closest rival)",
+                scores.len()
+            ));
         }
     }
-    match count(&|call| *call == Call::NoBest) {
+    match calls.iter().filter(|&&call| call == Call::NoBest).count() {
         0 => {}
         rings => parts.push(format!("no player is best under {rings}")),
     }
@@ -47,16 +56,16 @@ fn overall(all: &[Named<'_>]) -> String {
     });
     if let Some(most) = needed.clone().max_by_key(|needed| needed.battles) {
         parts.push(format!(
-            "it is too close to call under {}, where {}",
+            "it is too close to call under {} (for the closest, {})",
             needed.count(),
             to_settle(most)
         ));
     }
-    format!("Of the {} variants, {}.", all.len(), listed(&parts))
+    format!("Across the {} variants, {}.", all.len(), listed(&parts))
 }
 
 fn to_settle(needed: Needed) -> String {
-    let battles = counted(needed.battles, "battle");
+    let battles = counted(needed.battles, "battle") + " in all";
     match needed.is_a_floor {
         true => format!("it would take at least {battles} to settle"),
         false => format!("about {battles} would settle it, if the gap is as large as it looks"),
@@ -84,8 +93,14 @@ impl Named<'_> {
             }
             Call::TooClose { player, rival, needed } => {
                 let score = tournament.head_to_head(player, rival);
+                let alike = match tournament.always_level(player, rival) {
+                    true => {
+                        " They came out level in every pair of battles, so they may be playing alike."
+                    }
+                    false => "",
+                };
                 format!(
-                    "Too close to call: neither {} nor {} scores more than {}% against the other, and {}.",
+                    "Too close to call: neither {} nor {} scores more than {}% against the other, and {}.{alike}",
                     names[player],
                     names[rival],
                     bound(score.high.max(1.0 - score.low), f64::ceil),
@@ -102,24 +117,19 @@ impl Named<'_> {
             percent(expert_score.value),
             range(expert_score)
         );
-        match (score.low > 0.5, expert_score.low > 0.5, expert_score.high < 0.5) {
-            (_, _, true) => {
-                format!("Warning: this answer depends on skill. {figures}, and so loses.")
-            }
-            (false, true, _) => {
-                format!("Warning: this answer depends on skill. {figures}, and so wins.")
-            }
-            (true, true, _) if expert_score.high < score.low || score.high < expert_score.low => {
+        let (wins, loses) = (expert_score.low > 0.5, expert_score.high < 0.5);
+        match (score.is_apart_from(expert_score), wins) {
+            (true, true) if score.low > 0.5 => {
                 format!("{figures}. It still wins, but by how much depends on skill.")
             }
-            (true, true, _) => format!("{figures}. It still wins."),
-            (true, false, _) if expert_score.high < score.low => {
-                format!(
-                    "Warning: this answer depends on skill. {figures}, which is less than before."
-                )
-            }
-            (_, false, _) => format!(
-                "{figures}. {} in each seat are too few to tell more.",
+            (true, _) => format!(
+                "Warning: this answer depends on skill. {figures}, against {} without.",
+                percent(score.value)
+            ),
+            (false, true) => format!("{figures}, so it wins among experts."),
+            (false, false) if loses => format!("{figures}, so it loses among experts."),
+            (false, false) => format!(
+                "{figures}. With {} in each seat, that is all that can be said.",
                 counted(battles, "battle")
             ),
         }

@@ -21,7 +21,7 @@ fn value(result: &VariantResult<'_>, measure: Measure) -> f64 {
 }
 
 fn heading(run: &Run<'_>) -> String {
-    let (study, sides) = (run.study, &run.baseline().outline.sides);
+    let study = run.study;
     let each = match study.variants.len() {
         1 => String::new(),
         variants => {
@@ -29,12 +29,11 @@ fn heading(run: &Run<'_>) -> String {
         }
     };
     let arena = study.arena(0);
-    let players = Side::BOTH.map(|side| format!("{} {}", sides[side], arena.players[side]));
     let plan = format!(
         "{}{each} (seed {}). Players: {}.{}",
         counted(run.battles(), "battle"),
         study.seed,
-        players.join(", "),
+        arena.describe(&arena.players),
         preamble::why_stopped(&study.plan, run.stop)
     );
     preamble::heading(study, &plan)
@@ -243,7 +242,7 @@ fn side_effects(
         let show = |value| {
             if measure.is_rate() { format!("{:.0}%", 100.0 * value) } else { format!("{value:.1}") }
         };
-        let is_sure = after.low > before.high || after.high < before.low;
+        let is_sure = after.is_apart_from(before);
         (is_sure && (after.value - before.value).abs() >= noticeable)
             .then(|| format!("{words} go from {} to {}", show(before.value), show(after.value)))
     };
@@ -265,9 +264,7 @@ fn skill(run: &Run<'_>) -> String {
     );
     let warning = match (run.baseline().favours(), experts.baseline().favours()) {
         (Some(own), Some(expert)) if own != expert => " Warning: who is favoured depends on skill.",
-        _ if expert.high < own.low || own.high < expert.low => {
-            " Warning: the balance depends on skill."
-        }
+        _ if own.is_apart_from(expert) => " Warning: the balance depends on skill.",
         _ => "",
     };
     let mut text = format!("Check of skill, in {}\n", counted(experts.battles(), "battle"));
@@ -275,21 +272,21 @@ fn skill(run: &Run<'_>) -> String {
 
     let (mut agree, mut unsure) = (0, 0);
     for variant in 1..run.variants.len() {
+        let shifts = run.shift(variant).zip(experts.shift(variant));
         match (run.helps(variant), experts.helps(variant)) {
             (Some(own), Some(expert)) if own == expert => agree += 1,
-            (Some(_), None) => unsure += 1,
-            (own, Some(expert)) => {
-                let before = own.map_or("neither side clearly", |side| &sides[side]);
+            (own, expert) if shifts.is_some_and(|(own, expert)| own.is_apart_from(expert)) => {
+                let [own, expert] = [own, expert]
+                    .map(|side| side.map_or("neither side clearly", |side| &sides[side]));
                 let name = &run.variants[variant].variant.name;
                 text += &paragraph(
                     2,
                     &format!(
-                        "Warning: \"{name}\" helps {before} above, but helps {} among experts.",
-                        sides[expert]
+                        "Warning: \"{name}\" depends on skill. It helps {own} above, but {expert} among experts."
                     ),
                 );
             }
-            (None, None) => {}
+            _ => unsure += usize::from(!run.variants[variant].variant.changes_nothing()),
         }
     }
     if agree + unsure > 0 {

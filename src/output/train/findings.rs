@@ -44,7 +44,7 @@ pub(super) fn result(Training { untrained, trained, .. }: &Training) -> String {
     let before = percent(untrained.score.value);
     if trained.player == untrained.player {
         return format!(
-            "The search found nothing better than the untrained player, which scores {before} (very likely {}%).",
+            "The search found nothing better than the untrained player, which scores {before} (very likely {}%). A larger --budget may find more.",
             range(untrained.score)
         );
     }
@@ -60,11 +60,11 @@ pub(super) fn result(Training { untrained, trained, .. }: &Training) -> String {
             100.0 * gain.value,
             range(gain)
         ),
-        _ if gain.high < 0.0 => format!(
-            "{scores} The search was misled by luck: keep the untrained player, or give it a larger --budget."
+        _ if gain.value <= 0.0 => format!(
+            "{scores} The search did not help: keep the untrained player, or give it a larger --budget."
         ),
         _ => format!(
-            "{scores} That is no clear gain: none larger than {} in 100.",
+            "{scores} That is no clear gain: this search found none larger than {} in 100, though a larger --budget may.",
             bound(gain.high, f64::ceil)
         ),
     }

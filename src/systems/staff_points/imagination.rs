@@ -51,7 +51,7 @@ impl Imagination for Variant {
         let view = View::new(&self.armies[side], world);
         match world.next_card() {
             Some(Card::Morale(_)) => ideas_for_tests(view, offer),
-            _ => ideas_for_actions(view, offer),
+            _ => ideas_for_actions(view, &self.strategies[side], offer),
         }
     }
 

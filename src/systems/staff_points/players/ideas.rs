@@ -3,6 +3,7 @@
 //! Every idea on offer takes rollouts from the others, so these are the kinds that were found to
 //! pay. Naming a target for all to fire at, and mending a whole brigade more or less, did not.
 
+use super::Strategy;
 use super::regular::is_worth_keeping;
 use crate::input::choices;
 use crate::open_table::UnitId;
@@ -94,9 +95,12 @@ pub fn ideas_for_tests(view: View<'_>, mut offer: impl FnMut(usize, Idea)) {
 }
 
 /// For a move-or-fire card. Each unit is a subject, and so is each account.
-pub fn ideas_for_actions(view: View<'_>, mut offer: impl FnMut(usize, Idea)) {
-    for unit in own_units(view).filter(|&unit| view.may_move(unit)) {
-        errands(view, unit, |errand| offer(unit, Idea::Send(unit, errand)));
+pub fn ideas_for_actions(view: View<'_>, strategy: &Strategy, mut offer: impl FnMut(usize, Idea)) {
+    for (unit, brief) in strategy.by_unit() {
+        let may_advance = view.may_move(unit) && i32::from(view.turn()) >= brief.style.advance_from;
+        if view.field().is_on_table(unit) && may_advance {
+            errands(view, unit, |errand| offer(unit, Idea::Send(unit, errand)));
+        }
     }
     for account in view.accounts.clone() {
         let can_spend = |unit: UnitId| {
@@ -134,6 +138,8 @@ fn errands(view: View<'_>, unit: UnitId, mut offer: impl FnMut(Errand)) {
         return;
     }
 
+    // First, because of two ideas that come to the same, the first is kept.
+    offer(Errand::Stand);
     let reach = one_move * FURTHEST_MOVES.min(2 * (view.cards_left() + 1));
     for (objective, position) in view.scenario.objectives.iter().zip(0..) {
         let is_near = here.is_within(objective.radius + reach, objective.at);
@@ -150,9 +156,5 @@ fn errands(view: View<'_>, unit: UnitId, mut offer: impl FnMut(Errand)) {
             is_within(enemy, profile.range + one_move) && !is_within(enemy, profile.range)
         };
         holders().filter(is_a_move_off).for_each(|enemy| offer(Errand::Engage(enemy)));
-    }
-    let has_a_target = || view.enemies.clone().any(|enemy| view.can_fire_at_afresh(unit, enemy));
-    if !(view.is_on_an_objective(unit) && has_a_target()) {
-        offer(Errand::Stand);
     }
 }

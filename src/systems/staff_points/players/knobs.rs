@@ -7,15 +7,16 @@ const THINKERS: &[&str] = &["regular", "expert"];
 const JUDGES: &[&str] = &["balanced", "pip-buyoff", "morale-boost", "rapid-fire", "hoard"];
 const BUYERS_OFF: &[&str] = &["balanced", "pip-buyoff", "rapid-fire", "hoard"];
 const BOOSTERS: &[&str] = &["balanced", "morale-boost", "rapid-fire", "hoard"];
+const CHOOSERS_OF_RAPID: &[&str] = &["balanced", "pip-buyoff", "morale-boost", "hoard"];
 
 pub const ALL: &[&[Knob]] = &[Thrift::KNOBS, Style::KNOBS, Doctrine::KNOBS];
 
 knobs! {
     /// What a brigade does with its staff points.
     pub struct Thrift for brigade {
-        /// It spends nothing until this turn has ended. 0 leaves that to the spending policy.
+        /// It spends nothing until this turn has ended. `hoard` waits half the battle at least.
         [JUDGES] hoard_until: i32 = 0, in 0..=1000, step 1;
-        /// Staff points that it keeps back for emergencies, until its last card.
+        /// Staff points that it keeps back until its last card, but for what passes `urgent_bar`.
         [JUDGES] reserve: f32 = 0.0, in 0..=1000, step 0.4;
         /// The share of the price of mending its pips that it keeps back too.
         [JUDGES] keep_back: f32 = 1.07, in 0..=100, step 0.25;
@@ -30,7 +31,7 @@ knobs! {
         /// After a resupply, it boosts its first unit to this level before it buys anything else.
         [BOOSTERS] champion: i32 = 0, in 0..=1000, step 50;
         /// Keenness to fire rapidly, on the same scale.
-        [JUDGES] rapid_fire: f32 = 1.0, in 0..=100, step 0.15;
+        [CHOOSERS_OF_RAPID] rapid_fire: f32 = 1.0, in 0..=100, step 0.15;
         /// Keenness to buy an extra volley.
         [JUDGES] extra_fire: f32 = 1.0, in 0..=100, step 0.15;
         /// Keenness to buy an extra move.
@@ -104,8 +105,8 @@ knobs! {
 knobs! {
     /// What the whole side has to agree on.
     pub struct Doctrine for side {
-        /// Imagined battles for each idea that it weighs on a card. More play better, and slower.
-        [&["expert"]] rollouts: i32 = 20, in 1..=10_000, step 0;
+        /// Imagined battles for each idea on a card, in a close battle. More play better, and slower.
+        [&["expert"]] rollouts: i32 = 44, in 1..=10_000, step 0;
         /// Units sent to stand on each objective that the enemy is near.
         [THINKERS] keepers: i32 = 2, in 0..=200, step 1;
         /// How much an enemy's distance from the objectives counts against going after it.

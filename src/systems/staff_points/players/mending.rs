@@ -62,7 +62,9 @@ impl Quartermaster {
             },
             _ => match self.care(unit, occasion) {
                 Some(Care::Nothing) => 0,
-                Some(Care::Everything) => morale.boosts_to_gain(D100 - level),
+                Some(Care::Everything) => {
+                    morale.boosts_to_gain(self.habits[unit].thrift.boost_below - level)
+                }
                 None => self.judge_boosts(view, unit, level, occasion),
             },
         }

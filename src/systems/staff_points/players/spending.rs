@@ -68,10 +68,8 @@ impl Quartermaster {
             habits[unit] = Habits {
                 thrift,
                 judges_from: match policy {
-                    Hoard if thrift.hoard_until == 0 => army.scenario.turns / 2 + 1,
-                    Balanced | PipBuyoff | MoraleBoost | RapidFire | Hoard => {
-                        thrift.hoard_until as u16 + 1
-                    }
+                    Hoard => (army.scenario.turns / 2).max(thrift.hoard_until as u16) + 1,
+                    Balanced | PipBuyoff | MoraleBoost | RapidFire => thrift.hoard_until as u16 + 1,
                     _ => u16::MAX,
                 },
                 kept_for_a_pip: if is_worth_mending {
@@ -113,6 +111,11 @@ impl Quartermaster {
     #[inline(always)]
     pub fn is_judging(&self, view: View<'_>, unit: UnitId) -> bool {
         view.turn() >= self.habits[unit].judges_from
+    }
+
+    #[inline(always)]
+    fn is_always_rapid(&self, view: View<'_>, unit: UnitId) -> bool {
+        self.always_rapid && (self.policy == SpendingName::RapidOnly || self.is_judging(view, unit))
     }
 
     #[inline(always)]
@@ -227,8 +230,9 @@ impl Quartermaster {
         let (cost, purse) =
             (view.rules.costs.of(Purchase::RapidFire), view.purse(unit) - price.points());
         let gain = (rapid - plain) * self.habits[unit].thrift.rapid_fire;
-        let is_rapid =
-            purse >= cost && (self.always_rapid || self.is_worth_it(view, unit, cost, gain, purse));
+        let is_rapid = purse >= cost
+            && (self.is_always_rapid(view, unit)
+                || self.is_worth_it(view, unit, cost, gain, purse));
         (plain > 0.0 || is_rapid || matches!(price, Price::Free)) && orders.fire(target, is_rapid)
     }
 }

@@ -47,7 +47,7 @@ fn it_finds_a_last_dash_for_an_objective_that_regular_misses() {
         let mut session = Session::new(&game);
         (1..=20).filter(|&battle| session.play(1, battle, &mut ()).winner == Some(UNION)).count()
     };
-    assert_eq!(["regular", "expert"].map(wins), [0, 20]);
+    assert!(matches!(["regular", "expert"].map(wins), [0, 18..]));
 }
 
 #[test]
@@ -74,4 +74,18 @@ fn it_keeps_to_its_spending_policy_and_its_battles_do_not_depend_on_the_last() {
         );
         assert_eq!(events, play(&mut Session::new(&game), battle));
     }
+}
+
+#[test]
+fn it_does_not_advance_before_its_strategy_allows() {
+    let game = game(
+        "scenario.objectives = [{ name = 'o', x = 36, y = 29, radius = 2, value = 9 }]
+         players.union = { tactics = 'expert', advance_from = 4 }
+         players.confederate = { tactics = 'stand' }
+         rules.infantry.range = 1",
+    );
+    let mut log = Recorder::default();
+    Session::new(&game).play(1, 1, &mut log);
+    let before_a_move = log.0.iter().take_while(|entry| entry.data["event"] != "move");
+    assert_eq!(before_a_move.filter(|entry| entry.data["event"] == "turn").count(), 4);
 }

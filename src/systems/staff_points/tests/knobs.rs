@@ -26,7 +26,11 @@ fn bought(points: i32, knobs: &str) -> Vec<String> {
 fn hoarding_ends_with_the_turn_that_is_named_and_can_be_one_brigades_own() {
     assert!(bought(40, "hoard_until = 2").is_empty());
     assert_eq!(bought(40, "hoard_until = 1"), bought(40, ""));
-    assert_eq!(bought(40, "spending = 'hoard', hoard_until = 1"), bought(40, ""));
+    assert!(
+        ["spending = 'hoard', hoard_until = 1", "spending = 'rapid-fire', hoard_until = 2"]
+            .iter()
+            .all(|knobs| bought(40, knobs).is_empty())
+    );
     let one_hoards = bought(40, "brigades = [{ name = 'A', hoard_until = 2 }]");
     assert_eq!(one_hoards, ["B rapid_fire", "B extra_fire", "B rapid_fire"]);
 }
