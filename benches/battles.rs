@@ -4,12 +4,11 @@ use criterion::{Criterion, Throughput};
 use sandtable::Study;
 
 const BATTLES: u64 = 4096;
+const EXPERT_BATTLES: u64 = 8;
 
 fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     let mut group = criterion.benchmark_group("battles");
-    group.throughput(Throughput::Elements(BATTLES));
-
     let all_cores = rayon::current_num_threads();
     let cases = [
         ("bilbos-hill, one thread", "bilbos-hill", 1),
@@ -21,9 +20,13 @@ fn main() {
             1,
         ),
     ];
-    for (label, name, threads) in cases {
-        let study = Study::open(name, &["variants=[]", &format!("battles={BATTLES}")])
-            .expect("the study is valid");
+    let usual = cases.map(|(label, name, threads)| (label, name, threads, BATTLES, "players={}"));
+    let both = "players={ union = 'expert', confederate = 'expert' }";
+    let experts = ("bilbos-hill, experts, one thread", "bilbos-hill", 1, EXPERT_BATTLES, both);
+    for (label, name, threads, battles, players) in usual.into_iter().chain([experts]) {
+        let edits = ["variants=[]", &format!("battles={battles}"), players];
+        let study = Study::open(name, &edits).expect("the study is valid");
+        group.throughput(Throughput::Elements(battles));
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .build()

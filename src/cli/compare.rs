@@ -10,7 +10,7 @@ use crate::output::compare::{documents, file_names, findings, verdict};
 pub fn compare(arguments: &CompareArguments) -> Result<Exit, Error> {
     let study = open_with_plan(&arguments.job, &arguments.plan)?;
     study.check_entrants().map_err(Error::input)?;
-    let job = Job::start(&arguments.job, &study, "compare", file_names(&study))?;
+    let job = Job::start(&arguments.job, &study, "compare", &file_names(&study))?;
     let comparison = job.play(|| analysis::compare(&study, &job.progress));
     Job::warn_if_imprecise(&study, comparison.stop());
 

@@ -48,7 +48,7 @@ impl Job {
         arguments: &JobArguments,
         study: &Study,
         command: &'static str,
-        files: Vec<String>,
+        files: &[&str],
     ) -> Result<Self, Error> {
         let path = arguments.out.clone().unwrap_or_else(|| default_folder(&study.name, command));
         check_repeat(study, &arguments.study.study, &path).map_err(Error::input)?;

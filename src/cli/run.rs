@@ -33,7 +33,8 @@ impl Watcher for Spectator<'_> {
 
 pub fn run(arguments: &RunArguments) -> Result<Exit, Error> {
     let study = open_with_plan(&arguments.job, &arguments.plan)?;
-    let job = Job::start(&arguments.job, &study, "run", file_names(&study, arguments.battles_csv))?;
+    let job =
+        Job::start(&arguments.job, &study, "run", &file_names(&study, arguments.battles_csv))?;
     let scratch = arguments.battles_csv.then(|| job.folder.scratch_file()).transpose()?;
     let log = scratch.map(|file| BattleLog::new(file, study.variants.len()));
     let spectator = Spectator { progress: &job.progress, log };

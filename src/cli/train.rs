@@ -5,7 +5,7 @@ use super::job::Job;
 use super::{Exit, open};
 use crate::analysis::{self, Regimen, Request};
 use crate::error::Error;
-use crate::output::train::{PLAYER_FILE, documents, file_names, findings};
+use crate::output::train::{FILE_NAMES, PLAYER_FILE, documents, findings};
 use crate::study::Plan;
 
 pub fn train(arguments: &TrainArguments) -> Result<Exit, Error> {
@@ -20,7 +20,7 @@ pub fn train(arguments: &TrainArguments) -> Result<Exit, Error> {
         budget: arguments.budget,
     };
     let regimen = Regimen::new(&study, &request).map_err(Error::input)?;
-    let job = Job::start(&arguments.job, &study, "train", file_names())?;
+    let job = Job::start(&arguments.job, &study, "train", FILE_NAMES)?;
     let training = job.play(|| analysis::train(&study, regimen, &job.progress));
 
     // The folder's own study names the player, so that its battles can be replayed.

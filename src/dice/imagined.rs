@@ -1,7 +1,7 @@
 //! Dice for rollouts, made to take as much luck as they can out of a comparison.
 //!
-//! - Each unit has dice of its own, so two rollouts in one world have the same luck wherever they do
-//!   the same thing. On a side's shared stream, one extra volley would hand every later roll to
+//! - Each unit has dice of its own, so two rollouts in one world have the same luck wherever they
+//!   do the same thing. On a side's shared stream, one extra volley would hand every later roll to
 //!   another unit.
 //! - From one world to the next, each die steps round its faces by a stride of its own, so a few
 //!   worlds give it a fair share of high and low rolls.

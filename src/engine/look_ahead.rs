@@ -110,7 +110,7 @@ impl<G: Imagination> LookAhead<G> {
         let closeness = 1.0 - outlook.abs();
         let budget =
             ((game.rollouts(self.side) * alive.len()) as f32 * closeness * closeness) as usize;
-        let (mut spent, mut worlds) = (0, 0..);
+        let (mut spent, mut world) = (0, 0);
         for (round, restraint) in RESTRAINTS.into_iter().enumerate() {
             if round > 0 {
                 let survivors = (alive.len() as f32 * SURVIVING) as usize;
@@ -118,20 +118,14 @@ impl<G: Imagination> LookAhead<G> {
                 alive = alive.iter().filter(|&idea| self.credit.may_help(idea)).collect();
             }
             while !alive.is_empty() && spent < budget * (round + 1) / RESTRAINTS.len() {
-                let dice = Imagined::new(seed, worlds.next().unwrap_or_default());
-                let (mut trials, mut tried) = ([(Mix::default(), 0.0); TRIALS_A_WORLD], 0);
-                for _ in 0..TRIALS_A_WORLD {
-                    let mix = self.mix_at_random(alive, restraint);
-                    // The same mix in the same world would only play out the same.
-                    if trials[..tried].iter().all(|&(other, _)| other != mix) {
-                        let steps = game.horizon();
-                        trials[tried] =
-                            (mix, self.roll_out(game, state, player, mix, dice.clone(), steps));
-                        tried += 1;
-                    }
-                }
-                self.credit.add_world(&trials[..tried]);
-                spent += tried;
+                spent += self.try_world(
+                    game,
+                    state,
+                    player,
+                    (alive, restraint),
+                    Imagined::new(seed, world),
+                );
+                world += 1;
             }
             self.credit.settle();
         }
@@ -178,12 +172,35 @@ impl<G: Imagination> LookAhead<G> {
             .collect()
     }
 
+    /// Tries some mixes on the same dice, and returns how many.
+    fn try_world(
+        &mut self,
+        game: &G,
+        state: &G::State,
+        player: &G::Player,
+        (alive, restraint): (Mix, i32),
+        dice: Imagined,
+    ) -> usize {
+        let (mut trials, mut tried) = ([(Mix::default(), 0.0); TRIALS_A_WORLD], 0);
+        for _ in 0..TRIALS_A_WORLD {
+            let mix = self.mix_at_random(alive, restraint);
+            // The same mix in the same world would only play out the same.
+            if trials[..tried].iter().all(|&(other, _)| other != mix) {
+                let worth = self.roll_out(game, state, player, mix, dice.clone(), game.horizon());
+                trials[tried] = (mix, worth);
+                tried += 1;
+            }
+        }
+        self.credit.add_world(&trials[..tried]);
+        tried
+    }
+
     /// One of the ideas on each subject, or none.
     fn mix_at_random(&mut self, alive: Mix, restraint: i32) -> Mix {
-        let mut pick = |rivals: Mix| {
+        let pick = |rivals: Mix| {
             rivals.iter().nth(self.dice.roll(rivals.len() as i32 + restraint) as usize - 1)
         };
-        by_subject(&self.ideas, alive).filter_map(&mut pick).collect()
+        by_subject(&self.ideas, alive).filter_map(pick).collect()
     }
 
     fn roll_out(

@@ -84,10 +84,6 @@ pub struct Table<T> {
 }
 
 impl<T> Table<T> {
-    pub fn file_name(&self) -> String {
-        self.name.to_owned()
-    }
-
     /// `result` gives each variant's, by its number.
     pub fn document<'a, R: Borrow<T>>(
         self,
@@ -97,7 +93,7 @@ impl<T> Table<T> {
     where
         T: 'a,
     {
-        Document::new(self.file_name(), move |file| {
+        Document::new(self.name, move |file| {
             let headings: Vec<_> = self.headings.split(',').collect();
             let mut sheet = Sheet::new(file, &headings, &study.swept)?;
             for (number, variant) in study.variants.iter().enumerate() {

@@ -52,7 +52,7 @@ fn staging_name() -> String {
 impl Folder {
     /// Makes the folder and tries it, so that a long run does not end in finding that it cannot be
     /// saved.
-    pub fn prepare(path: &Path, command: &'static str, names: Vec<String>) -> Result<Self, Error> {
+    pub fn prepare(path: &Path, command: &'static str, names: &[&str]) -> Result<Self, Error> {
         let refuse =
             |why: String| Error::input(Problem::new(why).help("choose another folder with --out"));
         if path.exists() && !path.is_dir() {
@@ -67,9 +67,9 @@ impl Folder {
             }
             last => last.map(|(_, files)| files).unwrap_or_default(),
         };
-        let names = names.into_iter().chain([MANIFEST_FILE.to_owned()]);
+        let names = names.iter().chain([&MANIFEST_FILE]);
         if let Some(foreign) = names
-            .filter(|name| !earlier.contains(name))
+            .filter(|name| earlier.iter().all(|earlier| earlier != *name))
             .map(|name| path.join(name))
             .find(|file| file.exists())
         {

@@ -56,7 +56,7 @@ pub fn climb(
             nudges.iter().map(|nudge| [1.0, -1.0].map(|way| nudged(nudge, way))).collect();
         let mut bouts = Vec::new();
         for (rivals, number) in rivals.iter().zip(round * NUDGES_A_ROUND..) {
-            let (fixture, first) = ((number % gym.fixtures()) as usize, gym.fresh(BATTLES_A_BOUT));
+            let (fixture, first) = ((number % gym.fixtures) as usize, gym.fresh(BATTLES_A_BOUT));
             bouts.extend(rivals.iter().map(|player| Bout {
                 player,
                 fixture,

@@ -18,6 +18,7 @@ const FOR_THE_MARGIN: f64 = 0.3;
 pub struct Gym<'a, W> {
     arenas: Vec<Arena>,
     seats: Vec<Side>,
+    pub fixtures: u64,
     opponent: Side,
     seed: u64,
     /// No run can reach the numbers of the search's battles, so their dice are its own.
@@ -39,16 +40,13 @@ impl<'a, W: Watcher> Gym<'a, W> {
         Self {
             arenas: regimen.variants.iter().map(|&variant| study.arena(variant)).collect(),
             seats: regimen.seats.sides().collect(),
+            fixtures: regimen.fixtures(),
             opponent: regimen.trainee_side().enemy(),
             seed: study.seed,
             next_battle: MOST_BATTLES + 1,
             played: 0,
             watcher,
         }
-    }
-
-    pub fn fixtures(&self) -> u64 {
-        (self.arenas.len() * self.seats.len()) as u64
     }
 
     pub fn played(&self) -> u64 {
@@ -106,7 +104,7 @@ impl<'a, W: Watcher> Gym<'a, W> {
             .take_while(|&count| count > winners)
             .count() as u64;
         for _ in 0..rounds {
-            let fixtures = self.fixtures();
+            let fixtures = self.fixtures;
             let battles = (budget / rounds / fixtures / field.len() as u64).max(1);
             let first = self.fresh(battles);
             let bouts = field.iter().flat_map(|(player, _)| {
@@ -124,7 +122,7 @@ impl<'a, W: Watcher> Gym<'a, W> {
 
     /// Plays battles 1 to `battles`, as `run` would. Each player is compared with the first.
     pub fn confirm(&self, players: Vec<(String, Player)>, battles: u64) -> Vec<Showing> {
-        let full_marks = 2 * self.fixtures();
+        let full_marks = 2 * self.fixtures;
         let mut totals = vec![(Rate::default(), BTreeMap::<i64, u64>::new()); players.len()];
         for wave in Wave::covering(1, battles) {
             let marks: Vec<_> =
@@ -159,7 +157,7 @@ impl<'a, W: Watcher> Gym<'a, W> {
     /// For each battle, added up over the fixtures, which share its dice.
     fn half_points(&self, player: &Player, wave: Wave) -> Vec<u64> {
         let mut marks = vec![0; wave.count];
-        for fixture in 0..self.fixtures() as usize {
+        for fixture in 0..self.fixtures as usize {
             let (outcomes, seat) = self.play(player, fixture, wave);
             for (marks, outcome) in marks.iter_mut().zip(outcomes) {
                 *marks += Verdict(outcome.winner).half_points(seat);

@@ -1,7 +1,7 @@
 //! `train`: searches a player's knobs for the best reply to the other side.
 //!
 //! The search scouts for large changes and cheap tricks, and then climbs by small ones. Whatever it
-//! finds has been picked for its luck as well, so it is confirmed on dice that the search never saw.
+//! finds has been picked for its luck as well, so it is confirmed on fresh dice.
 
 mod climb;
 mod gym;
@@ -51,7 +51,7 @@ pub fn train(study: &Study, regimen: Regimen, watcher: &impl Watcher) -> Trainin
     let mut gym = Gym::new(study, &regimen, watcher);
     let (start, tricks) = (regimen.start.clone(), regimen.tricks(study));
     let share = |share: f64| (regimen.budget as f64 * share) as u64;
-    watcher.expects(regimen.budget + (2 + tricks.len() as u64) * gym.fixtures() * study.battles);
+    watcher.expects(regimen.budget + (2 + tricks.len() as u64) * gym.fixtures * study.battles);
 
     let climbing = climb::battles_used(&regimen, share(CLIMBING));
     let scouting = share(SCOUTING + CLIMBING) - climbing;

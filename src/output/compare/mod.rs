@@ -8,7 +8,6 @@ pub use findings::findings;
 pub use verdict::verdict;
 
 use super::Document;
-use super::cells::Table;
 use crate::analysis::{Comparison, Held};
 use crate::study::Study;
 
@@ -31,8 +30,8 @@ impl<'a> Named<'a> {
     }
 }
 
-pub fn file_names(study: &Study) -> Vec<String> {
-    tables::all(study).iter().map(Table::file_name).collect()
+pub fn file_names(study: &Study) -> Vec<&'static str> {
+    tables::all(study).iter().map(|table| table.name).collect()
 }
 
 pub fn documents<'a>(comparison: &'a Comparison<'a>) -> Vec<Document<'a>> {

@@ -2,6 +2,7 @@
 
 mod battle_log;
 mod findings;
+mod skill;
 mod tables;
 
 pub use battle_log::BattleLog;
@@ -13,11 +14,11 @@ use super::folder::{BATTLES_FILE, SKILL_CHECK_FILE};
 use crate::analysis::Run;
 use crate::study::Study;
 
-pub fn file_names(study: &Study, with_battles: bool) -> Vec<String> {
+pub fn file_names(study: &Study, with_battles: bool) -> Vec<&'static str> {
     let tables = tables::all(study.compile(0).outline().vocabulary);
-    let check = study.plan.skill_check.map(|_| SKILL_CHECK_FILE.to_owned());
-    let log = with_battles.then(|| BATTLES_FILE.to_owned());
-    tables.iter().map(Table::file_name).chain(check).chain(log).collect()
+    let check = study.plan.skill_check.map(|_| SKILL_CHECK_FILE);
+    let log = with_battles.then_some(BATTLES_FILE);
+    tables.iter().map(|table| table.name).chain(check).chain(log).collect()
 }
 
 pub fn documents<'a>(run: &'a Run<'a>, log: Option<BattleLog>) -> Vec<Document<'a>> {

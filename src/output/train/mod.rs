@@ -14,10 +14,7 @@ use crate::study::Study;
 pub const PLAYER_FILE: &str = "player.toml";
 const SCORES_FILE: &str = "training.csv";
 const KNOBS_FILE: &str = "knobs.csv";
-
-pub fn file_names() -> Vec<String> {
-    [PLAYER_FILE, SCORES_FILE, KNOBS_FILE].map(str::to_owned).into()
-}
+pub const FILE_NAMES: &[&str] = &[PLAYER_FILE, SCORES_FILE, KNOBS_FILE];
 
 pub fn documents<'a>(study: &'a Study, training: &'a Training) -> Vec<Document<'a>> {
     vec![

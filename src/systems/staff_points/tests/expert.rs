@@ -47,7 +47,7 @@ fn it_finds_a_last_dash_for_an_objective_that_regular_misses() {
         let mut session = Session::new(&game);
         (1..=20).filter(|&battle| session.play(1, battle, &mut ()).winner == Some(UNION)).count()
     };
-    assert!(matches!(["regular", "expert"].map(wins), [0, 18..]));
+    assert!(matches!(["regular", "expert"].map(wins), [0, 18..=20]));
 }
 
 #[test]
