@@ -47,7 +47,7 @@ pub(super) fn play<'a>(
 ) -> Run<'a> {
     let mut run = Run { study, variants: Vec::new(), stop: Stop::AllPlayed, by_experts: None };
     let (mut totals, variants) = (vec![None; study.variants.len()], study.variants.len() as u64);
-    watcher.expects(battles * variants);
+    watcher.expects(plan.battles_expected(battles) * variants);
     for wave in plan.waves(battles) {
         for (total, result) in totals.iter_mut().zip(run.variants.drain(..)) {
             *total = Some((result.outline, result.tally));

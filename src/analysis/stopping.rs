@@ -46,6 +46,11 @@ impl Plan {
         (widest(evidence) <= self.precision?).then_some(Stop::Precise)
     }
 
+    /// A guess at all the battles, before any is played. An even match takes about 1 / precision².
+    pub(super) fn battles_expected(&self, most: u64) -> u64 {
+        self.precision.map_or(most, |precision| most.min(precision.powi(-2) as u64))
+    }
+
     /// A guess at the battles still to come, for the progress bar.
     pub(super) fn battles_left(&self, evidence: &impl Evidence, played: u64, most: u64) -> u64 {
         let for_precision = |precision: f64| played as f64 * (widest(evidence) / precision).powi(2);

@@ -22,7 +22,7 @@ pub fn why_stopped(plan: &Plan, stop: Stop) -> String {
             format!(" Play stopped when every score was known to within {precision}{or_sooner}.")
         }
         (_, Some(_)) => " The battles ran out before the precision was reached.".to_owned(),
-        _ if plan.until_verdict => " The battles ran out before there was a verdict.".to_owned(),
+        _ if plan.until_verdict => " The battles ran out before every verdict was in.".to_owned(),
         _ => String::new(),
     };
     why + if plan.until_verdict {

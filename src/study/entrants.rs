@@ -48,7 +48,9 @@ pub fn read(
         })?;
         entrants.push(name.to_owned());
     }
-    check(&entrants).map(|()| entrants).map_err(|problem| problem.at(&compare.node.origin))
+    let lists = compare.node.entries();
+    let origin = lists.last().map_or(&compare.node.origin, |list| &list.node.origin);
+    check(&entrants).map(|()| entrants).map_err(|problem| problem.at(origin))
 }
 
 pub fn check(entrants: &[String]) -> Result<(), Problem> {

@@ -96,7 +96,7 @@ impl Tournament {
             let each_pair = ((played + to_come) * later as u64).saturating_add(to_come);
             watcher.expects(each_pair.saturating_mul(2 * Self::pairings(players) as u64));
         };
-        expect(0, battles);
+        expect(0, plan.battles_expected(battles));
         for wave in plan.waves(battles) {
             tournament.play(&compile, seed, wave, watcher);
             if let Some(stop) = plan.stop(&tournament) {
