@@ -43,7 +43,7 @@ impl Plan {
         if self.until_verdict && evidence.has_verdict() {
             return Some(Stop::Verdict);
         }
-        (widest(evidence) <= self.precision?).then_some(Stop::Precise)
+        (self.precision? >= widest(evidence)).then_some(Stop::Precise)
     }
 
     /// A guess at all the battles, before any is played. An even match takes about 1 / precision².

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::Stop;
 use super::stopping::Evidence;
 use crate::batch::{self, Contest, Tally, Verdict, Watcher, Wave};
-use crate::engine::{Flow, Outline, Side};
+use crate::engine::{BOTH, Flow, Outline, Side};
 use crate::stats::{Confidence, Estimate, Rate};
 use crate::study::Plan;
 
@@ -25,6 +25,14 @@ pub enum Seats {
 
 impl Seats {
     pub const ALL: [Self; 3] = [Self::One(Side::First), Self::One(Side::Second), Self::Both];
+
+    /// A side's name, or "both".
+    pub fn name(self, sides: &[String; 2]) -> &str {
+        match self {
+            Self::One(side) => &sides[side],
+            Self::Both => BOTH,
+        }
+    }
 
     pub fn sides(self) -> impl Iterator<Item = Side> + Clone {
         Side::BOTH.into_iter().filter(move |&side| self == Self::Both || self == Self::One(side))

@@ -11,9 +11,7 @@ mod scout;
 pub use regimen::{Regimen, Request};
 
 use self::gym::Gym;
-use super::Seats;
 use crate::batch::Watcher;
-use crate::engine::BOTH;
 use crate::stats::Estimate;
 use crate::study::{Player, Study};
 
@@ -83,9 +81,6 @@ pub fn train(study: &Study, regimen: Regimen, watcher: &impl Watcher) -> Trainin
 impl Training {
     /// "union", or "both".
     pub fn seats(&self) -> &str {
-        match self.regimen.seats {
-            Seats::One(side) => &self.sides[side],
-            Seats::Both => BOTH,
-        }
+        self.regimen.seats.name(&self.sides)
     }
 }

@@ -3,7 +3,7 @@
 use super::Named;
 use crate::analysis::{Call, Seats, Tournament};
 use crate::batch::SideTally;
-use crate::engine::{BOTH, Flow};
+use crate::engine::Flow;
 use crate::output::cells::{Row, Table, estimate, number, text};
 use crate::output::folder::SKILL_CHECK_FILE;
 use crate::study::Study;
@@ -41,10 +41,7 @@ pub fn all<'a>(study: &Study) -> Vec<Table<Named<'a>>> {
 }
 
 fn side(tournament: &Tournament, seats: Seats) -> String {
-    match seats {
-        Seats::One(side) => text(&tournament.outline.sides[side]),
-        Seats::Both => BOTH.to_owned(),
-    }
+    text(seats.name(&tournament.outline.sides))
 }
 
 /// Each player in each seat and in both, with the cells that say so.

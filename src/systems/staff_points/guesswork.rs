@@ -1,7 +1,7 @@
 //! Fills in what one side cannot see, from what it has seen and its own dice.
 
 use super::game::{Brigade, Variant};
-use super::rules::{Pips, SupplyCounts};
+use super::rules::Pips;
 use super::sequence::Card;
 use super::state::{Sheet, State};
 use crate::dice::{D100, Roll};
@@ -33,12 +33,7 @@ impl State {
         const MOST_ROLLED: i64 = 8;
 
         let rules = &game.rules(brigade.side).supply;
-        let units = match rules.counts {
-            SupplyCounts::OnTable => {
-                brigade.units.iter().filter(|&&unit| self.field.is_on_table(unit)).count()
-            }
-            SupplyCounts::Starting => brigade.units.len(),
-        };
+        let units = rules.units_counted(brigade, &self.field);
         let in_all = game.shared_rules().sequence.resupply * i32::from(game.scenario.turns);
         let resupplies = i64::from(in_all - self.cards_to_come[Card::Resupply.kind()]);
         let rolled = resupplies.min(MOST_ROLLED);

@@ -7,8 +7,19 @@ use super::players::Commander;
 use super::rules::{Supply, SupplyBand, SupplyCounts};
 use crate::dice::{D100, Dice, Purpose, Roll};
 use crate::engine::Observer;
+use crate::open_table::Field;
 
 impl Supply {
+    /// The units for which a brigade draws points.
+    pub fn units_counted(&self, brigade: &Brigade, field: &Field) -> usize {
+        match self.counts {
+            SupplyCounts::OnTable => {
+                brigade.units.iter().filter(|&&unit| field.is_on_table(unit)).count()
+            }
+            SupplyCounts::Starting => brigade.units.len(),
+        }
+    }
+
     /// What a band of the table gives a brigade of so many units.
     pub fn points(&self, band: &SupplyBand, units: i64) -> i64 {
         if units == 0 && !self.plus_when_empty {
@@ -42,12 +53,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
     /// variants.
     fn roll_supply(&mut self, brigade: &Brigade) {
         let rules = &self.game.rules(brigade.side).supply;
-        let units = match rules.counts {
-            SupplyCounts::OnTable => {
-                brigade.units.iter().filter(|&&unit| self.state.field.is_on_table(unit)).count()
-            }
-            SupplyCounts::Starting => brigade.units.len(),
-        };
+        let units = rules.units_counted(brigade, &self.state.field);
         let roll = self.dice.of(Purpose::Supply, brigade.side).roll(D100);
         let band = rules.table.look_up(roll);
         let received = rules.points(band, units as i64);

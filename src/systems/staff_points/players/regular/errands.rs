@@ -70,10 +70,11 @@ impl Regular {
         let view = orders.view();
         let (objective, here) =
             (&view.scenario.objectives[usize::from(position)], view.place(unit));
-        !orders.is_done() && !here.is_within(objective.radius, objective.at) && {
-            let station = self.station(objective, here, unit);
-            self.go(orders, quartermaster, unit, station)
+        if here.is_within(objective.radius, objective.at) {
+            return false;
         }
+        let station = self.station(objective, here, unit);
+        self.go(orders, quartermaster, unit, station)
     }
 
     fn fire_or_unlimber(
