@@ -175,6 +175,18 @@ fn regular_takes_cover_only_if_cover_helps() {
 }
 
 #[test]
+fn an_objective_to_press_on_to_does_not_keep_regular_from_better_cover() {
+    let mut table = Tabletop::new(
+        "scenario.terrain = [{ name = 'w', kind = 'wall', x = 26, y = 28, width = 8, depth = 2 }]
+         scenario.objectives = [{ name = 'o', x = 4, y = 29, radius = 3, value = 9 }]
+         rules.fire.cover = -40
+         players.union = { keepers = 0, boldness = 0.5 }",
+    );
+    union_card(&mut table, "move");
+    assert!(table.game.armies[UNION].ground.gives_cover(table.place(BLUE)));
+}
+
+#[test]
 fn regular_charges_when_the_odds_are_good_and_not_when_they_are_bad() {
     let charges = |own_level: i32, enemy_hits| {
         let mut table = Tabletop::new(&format!(

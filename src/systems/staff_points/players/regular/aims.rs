@@ -103,14 +103,12 @@ impl Regular {
             };
         }
         if !has_target {
-            self.find_a_fight(view, unit, used)
-        } else if let Some(aim) = self.press_on(view, unit) {
-            Some(aim)
-        } else if view.lore.cover_saving > 0.0 {
-            self.take_cover(view, unit)
-        } else {
-            None
+            return self.find_a_fight(view, unit, used);
         }
+        let to_cover =
+            (view.lore.cover_saving > 0.0).then(|| self.take_cover(view, unit)).flatten();
+        let aims = [to_cover, self.press_on(view, unit)].into_iter().flatten();
+        aims.max_by(|a, b| a.worth.total_cmp(&b.worth))
     }
 
     /// A doomed unit makes for home, one at the edge steps away from it, and a shaken one gets out
