@@ -1,9 +1,10 @@
 //! The public library. Whatever is here is promised to keep working, so it is kept small.
 
 use crate::analysis::{self, Run};
+use crate::batch::Measure;
 use crate::error::Error;
 use crate::stats::Estimate;
-use crate::study::{self, Measure};
+use crate::study;
 
 /// A study, read and checked, with every variant resolved.
 #[derive(Debug)]

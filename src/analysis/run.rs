@@ -2,10 +2,10 @@
 
 use super::stopping::Evidence;
 use super::{Judgement, Stop};
-use crate::batch::{self, Contest, Tally, Verdict, Watcher};
+use crate::batch::{self, Contest, Measure, Quantity, Tally, Verdict, Watcher};
 use crate::engine::{Outline, Side};
-use crate::stats::{Confidence, Estimate, Rate, paired_change};
-use crate::study::{EXPERT, Expectation, Measure, Plan, Quantity, Study, Variant};
+use crate::stats::{Confidence, Estimate, paired_change};
+use crate::study::{EXPERT, Expectation, Plan, Study, Variant};
 
 #[derive(Debug)]
 pub struct Run<'a> {
@@ -87,7 +87,7 @@ impl Evidence for Run<'_> {
             let confidence = result.confidence(1);
             [
                 result.estimate(Measure::Of(side, Quantity::WinRate), confidence),
-                result.estimate(Measure::Of(side, Quantity::Score), confidence),
+                result.estimate(Measure::score(side), confidence),
                 result.win_rate_change(side, confidence),
                 result.score_change(side, confidence),
             ]
@@ -161,7 +161,7 @@ impl VariantResult<'_> {
     }
 
     pub fn score(&self, side: Side) -> Estimate {
-        self.estimate(Measure::Of(side, Quantity::Score), self.confidence(1))
+        self.estimate(Measure::score(side), self.confidence(1))
             .expect("a run has at least one battle")
     }
 
@@ -197,44 +197,7 @@ impl VariantResult<'_> {
 
     /// Nothing if there was nothing to measure.
     pub fn estimate(&self, measure: Measure, confidence: Confidence) -> Option<Estimate> {
-        let (side, quantity) = match measure {
-            Measure::DrawRate => {
-                return self.rate(1, |verdict| u64::from(verdict.0.is_none())).estimate(confidence);
-            }
-            Measure::MeanTurns => {
-                return self
-                    .tally
-                    .turns
-                    .estimate(confidence)
-                    .map(|turns| turns.clamped(1.0, self.outline.turns as f64));
-            }
-            Measure::Of(side, quantity) => (side, quantity),
-        };
-        let own = &self.tally.sides[side];
-        match quantity {
-            Quantity::WinRate => {
-                self.rate(1, |verdict| u64::from(verdict.0 == Some(side))).estimate(confidence)
-            }
-            Quantity::Score => {
-                self.rate(2, |verdict| verdict.half_points(side)).estimate(confidence)
-            }
-            Quantity::MoraleFailureRate => own.failures.estimate(confidence),
-            Quantity::IdleRate => own.idleness.estimate(confidence),
-            Quantity::Routs => own.routs.estimate(confidence),
-            Quantity::Withdrawals => own.withdrawals.estimate(confidence),
-            Quantity::UnspentPoints => own.unspent.estimate(confidence),
-            Quantity::VictoryPoints => own.points.estimate(confidence),
-            Quantity::Count(count) => own.counts[count].estimate(confidence),
-        }
-    }
-
-    /// Marks each battle out of `full_marks` by its verdict.
-    fn rate(&self, full_marks: u64, marks: impl Fn(Verdict) -> u64) -> Rate {
-        let mut rate = Rate::default();
-        Verdict::ALL.into_iter().for_each(|verdict| {
-            rate.record(marks(verdict), full_marks, self.tally.battles_with(verdict))
-        });
-        rate
+        self.tally.estimate(measure, confidence)
     }
 
     /// The change from the baseline in the side's win rate; nothing for the baseline itself.

@@ -8,10 +8,10 @@ use rayon::prelude::*;
 
 use super::tournament::Terms;
 use super::*;
-use crate::batch::{Contest, Tally};
+use crate::batch::{Contest, Measure, Quantity, Tally};
 use crate::engine::{Axis, LogEntry, Outcome, Outline, Side};
-use crate::stats::Estimate;
-use crate::study::{Measure, Plan, Quantity, Study, from_text};
+use crate::stats::{Estimate, Reading};
+use crate::study::{Plan, Study, from_text};
 
 const SEEDS: u64 = 2000;
 const NOMINAL: RangeInclusive<usize> = 1860..=1940;
@@ -60,8 +60,14 @@ impl Contest for Reseeded {
         usize::from(u16::MAX)
     }
 
-    fn play_block(&self, _: u64, first: u64, outcomes: &mut [Outcome]) -> Tally {
-        self.0.play_block(self.1, first, outcomes)
+    fn play_block(
+        &self,
+        _: u64,
+        first: u64,
+        outcomes: &mut [Outcome],
+        readings: Option<&mut Vec<Reading>>,
+    ) -> Tally {
+        self.0.play_block(self.1, first, outcomes, readings)
     }
 
     fn replay(&self, _: u64, battle: u64) -> Vec<LogEntry> {

@@ -4,6 +4,7 @@
 use super::Tally;
 use super::counter::Counter;
 use crate::engine::{Game, Imagination, LogEntry, Outcome, Outline, Recorder, Session, Side};
+use crate::stats::Reading;
 
 /// A [`Game`] of any system.
 pub trait Contest: Send + Sync {
@@ -13,8 +14,15 @@ pub trait Contest: Send + Sync {
     /// evenly.
     fn block(&self) -> usize;
 
-    /// Plays a battle for each place in `outcomes`, numbered from `first`.
-    fn play_block(&self, seed: u64, first: u64, outcomes: &mut [Outcome]) -> Tally;
+    /// Plays a battle for each place in `outcomes`, numbered from `first`. If there is a list of
+    /// `readings`, each battle adds its own, one for each measure.
+    fn play_block(
+        &self,
+        seed: u64,
+        first: u64,
+        outcomes: &mut [Outcome],
+        readings: Option<&mut Vec<Reading>>,
+    ) -> Tally;
 
     fn replay(&self, seed: u64, battle: u64) -> Vec<LogEntry>;
 }
@@ -28,11 +36,21 @@ impl<G: Imagination> Contest for G {
         if Side::BOTH.iter().any(|&side| self.rollouts(side) > 0) { 1 } else { 256 }
     }
 
-    fn play_block(&self, seed: u64, first: u64, outcomes: &mut [Outcome]) -> Tally {
+    fn play_block(
+        &self,
+        seed: u64,
+        first: u64,
+        outcomes: &mut [Outcome],
+        mut readings: Option<&mut Vec<Reading>>,
+    ) -> Tally {
         let (mut session, mut counter) = (Session::new(self), Counter::new(&Game::outline(self)));
         for (outcome, battle) in outcomes.iter_mut().zip(first..) {
+            counter.open_battle(battle);
             *outcome = session.play(seed, battle, &mut counter);
-            counter.close_battle(battle, outcome);
+            let own = counter.close_battle(battle, outcome);
+            if let Some(readings) = &mut readings {
+                readings.extend_from_slice(own);
+            }
         }
         counter.into_tally()
     }

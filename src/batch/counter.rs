@@ -2,9 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Curve, Tally};
+use super::course::Course;
+use super::{Curve, Form, Measure, Overall, Quantity, Tally, Verdict};
 use crate::engine::{Axis, Event, Fact, Facts, Flow, Loss, Observer, Outcome, Outline, Side};
-use crate::stats::Rate;
+use crate::stats::{Rate, Reading};
+
+/// Asking players what they would have bought makes a battle a fifth slower, so it is done in only one
+/// of so many.
+const BATTLES_A_SOUNDING: u64 = 8;
 
 /// The steps along an axis that are told apart. A test beyond an end is counted at that end.
 fn steps(axis: Axis, turns: usize) -> RangeInclusive<i32> {
@@ -23,18 +28,6 @@ struct Stretch {
     most: i32,
 }
 
-/// One side's totals in the battle being played.
-#[derive(Clone, Debug, Default)]
-struct Running {
-    tests: u64,
-    failures: u64,
-    unit_turns: u64,
-    idle_turns: u64,
-    routs: u64,
-    withdrawals: u64,
-    unspent: u64,
-}
-
 pub struct Counter {
     tally: Tally,
     axes: &'static [Axis],
@@ -42,12 +35,16 @@ pub struct Counter {
     stretches: [[Stretch; Axis::ALL.len()]; 2],
     rates: Vec<Rate>,
     account_sides: Vec<Side>,
+    /// The readings of a battle in which nothing has happened yet.
+    blank: Vec<Reading>,
 
     // The battle being played. Intervals treat the battle as the unit, so its counts are kept apart
     // until it ends.
     turn: usize,
-    running: [Running; 2],
-    counts: [Vec<u64>; 2],
+    /// One for each measure.
+    readings: Vec<Reading>,
+    course: Course,
+    hears_wants: bool,
     has_failed: Vec<bool>,
     /// Failures and tests at each step.
     steps: Vec<(u32, u32)>,
@@ -65,6 +62,9 @@ impl Counter {
                 Stretch { start, least, most }
             })
         });
+        let blank: Vec<_> = Measure::recorded(outline)
+            .map(|measure| Reading { part: 0, whole: (measure.form() == Form::Mean).into() })
+            .collect();
         Self {
             tally: Tally::new(outline),
             axes: outline.vocabulary.axes,
@@ -72,36 +72,37 @@ impl Counter {
             rates: vec![Rate::default(); len],
             account_sides: outline.accounts.iter().map(|account| account.side).collect(),
             turn: 0,
-            running: Default::default(),
-            counts: Side::BOTH.map(|_| vec![0; outline.vocabulary.counts.len()]),
+            readings: blank.clone(),
+            blank,
+            hears_wants: false,
+            course: Course::new(outline.turns),
             has_failed: vec![false; outline.units.iter().sum()],
             steps: vec![(0, 0); len],
             steps_used: Vec::with_capacity(len),
         }
     }
 
-    pub fn close_battle(&mut self, battle: u64, outcome: &Outcome) {
-        self.tally.record(battle, outcome);
+    pub fn open_battle(&mut self, battle: u64) {
+        self.turn = 0;
+        self.has_failed.fill(false);
+        self.course.clear();
+        self.readings.copy_from_slice(&self.blank);
+        self.hears_wants = battle % BATTLES_A_SOUNDING == 1;
         for side in Side::BOTH {
-            let (tally, running) =
-                (&mut self.tally.sides[side], std::mem::take(&mut self.running[side]));
-            tally.failures.record(running.failures, running.tests, 1);
-            tally.idleness.record(running.idle_turns, running.unit_turns, 1);
-            tally.routs.record(running.routs);
-            tally.withdrawals.record(running.withdrawals);
-            tally.unspent.record(running.unspent);
-            tally
-                .counts
-                .iter_mut()
-                .zip(&mut self.counts[side])
-                .for_each(|(mean, count)| mean.record(std::mem::take(count)));
+            self.readings[Measure::Of(side, Quantity::Unaffordable).slot()].whole =
+                self.hears_wants.into();
         }
+    }
+
+    /// Adds the battle to the tally, and returns its readings.
+    pub fn close_battle(&mut self, battle: u64, outcome: &Outcome) -> &[Reading] {
+        self.read_outcome(outcome);
+        self.tally.record(battle, outcome, &self.readings);
         for step in self.steps_used.drain(..) {
             let (failures, tests) = std::mem::take(&mut self.steps[step]);
             self.rates[step].record(failures.into(), tests.into(), 1);
         }
-        self.has_failed.fill(false);
-        self.turn = 0;
+        &self.readings
     }
 
     pub fn into_tally(mut self) -> Tally {
@@ -115,9 +116,46 @@ impl Counter {
         self.tally
     }
 
+    /// Adds to a rate.
+    #[inline(always)]
+    fn share(&mut self, measure: Measure, part: impl Into<u64>, whole: impl Into<u64>) {
+        let reading = &mut self.readings[measure.slot()];
+        reading.part += part.into();
+        reading.whole += whole.into();
+    }
+
+    /// Adds to a mean.
+    #[inline(always)]
+    fn count(&mut self, measure: Measure, by: impl Into<u64>) {
+        self.readings[measure.slot()].part += by.into();
+    }
+
+    fn read_outcome(&mut self, outcome: &Outcome) {
+        let (overall, underdog) = (Measure::Overall, self.course.underdog());
+        let came_back = underdog.is_some() && underdog == outcome.winner;
+        self.share(Measure::DRAW_RATE, outcome.winner.is_none(), true);
+        self.count(Measure::MEAN_TURNS, outcome.turns);
+        self.share(overall(Overall::Decisiveness), self.course.decisiveness(outcome), 100_u64);
+        self.count(overall(Overall::LeadChanges), self.course.lead_changes(outcome));
+        self.share(overall(Overall::ComebackRate), came_back, true);
+        for side in Side::BOTH {
+            let (own, won) = (|quantity| Measure::Of(side, quantity), outcome.winner == Some(side));
+            let [drought, glut] = self.course.drought_and_glut(side);
+            self.share(own(Quantity::Score), Verdict(outcome.winner).half_points(side), 2_u64);
+            self.count(own(Quantity::VictoryPoints), outcome.points[side]);
+            for (win_rate, counts) in [
+                (Quantity::WinRate, true),
+                (Quantity::ComebackRate, underdog == Some(side)),
+                (Quantity::WinRateAfterDrought, drought),
+                (Quantity::WinRateAfterGlut, glut),
+            ] {
+                self.share(own(win_rate), won && counts, counts);
+            }
+        }
+    }
+
     fn note_test(&mut self, side: Side, unit: usize, failed: bool, places: [i32; Axis::ALL.len()]) {
-        self.running[side].tests += 1;
-        self.running[side].failures += u64::from(failed);
+        self.share(Measure::Of(side, Quantity::MoraleFailureRate), failed, true);
         if failed && !std::mem::replace(&mut self.has_failed[unit], true) {
             self.tally.sides[side].by_turn[self.turn - 1].first_failures += 1;
         }
@@ -134,6 +172,11 @@ impl Counter {
 }
 
 impl Observer for Counter {
+    #[inline(always)]
+    fn hears_wants(&self) -> bool {
+        self.hears_wants
+    }
+
     #[inline(always)]
     fn observe(&mut self, event: &impl Event) {
         event.facts(self);
@@ -160,25 +203,35 @@ impl Facts for Counter {
                     Loss::Destroyed => &mut turn.destroyed,
                     Loss::Withdrawn => &mut turn.withdrawn,
                 } += 1;
-                self.running[side].routs += u64::from(how == Loss::Routed);
-                self.running[side].withdrawals += u64::from(how == Loss::Withdrawn);
+                self.count(Measure::Of(side, Quantity::Routs), how == Loss::Routed);
+                self.count(Measure::Of(side, Quantity::Withdrawals), how == Loss::Withdrawn);
             }
             Fact::Booked { account, flow, points } => {
                 self.tally.ledger.book(self.turn, account, flow, points);
-                if flow == Flow::Unspent {
-                    self.running[self.account_sides[account]].unspent += points;
-                }
+                let quantity = match flow {
+                    Flow::Received => Quantity::PointsReceived,
+                    Flow::Unspent => Quantity::UnspentPoints,
+                    _ => return,
+                };
+                self.count(Measure::Of(self.account_sides[account], quantity), points);
             }
-            Fact::TurnEnded { side, units, idle, points_held } => {
+            Fact::Supplied { side, surplus, variance } => {
+                self.course.supply(side, surplus, variance)
+            }
+            Fact::Wanted { side } => self.count(Measure::Of(side, Quantity::Unaffordable), true),
+            Fact::TurnEnded { side, units, idle, points_held, victory_points } => {
                 let turn = &mut self.tally.sides[side].by_turn[self.turn - 1];
                 turn.battles += 1;
                 turn.units += units;
                 turn.idle += idle;
                 turn.points_held += points_held;
-                self.running[side].unit_turns += units;
-                self.running[side].idle_turns += idle;
+                self.share(Measure::Of(side, Quantity::IdleRate), idle, units);
+                let most =
+                    &mut self.readings[Measure::Of(side, Quantity::MostPointsHeld).slot()].part;
+                *most = points_held.max(*most);
+                self.course.end_turn(side, victory_points);
             }
-            Fact::Counted { side, count, by } => self.counts[side][count] += by,
+            Fact::Counted { side, count, by } => self.count(Measure::Count(side, count), by),
             Fact::Gained { side, purchase, amount } => {
                 self.tally.sides[side].gains[purchase] += amount
             }

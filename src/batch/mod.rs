@@ -5,11 +5,14 @@
 
 mod contest;
 mod counter;
+mod course;
+mod measure;
 mod runner;
 mod tally;
 mod waves;
 
 pub use contest::Contest;
+pub use measure::{Form, Measure, Overall, Quantity};
 pub use runner::{Watcher, play, play_variants};
-pub use tally::{Curve, SideTally, Tally, TurnTally, Verdict};
+pub use tally::{Curve, Tally, TurnTally, Verdict};
 pub use waves::Wave;

@@ -27,7 +27,7 @@ pub fn play(
 ) -> (Tally, Vec<Outcome>) {
     let (mut outcomes, block) = (vec![Outcome::default(); wave.count], contest.block());
     let play_block = |(number, outcomes): (usize, &mut [Outcome])| {
-        let tally = contest.play_block(seed, wave.first + (number * block) as u64, outcomes);
+        let tally = contest.play_block(seed, wave.first + (number * block) as u64, outcomes, None);
         watcher.played(outcomes.len() as u64);
         tally
     };

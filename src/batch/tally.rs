@@ -2,8 +2,9 @@
 
 use std::ops::{AddAssign, Range};
 
+use super::{Form, Measure};
 use crate::engine::{Flow, Outcome, Outline, Side};
-use crate::stats::{Mean, Rate};
+use crate::stats::{Confidence, Estimate, Mean, Rate, Reading};
 
 /// Who won a battle, as an index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +30,8 @@ pub struct Tally {
     pub endings: Vec<[Ending; 3]>,
     /// Battles by the baseline's verdict, then by this variant's on the same dice.
     pub pairs: [[u64; 3]; 3],
-    pub turns: Mean,
+    /// One for each measure.
+    totals: Vec<Total>,
     pub sides: [SideTally; 2],
     pub ledger: Ledger,
 }
@@ -47,17 +49,15 @@ pub struct SideTally {
     pub curves: Vec<Curve>,
     /// From turn 1.
     pub by_turn: Vec<TurnTally>,
-    /// One for each of the vocabulary's counts.
-    pub counts: Vec<Mean>,
+
     /// What each of the vocabulary's purchases brought.
     pub gains: Vec<u64>,
-    pub failures: Rate,
-    /// Turns in which a unit did nothing, out of all that units ended on the table.
-    pub idleness: Rate,
-    pub routs: Mean,
-    pub withdrawals: Mean,
-    pub unspent: Mean,
-    pub points: Mean,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Total {
+    Rate(Rate),
+    Mean(Mean),
 }
 
 /// Totals over all battles of what happened in one turn.
@@ -167,14 +167,8 @@ impl Tally {
         let side = SideTally {
             curves: vec![Curve::default(); vocabulary.axes.len()],
             by_turn: vec![TurnTally::default(); outline.turns],
-            counts: vec![Mean::default(); vocabulary.counts.len()],
+
             gains: vec![0; vocabulary.purchases.len()],
-            failures: Rate::default(),
-            idleness: Rate::default(),
-            routs: Mean::default(),
-            withdrawals: Mean::default(),
-            unspent: Mean::default(),
-            points: Mean::default(),
         };
         let (accounts, flows) =
             (outline.accounts.len(), Ledger::FIXED_FLOWS + vocabulary.purchases.len());
@@ -182,7 +176,12 @@ impl Tally {
             battles: 0,
             endings: vec![[Ending { battles: 0, example: u64::MAX }; 3]; vocabulary.reasons.len()],
             pairs: [[0; 3]; 3],
-            turns: Mean::default(),
+            totals: Measure::recorded(outline)
+                .map(|measure| match measure.form() {
+                    Form::Mean => Total::Mean(Mean::default()),
+                    _ => Total::Rate(Rate::default()),
+                })
+                .collect(),
             sides: [side.clone(), side],
             ledger: Ledger {
                 accounts,
@@ -192,19 +191,45 @@ impl Tally {
         }
     }
 
-    pub(super) fn record(&mut self, battle: u64, outcome: &Outcome) {
+    pub(super) fn record(&mut self, battle: u64, outcome: &Outcome, readings: &[Reading]) {
         self.battles += 1;
-        self.turns.record(outcome.turns.into());
         self.endings[usize::from(outcome.reason)][Verdict(outcome.winner).index()] +=
             &Ending { battles: 1, example: battle };
-        for side in Side::BOTH {
-            self.sides[side].points.record(outcome.points[side].into());
+        for (total, reading) in self.totals.iter_mut().zip(readings) {
+            match total {
+                Total::Rate(rate) => rate.record(reading.part, reading.whole, 1),
+                Total::Mean(mean) if reading.whole > 0 => mean.record(reading.part),
+                Total::Mean(_) => {}
+            }
         }
     }
 
     pub(super) fn pair(&mut self, baseline: &[Outcome], own: &[Outcome]) {
         for (baseline, own) in baseline.iter().zip(own) {
             self.pairs[Verdict(baseline.winner).index()][Verdict(own.winner).index()] += 1;
+        }
+    }
+
+    /// Nothing if there was nothing to measure.
+    pub fn estimate(&self, measure: Measure, confidence: Confidence) -> Option<Estimate> {
+        let estimate = match self.totals[measure.slot()] {
+            Total::Rate(rate) => rate.estimate(confidence),
+            Total::Mean(mean) => mean.estimate(confidence),
+        }?;
+        match measure.subtracts() {
+            Some(other) => Some(estimate.minus(self.estimate(other, confidence)?)),
+            None if measure == Measure::MEAN_TURNS => {
+                Some(estimate.clamped(1.0, self.sides[Side::First].by_turn.len() as f64))
+            }
+            None => Some(estimate),
+        }
+    }
+
+    /// The sum of its readings.
+    pub fn sums(&self, measure: Measure) -> (f64, f64) {
+        match self.totals[measure.slot()] {
+            Total::Rate(rate) => (rate.successes as f64, rate.trials as f64),
+            Total::Mean(mean) => mean.sums(),
         }
     }
 
@@ -221,7 +246,7 @@ fn add_each<T: for<'a> AddAssign<&'a T>>(totals: &mut [T], parts: &[T]) {
 impl AddAssign<&Self> for Tally {
     fn add_assign(&mut self, other: &Self) {
         self.battles += other.battles;
-        self.turns += &other.turns;
+        add_each(&mut self.totals, &other.totals);
         add_each(self.endings.as_flattened_mut(), other.endings.as_flattened());
         add_each(self.pairs.as_flattened_mut(), other.pairs.as_flattened());
         add_each(&mut self.sides, &other.sides);
@@ -242,14 +267,18 @@ impl AddAssign<&Self> for SideTally {
     fn add_assign(&mut self, other: &Self) {
         add_each(&mut self.curves, &other.curves);
         add_each(&mut self.by_turn, &other.by_turn);
-        add_each(&mut self.counts, &other.counts);
+
         add_each(&mut self.gains, &other.gains);
-        self.failures += &other.failures;
-        self.idleness += &other.idleness;
-        self.routs += &other.routs;
-        self.withdrawals += &other.withdrawals;
-        self.unspent += &other.unspent;
-        self.points += &other.points;
+    }
+}
+
+impl AddAssign<&Self> for Total {
+    fn add_assign(&mut self, other: &Self) {
+        match (self, other) {
+            (Self::Rate(total), Self::Rate(part)) => *total += part,
+            (Self::Mean(total), Self::Mean(part)) => *total += part,
+            _ => unreachable!("both tallies are of one system"),
+        }
     }
 }
 

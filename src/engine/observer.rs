@@ -23,16 +23,28 @@ pub trait Observer {
     /// Whether it wants events that hold no [`Fact`] and change nothing, such as the list of units.
     const READS_DETAIL: bool = false;
 
+    /// Whether it wants to hear of purchases that could not be paid for. Finding them takes time, and
+    /// changes nothing.
+    #[inline(always)]
+    fn hears_wants(&self) -> bool {
+        true
+    }
+
     fn observe(&mut self, event: &impl Event);
 }
 
 /// Nobody watches a rollout.
 impl Observer for () {
     #[inline(always)]
+    fn hears_wants(&self) -> bool {
+        false
+    }
+
+    #[inline(always)]
     fn observe(&mut self, _: &impl Event) {}
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fact {
     TurnBegan {
         turn: usize,
@@ -56,12 +68,24 @@ pub enum Fact {
         flow: Flow,
         points: u64,
     },
-    /// Where a side stood when a turn ended.
+    /// Dice brought a side `surplus` more command points than they do on average. `variance` is that
+    /// of all they could have brought.
+    Supplied {
+        side: Side,
+        surplus: f64,
+        variance: f64,
+    },
+    /// A player would have made a purchase, but could not pay for it.
+    Wanted {
+        side: Side,
+    },
+    /// Where a side stood when a turn ended. The first side reports first.
     TurnEnded {
         side: Side,
         units: u64,
         idle: u64,
         points_held: u64,
+        victory_points: u32,
     },
     /// `count` is a position in the vocabulary's `counts`.
     Counted {

@@ -72,6 +72,17 @@ impl Estimate {
         self.high < other.low || other.high < self.low
     }
 
+    /// Less an independent estimate (Newcombe's square-and-add).
+    pub(crate) fn minus(self, other: Self) -> Self {
+        let value = self.value - other.value;
+        let reach = |one: f64, another: f64| (one * one + another * another).sqrt();
+        Self {
+            value,
+            low: value - reach(self.value - self.low, other.high - other.value),
+            high: value + reach(self.high - self.value, other.value - other.low),
+        }
+    }
+
     /// With its interval kept to the values that are possible.
     pub(crate) fn clamped(self, least: f64, most: f64) -> Self {
         Self {
@@ -84,6 +95,14 @@ impl Estimate {
     fn around(value: f64, centre: f64, half_width: f64, least: f64, most: f64) -> Self {
         Self { value, low: centre - half_width, high: centre + half_width }.clamped(least, most)
     }
+}
+
+/// What one battle adds to a measure: so many out of so many. For a mean that is out of 1, or out of 0
+/// if it was not measured.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Reading {
+    pub part: u64,
+    pub whole: u64,
 }
 
 /// Successes out of trials, where the trials of one battle may go together but battles are
@@ -153,8 +172,9 @@ impl Mean {
         self.squares += u128::from(count) * u128::from(count);
     }
 
-    pub fn total(&self) -> f64 {
-        self.sum as f64
+    /// The total, and the battles.
+    pub fn sums(&self) -> (f64, f64) {
+        (self.sum as f64, self.battles as f64)
     }
 
     /// The normal interval, with room for a count of one more or less that no battle has shown

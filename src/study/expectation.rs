@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Measure;
+use crate::batch::{Form, Measure};
 use crate::engine::Outline;
 use crate::input::{Cursor, Node, Problem};
 
@@ -24,11 +24,15 @@ impl Expectation {
         let written = cursor.require("measure")?;
         let measure = Measure::find(written.text()?, outline)
             .map_err(|problem| problem.at(&written.node.origin))?;
-        let bound = |bound: &Cursor<'_>| match measure.is_rate() {
-            true => bound.number(0.0..=1.0).map_err(|problem| {
+        let bound = |bound: &Cursor<'_>| {
+            let as_fraction = |problem: Problem| {
                 problem.help("write a rate as a fraction from 0 to 1: 45% is 0.45")
-            }),
-            false => bound.number(0.0..=LARGEST_BOUND),
+            };
+            match measure.form() {
+                Form::Rate => bound.number(0.0..=1.0).map_err(as_fraction),
+                Form::Gap => bound.number(-1.0..=1.0).map_err(as_fraction),
+                Form::Mean => bound.number(0.0..=LARGEST_BOUND),
+            }
         };
         let [at_least, at_most, target] =
             ["at_least", "at_most", "target"].map(|key| cursor.optional(key, bound));

@@ -6,7 +6,7 @@ mod expectation;
 mod file;
 mod load;
 mod manifest;
-mod measure;
+
 mod plan;
 mod player;
 mod resolve;
@@ -18,7 +18,7 @@ pub use arena::Arena;
 pub use expectation::Expectation;
 pub use load::{MOST_BATTLES, open, rules_alone};
 pub use manifest::{MANIFEST_FILE, Manifest};
-pub use measure::{Measure, Quantity};
+
 pub use plan::Plan;
 pub use player::{EXPERT, Player};
 

@@ -16,7 +16,7 @@ pub fn signature_of_play(system: &catalog::Entry) -> String {
     let mut digest = fnv::FnvHasher::default();
     let mut outcomes = vec![Outcome::default(); probe.battles as usize];
     for variant in 0..probe.variants.len() {
-        let tally = probe.compile(variant).play_block(probe.seed, 1, &mut outcomes);
+        let tally = probe.compile(variant).play_block(probe.seed, 1, &mut outcomes, None);
         let results = outcomes.iter().flat_map(|outcome| {
             [
                 Verdict(outcome.winner).index() as u64,

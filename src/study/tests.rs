@@ -153,8 +153,10 @@ fn a_battle_allocates_nothing() {
         let contest = study("", players).compile(0);
         let mut outcomes = vec![crate::engine::Outcome::default(); 500];
         let mut allocations = |battles| {
-            allocation_counter::measure(|| drop(contest.play_block(1, 1, &mut outcomes[..battles])))
-                .count_total
+            allocation_counter::measure(|| {
+                drop(contest.play_block(1, 1, &mut outcomes[..battles], None))
+            })
+            .count_total
         };
         // The first block also works out the game's melee odds.
         allocations(1);

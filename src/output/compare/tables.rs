@@ -2,8 +2,8 @@
 
 use super::Named;
 use crate::analysis::{Call, Seats, Tournament};
-use crate::batch::SideTally;
-use crate::engine::Flow;
+use crate::batch::{Measure, Quantity, Tally};
+use crate::engine::{Flow, Side};
 use crate::output::cells::{Row, Table, estimate, number, text};
 use crate::output::folder::SKILL_CHECK_FILE;
 use crate::study::Study;
@@ -113,24 +113,22 @@ fn spending(named: &Named<'_>) -> Vec<Row> {
 }
 
 fn records(named: &Named<'_>) -> Vec<Row> {
-    type Total = fn(&SideTally) -> f64;
-    const TOTALS: [(&str, Total); 5] = [
-        ("victory_points", |own| own.points.total()),
-        ("morale_tests", |own| own.failures.trials as f64),
-        ("morale_failures", |own| own.failures.successes as f64),
-        ("routs", |own| own.routs.total()),
-        ("withdrawals", |own| own.withdrawals.total()),
-    ];
+    type Total<'a> = &'a dyn Fn(&Tally, Side) -> f64;
+
     let (tournament, mut rows) = (&named.held.tournament, Vec::new());
+    let sums = |tally: &Tally, side, quantity| tally.sums(Measure::Of(side, quantity));
     for (player, seats, start) in seated(named) {
-        let mut add = |measure: &str, total: &dyn Fn(&SideTally) -> f64| {
-            let mean =
-                tournament.per_battle(player, seats, |tally, side| total(&tally.sides[side]));
+        let mut add = |measure: &str, total: Total<'_>| {
+            let mean = tournament.per_battle(player, seats, total);
             rows.push([&start[..], &[measure.to_owned(), number(mean)]].concat());
         };
-        TOTALS.iter().for_each(|(measure, total)| add(measure, total));
+        add("victory_points", &|tally, side| sums(tally, side, Quantity::VictoryPoints).0);
+        add("morale_tests", &|tally, side| sums(tally, side, Quantity::MoraleFailureRate).1);
+        add("morale_failures", &|tally, side| sums(tally, side, Quantity::MoraleFailureRate).0);
+        add("routs", &|tally, side| sums(tally, side, Quantity::Routs).0);
+        add("withdrawals", &|tally, side| sums(tally, side, Quantity::Withdrawals).0);
         for (count, measure) in tournament.outline.vocabulary.counts.iter().enumerate() {
-            add(measure, &|own| own.counts[count].total());
+            add(measure, &|tally, side| tally.sums(Measure::Count(side, count)).0);
         }
     }
     rows

@@ -2,12 +2,11 @@
 
 use super::skill::skill;
 use crate::analysis::{Judgement, Run, VariantResult};
-use crate::batch::TurnTally;
+use crate::batch::{Form, Measure, Quantity, TurnTally};
 use crate::engine::Side;
 use crate::output::preamble;
 use crate::output::prose::{self, bound, columns, paragraph, percent, range, sections};
 use crate::stats::{Confidence, Estimate};
-use crate::study::{Measure, Quantity};
 use crate::words::{counted, listed};
 
 /// Past this many variants, only those that move the result most are told.
@@ -69,8 +68,8 @@ fn who_wins(run: &Run<'_>) -> String {
         range(wins),
         name(leader.enemy()),
         percent(value(result, of(leader.enemy(), Quantity::WinRate))),
-        percent(value(result, Measure::DrawRate)),
-        value(result, Measure::MeanTurns),
+        percent(value(result, Measure::DRAW_RATE)),
+        value(result, Measure::MEAN_TURNS),
     );
     let attrition = |side: Side| {
         let turns = &result.tally.sides[side].by_turn;
@@ -132,7 +131,7 @@ fn variants(run: &Run<'_>) -> String {
     let row = |result: &VariantResult<'_>| {
         let measures = [
             Measure::Of(Side::First, Quantity::WinRate),
-            Measure::DrawRate,
+            Measure::DRAW_RATE,
             Measure::Of(Side::Second, Quantity::WinRate),
         ];
         [result.variant.name.clone()]
@@ -202,7 +201,7 @@ fn effect(change: Estimate, baseline: &VariantResult<'_>, result: &VariantResult
         }
     };
     let [before, after] =
-        [baseline, result].map(|result| percent(value(result, Measure::Of(side, Quantity::Score))));
+        [baseline, result].map(|result| percent(value(result, Measure::score(side))));
     format!(
         "Helps {}, whose score goes from {before} to {after}: up {:.1} in 100 (very likely {}).",
         result.outline.sides[side],
@@ -224,8 +223,8 @@ fn side_effects(
         (Quantity::UnspentPoints, "unspent points a battle", 5.0),
     ];
     let mut watched = vec![
-        (Measure::DrawRate, "draws".to_owned(), 0.05),
-        (Measure::MeanTurns, "turns a battle".to_owned(), 0.5),
+        (Measure::DRAW_RATE, "draws".to_owned(), 0.05),
+        (Measure::MEAN_TURNS, "turns a battle".to_owned(), 0.5),
     ];
     for (quantity, words, noticeable) in FOR_EACH_SIDE {
         watched.extend(Side::BOTH.map(|side| {
@@ -241,7 +240,11 @@ fn side_effects(
         let (before, after) =
             (baseline.estimate(measure, confidence)?, result.estimate(measure, confidence)?);
         let show = |value| {
-            if measure.is_rate() { format!("{:.0}%", 100.0 * value) } else { format!("{value:.1}") }
+            if measure.form() != Form::Mean {
+                format!("{:.0}%", 100.0 * value)
+            } else {
+                format!("{value:.1}")
+            }
         };
         let is_sure = after.is_apart_from(before);
         (is_sure && (after.value - before.value).abs() >= noticeable)

@@ -1,10 +1,9 @@
 //! The CSV files of a run. `docs/results.md` says what each column means.
 
 use crate::analysis::VariantResult;
-use crate::batch::Verdict;
+use crate::batch::{Measure, Quantity, Verdict};
 use crate::engine::{DRAW, Flow, Outline, Side, Vocabulary};
 use crate::output::cells::{Row, Table, estimate, number, ratio, text};
-use crate::study::{Measure, Quantity};
 
 pub fn all<'a>(vocabulary: &Vocabulary) -> [Table<VariantResult<'a>>; 6] {
     [
@@ -51,10 +50,13 @@ fn win_rates(result: &VariantResult<'_>) -> Vec<Row> {
         row.extend([tally.battles, wins, draws, losses].map(|count| count.to_string()));
         row.extend(estimate(result.estimate(Measure::Of(side, Quantity::WinRate), confidence)));
         row.extend(estimate(result.win_rate_change(side, confidence)));
-        row.extend(estimate(result.estimate(Measure::Of(side, Quantity::Score), confidence)));
+        row.extend(estimate(result.estimate(Measure::score(side), confidence)));
         row.extend(estimate(result.score_change(side, confidence)));
         row.push(
-            tally.turns.estimate(confidence).map(|turns| number(turns.value)).unwrap_or_default(),
+            tally
+                .estimate(Measure::MEAN_TURNS, confidence)
+                .map(|turns| number(turns.value))
+                .unwrap_or_default(),
         );
         row.push(result.pairing_gain().map(number).unwrap_or_default());
         row
@@ -163,8 +165,11 @@ fn endings(result: &VariantResult<'_>) -> Vec<Row> {
 
 fn measures(result: &VariantResult<'_>) -> Vec<Row> {
     let confidence = result.confidence(1);
-    let row = |(name, measure)| {
-        [name].into_iter().chain(estimate(result.estimate(measure, confidence))).collect()
+    let row = |measure: Measure| {
+        [measure.name(&result.outline)]
+            .into_iter()
+            .chain(estimate(result.estimate(measure, confidence)))
+            .collect()
     };
-    Measure::all(&result.outline).into_iter().map(row).collect()
+    Measure::all(&result.outline).map(row).collect()
 }

@@ -17,6 +17,13 @@ use crate::open_table::{Unit, UnitId};
 pub trait Orders {
     fn view(&self) -> View<'_>;
 
+    /// Whether the player should give even the orders that it cannot pay for, so that they are
+    /// counted. Only the first is, for each unit.
+    fn hears_wants(&self) -> bool;
+
+    /// Says that it would have made a purchase for the active unit, if it could pay.
+    fn want(&mut self, purchase: Purchase);
+
     /// Finishes with the active unit and takes up the next on the table, in the scenario's order.
     fn next_unit(&mut self) -> Option<UnitId>;
 
@@ -51,6 +58,7 @@ pub struct MoveOrFire<'a, D, O> {
     unit: &'a Unit,
     used: i32,
     is_done: bool,
+    hears_wants: bool,
     // What has been measured for the active unit since it last moved.
     aimed_at: Option<UnitId>,
     plotted: Option<(Point, Route)>,
@@ -75,6 +83,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
             unit: &units[0],
             used: 0,
             is_done: true,
+            hears_wants: false,
             aimed_at: None,
             plotted: None,
         }
@@ -89,6 +98,8 @@ impl<D: Dice, O: Observer> MoveOrFire<'_, D, O> {
         if is_paid {
             self.battle.state.spent_openly[self.army.profiles[self.unit.id].account()] +=
                 self.army.rules.costs.of(purchase);
+        } else {
+            self.want(purchase);
         }
         is_paid
     }
@@ -137,13 +148,26 @@ impl<D: Dice, O: Observer> Orders for MoveOrFire<'_, D, O> {
     }
 
     #[inline(always)]
+    fn hears_wants(&self) -> bool {
+        self.hears_wants
+    }
+
+    #[inline(always)]
+    fn want(&mut self, purchase: Purchase) {
+        if self.hears_wants && !self.is_done {
+            self.hears_wants = false;
+            self.battle.go_without(self.unit, purchase);
+        }
+    }
+
+    #[inline(always)]
     fn next_unit(&mut self) -> Option<UnitId> {
         let state = &*self.battle.state;
         let next = self
             .waiting
             .find(|unit| state.field.is_on_table(unit.id))
             .filter(|_| !state.is_cut_short);
-        self.is_done = next.is_none();
+        (self.is_done, self.hears_wants) = (next.is_none(), self.battle.observer.hears_wants());
         (self.unit, self.used, self.aimed_at, self.plotted) = (next?, 0, None, None);
         Some(self.unit.id)
     }

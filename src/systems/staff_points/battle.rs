@@ -64,6 +64,14 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         count
     }
 
+    /// Notes that a player wanted something that the unit's brigade could not pay for.
+    #[inline(always)]
+    pub fn go_without(&mut self, unit: &Unit, item: Purchase) {
+        let account = self.game.profile(unit.id).account();
+        let (brigade, held) = (&self.game.accounts[account].name, self.state.purses[account]);
+        self.announce(Event::Unaffordable { unit, brigade, item, held });
+    }
+
     /// Marks hits and their pips, and removes figures. A unit with none left is destroyed.
     #[inline(always)]
     pub fn take_hits(&mut self, unit: &Unit, count: i32) {

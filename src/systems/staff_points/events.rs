@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::game::Variant;
 use super::players::{SpendingName, TacticsName};
-use super::rules::{Pips, Purchase};
+use super::rules::{Pips, Purchase, Supply};
 use super::view::Price;
 use crate::engine::{self, Axis, Fact, Flow, Loss, Side, Vocabulary};
 use crate::ground::{Edge, Length, Point};
@@ -95,8 +95,10 @@ pub enum Event<'a> {
     Supply {
         side: Named<'a>, brigade: &'a str, #[serde(skip)] account: usize,
         roll: i32, units: usize, per_unit: f64, plus: i32, received: i64, forfeited: i64, held: i64,
+        #[serde(skip)] rules: &'a Supply,
     },
     Purchase { unit: &'a Unit, brigade: &'a str, #[serde(skip)] account: usize, item: Purchase, count: i32, points: i64, left: i64 },
+    Unaffordable { unit: &'a Unit, brigade: &'a str, item: Purchase, held: i64 },
     Unspent { side: Named<'a>, brigade: &'a str, #[serde(skip)] account: usize, points: i64 },
 
     // Movement.
@@ -154,18 +156,26 @@ impl engine::Event for Event<'_> {
             |account, flow, points: i64| Fact::Booked { account, flow, points: points as u64 };
         match *self {
             Self::Turn { turn } => observer.note(Fact::TurnBegan { turn: turn.into() }),
-            Self::Standing { side, units, idle, staff_points, .. } => {
+            Self::Standing { side, units, idle, staff_points, points } => {
                 observer.note(Fact::TurnEnded {
                     side: side.side,
                     units: units as u64,
                     idle: idle as u64,
                     points_held: staff_points as u64,
+                    victory_points: points.total(),
                 });
             }
             Self::Opening { account, points, .. } => {
                 observer.note(booked(account, Flow::Opening, points))
             }
-            Self::Supply { account, received, forfeited, .. } => {
+            Self::Unaffordable { unit, .. } => observer.note(Fact::Wanted { side: unit.side }),
+            Self::Supply { side, account, units, received, forfeited, rules, .. } => {
+                let (mean, variance) = rules.mean_and_variance(units as i64);
+                observer.note(Fact::Supplied {
+                    side: side.side,
+                    surplus: received as f64 - mean,
+                    variance,
+                });
                 observer.note(booked(account, Flow::Received, received));
                 observer.note(booked(account, Flow::Forfeited, forfeited));
             }

@@ -5,6 +5,7 @@ use super::events::Event;
 use super::players::Commander;
 use super::rules::{Morale, Pips, Purchase, Tested};
 use super::state::Sheet;
+use super::view::View;
 use crate::dice::{D100, Dice, MOST_CARDS, Purpose, Roll};
 use crate::engine::{Loss, Observer, Side};
 use crate::open_table::Unit;
@@ -153,16 +154,48 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
             return false;
         }
         let wanted = player.buy_offs(self.view(unit.side), unit.id, occasion);
-        if wanted <= 0 {
-            return false;
-        }
-        let bought = self.buy(unit, Purchase::PipBuyoff, wanted.min(rules.buy_offs_to_clear(from)));
+        let bought = if wanted > 0 {
+            self.buy(unit, Purchase::PipBuyoff, wanted.min(rules.buy_offs_to_clear(from)))
+        } else {
+            0
+        };
         let to = (from - bought * rules.buyoff).max(0);
         if bought > 0 {
             self.state.sheets[unit.id].pips = to;
             self.announce(Event::BuyOff { unit, from, to });
         }
+        if self.observer.hears_wants()
+            && occasion != Occasion::Resupply
+            && rules.buy_offs_to_clear(to) > 0
+        {
+            self.sound_out(unit, Purchase::PipBuyoff, 1, |view| {
+                player.buy_offs(view, unit.id, occasion)
+            });
+        }
         to == 0
+    }
+
+    /// If the brigade cannot pay for so many of a purchase, asks whether the player would buy any if it
+    /// held just enough.
+    #[inline(always)]
+    fn sound_out(
+        &mut self,
+        unit: &Unit,
+        purchase: Purchase,
+        count: i32,
+        wanted: impl FnOnce(View<'_>) -> i32,
+    ) {
+        let account = self.game.profile(unit.id).account();
+        let price = self.game.rules(unit.side).costs.of(purchase) * i64::from(count);
+        let held = self.state.purses[account];
+        if held < price {
+            self.state.purses[account] = price;
+            let is_wanted = wanted(self.view(unit.side)) > 0;
+            self.state.purses[account] = held;
+            if is_wanted {
+                self.go_without(unit, purchase);
+            }
+        }
     }
 
     /// Returns the level after the cards, which under `redraw` is not the level on the sheet.
@@ -211,20 +244,32 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         occasion: Occasion,
         player: &mut impl Commander,
     ) -> i32 {
+        let (rules, on_sheet) =
+            (&self.game.rules(unit.side).morale, self.state.sheets[unit.id].level);
+        let headroom = rules.cap.unwrap_or(FURTHEST_LEVEL) - on_sheet;
         let wanted = player.boosts(self.view(unit.side), unit.id, level, occasion);
-        if wanted <= 0 {
-            return level;
+        let bought = if wanted > 0 {
+            self.buy(unit, Purchase::MoraleBoost, wanted.min(rules.boosts_to_gain(headroom)))
+        } else {
+            0
+        };
+        let gain = if bought > 0 { (bought * rules.boost).min(headroom) } else { 0 };
+        if bought > 0 {
+            self.state.sheets[unit.id].level += gain;
+            self.announce(Event::Boost { unit, from: level, to: level + gain });
         }
-        let rules = &self.game.rules(unit.side).morale;
-        let headroom = rules.cap.unwrap_or(FURTHEST_LEVEL) - self.state.sheets[unit.id].level;
-        let bought =
-            self.buy(unit, Purchase::MoraleBoost, wanted.min(rules.boosts_to_gain(headroom)));
-        if bought == 0 {
-            return level;
+        let level = level + gain;
+        if self.observer.hears_wants()
+            && occasion != Occasion::Resupply
+            && gain < headroom
+            && rules.boost > 0
+        {
+            // Fewer boosts than would stave off a rout are of no use to anyone.
+            let count = rules.boosts_to_gain((rules.rout_at + 1).min(D100) - level).max(1);
+            self.sound_out(unit, Purchase::MoraleBoost, count, |view| {
+                player.boosts(view, unit.id, level, occasion)
+            });
         }
-        let gain = (bought * rules.boost).min(headroom);
-        self.state.sheets[unit.id].level += gain;
-        self.announce(Event::Boost { unit, from: level, to: level + gain });
-        level + gain
+        level
     }
 }

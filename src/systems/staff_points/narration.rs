@@ -89,6 +89,8 @@ impl Display for Event<'_> {
             Self::Purchase { unit, brigade, item, count, points, left, .. } => write!(f,
                 "    {brigade} pays {points} for {} for {unit}; holds {left}",
                 purchase_in_words(item, count)),
+            Self::Unaffordable { unit, brigade, item, held } => write!(f,
+                "    {unit} goes without {}: {brigade} holds only {held}", purchase_in_words(item, 1)),
             Self::Unspent { side, brigade, points, .. } => write!(f,
                 "    {brigade} ({side}) ends with {} unspent", counted(points, "staff point")),
 

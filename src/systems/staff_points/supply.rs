@@ -27,6 +27,17 @@ impl Supply {
         }
         (band.per_unit.times_rounded_up(units) + i64::from(band.plus)).max(0)
     }
+
+    /// Of the points that one roll brings a brigade of so many units.
+    #[inline]
+    pub fn mean_and_variance(&self, units: i64) -> (f64, f64) {
+        let (sum, squares) = self.table.faces(0).fold((0, 0), |(sum, squares), (band, faces)| {
+            let (points, faces) = (self.points(band, units), i64::from(faces));
+            (sum + faces * points, squares + faces * points * points)
+        });
+        let faces = i64::from(D100);
+        (sum as f64 / faces as f64, (faces * squares - sum * sum) as f64 / (faces * faces) as f64)
+    }
 }
 
 impl<D: Dice, O: Observer> Battle<'_, D, O> {
@@ -73,6 +84,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
             received,
             forfeited: received - kept,
             held,
+            rules,
         });
     }
 }

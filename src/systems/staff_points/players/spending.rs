@@ -163,11 +163,14 @@ impl Quartermaster {
 
     /// A quick no, to save tactics from weighing actions that could not be bought.
     #[inline(always)]
-    pub fn may_buy_actions(&self, view: View<'_>, unit: UnitId) -> bool {
-        view.purse(unit) >= view.lore.cheapest_action && self.is_judging(view, unit)
+    pub fn may_buy_actions(&self, orders: &impl Orders, unit: UnitId) -> bool {
+        let view = orders.view();
+        (view.purse(unit) >= view.lore.cheapest_action || orders.hears_wants())
+            && self.is_judging(view, unit)
     }
 
-    /// Whether to pay `price` for something `worth` so many hits.
+    /// Whether to pay `price` for something `worth` so many hits. If the brigade cannot, the answer is as
+    /// if it held just enough, and the rules will refuse the order.
     #[inline(always)]
     pub fn approves(&self, view: View<'_>, unit: UnitId, price: Price, worth: f32) -> bool {
         match price {
@@ -182,12 +185,9 @@ impl Quartermaster {
     #[inline(always)]
     fn is_worth_it(&self, view: View<'_>, unit: UnitId, cost: i64, worth: f32, purse: i64) -> bool {
         let budget = self.budget(view, unit);
-        let spare = (purse - cost) as f32 - budget.kept_back;
+        let spare = (purse - cost).max(0) as f32 - budget.kept_back;
         let asked = || cost as f32 * self.bar(view, unit, spare, budget.plenty);
-        purse >= cost
-            && worth * budget.mood >= asked()
-            && worth > 0.0
-            && self.is_judging(view, unit)
+        worth * budget.mood >= asked() && worth > 0.0 && self.is_judging(view, unit)
     }
 
     /// The next unit that can take orders, rallying it first if it needs that and is worth it.
@@ -230,10 +230,15 @@ impl Quartermaster {
         let (cost, purse) =
             (view.rules.costs.of(Purchase::RapidFire), view.purse(unit) - price.points());
         let gain = (rapid - plain) * self.habits[unit].thrift.rapid_fire;
-        let is_rapid = purse >= cost
-            && (self.is_always_rapid(view, unit)
-                || self.is_worth_it(view, unit, cost, gain, purse));
-        (plain > 0.0 || is_rapid || matches!(price, Price::Free)) && orders.fire(target, is_rapid)
+        let wants_rapid =
+            self.is_always_rapid(view, unit) || self.is_worth_it(view, unit, cost, gain, purse);
+        let is_rapid = wants_rapid && purse >= cost;
+        let has_fired = (plain > 0.0 || is_rapid || matches!(price, Price::Free))
+            && orders.fire(target, is_rapid);
+        if has_fired && wants_rapid && !is_rapid {
+            orders.want(Purchase::RapidFire);
+        }
+        has_fired
     }
 }
 

@@ -104,6 +104,7 @@ impl Regular {
         let view = orders.view();
         let price = view.price_of(Purchase::Charge);
         if !view.field().is_on_table(enemy)
+            || view.purse(unit) < price.points()
             || !quartermaster.approves(view, unit, price, WORTH_ANY_PRICE)
         {
             return;

@@ -62,7 +62,7 @@ impl Regular {
         let can_pay = view.purse(unit) >= view.rules.costs.charge.into();
         let is_close =
             || view.enemy_formation().any_near(view.place(unit), self.landmarks.charge_reach[unit]);
-        can_pay
+        (can_pay || orders.hears_wants())
             && nerve == Nerve::Steady
             && is_close()
             && self

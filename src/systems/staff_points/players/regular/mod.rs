@@ -123,7 +123,7 @@ impl Regular {
         if orders.is_done() || bought < 0 {
             return !orders.is_done();
         }
-        quartermaster.may_buy_actions(view, unit)
+        quartermaster.may_buy_actions(orders, unit)
             && !self.try_charge(orders, quartermaster, unit, nerve)
             && has_an_action
     }

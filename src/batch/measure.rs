@@ -1,0 +1,138 @@
+//! The things that are measured in every battle, and their names. `docs/measures.md` defines them.
+
+use crate::engine::{Outline, Side};
+use crate::input::{Problem, choices, suggest};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measure {
+    Overall(Overall),
+    Of(Side, Quantity),
+    /// A position in the system's own `counts`.
+    Count(Side, usize),
+    /// The win rate after a glut, less that after a drought.
+    DeathSpiral(Side),
+}
+
+choices! {
+    /// Something measured for the battle as a whole.
+    pub enum Overall {
+        DrawRate = "draw_rate",
+        MeanTurns = "mean_turns",
+        Decisiveness = "decisiveness",
+        LeadChanges = "lead_changes",
+        ComebackRate = "comeback_rate",
+    }
+}
+
+choices! {
+    /// Something measured for each side.
+    pub enum Quantity {
+        WinRate = "win_rate",
+        Score = "score",
+        MoraleFailureRate = "morale_failure_rate",
+        IdleRate = "idle_rate",
+        Routs = "routs",
+        Withdrawals = "withdrawals",
+        VictoryPoints = "victory_points",
+        PointsReceived = "points_received",
+        MostPointsHeld = "most_points_held",
+        UnspentPoints = "unspent_points",
+        Unaffordable = "unaffordable",
+        ComebackRate = "comeback_rate",
+        WinRateAfterDrought = "win_rate_after_drought",
+        WinRateAfterGlut = "win_rate_after_glut",
+    }
+}
+
+/// What kind of number a measure is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// A fraction, from 0 to 1.
+    Rate,
+    /// A mean for one battle, from 0 up.
+    Mean,
+    /// One rate less another, from -1 to 1.
+    Gap,
+}
+
+impl Measure {
+    pub const DRAW_RATE: Self = Self::Overall(Overall::DrawRate);
+    pub const MEAN_TURNS: Self = Self::Overall(Overall::MeanTurns);
+
+    pub const fn score(side: Side) -> Self {
+        Self::Of(side, Quantity::Score)
+    }
+
+    /// Those that a battle gives a reading for, in the order of their [`Self::slot`]s.
+    pub(super) fn recorded(outline: &Outline) -> impl Iterator<Item = Self> + use<> {
+        let overall = Overall::ALL.iter().copied().map(Self::Overall);
+        let quantities =
+            Quantity::ALL.iter().flat_map(|&own| Side::BOTH.map(|side| Self::Of(side, own)));
+        let counts = (0..outline.vocabulary.counts.len())
+            .flat_map(|count| Side::BOTH.map(|side| Self::Count(side, count)));
+        overall.chain(quantities).chain(counts)
+    }
+
+    /// Every measure of a game.
+    pub fn all(outline: &Outline) -> impl Iterator<Item = Self> + use<> {
+        Self::recorded(outline).chain(Side::BOTH.map(Self::DeathSpiral))
+    }
+
+    pub fn find(name: &str, outline: &Outline) -> Result<Self, Problem> {
+        let unknown = || {
+            Problem::new(format!("there is no measure called `{name}`"))
+                .help(suggest(name, Self::all(outline).map(|known| known.name(outline))))
+        };
+        Self::all(outline).find(|known| known.name(outline) == name).ok_or_else(unknown)
+    }
+
+    pub fn name(self, outline: &Outline) -> String {
+        match self {
+            Self::Overall(overall) => overall.to_string(),
+            Self::Of(side, quantity) => format!("{quantity}.{}", outline.sides[side]),
+            Self::Count(side, count) => {
+                format!("{}.{}", outline.vocabulary.counts[count], outline.sides[side])
+            }
+            Self::DeathSpiral(side) => format!("death_spiral.{}", outline.sides[side]),
+        }
+    }
+
+    pub fn form(self) -> Form {
+        match self {
+            Self::Overall(Overall::MeanTurns | Overall::LeadChanges)
+            | Self::Count(..)
+            | Self::Of(
+                _,
+                Quantity::Routs
+                | Quantity::Withdrawals
+                | Quantity::VictoryPoints
+                | Quantity::PointsReceived
+                | Quantity::MostPointsHeld
+                | Quantity::UnspentPoints
+                | Quantity::Unaffordable,
+            ) => Form::Mean,
+            Self::Overall(_) | Self::Of(..) => Form::Rate,
+            Self::DeathSpiral(_) => Form::Gap,
+        }
+    }
+
+    /// Where it is among a battle's readings. For a gap, that is the first of its two rates.
+    #[inline(always)]
+    pub(super) fn slot(self) -> usize {
+        let for_side = |position: usize, side| Overall::ALL.len() + 2 * position + side as usize;
+        match self {
+            Self::Overall(overall) => overall as usize,
+            Self::Of(side, quantity) => for_side(quantity as usize, side),
+            Self::Count(side, count) => for_side(Quantity::ALL.len() + count, side),
+            Self::DeathSpiral(side) => for_side(Quantity::WinRateAfterGlut as usize, side),
+        }
+    }
+
+    /// The rate that a gap takes away.
+    pub(super) fn subtracts(self) -> Option<Self> {
+        match self {
+            Self::DeathSpiral(side) => Some(Self::Of(side, Quantity::WinRateAfterDrought)),
+            _ => None,
+        }
+    }
+}
