@@ -32,6 +32,8 @@ pub static STUDIES: &[BuiltIn] = &[
     built_in!("", "meeting"),
     built_in!("", "buyoff-vs-boost"),
     built_in!("", "ladder"),
+    built_in!("", "supply-tables"),
+    built_in!("", "fair-bilbos-hill"),
 ];
 
 /// What `init` writes.

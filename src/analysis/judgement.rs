@@ -1,17 +1,26 @@
 //! An expectation is judged by its interval, so that luck can neither pass nor fail it.
 
-use crate::stats::Estimate;
+use crate::batch::Tally;
+use crate::input::choices;
+use crate::stats::{Confidence, Estimate};
 use crate::study::Expectation;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Judgement {
-    Met,
-    Missed,
-    /// The interval straddles a bound, or there was nothing to measure.
-    Undecided,
+choices! {
+    pub enum Judgement {
+        Met = "met",
+        /// The interval straddles a bound, or there was nothing to measure.
+        Undecided = "undecided",
+        Missed = "missed",
+    }
 }
 
 impl Judgement {
+    /// The worst of the judgements of several.
+    pub fn of_all(expectations: &[Expectation], tally: &Tally, confidence: Confidence) -> Self {
+        let judge = |each: &Expectation| Self::of(each, tally.estimate(each.measure, confidence));
+        expectations.iter().map(judge).max().unwrap_or(Self::Met)
+    }
+
     pub fn of(expectation: &Expectation, estimate: Option<Estimate>) -> Self {
         match estimate {
             Some(Estimate { low, high, .. })

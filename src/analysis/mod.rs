@@ -5,15 +5,18 @@ mod compare;
 mod equilibrium;
 mod judgement;
 mod run;
+mod sensitivity;
 mod stopping;
 #[cfg(test)]
 mod tests;
 mod tournament;
 mod train;
+pub mod tune;
 
 pub use compare::{Comparison, Held, SkillCheck, compare};
 pub use judgement::Judgement;
 pub use run::{Run, VariantResult, run};
+pub use sensitivity::{Effect, ExchangeRate, Purchase, Rating, Response, Sensitivity, sensitivity};
 pub use stopping::Stop;
 pub use tournament::{Call, Needed, Seats, Tournament};
 pub use train::{Regimen, Request, Showing, Training, train};

@@ -5,7 +5,7 @@ use super::{Judgement, Stop};
 use crate::batch::{self, Contest, Measure, Quantity, Tally, Verdict, Watcher};
 use crate::engine::{Outline, Side};
 use crate::stats::{Confidence, Estimate, paired_change};
-use crate::study::{EXPERT, Expectation, Plan, Study, Variant};
+use crate::study::{Expectation, Plan, Study, Variant};
 
 #[derive(Debug)]
 pub struct Run<'a> {
@@ -28,11 +28,7 @@ pub struct VariantResult<'a> {
 pub fn run<'a>(study: &'a Study, watcher: &impl Watcher) -> Run<'a> {
     let mut run = play(study, |variant| study.compile(variant), study.plan, study.battles, watcher);
     run.by_experts = study.plan.skill_check.map(|battles| {
-        let compile = |variant| {
-            let arena = study.arena(variant);
-            let experts = arena.players.each_ref().map(|player| player.with_tactics(EXPERT));
-            arena.seat(experts.each_ref()).expect("their brigades were checked")
-        };
+        let compile = |variant| study.arena(variant).with_experts().contest();
         Box::new(play(study, compile, Plan::default(), battles, &ProgressOnly(watcher)))
     });
     run
@@ -108,7 +104,7 @@ impl Evidence for Run<'_> {
             return self.baseline().favours().is_some();
         }
         others.all(|variant| self.helps(variant).is_some())
-            && self.expectations().all(|(.., judgement)| judgement != Judgement::Undecided)
+            && self.judgements().all(|judgement| judgement != Judgement::Undecided)
     }
 }
 
@@ -133,20 +129,20 @@ impl<'a> Run<'a> {
         side_above(self.shift(variant)?, 0.0)
     }
 
-    /// Each expectation, with what the baseline showed and how that is judged.
-    pub fn expectations(
-        &self,
-    ) -> impl Iterator<Item = (&Expectation, Option<Estimate>, Judgement)> {
-        self.study.expectations.iter().map(|expectation| {
-            let estimate =
-                self.baseline().estimate(expectation.measure, self.baseline().confidence(1));
-            (expectation, estimate, Judgement::of(expectation, estimate))
-        })
+    /// What the baseline showed, and how that is judged.
+    pub fn judge(&self, expectation: &Expectation) -> (Option<Estimate>, Judgement) {
+        let estimate = self.baseline().estimate(expectation.measure, self.baseline().confidence(1));
+        (estimate, Judgement::of(expectation, estimate))
+    }
+
+    /// Of each of the study's expectations.
+    pub fn judgements(&self) -> impl Iterator<Item = Judgement> {
+        self.study.expectations.iter().map(|expectation| self.judge(expectation).1)
     }
 }
 
 /// `estimate` is the first side's.
-fn side_above(estimate: Estimate, level: f64) -> Option<Side> {
+pub(super) fn side_above(estimate: Estimate, level: f64) -> Option<Side> {
     estimate.rules_out(level).then_some(if estimate.value > level {
         Side::First
     } else {

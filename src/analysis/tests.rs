@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::tournament::Terms;
 use super::*;
 use crate::batch::{Contest, Measure, Quantity, Tally};
-use crate::engine::{Axis, LogEntry, Outcome, Outline, Side};
+use crate::engine::{Axis, LogEntry, Notes, Outcome, Outline, Side};
 use crate::stats::{Estimate, Reading};
 use crate::study::{Plan, Study, from_text};
 
@@ -19,7 +19,7 @@ const AT_LEAST_NOMINAL: RangeInclusive<usize> = 1860..=2000;
 
 /// Each side has three volleys, and each hit scores a point. Each also has three tests, at 70 less
 /// 40 for every failure so far, so the tests of one battle go together.
-const DUEL: &str = r#"
+pub(super) const DUEL: &str = r#"
     system = "staff-points"
     players = { a = "stand/none", b = "stand/none" }
     [scenario]
@@ -54,6 +54,10 @@ struct Reseeded(Arc<dyn Contest>, u64);
 impl Contest for Reseeded {
     fn outline(&self) -> Outline {
         self.0.outline()
+    }
+
+    fn notes(&self) -> Notes {
+        self.0.notes()
     }
 
     fn block(&self) -> usize {

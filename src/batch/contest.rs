@@ -3,12 +3,16 @@
 
 use super::Tally;
 use super::counter::Counter;
-use crate::engine::{Game, Imagination, LogEntry, Outcome, Outline, Recorder, Session, Side};
+use crate::engine::{
+    Game, Imagination, LogEntry, Notes, Outcome, Outline, Recorder, Session, Side,
+};
 use crate::stats::Reading;
 
 /// A [`Game`] of any system.
 pub trait Contest: Send + Sync {
     fn outline(&self) -> Outline;
+
+    fn notes(&self) -> Notes;
 
     /// Battles for one thread to play at a go: enough to make setting up cheap, few enough to share
     /// evenly.
@@ -30,6 +34,10 @@ pub trait Contest: Send + Sync {
 impl<G: Imagination> Contest for G {
     fn outline(&self) -> Outline {
         Game::outline(self)
+    }
+
+    fn notes(&self) -> Notes {
+        Game::notes(self)
     }
 
     fn block(&self) -> usize {

@@ -55,6 +55,16 @@ pub enum Form {
     Gap,
 }
 
+impl Form {
+    pub fn limits(self) -> (f64, f64) {
+        match self {
+            Self::Rate => (0.0, 1.0),
+            Self::Mean => (0.0, f64::INFINITY),
+            Self::Gap => (-1.0, 1.0),
+        }
+    }
+}
+
 impl Measure {
     pub const DRAW_RATE: Self = Self::Overall(Overall::DrawRate);
     pub const MEAN_TURNS: Self = Self::Overall(Overall::MeanTurns);

@@ -4,6 +4,7 @@
 //! same however the work is shared out.
 
 mod contest;
+mod contrast;
 mod counter;
 mod course;
 mod measure;
@@ -12,7 +13,8 @@ mod tally;
 mod waves;
 
 pub use contest::Contest;
+pub use contrast::{Contrast, Yardstick};
 pub use measure::{Form, Measure, Overall, Quantity};
-pub use runner::{Watcher, play, play_variants};
+pub use runner::{Watcher, play, play_on, play_variants};
 pub use tally::{Curve, Tally, TurnTally, Verdict};
 pub use waves::Wave;

@@ -25,18 +25,47 @@ pub fn play(
     wave: Wave,
     watcher: &impl Watcher,
 ) -> (Tally, Vec<Outcome>) {
+    let play =
+        |block: Wave, outcomes: &mut [_]| contest.play_block(seed, block.first, outcomes, None);
+    in_blocks(contest, wave, watcher, play, |total, part| *total += &part)
+}
+
+/// Has each block of a wave played, and joins what comes of them in order.
+pub(super) fn in_blocks<T: Send>(
+    contest: &dyn Contest,
+    wave: Wave,
+    watcher: &impl Watcher,
+    play: impl Fn(Wave, &mut [Outcome]) -> T + Sync,
+    join: impl Fn(&mut T, T) + Sync,
+) -> (T, Vec<Outcome>) {
     let (mut outcomes, block) = (vec![Outcome::default(); wave.count], contest.block());
     let play_block = |(number, outcomes): (usize, &mut [Outcome])| {
-        let tally = contest.play_block(seed, wave.first + (number * block) as u64, outcomes, None);
+        let part = play(
+            Wave { first: wave.first + (number * block) as u64, count: outcomes.len() },
+            outcomes,
+        );
         watcher.played(outcomes.len() as u64);
-        tally
+        part
     };
-    let add = |mut total: Tally, part: Tally| {
-        total += &part;
-        total
+    let joined = |mut earlier, later| {
+        join(&mut earlier, later);
+        earlier
     };
     let blocks = outcomes.par_chunks_mut(block).enumerate().with_max_len(1);
-    (blocks.map(play_block).reduce_with(add).expect("a wave has at least one battle"), outcomes)
+    (blocks.map(play_block).reduce_with(joined).expect("a wave has at least one battle"), outcomes)
+}
+
+/// Adds so many more battles to a tally, numbered on from those that it has.
+pub fn play_on(
+    tally: &mut Tally,
+    contest: &dyn Contest,
+    seed: u64,
+    battles: u64,
+    watcher: &impl Watcher,
+) {
+    for wave in Wave::covering(tally.battles + 1, battles) {
+        *tally += &play(contest, seed, wave, watcher).0;
+    }
 }
 
 /// Plays a wave under each variant and adds it to that variant's total, paired with the first. A

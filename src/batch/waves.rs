@@ -23,6 +23,11 @@ impl Wave {
         Self::sized(first, battles, |_| LARGEST)
     }
 
+    /// Battles 1 to `battles`, so many at a time.
+    pub fn even(battles: u64, size: u64) -> impl Iterator<Item = Self> {
+        Self::sized(1, battles, move |_| size)
+    }
+
     /// Battles 1 to `battles`, in waves that each add about an eighth to what has been played, so
     /// that play never goes on long after it could have stopped.
     pub fn growing(battles: u64) -> impl Iterator<Item = Self> {
@@ -31,7 +36,7 @@ impl Wave {
         })
     }
 
-    fn sized(first: u64, battles: u64, size: fn(u64) -> u64) -> impl Iterator<Item = Self> {
+    fn sized(first: u64, battles: u64, size: impl Fn(u64) -> u64) -> impl Iterator<Item = Self> {
         let mut played = 0;
         std::iter::from_fn(move || {
             let count = size(played).min(battles - played);

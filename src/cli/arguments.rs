@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
-use crate::study::{BASELINE, MOST_BATTLES};
+use crate::study::{BASELINE, Brief, MOST_BATTLES};
 
 /// Plays tabletop wargames many thousands of times, to show how a change of rules shifts the
 /// balance.
@@ -21,6 +21,10 @@ pub enum Command {
     Run(RunArguments),
     /// Play the study's [compare] players against each other, and say which is best
     Compare(CompareArguments),
+    /// Search the study's [tune] knobs for the smallest change that meets its goals
+    Tune(TuneArguments),
+    /// Move each rule, ruling and player's skill in turn, and rank them by their effect
+    Sensitivity(SensitivityArguments),
     /// Search a player's knobs for the best reply to the other side, and write that player
     Train(TrainArguments),
     /// Show one battle of a run exactly as it was played
@@ -60,7 +64,7 @@ pub struct StudyArguments {
     /// A study file, the name of a built-in study, or a results folder
     pub study: PathBuf,
     /// Battles for each variant, instead of the study's number
-    #[arg(long, value_name = "N", value_parser = battle_number)]
+    #[arg(long, value_name = "N", value_parser = battles_from(1))]
     pub battles: Option<u64>,
     /// The seed of the dice, instead of the study's
     #[arg(long, value_name = "S")]
@@ -97,7 +101,7 @@ pub struct PlanArguments {
     #[arg(long)]
     pub until_verdict: bool,
     /// Have experts play this many battles, and warn if they find otherwise
-    #[arg(long, value_name = "N", value_parser = battle_number)]
+    #[arg(long, value_name = "N", value_parser = battles_from(1))]
     pub skill_check: Option<u64>,
 }
 
@@ -121,6 +125,43 @@ pub struct CompareArguments {
 }
 
 #[derive(Debug, Args)]
+pub struct TuneArguments {
+    #[command(flatten)]
+    pub job: JobArguments,
+    /// Battles for the search and its confirmation [default: 40 times the study's]
+    #[arg(long, value_name = "N", value_parser = battles_from(Brief::LEAST_BUDGET))]
+    pub budget: Option<u64>,
+    /// Battles for experts to play under the winning setting; 0 for none [default: a hundredth of the
+    /// study's]
+    #[arg(long, value_name = "N", value_parser = battles_from(0))]
+    pub skill_check: Option<u64>,
+    /// Train both players afresh for each finalist, and prefer a setting that holds for them too
+    #[arg(long)]
+    pub retrain: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct SensitivityArguments {
+    #[command(flatten)]
+    pub job: JobArguments,
+    /// What to rank by, like mean_turns; may be repeated [default: the first side's score, and the
+    /// measures of the study's expectations]
+    #[arg(long, value_name = "NAME")]
+    pub measure: Vec<String>,
+    /// Try only one kind (stated, ruling, skill, purchase, exchange, placebo) or the start of a path,
+    /// like rules.morale; may be repeated
+    #[arg(long, value_name = "KIND-OR-PATH")]
+    pub only: Vec<String>,
+    /// Add so many changes that only roll other dice, to show what luck alone looks like
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u16).range(0..=1000))]
+    pub placebos: u16,
+    /// Battles for each change that brings in an expert; 0 for none [default: a hundredth of the
+    /// study's]
+    #[arg(long, value_name = "N", value_parser = battles_from(0))]
+    pub skill_check: Option<u64>,
+}
+
+#[derive(Debug, Args)]
 pub struct TrainArguments {
     #[command(flatten)]
     pub job: JobArguments,
@@ -140,7 +181,7 @@ pub struct TrainArguments {
     #[arg(long, value_name = "KNOB,...", value_delimiter = ',')]
     pub fixed: Vec<String>,
     /// Battles for the search [default: 30 times the study's, which confirm the result]
-    #[arg(long, value_name = "N", value_parser = battle_number)]
+    #[arg(long, value_name = "N", value_parser = battles_from(1))]
     pub budget: Option<u64>,
 }
 
@@ -149,7 +190,7 @@ pub struct ReplayArguments {
     #[command(flatten)]
     pub study: StudyArguments,
     /// Which battle, counting from 1
-    #[arg(long, value_name = "N", value_parser = battle_number)]
+    #[arg(long, value_name = "N", value_parser = battles_from(1))]
     pub battle: u64,
     /// Which variant
     #[arg(long, value_name = "V", default_value = BASELINE, allow_hyphen_values = true)]
@@ -191,11 +232,13 @@ pub struct OddsArguments {
 }
 
 /// Takes 20_000 as a study does.
-fn battle_number(text: &str) -> Result<u64, String> {
-    let number = text.replace('_', "").parse().ok();
-    number
-        .filter(|number| (1..=MOST_BATTLES).contains(number))
-        .ok_or_else(|| format!("write a whole number from 1 to {MOST_BATTLES}"))
+fn battles_from(least: u64) -> impl Fn(&str) -> Result<u64, String> + Clone {
+    move |text| {
+        let number = text.replace('_', "").parse().ok();
+        number
+            .filter(|number| (least..=MOST_BATTLES).contains(number))
+            .ok_or_else(|| format!("write a whole number from {least} to {MOST_BATTLES}"))
+    }
 }
 
 fn precision(text: &str) -> Result<f64, String> {

@@ -7,7 +7,9 @@ mod job;
 mod progress;
 mod replay;
 mod run;
+mod sensitivity;
 mod train;
+mod tune;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -20,7 +22,7 @@ use crate::catalog;
 use crate::error::Error;
 use crate::input::{Cursor, Node, Problem, merge, parse_assignment, suggest};
 use crate::output::listings;
-use crate::study::{self, Study};
+use crate::study::{self, Space, Study};
 
 #[derive(Clone, Copy)]
 enum Exit {
@@ -44,6 +46,8 @@ fn execute(command: Command) -> Result<Exit, Error> {
     let text = match command {
         Command::Run(arguments) => return run::run(&arguments),
         Command::Compare(arguments) => return compare::compare(&arguments),
+        Command::Tune(arguments) => return tune::tune(&arguments),
+        Command::Sensitivity(arguments) => return sensitivity::sensitivity(&arguments),
         Command::Train(arguments) => return train::train(&arguments),
         Command::Init { name } => Ok(init::init(&name)?),
         Command::Replay(arguments) => replay::replay(&arguments),
@@ -59,8 +63,7 @@ fn execute(command: Command) -> Result<Exit, Error> {
             listings::knobs
         }),
         Command::List => Ok(listings::built_ins()),
-        Command::Check(arguments) => open(&arguments)
-            .map(|study| if arguments.quiet { String::new() } else { listings::summary(&study) }),
+        Command::Check(arguments) => check(&arguments),
     };
     print(&text.map_err(Error::input)?).map(|()| Exit::Done)
 }
@@ -87,6 +90,12 @@ fn open(arguments: &StudyArguments) -> Result<Study, Problem> {
     study.battles = arguments.battles.unwrap_or(study.battles);
     study.seed = arguments.seed.unwrap_or(study.seed);
     Ok(study)
+}
+
+fn check(arguments: &StudyArguments) -> Result<String, Problem> {
+    let study = open(arguments)?;
+    let space = study.brief.is_in_use().then(|| Space::new(&study)).transpose()?;
+    Ok(if arguments.quiet { String::new() } else { listings::summary(&study, space.as_ref()) })
 }
 
 fn odds(arguments: &OddsArguments) -> Result<String, Problem> {

@@ -46,7 +46,7 @@ pub fn run(arguments: &RunArguments) -> Result<Exit, Error> {
     job.say(|| findings(&run))?;
     saved?;
     job.say(|| job.signpost(""))?;
-    let all_met = run.expectations().all(|(.., judgement)| judgement == Judgement::Met);
+    let all_met = run.judgements().all(|judgement| judgement == Judgement::Met);
     if arguments.job.study.quiet && !all_met {
         tell(expectations(&run).trim_end());
     }

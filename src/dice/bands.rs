@@ -1,7 +1,7 @@
 //! Band tables: "1-33 this, 34-66 that, 67-100 the other".
 
 use super::D100;
-use crate::input::{Cursor, Problem, Setting};
+use crate::input::{Cursor, KeyPath, Move, Node, Problem, Setting, up_and_down};
 
 const MOST_ROWS: usize = 100;
 const FURTHEST_BOUND: i32 = 1_000_000;
@@ -10,6 +10,8 @@ const FURTHEST_BOUND: i32 = 1_000_000;
 pub trait Band: Sized {
     /// The row's keys, besides `up_to`.
     const KEYS: &[&str];
+    /// Those that may hold decimals.
+    const DECIMAL_KEYS: &[&str] = &[];
     fn read(row: &Cursor<'_>) -> Result<Self, Problem>;
 }
 
@@ -57,7 +59,8 @@ impl<T: Band> Setting for Bands<T> {
                         "is {up_to}, but the row before it already goes up to {below}"
                     ))
                     .at(&earlier.node.origin)
-                    .help("make each row's `up_to` higher than the one before"));
+                    .help("make each row's `up_to` higher than the one before")
+                    .clash());
             }
             rows.push((up_to, T::read(&row)?));
             previous = Some((up_to, bound));
@@ -65,12 +68,30 @@ impl<T: Band> Setting for Bands<T> {
         match previous {
             Some((last, bound)) if last < D100 => Err(bound
                 .problem(format!("leaves a gap: no row takes a roll of {} to {D100}", last + 1))
-                .help(format!("end the table with `up_to = {D100}`"))),
+                .help(format!("end the table with `up_to = {D100}`"))
+                .clash()),
             _ => Ok(Self { rows }),
         }
     }
 
     fn allowed((): ()) -> String {
         format!("rows of up_to, {}; up_to rises to {D100} or more", T::KEYS.join(", "))
+    }
+
+    /// Each cell in turn, but for the last row's bound, which means nothing.
+    fn moves(table: &Node) -> Vec<Move> {
+        let (rows, mut moves) = (table.items(), Vec::new());
+        for (row, number) in rows.iter().zip(1..) {
+            for cell in
+                row.entries().iter().filter(|cell| cell.key != "up_to" || number < rows.len())
+            {
+                let places = if T::DECIMAL_KEYS.contains(&cell.key.as_str()) { 3 } else { 0 };
+                let path = KeyPath::of([&number.to_string(), &cell.key]);
+                moves.extend(
+                    up_and_down(&cell.node, places).into_iter().map(|to| (path.clone(), to)),
+                );
+            }
+        }
+        moves
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Roll;
-use crate::input::{Cursor, Problem, Setting};
+use crate::input::{Cursor, Move, Node, Problem, Setting, Value, to_each};
 
 pub const MOST_CARDS: usize = 64;
 const HIGHEST_CARD: u8 = 100;
@@ -91,5 +91,18 @@ impl Setting for Deck {
 
     fn allowed((): ()) -> String {
         format!("a list of 1 to {MOST_CARDS} cards, each 0 to {HIGHEST_CARD}")
+    }
+
+    /// The highest cards made the lowest, and the other way about. That changes both the mean and how
+    /// often two cards are equal.
+    fn moves(deck: &Node) -> Vec<Move> {
+        let cards = || deck.items().iter().filter_map(Node::as_number).map(|card| card as i64);
+        let (lowest, highest) = (cards().min().unwrap_or(0), cards().max().unwrap_or(0));
+        let swapped = |(from, to)| {
+            let cards =
+                cards().map(|card| Value::Whole(if card == from { to } else { card }).into());
+            Value::List(cards.collect()).into()
+        };
+        to_each([(highest, lowest), (lowest, highest)].map(swapped))
     }
 }

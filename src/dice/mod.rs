@@ -11,7 +11,7 @@ mod streams;
 pub use bands::{Band, Bands};
 pub use deck::{Deck, MOST_CARDS};
 pub use imagined::Imagined;
-pub use streams::{Stream, Streams};
+pub use streams::{Stream, Streams, other_seeds};
 
 /// What a roll is for. Each purpose has a stream for each side, so that a rule change that adds
 /// a morale test leaves every volley's dice where they were.

@@ -1,6 +1,6 @@
 //! One variant's rules, as the engine sees them.
 
-use super::{Axis, Flow, Observer, Side};
+use super::{Axis, Flow, Notes, Observer, Side};
 use crate::dice::{Dice, Stream};
 
 /// One variant, compiled: rules, scenario and who plays. It never changes, so threads share it.
@@ -10,6 +10,8 @@ pub trait Game: Send + Sync {
     type Player: Player;
 
     fn outline(&self) -> Outline;
+
+    fn notes(&self) -> Notes;
 
     /// Room for a battle. Nothing after this may allocate.
     fn new_state(&self) -> Self::State;

@@ -1,6 +1,6 @@
 //! Lays one tree over another, and finds the patch that turns one into another.
 
-use super::{Entry, KeyPath, Node, Problem, Value, suggest};
+use super::{Entry, KeyPath, Node, Origin, Problem, Value, suggest};
 
 /// Tables merge. A table over a list edits the entries that its keys pick. Anything else replaces.
 pub fn merge(base: &mut Node, patch: &Node) -> Result<(), Problem> {
@@ -18,8 +18,10 @@ pub fn merge(base: &mut Node, patch: &Node) -> Result<(), Problem> {
         }
         (Value::List(items), Value::Table(edits)) => {
             // Pick first, so that an edit that renames one entry cannot misdirect the next.
-            let picked =
-                edits.iter().map(|edit| pick(items, edit)).collect::<Result<Vec<_>, _>>()?;
+            let picked = edits
+                .iter()
+                .map(|edit| pick(items, &edit.key, &edit.key_origin))
+                .collect::<Result<Vec<_>, _>>()?;
             for (position, edit) in picked.into_iter().zip(edits) {
                 merge(&mut items[position], &edit.node)?;
             }
@@ -27,6 +29,21 @@ pub fn merge(base: &mut Node, patch: &Node) -> Result<(), Problem> {
         _ => base.clone_from(patch),
     }
     Ok(())
+}
+
+/// One patch that sets each path to its value.
+pub fn patch_of(edits: impl IntoIterator<Item = (KeyPath, Node)>) -> Result<Node, Problem> {
+    let mut patch = Node::empty_table();
+    edits.into_iter().try_for_each(|(path, value)| merge(&mut patch, &path.patch(value, &None)))?;
+    Ok(patch)
+}
+
+/// The value that `path` picks, as a patch would pick it.
+pub fn look_up<'a>(tree: &'a Node, path: &KeyPath) -> Option<&'a Node> {
+    path.0.iter().try_fold(tree, |node, key| match &node.value {
+        Value::List(items) => pick(items, key, &None).ok().map(|position| &items[position]),
+        _ => node.get(key),
+    })
 }
 
 /// An entry's name, and the same as `side/name` if it has a side.
@@ -38,8 +55,7 @@ fn names(item: &Node) -> Option<(String, String)> {
 }
 
 /// Finds a named entry by its name, and any other by its position from 1.
-fn pick(items: &[Node], edit: &Entry) -> Result<usize, Problem> {
-    let key = &edit.key;
+pub(super) fn pick(items: &[Node], key: &str, origin: &Option<Origin>) -> Result<usize, Problem> {
     let named: Vec<_> = items
         .iter()
         .enumerate()
@@ -49,7 +65,7 @@ fn pick(items: &[Node], edit: &Entry) -> Result<usize, Problem> {
         let position =
             key.parse::<usize>().ok().filter(|position| (1..=items.len()).contains(position));
         return position.map(|position| position - 1).ok_or_else(|| {
-            Problem::new(format!("this list has no entry `{key}`")).at(&edit.key_origin).help(match items.len() {
+            Problem::new(format!("this list has no entry `{key}`")).at(origin).help(match items.len() {
                 0 => "the list is empty: give it whole, in square brackets".to_owned(),
                 rows => format!("pick a row by its position, from 1 to {rows}, or give the whole list in square brackets"),
             })
@@ -63,13 +79,13 @@ fn pick(items: &[Node], edit: &Entry) -> Result<usize, Problem> {
             let known =
                 named.iter().map(|(_, (name, full))| if key.contains('/') { full } else { name });
             Err(Problem::new(format!("nothing in this list is called `{key}`"))
-                .at(&edit.key_origin)
+                .at(origin)
                 .help(suggest(key, known)))
         }
         _ => {
             let full: Vec<_> = matches.iter().map(|(_, (_, full))| format!("\"{full}\"")).collect();
             Err(Problem::new(format!("more than one entry is called `{key}`"))
-                .at(&edit.key_origin)
+                .at(origin)
                 .help(format!("say which, in quotes: {}", full.join(" or "))))
         }
     }

@@ -4,18 +4,22 @@
 mod cursor;
 mod decimal;
 mod merge;
+mod moves;
 mod node;
 mod parameter;
 mod parse;
 mod path;
 mod problem;
+mod rewrite;
 
 pub use cursor::Cursor;
 pub use decimal::Decimal;
-pub use merge::{Change, differences, merge};
+pub use merge::{Change, differences, look_up, merge, patch_of};
+pub use moves::{Move, to_each, up_and_down};
 pub use node::{Entry, Node, Origin, Source, Value};
 pub use parameter::{Basis, Choice, Group, Or, Parameter, Setting, defaults};
 pub(crate) use parameter::{choices, parameters};
 pub use parse::{parse_assignment, parse_csv, parse_toml};
 pub use path::KeyPath;
 pub use problem::{Problem, nearest, suggest};
+pub use rewrite::Rewrite;

@@ -3,7 +3,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Cursor, Decimal, KeyPath, Node, Problem, Source, Value, merge, parse_toml};
+use super::{
+    Cursor, Decimal, KeyPath, Move, Node, Problem, Source, Value, parse_toml, patch_of, to_each,
+    up_and_down,
+};
 
 /// Whose word a parameter's default is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,9 +26,20 @@ pub struct Parameter {
     pub basis: Basis,
     /// Both sides must play by the same value, so `rules_for` cannot set it.
     pub shared: bool,
+    /// Values to try in place of a default for which those of its type would not do, such as "none".
+    pub tries: Node,
+    pub moves_of_its_type: fn(&Node) -> Vec<Move>,
 }
 
 impl Parameter {
+    /// What `sensitivity` tries in place of `value`.
+    pub fn moves(&self, value: &Node) -> Vec<Move> {
+        match self.tries.items() {
+            tries @ [_, ..] if *value == self.default => to_each(tries.to_vec()),
+            _ => (self.moves_of_its_type)(value),
+        }
+    }
+
     /// Parses a default that is written in the source code as TOML.
     pub fn default_from(toml: &str) -> Node {
         fn forget_origins(node: &mut Node) {
@@ -48,12 +62,8 @@ impl Parameter {
 
 /// The tree of every parameter at its default.
 pub fn defaults(parameters: &[Parameter]) -> Node {
-    let mut tree = Node::empty_table();
-    for parameter in parameters {
-        merge(&mut tree, &parameter.path.patch(parameter.default.clone(), &None))
-            .expect("tables always merge");
-    }
-    tree
+    patch_of(parameters.iter().map(|parameter| (parameter.path.clone(), parameter.default.clone())))
+        .expect("tables always merge")
 }
 
 /// A type that one parameter can have.
@@ -62,6 +72,7 @@ pub trait Setting: Sized {
     fn read(cursor: &Cursor<'_>, limits: Self::Limits) -> Result<Self, Problem>;
     /// The values that [`Self::read`] accepts, in words.
     fn allowed(limits: Self::Limits) -> String;
+    fn moves(value: &Node) -> Vec<Move>;
 }
 
 /// A table of parameters.
@@ -78,6 +89,9 @@ impl Setting for bool {
     fn allowed((): ()) -> String {
         "true or false".to_owned()
     }
+    fn moves(_: &Node) -> Vec<Move> {
+        to_each([true, false].map(|switch| Value::Switch(switch).into()))
+    }
 }
 
 impl Setting for i32 {
@@ -88,6 +102,9 @@ impl Setting for i32 {
     fn allowed(limits: Self::Limits) -> String {
         format!("{} to {}", limits.start(), limits.end())
     }
+    fn moves(value: &Node) -> Vec<Move> {
+        to_each(up_and_down(value, 0))
+    }
 }
 
 impl Setting for Decimal {
@@ -97,6 +114,9 @@ impl Setting for Decimal {
     }
     fn allowed(limits: Self::Limits) -> String {
         format!("{} to {}, decimals too", limits.start(), limits.end())
+    }
+    fn moves(value: &Node) -> Vec<Move> {
+        to_each(up_and_down(value, 3))
     }
 }
 
@@ -116,16 +136,19 @@ impl<T: Setting> Setting for Option<T> {
     fn allowed(Or(limits, word): Self::Limits) -> String {
         format!("{}, or \"{word}\"", T::allowed(limits))
     }
+    fn moves(value: &Node) -> Vec<Move> {
+        T::moves(value)
+    }
 }
 
 /// Declares a [`Group`]. Each parameter is a doc comment, which users read as its meaning, and
-/// `[Stated or Ruling, and perhaps shared] name: Type = default as TOML, in limits;`.
+/// `[Stated or Ruling, and perhaps shared] name: Type = default as TOML, in limits, try [values];`.
 macro_rules! parameters {
     (
         $(#[doc = $group_doc:literal])*
         pub struct $group:ident {$(
             $(#[doc = $meaning:literal])+
-            [$basis:ident $(, $shared:ident)?] $name:ident: $type:ty = $default:tt $(, in $limits:expr)?;
+            [$basis:ident $(, $shared:ident)?] $name:ident: $type:ty = $default:tt $(, in $limits:expr)? $(, try $tries:tt)?;
         )*}
         $(with { $($inner:ident: $inner_type:ty,)* })?
     ) => {
@@ -156,6 +179,8 @@ macro_rules! parameters {
                     allowed: <$type as $crate::input::Setting>::allowed($crate::input::parameters!(@limits $($limits)?)),
                     basis: $crate::input::Basis::$basis,
                     shared: $crate::input::parameters!(@is $($shared)?),
+                    tries: $crate::input::Parameter::default_from($crate::input::parameters!(@tries $($tries)?)),
+                    moves_of_its_type: <$type as $crate::input::Setting>::moves,
                 });)*
                 $($(<$inner_type as $crate::input::Group>::describe(&path.join(stringify!($inner)), parameters);)*)?
             }
@@ -163,6 +188,8 @@ macro_rules! parameters {
     };
     (@limits) => { () };
     (@limits $limits:expr) => { $limits };
+    (@tries) => { "[]" };
+    (@tries $tries:tt) => { stringify!($tries) };
     (@is) => { false };
     (@is shared) => { true };
 }
@@ -200,6 +227,9 @@ macro_rules! choices {
             }
             fn allowed((): ()) -> String {
                 Self::NAMES.iter().map(|name| format!("\"{name}\"")).collect::<Vec<_>>().join(", ")
+            }
+            fn moves(_: &$crate::input::Node) -> Vec<$crate::input::Move> {
+                $crate::input::to_each(Self::NAMES.iter().copied().map($crate::input::Node::text))
             }
         }
     };

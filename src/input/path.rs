@@ -46,6 +46,20 @@ impl KeyPath {
         }
     }
 
+    pub fn of<K: Into<String>>(keys: impl IntoIterator<Item = K>) -> Self {
+        Self(keys.into_iter().map(Into::into).collect())
+    }
+
+    /// This path, and then another from where it ends.
+    pub fn then(&self, rest: &Self) -> Self {
+        Self([&self.0[..], &rest.0].concat())
+    }
+
+    /// Whether this is `whole`, or a part of it.
+    pub fn is_within(&self, whole: &Self) -> bool {
+        self.0.starts_with(&whole.0)
+    }
+
     pub fn join(&self, key: impl Into<String>) -> Self {
         Self(self.0.iter().cloned().chain([key.into()]).collect())
     }

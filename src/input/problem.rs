@@ -12,11 +12,18 @@ pub struct Problem {
     origins: Vec<Origin>,
     notes: Vec<String>,
     help: Option<String>,
+    is_clash: bool,
 }
 
 impl Problem {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), origins: Vec::new(), notes: Vec::new(), help: None }
+        Self {
+            message: message.into(),
+            origins: Vec::new(),
+            notes: Vec::new(),
+            help: None,
+            is_clash: false,
+        }
     }
 
     /// Points at a place. Two values can be at odds, so a problem may have several.
@@ -33,6 +40,15 @@ impl Problem {
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self
+    }
+
+    /// Marks it as one between values that would each do, if the others were different.
+    pub fn clash(self) -> Self {
+        Self { is_clash: true, ..self }
+    }
+
+    pub fn is_clash(&self) -> bool {
+        self.is_clash
     }
 
     pub fn message(&self) -> &str {

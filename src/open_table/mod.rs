@@ -2,6 +2,7 @@
 //! terrain, arrivals, fall-backs, objectives and victory.
 
 mod field;
+mod notes;
 mod rules;
 mod scenario;
 mod units;

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use super::scenario::{MOST_TURNS, Place, Table};
 use crate::engine::Side;
 use crate::ground::Point;
-use crate::input::{Cursor, Problem, Setting, choices};
+use crate::input::{Cursor, KeyPath, Problem, Setting, choices};
 
 const MOST_UNITS_A_SIDE: usize = 200;
 const KEYS: &[&str] = &[
@@ -61,6 +61,13 @@ pub struct Unit {
     full_name: String,
     /// Its name alone, unless the enemy has a unit of the same name.
     label: String,
+}
+
+impl Unit {
+    /// Of one of its keys, from the top of a study.
+    pub fn path(&self, key: &str) -> KeyPath {
+        KeyPath::of(["scenario", "units", &self.label, key])
+    }
 }
 
 impl fmt::Display for Unit {

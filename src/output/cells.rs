@@ -75,6 +75,28 @@ impl<W: Write> Sheet<W> {
 
 pub type Row = Vec<String>;
 
+/// A CSV file that does not go variant by variant. `headings` have commas between.
+pub fn plain_table<'a>(
+    name: &str,
+    headings: &'a str,
+    rows: impl FnOnce() -> Vec<Row> + 'a,
+) -> Document<'a> {
+    with_headings(name, headings.split(',').map(str::to_owned).collect(), rows)
+}
+
+pub fn with_headings<'a>(
+    name: &str,
+    headings: Row,
+    rows: impl FnOnce() -> Vec<Row> + 'a,
+) -> Document<'a> {
+    Document::new(name, move |file| {
+        let mut writer = csv::Writer::from_writer(file);
+        writer.write_record(headings.iter().map(|heading| text(heading)))?;
+        rows().iter().try_for_each(|row| writer.write_record(row))?;
+        writer.flush()
+    })
+}
+
 /// A CSV file with some rows for each variant, which come from its `T`.
 pub struct Table<T> {
     pub name: &'static str,

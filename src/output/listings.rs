@@ -5,7 +5,7 @@ use super::prose::{self, columns, paragraph};
 use crate::catalog::{self, STUDIES, SYSTEMS};
 use crate::engine::{Knob, Mechanic, Odds, Side};
 use crate::input::{Basis, Node, Parameter};
-use crate::study::Study;
+use crate::study::{Space, Study};
 use crate::words::{counted, listed};
 
 fn csv<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
@@ -170,7 +170,7 @@ pub fn odds_csv(odds: &Odds) -> String {
 }
 
 /// A study told back, so that its author can see that it says what he meant.
-pub fn summary(study: &Study) -> String {
+pub fn summary(study: &Study, space: Option<&Space>) -> String {
     const MOST_TOLD: usize = 50;
 
     let (outline, arena) = (study.compile(0).outline(), study.arena(0));
@@ -211,6 +211,14 @@ pub fn summary(study: &Study) -> String {
     }
     if study.variants.len() > MOST_TOLD {
         text += &paragraph(2, &format!("and {} more", study.variants.len() - MOST_TOLD));
+    }
+    for goal in &study.brief.goals {
+        text += &paragraph(2, &format!("tunes for {goal}"));
+    }
+    for knob in space.iter().flat_map(|space| &space.knobs) {
+        let (own, others) =
+            (knob.value(knob.own).plain(), counted(knob.values() - 1, "other value"));
+        text += &paragraph(2, &format!("may change {} from {own} to one of {others}", knob.label));
     }
     if !study.entrants.is_empty() {
         text += &paragraph(2, &format!("compares {}", listed(&study.entrants)));

@@ -9,6 +9,8 @@ mod preamble;
 mod prose;
 pub mod replay;
 pub mod run;
+pub mod sensitivity;
 pub mod train;
+pub mod tune;
 
 pub use folder::{Document, Folder};

@@ -3,6 +3,7 @@
 use comfy_table::presets::NOTHING;
 use comfy_table::{CellAlignment, Table};
 
+use crate::batch::Form;
 use crate::input::Change;
 use crate::stats::Estimate;
 
@@ -68,6 +69,47 @@ pub fn bound(fraction: f64, round: fn(f64) -> f64) -> String {
 
 pub fn range(estimate: Estimate) -> String {
     format!("{} to {}", bound(estimate.low, f64::floor), bound(estimate.high, f64::ceil))
+}
+
+/// A measure's value: a rate in hundredths, and a mean as it is.
+pub fn figure(form: Form, value: f64) -> String {
+    match form {
+        Form::Mean => format!("{value:.2}"),
+        Form::Rate | Form::Gap => percent(value),
+    }
+}
+
+/// The same for its interval, without a percent sign.
+pub fn span(form: Form, estimate: Estimate) -> String {
+    let hundredths = |value: f64, round: fn(f64) -> f64| round(100.0 * value) / 100.0 + 0.0;
+    match form {
+        Form::Mean => format!(
+            "{:.2} to {:.2}",
+            hundredths(estimate.low, f64::floor),
+            hundredths(estimate.high, f64::ceil)
+        ),
+        Form::Rate | Form::Gap => range(estimate),
+    }
+}
+
+/// "38.7% (38.0 to 39.4)".
+pub fn measured(form: Form, estimate: Option<Estimate>) -> String {
+    estimate.map_or_else(
+        || "nothing to measure".to_owned(),
+        |estimate| format!("{} ({})", figure(form, estimate.value), span(form, estimate)),
+    )
+}
+
+/// A table's headings.
+pub fn headings<const N: usize>(headings: [&str; N]) -> Vec<String> {
+    headings.map(str::to_owned).to_vec()
+}
+
+/// As lines of comment in a TOML file.
+pub fn comment(text: &str) -> String {
+    // A control character in a name would end the comment.
+    let text = text.replace(char::is_control, " ");
+    textwrap::wrap(&text, WIDTH - 2).into_iter().map(|line| format!("# {line}\n")).collect()
 }
 
 /// Joins those that have anything to say, with a blank line between.

@@ -1,6 +1,10 @@
 //! Integer tallies that add exactly in any order, and the intervals drawn from them.
 //! `docs/statistics.md` explains the methods.
 
+mod paired;
+
+pub use paired::Paired;
+
 use std::ops::AddAssign;
 
 use statrs::distribution::{ContinuousCDF, Normal};
@@ -33,12 +37,26 @@ impl Confidence {
         Self(((1.0 + 1.0 / evidence) * (evidence.ln_1p() + 2.0 * odds.ln())).sqrt())
     }
 
+    pub fn width(self) -> f64 {
+        self.0
+    }
+
+    /// For weighing evidence in a search. No interval that is reported uses it.
+    pub fn standard_errors(count: f64) -> Self {
+        Self(count)
+    }
+
     /// How many times the battles it takes for a gap as large as this interval's half-width to
     /// show four times in five.
     pub fn battles_for_power(self) -> f64 {
         const FOUR_IN_FIVE: f64 = 0.8416;
         (1.0 + FOUR_IN_FIVE / self.0).powi(2)
     }
+}
+
+/// The chance that a standard normal variable lies between two values.
+pub fn chance_between(low: f64, high: f64) -> f64 {
+    Normal::standard().cdf(high) - Normal::standard().cdf(low)
 }
 
 /// A measured value, and the interval in which the true one lies.
@@ -70,6 +88,26 @@ impl Estimate {
     /// Whether the two intervals have no value in common.
     pub(crate) fn is_apart_from(self, other: Self) -> bool {
         self.high < other.low || other.high < self.low
+    }
+
+    /// Times a number, which may be negative.
+    pub(crate) fn times(self, factor: f64) -> Self {
+        let [one, other] = [self.low * factor, self.high * factor];
+        Self { value: self.value * factor, low: one.min(other), high: one.max(other) }
+    }
+
+    /// Divided by another whose interval holds at the same time. Nothing unless both are surely positive.
+    pub(crate) fn over(self, other: Self) -> Option<Self> {
+        (self.low > 0.0 && other.low > 0.0).then(|| Self {
+            value: self.value / other.value,
+            low: self.low / other.high,
+            high: self.high / other.low,
+        })
+    }
+
+    /// How far from zero it surely is.
+    pub(crate) fn least_size(self) -> f64 {
+        self.low.max(-self.high).max(0.0)
     }
 
     /// Less an independent estimate (Newcombe's square-and-add).

@@ -1,12 +1,12 @@
 //! One resolved variant, into which any two players can be put.
 
-use super::{Player, strategies};
+use super::{EXPERT, Player, strategies};
 use crate::batch::Contest;
 use crate::catalog;
-use crate::engine::{Setup, Side, read_side_names};
-use crate::input::{Cursor, KeyPath, Node, Problem, suggest};
+use crate::engine::{Edit, Notes, Setup, Side, read_side_names};
+use crate::input::{Cursor, KeyPath, Node, Problem, Value, differences, merge, patch_of, suggest};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Arena {
     system: &'static catalog::Entry,
     pub(super) resolved: Node,
@@ -51,6 +51,76 @@ impl Arena {
             .ok_or_else(|| strategies::unknown(self.system, name, own))
     }
 
+    /// A variant is compared with the baseline side by side, so it must have the same `sides`.
+    pub(super) fn check_sides(&self, sides: &[String; 2]) -> Result<(), Problem> {
+        if self.sides == *sides {
+            return Ok(());
+        }
+        Err(Cursor::new(&self.resolved, "")
+            .require("scenario")?
+            .require("sides")?
+            .problem("is not the same as the baseline's, so the two cannot be compared")
+            .help(format!("call the sides {} and {}, in that order", sides[0], sides[1])))
+    }
+
+    /// What turns a resolved `baseline` into this.
+    pub(super) fn as_patch_on(&self, baseline: &Node) -> Result<Node, Problem> {
+        let mut resolved = self.resolved.clone();
+        // A patch cannot remove a key. All that a scenario may leave out are lists, so empty them
+        // instead.
+        if let (Some(own), Some(baseline)) =
+            (resolved.get_mut("scenario"), baseline.get("scenario"))
+        {
+            let left_out = baseline.entries().iter().filter(|entry| own.get(&entry.key).is_none());
+            let emptied =
+                Node::table(left_out.map(|entry| (&entry.key, Value::List(Vec::new()).into())));
+            merge(own, &emptied)?;
+        }
+        patch_of(
+            differences(baseline, &resolved).into_iter().map(|change| (change.path, change.to)),
+        )
+    }
+
+    /// Nothing if that is against the rules.
+    pub(super) fn edited(&self, edits: Vec<Edit>) -> Option<Self> {
+        let mut resolved = self.resolved.clone();
+        merge(&mut resolved, &patch_of(edits).ok()?).ok()?;
+        Self::new(self.system, resolved).ok().filter(|arena| arena.compile(&mut Vec::new()).is_ok())
+    }
+
+    /// The same variant, with others as its own players.
+    pub fn with_players(&self, players: [Player; 2]) -> Self {
+        let mut resolved = self.resolved.clone();
+        let seated =
+            self.sides.iter().zip(&players).map(|(side, player)| (side, player.node.clone()));
+        *resolved.get_mut("players").expect("an arena has players") = Node::table(seated);
+        Self { system: self.system, resolved, sides: self.sides.clone(), players }
+    }
+
+    pub fn with_experts(&self) -> Self {
+        self.with_players(self.players.each_ref().map(|player| player.with_tactics(EXPERT)))
+    }
+
+    /// With its own players, once it is known to be playable.
+    pub fn contest(&self) -> Box<dyn Contest> {
+        self.compile(&mut Vec::new()).expect("it was checked when it was made")
+    }
+
+    /// Its system's notes, to which are added the knobs that its players never read.
+    pub(super) fn notes(&self) -> Result<Notes, Problem> {
+        let mut notes = self.compile(&mut Vec::new())?.notes();
+        for (side, player) in self.sides.iter().zip(&self.players) {
+            let unread = self.system.knobs().filter(|knob| !player.uses(knob));
+            notes.dormant.extend(unread.map(|knob| {
+                (
+                    KeyPath::of(["players", side, knob.name]),
+                    format!("{} does not read it", player.label()),
+                )
+            }));
+        }
+        Ok(notes)
+    }
+
     /// Hands the variant to its system, with its own players.
     pub(super) fn compile(&self, warnings: &mut Vec<Problem>) -> Result<Box<dyn Contest>, Problem> {
         self.compile_for(self.players.each_ref(), warnings)
@@ -73,7 +143,7 @@ impl Arena {
             rules.iter_mut().for_each(|rules| rules.path = "rules".to_owned());
         }
         let players = Side::BOTH.map(|side| {
-            let path = KeyPath::default().join("players").join(&self.sides[side]);
+            let path = KeyPath::of(["players", &self.sides[side]]);
             Cursor::new(&players[side].node, path.to_string())
         });
         (self.system.compile)(&Setup { scenario, rules, players }, warnings)

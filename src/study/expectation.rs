@@ -48,7 +48,8 @@ impl Expectation {
                 (bound(&ends[0])?, bound(&ends[1])?)
             }
             (None, None, None, Some(target), Some(within)) => {
-                (target - bound(&within)?, target + bound(&within)?)
+                let within = bound(&within).and(within.number(0.0..=LARGEST_BOUND))?;
+                (target - within, target + within)
             }
             (None, least, most, None, None) if least.or(most).is_some() => {
                 (least.unwrap_or(f64::NEG_INFINITY), most.unwrap_or(f64::INFINITY))
@@ -73,6 +74,14 @@ impl Expectation {
             most,
             written: cursor.node.clone(),
         })
+    }
+}
+
+impl Expectation {
+    /// Its bounds, kept to the values that its measure can take.
+    pub fn possible_bounds(&self) -> (f64, f64) {
+        let (floor, ceiling) = self.measure.form().limits();
+        (self.least.max(floor), self.most.min(ceiling))
     }
 }
 

@@ -8,11 +8,10 @@ use super::file::{LARGEST_FILE, read_source};
 use super::manifest::{self, MANIFEST_FILE};
 use super::resolve::{Draft, LAYER_KEYS};
 use super::sweep::{MOST_VARIANTS, Sweep};
-use super::{Arena, BASELINE, Expectation, Plan, Study, Variant, entrants};
+use super::tuning::Manuscript;
+use super::{Arena, BASELINE, Brief, Expectation, Plan, Scope, Study, Variant, entrants};
 use crate::catalog::{self, STUDIES};
-use crate::input::{
-    Cursor, Node, Problem, Source, Value, differences, merge, parse_assignment, parse_toml, suggest,
-};
+use crate::input::{Cursor, Node, Problem, Source, merge, parse_assignment, parse_toml, suggest};
 
 pub const MOST_BATTLES: u64 = 1_000_000_000_000;
 const DEFAULT_BATTLES: i64 = 10_000;
@@ -122,7 +121,7 @@ pub(super) fn read(
     check_format(&top)?;
     top.only(&keys)?;
     let system = read_system(&top)?;
-    check_reserved(&top)?;
+
     if [&tree].into_iter().chain(&layers).all(|layer| layer.get("scenario").is_none()) {
         return Err(missing(
             &top,
@@ -139,6 +138,9 @@ pub(super) fn read(
         .optional("compare", |compare| entrants::read(compare, system, &baseline))?
         .unwrap_or_default();
     entrants::check_fit(&entrants, &baseline)?;
+
+    let manuscript = || Manuscript::new(source, edits, &draft);
+    let brief = top.optional("tune", |tune| Brief::read(tune, &outline, Some(manuscript()?)))?;
 
     let mut study = Study {
         name: name.to_owned(),
@@ -162,7 +164,9 @@ pub(super) fn read(
             .collect::<Result<_, _>>()?,
         warnings: Vec::new(),
         entrants,
+        brief: brief.unwrap_or_default(),
         plan: Plan::default(),
+        scope: Scope::default(),
         recorded: None,
         baseline: baseline.resolved,
     };
@@ -179,16 +183,6 @@ fn check_format(top: &Cursor<'_>) -> Result<(), Problem> {
             .help("use a newer sandtable for this study")),
         _ => Ok(()),
     }
-}
-
-/// No command reads `[tune]`, but a slip in it should not lie in wait.
-fn check_reserved(top: &Cursor<'_>) -> Result<(), Problem> {
-    if let Some(tune) = top.get("tune") {
-        tune.only(&["goals", "knobs"])?;
-        tune.list_at("goals")?;
-        tune.optional("knobs", Cursor::entries)?;
-    }
-    Ok(())
 }
 
 fn missing<'a>(top: &Cursor<'_>, key: &str, choices: impl Iterator<Item = &'a str>) -> Problem {
@@ -234,8 +228,8 @@ fn add_variants(
                 .map_err(|problem| problem.note(format!("in the variant \"{start_name}\"")))?;
         }
         for cell in sweep.cells() {
-            let name = sweep.0.iter().zip(&cell).fold(start_name.clone(), |name, (path, value)| {
-                format!("{name}; {}={}", path.label, value.plain())
+            let name = sweep.0.iter().zip(&cell).fold(start_name.clone(), |name, (dial, notch)| {
+                format!("{name}; {}={}", dial.label, notch.shown.plain())
             });
             if !names.insert(name.clone()) {
                 let origin = start.and_then(|variant| variant.node.get("name")?.origin.clone());
@@ -251,7 +245,7 @@ fn add_variants(
             study.variants.push(Variant {
                 name,
                 about: about.clone(),
-                swept: cell.into_iter().cloned().collect(),
+                swept: cell.iter().map(|notch| notch.shown.clone()).collect(),
                 changes,
             });
         }
@@ -277,40 +271,15 @@ fn check_variant_keys(variant: &Cursor<'_>) -> Result<(), Problem> {
 fn changes_from_baseline(
     study: &mut Study,
     mut draft: Draft,
-    layers: Vec<Node>,
+    layers: Vec<&Node>,
     sides: &[String; 2],
 ) -> Result<Node, Problem> {
-    layers.iter().try_for_each(|layer| draft.apply(layer))?;
+    layers.into_iter().try_for_each(|layer| draft.apply(layer))?;
     let mut warnings = Vec::new();
     let arena = Arena::new(study.system, draft.resolve(&mut warnings)?)?;
     arena.compile(&mut warnings)?;
     entrants::check_fit(&study.entrants, &arena)?;
-    if arena.sides != *sides {
-        return Err(Cursor::new(&arena.resolved, "")
-            .require("scenario")?
-            .require("sides")?
-            .problem("is not the same as the baseline's, so the two cannot be compared")
-            .help(format!("call the sides {} and {}, in that order", sides[0], sides[1])));
-    }
+    arena.check_sides(sides)?;
     study.warn(warnings);
-    let mut resolved = arena.resolved;
-    // A patch cannot remove a key. All that a scenario may leave out are lists, so empty them
-    // instead.
-    if let (Some(own), Some(baseline)) =
-        (resolved.get_mut("scenario"), study.baseline.get("scenario"))
-    {
-        let left_out: Vec<_> =
-            baseline.entries().iter().filter(|entry| own.get(&entry.key).is_none()).collect();
-        merge(
-            own,
-            &Node::table(
-                left_out.into_iter().map(|entry| (&entry.key, Value::List(Vec::new()).into())),
-            ),
-        )?;
-    }
-    let mut patch = Node::empty_table();
-    for change in differences(&study.baseline, &resolved) {
-        merge(&mut patch, &change.path.patch(change.to, &None))?;
-    }
-    Ok(patch)
+    arena.as_patch_on(&study.baseline)
 }

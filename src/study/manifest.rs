@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::file::read_source;
 use super::signature::signature_of_play;
-use super::{Expectation, MOST_BATTLES, Plan, Study, Variant};
+use super::{Brief, Expectation, MOST_BATTLES, Plan, Scope, Study, Variant};
 use crate::catalog;
 use crate::input::{Cursor, Node, Problem, merge};
 
@@ -25,6 +25,8 @@ pub struct Manifest {
     battles: u64,
     #[serde(default)]
     plan: Plan,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    sensitivity: Option<Scope>,
     study: Resolved,
 }
 
@@ -51,10 +53,12 @@ struct Resolved {
     expect: Vec<Node>,
     #[serde(default)]
     entrants: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    tune: Option<Node>,
 }
 
 /// The command and the build that wrote a results folder.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Recorded {
     pub command: String,
     version: String,
@@ -76,6 +80,7 @@ impl Manifest {
             seed: study.seed,
             battles,
             plan: study.plan,
+            sensitivity: Some(study.scope.clone()).filter(|scope| *scope != Scope::default()),
             study: Resolved {
                 name: study.name.clone(),
                 title: study.title.clone(),
@@ -84,6 +89,7 @@ impl Manifest {
                 swept: study.swept.clone(),
                 variants: study.variants.clone(),
                 entrants: study.entrants.clone(),
+                tune: study.brief.written.clone(),
                 expect: study
                     .expectations
                     .iter()
@@ -124,7 +130,7 @@ pub(super) fn read_study(folder: &Path) -> Result<Study, Problem> {
 
 impl Manifest {
     fn into_study(self) -> Result<Study, Problem> {
-        let Self { stamp, signature, seed, battles, plan, study: mut resolved } = self;
+        let Self { stamp, signature, seed, battles, plan, sensitivity, study: mut resolved } = self;
         let system = catalog::Entry::find(&resolved.system)?;
         let is_playable = |battles| (1..=MOST_BATTLES).contains(&battles);
         if resolved.variants.is_empty()
@@ -151,7 +157,9 @@ impl Manifest {
             swept: resolved.swept,
             expectations: Vec::new(),
             entrants: resolved.entrants,
+            brief: Brief::default(),
             plan,
+            scope: sensitivity.unwrap_or_default(),
             warnings: Vec::new(),
             recorded: Some(Recorded { command: stamp.command, version: stamp.version, signature }),
             baseline: resolved.baseline,
@@ -166,6 +174,9 @@ impl Manifest {
         let outline = study.compile(0).outline();
         let expectation = |written| Expectation::read(&Cursor::new(written, "expect"), &outline);
         study.expectations = resolved.expect.iter().map(expectation).collect::<Result<_, _>>()?;
+        if let Some(tune) = &resolved.tune {
+            study.brief = Brief::read(&Cursor::new(tune, "tune"), &outline, None)?;
+        }
         Ok(study)
     }
 }

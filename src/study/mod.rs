@@ -1,6 +1,7 @@
 //! A study: which variants to play, how often, and what is expected of them.
 
 mod arena;
+mod dial;
 mod entrants;
 mod expectation;
 mod file;
@@ -12,7 +13,9 @@ mod player;
 mod resolve;
 mod signature;
 mod strategies;
+mod survey;
 mod sweep;
+mod tuning;
 
 pub use arena::Arena;
 pub use expectation::Expectation;
@@ -21,6 +24,8 @@ pub use manifest::{MANIFEST_FILE, Manifest};
 
 pub use plan::Plan;
 pub use player::{EXPERT, Player};
+pub use survey::{Kind, Probe, Purpose, Scope, Survey};
+pub use tuning::{Brief, Knob, Setting, Space};
 
 use crate::batch::Contest;
 use crate::catalog;
@@ -28,7 +33,7 @@ use crate::input::{Change, KeyPath, Node, Problem, differences, merge, suggest};
 
 pub const BASELINE: &str = "baseline";
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Study {
     /// The file's name without its extension, or the built-in study's.
     pub name: String,
@@ -43,7 +48,10 @@ pub struct Study {
     pub expectations: Vec<Expectation>,
     /// The names of the players that `compare` sets against each other.
     pub entrants: Vec<String>,
+    pub brief: Brief,
     pub plan: Plan,
+    /// What `sensitivity` was asked for.
+    pub scope: Scope,
     pub warnings: Vec<Problem>,
     /// Set if the study was read from a results folder.
     pub recorded: Option<manifest::Recorded>,
@@ -64,6 +72,11 @@ pub struct Variant {
 }
 
 impl Variant {
+    pub fn new(name: String, arena: &Arena, baseline: &Arena) -> Self {
+        let changes = arena.as_patch_on(&baseline.resolved).expect("both were resolved");
+        Self { name, about: None, swept: Vec::new(), changes }
+    }
+
     /// Whether it is the baseline under another name.
     pub fn changes_nothing(&self) -> bool {
         self.changes.entries().is_empty()
@@ -113,8 +126,27 @@ impl Study {
     }
 
     pub fn compile(&self, variant: usize) -> Box<dyn Contest> {
-        let contest = self.arena(variant).compile(&mut Vec::new());
-        contest.expect("every variant was compiled when the study was read")
+        self.arena(variant).contest()
+    }
+
+    /// Puts a command's own variants after the baseline, so that the manifest can replay them.
+    pub fn replace_variants(&mut self, swept: Vec<String>, variants: Vec<Variant>) {
+        self.swept = swept;
+        self.variants.splice(1.., variants);
+    }
+
+    /// The same study with another baseline, and no variants.
+    pub fn rebased(&self, arena: &Arena) -> Self {
+        Self {
+            baseline: arena.resolved.clone(),
+            variants: self.variants[..1].to_vec(),
+            ..self.clone()
+        }
+    }
+
+    /// Experts are so slow that they play only a hundredth of the battles, unless more are `asked` for.
+    pub fn expert_battles(&self, asked: Option<u64>) -> u64 {
+        asked.unwrap_or(self.battles.div_ceil(100))
     }
 
     /// Whether there is a tournament to hold.

@@ -77,10 +77,7 @@ impl Player {
     }
 
     pub(super) fn brigades(&self) -> &[Node] {
-        match self.node.get("brigades").map(|brigades| &brigades.value) {
-            Some(Value::List(brigades)) => brigades,
-            _ => &[],
-        }
+        self.node.get("brigades").map_or(&[], Node::items)
     }
 
     fn find_brigade(&self, name: &str) -> Option<usize> {

@@ -18,7 +18,7 @@ const NAME_COLUMNS: &[&str] = &["side", "brigade", "name", "hold", "take"];
 /// The layers applied so far.
 #[derive(Clone, Debug)]
 pub struct Draft {
-    system: &'static catalog::Entry,
+    pub(super) system: &'static catalog::Entry,
     rules: Node,
     scenario_base: Node,
     /// Kept apart from the base, so that a later layer can change the base under them.
@@ -48,11 +48,8 @@ impl Draft {
     /// Applies whichever of [`LAYER_KEYS`] the layer has. Its presets go under its own rules.
     pub fn apply(&mut self, layer: &Node) -> Result<(), Problem> {
         let layer = Cursor::new(layer, "");
-        let presets = self.system.presets().entries();
-        for preset in layer.list_at("presets")? {
-            let names: Vec<_> = presets.iter().map(|preset| &preset.key).collect();
-            let preset = Cursor::new(&presets[preset.one_of("preset", &names)?].node, "");
-            merge(&mut self.rules, preset.require("rules")?.node)?;
+        for rules in self.presets_of(&layer)? {
+            merge(&mut self.rules, rules)?;
         }
         if let Some(rules) = layer.get("rules") {
             rules.entries()?;
@@ -70,6 +67,17 @@ impl Draft {
             self.declared = Some(defined.chain(entered).collect());
         }
         Ok(())
+    }
+
+    /// The rules of each preset that a layer names.
+    pub fn presets_of(&self, layer: &Cursor<'_>) -> Result<Vec<&'static Node>, Problem> {
+        let presets = self.system.presets().entries();
+        let names: Vec<_> = presets.iter().map(|preset| &preset.key).collect();
+        let rules = |name: &Cursor<'_>| {
+            let preset = Cursor::new(&presets[name.one_of("preset", &names)?].node, "");
+            Ok(preset.require("rules")?.node)
+        };
+        layer.list_at("presets")?.iter().map(rules).collect()
     }
 
     fn apply_scenario(&mut self, scenario: &Cursor<'_>) -> Result<(), Problem> {
@@ -145,13 +153,18 @@ impl Draft {
     /// The `scenario`, the `rules_for` each side, the `players` and the `strategies`, with nothing
     /// left to a default.
     pub fn resolve(&self, warnings: &mut Vec<Problem>) -> Result<Node, Problem> {
-        let rules = self.rules()?;
+        self.rules()?;
+        self.resolve_unchecked(warnings)
+    }
+
+    /// The same, though the rules that both sides start from may be against themselves.
+    pub fn resolve_unchecked(&self, warnings: &mut Vec<Problem>) -> Result<Node, Problem> {
         let mut scenario = self.scenario_base.clone();
         self.scenario_edits.iter().try_for_each(|edit| merge(&mut scenario, edit))?;
         let sides = read_side_names(&Cursor::new(&scenario, "scenario"))
             .map_err(|problem| unknown_key_first(&scenario, problem))?;
 
-        let mut rules_for = Node::table(sides.iter().map(|side| (side, rules.clone())));
+        let mut rules_for = Node::table(sides.iter().map(|side| (side, self.rules.clone())));
         for edit in &self.rules_for {
             check_sides(&Cursor::new(edit, "rules_for"), &sides)?
                 .iter()

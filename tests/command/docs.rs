@@ -56,11 +56,12 @@ fn assert_table_is(name: &str, rows: String) {
 
 #[test]
 fn every_whole_study_in_the_docs_passes_check() {
-    let studies: Vec<_> = ["README.md", "docs/studies.md", "docs/strategies.md", "docs/compare.md"]
-        .iter()
-        .flat_map(|name| blocks(&page(name), "toml"))
-        .filter(|block| block.contains("system ="))
-        .collect();
+    let studies: Vec<_> =
+        ["README.md", "docs/studies.md", "docs/strategies.md", "docs/compare.md", "docs/tuning.md"]
+            .iter()
+            .flat_map(|name| blocks(&page(name), "toml"))
+            .filter(|block| block.contains("system ="))
+            .collect();
     assert!(studies.len() >= 3);
     for study in studies {
         let ran = Desk::with_study(&study).attempt(&["check", "study.toml"]);

@@ -8,11 +8,15 @@ mod docs;
 mod files;
 mod layers;
 mod listings;
+mod measures;
 mod replays;
 mod results;
+mod sensitivity;
 mod stopping;
 mod strategies;
 mod train;
+mod tune;
+mod tuned_file;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -48,18 +48,8 @@ pub struct Showing {
 pub fn train(study: &Study, regimen: Regimen, watcher: &impl Watcher) -> Training {
     let mut gym = Gym::new(study, &regimen, watcher);
     let (start, tricks) = (regimen.start.clone(), regimen.tricks(study));
-    let share = |share: f64| (regimen.budget as f64 * share) as u64;
     watcher.expects(regimen.budget + (2 + tricks.len() as u64) * gym.fixtures * study.battles);
-
-    let climbing = climb::battles_used(&regimen, share(CLIMBING));
-    let scouting = share(SCOUTING + CLIMBING) - climbing;
-    let scouted = scout::scout(&mut gym, &regimen, &tricks, scouting);
-    let climbed = climb::climb(&mut gym, &regimen, &scouted, climbing);
-    let [plain, fairly_plain] =
-        DRIFTS.map(|steps| regimen.without_drift(&climbed, &scouted, steps));
-    // The plainer of two that do as well comes first, and so wins.
-    let finalists = vec![start.clone(), scouted, plain, fairly_plain, climbed];
-    let best = gym.race(finalists, 1, share(1.0 - SCOUTING - CLIMBING)).swap_remove(0);
+    let best = search(&mut gym, &regimen, &tricks);
 
     let named = [("untrained".to_owned(), start), ("trained".to_owned(), best)];
     let mut showings = gym.confirm(named.into_iter().chain(tricks).collect(), study.battles);
@@ -76,6 +66,32 @@ pub fn train(study: &Study, regimen: Regimen, watcher: &impl Watcher) -> Trainin
         trained,
         tricks,
     }
+}
+
+/// The search alone, for a caller that will try the player on fresh dice itself.
+pub(super) fn search_for_player(
+    study: &Study,
+    regimen: &Regimen,
+    watcher: &impl Watcher,
+) -> Player {
+    search(&mut Gym::new(study, regimen, watcher), regimen, &regimen.tricks(study))
+}
+
+fn search(
+    gym: &mut Gym<'_, impl Watcher>,
+    regimen: &Regimen,
+    tricks: &[(String, Player)],
+) -> Player {
+    let share = |share: f64| (regimen.budget as f64 * share) as u64;
+    let climbing = climb::battles_used(regimen, share(CLIMBING));
+    let scouting = share(SCOUTING + CLIMBING) - climbing;
+    let scouted = scout::scout(gym, regimen, tricks, scouting);
+    let climbed = climb::climb(gym, regimen, &scouted, climbing);
+    let [plain, fairly_plain] =
+        DRIFTS.map(|steps| regimen.without_drift(&climbed, &scouted, steps));
+    // The plainer of two that do as well comes first, and so wins.
+    let finalists = vec![regimen.start.clone(), scouted, plain, fairly_plain, climbed];
+    gym.race(finalists, 1, share(1.0 - SCOUTING - CLIMBING)).swap_remove(0)
 }
 
 impl Training {

@@ -1,5 +1,6 @@
 //! What a run found, in plain words.
 
+use super::character::character;
 use super::skill::skill;
 use crate::analysis::{Judgement, Run, VariantResult};
 use crate::batch::{Form, Measure, Quantity, TurnTally};
@@ -7,13 +8,36 @@ use crate::engine::Side;
 use crate::output::preamble;
 use crate::output::prose::{self, bound, columns, paragraph, percent, range, sections};
 use crate::stats::{Confidence, Estimate};
+use crate::study::Expectation;
 use crate::words::{counted, listed};
 
 /// Past this many variants, only those that move the result most are told.
 const MOST_TOLD: usize = 20;
 
 pub fn findings(run: &Run<'_>) -> String {
-    sections([heading(run), who_wins(run), variants(run), skill(run), expectations(run)])
+    let told = worth_telling(run);
+    let shown: Vec<_> = [0].into_iter().chain(told.iter().map(|&(variant, _)| variant)).collect();
+    sections([
+        heading(run),
+        who_wins(run),
+        variants(run, told),
+        character(run, &shown),
+        skill(run),
+        goals(run),
+        expectations(run),
+    ])
+}
+
+/// Variants, each with its shift in the first side's score.
+fn worth_telling(run: &Run<'_>) -> Vec<(usize, Estimate)> {
+    let mut told: Vec<_> = (1..run.variants.len())
+        .filter_map(|variant| Some((variant, run.shift(variant)?)))
+        .collect();
+    if told.len() > MOST_TOLD {
+        told.sort_by(|a, b| b.1.value.abs().total_cmp(&a.1.value.abs()));
+        told.truncate(MOST_TOLD);
+    }
+    told
 }
 
 fn value(result: &VariantResult<'_>, measure: Measure) -> f64 {
@@ -108,17 +132,14 @@ fn who_wins(run: &Run<'_>) -> String {
     )
 }
 
-fn variants(run: &Run<'_>) -> String {
+fn variants(run: &Run<'_>, told: Vec<(usize, Estimate)>) -> String {
     let others = run.variants.len() - 1;
     if others == 0 {
         return String::new();
     }
-    let mut told: Vec<_> =
-        (1..=others).filter_map(|variant| Some((variant, run.shift(variant)?))).collect();
+
     let mut text = "What each variant changes\n".to_owned();
     if others > MOST_TOLD {
-        told.sort_by(|a, b| b.1.value.abs().total_cmp(&a.1.value.abs()));
-        told.truncate(MOST_TOLD);
         text += &paragraph(
             2,
             &format!(
@@ -255,7 +276,16 @@ fn side_effects(
 }
 
 pub fn expectations(run: &Run<'_>) -> String {
-    let line = |(expectation, estimate, judgement): (_, Option<Estimate>, _)| {
+    judged("Expectations of the baseline", run, &run.study.expectations)
+}
+
+fn goals(run: &Run<'_>) -> String {
+    judged("The goals of [tune], in the baseline", run, &run.study.brief.goals)
+}
+
+fn judged(heading: &str, run: &Run<'_>, expectations: &[Expectation]) -> String {
+    let line = |expectation| {
+        let (estimate, judgement) = run.judge(expectation);
         let Some(Estimate { value, low, high }) = estimate else {
             return paragraph(
                 2,
@@ -276,6 +306,6 @@ pub fn expectations(run: &Run<'_>) -> String {
             },
         )
     };
-    let lines: String = run.expectations().map(line).collect();
-    if lines.is_empty() { lines } else { format!("Expectations of the baseline\n{lines}") }
+    let lines: String = expectations.iter().map(line).collect();
+    if lines.is_empty() { lines } else { format!("{heading}\n{lines}") }
 }

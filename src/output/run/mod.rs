@@ -1,6 +1,7 @@
 //! What `run` prints and writes.
 
 mod battle_log;
+mod character;
 mod findings;
 mod skill;
 mod tables;

@@ -12,7 +12,7 @@ use super::rules::{MOST_FIGURES, MOST_LEVEL, Pool, Rules};
 use super::sequence::Card;
 use super::state::State;
 use crate::dice::Dice;
-use crate::engine::{Account, Game, Observer, Outcome, Outline, Setup, Side};
+use crate::engine::{Account, Game, Notes, Observer, Outcome, Outline, Setup, Side};
 use crate::ground::{Ground, Length, Slots};
 use crate::input::{Cursor, Group, Problem};
 use crate::open_table::{Arm, Scenario, Unit, UnitId};
@@ -261,6 +261,10 @@ impl Game for Variant {
             turns: self.scenario.turns.into(),
             accounts: self.accounts.clone(),
         }
+    }
+
+    fn notes(&self) -> Notes {
+        super::notes::notes(self)
     }
 
     fn new_state(&self) -> State {

@@ -44,7 +44,8 @@ impl Melee {
                     self.rounds
                 ))
                 .at(&rounds.node.origin)
-                .help("allow at least one card for each round"));
+                .help("allow at least one card for each round")
+                .clash());
         }
         let mut values = self.deck.cards().to_vec();
         values.sort_unstable();

@@ -5,6 +5,7 @@
 
 mod actions;
 mod battle;
+mod dormant;
 mod events;
 mod fire;
 mod game;
@@ -14,6 +15,7 @@ mod melee;
 mod melee_odds;
 mod morale;
 mod narration;
+mod notes;
 mod odds;
 mod outlook;
 mod players;

@@ -8,15 +8,15 @@ use crate::open_table::{TableRules, TerrainKinds, VictoryRules};
 pub const MOST_FIGURES: i32 = 1000;
 pub const MOST_LEVEL: i32 = 10_000;
 pub const MOST_ROUNDS: usize = 5;
-const MOST_POINTS: i32 = 1_000_000;
+pub const MOST_POINTS: i32 = 1_000_000;
 const DISTANCES: std::ops::RangeInclusive<f64> = 0.0..=Length::MOST_INCHES;
 
 parameters! {
     pub struct Rules {
         /// Moves or volleys that each unit has for nothing on its side's move-or-fire card.
-        [Stated] free_actions: i32 = 1, in 0..=10;
+        [Stated] free_actions: i32 = 1, in 0..=10, try [0, 2];
         /// Further moves or volleys that may be bought for a unit on one card, besides a charge.
-        [Ruling] extra_actions: i32 = 1, in 0..=10;
+        [Ruling] extra_actions: i32 = 1, in 0..=10, try [0, 2];
         /// Hits that remove a figure.
         [Stated] hits_per_figure: i32 = 5, in 1..=100;
         /// Pips marked with each hit.
@@ -105,9 +105,9 @@ parameters! {
         /// Who holds the points: each "brigade", or the whole "army".
         [Stated] pool: Pool = "brigade";
         /// The most points that a resupply can bring a pool up to. The rest is forfeited.
-        [Stated] cap: Option<i32> = "none", in Or(0..=MOST_POINTS, "none");
+        [Stated] cap: Option<i32> = "none", in Or(0..=MOST_POINTS, "none"), try [6];
         /// Points that each brigade starts with, whatever its size.
-        [Ruling] opening: i32 = 0, in 0..=MOST_POINTS;
+        [Ruling] opening: i32 = 0, in 0..=MOST_POINTS, try [2];
     }
 }
 
@@ -119,6 +119,7 @@ pub struct SupplyBand {
 
 impl Band for SupplyBand {
     const KEYS: &[&str] = &["per_unit", "plus"];
+    const DECIMAL_KEYS: &[&str] = &["per_unit"];
 
     fn read(row: &Cursor<'_>) -> Result<Self, Problem> {
         Ok(Self {
@@ -152,7 +153,7 @@ parameters! {
         [Stated] extra_move: i32 = 1, in 0..=MOST_POINTS;
         /// The same for cavalry; "same" is the price of extra_move. The article's battle story has
         /// 2.
-        [Ruling] cavalry_extra_move: Option<i32> = "same", in Or(0..=MOST_POINTS, "same");
+        [Ruling] cavalry_extra_move: Option<i32> = "same", in Or(0..=MOST_POINTS, "same"), try [2];
         /// A volley beyond the free actions.
         [Stated] extra_fire: i32 = 1, in 0..=MOST_POINTS;
         /// Raises a unit's level by morale.boost.
@@ -201,7 +202,7 @@ parameters! {
         /// Added for each man instead, in rapid fire.
         [Stated] rapid: i32 = 10, in 0..=1000;
         /// Added to the roll against a target in cover. Make it negative for cover to help.
-        [Stated] cover: i32 = 0, in -1000..=1000;
+        [Stated] cover: i32 = 0, in -1000..=1000, try [-20];
         /// Hits for the modified roll. The last row takes anything higher.
         [Stated] table: Bands<Hits> = [{ up_to = 60, hits = 0 }, { up_to = 120, hits = 1 }, { up_to = 200, hits = 3 }];
         /// A unit of either side that stands between the firer and its target blocks the volley.
@@ -249,7 +250,7 @@ parameters! {
         /// What one boost adds to the level, for good.
         [Stated] boost: i32 = 5, in 0..=1000;
         /// The highest level that boosts can reach.
-        [Stated] cap: Option<i32> = "none", in Or(0..=MOST_LEVEL, "none");
+        [Stated] cap: Option<i32> = "none", in Or(0..=MOST_LEVEL, "none"), try [80];
         /// Buying off every pip at the start of a test excuses the test.
         [Ruling] clearing_excuses: bool = false;
         /// Buy-offs and boosts may also be bought straight after a resupply.
@@ -257,13 +258,13 @@ parameters! {
         /// A unit whose pips were all bought off after a resupply still takes its next test.
         [Ruling] cleared_still_tests: bool = true;
         /// Pips that a failure adds.
-        [Stated] failure_pips: i32 = 1, in 0..=100;
+        [Stated] failure_pips: i32 = 1, in 0..=100, try [0, 2];
         /// What a failure takes off the level.
         [Stated] failure_loss: i32 = 5, in 0..=1000;
         /// How far a unit that fails falls back.
         [Ruling] fall_back: Length = 12, in DISTANCES;
         /// A unit that fails against this number or less routs, and is removed.
-        [Ruling] rout_at: i32 = 0, in -1_000_000..=MOST_LEVEL;
+        [Ruling] rout_at: i32 = 0, in -1_000_000..=MOST_LEVEL, try [-20, 20];
         /// A unit that fails stands idle until a rally is bought for it.
         [Stated] needs_rally: bool = false;
     }
@@ -288,7 +289,7 @@ choices! {
 parameters! {
     pub struct Melee {
         /// How many more cards are played after a charge's own, before its melee is fought.
-        [Stated, shared] delay: i32 = 1, in 0..=10;
+        [Stated, shared] delay: i32 = 1, in 0..=10, try [0, 2];
         /// That wait runs on into the next turn; otherwise the turn's end cuts it short.
         [Ruling, shared] waits_across_turns: bool = true;
         /// Melees that are pending after the battle's last card are settled.
@@ -334,7 +335,7 @@ parameters! {
         /// Rounds lost before a refight cost hits too, not only those of the deciding fight.
         [Ruling] refights_hurt: bool = true;
         /// Hits that a unit takes for each round that it lost.
-        [Ruling] round_hits: i32 = 1, in 0..=100;
+        [Ruling] round_hits: i32 = 1, in 0..=100, try [0, 2];
         /// Further hits on the loser.
         [Ruling] loser_hits: i32 = 2, in 0..=100;
         /// How far the loser falls back.

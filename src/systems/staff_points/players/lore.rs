@@ -157,7 +157,7 @@ impl Lore {
             going_rate,
             victory_point: enemy.hits_per_figure as f32 / stand_value.max(0.1),
             mean_card,
-            income: (income / f64::from(D100)) as f32,
+            income: if own.sequence.resupply > 0 { (income / f64::from(D100)) as f32 } else { 0.0 },
             cover_saving: if exposed > 0.0 { 1.0 - covered / exposed } else { 0.0 },
             cheapest_action: beyond_free
                 .iter()

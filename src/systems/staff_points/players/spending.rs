@@ -8,7 +8,7 @@ use crate::ground::Slots;
 use crate::open_table::UnitId;
 use crate::systems::staff_points::actions::Orders;
 use crate::systems::staff_points::game::Army;
-use crate::systems::staff_points::rules::Purchase;
+use crate::systems::staff_points::rules::{MOST_POINTS, Purchase};
 use crate::systems::staff_points::view::{Price, View};
 
 /// How one unit is provided for.
@@ -125,8 +125,10 @@ impl Quartermaster {
 
     #[inline]
     pub fn plan(&mut self, view: View<'_>) {
+        let price = view.rules.costs.rapid_fire;
+        // The highest price forbids it, so nothing is saved up for that.
         let for_rapid_fire =
-            if self.always_rapid { view.rules.costs.rapid_fire as f32 } else { 0.0 };
+            if self.always_rapid && price < MOST_POINTS { price as f32 } else { 0.0 };
         for budget in &mut self.budgets[view.accounts.clone()] {
             let reserve = if view.cards_left() > 0 { budget.reserve } else { 0.0 };
             (budget.kept_back, budget.plenty) = (for_rapid_fire + reserve, budget.plenty_now(view));

@@ -12,6 +12,7 @@ mod players;
 mod sampling;
 mod sequence;
 mod supply;
+mod wants;
 
 use super::actions::Orders;
 use super::battle::Battle;

@@ -74,3 +74,10 @@ fn under_an_army_pool_each_brigade_still_rolls_and_brings_its_opening() {
     let mut table = two_brigades("rules.supply = { pool = 'army', opening = 1 }");
     assert_eq!(resupply(&mut table, [100, 1, 50]), [2 + 6 + 2, 1 + 1]);
 }
+
+#[test]
+fn the_mean_and_variance_of_a_roll_are_exact() {
+    // Four units get 2, 4 or 6 points, on 33, 33 and 34 faces.
+    let (mean, variance) = game("").rules(UNION).supply.mean_and_variance(4);
+    assert_eq!((mean, variance), (4.02, 2.6796));
+}

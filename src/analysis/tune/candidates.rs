@@ -1,0 +1,71 @@
+//! Where the race looks for settings, since there may be far too many to weigh them all.
+
+use crate::dice::{Roll, Stream};
+use crate::study::{Knob, Setting, Space};
+
+/// The values of one knob that are tried alone at the start.
+const FIRST_VALUES: usize = 8;
+/// The values of one knob that are weighed beside a promising setting.
+const NEARBY_VALUES: usize = 12;
+
+fn with(setting: &Setting, position: usize, notch: usize) -> Setting {
+    let mut setting = setting.clone();
+    setting.0[position] = notch;
+    setting
+}
+
+fn any_of(count: usize, dice: &mut Stream) -> usize {
+    dice.roll(count as i32) as usize - 1
+}
+
+/// The designer's own setting, each knob alone from end to end, and a few mixtures.
+pub fn opening(space: &Space, dice: &mut Stream) -> Vec<Setting> {
+    let mut settings = vec![space.own()];
+    for (position, knob) in space.knobs.iter().enumerate() {
+        let count = knob.values().min(FIRST_VALUES);
+        let spaced = (0..count).map(|step| step * (knob.values() - 1) / (count - 1));
+        settings.extend(spaced.map(|notch| with(&space.own(), position, notch)));
+    }
+    settings.extend((0..4 * space.knobs.len()).map(|_| at_random(space, dice)));
+    settings
+}
+
+/// Any number of changes is as likely as any other.
+pub fn at_random(space: &Space, dice: &mut Stream) -> Setting {
+    let mut to_turn = 1 + any_of(space.knobs.len(), dice);
+    let notch = |(position, knob): (usize, &Knob)| {
+        if any_of(space.knobs.len() - position, dice) >= to_turn {
+            return knob.own;
+        }
+        to_turn -= 1;
+        (knob.own + 1 + any_of(knob.values() - 1, dice)) % knob.values()
+    };
+    Setting(space.knobs.iter().enumerate().map(notch).collect())
+}
+
+/// Settings that differ from this one in a single knob.
+pub fn beside(space: &Space, setting: &Setting, dice: &mut Stream) -> Vec<Setting> {
+    let mut settings = Vec::new();
+    for (position, (knob, &at)) in space.knobs.iter().zip(&setting.0).enumerate() {
+        let notches: Vec<_> = match knob.values() {
+            values @ ..=NEARBY_VALUES => (0..values).collect(),
+            values => {
+                let near =
+                    [knob.own, at.saturating_sub(1), (at + 1).min(values - 1), 0, values - 1];
+                near.into_iter()
+                    .chain(std::iter::repeat_with(|| any_of(values, dice)))
+                    .take(NEARBY_VALUES)
+                    .collect()
+            }
+        };
+        settings.extend(notches.into_iter().map(|notch| with(setting, position, notch)));
+    }
+    settings
+}
+
+/// The same with one knob at the other end of its range, if that knob is at an end.
+pub fn opposite(space: &Space, setting: &Setting, position: usize) -> Option<Setting> {
+    let knob = &space.knobs[position];
+    let (at, last) = (setting.0[position], knob.values() - 1);
+    (knob.is_ordered && (at == 0 || at == last)).then(|| with(setting, position, last - at))
+}

@@ -1,0 +1,43 @@
+//! `tune`: searches a study's knobs, saves the tuned study and says whether the goals were met.
+
+use super::arguments::TuneArguments;
+use super::job::Job;
+use super::{Exit, open, tell};
+use crate::analysis::Judgement;
+use crate::analysis::tune::{self, Allowance};
+use crate::error::Error;
+use crate::output::tune::{
+    FILE_NAMES, STUDY_FILE, TUNED, Tuned, documents, findings, outcome, variants,
+};
+use crate::study::Space;
+
+pub fn tune(arguments: &TuneArguments) -> Result<Exit, Error> {
+    let mut study = open(&arguments.job.study).map_err(Error::input)?;
+    study.brief.budget = arguments.budget.or(study.brief.budget);
+    study.brief.skill_check = arguments.skill_check.or(study.brief.skill_check);
+    let space = Space::new(&study).map_err(Error::input)?;
+    let allowance = Allowance::new(&study, arguments.retrain).map_err(Error::input)?;
+    let job = Job::start(&arguments.job, &study, "tune", FILE_NAMES)?;
+    let tuning = job.play(|| tune::tune(&study, &space, allowance, &job.progress));
+
+    let labels = space.knobs.iter().map(|knob| knob.label.clone()).collect();
+    study.replace_variants(labels, variants(&space, &tuning));
+    let tuned = Tuned { study: &study, space: &space, tuning: &tuning };
+    let battles = tuning.confirmations().fold(allowance.experts, u64::max);
+    let saved = job.save(&study, battles, documents(tuned, &job.folder.path));
+    job.say(|| findings(tuned))?;
+    saved?;
+    job.say(|| {
+        let file = job.folder.path.join(STUDY_FILE);
+        format!(
+            "{}To play the tuned game, give {} to `sandtable run`.\n",
+            job.signpost(&format!(" --variant {TUNED}")),
+            file.display()
+        )
+    })?;
+    let is_met = tuning.best().showing.verdict(&study.brief.goals) == Judgement::Met;
+    if arguments.job.study.quiet && !is_met {
+        tell(&outcome(tuned));
+    }
+    Ok(if is_met { Exit::Done } else { Exit::NotMet })
+}

@@ -1,0 +1,60 @@
+//! What a system can say of one variant without playing it, for `tune` and `sensitivity`.
+
+use super::Side;
+use crate::input::{Basis, KeyPath, Node};
+
+/// A value, and its path from the top of a resolved study.
+pub type Edit = (KeyPath, Node);
+
+#[derive(Debug, Default)]
+pub struct Notes {
+    /// The values in force where a scenario or a table may leave a key out.
+    pub implied: Vec<Edit>,
+    /// Settings that can have no effect, each with the reason.
+    pub dormant: Vec<(KeyPath, String)>,
+    /// The scenario's numbers that are as good as rules.
+    pub scenario_rules: Vec<(KeyPath, Basis)>,
+    pub bans: Vec<Ban>,
+    /// For each side, the first is what the others are priced against.
+    pub grants: Vec<Grant>,
+}
+
+impl Notes {
+    pub fn why_dormant(&self, path: &KeyPath) -> Option<&str> {
+        self.dormant
+            .iter()
+            .find(|(dormant, _)| path.is_within(dormant))
+            .map(|(_, why)| why.as_str())
+    }
+}
+
+/// How to forbid one purchase to one side.
+#[derive(Debug)]
+pub struct Ban {
+    pub side: Side,
+    /// A position in the vocabulary's `purchases`.
+    pub purchase: usize,
+    pub edits: Vec<Edit>,
+}
+
+/// How to give one side more of something.
+#[derive(Debug)]
+pub struct Grant {
+    pub side: Side,
+    pub currency: &'static Currency,
+    /// How many of it the edits give.
+    pub amount: usize,
+    pub edits: Vec<Edit>,
+}
+
+/// Something that a side can have more of.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Currency {
+    pub one: &'static str,
+    pub many: &'static str,
+}
+
+/// The path of one of a side's rules, which is given as keys joined by dots.
+pub fn rule_path(side: &str, rule: &str) -> KeyPath {
+    KeyPath::of(["rules_for", side].into_iter().chain(rule.split('.')))
+}

@@ -1,0 +1,199 @@
+//! Merges patches into the text of a TOML file, and keeps its comments and its layout.
+
+use std::fmt;
+
+use toml_edit::visit_mut::{self, VisitMut};
+use toml_edit::{Array, DocumentMut, Formatted, InlineTable, Item, KeyMut, Table, TableLike};
+
+use super::merge::pick;
+use super::{Node, Source, Value, parse_toml};
+
+pub struct Rewrite(DocumentMut);
+
+impl Rewrite {
+    /// Of a source that has already been parsed.
+    pub fn new(source: &Source) -> Self {
+        Self(source.text.parse().expect("both readers of TOML have the same parser"))
+    }
+
+    pub fn tree(&self) -> Node {
+        parse_toml(&Source::new("rewritten", self.to_string(), "")).expect("edits leave TOML valid")
+    }
+
+    /// As [`super::merge`] does, except that a table over a name starts from that name as its `base`.
+    pub fn merge(&mut self, patch: &Node) {
+        let tree = self.tree();
+        merge_item(self.0.as_item_mut(), &tree, patch);
+    }
+
+    /// Offers each text to `replace`, with the key that it stands under.
+    pub fn replace_texts(&mut self, replace: impl Fn(&str, &str) -> Option<String>) {
+        TextReplacer { key: String::new(), replace }.visit_document_mut(&mut self.0);
+    }
+}
+
+impl fmt::Display for Rewrite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// `old` is what `item` holds.
+fn merge_item(item: &mut Item, old: &Node, patch: &Node) {
+    match (&old.value, &patch.value) {
+        _ if old == patch => {}
+        (Value::Table(_), Value::Table(_)) => {
+            merge_table(item.as_table_like_mut().expect("it was read as a table"), old, patch);
+        }
+        (Value::List(items), Value::Table(edits)) => {
+            for edit in edits {
+                let position =
+                    pick(items, &edit.key, &None).expect("the patch has been merged before");
+                merge_item(&mut item[position], &items[position], &edit.node);
+            }
+        }
+        (Value::Text(_), Value::Table(_)) => {
+            let based = Node::table([("base", old.clone())]);
+            replace(item, &based);
+            merge_item(item, &based, patch);
+        }
+        _ => replace(item, patch),
+    }
+}
+
+fn merge_table(table: &mut dyn TableLike, old: &Node, patch: &Node) {
+    for edit in patch.entries() {
+        match (table.get_mut(&edit.key), old.get(&edit.key)) {
+            (Some(item), Some(old)) => merge_item(item, old, &edit.node),
+            _ => drop(table.insert(&edit.key, with_dotted_keys(&edit.node))),
+        }
+    }
+}
+
+/// A comment after the old value stays after the new.
+fn replace(item: &mut Item, node: &Node) {
+    let mut value = to_value(node);
+    if let Some(old) = item.as_value() {
+        value.decor_mut().clone_from(old.decor());
+    }
+    *item = Item::Value(value);
+}
+
+fn with_dotted_keys(node: &Node) -> Item {
+    if node.entries().is_empty() {
+        return Item::Value(to_value(node));
+    }
+    let mut table: Table =
+        node.entries().iter().map(|entry| (&entry.key, with_dotted_keys(&entry.node))).collect();
+    table.set_dotted(true);
+    Item::Table(table)
+}
+
+fn to_value(node: &Node) -> toml_edit::Value {
+    match &node.value {
+        Value::Switch(switch) => (*switch).into(),
+        Value::Whole(whole) => (*whole).into(),
+        Value::Number(number) => (*number).into(),
+        Value::Text(text) => text.into(),
+        Value::Table(entries) => entries
+            .iter()
+            .map(|entry| (&entry.key, to_value(&entry.node)))
+            .collect::<InlineTable>()
+            .into(),
+        Value::List(items) => {
+            let mut list: Array = items.iter().map(to_value).collect();
+            if items.iter().any(|item| !item.entries().is_empty()) {
+                list.iter_mut().for_each(|row| row.decor_mut().set_prefix("\n  "));
+                list.set_trailing_comma(true);
+                list.set_trailing("\n");
+            }
+            list.into()
+        }
+    }
+}
+
+struct TextReplacer<F> {
+    key: String,
+    replace: F,
+}
+
+impl<F: Fn(&str, &str) -> Option<String>> VisitMut for TextReplacer<F> {
+    fn visit_table_like_kv_mut(&mut self, key: KeyMut<'_>, item: &mut Item) {
+        key.get().clone_into(&mut self.key);
+        visit_mut::visit_table_like_kv_mut(self, key, item);
+    }
+
+    fn visit_string_mut(&mut self, text: &mut Formatted<String>) {
+        if let Some(new) = (self.replace)(&self.key, text.value()) {
+            let decor = text.decor().clone();
+            *text = Formatted::new(new);
+            *text.decor_mut() = decor;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::merge;
+
+    const TEXT: &str = r#"# At the top.
+scenario = "ridge" # Beside a name.
+inline = { a = 1 }
+
+# Above a heading.
+[rules]
+costs.charge = 3 # Beside a number.
+table = [
+  { up_to = 50, hits = 0 }, # Beside a row.
+  { up_to = 100, hits = 1 },
+]
+
+[rules_for.grey]
+level = 90
+
+[[units]]
+name = "St. Louis" # Inside a list of tables.
+x = 1
+"#;
+
+    fn tree(text: &str) -> Node {
+        parse_toml(&Source::new("test", text, "")).unwrap()
+    }
+
+    fn rewritten(patch: &str) -> Rewrite {
+        let mut text = Rewrite::new(&Source::new("test", TEXT, ""));
+        text.merge(&tree(patch));
+        text
+    }
+
+    #[test]
+    fn the_text_reads_as_the_merged_tree_and_keeps_every_comment() {
+        for patch in [
+            "rules.costs.charge = 4",
+            "rules.costs.rally = 2.5",
+            "rules.table.1.hits = 2\nrules.table.2.plus = -1",
+            "rules_for.blue.supply.table.1.per_unit = 0.75",
+            "rules_for.grey.level = 'high'",
+            "units.'St. Louis' = { x = 2, y = 3 }",
+            "inline.b.'c \"d\"' = [{ e = true }]",
+            "players.'A & B' = 'hoard'",
+        ] {
+            let (text, mut expected) = (rewritten(patch), tree(TEXT));
+            merge(&mut expected, &tree(patch)).unwrap();
+            assert_eq!(text.tree(), expected, "{text}");
+            assert_eq!(text.to_string().matches("# ").count(), 6, "{text}");
+        }
+    }
+
+    #[test]
+    fn only_the_changed_value_changes() {
+        assert_eq!(rewritten("rules.costs.charge = 4").to_string(), TEXT.replace("= 3 #", "= 4 #"));
+    }
+
+    #[test]
+    fn a_name_that_is_edited_becomes_a_base() {
+        let expected = TEXT.replace("\"ridge\"", "{ base = \"ridge\", turns = 9 }");
+        assert_eq!(rewritten("scenario.turns = 9").to_string(), expected);
+    }
+}

@@ -1,0 +1,106 @@
+//! What `sensitivity` prints and writes. `docs/results.md` says what each column means.
+
+mod findings;
+mod purchases;
+
+pub use findings::findings;
+
+use super::Document;
+use super::cells::{Row, estimate, number, plain_table, text, value};
+use crate::analysis::{ExchangeRate, Purchase, Response, Sensitivity};
+use crate::stats::Confidence;
+
+const EFFECTS_FILE: &str = "sensitivity.csv";
+const PURCHASES_FILE: &str = "purchases.csv";
+const RATES_FILE: &str = "exchange_rates.csv";
+pub const FILE_NAMES: &[&str] = &[EFFECTS_FILE, PURCHASES_FILE, RATES_FILE];
+
+pub fn documents<'a>(sensitivity: &'a Sensitivity<'a>) -> Vec<Document<'a>> {
+    vec![
+        plain_table(
+            EFFECTS_FILE,
+            "measure,rank,kind,subject,from,to,before,after,change,change_low,change_high,is_effect,\
+             favours,overturns,battles,battles_changed,variant,seed",
+            || effects(sensitivity),
+        ),
+        plain_table(
+            PURCHASES_FILE,
+            "side,purchase,points_spent,loss,loss_low,loss_high,rating",
+            || purchases(sensitivity),
+        ),
+        plain_table(
+            RATES_FILE,
+            "side,of,given,score,score_low,score_high,per,rate,rate_low,rate_high",
+            || exchange_rates(sensitivity),
+        ),
+    ]
+}
+
+/// For each measure, every move of each subject in the order of the ranking, and then the rest.
+fn effects(sensitivity: &Sensitivity<'_>) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for &measure in sensitivity.measures {
+        let ranking = sensitivity.ranking(measure);
+        let rank = |response: &Response<'_>| {
+            ranking
+                .iter()
+                .position(|effect| effect.response.probe.subject == response.probe.subject)
+        };
+        let mut responses: Vec<_> =
+            sensitivity.responses.iter().map(|response| (rank(response), response)).collect();
+        responses.sort_by_key(|(rank, _)| rank.unwrap_or(usize::MAX));
+        for (rank, response @ Response { probe, contrast, .. }) in responses {
+            let change = response.change(measure);
+            let after =
+                contrast.tally.estimate(measure, Confidence::single()).map(|after| after.value);
+            let before = after.zip(change).map(|(after, change)| after - change.value);
+            let favoured =
+                response.favours().map(|(side, _)| text(&sensitivity.outline.sides[side]));
+            let mut row = vec![
+                measure.name(&sensitivity.outline),
+                rank.map(|rank| (rank + 1).to_string()).unwrap_or_default(),
+                response.kind().to_string(),
+                text(&probe.subject),
+            ];
+            row.extend(
+                probe
+                    .values
+                    .as_ref()
+                    .map(|values| values.each_ref().map(value))
+                    .unwrap_or_default(),
+            );
+            row.extend([before, after].map(|figure| figure.map(number).unwrap_or_default()));
+            row.extend(estimate(change));
+            row.extend([
+                change.is_some_and(|change| change.rules_out(0.0)).to_string(),
+                favoured.unwrap_or_default(),
+                sensitivity.overturns(response).to_string(),
+                contrast.tally.battles.to_string(),
+                contrast.changed.to_string(),
+                text(&sensitivity.study.variants[probe.variant].name),
+                probe.seed.to_string(),
+            ]);
+            rows.push(row);
+        }
+    }
+    rows
+}
+
+fn purchases(sensitivity: &Sensitivity<'_>) -> Vec<Row> {
+    let row = |Purchase { side, name, points_spent, loss, rating }| {
+        let start = [text(&sensitivity.outline.sides[side]), name.to_owned(), number(points_spent)];
+        [&start[..], &estimate(Some(loss)), &[rating.to_string()]].concat()
+    };
+    sensitivity.purchases().into_iter().map(row).collect()
+}
+
+fn exchange_rates(sensitivity: &Sensitivity<'_>) -> Vec<Row> {
+    let row = |ExchangeRate { side, currency, amount, worth, for_one }| {
+        let start =
+            [text(&sensitivity.outline.sides[side]), currency.many.to_owned(), amount.to_string()];
+        let per = for_one.map(|(_, first)| first.one.to_owned()).unwrap_or_default();
+        [&start[..], &estimate(Some(worth)), &[per], &estimate(for_one.map(|(rate, _)| rate))]
+            .concat()
+    };
+    sensitivity.exchange_rates().into_iter().map(row).collect()
+}

@@ -1,0 +1,202 @@
+//! What a tuning found, in plain words.
+
+use super::{Tuned, named, rulebook};
+use crate::analysis::Judgement;
+use crate::analysis::tune::{Finalist, Showing};
+use crate::output::preamble;
+use crate::output::prose::{columns, figure, headings, measured, paragraph, sections};
+use crate::study::{Expectation, Setting, Space};
+use crate::words::{counted, listed};
+
+pub fn findings(tuned: Tuned<'_>) -> String {
+    let parts = [heading, result, rulebook::amendments, runners_up, retraining, experts];
+    sections(parts.map(|part| part(tuned)))
+}
+
+fn heading(Tuned { study, space, tuning }: Tuned<'_>) -> String {
+    let arena = &tuning.before.showing.arena;
+    let settings = if space.size() < 1e15 {
+        counted(space.size(), "setting")
+    } else {
+        "countless settings".to_owned()
+    };
+    let played = format!(
+        "Tried {} of the {settings} of {}, in {}. The figures below are from {} that the search never saw (seed {}). Players: {}.",
+        tuning.trials.len(),
+        counted(space.knobs.len(), "knob"),
+        counted(tuning.searched(), "battle"),
+        counted(tuning.confirmations().sum::<u64>(), "more battle"),
+        study.seed,
+        arena.describe(&arena.players),
+    );
+    preamble::heading(study, &played)
+}
+
+/// "a = 1 (was 2) and b = 3 (was 4)".
+fn changes(space: &Space, setting: &Setting) -> Vec<String> {
+    let turned = space.turned(setting);
+    turned
+        .map(|(_, knob, notch)| {
+            format!("{} = {} (was {})", knob.label, knob.value(notch), knob.value(knob.own).plain())
+        })
+        .collect()
+}
+
+/// Whether the goals were met and by what; or else how near it came, and what stood in the way.
+pub fn outcome(tuned @ Tuned { study, space, tuning }: Tuned<'_>) -> String {
+    let (Finalist { setting, showing, .. }, goals) = (tuning.best(), &study.brief.goals);
+    let changes = changes(space, setting);
+    let what = match changes.len() {
+        0 => "the study as it stands".to_owned(),
+        count => format!("{}: {}", counted(count, "change"), listed(&changes)),
+    };
+    let those = |judgement| {
+        let goals = goals.iter().filter(|goal| showing.judge(goal) == judgement);
+        listed(
+            &goals
+                .map(|goal| {
+                    format!(
+                        "{}, at {}",
+                        goal.name,
+                        measured(goal.measure.form(), showing.estimate(goal))
+                    )
+                })
+                .collect::<Vec<_>>(),
+        )
+    };
+    match showing.verdict(goals) {
+        Judgement::Met => format!("Every goal is met by {what}."),
+        Judgement::Undecided => format!(
+            "No setting was shown to meet the goals. The closest is {what}. It is undecided on {}. A larger --budget, finer steps or a wider goal may settle it.",
+            those(Judgement::Undecided)
+        ),
+        Judgement::Missed => format!(
+            "No setting was found that meets the goals. The closest is {what}. It misses on {}. {}",
+            those(Judgement::Missed),
+            limits(tuned)
+        ),
+    }
+}
+
+fn limits(Tuned { space, tuning, .. }: Tuned<'_>) -> String {
+    let limit = |&position: &usize| {
+        let (knob, notch) = (&space.knobs[position], tuning.best().setting.0[position]);
+        format!(
+            "{} at its {} value, {}",
+            knob.label,
+            if notch == 0 { "lowest" } else { "highest" },
+            knob.value(notch)
+        )
+    };
+    match &tuning.limits.iter().map(limit).collect::<Vec<_>>()[..] {
+        [] => "No knob is held back by its range, so try finer steps, other knobs, wider goals or a larger --budget.".to_owned(),
+        [only] => format!("One knob hit its limit: {only}. Widen its range, or add other knobs."),
+        all => format!("These knobs hit their limits, the weightiest first: {}. Widen their ranges, or add other knobs.", all.join("; ")),
+    }
+}
+
+fn wanted(goal: &Expectation) -> String {
+    let [least, most] = [goal.least, goal.most].map(|bound| figure(goal.measure.form(), bound));
+    match (goal.least.is_finite(), goal.most.is_finite()) {
+        (true, true) => format!("{least} to {most}"),
+        (true, false) => format!("at least {least}"),
+        _ => format!("at most {most}"),
+    }
+}
+
+fn result(tuned @ Tuned { study, tuning, .. }: Tuned<'_>) -> String {
+    let (before, after) = (&tuning.before.showing, &tuning.best().showing);
+    let row = |goal: &Expectation| {
+        let form = goal.measure.form();
+        let was =
+            before.estimate(goal).map(|estimate| figure(form, estimate.value)).unwrap_or_default();
+        vec![
+            goal.name.clone(),
+            wanted(goal),
+            was,
+            measured(form, after.estimate(goal)),
+            after.judge(goal).to_string(),
+        ]
+    };
+    let rows = [headings(["", "wanted", "before", "after (very likely)", ""])]
+        .into_iter()
+        .chain(study.brief.goals.iter().map(row));
+    format!(
+        "Result, in {}\n{}{}",
+        counted(after.tally.battles, "battle"),
+        paragraph(2, &outcome(tuned)),
+        columns(1, rows)
+    )
+}
+
+/// Each goal's measure, with those that are not met marked.
+fn figures(goals: &[Expectation], showing: &Showing) -> String {
+    let one = |goal: &Expectation| {
+        let found =
+            format!("{} {}", goal.name, measured(goal.measure.form(), showing.estimate(goal)));
+        match showing.judge(goal) {
+            Judgement::Met => found,
+            judgement => format!("{found}, {judgement}"),
+        }
+    };
+    goals.iter().map(one).collect::<Vec<_>>().join("; ")
+}
+
+fn verdict(goals: &[Expectation], showing: &Showing) -> String {
+    let opening = if showing.verdict(goals) == Judgement::Met { "Meets every goal: " } else { "" };
+    paragraph(5, &format!("{opening}{}.", figures(goals, showing)))
+}
+
+fn runners_up(Tuned { study, space, tuning }: Tuned<'_>) -> String {
+    let entry = |(finalist, place): (&Finalist, usize)| {
+        let changes = paragraph(5, &listed(&changes(space, &finalist.setting)));
+        format!(
+            "  {place}. {}{}",
+            changes.trim_start(),
+            verdict(&study.brief.goals, &finalist.showing)
+        )
+    };
+    let entries: String = tuning.runners_up().iter().zip(1..).map(entry).collect();
+    if entries.is_empty() { entries } else { format!("Runners-up\n{entries}") }
+}
+
+fn retraining(Tuned { study, tuning, .. }: Tuned<'_>) -> String {
+    let (Some(budget), goals) = (tuning.allowance.retraining, &study.brief.goals) else {
+        return String::new();
+    };
+    let entry = |(name, finalist): (String, &Finalist)| {
+        Some(format!("  {name}\n{}", verdict(goals, finalist.retrained.as_ref()?)))
+    };
+    let warning = match tuning.best().retrained.as_ref().map(|showing| showing.verdict(goals)) {
+        Some(Judgement::Missed) => paragraph(
+            2,
+            "Warning: no finalist holds once the players adapt to it, so the result leans on their habits.",
+        ),
+        _ => String::new(),
+    };
+    let entries: String = named(tuning).filter_map(entry).collect();
+    format!(
+        "With each player retrained for the setting, in {}\n{entries}{warning}",
+        counted(budget, "battle")
+    )
+}
+
+fn experts(Tuned { study, tuning, .. }: Tuned<'_>) -> String {
+    let (Some(showing), goals) = (&tuning.by_experts, &study.brief.goals) else {
+        return String::new();
+    };
+    let own = &tuning.best().showing;
+    let differs = |goal: &Expectation| {
+        showing.estimate(goal).zip(own.estimate(goal)).is_some_and(|(a, b)| a.is_apart_from(b))
+    };
+    let remark = match showing.verdict(goals) {
+        Judgement::Met => "The goals hold for them too.",
+        Judgement::Missed if goals.iter().any(differs) => {
+            "Warning: the result depends on skill, and experts miss a goal."
+        }
+        Judgement::Missed => "They miss a goal too.",
+        Judgement::Undecided => "These battles are too few to settle it; --skill-check plays more.",
+    };
+    let found = paragraph(2, &format!("{}. {remark}", figures(goals, showing)));
+    format!("With experts on both sides, in {}\n{found}", counted(showing.tally.battles, "battle"))
+}

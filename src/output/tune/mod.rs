@@ -1,0 +1,77 @@
+//! What `tune` prints and writes.
+
+mod findings;
+mod rulebook;
+mod tables;
+
+pub use findings::{findings, outcome};
+
+use std::io::Write;
+use std::path::Path;
+
+use super::Document;
+use super::prose::comment;
+use crate::analysis::tune::{Finalist, Showing, Tuning};
+use crate::study::{BASELINE, Setting, Space, Study, Variant};
+
+pub const STUDY_FILE: &str = "tuned.toml";
+const RULEBOOK_FILE: &str = "rulebook.txt";
+const TRIALS_FILE: &str = "trials.csv";
+const GOALS_FILE: &str = "goals.csv";
+const MEASURES_FILE: &str = "measures.csv";
+pub const FILE_NAMES: &[&str] =
+    &[STUDY_FILE, RULEBOOK_FILE, TRIALS_FILE, GOALS_FILE, MEASURES_FILE];
+/// The name of the best setting's variant.
+pub const TUNED: &str = "tuned";
+
+/// A finished tuning, with all that is needed to tell of it.
+#[derive(Clone, Copy)]
+pub struct Tuned<'a> {
+    pub study: &'a Study,
+    pub space: &'a Space,
+    pub tuning: &'a Tuning,
+}
+
+/// Each finalist with its name, the best first.
+fn named(tuning: &Tuning) -> impl Iterator<Item = (String, &Finalist)> {
+    let runners_up = tuning.runners_up().iter().zip(1..);
+    [(TUNED.to_owned(), tuning.best())]
+        .into_iter()
+        .chain(runners_up.map(|(finalist, place)| (format!("runner-up {place}"), finalist)))
+}
+
+/// Everything that was played on fresh dice, by the name of its variant, the baseline first.
+fn showings(tuning: &Tuning) -> Vec<(String, &Setting, &Showing)> {
+    let mut showings = vec![(BASELINE.to_owned(), &tuning.before.setting, &tuning.before.showing)];
+    for (name, Finalist { setting, showing, retrained }) in named(tuning) {
+        let retrained =
+            retrained.as_ref().map(|showing| (format!("{name}, retrained"), setting, showing));
+        showings.extend([(name, setting, showing)].into_iter().chain(retrained));
+    }
+    let by_experts = tuning.by_experts.as_ref();
+    showings.extend(
+        by_experts.map(|showing| (format!("{TUNED}, experts"), &tuning.best().setting, showing)),
+    );
+    showings
+}
+
+/// Those that the folder's manifest should hold after the baseline, so that their battles replay.
+pub fn variants(space: &Space, tuning: &Tuning) -> Vec<Variant> {
+    let others = showings(tuning).into_iter().skip(1);
+    others.map(|(name, setting, showing)| space.variant(name, setting, &showing.arena)).collect()
+}
+
+/// `folder` is where they will be.
+pub fn documents<'a>(tuned: Tuned<'a>, folder: &'a Path) -> Vec<Document<'a>> {
+    let Tuned { study, space, tuning } = tuned;
+    vec![
+        Document::new(STUDY_FILE, move |file| {
+            let about = comment(&format!("Written by sandtable tune. {}", outcome(tuned)));
+            write!(file, "{about}\n{}", space.rewritten(study, &tuning.best().setting, folder))
+        }),
+        Document::new(RULEBOOK_FILE, move |file| file.write_all(rulebook::page(tuned).as_bytes())),
+        tables::trials(tuned),
+        tables::goals(tuned),
+        tables::measures(tuned),
+    ]
+}

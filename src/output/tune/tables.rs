@@ -1,0 +1,105 @@
+//! The CSV files of a tuning. Each row ends with the value of every knob.
+
+use super::{GOALS_FILE, MEASURES_FILE, TRIALS_FILE, Tuned, showings};
+use crate::analysis::tune::{Showing, Trial};
+use crate::batch::Measure;
+use crate::output::Document;
+use crate::output::cells::{Row, estimate, number, text, value, with_headings};
+use crate::stats::Confidence;
+use crate::study::{Expectation, Setting, Space};
+
+fn headings(space: &Space, own: impl IntoIterator<Item = impl Into<String>>) -> Row {
+    own.into_iter()
+        .map(Into::into)
+        .chain(space.knobs.iter().map(|knob| knob.label.clone()))
+        .collect()
+}
+
+fn values(space: &Space, setting: &Setting) -> Row {
+    space.knobs.iter().zip(&setting.0).map(|(knob, &notch)| value(knob.value(notch))).collect()
+}
+
+pub fn trials(Tuned { study, space, tuning }: Tuned<'_>) -> Document<'_> {
+    let goals = &study.brief.goals;
+    // Two goals may be of one measure.
+    let is_first = |&(position, goal): &(usize, &Expectation)| {
+        goals[..position].iter().all(|other| other.measure != goal.measure)
+    };
+    let goals: Vec<_> = goals.iter().enumerate().filter(is_first).map(|(_, goal)| goal).collect();
+    let measures = goals
+        .iter()
+        .flat_map(|goal| ["", "_low", "_high"].map(|end| format!("{}{end}", goal.name)));
+    let own =
+        "trial,status,changes,size,battles,seed".split(',').map(str::to_owned).chain(measures);
+    with_headings(TRIALS_FILE, headings(space, own), move || {
+        let row = |(Trial { setting, distance, tally, status }, place): (&Trial, usize)| {
+            let mut row = vec![
+                place.to_string(),
+                status.to_string(),
+                distance.changes.to_string(),
+                number(distance.size()),
+                tally.battles.to_string(),
+                tuning.seed.to_string(),
+            ];
+            row.extend(
+                goals
+                    .iter()
+                    .flat_map(|goal| estimate(tally.estimate(goal.measure, Confidence::single()))),
+            );
+            [row, values(space, setting)].concat()
+        };
+        tuning.trials.iter().zip(1..).map(row).collect()
+    })
+}
+
+/// Some rows for each of the showings.
+fn by_showing<'a>(
+    name: &str,
+    own: &str,
+    Tuned { space, tuning, .. }: Tuned<'a>,
+    rows: impl Fn(&Showing) -> Vec<Row> + 'a,
+) -> Document<'a> {
+    with_headings(name, headings(space, ["variant"].into_iter().chain(own.split(','))), move || {
+        let for_one = |(name, setting, showing): (String, _, _)| {
+            rows(showing)
+                .into_iter()
+                .map(move |row| [vec![name.clone()], row, values(space, setting)].concat())
+        };
+        showings(tuning).into_iter().flat_map(for_one).collect()
+    })
+}
+
+pub fn goals(tuned: Tuned<'_>) -> Document<'_> {
+    by_showing(
+        GOALS_FILE,
+        "measure,at_least,at_most,battles,value,low,high,judgement",
+        tuned,
+        move |showing| {
+            let goals = tuned.study.brief.goals.iter().map(|goal| {
+                let start = [
+                    text(&goal.name),
+                    number(goal.least),
+                    number(goal.most),
+                    showing.tally.battles.to_string(),
+                ];
+                [&start[..], &estimate(showing.estimate(goal)), &[showing.judge(goal).to_string()]]
+                    .concat()
+            });
+            goals.collect()
+        },
+    )
+}
+
+pub fn measures(tuned: Tuned<'_>) -> Document<'_> {
+    let outline = tuned.study.compile(0).outline();
+    by_showing(MEASURES_FILE, "measure,value,low,high", tuned, move |showing| {
+        let row = |measure: Measure| {
+            [
+                &[measure.name(&outline)][..],
+                &estimate(showing.tally.estimate(measure, Confidence::single())),
+            ]
+            .concat()
+        };
+        Measure::all(&outline).map(row).collect()
+    })
+}

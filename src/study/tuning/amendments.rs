@@ -1,0 +1,46 @@
+//! What a setting changes, with each table and the list of prices taken whole.
+
+use super::Space;
+use crate::input::{Change, KeyPath, Parameter, look_up};
+use crate::study::{Arena, Study, shared_once};
+
+impl Space {
+    /// Each change, with the parameter that it is a change of, if it is just one.
+    pub fn amendments<'s>(
+        &self,
+        study: &'s Study,
+        arena: &Arena,
+    ) -> Vec<(Change, Option<&'s Parameter>)> {
+        let purchases = arena.contest().outline().vocabulary.purchases;
+        let parameter = |path: &KeyPath| {
+            let rule = match &path.0[..] {
+                [top, rule @ ..] if top == "rules" => rule,
+                [top, _side, rule @ ..] if top == "rules_for" => rule,
+                _ => return None,
+            };
+            study.system.parameters().iter().find(|parameter| rule.starts_with(&parameter.path.0))
+        };
+        let whole = |part: &Change| {
+            let rule = match parameter(&part.path)?.path.0.split_last()? {
+                (last, list) if purchases.contains(&last.as_str()) => list.len(),
+                (_, group) => group.len() + 1,
+            };
+            let path = KeyPath::of(&part.path.0[..2 + rule]);
+            let (from, to) =
+                (look_up(&self.baseline.resolved, &path), look_up(&arena.resolved, &path)?);
+            Some(Change { from: from.cloned(), to: to.clone(), path })
+        };
+        let mut wholes = Vec::new();
+        for part in self.effects(arena).expect("it was resolved") {
+            let whole = whole(&part).unwrap_or(part);
+            if !wholes.contains(&whole) {
+                wholes.push(whole);
+            }
+        }
+        let with_parameter = |change: Change| {
+            let parameter = parameter(&change.path);
+            (change, parameter)
+        };
+        shared_once(wholes).into_iter().map(with_parameter).collect()
+    }
+}

@@ -1,0 +1,103 @@
+//! The designer's own text, which `tuned.toml` is a rewriting of.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::input::{
+    Cursor, KeyPath, Node, Problem, Rewrite, Source, Value, look_up, parse_assignment,
+};
+use crate::study::resolve::Draft;
+use crate::study::{Arena, Study};
+
+#[derive(Clone, Debug)]
+pub struct Manuscript {
+    source: Arc<Source>,
+    /// Those of `--set`.
+    edits: Vec<Node>,
+    /// The two together.
+    draft: Draft,
+}
+
+impl Manuscript {
+    pub fn new(
+        source: &Arc<Source>,
+        edits: &[impl AsRef<str>],
+        draft: &Draft,
+    ) -> Result<Self, Problem> {
+        let edits =
+            edits.iter().map(|edit| parse_assignment(edit.as_ref(), "--set", &source.folder));
+        Ok(Self {
+            source: Arc::clone(source),
+            edits: edits.collect::<Result<_, _>>()?,
+            draft: draft.clone(),
+        })
+    }
+
+    /// The baseline with more layers. Its system has yet to check it.
+    pub(super) fn resolve(&self, layers: &[&Node]) -> Result<Arena, Problem> {
+        let mut draft = self.draft.clone();
+        layers.iter().try_for_each(|layer| draft.apply(layer))?;
+        Arena::new(draft.system, draft.resolve_unchecked(&mut Vec::new())?)
+    }
+
+    /// With the edits, the flags and `layers` written in, for a file in `folder`.
+    pub(super) fn rewritten(&self, study: &Study, layers: &[&Node], folder: &Path) -> String {
+        let mut text = Rewrite::new(&self.source);
+        let resolved = self.resolve(layers).expect("the setting was played").resolved;
+        let mut edits = self.edits.clone();
+        edits.extend(layers.iter().flat_map(|layer| self.with_presets_spelt_out(layer)));
+        for edit in &edits {
+            // One unit of a file of units cannot be changed from outside it.
+            let units = KeyPath::of(["scenario", "units"]);
+            if let (Some(Value::Text(_)), Some(Value::Table(_)), Some(all)) = (
+                look_up(&text.tree(), &units).map(|units| &units.value),
+                look_up(edit, &units).map(|units| &units.value),
+                look_up(&resolved, &units),
+            ) {
+                text.merge(&units.patch(all.clone(), &None));
+            }
+            text.merge(edit);
+        }
+        for (key, value) in [("battles", study.battles), ("seed", study.seed)] {
+            if let Ok(value) = i64::try_from(value) {
+                text.merge(&Node::table([(key, Value::Whole(value).into())]));
+            }
+        }
+        text.replace_texts(|key, name| self.seen_from(folder, key, name));
+        text.to_string()
+    }
+
+    /// A layer's presets go over the study's rules, but in the file they would go under them.
+    fn with_presets_spelt_out(&self, layer: &Node) -> Vec<Node> {
+        let presets =
+            self.draft.presets_of(&Cursor::new(layer, "")).expect("the setting was played");
+        let mut rest = layer.clone();
+        rest.remove("presets");
+        presets
+            .into_iter()
+            .map(|rules| Node::table([("rules", rules.clone())]))
+            .chain([rest])
+            .collect()
+    }
+
+    /// If the text under `key` names a file, the way to that file from `folder`.
+    fn seen_from(&self, folder: &Path, key: &str, name: &str) -> Option<String> {
+        let could_be_a_file = match key {
+            "name" | "title" | "about" => false,
+            "scenario" | "base" | "units" => {
+                self.draft.system.scenarios.iter().all(|built_in| built_in.name != name)
+            }
+            _ => Path::new(name).extension().is_some(),
+        };
+        let file =
+            Some(self.source.folder.join(name)).filter(|file| could_be_a_file && file.is_file())?;
+        if Path::new(name).is_absolute() {
+            return None;
+        }
+        // The file itself may be a link, whose own name is the one that other files are beside.
+        let beside = Path::new(".").join(file.parent()?).canonicalize().ok()?;
+        let way =
+            pathdiff::diff_paths(beside.join(file.file_name()?), folder.canonicalize().ok()?)?;
+        way.to_str().map(str::to_owned)
+    }
+}

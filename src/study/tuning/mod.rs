@@ -1,0 +1,78 @@
+//! `[tune]`: the goals to meet, and the knobs that may be turned to meet them.
+
+mod amendments;
+mod goals;
+mod knob;
+mod manuscript;
+mod space;
+
+pub use knob::Knob;
+pub(super) use manuscript::Manuscript;
+pub use space::{Setting, Space};
+
+use super::dial::{Dial, Usage, read_dials};
+use super::{Expectation, MOST_BATTLES};
+use crate::engine::Outline;
+use crate::input::{Cursor, Node, Problem};
+
+const MOST_GOALS: usize = 20;
+const MOST_KNOBS: usize = 30;
+const MOST_VALUES: usize = 1000;
+
+/// The table as it was written. Only a [`Space`] checks that there is sense in searching it.
+#[derive(Clone, Debug, Default)]
+pub struct Brief {
+    pub goals: Vec<Expectation>,
+    dials: Vec<Dial>,
+    /// Battles for the search and its confirmation together.
+    pub budget: Option<u64>,
+    /// Battles for experts to play under the winning setting.
+    pub skill_check: Option<u64>,
+    pub(super) written: Option<Node>,
+    /// A results folder has none.
+    manuscript: Option<Manuscript>,
+}
+
+impl Brief {
+    /// Fewer battles could not tell any two settings apart.
+    pub const LEAST_BUDGET: u64 = 1000;
+
+    pub(super) fn read(
+        tune: &Cursor<'_>,
+        outline: &Outline,
+        manuscript: Option<Manuscript>,
+    ) -> Result<Self, Problem> {
+        tune.only(&["goals", "knobs", "budget", "skill_check"])?;
+        let goals = tune
+            .optional("goals", |goals| goals.list_of(0..=MOST_GOALS, "goals"))?
+            .unwrap_or_default();
+        let usage = Usage { done: "tuned", most_values: MOST_VALUES, makes: "values" };
+        let dials = tune.optional("knobs", |knobs| read_dials(knobs, usage))?.unwrap_or_default();
+        if let Some(extra) = dials.get(MOST_KNOBS) {
+            return Err(Problem::new(format!("there are more than {MOST_KNOBS} knobs to tune"))
+                .at(&extra.origin)
+                .help("keep those that `sandtable sensitivity` ranks highest"));
+        }
+        let battles = |key, least: u64| {
+            tune.optional(key, |battles| {
+                Ok(battles.whole(least as i64..=MOST_BATTLES as i64)? as u64)
+            })
+        };
+        Ok(Self {
+            goals: goals
+                .iter()
+                .map(|goal| Expectation::read(goal, outline))
+                .collect::<Result<_, _>>()?,
+            dials,
+            budget: battles("budget", Self::LEAST_BUDGET)?,
+            skill_check: battles("skill_check", 0)?,
+            written: Some(tune.node.clone()),
+            manuscript,
+        })
+    }
+
+    /// Whether it is a study file's, and asks for anything.
+    pub fn is_in_use(&self) -> bool {
+        self.manuscript.is_some() && !(self.goals.is_empty() && self.dials.is_empty())
+    }
+}

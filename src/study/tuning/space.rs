@@ -1,0 +1,205 @@
+//! Every setting of the knobs, checked before any battle is played.
+
+use std::path::Path;
+
+use super::goals::check_goals;
+use super::{Knob, Manuscript};
+use crate::engine::Notes;
+use crate::input::{Change, Node, Problem, differences, merge, patch_of};
+use crate::study::dial::{Dial, in_order};
+use crate::study::{Arena, Study, Variant};
+
+/// For each knob, the position of one of its values.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Setting(pub Vec<usize>);
+
+#[derive(Debug)]
+pub struct Space {
+    pub knobs: Vec<Knob>,
+    manuscript: Manuscript,
+    pub(super) baseline: Arena,
+    /// The resolved baseline, with the values that it leaves to defaults written in.
+    pub(super) spelt_out: Node,
+}
+
+impl Space {
+    pub fn new(study: &Study) -> Result<Self, Problem> {
+        let manuscript = check_brief(study)?.clone();
+        let baseline = study.arena(0);
+        let own_notes = baseline.notes()?;
+        let mut spelt_out = baseline.resolved.clone();
+        merge(&mut spelt_out, &patch_of(own_notes.implied.clone())?)?;
+        let mut space = Self { knobs: Vec::new(), manuscript, baseline, spelt_out };
+
+        let mut notes = Vec::new();
+        for dial in &study.brief.dials {
+            let (knob, own) = space.try_alone(dial)?;
+            space.knobs.push(knob);
+            notes.push(own);
+        }
+        for (position, knob) in space.knobs.iter().enumerate() {
+            space.check_has_a_value(position)?;
+            // Another knob may be what brings it into play.
+            let others = notes.iter().enumerate().filter(|&(other, _)| other != position);
+            check_comes_into_play(
+                knob,
+                [&own_notes].into_iter().chain(others.flat_map(|(_, notes)| notes)),
+            )?;
+        }
+        Ok(space)
+    }
+
+    /// Tries each of a dial's values with nothing else changed. Also returns the notes on those that
+    /// are playable so.
+    fn try_alone(&self, dial: &Dial) -> Result<(Knob, Vec<Notes>), Problem> {
+        let (mut effects, mut notes) = (Vec::new(), Vec::new());
+        for notch in &dial.notches {
+            let in_knob = |problem: Problem| {
+                problem.note(format!("with the knob `{}` at {}", dial.label, notch.shown))
+            };
+            let arena = self.resolve(&[&notch.layer]).map_err(in_knob)?;
+            match arena.notes() {
+                Ok(own) => notes.push(Notes { dormant: own.dormant, ..Notes::default() }),
+                // Another knob may make room for it.
+                Err(problem) if problem.is_clash() => {}
+                Err(problem) => return Err(in_knob(problem)),
+            }
+            effects.push(self.effects(&arena)?);
+        }
+        Ok((Knob::new(dial, &effects), notes))
+    }
+
+    /// What differs from the baseline, apart from values that are only written in.
+    pub(super) fn effects(&self, arena: &Arena) -> Result<Vec<Change>, Problem> {
+        let mut after = self.spelt_out.clone();
+        merge(&mut after, &arena.as_patch_on(&self.baseline.resolved)?)?;
+        let mut changes = differences(&self.spelt_out, &after);
+        // A strategy matters only through the players who play it.
+        changes.retain(|change| change.path.0[0] != "strategies");
+        Ok(changes)
+    }
+
+    /// A knob needs a value besides the designer's own that is legal, if only when the others are
+    /// all turned up or all turned down.
+    fn check_has_a_value(&self, position: usize) -> Result<(), Problem> {
+        let knob = &self.knobs[position];
+        if knob.touches.is_empty() {
+            return Err(knob
+                .does_nothing("none of its values changes the game")
+                .note(
+                    "`rules_for` overrides `rules`, and a strategy counts only if a side plays it",
+                )
+                .help("give it a value that the study does not already have, or remove it"));
+        }
+        let ends = [|_: &Knob| 0, |knob: &Knob| knob.values() - 1];
+        let extremes = ends.map(|end| Setting(self.knobs.iter().map(end).collect()));
+        let mut first_problem = None;
+        for mut setting in [self.own()].into_iter().chain(extremes) {
+            for notch in (0..knob.values()).filter(|&notch| notch != knob.own) {
+                setting.0[position] = notch;
+                match self.arena(&setting) {
+                    Ok(_) => return Ok(()),
+                    Err(problem) => first_problem = first_problem.or(Some(problem)),
+                }
+            }
+        }
+        let problem = first_problem.expect("it has a value that changes something");
+        Err(problem.note(format!("no new value of the knob `{}` is legal", knob.label)))
+    }
+
+    /// The designer's.
+    pub fn own(&self) -> Setting {
+        Setting(self.knobs.iter().map(|knob| knob.own).collect())
+    }
+
+    /// How many settings there are, legal or not.
+    pub fn size(&self) -> f64 {
+        self.knobs.iter().map(|knob| knob.values() as f64).product()
+    }
+
+    /// The knobs that are not at the designer's own values, each with its place in the setting.
+    pub fn turned<'s>(
+        &'s self,
+        setting: &'s Setting,
+    ) -> impl Iterator<Item = (usize, &'s Knob, usize)> + Clone {
+        let all = self.knobs.iter().zip(&setting.0).enumerate();
+        all.map(|(position, (knob, &notch))| (position, knob, notch))
+            .filter(|(_, knob, notch)| knob.own != *notch)
+    }
+
+    /// A knob that is left alone is set too, if one that is turned would take it along.
+    fn layers(&self, setting: &Setting) -> Vec<&Node> {
+        let is_set = |&(knob, _): &(&Knob, &usize)| {
+            self.turned(setting).any(|(_, turned, _)| turned.overlaps(knob))
+        };
+        let set = self.knobs.iter().zip(&setting.0).filter(is_set);
+        in_order(set.map(|(knob, &notch)| (&knob.path, &knob.notches[notch].layer)))
+    }
+
+    fn resolve(&self, layers: &[&Node]) -> Result<Arena, Problem> {
+        let arena = self.manuscript.resolve(layers)?;
+        arena.check_sides(&self.baseline.sides).map(|()| arena)
+    }
+
+    /// It fails if the values are against the rules together, as when bands do not rise.
+    pub fn arena(&self, setting: &Setting) -> Result<Arena, Problem> {
+        let arena = self.resolve(&self.layers(setting))?;
+        arena.compile(&mut Vec::new()).map(|_| arena)
+    }
+
+    /// `arena` is the setting's, perhaps with other players.
+    pub fn variant(&self, name: String, setting: &Setting, arena: &Arena) -> Variant {
+        let values =
+            self.knobs.iter().zip(&setting.0).map(|(knob, &notch)| knob.value(notch).clone());
+        Variant { swept: values.collect(), ..Variant::new(name, arena, &self.baseline) }
+    }
+
+    /// The designer's own file with the setting written in, to be saved in `folder`.
+    pub fn rewritten(&self, study: &Study, setting: &Setting, folder: &Path) -> String {
+        self.manuscript.rewritten(study, &self.layers(setting), folder)
+    }
+}
+
+fn check_brief(study: &Study) -> Result<&Manuscript, Problem> {
+    let brief = &study.brief;
+    if study.recorded.is_some() {
+        return Err(Problem::new(
+            "`tune` rewrites a study's own text, which a results folder does not hold",
+        )
+        .help("give the study file, or the tuned.toml in the folder"));
+    }
+    let lacks = |things: &str, example: &str| {
+        let origin = brief.written.as_ref().and_then(|tune| tune.origin.clone());
+        Problem::new(format!("this study has no {things} to tune"))
+            .at(&origin)
+            .help(format!("under [tune], write a line like {example}"))
+    };
+    let Some(manuscript) = brief.manuscript.as_ref().filter(|_| !brief.goals.is_empty()) else {
+        let measure = format!("score.{}", study.arena(0).sides[0]);
+        return Err(lacks(
+            "goals",
+            &format!(
+                "goals = [{{ measure = {}, target = 0.5, within = 0.02 }}]",
+                Node::text(measure)
+            ),
+        ));
+    };
+    if brief.dials.is_empty() {
+        return Err(lacks("knobs", r#"knobs."scenario.turns" = { from = 5, to = 10, step = 1 }"#));
+    }
+    check_goals(&brief.goals).map(|()| manuscript)
+}
+
+fn check_comes_into_play<'n>(
+    knob: &Knob,
+    notes: impl Iterator<Item = &'n Notes>,
+) -> Result<(), Problem> {
+    let mut reasons =
+        notes.flat_map(|notes| knob.touches.iter().map(|path| notes.why_dormant(path)));
+    match reasons.next().flatten() {
+        Some(why) if reasons.all(|reason| reason.is_some()) => Err(knob
+            .does_nothing(why)
+            .help("remove it, or change the study so that it comes into play")),
+        _ => Ok(()),
+    }
+}

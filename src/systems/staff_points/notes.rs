@@ -1,0 +1,68 @@
+//! What `tune` and `sensitivity` need to know of Staff Points.
+
+use super::dormant::dormant;
+use super::game::Variant;
+use super::rules::{MOST_POINTS, Purchase};
+use crate::engine::{Ban, Currency, Edit, Grant, Notes, Side, rule_path};
+use crate::input::{Node, Value};
+use crate::open_table::Arm;
+
+const STAFF_POINTS: Currency = Currency { one: "staff point a turn", many: "staff points a turn" };
+const FIGURES: Currency = Currency { one: "figure", many: "figures" };
+
+fn whole(number: i32) -> Node {
+    Value::Whole(number.into()).into()
+}
+
+pub fn notes(game: &Variant) -> Notes {
+    let mut notes = game.scenario.notes();
+    for unit in &game.scenario.units {
+        let profile = game.profile(unit.id);
+        let own = [("figures", profile.figures), ("morale", profile.level)];
+        notes.implied.extend(own.map(|(key, value)| (unit.path(key), whole(value))));
+    }
+    for side in Side::BOTH {
+        notes.implied.extend(supply_plus(game, side, 0));
+        notes.dormant.extend(dormant(game, side));
+        notes.bans.extend(bans(game, side));
+        notes.grants.extend(grants(game, side));
+    }
+    notes
+}
+
+/// Every band's `plus`, with `more` added.
+fn supply_plus(game: &Variant, side: Side, more: i32) -> Vec<Edit> {
+    let bands = game.rules(side).supply.table.faces(0).zip(1..);
+    let path =
+        |row: usize| rule_path(&game.scenario.sides[side], &format!("supply.table.{row}.plus"));
+    bands.map(|((band, _), row)| (path(row), whole(band.plus + more))).collect()
+}
+
+/// A purchase is priced out of reach, so that no player can make it, and each plans without it.
+fn bans(game: &Variant, side: Side) -> impl Iterator<Item = Ban> {
+    let rules = game.rules(side);
+    let is_on_sale = |purchase: &&Purchase| match purchase {
+        Purchase::CavalryExtraMove => rules.costs.cavalry_extra_move.is_some(),
+        Purchase::Rally => rules.morale.needs_rally,
+        _ => true,
+    };
+    Purchase::ALL.iter().filter(is_on_sale).map(move |&purchase| {
+        let price = rule_path(&game.scenario.sides[side], &format!("costs.{purchase}"));
+        Ban { side, purchase: purchase as usize, edits: vec![(price, whole(MOST_POINTS))] }
+    })
+}
+
+/// One more point on each brigade's every supply roll, and one more figure in each regiment.
+fn grants(game: &Variant, side: Side) -> [Grant; 2] {
+    let brigades = game.brigades.iter().filter(|brigade| brigade.side == side).count();
+    let rolls = brigades * game.shared_rules().sequence.resupply as usize;
+    let army = &game.scenario.units[game.scenario.army(side)];
+    let regiments = army.iter().filter(|unit| unit.arm != Arm::Artillery);
+    let stronger: Vec<_> = regiments
+        .map(|unit| (unit.path("figures"), whole(game.profile(unit.id).figures + 1)))
+        .collect();
+    [
+        Grant { side, currency: &STAFF_POINTS, amount: rolls, edits: supply_plus(game, side, 1) },
+        Grant { side, currency: &FIGURES, amount: stronger.len(), edits: stronger },
+    ]
+}

@@ -1,0 +1,171 @@
+//! `tune`, as a designer runs it.
+
+use super::*;
+
+const EVEN: &str = r#"{ measure = "score.union", target = 0.5, within = 0.06 }"#;
+const SUPPLY: &str =
+    r#""rules_for.union.supply.table.1.per_unit" = { from = 0, to = 2, step = 0.5 }"#;
+
+fn study(goals: &str, knobs: &str) -> Desk {
+    Desk::with_study(&format!(
+        "{HEAD}battles = 1000\n[tune]\nbudget = 20_000\nskill_check = 0\ngoals = [{goals}]\n[tune.knobs]\n{knobs}\n"
+    ))
+}
+
+#[test]
+fn the_tuned_study_meets_the_goals_and_repeats_the_reported_figure() {
+    let desk = study(EVEN, &format!("{SUPPLY}\n'rules.costs.charge' = [1, 2, 3]"));
+    let printed = desk.ok_on_any_threads(&["tune", "study.toml", "--skill-check=2"]);
+    insta::assert_snapshot!(printed);
+    assert!(desk.read("out/rulebook.txt").contains("01 to 33      0.5             01 to 33     1"));
+
+    let goals = desk.table("out/goals.csv");
+    let reported = goals.row(&[("variant", "tuned")]);
+    assert_eq!(reported.text("judgement"), "met");
+    let ran =
+        desk.ok(&["run", "out/tuned.toml", "--battles", reported.text("battles"), "--out=again"]);
+    assert!(unwrapped(&ran).contains("Met: score.union between 0.44 and 0.56"), "{ran}");
+    let again = desk.table("again/win_rates.csv");
+    assert_eq!(again.row(&[("side", "union")]).text("score"), reported.text("value"));
+
+    let replay = |study: &[&str]| {
+        events(&desk.ok(&[&["replay", "--battle=2", "--format=jsonl"], study].concat()))
+    };
+    assert_eq!(replay(&["out", "--variant=tuned"])[1..], replay(&["out/tuned.toml"])[1..]);
+}
+
+#[test]
+fn every_trial_is_listed_and_can_be_played_again_and_all_keep_to_the_budget() {
+    let desk = study(EVEN, SUPPLY);
+    desk.ok(&["tune", "study.toml", "--out=out", "--budget=15000"]);
+    let (trials, goals) = (desk.table("out/trials.csv"), desk.table("out/goals.csv"));
+    assert_eq!(trials.0.len(), 5);
+    assert!(trials.sum("battles", &[]) + goals.sum("battles", &[]) <= 15_000.0);
+
+    let trial = trials.row(&[("trial", "2")]);
+    let path = "rules_for.union.supply.table.1.per_unit";
+    assert_ne!(trial.text("seed"), "1");
+    let set = format!("--set={path}={}", trial.text(path));
+    desk.ok(&[
+        "run",
+        "study.toml",
+        &set,
+        "--seed",
+        trial.text("seed"),
+        "--battles",
+        trial.text("battles"),
+        "--out=again",
+    ]);
+    assert_eq!(
+        desk.table("again/win_rates.csv").row(&[("side", "union")]).text("score"),
+        trial.text("score.union")
+    );
+}
+
+#[test]
+fn a_goal_out_of_reach_exits_3_with_the_closest_setting_and_the_knob_at_its_limit() {
+    let desk =
+        study(r#"{ measure = "score.union", at_least = 0.95 }"#, "'scenario.turns' = [6, 7, 8]");
+    let ran = desk.attempt(&["tune", "study.toml", "--out=out", "--quiet"]);
+    assert_eq!((ran.code, ran.out.as_str()), (3, ""));
+    for words in [
+        "The closest is 1 change: scenario.turns = 8 (was 7)",
+        "scenario.turns at its highest value, 8",
+    ] {
+        assert!(unwrapped(&ran.err).contains(words), "{}", ran.err);
+    }
+    assert!(desk.read("out/tuned.toml").contains("turns = 8 }"));
+}
+
+#[test]
+fn retrained_players_are_judged_too_and_their_battles_replay() {
+    let desk = study(r#"{ measure = "score.union", at_least = 0.55 }"#, "'scenario.turns' = [9]");
+    let printed = desk.ok(&["tune", "study.toml", "--out=out", "--retrain", "--battles=400"]);
+    assert!(
+        printed.contains("With each player retrained for the setting, in 2,000 battles"),
+        "{printed}"
+    );
+    let goals = desk.table("out/goals.csv");
+    let [own, retrained] =
+        ["tuned", "tuned, retrained"].map(|name| goals.row(&[("variant", name)]));
+    assert_ne!(own.text("value"), retrained.text("value"));
+    desk.ok(&["run", "out", "--battles", retrained.text("battles"), "--out=again"]);
+    let again = desk.table("again/win_rates.csv");
+    assert_eq!(
+        again.row(&[("variant", "tuned, retrained"), ("side", "union")]).text("score"),
+        retrained.text("value")
+    );
+}
+
+#[test]
+fn goals_that_no_game_could_meet_are_refused() {
+    for (goals, words) in [
+        (
+            "{ measure = 'score.union', at_least = 0.6 }, { measure = 'score.union', at_most = 0.4 }",
+            "contradict",
+        ),
+        (
+            "{ measure = 'score.union', at_least = 0.6 }, { measure = 'score.confederate', at_least = 0.6 }",
+            "add up to 1",
+        ),
+        (
+            "{ measure = 'mean_turns', at_most = 9 }, { measure = 'win_rate.union', at_least = 0.5 }, { measure = 'win_rate.confederate', at_least = 0.4 }, { measure = 'draw_rate', at_least = 0.2 }",
+            "the goals `win_rate.union at least 0.5`, `win_rate.confederate at least 0.4` and `draw_rate at least 0.2` contradict",
+        ),
+        ("{ measure = 'score.union', between = [0.6, 0.4] }", "can never be met"),
+        ("{ measure = 'draw_rate', at_most = 0 }", "no room for luck"),
+        ("{ measure = 'death_spiral.union', target = 0, within = -0.1 }", "within"),
+        ("{ measure = 'scor.union', at_least = 0.5 }", "did you mean `score.union`?"),
+        ("", "no goals"),
+    ] {
+        for command in ["tune", "check"] {
+            study(goals, SUPPLY).refused(&[command, "study.toml"], &[words, "study.toml:"]);
+        }
+    }
+}
+
+#[test]
+fn knobs_that_could_do_nothing_are_refused() {
+    for (knobs, words) in [
+        ("'rules.costs.charge' = { from = 3, to = 1, step = 1 }", "is empty"),
+        ("'rules.costs.charge' = []", "must have from 1 to"),
+        ("'rules.costs.charge' = [-1, 3]", "with the knob `rules.costs.charge` at -1"),
+        ("'rules.costs.charge' = [2]", "none of its values changes the game"),
+        ("'rules.morale.pips' = ['once', 'redrew']", "did you mean `redraw`?"),
+        ("'rules.flak.dice' = [1, 2]", "unknown key `rules.flak`"),
+        ("'seed' = [1, 2]", "cannot be tuned"),
+        ("'rules.costs.rally' = [2, 3]", "`morale.needs_rally` is off"),
+        ("'rules_for.confederate.cavalry.movement' = [9]", "the side has no cavalry"),
+        ("'rules.terrain.town.movement' = [0.5]", "there is no town on the table"),
+        ("'players.union.rollouts' = [9]", "regular/balanced does not read it"),
+        ("'rules.supply.table.1.plus' = [0]", "none of its values changes the game"),
+        ("'rules.supply.table.1.up_to' = [70, 80]", "no new value of the knob"),
+        ("", "no knobs"),
+    ] {
+        study(EVEN, knobs).refused(&["tune", "study.toml"], &[words, "study.toml:"]);
+    }
+    let overridden =
+        ["--set=rules_for.union.costs.charge=2", "--set=rules_for.confederate.costs.charge=2"];
+    study(EVEN, "'rules.costs.charge' = [3]")
+        .refused(&[&["tune", "study.toml"], &overridden[..]].concat(), &["does nothing"]);
+    let standing = ["--set=players.union=stand/none", "--set=players.confederate=stand/none"];
+    study(EVEN, SUPPLY).refused(
+        &[&["tune", "study.toml", "--retrain"], &standing[..]].concat(),
+        &["nothing to train"],
+    );
+}
+
+#[test]
+fn one_knob_may_bring_another_into_play() {
+    let told = study(EVEN, "'rules.costs.rally' = [2, 3]\n'rules.morale.needs_rally' = [true]")
+        .ok(&["check", "study.toml"]);
+    assert!(
+        told.contains("may change rules.costs.rally from 1 to one of 2 other values"),
+        "{told}"
+    );
+}
+
+#[test]
+fn the_built_in_tuning_has_six_knobs_or_more() {
+    assert!(Desk::new().ok(&["check", "fair-bilbos-hill"]).matches("may change").count() >= 6);
+}
