@@ -38,6 +38,7 @@ mod stats;
 
 mod error;
 mod input;
+mod lists;
 mod words;
 
 pub use api::{Results, Study};

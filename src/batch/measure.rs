@@ -1,7 +1,8 @@
 //! The things that are measured in every battle, and their names. `docs/measures.md` defines them.
 
 use crate::engine::{Outline, Side};
-use crate::input::{Problem, choices, suggest};
+use crate::input::{Problem, choices, nearest, suggest};
+use crate::lists::distinct;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Measure {
@@ -90,8 +91,17 @@ impl Measure {
 
     pub fn find(name: &str, outline: &Outline) -> Result<Self, Problem> {
         let unknown = || {
-            Problem::new(format!("there is no measure called `{name}`"))
-                .help(suggest(name, Self::all(outline).map(|known| known.name(outline))))
+            let names = || Self::all(outline).map(|known| known.name(outline));
+            let kinds = names().map(|name| {
+                name.split_once('.')
+                    .map_or_else(|| name.clone(), |(kind, _)| format!("{kind}.SIDE"))
+            });
+            let cure = if nearest(name, names()).is_some() {
+                suggest(name, names())
+            } else {
+                suggest("", distinct(kinds))
+            };
+            Problem::new(format!("there is no measure called `{name}`")).help(cure)
         };
         Self::all(outline).find(|known| known.name(outline) == name).ok_or_else(unknown)
     }

@@ -95,6 +95,7 @@ fn open(arguments: &StudyArguments) -> Result<Study, Problem> {
 fn check(arguments: &StudyArguments) -> Result<String, Problem> {
     let study = open(arguments)?;
     let space = study.brief.is_in_use().then(|| Space::new(&study)).transpose()?;
+    space.iter().flat_map(|space| &space.warnings).for_each(|warning| tell(&warning.as_warning()));
     Ok(if arguments.quiet { String::new() } else { listings::summary(&study, space.as_ref()) })
 }
 

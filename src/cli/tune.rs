@@ -16,12 +16,15 @@ pub fn tune(arguments: &TuneArguments) -> Result<Exit, Error> {
     study.brief.budget = arguments.budget.or(study.brief.budget);
     study.brief.skill_check = arguments.skill_check.or(study.brief.skill_check);
     let space = Space::new(&study).map_err(Error::input)?;
-    let allowance = Allowance::new(&study, arguments.retrain).map_err(Error::input)?;
+    space.warnings.iter().for_each(|warning| tell(&warning.as_warning()));
+    let allowance = Allowance::new(&study, &space, arguments.retrain).map_err(Error::input)?;
     let job = Job::start(&arguments.job, &study, "tune", FILE_NAMES)?;
     let tuning = job.play(|| tune::tune(&study, &space, allowance, &job.progress));
 
     let labels = space.knobs.iter().map(|knob| knob.label.clone()).collect();
     study.replace_variants(labels, variants(&space, &tuning));
+    // With fewer battles than it took here, a run of the tuned study could not show its goals to be met.
+    study.battles = study.battles.max(tuning.best().showing.tally.battles);
     let tuned = Tuned { study: &study, space: &space, tuning: &tuning };
     let battles = tuning.confirmations().fold(allowance.experts, u64::max);
     let saved = job.save(&study, battles, documents(tuned, &job.folder.path));

@@ -78,9 +78,14 @@ pub(super) fn pick(items: &[Node], key: &str, origin: &Option<Origin>) -> Result
         [] => {
             let known =
                 named.iter().map(|(_, (name, full))| if key.contains('/') { full } else { name });
-            Err(Problem::new(format!("nothing in this list is called `{key}`"))
-                .at(origin)
-                .help(suggest(key, known)))
+            Err(Problem::new(format!("nothing in this list is called `{key}`")).at(origin).help(
+                match known.clone().find(|name| name.starts_with(&format!("{key}."))) {
+                    Some(name) => {
+                        format!("a name with a dot in it needs quotes of its own: '{name}'")
+                    }
+                    None => suggest(key, known),
+                },
+            ))
         }
         _ => {
             let full: Vec<_> = matches.iter().map(|(_, (_, full))| format!("\"{full}\"")).collect();

@@ -52,6 +52,10 @@ fn merge_item(item: &mut Item, old: &Node, patch: &Node) {
                 merge_item(&mut item[position], &items[position], &edit.node);
             }
         }
+        // Row by row, so that the comments between them stay.
+        (Value::List(olds), Value::List(news)) if item.is_array() && olds.len() == news.len() => {
+            news.iter().enumerate().for_each(|(position, new)| replace(&mut item[position], new));
+        }
         (Value::Text(_), Value::Table(_)) => {
             let based = Node::table([("base", old.clone())]);
             replace(item, &based);
@@ -172,6 +176,7 @@ x = 1
         for patch in [
             "rules.costs.charge = 4",
             "rules.costs.rally = 2.5",
+            "rules.table = [{ up_to = 9 }, { up_to = 100, hits = 2 }]",
             "rules.table.1.hits = 2\nrules.table.2.plus = -1",
             "rules_for.blue.supply.table.1.per_unit = 0.75",
             "rules_for.grey.level = 'high'",

@@ -216,9 +216,9 @@ pub fn summary(study: &Study, space: Option<&Space>) -> String {
         text += &paragraph(2, &format!("tunes for {goal}"));
     }
     for knob in space.iter().flat_map(|space| &space.knobs) {
-        let (own, others) =
-            (knob.value(knob.own).plain(), counted(knob.values() - 1, "other value"));
-        text += &paragraph(2, &format!("may change {} from {own} to one of {others}", knob.label));
+        let own = knob.own_value().map(|own| format!(" from {}", own.plain())).unwrap_or_default();
+        let others = counted(knob.values() - 1, "other value");
+        text += &paragraph(2, &format!("may change {}{own}, to any of {others}", knob.label));
     }
     if !study.entrants.is_empty() {
         text += &paragraph(2, &format!("compares {}", listed(&study.entrants)));

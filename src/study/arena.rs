@@ -118,6 +118,7 @@ impl Arena {
                 )
             }));
         }
+        notes.dormant.push((KeyPath::of(["strategies"]), "no side plays that strategy".to_owned()));
         Ok(notes)
     }
 

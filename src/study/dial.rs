@@ -18,6 +18,12 @@ pub struct Dial {
     pub notches: Vec<Notch>,
 }
 
+impl Dial {
+    pub fn is_of_choices(&self) -> bool {
+        self.path.0[0] == CHOICES
+    }
+}
+
 /// One value of a dial.
 #[derive(Clone, Debug)]
 pub struct Notch {

@@ -10,6 +10,7 @@ use crate::engine::{Currency, Edit, Notes, Outline, Side};
 use crate::input::{
     Basis, KeyPath, Move, Node, Problem, choices, look_up, suggest, to_each, up_and_down,
 };
+use crate::lists::distinct;
 
 /// As the command line gives it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -155,8 +156,7 @@ fn choose_measures(study: &Study, outline: &Outline) -> Result<Vec<Measure>, Pro
         all.push(Measure::score(Side::First));
         all.extend(study.expectations.iter().map(|expectation| expectation.measure));
     }
-    let is_first = |&(position, measure): &(usize, &Measure)| !all[..position].contains(measure);
-    Ok(all.iter().enumerate().filter(is_first).map(|(_, &measure)| measure).collect())
+    Ok(distinct(all))
 }
 
 /// Each side alone, and then both: `regular` becomes `expert`, and anything else `regular`.
@@ -239,9 +239,18 @@ fn bans_and_grants(notes: Notes, outline: &Outline) -> impl Iterator<Item = Prop
 
 fn narrow(proposals: &mut Vec<Proposal>, only: &[String]) -> Result<(), Problem> {
     let picks = |word: &str, proposal: &Proposal| {
-        let rest = proposal.subject.strip_prefix(word);
+        let Ok(start) = KeyPath::parse(word, &None) else { return false };
+        // A rule is picked by its own path, whichever sides it is moved for.
+        let is_picked = |(path, _): &Edit| match (&path.0[..], &start.0[..]) {
+            ([top, _side, rule @ ..], [asked, start @ ..])
+                if top == "rules_for" && asked == "rules" =>
+            {
+                rule.starts_with(start)
+            }
+            _ => path.is_within(&start) && proposal.subject.starts_with(&start.0[0]),
+        };
         proposal.purpose.kind().to_string() == word
-            || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+            || (proposal.values.is_some() && proposal.edits.iter().any(is_picked))
     };
     let picks_nothing = |word: &&String| {
         !Kind::NAMES.contains(&word.as_str())

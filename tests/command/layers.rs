@@ -14,7 +14,7 @@ const LAYERS: &[&[&str]] = &[
     &["engine"],
     &["stats"],
     &["dice", "ground", "error"],
-    &["input", "words"],
+    &["input", "lists", "words"],
 ];
 
 fn sources(path: &Path) -> Vec<PathBuf> {

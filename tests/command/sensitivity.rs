@@ -43,7 +43,7 @@ fn it_ranks_the_rules_and_names_what_the_verdict_rests_on() {
 fn each_figure_is_that_of_a_run_with_the_same_change() {
     let desk = Desk::with_study(&format!("{HEAD}battles = 300\nrules_for.union.morale.level = 60"));
     let flags = [
-        "--only=rules_for.union",
+        "--only=rules.morale.level",
         "--only=scenario.objectives.Hill.value",
         "--measure=routs.union",
         "--measure=death_spiral.union",

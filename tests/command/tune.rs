@@ -22,8 +22,7 @@ fn the_tuned_study_meets_the_goals_and_repeats_the_reported_figure() {
     let goals = desk.table("out/goals.csv");
     let reported = goals.row(&[("variant", "tuned")]);
     assert_eq!(reported.text("judgement"), "met");
-    let ran =
-        desk.ok(&["run", "out/tuned.toml", "--battles", reported.text("battles"), "--out=again"]);
+    let ran = desk.ok(&["run", "out/tuned.toml", "--out=again"]);
     assert!(unwrapped(&ran).contains("Met: score.union between 0.44 and 0.56"), "{ran}");
     let again = desk.table("again/win_rates.csv");
     assert_eq!(again.row(&[("side", "union")]).text("score"), reported.text("value"));
@@ -82,7 +81,7 @@ fn retrained_players_are_judged_too_and_their_battles_replay() {
     let desk = study(r#"{ measure = "score.union", at_least = 0.55 }"#, "'scenario.turns' = [9]");
     let printed = desk.ok(&["tune", "study.toml", "--out=out", "--retrain", "--battles=400"]);
     assert!(
-        printed.contains("With each player retrained for the setting, in 2,000 battles"),
+        printed.contains("With each player retrained for the setting, by 2,000 battles"),
         "{printed}"
     );
     let goals = desk.table("out/goals.csv");
@@ -112,6 +111,10 @@ fn goals_that_no_game_could_meet_are_refused() {
             "{ measure = 'mean_turns', at_most = 9 }, { measure = 'win_rate.union', at_least = 0.5 }, { measure = 'win_rate.confederate', at_least = 0.4 }, { measure = 'draw_rate', at_least = 0.2 }",
             "the goals `win_rate.union at least 0.5`, `win_rate.confederate at least 0.4` and `draw_rate at least 0.2` contradict",
         ),
+        (
+            "{ measure = 'comeback_rate', at_least = 0.7 }, { measure = 'draw_rate', at_least = 0.5 }",
+            "contradict",
+        ),
         ("{ measure = 'score.union', between = [0.6, 0.4] }", "can never be met"),
         ("{ measure = 'draw_rate', at_most = 0 }", "no room for luck"),
         ("{ measure = 'death_spiral.union', target = 0, within = -0.1 }", "within"),
@@ -130,15 +133,18 @@ fn knobs_that_could_do_nothing_are_refused() {
         ("'rules.costs.charge' = { from = 3, to = 1, step = 1 }", "is empty"),
         ("'rules.costs.charge' = []", "must have from 1 to"),
         ("'rules.costs.charge' = [-1, 3]", "with the knob `rules.costs.charge` at -1"),
-        ("'rules.costs.charge' = [2]", "none of its values changes the game"),
+        ("'rules.costs.charge' = [2]", "already has its only value"),
+        ("'presets' = ['gentle-supply']", "[[...], [...]]"),
+        ("'rules.supply.table.3.up_to' = [110]", "the last band takes every higher roll"),
+        ("'strategies.idle.reserve' = [1, 2]", "no side plays that strategy"),
         ("'rules.morale.pips' = ['once', 'redrew']", "did you mean `redraw`?"),
         ("'rules.flak.dice' = [1, 2]", "unknown key `rules.flak`"),
         ("'seed' = [1, 2]", "cannot be tuned"),
         ("'rules.costs.rally' = [2, 3]", "`morale.needs_rally` is off"),
         ("'rules_for.confederate.cavalry.movement' = [9]", "the side has no cavalry"),
-        ("'rules.terrain.town.movement' = [0.5]", "there is no town on the table"),
+        ("'rules.terrain.town.movement' = [0.5]", "is of the kind `town`"),
         ("'players.union.rollouts' = [9]", "regular/balanced does not read it"),
-        ("'rules.supply.table.1.plus' = [0]", "none of its values changes the game"),
+        ("'rules.supply.table.1.plus' = [0]", "already has its only value"),
         ("'rules.supply.table.1.up_to' = [70, 80]", "no new value of the knob"),
         ("", "no knobs"),
     ] {
@@ -146,8 +152,10 @@ fn knobs_that_could_do_nothing_are_refused() {
     }
     let overridden =
         ["--set=rules_for.union.costs.charge=2", "--set=rules_for.confederate.costs.charge=2"];
-    study(EVEN, "'rules.costs.charge' = [3]")
-        .refused(&[&["tune", "study.toml"], &overridden[..]].concat(), &["does nothing"]);
+    study(EVEN, "'rules.costs.charge' = [3, 4]").refused(
+        &[&["tune", "study.toml"], &overridden[..]].concat(),
+        &["none of its values changes the game"],
+    );
     let standing = ["--set=players.union=stand/none", "--set=players.confederate=stand/none"];
     study(EVEN, SUPPLY).refused(
         &[&["tune", "study.toml", "--retrain"], &standing[..]].concat(),
@@ -160,7 +168,7 @@ fn one_knob_may_bring_another_into_play() {
     let told = study(EVEN, "'rules.costs.rally' = [2, 3]\n'rules.morale.needs_rally' = [true]")
         .ok(&["check", "study.toml"]);
     assert!(
-        told.contains("may change rules.costs.rally from 1 to one of 2 other values"),
+        told.contains("may change rules.costs.rally from 1, to any of 2 other values"),
         "{told}"
     );
 }
@@ -168,4 +176,29 @@ fn one_knob_may_bring_another_into_play() {
 #[test]
 fn the_built_in_tuning_has_six_knobs_or_more() {
     assert!(Desk::new().ok(&["check", "fair-bilbos-hill"]).matches("may change").count() >= 6);
+}
+
+#[test]
+fn numbers_in_place_of_a_word_have_a_limit_too() {
+    let desk = study(
+        "{ measure = 'most_points_held.union', at_most = 1 }",
+        "'rules.supply.cap' = [4, 6, 8]",
+    );
+    let ran = desk.attempt(&["tune", "study.toml", "--budget=3000"]);
+    assert!(
+        unwrapped(&ran.out).contains("hit its limit: rules.supply.cap at its lowest value, 4"),
+        "{}",
+        ran.out
+    );
+}
+
+#[test]
+fn a_baseline_on_the_edge_of_a_goal_leaves_battles_for_the_setting_that_passed() {
+    let desk = study(
+        "{ measure = 'score.union', at_least = 0.38 }",
+        "'rules_for.confederate.morale.level' = [77]",
+    );
+    for seed in ["1", "3"] {
+        desk.ok(&["tune", "study.toml", "--battles=200", "--budget=6000", "--seed", seed]);
+    }
 }

@@ -7,7 +7,7 @@ use super::*;
 fn tune_table(changes: &str) -> String {
     format!(
         "\n[tune] # the search\nbudget = 1000\nskill_check = 0\ngoals = [{{ measure = 'mean_turns', at_most = 2 }}]\n\
-         knobs.choices.all = [{{ name = 'short', scenario.turns = 1, {changes} }}]\n"
+         knobs.choices.turns = [{{ name = 'short', scenario.turns = 1, {changes} }}]\n"
     )
 }
 
@@ -16,6 +16,7 @@ fn tune_table(changes: &str) -> String {
 fn tuned(desk: &Desk, study: &str, flags: &[&str]) -> String {
     desk.ok(&[&["tune", study, "--out=deep/out"], flags].concat());
     desk.ok(&["run", "deep/out/tuned.toml", "--battles=50", "--out=file", "--set=variants=[]"]);
+    desk.ok(&["check", "deep/out/tuned.toml"]);
     desk.ok(&["run", "deep/out", "--battles=50", "--out=folder"]);
     let rows = |folder: &str, variant| {
         let table = desk.table(&format!("{folder}/measures.csv"));
@@ -37,6 +38,7 @@ fn comments_and_layout_are_kept() {
          [[variants]] # an idea\nname = 'x'\n{}",
         tune_table("rules.costs.extra_move = 0")
     );
+    let text = text.replace('\n', "\r\n");
     let tuned = tuned(&Desk::with_study(&text), "study.toml", &[]);
     let expected = text
         .replace("= 3 #", "= 0 #")

@@ -8,6 +8,7 @@ use super::{Regimen, Showing};
 use crate::batch::{self, Verdict, Watcher, Wave};
 use crate::dice::Stream;
 use crate::engine::{Outcome, Side};
+use crate::lists::distinct;
 use crate::stats::{Confidence, Estimate, Rate, paired_change};
 use crate::study::{Arena, MOST_BATTLES, Player, Study};
 
@@ -92,12 +93,8 @@ impl<'a, W: Watcher> Gym<'a, W> {
     pub fn race(&mut self, players: Vec<Player>, winners: usize, budget: u64) -> Vec<Player> {
         const SURVIVING: f64 = 0.4;
 
-        let mut field: Vec<(Player, f64)> = Vec::new();
-        for player in players {
-            if field.iter().all(|(other, _)| *other != player) {
-                field.push((player, 0.0));
-            }
-        }
+        let mut field: Vec<_> =
+            distinct(players).into_iter().map(|player| (player, 0.0_f64)).collect();
         let fewer =
             |&count: &usize| Some(((count as f64 * SURVIVING).round() as usize).max(winners));
         let rounds = std::iter::successors(Some(field.len()), fewer)

@@ -3,6 +3,7 @@
 use crate::analysis::Seats;
 use crate::engine::{BOTH, Knob, Side};
 use crate::input::{Problem, suggest};
+use crate::lists::distinct;
 use crate::study::{Player, Study};
 use crate::words::listed;
 
@@ -34,13 +35,8 @@ pub struct Regimen {
 
 impl Regimen {
     pub fn new(study: &Study, request: &Request<'_>) -> Result<Self, Problem> {
-        let mut variants = Vec::new();
-        for name in request.variants {
-            let variant = study.find_variant(name)?;
-            if !variants.contains(&variant) {
-                variants.push(variant);
-            }
-        }
+        let named = request.variants.iter().map(|name| study.find_variant(name));
+        let mut variants = distinct(named.collect::<Result<Vec<_>, _>>()?);
         if variants.is_empty() {
             variants.push(0);
         }

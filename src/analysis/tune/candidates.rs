@@ -8,7 +8,7 @@ const FIRST_VALUES: usize = 8;
 /// The values of one knob that are weighed beside a promising setting.
 const NEARBY_VALUES: usize = 12;
 
-fn with(setting: &Setting, position: usize, notch: usize) -> Setting {
+pub fn with(setting: &Setting, position: usize, notch: usize) -> Setting {
     let mut setting = setting.clone();
     setting.0[position] = notch;
     setting
@@ -63,9 +63,10 @@ pub fn beside(space: &Space, setting: &Setting, dice: &mut Stream) -> Vec<Settin
     settings
 }
 
-/// The same with one knob at the other end of its range, if that knob is at an end.
+/// If a knob is at an end of its range, the same setting with it at the other end. That is the designer's
+/// own value, if that is the only other.
 pub fn opposite(space: &Space, setting: &Setting, position: usize) -> Option<Setting> {
-    let knob = &space.knobs[position];
-    let (at, last) = (setting.0[position], knob.values() - 1);
-    (knob.is_ordered && (at == 0 || at == last)).then(|| with(setting, position, last - at))
+    let (knob, at) = (&space.knobs[position], setting.0[position]);
+    let ends = knob.ends.filter(|ends| ends.contains(&at))?;
+    Some(with(setting, position, ends.into_iter().find(|&end| end != at).unwrap_or(knob.own)))
 }

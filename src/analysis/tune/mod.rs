@@ -5,6 +5,7 @@
 //! they are confirmed on dice that the race never saw. `docs/tuning.md` has the method.
 
 mod candidates;
+mod legality;
 mod outlook;
 mod race;
 mod scale;
@@ -13,12 +14,13 @@ mod surface;
 mod tests;
 mod trial;
 
+pub use outlook::Limit;
 pub use trial::{Distance, Trial};
 
 use rayon::prelude::*;
 
 use self::race::Race;
-use self::trial::Status;
+use self::trial::{Status, confirming_width};
 use super::Judgement;
 use super::train::{Regimen, Request, search_for_player};
 use crate::batch::{self, Tally, Watcher};
@@ -39,6 +41,8 @@ const RETRAINING: u64 = 5;
 #[derive(Clone, Copy, Debug)]
 pub struct Allowance {
     pub budget: u64,
+    /// Those of a run of the study.
+    run: u64,
     /// The fewest that a setting is confirmed on.
     least: u64,
     pub experts: u64,
@@ -58,9 +62,8 @@ pub struct Tuning {
     /// nothing else was in the running.
     finalists: Vec<Finalist>,
     keeps_own: bool,
-    /// The knobs of an unsuccessful best that would have to go beyond their ranges, the most wanted
-    /// first.
-    pub limits: Vec<usize>,
+    /// The knobs of an unsuccessful best that are at an end of their range, the weightiest first.
+    pub limits: Vec<Limit>,
     /// The best setting with experts on both sides.
     pub by_experts: Option<Showing>,
 }
@@ -68,6 +71,8 @@ pub struct Tuning {
 #[derive(Debug)]
 pub struct Finalist {
     pub setting: Setting,
+    /// The race could not show that it is safely inside every goal.
+    pub is_on_an_edge: bool,
     pub showing: Showing,
     /// With each side's player trained for this setting.
     pub retrained: Option<Showing>,
@@ -83,7 +88,11 @@ pub struct Showing {
 }
 
 impl Allowance {
-    pub fn new(study: &Study, retrain: bool) -> Result<Self, Problem> {
+    pub fn new(study: &Study, space: &Space, retrain: bool) -> Result<Self, Problem> {
+        if space.knobs.is_empty() {
+            return Err(Problem::new("no knob has a value that the study does not already have")
+                .help("list other values under `tune.knobs`"));
+        }
         let budget =
             study.brief.budget.unwrap_or((USUAL_BUDGET * study.battles).max(Brief::LEAST_BUDGET));
         let retraining = retrain.then_some(RETRAINING * study.battles);
@@ -92,7 +101,13 @@ impl Allowance {
                 .help("leave it out, or give a side a player that uses judgement, such as regular/balanced"));
         }
         let experts = study.expert_battles(study.brief.skill_check);
-        Ok(Self { budget, least: study.battles.min(budget / 20), experts, retraining })
+        Ok(Self {
+            budget,
+            run: study.battles,
+            least: study.battles.min(budget / 20),
+            experts,
+            retraining,
+        })
     }
 
     /// The rest is kept for confirming the finalists.
@@ -103,6 +118,20 @@ impl Allowance {
     /// The most that one setting has in the race, and is counted on to have afterwards.
     fn most(self) -> u64 {
         self.budget / 6
+    }
+
+    /// The fewest on which a setting is judged to have passed, or to be the closest.
+    fn seasoned(self) -> u64 {
+        self.budget / 32
+    }
+
+    /// How far inside a goal a setting must be, if one battle's measure has this standard `deviation`. A
+    /// confirmation must be able to show that it is inside. So must the designer's own run on another
+    /// seed, unless that would take more than half of the goal's `tolerance`.
+    fn margin(self, deviation: f64, tolerance: f64) -> f64 {
+        let reach = |width: f64, battles: u64| width * deviation / (battles as f64).sqrt();
+        let for_a_run = reach(Confidence::single().width(), self.run).min(tolerance / 2.0);
+        reach(confirming_width(), self.most()).max(for_a_run)
     }
 }
 
@@ -120,15 +149,18 @@ pub fn tune(study: &Study, space: &Space, allowance: Allowance, watcher: &impl W
     race.run(watcher);
 
     let mut entries = race.finalists();
+    let favourite = entries[0];
     entries.retain(|trial| trial.setting != space.own());
     entries.insert(0, race.own());
-    let sizes = confirmation_sizes(&entries, goals, allowance, allowance.budget - race.played());
+    let sizes =
+        confirmation_sizes(&entries, favourite, goals, allowance, allowance.budget - race.played());
     watcher.expects(sizes.iter().sum::<u64>() + retraining + allowance.experts);
     let confidence = Confidence::jointly(entries.len());
     let confirm = |(trial, &battles): (&&Trial, &u64)| {
         let arena = space.arena(&trial.setting).expect("it has been played");
         let showing = Showing::play(study, arena, battles, confidence, watcher);
-        Finalist { setting: trial.setting.clone(), showing, retrained: None }
+        let is_on_an_edge = trial.status != Status::Passed && trial.distance.changes > 0;
+        Finalist { setting: trial.setting.clone(), is_on_an_edge, showing, retrained: None }
     };
     let mut finalists: Vec<_> = entries.par_iter().zip(&sizes).map(confirm).collect();
 
@@ -150,10 +182,15 @@ pub fn tune(study: &Study, space: &Space, allowance: Allowance, watcher: &impl W
         _ => outlook.miss_of(&showing.tally),
     };
     let misses = |finalist: &Finalist| {
-        [miss(&finalist.showing), finalist.retrained.as_ref().map_or(0.0, miss)]
+        let failure = finalist
+            .retrained
+            .as_ref()
+            .filter(|retrained| retrained.verdict(goals) == Judgement::Missed);
+        [miss(&finalist.showing), failure.map_or(-1.0, miss)]
     };
-    // Of those that do as well, the first has the fewest and smallest changes.
-    finalists.sort_by_key(|finalist| Distance::of(space, &finalist.setting));
+    // Of those that do as well, one that is on the edge of a goal gives way to one that is not.
+    finalists
+        .sort_by_key(|finalist| (finalist.is_on_an_edge, Distance::of(space, &finalist.setting)));
     finalists.sort_by(|a, b| misses(a).partial_cmp(&misses(b)).expect("a miss is a number"));
 
     let own = finalists
@@ -162,7 +199,11 @@ pub fn tune(study: &Study, space: &Space, allowance: Allowance, watcher: &impl W
         .expect("it was entered");
     let best = &finalists[0];
     let is_met = best.showing.verdict(goals) == Judgement::Met;
-    let limits = if is_met { Vec::new() } else { outlook.limits(&best.setting) };
+    let limits = if is_met {
+        Vec::new()
+    } else {
+        outlook.limits(&best.setting, |setting| race.trial(setting))
+    };
     let by_experts = (allowance.experts > 0).then(|| {
         Showing::play(
             study,
@@ -185,25 +226,30 @@ pub fn tune(study: &Study, space: &Space, allowance: Allowance, watcher: &impl W
     }
 }
 
-/// Each has as many battles as should show that it meets the goals, if so many are `left` when those
-/// before it have had theirs. The numbers are fixed before any is played, so the intervals are honest.
+/// The `favourite` has as many battles as should show that it meets the goals, and then so have the
+/// others, up to twice the least. The numbers are fixed before any is played, so the intervals are
+/// honest.
 fn confirmation_sizes(
     entries: &[&Trial],
+    favourite: &Trial,
     goals: &[Expectation],
     allowance: Allowance,
     left: u64,
 ) -> Vec<u64> {
-    let mut spare = left - allowance.least * entries.len() as u64;
-    let mut has_a_favourite = false;
-    let size = |trial: &&Trial| {
-        // Once one is likely to win, the rest are only runners-up.
-        let extra = if has_a_favourite { spare.min(allowance.least) } else { spare };
-        has_a_favourite |= trial.status == Status::Passed;
-        let wanted = trial.battles_to_confirm(goals, allowance.least, allowance.least + extra);
-        spare -= wanted - allowance.least;
+    let least = allowance.least;
+    let mut spare = left - least * entries.len() as u64;
+    let mut size = |trial: &Trial, extra: u64| {
+        let wanted = trial.battles_to_confirm(goals, allowance, least + extra.min(spare));
+        spare -= wanted - least;
         wanted
     };
-    entries.iter().map(size).collect()
+    let for_the_favourite = size(favourite, u64::MAX);
+    entries
+        .iter()
+        .map(|trial| {
+            if trial.setting == favourite.setting { for_the_favourite } else { size(trial, least) }
+        })
+        .collect()
 }
 
 /// Each side in turn finds its best reply to the other.

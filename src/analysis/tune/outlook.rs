@@ -2,7 +2,7 @@
 
 use super::scale::{Belief, Scale};
 use super::surface::{Surface, terms};
-use super::trial::{Trial, confirming_width};
+use super::trial::Trial;
 use super::{Allowance, candidates};
 use crate::analysis::Judgement;
 use crate::batch::Tally;
@@ -24,8 +24,16 @@ pub struct Outlook<'a> {
 struct Forecast<'a> {
     scale: Scale<'a>,
     surface: Surface,
-    /// How far inside the bounds a value must be, for a confirmation to show that it is.
+    /// How far inside the bounds a value must be.
     margin: f64,
+}
+
+/// A knob at an end of its range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limit {
+    pub knob: usize,
+    /// Whether a goal would surely be missed by more with the knob at its other end.
+    pub is_sure: bool,
 }
 
 /// One setting, goal by goal.
@@ -64,11 +72,7 @@ impl<'a> Outlook<'a> {
             let noise = scale
                 .observe(&longest.tally)
                 .map_or(0.0, |seen| seen.variance * longest.tally.battles as f64);
-            Forecast {
-                scale,
-                surface,
-                margin: confirming_width() * (noise / allowance.most() as f64).sqrt(),
-            }
+            Forecast { margin: allowance.margin(noise.sqrt(), scale.tolerance()), scale, surface }
         };
         Self { space, goals: goals.iter().map(forecast).collect() }
     }
@@ -107,18 +111,30 @@ impl<'a> Outlook<'a> {
         self.goals.iter().map(miss).sum()
     }
 
-    /// The knobs that are at an end of their range and would miss by clearly more at the other, those
-    /// that matter most first.
-    pub fn limits(&self, setting: &Setting) -> Vec<usize> {
-        let here = self.of(setting, None).miss(0.0);
-        let pull = |position| {
-            let opposite = candidates::opposite(self.space, setting, position)?;
-            Some((self.of(&opposite, None).miss(-1.0) - here, position))
-                .filter(|&(pull, _)| pull > 0.0)
+    /// The knobs that have been turned to an end of their range, and those left at one that surely holds
+    /// the setting back.
+    pub fn limits<'t>(
+        &self,
+        setting: &Setting,
+        trial: impl Fn(&Setting) -> Option<&'t Trial>,
+    ) -> Vec<Limit> {
+        /// Standard deviations, on each of the two settings.
+        const CAUTION: f64 = 1.5;
+
+        let here = self.of(setting, trial(setting));
+        let pull = |knob: usize| {
+            let opposite = candidates::opposite(self.space, setting, knob)?;
+            let there = self.of(&opposite, trial(&opposite));
+            let goals =
+                here.goals.iter().zip(&there.goals).filter(|(here, _)| here.miss(CAUTION) > 0.0);
+            let pull: f64 = goals
+                .map(|(here, there)| (there.miss(-CAUTION) - here.miss(CAUTION)).max(0.0))
+                .sum();
+            (pull > 0.0 || setting.0[knob] != self.space.knobs[knob].own).then_some((pull, knob))
         };
         let mut limits: Vec<_> = (0..setting.0.len()).filter_map(pull).collect();
         limits.sort_by(|a, b| b.0.total_cmp(&a.0));
-        limits.into_iter().map(|(_, position)| position).collect()
+        limits.into_iter().map(|(pull, knob)| Limit { knob, is_sure: pull > 0.0 }).collect()
     }
 }
 
@@ -140,14 +156,15 @@ impl Prospect<'_> {
 
     /// Over all the goals; see [`Scale::miss`].
     pub fn miss(&self, caution: f64) -> f64 {
-        let miss = |guess: &Guess<'_>| {
-            guess.mean_of(|belief| guess.forecast.scale.miss(belief, caution)).unwrap_or(UNMEASURED)
-        };
-        self.goals.iter().map(miss).sum()
+        self.goals.iter().map(|guess| guess.miss(caution)).sum()
     }
 }
 
 impl Guess<'_> {
+    fn miss(&self, caution: f64) -> f64 {
+        self.mean_of(|belief| self.forecast.scale.miss(belief, caution)).unwrap_or(UNMEASURED)
+    }
+
     fn mean_of(&self, worth: impl Fn(Belief) -> f64) -> Option<f64> {
         let [usual, surprising] = self.beliefs?.map(worth);
         Some(usual + self.surprise * (surprising - usual))

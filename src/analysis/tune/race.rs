@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
+use super::legality::Legality;
 use super::outlook::Outlook;
 use super::trial::{Distance, Status, Trial};
 use super::{Allowance, FINALISTS, candidates};
@@ -39,8 +40,7 @@ pub struct Race<'a> {
     goals: &'a [Expectation],
     allowance: Allowance,
     seed: u64,
-    /// For its own choices.
-    dice: Stream,
+
     trials: Vec<Trial>,
     /// Where each is among the trials; nowhere, if it is against the rules.
     entered: BTreeMap<Setting, Option<usize>>,
@@ -62,14 +62,15 @@ impl<'a> Race<'a> {
         allowance: Allowance,
         seed: u64,
     ) -> Self {
-        let dice = Stream::from_seed(seed);
-        Self { space, goals, allowance, seed, dice, trials: Vec::new(), entered: BTreeMap::new() }
+        Self { space, goals, allowance, seed, trials: Vec::new(), entered: BTreeMap::new() }
     }
 
     pub fn run(&mut self, watcher: &impl Watcher) {
-        let mut field = candidates::opening(self.space, &mut self.dice);
-        while self.play(field, watcher) {
-            field = self.next_field();
+        let (mut dice, mut legality) = (Stream::from_seed(self.seed), Legality::default());
+        let mut field = candidates::opening(self.space, &mut dice);
+        while let Some(refused) = self.play(field, watcher) {
+            refused.iter().for_each(|setting| legality.learn(self.space, setting));
+            field = self.next_field(&mut dice, &mut legality);
         }
     }
 
@@ -90,7 +91,7 @@ impl<'a> Race<'a> {
         Outlook::new(self.space, self.goals, &self.trials, self.allowance)
     }
 
-    fn trial(&self, setting: &Setting) -> Option<&Trial> {
+    pub fn trial(&self, setting: &Setting) -> Option<&Trial> {
         Some(&self.trials[(*self.entered.get(setting)?)?])
     }
 
@@ -104,9 +105,13 @@ impl<'a> Race<'a> {
         played.max(self.first_look()).min(self.allowance.most() - played)
     }
 
-    /// Gives each its next look, as far as the budget goes. Returns whether any had one.
-    fn play(&mut self, field: Vec<Setting>, watcher: &impl Watcher) -> bool {
-        let (mut left, mut seen) = (self.allowance.for_the_race() - self.played(), BTreeSet::new());
+    /// Gives each its next look, as far as the budget goes. Returns those that were against the rules, or
+    /// nothing if none had a look.
+    fn play(&mut self, field: Vec<Setting>, watcher: &impl Watcher) -> Option<Vec<Setting>> {
+        // An illegal setting costs a first look too, so that the budget always ends the race.
+        let wasted = (self.entered.len() - self.trials.len()) as u64 * self.first_look();
+        let (mut left, mut seen) =
+            (self.allowance.for_the_race().saturating_sub(self.played() + wasted), BTreeSet::new());
         let mut looks = Vec::new();
         for setting in field {
             let battles = self.next_look(&setting).min(left);
@@ -123,12 +128,19 @@ impl<'a> Race<'a> {
             Some(tally)
         };
         let tallies: Vec<_> = looks.par_iter().with_max_len(1).map(look).collect();
-        let has_played = !looks.is_empty();
+        let is_refused = |(_, tally): &(_, &Option<Tally>)| tally.is_none();
+        let refused = looks
+            .iter()
+            .map(|(setting, _)| setting)
+            .zip(&tallies)
+            .filter(is_refused)
+            .map(|(setting, _)| setting.clone());
+        let refused = (!looks.is_empty()).then(|| refused.collect());
         looks
             .into_iter()
             .zip(tallies)
             .for_each(|((setting, _), tally)| self.record(setting, tally));
-        has_played
+        refused
     }
 
     fn record(&mut self, setting: Setting, tally: Option<Tally>) {
@@ -178,22 +190,21 @@ impl<'a> Race<'a> {
     }
 
     /// The settings that should have the next round's battles; none if the race is over.
-    fn next_field(&mut self) -> Vec<Setting> {
-        let mut dice = self.dice.clone();
+    fn next_field(&self, dice: &mut Stream, legality: &mut Legality) -> Vec<Setting> {
         let (outlook, winners) = (self.outlook(), self.winners());
         let mut fresh: Vec<_> = self.trials.iter().map(|trial| trial.setting.clone()).collect();
-        fresh.extend((0..AT_RANDOM).map(|_| candidates::at_random(self.space, &mut dice)));
+        fresh.extend((0..AT_RANDOM).map(|_| candidates::at_random(self.space, dice)));
         fresh.extend(
-            winners
-                .iter()
-                .flat_map(|winner| candidates::beside(self.space, &winner.setting, &mut dice)),
+            winners.iter().flat_map(|winner| candidates::beside(self.space, &winner.setting, dice)),
         );
 
         let (mut weighed, mut claims) = (BTreeSet::new(), Vec::new());
         let mut is_for_closest = false;
         for _ in 0..GENERATIONS {
             fresh.retain(|setting| {
-                self.would_join(setting, &winners) && weighed.insert(setting.clone())
+                self.would_join(setting, &winners)
+                    && weighed.insert(setting.clone())
+                    && legality.allows(self.space, setting)
             });
             let claim = |setting| Some((self.claim(&setting, &outlook)?, setting));
             claims.par_extend(fresh.into_par_iter().filter_map(claim));
@@ -203,20 +214,17 @@ impl<'a> Race<'a> {
             });
             let leaders = claims.iter().take(LEADERS);
             fresh = leaders
-                .flat_map(|(_, leader)| candidates::beside(self.space, leader, &mut dice))
+                .flat_map(|(_, leader)| candidates::beside(self.space, leader, dice))
                 .collect();
         }
-        if !is_for_closest {
-            let least = |setting: &Setting| match winners.first() {
-                None => UNTRIED,
-                Some(best) if Distance::of(self.space, setting) < best.distance => TO_BEAT,
-                Some(_) => TO_FOLLOW,
-            };
-            claims.retain(|(claim, setting)| claim.chance >= least(setting));
-        }
-        let field = self.strongest(claims, is_for_closest);
-        self.dice = dice;
-        field
+        let least = |setting: &Setting| match winners.first() {
+            None if is_for_closest => 0.0,
+            None => UNTRIED,
+            Some(best) if Distance::of(self.space, setting) < best.distance => TO_BEAT,
+            Some(_) => TO_FOLLOW,
+        };
+        claims.retain(|(claim, setting)| claim.chance >= least(setting));
+        self.strongest(claims, is_for_closest)
     }
 
     /// The closest is known once no other could be closer than one that has had its fill.
@@ -225,7 +233,7 @@ impl<'a> Race<'a> {
             claims.iter().max_by(|a, b| a.0.to_come_closest.total_cmp(&b.0.to_come_closest));
         let is_known = closest
             .and_then(|(_, setting)| self.trial(setting))
-            .is_some_and(|trial| trial.tally.battles >= self.allowance.least / 2);
+            .is_some_and(|trial| trial.tally.battles >= self.allowance.seasoned());
         !is_known && claims.iter().all(|(claim, _)| claim.chance < HOPELESS)
     }
 

@@ -68,15 +68,15 @@ impl<'a> Scale<'a> {
         high.is_finite().then_some(Belief { mean: (low + high) / 2.0, variance })
     }
 
-    fn tolerance(&self) -> f64 {
-        Some((self.most - self.least) / 2.0)
-            .filter(|half| half.is_finite())
-            .unwrap_or(USUAL_TOLERANCE)
+    /// Infinite for a goal with one bound.
+    pub fn tolerance(&self) -> f64 {
+        (self.most - self.least) / 2.0
     }
 
     /// That the value is inside the bounds, with a `margin` to spare.
     pub fn chance(&self, belief: Belief, margin: f64) -> f64 {
-        let (margin, deviation) = (margin.min(self.tolerance() / 2.0), belief.variance.sqrt());
+        // A goal that is too narrow for the budget is still worth aiming at.
+        let (margin, deviation) = (margin.min(0.75 * self.tolerance()), belief.variance.sqrt());
         chance_between(
             (self.least + margin - belief.mean) / deviation,
             (self.most - margin - belief.mean) / deviation,
@@ -87,6 +87,8 @@ impl<'a> Scale<'a> {
     /// than it seems.
     pub fn miss(&self, belief: Belief, caution: f64) -> f64 {
         let outside = (self.least - belief.mean).max(belief.mean - self.most);
-        (outside + caution * belief.variance.sqrt()).max(0.0) / self.tolerance()
+        let tolerance =
+            if self.tolerance().is_finite() { self.tolerance() } else { USUAL_TOLERANCE };
+        (outside + caution * belief.variance.sqrt()).max(0.0) / tolerance
     }
 }

@@ -38,7 +38,7 @@ pub fn terms(space: &Space, setting: &Setting) -> Terms {
     for (knob, &notch) in space.knobs.iter().zip(&setting.0) {
         let (offset, bumps) = (knob.offset(notch), knob.values().min(BUMPS));
         let bump = column + 2 + notch * bumps / knob.values();
-        match knob.is_ordered {
+        match knob.ends.is_some() {
             _ if notch == knob.own => {}
             true => terms.extend([
                 (column, SLOPE * offset),

@@ -22,7 +22,7 @@ fn with_goals(goals: &str) -> Study {
 
 fn tuned(study: &Study) -> (Space, Tuning) {
     let space = Space::new(study).unwrap_or_else(|problem| panic!("{problem}"));
-    let tuning = tune(study, &space, Allowance::new(study, false).unwrap(), &());
+    let tuning = tune(study, &space, Allowance::new(study, &space, false).unwrap(), &());
     (space, tuning)
 }
 
@@ -91,7 +91,7 @@ fn a_goal_out_of_reach_gives_the_closest_setting_and_the_knobs_at_their_limits()
     let (space, tuning) = tuned(&study);
     assert_eq!(tuning.best().showing.verdict(&study.brief.goals), Judgement::Missed);
     assert_eq!(values(&space, &tuning.best().setting), ["40", "70"]);
-    assert_eq!(tuning.limits, [0]);
+    assert_eq!(tuning.limits, [Limit { knob: 0, is_sure: true }]);
 }
 
 #[test]
@@ -112,4 +112,22 @@ fn bands_that_do_not_rise_are_never_played_though_one_knob_can_make_room_for_ano
     };
     assert!(tuning.trials.iter().map(bounds).all(|[first, second]| first < second));
     assert_eq!(values(&space, &tuning.best().setting), ["90", "95"]);
+}
+
+#[test]
+fn a_goal_that_lies_among_illegal_settings_does_not_stall_the_race() {
+    let study = duel(
+        r#"[rules_for.a.fire]
+        table = [{ up_to = 50, hits = 0 }, { up_to = 60, hits = 1 }, { up_to = 100, hits = 1 }]
+        [tune]
+        budget = 30_000
+        goals = [{ measure = "score.a", at_most = 0.1 }]
+        knobs."rules_for.a.fire.table.1.up_to" = { from = 10, to = 100, step = 1 }
+        knobs."rules.morale.level" = { from = 10, to = 100, step = 1 }
+        knobs."rules.infantry.movement" = { from = 1, to = 100, step = 1 }"#,
+    );
+    let (space, tuning) = tuned(&study);
+    let bound = space.knobs[0].value(tuning.best().setting.0[0]).as_number().unwrap();
+    assert!((55.0..60.0).contains(&bound), "{bound}");
+    assert!(tuning.searched() > 15_000, "most of the race's 20,000 went on legal settings");
 }

@@ -4,7 +4,7 @@ use super::{Allowance, FINALISTS};
 use crate::analysis::Judgement;
 use crate::batch::Tally;
 use crate::input::choices;
-use crate::stats::Confidence;
+use crate::stats::{Confidence, Estimate};
 use crate::study::{Expectation, Setting, Space};
 
 /// Standard errors by which a trial may have been lucky, and still pass.
@@ -42,7 +42,7 @@ impl Distance {
     const WHOLE_RANGE: f64 = 1e6;
 
     pub fn of(space: &Space, setting: &Setting) -> Self {
-        let sizes = space.turned(setting).map(|(_, knob, notch)| knob.offset(notch).abs());
+        let sizes = space.turned(setting).map(|(_, knob, notch)| knob.size(notch));
         Self {
             changes: sizes.clone().count(),
             size: (sizes.sum::<f64>() * Self::WHOLE_RANGE).round() as u64,
@@ -66,11 +66,18 @@ pub fn confirming_width() -> f64 {
 }
 
 impl Trial {
-    /// Whether it would still meet the goals after some luck of its own, if a confirmation of so many
-    /// `battles` needed `room` for so many of its standard errors.
-    fn has_room(&self, goals: &[Expectation], room: f64, battles: u64) -> bool {
-        let width = LUCK + room * (self.tally.battles as f64 / battles as f64).sqrt();
-        Judgement::of_all(goals, &self.tally, Confidence::standard_errors(width)) == Judgement::Met
+    /// Whether it would still meet the goals after some luck of its own, with a `margin` to spare. That
+    /// depends on the standard deviation of one battle, and on the goal's tolerance.
+    fn has_room(&self, goals: &[Expectation], margin: impl Fn(f64, f64) -> f64) -> bool {
+        let within = |goal: &Expectation, width| {
+            self.tally.estimate(goal.measure, Confidence::standard_errors(width))
+        };
+        goals.iter().all(|goal| {
+            let error = within(goal, 1.0).map_or(0.0, Estimate::half_width).max(f64::MIN_POSITIVE);
+            let margin =
+                margin(error * (self.tally.battles as f64).sqrt(), (goal.most - goal.least) / 2.0);
+            Judgement::of(goal, within(goal, LUCK + margin / error)) == Judgement::Met
+        })
     }
 
     pub(super) fn is_beyond_doubt(&self, goal: &Expectation, judgement: Judgement) -> bool {
@@ -80,28 +87,44 @@ impl Trial {
 
     pub(super) fn update_status(&mut self, goals: &[Expectation], allowance: Allowance) {
         // Among hundreds of short trials, some would pass by luck alone.
-        let is_seasoned = self.tally.battles >= allowance.least / 2;
+        let is_seasoned = self.tally.battles >= allowance.seasoned();
         self.status = if goals.iter().any(|goal| self.is_beyond_doubt(goal, Judgement::Missed)) {
             Status::RuledOut
-        } else if is_seasoned && self.has_room(goals, confirming_width(), allowance.most()) {
+        } else if is_seasoned
+            && self.has_room(goals, |deviation, tolerance| allowance.margin(deviation, tolerance))
+        {
             Status::Passed
         } else {
             Status::Open
         };
     }
 
-    /// From `least` to `most`. There is no gain in confirming at length one that seems to miss.
-    pub(super) fn battles_to_confirm(&self, goals: &[Expectation], least: u64, most: u64) -> u64 {
-        if Judgement::of_all(goals, &self.tally, Confidence::standard_errors(0.0)) != Judgement::Met
-        {
+    /// No more than `most`. There is no gain in confirming at length one that surely misses.
+    pub(super) fn battles_to_confirm(
+        &self,
+        goals: &[Expectation],
+        allowance: Allowance,
+        most: u64,
+    ) -> u64 {
+        let least = allowance.least;
+        if self.status == Status::RuledOut {
             return least;
         }
-        let sizes = std::iter::successors(Some(least), |battles| {
+        let most =
+            if self.status == Status::Passed { most.min(2 * allowance.most()) } else { most };
+        let most = most - most % least;
+let sizes = std::iter::successors(Some(least), |battles| {
             Some(battles + least * (battles / least).div_ceil(8))
         });
         sizes
             .take_while(|&battles| battles < most)
-            .find(|&battles| self.has_room(goals, confirming_width() + LUCK, battles))
+            .find(|&battles| {
+                self.has_room(goals, |deviation, _| {
+                    // It was picked for its luck, so that is allowed for twice.
+                    let error = |battles: u64| deviation / (battles as f64).sqrt();
+                    (confirming_width() + LUCK) * error(battles) + LUCK * error(self.tally.battles)
+                })
+            })
             .unwrap_or(most)
     }
 }

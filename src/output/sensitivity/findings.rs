@@ -15,7 +15,7 @@ use crate::words::{counted, listed};
 
 /// So many are shown of the whole ranking, and then rulings until there are so many of those.
 const MOST_RANKED: usize = 10;
-/// Stated rules are not in doubt, so of those that overturn a verdict only a few are named.
+/// Stated rules are not in doubt, so more than this many that overturn a verdict are only named.
 const MOST_STATED: usize = 4;
 
 pub fn findings(sensitivity: &Sensitivity<'_>) -> String {
@@ -100,9 +100,9 @@ fn ranking(sensitivity: &Sensitivity<'_>, measure: Measure) -> String {
     }
     let (sure, unsure): (Vec<_>, Vec<_>) = ranking.into_iter().partition(Effect::is_sure);
     let mut closing = match sure.len() {
-        0 => "Nothing makes a clear difference.".to_owned(),
+        0 => "These battles show no clear difference from anything.".to_owned(),
         count => {
-            format!("In all, {count} of the {} make a clear difference.", count + unsure.len())
+            format!("Things that make a clear difference: {count} of {}.", count + unsure.len())
         }
     };
     let others = sensitivity.responses.iter().filter(|response| {
@@ -123,6 +123,19 @@ fn ranking(sensitivity: &Sensitivity<'_>, measure: Measure) -> String {
             "The rest"
         };
         closing += &format!(" {rest} make none larger than {reach}.");
+    }
+    if unsure.iter().any(|effect| {
+        is_skill(&effect) && effect.response.probe.battles < sensitivity.study.battles
+    }) {
+        closing += " The experts played too few battles to settle skill; --skill-check plays more.";
+    }
+    let placebos =
+        sure.iter().chain(&unsure).filter(|effect| effect.response.kind() == Kind::Placebo);
+    if let Some(luck) = placebos.map(|effect| effect.change.value.abs()).reduce(f64::max) {
+        closing += &format!(
+            " By luck alone, the placebos differ by up to {}.",
+            figure(form, luck).replace('%', " in 100")
+        );
     }
     text + &paragraph(2, &closing)
 }
@@ -206,13 +219,11 @@ fn by_kind(
             return paragraph(2, &format!("{things} that {verb} it: none found."));
         }
         if own.len() > most {
-            return paragraph(
-                2,
-                &format!(
-                    "{things} that {verb} it: {}, marked in sensitivity.csv.",
-                    counted(own.len(), "move")
-                ),
-            );
+            let names: Vec<_> = own
+                .iter()
+                .map(|response| format!("{} ({})", response.probe.subject, moved(response.probe)))
+                .collect();
+            return paragraph(2, &format!("{things} that {verb} it: {}.", listed(&names)));
         }
         let rows = own.iter().map(|response| {
             vec![format!("  {}", response.probe.subject), moved(response.probe), result(response)]

@@ -51,12 +51,12 @@ pub fn exchange_rates(sensitivity: &Sensitivity<'_>) -> String {
         let (side, one) = (&sensitivity.outline.sides[side], currency.one);
         let mut text = match worth.rules_out(0.0) {
             true => format!(
-                "One more {one} is worth {:.1} in 100 of {side}'s score (very likely {}), going by {amount} more.",
+                "One more {one} is worth {:.1} in 100 of {side}'s score (very likely {}), as measured by adding {amount}.",
                 100.0 * worth.value,
                 range(worth)
             ),
             false => format!(
-                "One more {one} makes no clear difference to {side}'s score: none larger than {} in 100.",
+                "These battles are too few to price one more {one} for {side}, but it is worth no more than {} in 100.",
                 bound(worth.high.max(-worth.low), f64::ceil)
             ),
         };

@@ -2,10 +2,10 @@
 
 use super::{Tuned, named, rulebook};
 use crate::analysis::Judgement;
-use crate::analysis::tune::{Finalist, Showing};
+use crate::analysis::tune::{Distance, Finalist, Limit, Showing};
 use crate::output::preamble;
 use crate::output::prose::{columns, figure, headings, measured, paragraph, sections};
-use crate::study::{Expectation, Setting, Space};
+use crate::study::{Expectation, Knob, Setting, Space};
 use crate::words::{counted, listed};
 
 pub fn findings(tuned: Tuned<'_>) -> String {
@@ -34,12 +34,11 @@ fn heading(Tuned { study, space, tuning }: Tuned<'_>) -> String {
 
 /// "a = 1 (was 2) and b = 3 (was 4)".
 fn changes(space: &Space, setting: &Setting) -> Vec<String> {
-    let turned = space.turned(setting);
-    turned
-        .map(|(_, knob, notch)| {
-            format!("{} = {} (was {})", knob.label, knob.value(notch), knob.value(knob.own).plain())
-        })
-        .collect()
+    let change = |(_, knob, notch): (_, &Knob, _)| {
+        let was = knob.own_value().map(|own| format!(" (was {})", own.plain())).unwrap_or_default();
+        format!("{} = {}{was}", knob.label, knob.value(notch))
+    };
+    space.turned(setting).map(change).collect()
 }
 
 /// Whether the goals were met and by what; or else how near it came, and what stood in the way.
@@ -67,8 +66,9 @@ pub fn outcome(tuned @ Tuned { study, space, tuning }: Tuned<'_>) -> String {
     match showing.verdict(goals) {
         Judgement::Met => format!("Every goal is met by {what}."),
         Judgement::Undecided => format!(
-            "No setting was shown to meet the goals. The closest is {what}. It is undecided on {}. A larger --budget, finer steps or a wider goal may settle it.",
-            those(Judgement::Undecided)
+            "No setting was shown to meet the goals. The closest is {what}. It is undecided on {}. A larger --budget may settle it. {}",
+            those(Judgement::Undecided),
+            limits(tuned)
         ),
         Judgement::Missed => format!(
             "No setting was found that meets the goals. The closest is {what}. It misses on {}. {}",
@@ -79,19 +79,28 @@ pub fn outcome(tuned @ Tuned { study, space, tuning }: Tuned<'_>) -> String {
 }
 
 fn limits(Tuned { space, tuning, .. }: Tuned<'_>) -> String {
-    let limit = |&position: &usize| {
-        let (knob, notch) = (&space.knobs[position], tuning.best().setting.0[position]);
-        format!(
-            "{} at its {} value, {}",
-            knob.label,
-            if notch == 0 { "lowest" } else { "highest" },
-            knob.value(notch)
-        )
+    let those = |is_sure| {
+        let limit = |&Limit { knob: position, .. }: &Limit| {
+            let (knob, notch) = (&space.knobs[position], tuning.best().setting.0[position]);
+            let end = if notch + 1 == knob.values() { "highest" } else { "lowest" };
+            format!("{} at its {end} value, {}", knob.label, knob.value(notch))
+        };
+        tuning.limits.iter().filter(|limit| limit.is_sure == is_sure).map(limit).collect::<Vec<_>>()
     };
-    match &tuning.limits.iter().map(limit).collect::<Vec<_>>()[..] {
-        [] => "No knob is held back by its range, so try finer steps, other knobs, wider goals or a larger --budget.".to_owned(),
+    let sure = match &those(true)[..] {
+        [] => "Try finer steps, other knobs or wider goals.".to_owned(),
         [only] => format!("One knob hit its limit: {only}. Widen its range, or add other knobs."),
-        all => format!("These knobs hit their limits, the weightiest first: {}. Widen their ranges, or add other knobs.", all.join("; ")),
+        all => format!(
+            "These knobs hit their limits, the weightiest first: {}. Widen their ranges, or add other knobs.",
+            all.join("; ")
+        ),
+    };
+    match &those(false)[..] {
+        [] => sure,
+        all => format!(
+            "{sure} The search could not tell whether it would help to go beyond {}.",
+            all.join("; or ")
+        ),
     }
 }
 
@@ -108,8 +117,7 @@ fn result(tuned @ Tuned { study, tuning, .. }: Tuned<'_>) -> String {
     let (before, after) = (&tuning.before.showing, &tuning.best().showing);
     let row = |goal: &Expectation| {
         let form = goal.measure.form();
-        let was =
-            before.estimate(goal).map(|estimate| figure(form, estimate.value)).unwrap_or_default();
+        let was = measured(form, before.estimate(goal));
         vec![
             goal.name.clone(),
             wanted(goal),
@@ -118,15 +126,10 @@ fn result(tuned @ Tuned { study, tuning, .. }: Tuned<'_>) -> String {
             after.judge(goal).to_string(),
         ]
     };
-    let rows = [headings(["", "wanted", "before", "after (very likely)", ""])]
+    let rows = [headings(["", "wanted", "before (very likely)", "after", ""])]
         .into_iter()
         .chain(study.brief.goals.iter().map(row));
-    format!(
-        "Result, in {}\n{}{}",
-        counted(after.tally.battles, "battle"),
-        paragraph(2, &outcome(tuned)),
-        columns(1, rows)
-    )
+    format!("Result\n{}{}", paragraph(2, &outcome(tuned)), columns(1, rows))
 }
 
 /// Each goal's measure, with those that are not met marked.
@@ -149,7 +152,16 @@ fn verdict(goals: &[Expectation], showing: &Showing) -> String {
 
 fn runners_up(Tuned { study, space, tuning }: Tuned<'_>) -> String {
     let entry = |(finalist, place): (&Finalist, usize)| {
-        let changes = paragraph(5, &listed(&changes(space, &finalist.setting)));
+        let is_smaller =
+            Distance::of(space, &finalist.setting) < Distance::of(space, &tuning.best().setting);
+        let remark = match finalist.is_on_an_edge && !tuning.best().is_on_an_edge {
+            _ if !is_smaller || finalist.showing.verdict(&study.brief.goals) != Judgement::Met => {
+                ""
+            }
+            true => ". This is a smaller change, but too near the edge of a goal to rely on.",
+            false => ". This is a smaller change, but does worse once the players are retrained.",
+        };
+        let changes = paragraph(5, &(listed(&changes(space, &finalist.setting)) + remark));
         format!(
             "  {place}. {}{}",
             changes.trim_start(),
@@ -170,13 +182,13 @@ fn retraining(Tuned { study, tuning, .. }: Tuned<'_>) -> String {
     let warning = match tuning.best().retrained.as_ref().map(|showing| showing.verdict(goals)) {
         Some(Judgement::Missed) => paragraph(
             2,
-            "Warning: no finalist holds once the players adapt to it, so the result leans on their habits.",
+            "Warning: the tuned setting misses once the players adapt to it, so it leans on their habits.",
         ),
         _ => String::new(),
     };
     let entries: String = named(tuning).filter_map(entry).collect();
     format!(
-        "With each player retrained for the setting, in {}\n{entries}{warning}",
+        "With each player retrained for the setting, by {} of training\n{entries}{warning}",
         counted(budget, "battle")
     )
 }

@@ -43,7 +43,7 @@ fn named(tuning: &Tuning) -> impl Iterator<Item = (String, &Finalist)> {
 /// Everything that was played on fresh dice, by the name of its variant, the baseline first.
 fn showings(tuning: &Tuning) -> Vec<(String, &Setting, &Showing)> {
     let mut showings = vec![(BASELINE.to_owned(), &tuning.before.setting, &tuning.before.showing)];
-    for (name, Finalist { setting, showing, retrained }) in named(tuning) {
+    for (name, Finalist { setting, showing, retrained, .. }) in named(tuning) {
         let retrained =
             retrained.as_ref().map(|showing| (format!("{name}, retrained"), setting, showing));
         showings.extend([(name, setting, showing)].into_iter().chain(retrained));
@@ -67,7 +67,9 @@ pub fn documents<'a>(tuned: Tuned<'a>, folder: &'a Path) -> Vec<Document<'a>> {
     vec![
         Document::new(STUDY_FILE, move |file| {
             let about = comment(&format!("Written by sandtable tune. {}", outcome(tuned)));
-            write!(file, "{about}\n{}", space.rewritten(study, &tuning.best().setting, folder))
+            file.write_all(
+                space.rewritten(study, &tuning.best().setting, &(about + "\n"), folder).as_bytes(),
+            )
         }),
         Document::new(RULEBOOK_FILE, move |file| file.write_all(rulebook::page(tuned).as_bytes())),
         tables::trials(tuned),

@@ -1,7 +1,9 @@
 //! The tables and rules that a tuning changed, before and after, as a rulebook would print them.
 
 use super::Tuned;
+use crate::analysis::Judgement;
 use crate::input::{Change, KeyPath, Node, Parameter};
+use crate::lists::distinct;
 use crate::output::prose::{columns, headings, paragraph, sections};
 
 /// The key of a band table's rows that holds the highest roll.
@@ -10,7 +12,13 @@ const UP_TO: &str = "up_to";
 /// The whole of `rulebook.txt`.
 pub fn page(tuned: Tuned<'_>) -> String {
     let title = paragraph(0, tuned.study.title.as_ref().unwrap_or(&tuned.study.name));
-    sections([title, paragraph(0, &super::outcome(tuned)), amendments(tuned)])
+    let amendments = amendments(tuned);
+    let remark = match tuned.tuning.best().showing.verdict(&tuned.study.brief.goals) {
+        _ if amendments.is_empty() => "No rule is changed.",
+        Judgement::Met => "Play with these changes, and everything else as before.",
+        _ => "These changes came closest to the goals, but were not shown to meet them.",
+    };
+    sections([title, paragraph(0, remark), amendments])
 }
 
 /// Nothing if nothing was changed.
@@ -43,32 +51,31 @@ fn amendment(Change { path, from, to }: &Change, parameter: Option<&Parameter>) 
     let is_bands = |table: &Node| table.items().first().is_some_and(|row| row.get(UP_TO).is_some());
     let meaning = parameter.map(|parameter| paragraph(2, &parameter.meaning)).unwrap_or_default();
     let values = match from {
-        Some(from) if is_bands(to) => format!("\n{}", bands([from, to])),
+        Some(from) if is_bands(to) => bands([from, to]),
         Some(from) if !to.entries().is_empty() => list(from, to),
         _ => {
             let before = from.as_ref().map_or_else(|| "not given".to_owned(), Node::plain);
-            paragraph(2, &format!("Before: {before}"))
+            meaning
+                + &paragraph(2, &format!("Before: {before}"))
                 + &paragraph(2, &format!("After:  {}", to.plain()))
         }
     };
-    format!("{}\n{meaning}{values}", title(path))
+    format!("{}\n{values}", title(path))
 }
 
 /// The two tables side by side.
 fn bands(tables: [&Node; 2]) -> String {
-    let mut keys = Vec::new();
-    for entry in tables.iter().flat_map(|table| table.items()).flat_map(Node::entries) {
-        if entry.key != UP_TO && !keys.contains(&&entry.key) {
-            keys.push(&entry.key);
-        }
-    }
+    let entries = tables.iter().flat_map(|table| table.items()).flat_map(Node::entries);
+    let keys = distinct(entries.map(|entry| &entry.key).filter(|key| *key != UP_TO));
     let cells = |table: &Node, position: usize| {
         let (rows, bound) = (table.items(), |row: &Node| {
             row.get(UP_TO).and_then(Node::as_number).unwrap_or_default()
         });
         let Some(row) = rows.get(position) else { return vec![String::new(); 1 + keys.len()] };
         let from = position.checked_sub(1).map_or(0.0, |above| bound(&rows[above])) + 1.0;
-        let roll = if position + 1 == rows.len() {
+        let roll = if rows.len() == 1 {
+            "any".to_owned()
+        } else if position + 1 == rows.len() {
             format!("{from:02} or more")
         } else {
             format!("{from:02} to {:02}", bound(row))

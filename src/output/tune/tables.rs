@@ -3,10 +3,11 @@
 use super::{GOALS_FILE, MEASURES_FILE, TRIALS_FILE, Tuned, showings};
 use crate::analysis::tune::{Showing, Trial};
 use crate::batch::Measure;
+use crate::lists::distinct;
 use crate::output::Document;
 use crate::output::cells::{Row, estimate, number, text, value, with_headings};
 use crate::stats::Confidence;
-use crate::study::{Expectation, Setting, Space};
+use crate::study::{Setting, Space};
 
 fn headings(space: &Space, own: impl IntoIterator<Item = impl Into<String>>) -> Row {
     own.into_iter()
@@ -20,34 +21,27 @@ fn values(space: &Space, setting: &Setting) -> Row {
 }
 
 pub fn trials(Tuned { study, space, tuning }: Tuned<'_>) -> Document<'_> {
-    let goals = &study.brief.goals;
-    // Two goals may be of one measure.
-    let is_first = |&(position, goal): &(usize, &Expectation)| {
-        goals[..position].iter().all(|other| other.measure != goal.measure)
-    };
-    let goals: Vec<_> = goals.iter().enumerate().filter(is_first).map(|(_, goal)| goal).collect();
-    let measures = goals
-        .iter()
-        .flat_map(|goal| ["", "_low", "_high"].map(|end| format!("{}{end}", goal.name)));
+    let goals = distinct(study.brief.goals.iter().map(|goal| (&goal.name, goal.measure)));
+    let measures =
+        goals.iter().flat_map(|(name, _)| ["", "_low", "_high"].map(|end| format!("{name}{end}")));
     let own =
         "trial,status,changes,size,battles,seed".split(',').map(str::to_owned).chain(measures);
     with_headings(TRIALS_FILE, headings(space, own), move || {
-        let row = |(Trial { setting, distance, tally, status }, place): (&Trial, usize)| {
-            let mut row = vec![
-                place.to_string(),
-                status.to_string(),
-                distance.changes.to_string(),
-                number(distance.size()),
-                tally.battles.to_string(),
-                tuning.seed.to_string(),
-            ];
-            row.extend(
-                goals
-                    .iter()
-                    .flat_map(|goal| estimate(tally.estimate(goal.measure, Confidence::single()))),
-            );
-            [row, values(space, setting)].concat()
-        };
+        let row =
+            |(Trial { setting, distance, tally, status }, place): (&Trial, usize)| {
+                let mut row = vec![
+                    place.to_string(),
+                    status.to_string(),
+                    distance.changes.to_string(),
+                    number(distance.size()),
+                    tally.battles.to_string(),
+                    tuning.seed.to_string(),
+                ];
+                row.extend(goals.iter().flat_map(|&(_, measure)| {
+                    estimate(tally.estimate(measure, Confidence::single()))
+                }));
+                [row, values(space, setting)].concat()
+            };
         tuning.trials.iter().zip(1..).map(row).collect()
     })
 }

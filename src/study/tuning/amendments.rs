@@ -2,6 +2,7 @@
 
 use super::Space;
 use crate::input::{Change, KeyPath, Parameter, look_up};
+use crate::lists::distinct;
 use crate::study::{Arena, Study, shared_once};
 
 impl Space {
@@ -30,13 +31,13 @@ impl Space {
                 (look_up(&self.baseline.resolved, &path), look_up(&arena.resolved, &path)?);
             Some(Change { from: from.cloned(), to: to.clone(), path })
         };
-        let mut wholes = Vec::new();
-        for part in self.effects(arena).expect("it was resolved") {
-            let whole = whole(&part).unwrap_or(part);
-            if !wholes.contains(&whole) {
-                wholes.push(whole);
-            }
-        }
+        // A strategy shows through the players who play it.
+        let parts = self
+            .effects(arena)
+            .expect("it was resolved")
+            .into_iter()
+            .filter(|part| part.path.0[0] != "strategies");
+        let wholes = distinct(parts.map(|part| whole(&part).unwrap_or(part)));
         let with_parameter = |change: Change| {
             let parameter = parameter(&change.path);
             (change, parameter)

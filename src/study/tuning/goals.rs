@@ -2,7 +2,7 @@
 
 use microlp::{ComparisonOp, OptimizationDirection};
 
-use crate::batch::{Measure, Quantity};
+use crate::batch::{Measure, Overall, Quantity};
 use crate::engine::Side;
 use crate::input::Problem;
 use crate::study::Expectation;
@@ -34,7 +34,8 @@ pub fn check_goals(goals: &[Expectation]) -> Result<(), Problem> {
     };
     let problem = match at_odds.iter().all(|goal| goal.measure == at_odds[0].measure) {
         true => problem,
-        false => problem.note("the two sides' wins and the draws add up to 1, and a score is the wins and half the draws"),
+        false => problem
+            .note("these measures depend on each other, as wins, losses and draws add up to 1"),
     };
     Err(at_odds.iter().fold(problem, |problem, goal| problem.at(&goal.written.origin)))
 }
@@ -52,12 +53,23 @@ fn verdicts_can_add_up(goals: &[&Expectation]) -> bool {
     let mut shares = microlp::Problem::new(OptimizationDirection::Minimize);
     let [first, second, draws] = [(); 3].map(|()| shares.add_var(0.0, (0.0, 1.0)));
     shares.add_constraint([(first, 1.0), (second, 1.0), (draws, 1.0)], ComparisonOp::Eq, 1.0);
+    // Neither a comeback nor a decisive result can be a draw.
+    let [comebacks, decisiveness] = [(); 2].map(|()| shares.add_var(0.0, (0.0, 1.0)));
+    for undrawn in [comebacks, decisiveness] {
+        shares.add_constraint([(undrawn, 1.0), (draws, 1.0)], ComparisonOp::Le, 1.0);
+    }
+    let [droughts, gluts] = [(); 2].map(|()| Side::BOTH.map(|_| shares.add_var(0.0, (0.0, 1.0))));
     for goal in goals {
         let wins = |side: Side| ([first, second][side], 1.0);
         let terms = match goal.measure {
             Measure::DRAW_RATE => vec![(draws, 1.0)],
             Measure::Of(side, Quantity::WinRate) => vec![wins(side)],
             Measure::Of(side, Quantity::Score) => vec![wins(side), (draws, 0.5)],
+            Measure::Overall(Overall::ComebackRate) => vec![(comebacks, 1.0)],
+            Measure::Overall(Overall::Decisiveness) => vec![(decisiveness, 1.0)],
+            Measure::Of(side, Quantity::WinRateAfterDrought) => vec![(droughts[side], 1.0)],
+            Measure::Of(side, Quantity::WinRateAfterGlut) => vec![(gluts[side], 1.0)],
+            Measure::DeathSpiral(side) => vec![(droughts[side], -1.0), (gluts[side], 1.0)],
             _ => continue,
         };
         let (least, most) = goal.possible_bounds();

@@ -1,6 +1,7 @@
 //! One knob of `[tune]`: its values, which of them is the designer's own, and what it changes.
 
 use crate::input::{Change, KeyPath, Node, Origin, Problem};
+use crate::lists::distinct;
 use crate::study::dial::{Dial, Notch};
 
 #[derive(Debug)]
@@ -11,8 +12,9 @@ pub struct Knob {
     /// Rising, if they are numbers. The designer's own is always among them.
     pub(super) notches: Vec<Notch>,
     pub own: usize,
-    /// Whether its values are numbers, so that those side by side are alike.
-    pub is_ordered: bool,
+    /// If the listed values are numbers, the lowest and the highest. The designer's own may still be a word
+    /// such as "none", which then comes first.
+    pub ends: Option<[usize; 2]>,
     /// What any of its values changes in the resolved study.
     pub(super) touches: Vec<KeyPath>,
 }
@@ -26,19 +28,16 @@ impl Knob {
         if listed.is_none() {
             notches.insert(0, own.clone());
         }
-        let is_ordered = notches.iter().all(|notch| notch.shown.as_number().is_some());
+        let words = notches.iter().filter(|notch| notch.shown.as_number().is_none()).count();
+        let is_ordered = dial.notches.iter().all(|notch| notch.shown.as_number().is_some());
         if is_ordered {
-            notches.sort_by(|a, b| number(a).total_cmp(&number(b)));
+            notches[words..].sort_by(|a, b| number(a).total_cmp(&number(b)));
         }
-        let mut touches = Vec::new();
-        for change in effects.iter().flatten() {
-            if !touches.contains(&change.path) {
-                touches.push(change.path.clone());
-            }
-        }
+        let ends = is_ordered.then_some([words, notches.len() - 1]);
+        let touches = distinct(effects.iter().flatten().map(|change| change.path.clone()));
         let own =
             notches.iter().position(|notch| notch.layer == own.layer).expect("it is among them");
-        Self { label, path, origin, notches, own, is_ordered, touches }
+        Self { label, path, origin, notches, own, ends, touches }
     }
 
     pub fn values(&self) -> usize {
@@ -49,15 +48,44 @@ impl Knob {
         &self.notches[notch].shown
     }
 
-    /// How far a value is from the designer's own, up or down, as a share of the knob's range. Any
-    /// other choice from a list of words is the whole way.
+    /// How far a value is from the designer's own, up or down, as a share of the knob's range. A number is
+    /// from half to the whole way from a word, and a word is the whole way from anything.
     pub fn offset(&self, notch: usize) -> f64 {
         let value = |notch: usize| number(&self.notches[notch]);
-        match self.is_ordered {
-            _ if notch == self.own => 0.0,
-            true => (value(notch) - value(self.own)) / (value(self.values() - 1) - value(0)),
-            false => 1.0,
+        let Some([lowest, highest]) = self.ends.filter(|_| notch != self.own) else {
+            return f64::from(notch != self.own);
+        };
+        let share = |from| {
+            (value(notch) - value(from)) / (value(highest) - value(lowest)).max(f64::MIN_POSITIVE)
+        };
+        if self.own < lowest { (1.0 + share(lowest)) / 2.0 } else { share(self.own) }
+    }
+
+    /// How large a change it is, from 0 to 1.
+    pub fn size(&self, notch: usize) -> f64 {
+        if self.value(self.own).as_number().is_some() {
+            self.offset(notch).abs()
+        } else {
+            f64::from(notch != self.own)
         }
+    }
+
+    /// Nothing for a choice, a preset or a table, which has no one value of the designer's.
+    pub fn own_value(&self) -> Option<&Node> {
+        let own = &self.notches[self.own];
+        (!own.layer.entries().is_empty()).then_some(&own.shown)
+    }
+
+    /// Whether one might make room for the other: they are cells of one column, or rules of one group.
+    pub fn is_akin_to(&self, other: &Self) -> bool {
+        let are_akin = |a: &KeyPath, b: &KeyPath| match (a.0.split_last(), b.0.split_last()) {
+            (Some((a_key, a_group)), Some((b_key, b_group))) => {
+                a_key == b_key || (a_group == b_group && a_group.len() <= 3)
+            }
+            _ => false,
+        };
+        self.overlaps(other)
+            || self.touches.iter().any(|own| other.touches.iter().any(|path| are_akin(own, path)))
     }
 
     /// Whether turning one could move the other.
@@ -79,7 +107,8 @@ fn number(notch: &Notch) -> f64 {
 
 /// The value that a knob's other values replace, if it is a simple one.
 fn unlisted_own(dial: &Dial, effects: &[Vec<Change>]) -> Notch {
-    let is_whole_change = |change: &&Change| change.path.0.last() == dial.path.0.last();
+    let is_whole_change =
+        |change: &&Change| !dial.is_of_choices() && change.path.0.last() == dial.path.0.last();
     let replaced =
         effects.iter().flatten().find(is_whole_change).and_then(|change| change.from.clone());
     match replaced {

@@ -41,7 +41,13 @@ impl Manuscript {
     }
 
     /// With the edits, the flags and `layers` written in, for a file in `folder`.
-    pub(super) fn rewritten(&self, study: &Study, layers: &[&Node], folder: &Path) -> String {
+    pub(super) fn rewritten(
+        &self,
+        study: &Study,
+        layers: &[&Node],
+        preface: &str,
+        folder: &Path,
+    ) -> String {
         let mut text = Rewrite::new(&self.source);
         let resolved = self.resolve(layers).expect("the setting was played").resolved;
         let mut edits = self.edits.clone();
@@ -64,7 +70,8 @@ impl Manuscript {
             }
         }
         text.replace_texts(|key, name| self.seen_from(folder, key, name));
-        text.to_string()
+        let text = format!("{preface}{text}").replace("\r\n", "\n");
+        if self.source.text.contains("\r\n") { text.replace('\n', "\r\n") } else { text }
     }
 
     /// A layer's presets go over the study's rules, but in the file they would go under them.

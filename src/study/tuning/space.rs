@@ -16,6 +16,8 @@ pub struct Setting(pub Vec<usize>);
 #[derive(Debug)]
 pub struct Space {
     pub knobs: Vec<Knob>,
+    /// Of knobs that are left out, as they are at their only value.
+    pub warnings: Vec<Problem>,
     manuscript: Manuscript,
     pub(super) baseline: Arena,
     /// The resolved baseline, with the values that it leaves to defaults written in.
@@ -29,17 +31,30 @@ impl Space {
         let own_notes = baseline.notes()?;
         let mut spelt_out = baseline.resolved.clone();
         merge(&mut spelt_out, &patch_of(own_notes.implied.clone())?)?;
-        let mut space = Self { knobs: Vec::new(), manuscript, baseline, spelt_out };
+        let mut space =
+            Self { knobs: Vec::new(), warnings: Vec::new(), manuscript, baseline, spelt_out };
 
         let mut notes = Vec::new();
         for dial in &study.brief.dials {
             let (knob, own) = space.try_alone(dial)?;
-            space.knobs.push(knob);
-            notes.push(own);
+            if knob.values() == 1 {
+                let problem = knob.does_nothing("the study already has its only value");
+                space.warnings.push(problem.help("list other values, or remove it"));
+            } else {
+                space.knobs.push(knob);
+                notes.push(own);
+            }
         }
         for (position, knob) in space.knobs.iter().enumerate() {
             space.check_has_a_value(position)?;
             // Another knob may be what brings it into play.
+            let touches = |knob: &Knob, top| knob.touches.iter().any(|path| path.0[0] == top);
+            if touches(knob, "strategies")
+                && !touches(knob, "players")
+                && space.knobs.iter().any(|other| touches(other, "players"))
+            {
+                continue;
+            }
             let others = notes.iter().enumerate().filter(|&(other, _)| other != position);
             check_comes_into_play(
                 knob,
@@ -55,7 +70,12 @@ impl Space {
         let (mut effects, mut notes) = (Vec::new(), Vec::new());
         for notch in &dial.notches {
             let in_knob = |problem: Problem| {
-                problem.note(format!("with the knob `{}` at {}", dial.label, notch.shown))
+                let problem =
+                    problem.note(format!("with the knob `{}` at {}", dial.label, notch.shown));
+                match dial.path.0[0] == "presets" || !notch.shown.entries().is_empty() {
+ true => problem.note("a value that is itself a list needs square brackets of its own: [[...], [...]]"),
+ false => problem,
+}
             };
             let arena = self.resolve(&[&notch.layer]).map_err(in_knob)?;
             match arena.notes() {
@@ -73,10 +93,7 @@ impl Space {
     pub(super) fn effects(&self, arena: &Arena) -> Result<Vec<Change>, Problem> {
         let mut after = self.spelt_out.clone();
         merge(&mut after, &arena.as_patch_on(&self.baseline.resolved)?)?;
-        let mut changes = differences(&self.spelt_out, &after);
-        // A strategy matters only through the players who play it.
-        changes.retain(|change| change.path.0[0] != "strategies");
-        Ok(changes)
+        Ok(differences(&self.spelt_out, &after))
     }
 
     /// A knob needs a value besides the designer's own that is legal, if only when the others are
@@ -86,10 +103,7 @@ impl Space {
         if knob.touches.is_empty() {
             return Err(knob
                 .does_nothing("none of its values changes the game")
-                .note(
-                    "`rules_for` overrides `rules`, and a strategy counts only if a side plays it",
-                )
-                .help("give it a value that the study does not already have, or remove it"));
+                .help("remove it, or tune the `rules_for` that override it"));
         }
         let ends = [|_: &Knob| 0, |knob: &Knob| knob.values() - 1];
         let extremes = ends.map(|end| Setting(self.knobs.iter().map(end).collect()));
@@ -154,9 +168,15 @@ impl Space {
         Variant { swept: values.collect(), ..Variant::new(name, arena, &self.baseline) }
     }
 
-    /// The designer's own file with the setting written in, to be saved in `folder`.
-    pub fn rewritten(&self, study: &Study, setting: &Setting, folder: &Path) -> String {
-        self.manuscript.rewritten(study, &self.layers(setting), folder)
+    /// The designer's own file with the setting written in and a `preface` on top, to be saved in `folder`.
+    pub fn rewritten(
+        &self,
+        study: &Study,
+        setting: &Setting,
+        preface: &str,
+        folder: &Path,
+    ) -> String {
+        self.manuscript.rewritten(study, &self.layers(setting), preface, folder)
     }
 }
 

@@ -61,8 +61,18 @@ pub fn dormant(game: &Variant, side: Side) -> Vec<(KeyPath, String)> {
         "no unit arrives late",
     );
     add(lacks(side, Arm::Cavalry), &["costs.cavalry_extra_move"], "the side has no cavalry");
+    let brigades = game.brigades.iter().filter(|brigade| brigade.side == side).count();
+    add(brigades == 1, &["supply.pool"], "the side has only one brigade");
+    let last_bound = format!("supply.table.{}.up_to", rules.supply.table.faces(0).count());
+    add(true, &[&last_bound], "the last band takes every higher roll");
     for &arm in Arm::ALL {
         add(lacks(side, arm), &[&arm.to_string()], &format!("the side has no {arm}"));
+        let mut own = scenario.units[scenario.army(side)].iter().filter(|unit| unit.arm == arm);
+        add(
+            own.all(|unit| game.gives_its_figures[unit.id]),
+            &[&format!("{arm}.figures")],
+            "every such unit has figures of its own",
+        );
         add(
             lacks(side.enemy(), arm),
             &[&format!("victory.{arm}")],
@@ -78,7 +88,7 @@ pub fn dormant(game: &Variant, side: Side) -> Vec<(KeyPath, String)> {
     for kind in rules.terrain.names() {
         let path = rule_path(&scenario.sides[side], "terrain").join(kind);
         if scenario.terrain.iter().all(|terrain| terrain.kind != kind) {
-            dormant.push((path, format!("there is no {kind} on the table")));
+            dormant.push((path, format!("no terrain on the table is of the kind `{kind}`")));
         } else if !cover_counts {
             dormant.push((path.join("cover"), "`fire.cover` is 0".to_owned()));
         }

@@ -31,6 +31,8 @@ pub struct Variant {
     pub deck: Vec<Card>,
     /// The scale against which the expert weighs a lead in victory points.
     pub clear_lead: f32,
+    /// For each unit, whether the scenario says how many figures it has.
+    pub gives_its_figures: Vec<bool>,
 }
 
 /// All that is fixed for one side, and open to its player, behind one pointer.
@@ -144,6 +146,7 @@ impl Variant {
         let armies = [army(Side::First), army(Side::Second)];
         Ok(Self {
             clear_lead: super::outlook::clear_lead(&armies),
+            gives_its_figures: rows.iter().map(|row| row.get("figures").is_some()).collect(),
             armies,
             strategies,
             deck: Card::deck(&rules),
