@@ -5,7 +5,8 @@ use std::sync::{Arc, OnceLock};
 use crate::batch::Contest;
 use crate::engine::{Knob, Mechanic, Setup, System};
 use crate::input::{
-    Cursor, Group, KeyPath, Node, Parameter, Problem, Source, defaults, parse_toml, suggest,
+    Change, Cursor, Group, KeyPath, Node, Parameter, Problem, Source, defaults, differences,
+    parse_toml, suggest,
 };
 use crate::systems::staff_points::StaffPoints;
 
@@ -144,6 +145,27 @@ impl Entry {
 
     pub fn parameters(&self) -> &[Parameter] {
         &self.tables().parameters
+    }
+
+    /// The parameter that a path from the top of a study leads to, or into.
+    pub fn parameter_at(&self, path: &KeyPath) -> Option<&Parameter> {
+        let rule = match &path.0[..] {
+            [top, rule @ ..] if top == "rules" => rule,
+            [top, _side, rule @ ..] if top == "rules_for" => rule,
+            _ => return None,
+        };
+        self.parameters().iter().find(|parameter| rule.starts_with(&parameter.path.0))
+    }
+
+    /// What a side's `rules` have that no parameter declares, such as a new kind of terrain.
+    pub fn additions(&self, rules: &Node) -> impl Iterator<Item = (KeyPath, Node)> {
+        let is_new = |change: &Change| {
+            self.parameters().iter().all(|parameter| !change.path.is_within(&parameter.path))
+        };
+        differences(self.default_rules(), rules)
+            .into_iter()
+            .filter(is_new)
+            .map(|change| (change.path, change.to))
     }
 
     pub fn default_rules(&self) -> &Node {

@@ -3,6 +3,7 @@
 
 mod compare;
 mod equilibrium;
+mod examples;
 mod judgement;
 mod run;
 mod sensitivity;
@@ -14,6 +15,7 @@ mod train;
 pub mod tune;
 
 pub use compare::{Comparison, Held, SkillCheck, compare};
+pub use examples::{Role, examples};
 pub use judgement::Judgement;
 pub use run::{Run, VariantResult, run};
 pub use sensitivity::{Effect, ExchangeRate, Purchase, Rating, Response, Sensitivity, sensitivity};

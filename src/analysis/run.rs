@@ -23,6 +23,8 @@ pub struct VariantResult<'a> {
     pub outline: Outline,
     pub tally: Tally,
     plan: Plan,
+    /// The variants besides the baseline.
+    others: usize,
 }
 
 pub fn run<'a>(study: &'a Study, watcher: &impl Watcher) -> Run<'a> {
@@ -55,6 +57,7 @@ pub(super) fn play<'a>(
             outline,
             tally,
             plan,
+            others: study.variants.len() - 1,
         }));
         if let Some(stop) = plan.stop(&run) {
             return Run { stop, ..run };
@@ -117,11 +120,9 @@ impl<'a> Run<'a> {
         self.baseline().tally.battles
     }
 
-    /// A variant's change in the first side's score. With many variants one would stand out by
-    /// luck, so the interval allows for them all.
+    /// A variant's change in the first side's score.
     pub fn shift(&self, variant: usize) -> Option<Estimate> {
-        let result = &self.variants[variant];
-        result.score_change(Side::First, result.confidence(self.variants.len() - 1))
+        self.variants[variant].joint_change(Side::First)
     }
 
     /// The side that a variant surely helps.
@@ -204,6 +205,12 @@ impl VariantResult<'_> {
     /// The same for its score.
     pub fn score_change(&self, side: Side, confidence: Confidence) -> Option<Estimate> {
         self.change(confidence, |verdict| verdict.half_points(side) as f64 / 2.0)
+    }
+
+    /// The same again. With many variants one would stand out by luck, so the interval allows for
+    /// them all.
+    pub fn joint_change(&self, side: Side) -> Option<Estimate> {
+        self.score_change(side, self.confidence(self.others))
     }
 
     fn change(&self, confidence: Confidence, worth: impl Fn(Verdict) -> f64) -> Option<Estimate> {

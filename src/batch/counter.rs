@@ -7,8 +7,8 @@ use super::{Curve, Form, Measure, Overall, Quantity, Tally, Verdict};
 use crate::engine::{Axis, Event, Fact, Facts, Flow, Loss, Observer, Outcome, Outline, Side};
 use crate::stats::{Rate, Reading};
 
-/// Asking players what they would have bought makes a battle a fifth slower, so it is done in only one
-/// of so many.
+/// Asking players what they would have bought makes a battle a fifth slower, so it is done in only
+/// one of so many.
 const BATTLES_A_SOUNDING: u64 = 8;
 
 /// The steps along an axis that are told apart. A test beyond an end is counted at that end.

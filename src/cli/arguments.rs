@@ -27,6 +27,14 @@ pub enum Command {
     Sensitivity(SensitivityArguments),
     /// Search a player's knobs for the best reply to the other side, and write that player
     Train(TrainArguments),
+    /// Make report.html again from a results folder
+    Report {
+        /// A results folder of run, compare, tune or sensitivity
+        folder: PathBuf,
+        /// Also say what has changed since this earlier run
+        #[arg(long, value_name = "OTHER")]
+        against: Option<PathBuf>,
+    },
     /// Show one battle of a run exactly as it was played
     Replay(ReplayArguments),
     /// Work out the exact chances of one mechanic
@@ -87,7 +95,7 @@ pub struct JobArguments {
     /// Threads to play on; the results are the same for any number [default: one for each core]
     #[arg(long, value_name = "T", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
-    /// Write no HTML report (this version never writes one)
+    /// Leave out report.html; `sandtable report` can make it later
     #[arg(long)]
     pub no_report: bool,
 }
@@ -131,8 +139,8 @@ pub struct TuneArguments {
     /// Battles for the search and its confirmation [default: 40 times the study's]
     #[arg(long, value_name = "N", value_parser = battles_from(Brief::LEAST_BUDGET))]
     pub budget: Option<u64>,
-    /// Battles for experts to play under the winning setting; 0 for none [default: a hundredth of the
-    /// study's]
+    /// Battles for experts to play under the winning setting; 0 for none [default: a hundredth of
+    /// the study's]
     #[arg(long, value_name = "N", value_parser = battles_from(0))]
     pub skill_check: Option<u64>,
     /// Train both players afresh for each finalist, and prefer a setting that holds for them too
@@ -148,8 +156,8 @@ pub struct SensitivityArguments {
     /// measures of the study's expectations]
     #[arg(long, value_name = "NAME")]
     pub measure: Vec<String>,
-    /// Try only one kind (stated, ruling, skill, purchase, exchange, placebo) or the start of a path,
-    /// like rules.morale; may be repeated
+    /// Try only one kind (stated, ruling, skill, purchase, exchange, placebo) or the start of a
+    /// path, like rules.morale; may be repeated
     #[arg(long, value_name = "KIND-OR-PATH")]
     pub only: Vec<String>,
     /// Add so many changes that only roll other dice, to show what luck alone looks like
@@ -212,6 +220,8 @@ pub enum ReplayFormat {
     Text,
     /// The same events as JSON, one a line
     Jsonl,
+    /// A page that plays the battle on its map; send it to a file
+    Html,
 }
 
 #[derive(Debug, Args)]

@@ -3,9 +3,13 @@
 use super::Exit;
 use super::arguments::CompareArguments;
 use super::job::{Job, open_with_plan};
+use super::report::{Stage, story};
 use crate::analysis;
 use crate::error::Error;
-use crate::output::compare::{documents, file_names, findings, verdict};
+use crate::output::compare::{documents, file_names, findings, summary, verdict};
+use crate::output::report::Story;
+use crate::study::BASELINE;
+use crate::words::counted;
 
 pub fn compare(arguments: &CompareArguments) -> Result<Exit, Error> {
     let study = open_with_plan(&arguments.job, &arguments.plan)?;
@@ -14,7 +18,28 @@ pub fn compare(arguments: &CompareArguments) -> Result<Exit, Error> {
     let comparison = job.play(|| analysis::compare(&study, &job.progress));
     Job::warn_if_imprecise(&study, comparison.stop());
 
-    let saved = job.save(&study, comparison.battles(), documents(&comparison));
+    // The battles to watch are those of the two best players.
+    let (arena, tournament) = (study.arena(0), &comparison.under(0).tournament);
+    let ranking = tournament.ranking();
+    let names = [0, 1].map(|rank| &study.entrants[ranking[rank]]);
+    let best = names.map(|name| arena.strategy(name).expect("it has played"));
+    let players = Some(format!("{} {}, {} {}", arena.sides[0], names[0], arena.sides[1], names[1]));
+    let stage = Stage {
+        variant: BASELINE,
+        arena: &arena.with_players(best),
+        players,
+        battles: tournament.battles,
+    };
+    let mut documents = documents(&comparison);
+    let played = format!(
+        "{}, each pair for {} from each seat.",
+        counted(study.entrants.len(), "player"),
+        counted(tournament.battles, "battle")
+    );
+    documents.push(
+        Story { played, ..job.play(|| story(&study, stage, summary(&comparison))) }.document(),
+    );
+    let saved = job.save(&study, comparison.battles(), documents);
     job.say(|| {
         let signpost =
             saved.is_ok().then(|| job.signpost(" and\n--player SIDE=NAME for each side"));

@@ -14,6 +14,7 @@ use super::{Exit, open, print, tell};
 use crate::analysis::Stop;
 use crate::error::Error;
 use crate::input::Problem;
+use crate::output::report::{REPORT_FILE, STORY_FILE};
 use crate::output::{Document, Folder};
 use crate::study::{MOST_BATTLES, Plan, Study};
 
@@ -26,6 +27,7 @@ pub struct Job {
     pub progress: Progress,
     pool: ThreadPool,
     quiet: bool,
+    wants_report: bool,
 }
 
 /// The study, with the plan that the flags give. Without any, a results folder keeps its own.
@@ -55,11 +57,18 @@ impl Job {
         let progress = Progress::new(arguments.study.quiet);
         stop_on_interrupt(progress.bar.clone(), Folder::staging_path(&path));
         let folder = Folder::prepare(&path, command, files)?;
+        let has_story = files.contains(&STORY_FILE);
         let threads = arguments.threads.map_or(0, usize::from);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool =
             pool.map_err(|error| Error::machine("start the threads", io::Error::other(error)))?;
-        Ok(Self { folder, progress, pool, quiet: arguments.study.quiet })
+        Ok(Self {
+            folder,
+            progress,
+            pool,
+            quiet: arguments.study.quiet,
+            wants_report: has_story && !arguments.no_report,
+        })
     }
 
     pub fn play<T: Send>(&self, battles: impl FnOnce() -> T + Send) -> T {
@@ -74,10 +83,12 @@ impl Job {
         battles: u64,
         documents: Vec<Document<'_>>,
     ) -> Result<(), Error> {
-        let staged = self.folder.stage(study, battles, documents)?;
+        let mut staged = self.folder.stage(study, battles, documents)?;
+        // The figures are worth keeping even if their report cannot be made.
+        let report = if self.wants_report { staged.add_report() } else { Ok(()) };
         let mut committed = COMMITTED.lock().unwrap_or_else(PoisonError::into_inner);
         *committed = true;
-        self.folder.commit(staged)
+        self.folder.commit(staged).and(report)
     }
 
     pub fn warn_if_imprecise(study: &Study, stop: Stop) {
@@ -96,8 +107,13 @@ impl Job {
     /// Where the figures are, and the flags with which `replay` shows a battle.
     pub fn signpost(&self, flags: &str) -> String {
         let path = self.folder.path.display();
+        let report = if self.wants_report {
+            format!(" Open {REPORT_FILE} there for the charts.")
+        } else {
+            String::new()
+        };
         format!(
-            "\nThe figures are in {path}.\nTo see a battle, give that folder to `sandtable replay`, with --battle 1{flags}.\n"
+            "\nThe figures are in {path}.{report}\nTo see a battle, give that folder to `sandtable replay`, with --battle 1{flags}.\n"
         )
     }
 }

@@ -6,6 +6,7 @@ mod init;
 mod job;
 mod progress;
 mod replay;
+mod report;
 mod run;
 mod sensitivity;
 mod train;
@@ -49,6 +50,7 @@ fn execute(command: Command) -> Result<Exit, Error> {
         Command::Tune(arguments) => return tune::tune(&arguments),
         Command::Sensitivity(arguments) => return sensitivity::sensitivity(&arguments),
         Command::Train(arguments) => return train::train(&arguments),
+        Command::Report { folder, against } => Ok(report::report(&folder, against.as_deref())?),
         Command::Init { name } => Ok(init::init(&name)?),
         Command::Replay(arguments) => replay::replay(&arguments),
         Command::Odds(arguments) => odds(&arguments),

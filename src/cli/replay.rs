@@ -32,9 +32,17 @@ pub fn replay(arguments: &ReplayArguments) -> Result<String, Problem> {
         players = players.map(|player| player.with_tactics(EXPERT));
     }
     let log = arena.seat(players.each_ref())?.replay(study.seed, battle);
-    let replay = Replay { study: &study, variant, battle, players: arena.describe(&players), log };
+    let replay = Replay {
+        study: &study,
+        variant,
+        battle,
+        players: arena.describe(&players),
+        sides: arena.sides,
+        log,
+    };
     Ok(match arguments.format {
         ReplayFormat::Text => replay.text(),
+        ReplayFormat::Html => replay.page(),
         ReplayFormat::Jsonl => replay.json_lines(),
     })
 }

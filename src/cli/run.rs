@@ -3,12 +3,14 @@
 use super::arguments::RunArguments;
 use super::job::{Job, open_with_plan};
 use super::progress::Progress;
+use super::report::{Stage, story};
 use super::{Exit, tell};
 use crate::analysis::{self, Judgement};
 use crate::batch::{Watcher, Wave};
 use crate::engine::Outcome;
 use crate::error::Error;
-use crate::output::run::{BattleLog, documents, expectations, file_names, findings};
+use crate::output::run::{BattleLog, documents, expectations, file_names, findings, summary};
+use crate::study::BASELINE;
 
 struct Spectator<'a> {
     progress: &'a Progress,
@@ -41,8 +43,12 @@ pub fn run(arguments: &RunArguments) -> Result<Exit, Error> {
     let run = job.play(|| analysis::run(&study, &spectator));
     Job::warn_if_imprecise(&study, run.stop);
 
+    let stage =
+        Stage { variant: BASELINE, arena: &study.arena(0), players: None, battles: run.battles() };
+    let mut documents = documents(&run, spectator.log);
+    documents.push(job.play(|| story(&study, stage, summary(&run))).document());
     // Even if the results cannot be saved, the findings are worth having.
-    let saved = job.save(&study, run.battles(), documents(&run, spectator.log));
+    let saved = job.save(&study, run.battles(), documents);
     job.say(|| findings(&run))?;
     saved?;
     job.say(|| job.signpost(""))?;

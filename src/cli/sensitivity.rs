@@ -2,11 +2,12 @@
 
 use super::arguments::SensitivityArguments;
 use super::job::Job;
+use super::report::{Stage, story};
 use super::{Exit, open};
 use crate::analysis;
 use crate::error::Error;
-use crate::output::sensitivity::{FILE_NAMES, documents, findings};
-use crate::study::{Plan, Scope, Survey};
+use crate::output::sensitivity::{FILE_NAMES, documents, findings, summary};
+use crate::study::{BASELINE, Plan, Scope, Survey};
 
 pub fn sensitivity(arguments: &SensitivityArguments) -> Result<Exit, Error> {
     let mut study = open(&arguments.job.study).map_err(Error::input)?;
@@ -25,7 +26,11 @@ pub fn sensitivity(arguments: &SensitivityArguments) -> Result<Exit, Error> {
     let job = Job::start(&arguments.job, &study, "sensitivity", FILE_NAMES)?;
     let sensitivity = job.play(|| analysis::sensitivity(&study, &survey, &job.progress));
 
-    let saved = job.save(&study, study.battles, documents(&sensitivity));
+    let stage =
+        Stage { variant: BASELINE, arena: &study.arena(0), players: None, battles: study.battles };
+    let mut documents = documents(&sensitivity);
+    documents.push(job.play(|| story(&study, stage, summary(&sensitivity))).document());
+    let saved = job.save(&study, study.battles, documents);
     job.say(|| findings(&sensitivity))?;
     saved?;
     job.say(|| job.signpost(" and\na --variant from sensitivity.csv"))?;

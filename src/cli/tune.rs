@@ -2,12 +2,15 @@
 
 use super::arguments::TuneArguments;
 use super::job::Job;
+use super::report::{Stage, story};
 use super::{Exit, open, tell};
 use crate::analysis::Judgement;
 use crate::analysis::tune::{self, Allowance};
 use crate::error::Error;
+use crate::output::report::Story;
 use crate::output::tune::{
-    FILE_NAMES, STUDY_FILE, TUNED, Tuned, documents, findings, outcome, variants,
+    FILE_NAMES, STUDY_FILE, TUNED, Tuned, amendments, documents, findings, outcome, summary,
+    variants,
 };
 use crate::study::Space;
 
@@ -23,11 +26,21 @@ pub fn tune(arguments: &TuneArguments) -> Result<Exit, Error> {
 
     let labels = space.knobs.iter().map(|knob| knob.label.clone()).collect();
     study.replace_variants(labels, variants(&space, &tuning));
-    // With fewer battles than it took here, a run of the tuned study could not show its goals to be met.
+    // With fewer battles than it took here, a run of the tuned study could not show its goals to be
+    // met.
     study.battles = study.battles.max(tuning.best().showing.tally.battles);
     let tuned = Tuned { study: &study, space: &space, tuning: &tuning };
     let battles = tuning.confirmations().fold(allowance.experts, u64::max);
-    let saved = job.save(&study, battles, documents(tuned, &job.folder.path));
+    let best = &tuning.best().showing;
+    let stage =
+        Stage { variant: TUNED, arena: &best.arena, players: None, battles: best.tally.battles };
+    let story = Story {
+        amendments: amendments(tuned),
+        ..job.play(|| story(&study, stage, summary(tuned)))
+    };
+    let mut documents = documents(tuned, &job.folder.path);
+    documents.push(story.document());
+    let saved = job.save(&study, battles, documents);
     job.say(|| findings(tuned))?;
     saved?;
     job.say(|| {

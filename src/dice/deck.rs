@@ -93,8 +93,8 @@ impl Setting for Deck {
         format!("a list of 1 to {MOST_CARDS} cards, each 0 to {HIGHEST_CARD}")
     }
 
-    /// The highest cards made the lowest, and the other way about. That changes both the mean and how
-    /// often two cards are equal.
+    /// The highest cards made the lowest, and the other way about. That changes both the mean and
+    /// how often two cards are equal.
     fn moves(deck: &Node) -> Vec<Move> {
         let cards = || deck.items().iter().filter_map(Node::as_number).map(|card| card as i64);
         let (lowest, highest) = (cards().min().unwrap_or(0), cards().max().unwrap_or(0));

@@ -33,8 +33,8 @@ pub(super) fn scramble(word: u64) -> u64 {
     SplitMix64::seed_from_u64(word).next_u64()
 }
 
-/// Seeds whose dice have nothing to do with `seed`'s. They are short enough for a spreadsheet to keep
-/// every digit.
+/// Seeds whose dice have nothing to do with `seed`'s. They are short enough for a spreadsheet to
+/// keep every digit.
 pub fn other_seeds(seed: u64) -> impl Iterator<Item = u64> {
     let mut stream = Stream::from_seed(seed);
     std::iter::repeat_with(move || stream.next_seed() >> 20)

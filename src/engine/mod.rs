@@ -3,6 +3,7 @@
 //! choose, and announce [`Event`]s to an [`Observer`]. Its [`Imagination`] gives it an expert.
 
 mod credit;
+mod cue;
 mod game;
 mod knob;
 mod look_ahead;
@@ -13,6 +14,7 @@ mod session;
 mod side;
 mod system;
 
+pub use cue::{Cue, Gait, Shape, Spot};
 pub use game::{Account, Game, Outcome, Outline, Player, Vocabulary};
 pub use knob::Knob;
 pub(crate) use knob::knobs;

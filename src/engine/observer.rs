@@ -5,13 +5,16 @@ use std::fmt::Display;
 
 use serde::Serialize;
 
-use super::Side;
+use super::{Cue, Side};
 
 /// Something that happened, in a system's own terms. It displays as a line of a text replay, and
 /// serialises as a line of a JSON one.
 pub trait Event: Serialize + Display {
     /// The same in terms that all systems share, for the statistics.
     fn facts(&self, observer: &mut impl Facts);
+
+    /// The same for a map.
+    fn cues(&self) -> Vec<Cue>;
 }
 
 /// Whatever keeps count of [`Fact`]s.
@@ -23,8 +26,8 @@ pub trait Observer {
     /// Whether it wants events that hold no [`Fact`] and change nothing, such as the list of units.
     const READS_DETAIL: bool = false;
 
-    /// Whether it wants to hear of purchases that could not be paid for. Finding them takes time, and
-    /// changes nothing.
+    /// Whether it wants to hear of purchases that could not be paid for. Finding them takes time,
+    /// and changes nothing.
     #[inline(always)]
     fn hears_wants(&self) -> bool {
         true
@@ -68,8 +71,8 @@ pub enum Fact {
         flow: Flow,
         points: u64,
     },
-    /// Dice brought a side `surplus` more command points than they do on average. `variance` is that
-    /// of all they could have brought.
+    /// Dice brought a side `surplus` more command points than they do on average. `variance` is
+    /// that of all they could have brought.
     Supplied {
         side: Side,
         surplus: f64,
@@ -143,11 +146,12 @@ impl Axis {
     }
 }
 
-/// One event of a replay, in both forms.
+/// One event of a replay, in all its forms.
 #[derive(Clone, Debug)]
 pub struct LogEntry {
     pub text: String,
     pub data: serde_json::Value,
+    pub cues: Vec<Cue>,
 }
 
 /// Keeps every event, for a replay.
@@ -159,6 +163,6 @@ impl Observer for Recorder {
 
     fn observe(&mut self, event: &impl Event) {
         let data = serde_json::to_value(event).expect("events hold only names and numbers");
-        self.0.push(LogEntry { text: event.to_string(), data });
+        self.0.push(LogEntry { text: event.to_string(), data, cues: event.cues() });
     }
 }

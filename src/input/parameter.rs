@@ -26,7 +26,8 @@ pub struct Parameter {
     pub basis: Basis,
     /// Both sides must play by the same value, so `rules_for` cannot set it.
     pub shared: bool,
-    /// Values to try in place of a default for which those of its type would not do, such as "none".
+    /// Values to try in place of a default for which those of its type would not do, such as
+    /// "none".
     pub tries: Node,
     pub moves_of_its_type: fn(&Node) -> Vec<Move>,
 }

@@ -20,7 +20,8 @@ impl Rewrite {
         parse_toml(&Source::new("rewritten", self.to_string(), "")).expect("edits leave TOML valid")
     }
 
-    /// As [`super::merge`] does, except that a table over a name starts from that name as its `base`.
+    /// As [`super::merge`] does, except that a table over a name starts from that name as its
+    /// `base`.
     pub fn merge(&mut self, patch: &Node) {
         let tree = self.tree();
         merge_item(self.0.as_item_mut(), &tree, patch);

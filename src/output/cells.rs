@@ -15,6 +15,11 @@ pub fn text(text: &str) -> String {
     if is_formula { format!("'{text}") } else { text.to_owned() }
 }
 
+/// The name that [`text`] made safe.
+pub fn name_in(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|name| text(name) == cell).unwrap_or(cell)
+}
+
 /// A number to nine decimal places at most. One that is not defined is an empty cell.
 pub fn number(number: f64) -> String {
     if !number.is_finite() {

@@ -2,11 +2,12 @@
 //! that sandtable did not write is ever replaced.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
+use super::report::{self, REPORT_FILE, STORY_FILE};
 use crate::error::Error;
 use crate::input::Problem;
 use crate::study::{MANIFEST_FILE, Manifest, Study};
@@ -45,6 +46,41 @@ pub struct Staged {
     names: Vec<String>,
 }
 
+impl Staged {
+    /// It is made from the files, just as `sandtable report` would make it.
+    pub fn add_report(&mut self) -> Result<(), Error> {
+        let page = report::build(self.aside.path(), None).map_err(Error::input)?.page;
+        let path = self.aside.path().join(REPORT_FILE);
+        fs::write(&path, page).map_err(Error::file("write", &path))?;
+        self.names.push(REPORT_FILE.to_owned());
+        Ok(())
+    }
+}
+
+/// Replaces a folder's report whole, or not at all.
+pub fn replace_report(folder: &Path, page: &str) -> Result<PathBuf, Error> {
+    let (aside, path) = (Folder::staging_path(folder), folder.join(REPORT_FILE));
+    if path.exists() && !is_a_report(&path) {
+        let problem = Problem::new(format!(
+            "{} was not written by sandtable, and would be lost",
+            path.display()
+        ));
+        return Err(Error::input(problem.help("move it, or give it another name")));
+    }
+    let written = fs::write(&aside, page).and_then(|()| fs::rename(&aside, &path));
+    if written.is_err() {
+        let _ = fs::remove_file(&aside);
+    }
+    written.map_err(Error::file("write", &path))?;
+    Ok(path)
+}
+
+fn is_a_report(path: &Path) -> bool {
+    let mut top = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(256).read_to_end(&mut top));
+    read.is_ok() && String::from_utf8_lossy(&top).contains(report::MARK)
+}
+
 fn staging_name() -> String {
     format!(".unfinished-{}", std::process::id())
 }
@@ -58,7 +94,7 @@ impl Folder {
         if path.exists() && !path.is_dir() {
             return Err(refuse(format!("{} is a file, not a folder", path.display())));
         }
-        let earlier = match Manifest::last_in(path) {
+        let mut earlier = match Manifest::last_in(path) {
             Some((other, _)) if other != command => {
                 return Err(refuse(format!(
                     "{} holds the results of `{other}`, which would be lost",
@@ -67,7 +103,12 @@ impl Folder {
             }
             last => last.map(|(_, files)| files).unwrap_or_default(),
         };
-        let names = names.iter().chain([&MANIFEST_FILE]);
+        // A report can be made later, so it is known by its mark and is not listed.
+        if is_a_report(&path.join(REPORT_FILE)) {
+            earlier.push(REPORT_FILE.to_owned());
+        }
+        let report = names.contains(&STORY_FILE).then_some(&REPORT_FILE);
+        let names = names.iter().chain([&MANIFEST_FILE]).chain(report);
         if let Some(foreign) = names
             .filter(|name| earlier.iter().all(|earlier| earlier != *name))
             .map(|name| path.join(name))
@@ -129,7 +170,7 @@ impl Folder {
             self.earlier.iter().any(|earlier| earlier == name)
                 && names.iter().all(|new| new != name)
         };
-        for stale in [BATTLES_FILE, SKILL_CHECK_FILE]
+        for stale in [BATTLES_FILE, SKILL_CHECK_FILE, REPORT_FILE]
             .into_iter()
             .filter(is_stale)
             .map(|name| self.path.join(name))

@@ -1,6 +1,7 @@
 //! Everything that is printed or written. It works from finished tallies and lists of events, and
 //! does not know how battles are played.
 
+mod bands;
 mod cells;
 pub mod compare;
 mod folder;
@@ -8,9 +9,10 @@ pub mod listings;
 mod preamble;
 mod prose;
 pub mod replay;
+pub mod report;
 pub mod run;
 pub mod sensitivity;
 pub mod train;
 pub mod tune;
 
-pub use folder::{Document, Folder};
+pub use folder::{Document, Folder, replace_report};

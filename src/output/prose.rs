@@ -100,6 +100,21 @@ pub fn measured(form: Form, estimate: Option<Estimate>) -> String {
     )
 }
 
+/// A change: "+3.1 (2.0 to 4.2)", in hundredths if it is in a rate.
+pub fn signed(form: Form, change: Estimate) -> String {
+    let size = if form == Form::Mean {
+        format!("{:+.2}", change.value + 0.0)
+    } else {
+        format!("{:+.1}", 100.0 * change.value + 0.0)
+    };
+    format!("{size} ({})", span(form, change))
+}
+
+/// A key as a rulebook would print it.
+pub fn words(key: &str) -> String {
+    key.replace('_', " ")
+}
+
 /// A table's headings.
 pub fn headings<const N: usize>(headings: [&str; N]) -> Vec<String> {
     headings.map(str::to_owned).to_vec()

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::prose;
+use super::report::{Film, replay_page};
 use crate::engine::LogEntry;
 use crate::study::Study;
 
@@ -11,6 +12,7 @@ pub struct Replay<'a> {
     pub variant: usize,
     pub battle: u64,
     pub players: String,
+    pub sides: [String; 2],
     pub log: Vec<LogEntry>,
 }
 
@@ -31,6 +33,20 @@ impl Replay<'_> {
         }
         let lines = self.log.iter().filter(|entry| !entry.text.is_empty());
         lines.fold(text + "\n", |text, entry| text + &entry.text + "\n")
+    }
+
+    pub fn page(&self) -> String {
+        let Self { study, variant, battle, .. } = *self;
+        let about = format!(
+            "Battle {battle} of the variant “{}”, seed {}. Players: {}.",
+            study.variants[variant].name, study.seed, self.players
+        );
+        replay_page(
+            study.title.as_ref().unwrap_or(&study.name),
+            &about,
+            &Film::new(&self.log),
+            &self.sides,
+        )
     }
 
     /// A JSON object a line, each with an `event`. The first says which battle it is.

@@ -96,13 +96,21 @@ impl Estimate {
         Self { value: self.value * factor, low: one.min(other), high: one.max(other) }
     }
 
-    /// Divided by another whose interval holds at the same time. Nothing unless both are surely positive.
+    /// Divided by another whose interval holds at the same time. Nothing unless both are surely
+    /// positive.
     pub(crate) fn over(self, other: Self) -> Option<Self> {
         (self.low > 0.0 && other.low > 0.0).then(|| Self {
             value: self.value / other.value,
             low: self.low / other.high,
             high: self.high / other.low,
         })
+    }
+
+    /// A single interval, stretched to another `confidence`.
+    pub(crate) fn widened(self, confidence: Confidence) -> Self {
+        let stretch =
+            |end: f64| self.value + (end - self.value) * confidence.0 / Confidence::single().0;
+        Self { low: stretch(self.low), high: stretch(self.high), ..self }
     }
 
     /// How far from zero it surely is.
@@ -135,8 +143,8 @@ impl Estimate {
     }
 }
 
-/// What one battle adds to a measure: so many out of so many. For a mean that is out of 1, or out of 0
-/// if it was not measured.
+/// What one battle adds to a measure: so many out of so many. For a mean that is out of 1, or out
+/// of 0 if it was not measured.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Reading {
     pub part: u64,

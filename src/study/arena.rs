@@ -4,7 +4,9 @@ use super::{EXPERT, Player, strategies};
 use crate::batch::Contest;
 use crate::catalog;
 use crate::engine::{Edit, Notes, Setup, Side, read_side_names};
-use crate::input::{Cursor, KeyPath, Node, Problem, Value, differences, merge, patch_of, suggest};
+use crate::input::{
+    Cursor, KeyPath, Node, Problem, Value, differences, look_up, merge, patch_of, suggest,
+};
 
 #[derive(Clone, Debug)]
 pub struct Arena {
@@ -32,6 +34,12 @@ impl Arena {
     /// "union regular/hoard, confederate regular/balanced".
     pub fn describe(&self, players: &[Player; 2]) -> String {
         Side::BOTH.map(|side| format!("{} {}", self.sides[side], players[side])).join(", ")
+    }
+
+    /// The rules that a side plays by.
+    pub fn rules(&self, side: Side) -> &Node {
+        look_up(&self.resolved, &KeyPath::of(["rules_for", &self.sides[side]]))
+            .expect("an arena has rules")
     }
 
     pub fn find_side(&self, name: &str) -> Result<Side, Problem> {

@@ -61,7 +61,8 @@ struct Resolved {
 #[derive(Clone, Debug)]
 pub struct Recorded {
     pub command: String,
-    version: String,
+    pub version: String,
+    pub files: Vec<String>,
     signature: String,
 }
 
@@ -108,7 +109,7 @@ impl Manifest {
     }
 }
 
-pub(super) fn read_study(folder: &Path) -> Result<Study, Problem> {
+pub fn read_study(folder: &Path) -> Result<Study, Problem> {
     let source = read_source(&folder.join(MANIFEST_FILE), LARGEST_MANIFEST)?;
     let damaged = |why: &str| {
         Problem::new(format!("{} is damaged, or is not sandtable's: {why}", source.name))
@@ -116,6 +117,9 @@ pub(super) fn read_study(folder: &Path) -> Result<Study, Problem> {
     };
     let stamp: Stamp =
         serde_json::from_str(&source.text).map_err(|error| damaged(&error.to_string()))?;
+    if stamp.product != PRODUCT {
+        return Err(damaged(&format!("its product is {}", stamp.product)));
+    }
     if stamp.format > FORMAT {
         return Err(Problem::new(format!(
             "{} is in format {}, and this sandtable reads up to format {FORMAT}",
@@ -161,7 +165,12 @@ impl Manifest {
             plan,
             scope: sensitivity.unwrap_or_default(),
             warnings: Vec::new(),
-            recorded: Some(Recorded { command: stamp.command, version: stamp.version, signature }),
+            recorded: Some(Recorded {
+                command: stamp.command,
+                version: stamp.version,
+                files: stamp.files,
+                signature,
+            }),
             baseline: resolved.baseline,
         };
         for variant in 0..study.variants.len() {

@@ -20,7 +20,7 @@ mod tuning;
 pub use arena::Arena;
 pub use expectation::Expectation;
 pub use load::{MOST_BATTLES, open, rules_alone};
-pub use manifest::{MANIFEST_FILE, Manifest};
+pub use manifest::{MANIFEST_FILE, Manifest, Recorded, read_study as open_folder};
 
 pub use plan::Plan;
 pub use player::{EXPERT, Player};
@@ -29,7 +29,7 @@ pub use tuning::{Brief, Knob, Setting, Space};
 
 use crate::batch::Contest;
 use crate::catalog;
-use crate::input::{Change, KeyPath, Node, Problem, differences, merge, suggest};
+use crate::input::{Basis, Change, KeyPath, Node, Problem, differences, merge, suggest};
 
 pub const BASELINE: &str = "baseline";
 
@@ -144,7 +144,8 @@ impl Study {
         }
     }
 
-    /// Experts are so slow that they play only a hundredth of the battles, unless more are `asked` for.
+    /// Experts are so slow that they play only a hundredth of the battles, unless more are `asked`
+    /// for.
     pub fn expert_battles(&self, asked: Option<u64>) -> u64 {
         asked.unwrap_or(self.battles.div_ceil(100))
     }
@@ -182,6 +183,23 @@ impl Study {
             .iter()
             .map(|side| (&side.key, self.system.default_rules().clone()));
         shared_once(differences(&Node::table([("rules_for", Node::table(sides))]), &own))
+    }
+
+    /// How the baseline differs from an `earlier` study's.
+    pub fn changes_since(&self, earlier: &Self) -> Vec<Change> {
+        let mut changes = differences(&earlier.baseline, &self.baseline);
+        changes.retain(|change| change.path.0[0] != "strategies");
+        shared_once(changes)
+    }
+
+    /// Whether a variant differs from the baseline in nothing but rulings.
+    pub fn changes_only_rulings(&self, variant: usize) -> bool {
+        let is_ruling = |change: &Change| {
+            self.system
+                .parameter_at(&change.path)
+                .is_some_and(|parameter| parameter.basis == Basis::Ruling)
+        };
+        self.changes(variant).iter().all(is_ruling)
     }
 
     /// How a variant differs from the baseline.

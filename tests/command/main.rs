@@ -3,13 +3,16 @@
 mod acceptance;
 mod bad_input;
 mod balance;
+mod browser;
 mod compare;
 mod docs;
+mod examples;
 mod files;
 mod layers;
 mod listings;
 mod measures;
 mod replays;
+mod report;
 mod results;
 mod sensitivity;
 mod stopping;

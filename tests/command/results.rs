@@ -2,14 +2,16 @@
 
 use super::*;
 
-const FILES: [&str; 8] = [
+const FILES: [&str; 10] = [
     "attrition.csv",
     "battles.csv",
     "endings.csv",
     "manifest.json",
     "measures.csv",
     "morale_curves.csv",
+    "report.html",
     "staff_points.csv",
+    "story.json",
     "win_rates.csv",
 ];
 
@@ -83,7 +85,7 @@ fn the_columns_are_those_of_the_interface() {
     let headings = [
         (
             "win_rates",
-            "variant,side,battles,wins,draws,losses,win_rate,win_rate_low,win_rate_high,change,change_low,change_high,score,score_low,score_high,score_change,score_change_low,score_change_high,mean_turns,pairing_gain",
+            "variant,side,battles,wins,draws,losses,win_rate,win_rate_low,win_rate_high,change,change_low,change_high,score,score_low,score_high,score_change,score_change_low,score_change_high,mean_turns,pairing_gain,joint_low,joint_high",
         ),
         (
             "morale_curves",

@@ -2,8 +2,8 @@
 
 use super::*;
 
-/// Any battle of the study as it stands lasts too long for this, so the turns must be tuned, and the
-/// choice with them.
+/// Any battle of the study as it stands lasts too long for this, so the turns must be tuned, and
+/// the choice with them.
 fn tune_table(changes: &str) -> String {
     format!(
         "\n[tune] # the search\nbudget = 1000\nskill_check = 0\ngoals = [{{ measure = 'mean_turns', at_most = 2 }}]\n\

@@ -20,7 +20,8 @@ choices! {
         Worthless = "worthless",
         Unclear = "unclear",
         Useful = "useful",
-        /// The loss is surely heavy, and larger than those of all the side's other purchases together.
+        /// The loss is surely heavy, and larger than those of all the side's other purchases
+        /// together.
         Dominant = "dominant",
     }
 }

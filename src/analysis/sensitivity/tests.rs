@@ -18,7 +18,8 @@ fn only(words: &[&str]) -> Scope {
 
 #[test]
 fn a_planted_effect_comes_top() {
-    // The first side holds an objective whose rim is just beyond it, and that is worth every battle.
+    // The first side holds an objective whose rim is just beyond it, and that is worth every
+    // battle.
     let objective =
         "scenario.objectives=[{ name = 'Mill', x = 9, y = 19, radius = 4, value = 20 }]";
     let (study, survey) =

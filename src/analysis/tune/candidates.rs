@@ -63,8 +63,8 @@ pub fn beside(space: &Space, setting: &Setting, dice: &mut Stream) -> Vec<Settin
     settings
 }
 
-/// If a knob is at an end of its range, the same setting with it at the other end. That is the designer's
-/// own value, if that is the only other.
+/// If a knob is at an end of its range, the same setting with it at the other end. That is the
+/// designer's own value, if that is the only other.
 pub fn opposite(space: &Space, setting: &Setting, position: usize) -> Option<Setting> {
     let (knob, at) = (&space.knobs[position], setting.0[position]);
     let ends = knob.ends.filter(|ends| ends.contains(&at))?;

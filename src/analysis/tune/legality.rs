@@ -1,5 +1,5 @@
-//! Learns which knobs can break the rules between them, so that the race need not find out setting by
-//! setting.
+//! Learns which knobs can break the rules between them, so that the race need not find out setting
+//! by setting.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -125,9 +125,9 @@ impl Allowance {
         self.budget / 32
     }
 
-    /// How far inside a goal a setting must be, if one battle's measure has this standard `deviation`. A
-    /// confirmation must be able to show that it is inside. So must the designer's own run on another
-    /// seed, unless that would take more than half of the goal's `tolerance`.
+    /// How far inside a goal a setting must be, if one battle's measure has this standard
+    /// `deviation`. A confirmation must be able to show that it is inside. So must the designer's
+    /// own run on another seed, unless that would take more than half of the goal's `tolerance`.
     fn margin(self, deviation: f64, tolerance: f64) -> f64 {
         let reach = |width: f64, battles: u64| width * deviation / (battles as f64).sqrt();
         let for_a_run = reach(Confidence::single().width(), self.run).min(tolerance / 2.0);

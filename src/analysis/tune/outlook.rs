@@ -11,8 +11,8 @@ use crate::study::{Expectation, Setting, Space};
 /// The tolerances that a goal counts as missed by, if there was nothing to measure.
 const UNMEASURED: f64 = 100.0;
 
-/// Rules have thresholds and roundings that no smooth surface fits. So there is this chance that it is
-/// wrong about a setting, and then its error has so many times the variance.
+/// Rules have thresholds and roundings that no smooth surface fits. So there is this chance that it
+/// is wrong about a setting, and then its error has so many times the variance.
 const SURPRISE: f64 = 0.1;
 const SURPRISE_VARIANCE: f64 = 25.0;
 
@@ -111,8 +111,8 @@ impl<'a> Outlook<'a> {
         self.goals.iter().map(miss).sum()
     }
 
-    /// The knobs that have been turned to an end of their range, and those left at one that surely holds
-    /// the setting back.
+    /// The knobs that have been turned to an end of their range, and those left at one that surely
+    /// holds the setting back.
     pub fn limits<'t>(
         &self,
         setting: &Setting,
@@ -144,7 +144,8 @@ impl Prospect<'_> {
         let chance = |guess: &Guess<'_>| {
             let Forecast { scale, margin, .. } = guess.forecast;
             match guess.trial {
-                // A value can sit on a bound that it cannot pass, as a battle's length does on the turn limit.
+                // A value can sit on a bound that it cannot pass, as a battle's length does on the
+                // turn limit.
                 Some(trial) if trial.is_beyond_doubt(scale.goal, Judgement::Met) => 1.0,
                 trial => guess
                     .mean_of(|belief| scale.chance(belief, *margin))

@@ -1,5 +1,5 @@
-//! The race. Each round doubles the battles of the settings that are likeliest to meet the goals with
-//! few changes. All play the same dice from battle 1, so luck favours none over another.
+//! The race. Each round doubles the battles of the settings that are likeliest to meet the goals
+//! with few changes. All play the same dice from battle 1, so luck favours none over another.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,11 +13,12 @@ use crate::batch::{self, Tally, Watcher};
 use crate::dice::Stream;
 use crate::study::{Expectation, Setting, Space};
 
-/// Once a setting has passed, the least chance that is worth a battle: of beating it, and of being a
-/// runner-up.
+/// Once a setting has passed, the least chance that is worth a battle: of beating it, and of being
+/// a runner-up.
 const TO_BEAT: f64 = 0.002;
 const TO_FOLLOW: f64 = 0.03;
-/// If none has this much chance, the goals seem out of reach, and the race is first for the closest.
+/// If none has this much chance, the goals seem out of reach, and the race is first for the
+/// closest.
 const HOPELESS: f64 = 0.005;
 /// After that, any setting has at least this chance until it has been tried.
 const UNTRIED: f64 = 1e-4;
@@ -30,7 +31,8 @@ const FOR_THE_BATTLES: f64 = 0.25;
 /// A round takes no setting whose claim is this much weaker than the best.
 const FIELD_DEPTH: f64 = 2.0;
 
-/// Each round weighs so many settings at random, and then the neighbours of the best, more than once.
+/// Each round weighs so many settings at random, and then the neighbours of the best, more than
+/// once.
 const AT_RANDOM: usize = 600;
 const LEADERS: usize = 8;
 const GENERATIONS: usize = 3;
@@ -105,8 +107,8 @@ impl<'a> Race<'a> {
         played.max(self.first_look()).min(self.allowance.most() - played)
     }
 
-    /// Gives each its next look, as far as the budget goes. Returns those that were against the rules, or
-    /// nothing if none had a look.
+    /// Gives each its next look, as far as the budget goes. Returns those that were against the
+    /// rules, or nothing if none had a look.
     fn play(&mut self, field: Vec<Setting>, watcher: &impl Watcher) -> Option<Vec<Setting>> {
         // An illegal setting costs a first look too, so that the budget always ends the race.
         let wasted = (self.entered.len() - self.trials.len()) as u64 * self.first_look();
@@ -259,8 +261,8 @@ impl<'a> Race<'a> {
         })
     }
 
-    /// Enough of the first `claims` to keep the threads busy, and few enough that the next round can
-    /// learn from them.
+    /// Enough of the first `claims` to keep the threads busy, and few enough that the next round
+    /// can learn from them.
     fn strongest(&self, claims: Vec<(Claim, Setting)>, is_for_closest: bool) -> Vec<Setting> {
         let Some((best, _)) = claims.first() else { return Vec::new() };
         let weakest = best.strength(is_for_closest) - FIELD_DEPTH;

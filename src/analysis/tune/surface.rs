@@ -1,5 +1,5 @@
-//! A Bayesian regression of one goal on the knobs, so that every trial says something of the settings
-//! around it. It only steers the race: nothing that is reported comes from it.
+//! A Bayesian regression of one goal on the knobs, so that every trial says something of the
+//! settings around it. It only steers the race: nothing that is reported comes from it.
 
 use nalgebra::{DMatrix, DVector};
 
@@ -31,8 +31,8 @@ fn columns(space: &Space) -> usize {
         + paired * (paired - 1) / 2
 }
 
-/// Each knob has a slope, a curve and a bump at each value, and each pair has a product. All are 0 at
-/// the designer's own setting.
+/// Each knob has a slope, a curve and a bump at each value, and each pair has a product. All are 0
+/// at the designer's own setting.
 pub fn terms(space: &Space, setting: &Setting) -> Terms {
     let (mut terms, mut column) = (vec![(0, 1.0)], 1);
     for (knob, &notch) in space.knobs.iter().zip(&setting.0) {

@@ -66,8 +66,8 @@ pub fn confirming_width() -> f64 {
 }
 
 impl Trial {
-    /// Whether it would still meet the goals after some luck of its own, with a `margin` to spare. That
-    /// depends on the standard deviation of one battle, and on the goal's tolerance.
+    /// Whether it would still meet the goals after some luck of its own, with a `margin` to spare.
+    /// That depends on the standard deviation of one battle, and on the goal's tolerance.
     fn has_room(&self, goals: &[Expectation], margin: impl Fn(f64, f64) -> f64) -> bool {
         let within = |goal: &Expectation, width| {
             self.tally.estimate(goal.measure, Confidence::standard_errors(width))
@@ -113,7 +113,7 @@ impl Trial {
         let most =
             if self.status == Status::Passed { most.min(2 * allowance.most()) } else { most };
         let most = most - most % least;
-let sizes = std::iter::successors(Some(least), |battles| {
+        let sizes = std::iter::successors(Some(least), |battles| {
             Some(battles + least * (battles / least).div_ceil(8))
         });
         sizes

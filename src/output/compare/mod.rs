@@ -5,9 +5,10 @@ mod tables;
 mod verdict;
 
 pub use findings::findings;
-pub use verdict::verdict;
+pub use verdict::{summary, verdict};
 
 use super::Document;
+use super::report::STORY_FILE;
 use crate::analysis::{Comparison, Held};
 use crate::study::Study;
 
@@ -31,7 +32,7 @@ impl<'a> Named<'a> {
 }
 
 pub fn file_names(study: &Study) -> Vec<&'static str> {
-    tables::all(study).iter().map(|table| table.name).collect()
+    tables::all(study).iter().map(|table| table.name).chain([STORY_FILE]).collect()
 }
 
 pub fn documents<'a>(comparison: &'a Comparison<'a>) -> Vec<Document<'a>> {

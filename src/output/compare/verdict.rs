@@ -3,6 +3,7 @@
 use super::Named;
 use crate::analysis::{Call, Comparison, Needed, SkillCheck};
 use crate::output::prose::{bound, paragraph, percent, range, sections};
+use crate::output::report::Finding;
 use crate::words::{counted, listed};
 
 /// Past this many tournaments, `verdicts.csv` has the rest.
@@ -11,7 +12,9 @@ const MOST_TOLD: usize = 30;
 pub fn verdict(comparison: &Comparison<'_>) -> String {
     let named: Vec<_> = comparison.held.iter().map(|held| Named::new(comparison, held)).collect();
     let under = |named: &Named<'_>| &comparison.study.variants[named.held.variant].name;
-    let skill = skill(comparison, &named);
+    let skill: String =
+        on_skill(comparison, &named).iter().map(|line| paragraph(2, line)).collect();
+    let skill = format!("Skill\n{skill}");
     if let [only] = &named[..] {
         return sections([skill, format!("Verdict\n{}", paragraph(2, &only.call()))]);
     }
@@ -22,6 +25,44 @@ pub fn verdict(comparison: &Comparison<'_>) -> String {
     let rest = (named.len() > MOST_TOLD).then(|| paragraph(2, "verdicts.csv has the rest."));
     let each = format!("Under each variant\n{}", each.chain(rest).collect::<String>());
     sections([each, skill, format!("Verdict\n{}", paragraph(2, &overall(&named)))])
+}
+
+/// The findings and warnings that head the report.
+pub fn summary(comparison: &Comparison<'_>) -> Vec<Finding> {
+    /// With more tournaments than this, only the first few that each player wins are told.
+    const MOST_IN_A_REPORT: usize = 8;
+    const FOR_A_WINNER: usize = 2;
+
+    let named: Vec<_> = comparison.held.iter().map(|held| Named::new(comparison, held)).collect();
+    let mut findings = Vec::from_iter((named.len() > 1).then(|| Finding::plain(overall(&named))));
+    let winner = |one: &Named<'_>| match one.held.tournament.call() {
+        Call::Best { player, .. } => Some(player),
+        _ => None,
+    };
+    let is_told = |&(position, one): &(usize, &Named<'_>)| {
+        named.len() <= MOST_IN_A_REPORT
+            || named[..position]
+                .iter()
+                .filter(|earlier| winner(earlier) == winner(one))
+                .nth(FOR_A_WINNER - 1)
+                .is_none()
+    };
+    for (_, one) in named.iter().enumerate().filter(is_told) {
+        let under = if named.len() > 1 {
+            format!("“{}”: ", comparison.study.variants[one.held.variant].name)
+        } else {
+            String::new()
+        };
+        findings.push(Finding::plain(under + &one.call()));
+    }
+    if named.len() > MOST_IN_A_REPORT {
+        findings.push(Finding::plain("The other variants are in the chart below.".to_owned()));
+    }
+    if named.iter().any(|one| matches!(one.held.tournament.call(), Call::TooClose { .. })) {
+        findings.push(Finding::warning("Where it is too close to call, there were too few battles to tell. The players may still differ a little.".to_owned()));
+    }
+    findings.extend(on_skill(comparison, &named).into_iter().map(Finding::from_printed));
+    findings
 }
 
 fn overall(all: &[Named<'_>]) -> String {
@@ -136,7 +177,7 @@ impl Named<'_> {
     }
 }
 
-fn skill(comparison: &Comparison<'_>, all: &[Named<'_>]) -> String {
+fn on_skill(comparison: &Comparison<'_>, all: &[Named<'_>]) -> Vec<String> {
     let mut lines = Vec::new();
     for named in all {
         let reversals = named.held.reversals.iter().map(|pairs| {
@@ -148,15 +189,13 @@ fn skill(comparison: &Comparison<'_>, all: &[Named<'_>]) -> String {
             _ => format!("{}: ", comparison.study.variants[named.held.variant].name),
         };
         let check = named.held.skill_check.map(|check| named.skill_check(check));
-        lines.extend(reversals.chain(check).map(|line| paragraph(2, &format!("{under}{line}"))));
+        lines.extend(reversals.chain(check).map(|line| format!("{under}{line}")));
     }
-    if comparison.study.plan.skill_check.is_none() && lines.is_empty() {
-        lines.push(paragraph(2, "A score measures the players as well as the rules. Add --skill-check 200 to have experts play the deciding pair."));
-    } else if lines.is_empty() {
-        lines.push(paragraph(
-            2,
-            "There was no deciding pair whose spending or knobs experts could try.",
-        ));
+    if lines.is_empty() {
+        lines.push(match comparison.study.plan.skill_check {
+  None => "A score measures the players as well as the rules. Add --skill-check 200 to have experts play the deciding pair.",
+  Some(_) => "There was no deciding pair whose spending or knobs experts could try.",
+ }.to_owned());
     }
-    format!("Skill\n{}", lines.concat())
+    lines
 }

@@ -63,7 +63,7 @@ fn heading(run: &Run<'_>) -> String {
     preamble::heading(study, &plan)
 }
 
-fn who_wins(run: &Run<'_>) -> String {
+pub(super) fn verdict(run: &Run<'_>) -> String {
     let (result, confidence) = (run.baseline(), run.baseline().confidence(1));
     let name = |side: Side| &result.outline.sides[side];
     let of = |side, quantity| Measure::Of(side, quantity);
@@ -85,7 +85,7 @@ fn who_wins(run: &Run<'_>) -> String {
             bound(score.high.max(1.0 - score.low), f64::ceil)
         ),
     };
-    let shares = format!(
+    format!(
         "{verdict} Of the battles, {} wins {} (the true figure is very likely {}%), {} wins {} and {} are drawn. They last {:.1} turns on average.",
         name(leader),
         percent(wins.value),
@@ -94,7 +94,12 @@ fn who_wins(run: &Run<'_>) -> String {
         percent(value(result, of(leader.enemy(), Quantity::WinRate))),
         percent(value(result, Measure::DRAW_RATE)),
         value(result, Measure::MEAN_TURNS),
-    );
+    )
+}
+
+fn who_wins(run: &Run<'_>) -> String {
+    let result = run.baseline();
+    let name = |side: Side| &result.outline.sides[side];
     let attrition = |side: Side| {
         let turns = &result.tally.sides[side].by_turn;
         let mean = |count: fn(&TurnTally) -> u64| {
@@ -126,7 +131,7 @@ fn who_wins(run: &Run<'_>) -> String {
     };
     format!(
         "Who wins\n{}{}{}",
-        paragraph(2, &shares),
+        paragraph(2, &verdict(run)),
         attrition(Side::First),
         attrition(Side::Second)
     )
@@ -195,7 +200,7 @@ fn variants(run: &Run<'_>, told: Vec<(usize, Estimate)>) -> String {
     }
     let allowance = if others > 1 {
         format!(
-            " The ranges allow for trying {others} variants at once, so they are wider than those in win_rates.csv."
+            " The ranges allow for trying {others} variants at once, as joint_low and joint_high do in win_rates.csv."
         )
     } else {
         String::new()
@@ -208,7 +213,11 @@ fn variants(run: &Run<'_>, told: Vec<(usize, Estimate)>) -> String {
 }
 
 /// `change` is in the first side's score.
-fn effect(change: Estimate, baseline: &VariantResult<'_>, result: &VariantResult<'_>) -> String {
+pub(super) fn effect(
+    change: Estimate,
+    baseline: &VariantResult<'_>,
+    result: &VariantResult<'_>,
+) -> String {
     let (side, gain) = match change {
         Estimate { low, .. } if low > 0.0 => (Side::First, change),
         Estimate { value, low, high } if high < 0.0 => {
@@ -284,28 +293,21 @@ fn goals(run: &Run<'_>) -> String {
 }
 
 fn judged(heading: &str, run: &Run<'_>, expectations: &[Expectation]) -> String {
-    let line = |expectation| {
-        let (estimate, judgement) = run.judge(expectation);
-        let Some(Estimate { value, low, high }) = estimate else {
-            return paragraph(
-                2,
-                &format!(
-                    "Undecided: {expectation}. It never came up, so there was nothing to measure."
-                ),
-            );
-        };
-        let found = format!("{expectation}. It is {value:.4}, very likely {low:.4} to {high:.4}.");
-        paragraph(
-            2,
-            &match judgement {
-                Judgement::Met => format!("Met: {found}"),
-                Judgement::Missed => format!("Missed: {found}"),
-                Judgement::Undecided => {
-                    format!("Undecided: {found} Play more battles to settle it.")
-                }
-            },
-        )
-    };
-    let lines: String = expectations.iter().map(line).collect();
+    let lines: String =
+        expectations.iter().map(|each| paragraph(2, &judgement(run, each))).collect();
     if lines.is_empty() { lines } else { format!("{heading}\n{lines}") }
+}
+
+pub(super) fn judgement(run: &Run<'_>, expectation: &Expectation) -> String {
+    let (Some(Estimate { value, low, high }), judgement) = run.judge(expectation) else {
+        return format!(
+            "Undecided: {expectation}. It never came up, so there was nothing to measure."
+        );
+    };
+    let found = format!("{expectation}. It is {value:.4}, very likely {low:.4} to {high:.4}.");
+    match judgement {
+        Judgement::Met => format!("Met: {found}"),
+        Judgement::Missed => format!("Missed: {found}"),
+        Judgement::Undecided => format!("Undecided: {found} Play more battles to settle it."),
+    }
 }

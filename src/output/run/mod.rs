@@ -4,14 +4,17 @@ mod battle_log;
 mod character;
 mod findings;
 mod skill;
+mod summary;
 mod tables;
 
 pub use battle_log::BattleLog;
 pub use findings::{expectations, findings};
+pub use summary::summary;
 
 use super::Document;
 use super::cells::Table;
 use super::folder::{BATTLES_FILE, SKILL_CHECK_FILE};
+use super::report::STORY_FILE;
 use crate::analysis::Run;
 use crate::study::Study;
 
@@ -19,7 +22,7 @@ pub fn file_names(study: &Study, with_battles: bool) -> Vec<&'static str> {
     let tables = tables::all(study.compile(0).outline().vocabulary);
     let check = study.plan.skill_check.map(|_| SKILL_CHECK_FILE);
     let log = with_battles.then_some(BATTLES_FILE);
-    tables.iter().map(|table| table.name).chain(check).chain(log).collect()
+    tables.iter().map(|table| table.name).chain(check).chain(log).chain([STORY_FILE]).collect()
 }
 
 pub fn documents<'a>(run: &'a Run<'a>, log: Option<BattleLog>) -> Vec<Document<'a>> {

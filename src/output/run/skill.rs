@@ -8,6 +8,12 @@ use crate::words::counted;
 /// Nothing if no check was asked for.
 pub fn skill(run: &Run<'_>) -> String {
     let Some(experts) = &run.by_experts else { return String::new() };
+    let lines: String =
+        sentences(run, experts).iter().map(|sentence| paragraph(2, sentence)).collect();
+    format!("Check of skill, in {}\n{lines}", counted(experts.battles(), "battle"))
+}
+
+pub fn sentences(run: &Run<'_>, experts: &Run<'_>) -> Vec<String> {
     let sides = &run.baseline().outline.sides;
     let [own, expert] = [run, experts].map(|run| run.baseline().score(Side::First));
     let scores = format!(
@@ -22,8 +28,7 @@ pub fn skill(run: &Run<'_>) -> String {
         _ if own.is_apart_from(expert) => " Warning: the balance depends on skill.",
         _ => "",
     };
-    let mut text = format!("Check of skill, in {}\n", counted(experts.battles(), "battle"));
-    text += &paragraph(2, &format!("{scores}{warning}"));
+    let mut sentences = vec![format!("{scores}{warning}")];
 
     let (mut agree, mut unsure) = (0, 0);
     for variant in 1..run.variants.len() {
@@ -34,23 +39,17 @@ pub fn skill(run: &Run<'_>) -> String {
                 let [own, expert] = [own, expert]
                     .map(|side| side.map_or("neither side clearly", |side| &sides[side]));
                 let name = &run.variants[variant].variant.name;
-                text += &paragraph(
-                    2,
-                    &format!(
+                sentences.push(format!(
                         "Warning: \"{name}\" depends on skill. It helps {own} above, but {expert} among experts."
-                    ),
-                );
+                    ));
             }
             _ => unsure += usize::from(!run.variants[variant].variant.changes_nothing()),
         }
     }
     if agree + unsure > 0 {
-        text += &paragraph(
-            2,
-            &format!(
+        sentences.push(format!(
                 "Variants that help the same side among experts: {agree}. Those for which these battles are too few to tell: {unsure}."
-            ),
-        );
+            ));
     }
-    text
+    sentences
 }

@@ -10,7 +10,8 @@ pub fn all<'a>(vocabulary: &Vocabulary) -> [Table<VariantResult<'a>>; 6] {
         Table {
             name: "win_rates.csv",
             headings: "side,battles,wins,draws,losses,win_rate,win_rate_low,win_rate_high,change,change_low,change_high,\
-                       score,score_low,score_high,score_change,score_change_low,score_change_high,mean_turns,pairing_gain",
+                       score,score_low,score_high,score_change,score_change_low,score_change_high,mean_turns,pairing_gain,\
+                       joint_low,joint_high",
             rows: win_rates,
         },
         Table {
@@ -59,6 +60,7 @@ fn win_rates(result: &VariantResult<'_>) -> Vec<Row> {
                 .unwrap_or_default(),
         );
         row.push(result.pairing_gain().map(number).unwrap_or_default());
+        row.extend(estimate(result.joint_change(side)).into_iter().skip(1));
         row
     };
     Side::BOTH.map(row).into()

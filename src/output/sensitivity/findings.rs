@@ -45,7 +45,7 @@ fn heading(Sensitivity { study, responses, .. }: &Sensitivity<'_>) -> String {
 }
 
 /// "80 to 60".
-fn moved(probe: &Probe) -> String {
+pub fn moved(probe: &Probe) -> String {
     match &probe.values {
         Some([from, to]) if to.items().is_empty() => format!("{} to {}", from.plain(), to.plain()),
         Some(lists) => {

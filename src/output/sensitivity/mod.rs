@@ -2,18 +2,21 @@
 
 mod findings;
 mod purchases;
+mod summary;
 
 pub use findings::findings;
+pub use summary::summary;
 
 use super::Document;
 use super::cells::{Row, estimate, number, plain_table, text, value};
+use super::report::STORY_FILE;
 use crate::analysis::{ExchangeRate, Purchase, Response, Sensitivity};
 use crate::stats::Confidence;
 
 const EFFECTS_FILE: &str = "sensitivity.csv";
 const PURCHASES_FILE: &str = "purchases.csv";
 const RATES_FILE: &str = "exchange_rates.csv";
-pub const FILE_NAMES: &[&str] = &[EFFECTS_FILE, PURCHASES_FILE, RATES_FILE];
+pub const FILE_NAMES: &[&str] = &[EFFECTS_FILE, PURCHASES_FILE, RATES_FILE, STORY_FILE];
 
 pub fn documents<'a>(sensitivity: &'a Sensitivity<'a>) -> Vec<Document<'a>> {
     vec![

@@ -47,6 +47,11 @@ pub fn purchases(sensitivity: &Sensitivity<'_>) -> String {
 }
 
 pub fn exchange_rates(sensitivity: &Sensitivity<'_>) -> String {
+    let lines: String = rates_in_words(sensitivity).iter().map(|rate| paragraph(2, rate)).collect();
+    if lines.is_empty() { lines } else { format!("Exchange rates\n{lines}") }
+}
+
+pub fn rates_in_words(sensitivity: &Sensitivity<'_>) -> Vec<String> {
     let sentence = |ExchangeRate { side, currency, amount, worth, for_one }| {
         let (side, one) = (&sensitivity.outline.sides[side], currency.one);
         let mut text = match worth.rules_out(0.0) {
@@ -67,8 +72,7 @@ pub fn exchange_rates(sensitivity: &Sensitivity<'_>) -> String {
                 first.one, rate.value, currency.many
             );
         }
-        paragraph(2, &text)
+        text
     };
-    let lines: String = sensitivity.exchange_rates().into_iter().map(sentence).collect();
-    if lines.is_empty() { lines } else { format!("Exchange rates\n{lines}") }
+    sensitivity.exchange_rates().into_iter().map(sentence).collect()
 }

@@ -5,12 +5,37 @@ use crate::analysis::Judgement;
 use crate::analysis::tune::{Distance, Finalist, Limit, Showing};
 use crate::output::preamble;
 use crate::output::prose::{columns, figure, headings, measured, paragraph, sections};
+use crate::output::report::Finding;
 use crate::study::{Expectation, Knob, Setting, Space};
 use crate::words::{counted, listed};
 
 pub fn findings(tuned: Tuned<'_>) -> String {
-    let parts = [heading, result, rulebook::amendments, runners_up, retraining, experts];
+    let parts = [heading, result, rulebook::in_columns, runners_up, retraining, experts];
     sections(parts.map(|part| part(tuned)))
+}
+
+/// The findings and warnings that head the report.
+pub fn summary(tuned @ Tuned { study, space, tuning }: Tuned<'_>) -> Vec<Finding> {
+    let goals = &study.brief.goals;
+    let mut findings = vec![Finding {
+        text: outcome(tuned),
+        is_warning: tuning.best().showing.verdict(goals) != Judgement::Met,
+    }];
+    let others =
+        tuning.runners_up().iter().filter(|other| other.showing.verdict(goals) == Judgement::Met);
+    findings.extend(others.map(|other| {
+        Finding::plain(format!(
+            "Another way to meet them: {}.",
+            listed(&changes(space, &other.setting))
+        ))
+    }));
+    findings.extend(
+        among_experts(tuned)
+            .map(|found| Finding::from_printed(format!("With experts on both sides: {found}"))),
+    );
+    findings
+        .extend(leans_on_habits(tuned).map(|warning| Finding::from_printed(warning.to_owned())));
+    findings
 }
 
 fn heading(Tuned { study, space, tuning }: Tuned<'_>) -> String {
@@ -104,7 +129,7 @@ fn limits(Tuned { space, tuning, .. }: Tuned<'_>) -> String {
     }
 }
 
-fn wanted(goal: &Expectation) -> String {
+pub fn wanted(goal: &Expectation) -> String {
     let [least, most] = [goal.least, goal.most].map(|bound| figure(goal.measure.form(), bound));
     match (goal.least.is_finite(), goal.most.is_finite()) {
         (true, true) => format!("{least} to {most}"),
@@ -172,20 +197,19 @@ fn runners_up(Tuned { study, space, tuning }: Tuned<'_>) -> String {
     if entries.is_empty() { entries } else { format!("Runners-up\n{entries}") }
 }
 
-fn retraining(Tuned { study, tuning, .. }: Tuned<'_>) -> String {
+fn leans_on_habits(Tuned { study, tuning, .. }: Tuned<'_>) -> Option<&'static str> {
+    (tuning.best().retrained.as_ref()?.verdict(&study.brief.goals) == Judgement::Missed)
+        .then_some("Warning: the tuned setting misses once the players adapt to it, so it leans on their habits.")
+}
+
+fn retraining(tuned @ Tuned { study, tuning, .. }: Tuned<'_>) -> String {
     let (Some(budget), goals) = (tuning.allowance.retraining, &study.brief.goals) else {
         return String::new();
     };
     let entry = |(name, finalist): (String, &Finalist)| {
         Some(format!("  {name}\n{}", verdict(goals, finalist.retrained.as_ref()?)))
     };
-    let warning = match tuning.best().retrained.as_ref().map(|showing| showing.verdict(goals)) {
-        Some(Judgement::Missed) => paragraph(
-            2,
-            "Warning: the tuned setting misses once the players adapt to it, so it leans on their habits.",
-        ),
-        _ => String::new(),
-    };
+    let warning = leans_on_habits(tuned).map(|warning| paragraph(2, warning)).unwrap_or_default();
     let entries: String = named(tuning).filter_map(entry).collect();
     format!(
         "With each player retrained for the setting, by {} of training\n{entries}{warning}",
@@ -193,10 +217,19 @@ fn retraining(Tuned { study, tuning, .. }: Tuned<'_>) -> String {
     )
 }
 
-fn experts(Tuned { study, tuning, .. }: Tuned<'_>) -> String {
-    let (Some(showing), goals) = (&tuning.by_experts, &study.brief.goals) else {
+fn experts(tuned: Tuned<'_>) -> String {
+    let (Some(found), battles) = (among_experts(tuned), tuned.tuning.allowance.experts) else {
         return String::new();
     };
+    format!(
+        "With experts on both sides, in {}\n{}",
+        counted(battles, "battle"),
+        paragraph(2, &found)
+    )
+}
+
+fn among_experts(Tuned { study, tuning, .. }: Tuned<'_>) -> Option<String> {
+    let (showing, goals) = (tuning.by_experts.as_ref()?, &study.brief.goals);
     let own = &tuning.best().showing;
     let differs = |goal: &Expectation| {
         showing.estimate(goal).zip(own.estimate(goal)).is_some_and(|(a, b)| a.is_apart_from(b))
@@ -209,6 +242,5 @@ fn experts(Tuned { study, tuning, .. }: Tuned<'_>) -> String {
         Judgement::Missed => "They miss a goal too.",
         Judgement::Undecided => "These battles are too few to settle it; --skill-check plays more.",
     };
-    let found = paragraph(2, &format!("{}. {remark}", figures(goals, showing)));
-    format!("With experts on both sides, in {}\n{found}", counted(showing.tally.battles, "battle"))
+    Some(format!("{}. {remark}", figures(goals, showing)))
 }

@@ -4,13 +4,15 @@ mod findings;
 mod rulebook;
 mod tables;
 
-pub use findings::{findings, outcome};
+pub use findings::{findings, outcome, summary, wanted};
+pub use rulebook::amendments;
 
 use std::io::Write;
 use std::path::Path;
 
 use super::Document;
 use super::prose::comment;
+use super::report::STORY_FILE;
 use crate::analysis::tune::{Finalist, Showing, Tuning};
 use crate::study::{BASELINE, Setting, Space, Study, Variant};
 
@@ -20,7 +22,7 @@ const TRIALS_FILE: &str = "trials.csv";
 const GOALS_FILE: &str = "goals.csv";
 const MEASURES_FILE: &str = "measures.csv";
 pub const FILE_NAMES: &[&str] =
-    &[STUDY_FILE, RULEBOOK_FILE, TRIALS_FILE, GOALS_FILE, MEASURES_FILE];
+    &[STUDY_FILE, RULEBOOK_FILE, TRIALS_FILE, GOALS_FILE, MEASURES_FILE, STORY_FILE];
 /// The name of the best setting's variant.
 pub const TUNED: &str = "tuned";
 

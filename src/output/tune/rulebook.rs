@@ -3,16 +3,15 @@
 use super::Tuned;
 use crate::analysis::Judgement;
 use crate::input::{Change, KeyPath, Node, Parameter};
-use crate::lists::distinct;
-use crate::output::prose::{columns, headings, paragraph, sections};
-
-/// The key of a band table's rows that holds the highest roll.
-const UP_TO: &str = "up_to";
+use crate::output::bands::{self, is_bands};
+use crate::output::cells::Row;
+use crate::output::prose::{columns, headings, paragraph, sections, words};
+use crate::output::report::Amendment;
 
 /// The whole of `rulebook.txt`.
 pub fn page(tuned: Tuned<'_>) -> String {
     let title = paragraph(0, tuned.study.title.as_ref().unwrap_or(&tuned.study.name));
-    let amendments = amendments(tuned);
+    let amendments = in_columns(tuned);
     let remark = match tuned.tuning.best().showing.verdict(&tuned.study.brief.goals) {
         _ if amendments.is_empty() => "No rule is changed.",
         Judgement::Met => "Play with these changes, and everything else as before.",
@@ -22,13 +21,17 @@ pub fn page(tuned: Tuned<'_>) -> String {
 }
 
 /// Nothing if nothing was changed.
-pub fn amendments(Tuned { study, space, tuning }: Tuned<'_>) -> String {
-    let amendments = space.amendments(study, &tuning.best().showing.arena);
-    sections(amendments.iter().map(|(change, parameter)| amendment(change, *parameter)))
+pub fn in_columns(tuned: Tuned<'_>) -> String {
+    let print = |Amendment { title, meaning, table }| {
+        let meaning = meaning.map(|meaning| paragraph(2, &meaning)).unwrap_or_default();
+        format!("{title}\n{meaning}{}", columns(usize::MAX, table))
+    };
+    sections(amendments(tuned).into_iter().map(print))
 }
 
-fn words(key: &str) -> String {
-    key.replace('_', " ")
+pub fn amendments(Tuned { study, space, tuning }: Tuned<'_>) -> Vec<Amendment> {
+    let amendments = space.amendments(study, &tuning.best().showing.arena);
+    amendments.iter().map(|(change, parameter)| amendment(change, *parameter)).collect()
 }
 
 /// "Supply table, for union".
@@ -47,62 +50,36 @@ fn title(path: &KeyPath) -> String {
     format!("{}{}{whose}", letters.next().unwrap_or_default().to_uppercase(), letters.as_str())
 }
 
-fn amendment(Change { path, from, to }: &Change, parameter: Option<&Parameter>) -> String {
-    let is_bands = |table: &Node| table.items().first().is_some_and(|row| row.get(UP_TO).is_some());
-    let meaning = parameter.map(|parameter| paragraph(2, &parameter.meaning)).unwrap_or_default();
-    let values = match from {
-        Some(from) if is_bands(to) => bands([from, to]),
-        Some(from) if !to.entries().is_empty() => list(from, to),
+fn amendment(Change { path, from, to }: &Change, parameter: Option<&Parameter>) -> Amendment {
+    let (meaning, table) = match from {
+        Some(from) if is_bands(to) => (None, side_by_side(bands::rows([from, to]))),
+        Some(from) if !to.entries().is_empty() => (None, list(from, to)),
         _ => {
             let before = from.as_ref().map_or_else(|| "not given".to_owned(), Node::plain);
-            meaning
-                + &paragraph(2, &format!("Before: {before}"))
-                + &paragraph(2, &format!("After:  {}", to.plain()))
+            (
+                parameter.map(|parameter| parameter.meaning.clone()),
+                vec![headings(["Before", "After"]), vec![before, to.plain()]],
+            )
         }
     };
-    format!("{}\n{values}", title(path))
+    Amendment { title: title(path), meaning, table }
 }
 
-/// The two tables side by side.
-fn bands(tables: [&Node; 2]) -> String {
-    let entries = tables.iter().flat_map(|table| table.items()).flat_map(Node::entries);
-    let keys = distinct(entries.map(|entry| &entry.key).filter(|key| *key != UP_TO));
-    let cells = |table: &Node, position: usize| {
-        let (rows, bound) = (table.items(), |row: &Node| {
-            row.get(UP_TO).and_then(Node::as_number).unwrap_or_default()
-        });
-        let Some(row) = rows.get(position) else { return vec![String::new(); 1 + keys.len()] };
-        let from = position.checked_sub(1).map_or(0.0, |above| bound(&rows[above])) + 1.0;
-        let roll = if rows.len() == 1 {
-            "any".to_owned()
-        } else if position + 1 == rows.len() {
-            format!("{from:02} or more")
-        } else {
-            format!("{from:02} to {:02}", bound(row))
-        };
-        [roll]
-            .into_iter()
-            .chain(keys.iter().map(|key| row.get(key).map_or_else(|| "-".to_owned(), Node::plain)))
-            .collect()
-    };
-    let heading = |when: &str| {
-        [format!("{when}: roll")]
-            .into_iter()
-            .chain(keys.iter().map(|key| words(key)))
-            .collect::<Vec<_>>()
-    };
-    let side_by_side =
-        |[before, after]: [Vec<String>; 2]| [before, vec![" ".repeat(4)], after].concat();
-    let rows = (0..tables[0].items().len().max(tables[1].items().len()))
-        .map(|position| tables.map(|table| cells(table, position)));
-    columns(
-        usize::MAX,
-        [["Before", "After"].map(heading)].into_iter().chain(rows).map(side_by_side),
-    )
+fn side_by_side([mut before, mut after]: [Vec<Row>; 2]) -> Vec<Row> {
+    let (height, blank) = (before.len().max(after.len()), vec![String::new(); before[0].len()]);
+    for (table, when) in [(&mut before, "Before"), (&mut after, "After")] {
+        table[0][0] = format!("{when}: {}", table[0][0]);
+        table.resize(height, blank.clone());
+    }
+    before
+        .into_iter()
+        .zip(after)
+        .map(|(before, after)| [before, vec![" ".repeat(4)], after].concat())
+        .collect()
 }
 
 /// Every entry, so that it can be played from.
-fn list(before: &Node, after: &Node) -> String {
+fn list(before: &Node, after: &Node) -> Vec<Row> {
     let rows = after.entries().iter().map(|entry| {
         let old = before.get(&entry.key);
         let mark = if old == Some(&entry.node) { "" } else { "changed" };
@@ -113,5 +90,5 @@ fn list(before: &Node, after: &Node) -> String {
             mark.to_owned(),
         ]
     });
-    columns(1, [headings(["", "Before", "After", ""])].into_iter().chain(rows))
+    [headings(["", "Before", "After", ""])].into_iter().chain(rows).collect()
 }

@@ -13,14 +13,7 @@ impl Space {
         arena: &Arena,
     ) -> Vec<(Change, Option<&'s Parameter>)> {
         let purchases = arena.contest().outline().vocabulary.purchases;
-        let parameter = |path: &KeyPath| {
-            let rule = match &path.0[..] {
-                [top, rule @ ..] if top == "rules" => rule,
-                [top, _side, rule @ ..] if top == "rules_for" => rule,
-                _ => return None,
-            };
-            study.system.parameters().iter().find(|parameter| rule.starts_with(&parameter.path.0))
-        };
+        let parameter = |path: &KeyPath| study.system.parameter_at(path);
         let whole = |part: &Change| {
             let rule = match parameter(&part.path)?.path.0.split_last()? {
                 (last, list) if purchases.contains(&last.as_str()) => list.len(),

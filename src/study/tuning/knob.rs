@@ -12,8 +12,8 @@ pub struct Knob {
     /// Rising, if they are numbers. The designer's own is always among them.
     pub(super) notches: Vec<Notch>,
     pub own: usize,
-    /// If the listed values are numbers, the lowest and the highest. The designer's own may still be a word
-    /// such as "none", which then comes first.
+    /// If the listed values are numbers, the lowest and the highest. The designer's own may still
+    /// be a word such as "none", which then comes first.
     pub ends: Option<[usize; 2]>,
     /// What any of its values changes in the resolved study.
     pub(super) touches: Vec<KeyPath>,
@@ -48,8 +48,8 @@ impl Knob {
         &self.notches[notch].shown
     }
 
-    /// How far a value is from the designer's own, up or down, as a share of the knob's range. A number is
-    /// from half to the whole way from a word, and a word is the whole way from anything.
+    /// How far a value is from the designer's own, up or down, as a share of the knob's range. A
+    /// number is from half to the whole way from a word, and a word is the whole way from anything.
     pub fn offset(&self, notch: usize) -> f64 {
         let value = |notch: usize| number(&self.notches[notch]);
         let Some([lowest, highest]) = self.ends.filter(|_| notch != self.own) else {
@@ -76,7 +76,8 @@ impl Knob {
         (!own.layer.entries().is_empty()).then_some(&own.shown)
     }
 
-    /// Whether one might make room for the other: they are cells of one column, or rules of one group.
+    /// Whether one might make room for the other: they are cells of one column, or rules of one
+    /// group.
     pub fn is_akin_to(&self, other: &Self) -> bool {
         let are_akin = |a: &KeyPath, b: &KeyPath| match (a.0.split_last(), b.0.split_last()) {
             (Some((a_key, a_group)), Some((b_key, b_group))) => {

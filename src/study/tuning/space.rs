@@ -64,8 +64,8 @@ impl Space {
         Ok(space)
     }
 
-    /// Tries each of a dial's values with nothing else changed. Also returns the notes on those that
-    /// are playable so.
+    /// Tries each of a dial's values with nothing else changed. Also returns the notes on those
+    /// that are playable so.
     fn try_alone(&self, dial: &Dial) -> Result<(Knob, Vec<Notes>), Problem> {
         let (mut effects, mut notes) = (Vec::new(), Vec::new());
         for notch in &dial.notches {
@@ -168,7 +168,8 @@ impl Space {
         Variant { swept: values.collect(), ..Variant::new(name, arena, &self.baseline) }
     }
 
-    /// The designer's own file with the setting written in and a `preface` on top, to be saved in `folder`.
+    /// The designer's own file with the setting written in and a `preface` on top, to be saved in
+    /// `folder`.
     pub fn rewritten(
         &self,
         study: &Study,

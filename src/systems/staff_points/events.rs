@@ -38,7 +38,7 @@ choices! {
 /// A side, written as its name.
 #[derive(Clone, Copy, Debug)]
 pub struct Named<'a> {
-    side: Side,
+    pub side: Side,
     name: &'a str,
 }
 
@@ -95,7 +95,7 @@ pub enum Event<'a> {
     Supply {
         side: Named<'a>, brigade: &'a str, #[serde(skip)] account: usize,
         roll: i32, units: usize, per_unit: f64, plus: i32, received: i64, forfeited: i64, held: i64,
-        #[serde(skip)] rules: &'a Supply,
+        #[serde(skip)] rules: &'a Supply, #[serde(skip)] holder: &'a str,
     },
     Purchase { unit: &'a Unit, brigade: &'a str, #[serde(skip)] account: usize, item: Purchase, count: i32, points: i64, left: i64 },
     Unaffordable { unit: &'a Unit, brigade: &'a str, item: Purchase, held: i64 },
@@ -137,6 +137,10 @@ pub enum Event<'a> {
 }
 
 impl engine::Event for Event<'_> {
+    fn cues(&self) -> Vec<engine::Cue> {
+        super::cues::cues(self)
+    }
+
     // Inlined where each event is made, the match folds away and the event is never built.
     #[inline(always)]
     fn facts(&self, observer: &mut impl engine::Facts) {

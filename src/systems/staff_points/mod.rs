@@ -5,6 +5,7 @@
 
 mod actions;
 mod battle;
+mod cues;
 mod dormant;
 mod events;
 mod fire;

@@ -175,8 +175,8 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         to == 0
     }
 
-    /// If the brigade cannot pay for so many of a purchase, asks whether the player would buy any if it
-    /// held just enough.
+    /// If the brigade cannot pay for so many of a purchase, asks whether the player would buy any
+    /// if it held just enough.
     #[inline(always)]
     fn sound_out(
         &mut self,

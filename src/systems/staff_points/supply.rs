@@ -85,6 +85,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
             forfeited: received - kept,
             held,
             rules,
+            holder: &self.game.accounts[brigade.account].name,
         });
     }
 }

@@ -171,8 +171,8 @@ impl Quartermaster {
             && self.is_judging(view, unit)
     }
 
-    /// Whether to pay `price` for something `worth` so many hits. If the brigade cannot, the answer is as
-    /// if it held just enough, and the rules will refuse the order.
+    /// Whether to pay `price` for something `worth` so many hits. If the brigade cannot, the answer
+    /// is as if it held just enough, and the rules will refuse the order.
     #[inline(always)]
     pub fn approves(&self, view: View<'_>, unit: UnitId, price: Price, worth: f32) -> bool {
         match price {

@@ -1,0 +1,102 @@
+//! What an event looks like on the table, in terms that all systems share, so that one page can
+//! show any system's battles. Results folders store these, so a cue keeps its meaning for good.
+
+use serde::{Deserialize, Serialize};
+
+/// x from the west edge, and y from the south.
+pub type Spot = [f64; 2];
+
+/// Sides and units are given by their positions, from 0.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "cue", rename_all = "snake_case")]
+pub enum Cue {
+    Table {
+        width: f64,
+        depth: f64,
+    },
+    Terrain {
+        name: String,
+        kind: String,
+        from: Spot,
+        to: Spot,
+    },
+    Objective {
+        name: String,
+        at: Spot,
+        radius: f64,
+        value: u32,
+        owner: Option<usize>,
+    },
+    Unit {
+        unit: usize,
+        side: usize,
+        name: String,
+        group: String,
+        shape: Shape,
+        at: Spot,
+        is_late: bool,
+    },
+    Turn {
+        turn: u16,
+    },
+    /// Something begins that is worth stopping at, such as a card.
+    Step,
+    Move {
+        unit: usize,
+        to: Spot,
+        gait: Gait,
+    },
+    Shot {
+        from: Spot,
+        to: Spot,
+        hits: i32,
+    },
+    Remove {
+        unit: usize,
+    },
+    /// An entry on a unit's record sheet.
+    Set {
+        unit: usize,
+        entry: String,
+        to: i32,
+    },
+    Add {
+        unit: usize,
+        entry: String,
+        more: i32,
+    },
+    Capture {
+        objective: String,
+        side: usize,
+    },
+    Purse {
+        side: usize,
+        holder: String,
+        points: i64,
+    },
+    Score {
+        side: usize,
+        points: u32,
+    },
+    /// The name of a side, or that of a draw.
+    Result {
+        winner: String,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Shape {
+    Foot,
+    Horse,
+    Gun,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Gait {
+    Arrival,
+    March,
+    Charge,
+    FallBack,
+}

@@ -1,0 +1,277 @@
+//! What changed between two runs, such as those of two versions of a rulebook.
+
+use std::collections::HashMap;
+
+use maud::html;
+
+use super::charts::{Intervals, figure, table, with_rows};
+use super::page::Section;
+use super::run::{WIN_RATES, shift_caption, shift_mark, standings};
+use super::sources::{Columns, Line, MEASURES, Results};
+use crate::batch::{Form, Measure};
+use crate::input::{Change, Node, Problem};
+use crate::output::folder::BATTLES_FILE;
+use crate::output::prose::{self, bound, figure as plain_figure, measured, percent, range, signed};
+use crate::stats::{Confidence, Estimate, Rate, paired_change};
+use crate::study::{BASELINE, MANIFEST_FILE};
+use crate::words::{counted, listed};
+
+const MOST_DRAWN: usize = 24;
+const MOST_MEASURES: usize = 5;
+
+/// A variant that both runs have.
+struct Shared<'a> {
+    name: &'a str,
+    /// The first side's, before and after.
+    scores: [Estimate; 2],
+    shift: Estimate,
+}
+
+pub fn compare(now: &Results, before: &Results) -> Result<(Vec<String>, Section), Problem> {
+    check_alike(now, before)?;
+    let rates = [before.csv("win_rates.csv", WIN_RATES)?, now.csv("win_rates.csv", WIN_RATES)?];
+    let score = |line: Line<'_>| line.estimate("score").expect("standings have scores");
+    let earlier: HashMap<_, _> = standings(before, &rates[0])?
+        .iter()
+        .map(|old| (old.variant.name.as_str(), score(old.sides[0])))
+        .collect();
+    let both: Vec<_> = standings(now, &rates[1])?
+        .iter()
+        .filter_map(|new| {
+            let name = new.variant.name.as_str();
+            Some((name, [*earlier.get(name)?, score(new.sides[0])]))
+        })
+        .collect();
+
+    let is_paired =
+        now.study.seed == before.study.seed && now.has(BATTLES_FILE) && before.has(BATTLES_FILE);
+    let pairs = if is_paired { battle_by_battle(now, before)? } else { HashMap::new() };
+    let confidence = Confidence::jointly(both.len());
+    let compared = |(name, scores): (_, [Estimate; 2])| {
+        let paired = pairs.get(name).and_then(|pairs| paired(name, pairs, confidence));
+        paired.unwrap_or(Shared {
+            name,
+            scores,
+            shift: scores[1].minus(scores[0]).widened(confidence),
+        })
+    };
+    let shared: Vec<_> = both.into_iter().map(compared).collect();
+    let baseline = shared.first().ok_or_else(|| rates[1].damaged("it has no baseline"))?;
+
+    let changes = now.study.changes_since(&before.study);
+    let method = match is_paired {
+    true => format!("The two runs are compared battle by battle, on the {} that both have.", counted(now.study.battles.min(before.study.battles), "battle")),
+    false => "The two runs are compared as wholes. With the same seed and --battles-csv for both, the ranges would be narrower.".to_owned(),
+};
+    let findings = [
+        what_differs(&changes),
+        balance(now, baseline),
+        other_measures(now, before)?,
+        variants_that_differ(now, before),
+        method,
+    ];
+    let findings: Vec<_> = findings.into_iter().filter(|text| !text.is_empty()).collect();
+
+    let mut drawn: Vec<_> = shared.iter().collect();
+    if drawn.len() > MOST_DRAWN {
+        drawn[1..].sort_by(|a, b| b.shift.value.abs().total_cmp(&a.shift.value.abs()));
+        drawn.truncate(MOST_DRAWN);
+    }
+    let left_out = if drawn.len() < shared.len() {
+        " These changed most; the numbers have the rest."
+    } else {
+        ""
+    };
+    let marks = drawn.iter().map(|shared| shift_mark(shared.name.to_owned(), shared.shift));
+    let chart = Intervals { form: Form::Gap, reference: [0.0; 2], marks: marks.collect() }.draw();
+    let row = |Shared { name, scores, shift }: &Shared<'_>| {
+        let [before, after] = scores.map(|score| measured(Form::Rate, Some(score)));
+        vec![(*name).to_owned(), before, after, signed(Form::Gap, *shift)]
+    };
+    let rule = |Change { path, from, to }: &Change| {
+        vec![path.to_string(), from.as_ref().map(Node::plain).unwrap_or_default(), to.plain()]
+    };
+    let body = html! {
+        ul.findings { @for finding in &findings { li { (finding) } } }
+        @if !changes.is_empty() { (table(&with_rows(&["what differs", "before", "now"], changes.iter().map(rule)))) }
+        (figure(
+            &format!("The change in {}'s score since the earlier run", now.sides[0]),
+            &(shift_caption(&now.sides) + left_out),
+            chart,
+            &with_rows(&["variant", "before", "now", "change in 100"], shared.iter().map(row)),
+        ))
+    };
+    Ok((findings, Section::new("What has changed", body)))
+}
+
+fn check_alike(now: &Results, before: &Results) -> Result<(), Problem> {
+    let refuse = |results: &Results, why: String| {
+        Err(Problem::new(format!("{} {why}", results.folder.join(MANIFEST_FILE).display()))
+            .help("--against needs two folders of `run`, with the same system and the same sides"))
+    };
+    match [now, before].into_iter().find(|results| results.command() != "run") {
+        Some(other) => refuse(other, format!("is of `{}`", other.command())),
+        None if (before.study.system.name, &before.sides)
+            != (now.study.system.name, &now.sides) =>
+        {
+            refuse(
+                before,
+                format!("is of {} between {}", before.study.system.name, listed(&before.sides)),
+            )
+        }
+        None => Ok(()),
+    }
+}
+
+/// Battles by the first side's half-points before, and then by those now.
+type Pairs = [[u64; 3]; 3];
+
+fn paired<'a>(name: &'a str, pairs: &Pairs, confidence: Confidence) -> Option<Shared<'a>> {
+    let cells =
+        || (0..3).flat_map(|before| (0..3).map(move |now| ([before, now], pairs[before][now])));
+    let [before, now] = [0, 1].map(|run| {
+        let mut score = Rate::default();
+        cells().for_each(|(points, battles)| score.record(points[run] as u64, 2, battles));
+        score.estimate(Confidence::single())
+    });
+    let differences =
+        cells().map(|([before, now], battles)| ((now as f64 - before as f64) / 2.0, battles));
+    Some(Shared { name, scores: [before?, now?], shift: paired_change(differences, confidence)? })
+}
+
+/// For each variant, over the battles that both runs have.
+fn battle_by_battle(now: &Results, before: &Results) -> Result<HashMap<String, Pairs>, Problem> {
+    let half_points =
+        |results: &Results| {
+            let mut by_variant: HashMap<String, Vec<u8>> = HashMap::new();
+            results.scan(
+                BATTLES_FILE,
+                Columns { words: "variant,winner", numbers: "battle" },
+                |_| true,
+                |line| {
+                    let winner = results.sides.iter().position(|side| side == line.text("winner"));
+                    by_variant
+                        .entry(line.text("variant").to_owned())
+                        .or_default()
+                        .push(winner.map_or(1, |side| [2, 0][side]));
+                },
+            )?;
+            let is_whole = |name: &String| {
+                by_variant
+                    .get(name)
+                    .is_some_and(|battles| battles.len() as u64 == results.study.battles)
+            };
+            match results.study.variants.iter().find(|variant| !is_whole(&variant.name)) {
+                Some(variant) => Err(results
+                    .damaged(BATTLES_FILE, format!("it lacks battles of \"{}\"", variant.name))),
+                None => Ok(by_variant),
+            }
+        };
+    let earlier = half_points(before)?;
+    let counted = half_points(now)?.into_iter().filter_map(|(name, own)| {
+        let mut counts = Pairs::default();
+        own.iter()
+            .zip(earlier.get(&name)?)
+            .for_each(|(&own, &earlier)| counts[usize::from(earlier)][usize::from(own)] += 1);
+        Some((name, counts))
+    });
+    Ok(counted.collect())
+}
+
+fn what_differs(changes: &[Change]) -> String {
+    match changes {
+        [] => "The two baselines have the same rules, scenario and players.".to_owned(),
+        _ => format!("In the baseline, the later run sets {}.", prose::changes(changes)),
+    }
+}
+
+/// A variant's change cannot be put down to the baseline's if its own rules changed too.
+fn variants_that_differ(now: &Results, before: &Results) -> String {
+    const MOST_NAMED: usize = 5;
+
+    let sets = |results: &Results, variant| {
+        results
+            .study
+            .changes(variant)
+            .into_iter()
+            .map(|change| (change.path, change.to))
+            .collect::<Vec<_>>()
+    };
+    let earlier: HashMap<_, _> = before
+        .study
+        .variants
+        .iter()
+        .enumerate()
+        .map(|(position, variant)| (&variant.name, position))
+        .collect();
+    let (mut altered, mut shared) = (Vec::new(), 0);
+    for (position, variant) in now.study.variants.iter().enumerate() {
+        let Some(&old) = earlier.get(&variant.name) else { continue };
+        shared += 1;
+        if sets(now, position) != sets(before, old) {
+            altered.push(format!("“{}”", variant.name));
+        }
+    }
+    let mut sentences = Vec::new();
+    if !altered.is_empty() {
+        let those = if altered.len() > MOST_NAMED {
+            counted(altered.len(), "variant")
+        } else {
+            listed(&altered)
+        };
+        sentences.push(format!(
+            "The changes that a variant makes to its baseline differ too, for {those}."
+        ));
+    }
+    match now.study.variants.len() + earlier.len() - 2 * shared {
+        0 => {}
+        alone => sentences.push(format!(
+            "Left out, as only one of the runs has them: {}.",
+            counted(alone, "variant")
+        )),
+    }
+    sentences.join(" ")
+}
+
+fn balance(now: &Results, Shared { scores, shift, .. }: &Shared<'_>) -> String {
+    let moved = match scores.map(|score| percent(score.value)) {
+        [before, after] if before == after => {
+            format!("The score of {} stays at {after}", now.sides[0])
+        }
+        [before, after] => format!("The score of {} goes from {before} to {after}", now.sides[0]),
+    };
+    match shift.rules_out(0.0) {
+        true => format!(
+            "{moved}: a real change of {:+.1} in 100 (very likely {}).",
+            100.0 * shift.value,
+            range(*shift)
+        ),
+        false => format!(
+            "{moved}: no clear change, and none larger than {} in 100.",
+            bound(shift.high.max(-shift.low), f64::ceil)
+        ),
+    }
+}
+
+/// The baseline's that have surely moved, by the largest shares of themselves.
+fn other_measures(now: &Results, before: &Results) -> Result<String, Problem> {
+    let read =
+        |results: &Results| results.csv_of("measures.csv", MEASURES, |variant| variant == BASELINE);
+    let (files, outline) = ([read(before)?, read(now)?], now.study.compile(0).outline());
+    let confidence = Confidence::jointly(Measure::all(&outline).count());
+    let moved = |measure: Measure| {
+        let name = measure.name(&outline);
+        let [old, new] =
+            files.each_ref().map(|file| file.with(&[("measure", &name)]).first()?.value());
+        let (old, new) = (old?, new?);
+        let [from, to] = [old, new].map(|estimate| plain_figure(measure.form(), estimate.value));
+        let is_news = !name.contains("win_rate") && !name.starts_with("score") && from != to;
+        let share = (new.value - old.value).abs() / (new.value.abs() + old.value.abs());
+        (is_news && new.minus(old).widened(confidence).rules_out(0.0))
+            .then(|| (share, format!("{name} goes from {from} to {to}")))
+    };
+    let mut moved: Vec<_> = Measure::all(&outline).filter_map(moved).collect();
+    moved.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let told: Vec<_> = moved.into_iter().take(MOST_MEASURES).map(|(_, told)| told).collect();
+    Ok(if told.is_empty() { String::new() } else { format!("Also, {}.", told.join("; ")) })
+}

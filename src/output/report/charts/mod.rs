@@ -1,0 +1,52 @@
+//! Charts whose words are HTML and whose marks are placed by percentages. A chart drawn as one
+//! picture shrinks its labels to nothing on a phone and cannot wrap a long name; these reflow, and
+//! take their colours from the page.
+
+mod axis;
+mod heat;
+mod lines;
+mod rows;
+
+pub use heat::{Cell, Heat};
+pub use lines::{Lines, Series};
+pub use rows::{Bar, Intervals, Key, Mark, stacked};
+
+use maud::{Markup, html};
+
+use crate::output::cells::Row;
+
+/// A chart, with what it shows above it and its numbers a click away. Nothing if the chart is
+/// empty.
+pub fn figure(title: &str, caption: &str, chart: Markup, numbers: &[Row]) -> Markup {
+    html! {
+        @if !chart.0.is_empty() {
+            figure {
+                figcaption { h3 { (title) } @if !caption.is_empty() { p.note { (caption) } } }
+                div.chart { (chart) }
+                details.numbers { summary { "The numbers" } (table(numbers)) }
+            }
+        }
+    }
+}
+
+/// The first row is the headings.
+pub fn table(rows: &[Row]) -> Markup {
+    html! {
+        @if let Some((headings, rows)) = rows.split_first() {
+            div.table { table {
+                thead { tr { @for heading in headings { th { (heading) } } } }
+                tbody { @for row in rows { tr { @for cell in row { td { (cell) } } } } }
+            } }
+        }
+    }
+}
+
+/// Headings and rows, for [`table`].
+pub fn with_rows(headings: &[&str], rows: impl IntoIterator<Item = Row>) -> Vec<Row> {
+    [headings.iter().map(|&heading| heading.to_owned()).collect()].into_iter().chain(rows).collect()
+}
+
+/// The class that gives a side its colour.
+pub fn side_colour(side: usize) -> &'static str {
+    if side == 0 { "first" } else { "second" }
+}

@@ -1,0 +1,333 @@
+//! How a variant's battles went: their length and endings, morale, attrition and command points.
+
+use maud::{Markup, html};
+
+use super::charts::{Bar, Key, Lines, Series, figure, side_colour, stacked, table, with_rows};
+use super::sources::{Columns, Csv, Line, MEASURES, Results};
+use crate::batch::{Form, Measure, Quantity};
+use crate::engine::{DRAW, Outline, Side};
+use crate::input::Problem;
+use crate::lists::distinct;
+use crate::output::prose::{measured, percent, words};
+use crate::stats::Estimate;
+use crate::words::counted;
+
+/// A point of a curve with less than this share of the busiest one's tests is too thin to draw.
+const THIN: f64 = 0.005;
+/// A longer battle has its turns put together.
+const MOST_ROWS: usize = 12;
+
+struct Files {
+    endings: Csv,
+    attrition: Csv,
+    curves: Csv,
+    ledger: Csv,
+    measures: Csv,
+}
+
+/// One variant's part of the files.
+struct Course<'a> {
+    files: &'a Files,
+    outline: &'a Outline,
+    variant: &'a str,
+}
+
+/// For each of the `variants`, of which the first is open.
+pub fn course(results: &Results, variants: &[&str]) -> Result<Markup, Problem> {
+    let outline = results.study.compile(0).outline();
+    let last = results.study.variants.last().map_or("", |variant| &variant.name);
+    let read = |name, words, numbers| {
+        results.csv_of(name, Columns { words, numbers }, |variant| {
+            variant == last || variants.contains(&variant)
+        })
+    };
+    let files = Files {
+        endings: read("endings.csv", "variant,winner,reason", "battles,share,example_battle")?,
+        attrition: read(
+            "attrition.csv",
+            "variant,side",
+            "turn,battles_running,ever_failed,routed,destroyed,withdrawn",
+        )?,
+        curves: read(
+            "morale_curves.csv",
+            "variant,side,by",
+            "value,tests,failures,failure_rate,failure_rate_low,failure_rate_high",
+        )?,
+        ledger: read(outline.vocabulary.ledger, "variant,side,brigade,item", "turn,per_battle")?,
+        measures: read("measures.csv", MEASURES.words, MEASURES.numbers)?,
+    };
+    // A file that has been cut short lacks the last variant.
+    files.endings.require(&[("variant", last)])?;
+    for file in [&files.attrition, &files.ledger] {
+        file.require(&[("variant", last), ("side", &outline.sides[1])])?;
+    }
+    let failures = Measure::Of(Side::Second, Quantity::MoraleFailureRate).name(&outline);
+    if files
+        .measures
+        .require(&[("variant", last), ("measure", &failures)])?
+        .figure("value")
+        .is_some()
+    {
+        files.curves.require(&[("variant", last), ("side", &outline.sides[1])])?;
+    }
+    Ok(html! {
+        @for (position, variant) in variants.iter().enumerate() {
+            @let course = Course { files: &files, outline: &outline, variant };
+            details.variant open[position == 0] {
+                summary { (variant) }
+                div.pair { (course.endings()) (course.length()) }
+                div.pair { @for by in outline.vocabulary.axes { (course.curve(by.name())) } }
+                div.pair { @for side in Side::BOTH { (course.attrition(side)) } }
+                div.pair { @for by in ["turn", "brigade"] { @for side in Side::BOTH { (course.ledger(side, by)) } } }
+                details.numbers { summary { "Every measure" } (course.measures()) }
+            }
+        }
+    })
+}
+
+impl<'a> Course<'a> {
+    fn of(&self, file: &'a Csv, side: Side) -> Vec<Line<'a>> {
+        file.with(&[("variant", self.variant), ("side", &self.outline.sides[side])])
+    }
+
+    fn endings(&self) -> Markup {
+        let (lines, sides) =
+            (self.files.endings.with(&[("variant", self.variant)]), &self.outline.sides);
+        let winners = [(sides[0].as_str(), "first"), (DRAW, "neither"), (&sides[1], "second")];
+        let keys =
+            winners.map(|(name, colour)| Key { name: name.to_owned(), colour: colour.to_owned() });
+        let bar = |reason: &str| {
+            let share = |(winner, _)| {
+                lines
+                    .iter()
+                    .filter(|line| line.text("reason") == reason && line.text("winner") == winner)
+                    .map(|line| line.number("share"))
+                    .sum::<f64>()
+            };
+            let parts = winners.map(share);
+            Bar {
+                label: reason.to_owned(),
+                told: percent(parts.iter().sum()),
+                parts: parts.into(),
+                whiskers: Vec::new(),
+            }
+        };
+        let bars: Vec<_> =
+            distinct(lines.iter().map(|line| line.text("reason"))).into_iter().map(bar).collect();
+        let row = |line: &Line<'_>| {
+            let [winner, reason, example] =
+                ["winner", "reason", "example_battle"].map(|heading| line.text(heading).to_owned());
+            vec![winner, reason, percent(line.number("share")), example]
+        };
+        let numbers =
+            with_rows(&["winner", "ending", "share", "first such battle"], lines.iter().map(row));
+        figure(
+            "How battles end",
+            "Shares of all battles, by the winner.",
+            stacked(&keys, &bars, Form::Rate),
+            &numbers,
+        )
+    }
+
+    fn length(&self) -> Markup {
+        let lines = self.of(&self.files.attrition, Side::First);
+        let battles = lines.first().map_or(1.0, |line| line.number("battles_running").max(1.0));
+        let points: Vec<_> = lines
+            .iter()
+            .map(|line| {
+                (line.number("turn"), Estimate::exact(line.number("battles_running") / battles))
+            })
+            .collect();
+        let numbers = with_rows(
+            &["turn", "still being fought"],
+            points.iter().map(|(turn, share)| vec![turn.to_string(), percent(share.value)]),
+        );
+        let series = vec![Series {
+            name: String::new(),
+            style: "ink".to_owned(),
+            points,
+            counts: Vec::new(),
+        }];
+        let chart =
+            Lines { across: "turn", finest: 1.0, form: Form::Rate, base: 0.0, series }.draw();
+        figure("How long they last", "The share of battles that reach each turn.", chart, &numbers)
+    }
+
+    fn curve(&self, by: &str) -> Markup {
+        let lines = Side::BOTH.map(|side| {
+            self.files.curves.with(&[
+                ("variant", self.variant),
+                ("side", &self.outline.sides[side]),
+                ("by", by),
+            ])
+        });
+        let busiest = lines.iter().flatten().map(|line| line.number("tests")).fold(0.0, f64::max);
+        let series = |side: Side| {
+            let solid = lines[side].iter().filter(|line| line.number("tests") >= THIN * busiest);
+            let (points, counts) = solid
+                .filter_map(|line| {
+                    Some((
+                        (line.number("value"), line.estimate("failure_rate")?),
+                        line.number("tests"),
+                    ))
+                })
+                .unzip();
+            Series {
+                name: self.outline.sides[side].clone(),
+                style: side_colour(side.into()).to_owned(),
+                points,
+                counts,
+            }
+        };
+        let chart = Lines {
+            across: by,
+            finest: 1.0,
+            form: Form::Rate,
+            base: 0.0,
+            series: Side::BOTH.map(series).into(),
+        }
+        .draw();
+        let row = |line: &Line<'_>| {
+            let start = ["side", "value", "tests"].map(|heading| line.text(heading).to_owned());
+            [&start[..], &[measured(Form::Rate, line.estimate("failure_rate"))]].concat()
+        };
+        let caption = format!(
+            "The band is the likely range. The tallest bar underneath is {}.",
+            counted(busiest, "test")
+        );
+        figure(
+            &format!("Morale tests failed, by {by}"),
+            &caption,
+            chart,
+            &with_rows(&["side", by, "tests", "failed"], lines.iter().flatten().map(row)),
+        )
+    }
+
+    fn attrition(&self, side: Side) -> Markup {
+        const FATES: [(&str, &str, &str); 4] = [
+            ("ever_failed", "have failed a test", "c2"),
+            ("routed", "routed", "c0"),
+            ("destroyed", "destroyed", "ink"),
+            ("withdrawn", "withdrawn", "c6"),
+        ];
+
+        let lines = self.of(&self.files.attrition, side);
+        let series = FATES
+            .iter()
+            .filter(|(heading, ..)| lines.iter().any(|line| line.number(heading) > 0.0))
+            .map(|&(heading, name, style)| {
+                let points = lines
+                    .iter()
+                    .map(|line| (line.number("turn"), Estimate::exact(line.number(heading))))
+                    .collect();
+                Series {
+                    name: name.to_owned(),
+                    style: style.to_owned(),
+                    points,
+                    counts: Vec::new(),
+                }
+            });
+        let chart = Lines {
+            across: "turn",
+            finest: 1.0,
+            form: Form::Rate,
+            base: 0.0,
+            series: series.collect(),
+        }
+        .draw();
+        let row = |line: &Line<'_>| {
+            [line.text("turn").to_owned()]
+                .into_iter()
+                .chain(FATES.map(|(heading, ..)| percent(line.number(heading))))
+                .collect()
+        };
+        let headings: Vec<_> = ["turn"].into_iter().chain(FATES.map(|(_, name, _)| name)).collect();
+        figure(
+            &format!("Attrition of {}", self.outline.sides[side]),
+            "Shares of its units, by the end of each turn.",
+            chart,
+            &with_rows(&headings, lines.iter().map(row)),
+        )
+    }
+
+    /// `by` is a column of the ledger.
+    fn ledger(&self, side: Side, by: &str) -> Markup {
+        let lines = self.of(&self.files.ledger, side);
+        let keys = spending_keys(self.outline);
+        let groups = distinct(lines.iter().map(|line| line.text(by)));
+        let together = if by == "turn" { groups.len().div_ceil(MOST_ROWS).max(1) } else { 1 };
+        let bar = |group: &[&str]| {
+            let own: Vec<_> = lines.iter().filter(|line| group.contains(&line.text(by))).collect();
+            let total = |item: &str| {
+                own.iter()
+                    .filter(|line| line.text("item") == item)
+                    .map(|line| line.number("per_battle"))
+                    .sum::<f64>()
+                    + 0.0
+            };
+            let (parts, received): (Vec<_>, _) = (
+                keys.iter().map(|(item, _)| total(item)).collect(),
+                total("received") + total("opening"),
+            );
+            let label = match group {
+                [first, .., last] => format!("turns {first} to {last}"),
+                _ if by == "turn" => format!("turn {}", group[0]),
+                _ => group[0].to_owned(),
+            };
+            (received + parts.iter().sum::<f64>() > 0.0).then(|| Bar {
+                label,
+                parts,
+                whiskers: Vec::new(),
+                told: format!("{received:.1} came in"),
+            })
+        };
+        let bars: Vec<_> = groups.chunks(together).filter_map(bar).collect();
+        let keys: Vec<_> = keys.into_iter().map(|(_, key)| key).collect();
+        let title = format!("Where {}'s points went, by {by}", self.outline.sides[side]);
+        figure(
+            &title,
+            "Points in an average battle.",
+            stacked(&keys, &bars, Form::Mean),
+            &spending_numbers(by, &keys, &bars),
+        )
+    }
+
+    fn measures(&self) -> Markup {
+        let row = |line: Line<'_>| {
+            let form =
+                Measure::find(line.text("measure"), self.outline).map_or(Form::Mean, Measure::form);
+            vec![line.text("measure").to_owned(), measured(form, line.value())]
+        };
+        table(&with_rows(
+            &["measure", "value"],
+            self.files.measures.with(&[("variant", self.variant)]).into_iter().map(row),
+        ))
+    }
+}
+
+/// Each item of the ledger that points go to.
+pub fn spending_keys(outline: &Outline) -> Vec<(&'static str, Key)> {
+    let purchases = outline
+        .vocabulary
+        .purchases
+        .iter()
+        .enumerate()
+        .map(|(position, &item)| (item, format!("c{}", position % 8)));
+    let items =
+        purchases.chain([("forfeited", "ink".to_owned()), ("unspent", "neither".to_owned())]);
+    items.map(|(item, colour)| (item, Key { name: words(item), colour })).collect()
+}
+
+pub fn spending_numbers(first: &str, keys: &[Key], bars: &[Bar]) -> Vec<Vec<String>> {
+    let headings: Vec<_> =
+        [first].into_iter().chain(keys.iter().map(|key| key.name.as_str())).collect();
+    with_rows(
+        &headings,
+        bars.iter().map(|bar| {
+            [bar.label.clone()]
+                .into_iter()
+                .chain(bar.parts.iter().map(|part| format!("{part:.2}")))
+                .collect()
+        }),
+    )
+}

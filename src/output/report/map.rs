@@ -1,0 +1,139 @@
+//! The table as it is set up. Its marks carry numbers and letters, and a key beside it the names,
+//! so that no label can cover another.
+
+use maud::{Markup, html};
+
+use super::charts::side_colour;
+use crate::engine::{Cue, Shape, Spot};
+use crate::lists::distinct;
+
+/// A unit's mark, as a share of the table's longer edge.
+const MARK: f64 = 1.0 / 64.0;
+/// The tints that kinds of terrain take in turn.
+const TINTS: usize = 6;
+
+fn letter(position: usize) -> String {
+    let letter = char::from(b'A' + (position % 26) as u8);
+    if position < 26 { letter.to_string() } else { format!("{letter}{}", position / 26) }
+}
+
+/// Terrain and objectives, each with its letter.
+fn features(cues: &[Cue]) -> impl Iterator<Item = (String, &Cue)> {
+    let features =
+        cues.iter().filter(|cue| matches!(cue, Cue::Terrain { .. } | Cue::Objective { .. }));
+    features.enumerate().map(|(position, cue)| (letter(position), cue))
+}
+
+fn tint(cues: &[Cue], kind: &str) -> String {
+    let kinds = distinct(cues.iter().filter_map(|cue| match cue {
+        Cue::Terrain { kind, .. } => Some(kind),
+        _ => None,
+    }));
+    match kind {
+        "woods" | "hill" | "road" | "wall" | "town" => kind.to_owned(),
+        _ => format!("c{}", kinds.iter().position(|own| *own == kind).unwrap_or(0) % TINTS),
+    }
+}
+
+/// Two units from side to side, about the origin.
+fn outline(shape: Shape) -> &'static str {
+    match shape {
+        Shape::Foot => "M-1,-.75h2v1.5h-2z",
+        Shape::Horse => "M-1.2,0L-.6,-.95H.6L1.2,0L.6,.95H-.6z",
+        Shape::Gun => "M-.95,0a.95,.95 0 1 0 1.9,0a.95,.95 0 1 0 -1.9,0",
+    }
+}
+
+pub fn map(cues: &[Cue]) -> Markup {
+    let size = cues.iter().find_map(|cue| match *cue {
+        Cue::Table { width, depth } => Some((width, depth)),
+        _ => None,
+    });
+    let Some((width, depth)) = size else { return html! {} };
+    let mark = (width.max(depth) * MARK * 100.0).round() / 100.0;
+    let at = |[x, y]: Spot| format!("translate({x:.2}px,{:.2}px) scale({mark})", depth - y);
+    let frame =
+        format!("{} {} {} {}", -mark * 1.5, -mark * 1.5, width + 3.0 * mark, depth + 3.0 * mark);
+    html! {
+        svg.map viewBox=(frame) data-depth=(depth) data-mark=(mark) role="img" aria-label="The table, with north at the top" {
+            rect.ground width=(width) height=(depth) {}
+            @for (_, cue) in features(cues) {
+                @if let Cue::Terrain { kind, from, to, .. } = cue {
+                    rect.terrain.(tint(cues, kind)) x=(from[0]) y=(depth - to[1]) width=(to[0] - from[0]) height=(to[1] - from[1]) {}
+                } @else if let Cue::Objective { name, at, radius, owner, .. } = cue {
+                    circle.objective.(owner.map_or("nobody", side_colour)) data-name=(name) cx=(at[0]) cy=(depth - at[1]) r=(radius) {}
+                }
+            }
+            @for (letter, cue) in features(cues) {
+                @let spot = match *cue {
+                    // A unit that stands on a thin feature would hide a letter inside it.
+                    Cue::Terrain { from, to, .. } if to[1] - from[1] < 2.0 * mark => [from[0] - 0.6 * mark, (from[1] + to[1]) / 2.0],
+                    Cue::Terrain { from, to, .. } => [from[0] + 0.6 * mark, to[1] - 0.75 * mark],
+                    Cue::Objective { at, radius, .. } => [at[0], at[1] - radius + 0.8 * mark],
+                    _ => [0.0; 2],
+                };
+                g.letter style={ "transform:" (at(spot)) } { text { (letter) } }
+            }
+            g.traces {}
+            @for cue in cues {
+                @if let Cue::Unit { unit, side, name, shape, at: spot, is_late, .. } = cue {
+                    g.unit.mark.late[*is_late].(side_colour(*side)) data-unit=(unit) style={ "transform:" (at(*spot)) } {
+                        title { (name) }
+                        path d=(outline(*shape)) {}
+                        text { (unit + 1) }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// What the letters and the shapes mean.
+pub fn key(cues: &[Cue]) -> Markup {
+    html! {
+        ul.legend {
+            @for (shape, name) in [(Shape::Foot, "foot"), (Shape::Horse, "horse"), (Shape::Gun, "guns")] {
+                @if cues.iter().any(|cue| matches!(cue, Cue::Unit { shape: own, .. } if *own == shape)) {
+                    li { svg.shape viewBox="-1.3 -1.3 2.6 2.6" { path d=(outline(shape)) {} } (name) }
+                }
+            }
+            @for (letter, cue) in features(cues) {
+                @if let Cue::Terrain { name, kind, .. } = cue {
+                    li { i.swatch.(tint(cues, kind)) {} span { b { (letter) } " " (name) " (" (kind) ")" } }
+                } @else if let Cue::Objective { name, value, .. } = cue {
+                    li { i.ring {} span { b { (letter) } " " (name) " (objective, " (value) " points)" } }
+                }
+            }
+        }
+    }
+}
+
+pub fn set_up(cues: &[Cue], sides: &[String; 2]) -> Markup {
+    let units = |own: usize| {
+        cues.iter().filter_map(move |cue| match cue {
+            Cue::Unit { unit, side, name, group, is_late, .. } if *side == own => {
+                Some((group, unit + 1, name, *is_late))
+            }
+            _ => None,
+        })
+    };
+    html! {
+        figure { div.chart { (map(cues)) (key(cues)) } }
+        div.pair {
+            @for (side, name) in sides.iter().enumerate() {
+                div {
+                    h3 { i.swatch.(side_colour(side)) {} (name) }
+                    @for group in distinct(units(side).map(|(group, ..)| group)) {
+                        p.roster {
+                            em { (group) ": " }
+                            @for (position, (_, number, name, is_late)) in units(side).filter(|unit| unit.0 == group).enumerate() {
+                                @if position > 0 { ", " }
+                                b { (number) } "\u{a0}" (name) @if is_late { " (arrives later)" }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! `report.html`: one page that needs no network. It is made from a results folder alone, even
+//! straight after a run, so its figures cannot differ from the files'.
+
+mod against;
+mod charts;
+mod compare;
+mod course;
+mod map;
+mod page;
+mod play_sheet;
+mod player;
+mod run;
+mod sensitivity;
+mod sources;
+mod story;
+mod sweep;
+mod tune;
+
+pub use page::MARK;
+pub use player::Film;
+pub use story::{Amendment, Example, Finding, STORY_FILE, Story};
+
+use std::path::Path;
+
+use maud::{Markup, html};
+
+use self::page::Section;
+use self::sources::Results;
+use super::prose::paragraph;
+use super::tune::TUNED;
+use crate::input::Problem;
+use crate::study::MANIFEST_FILE;
+
+pub const REPORT_FILE: &str = "report.html";
+
+pub struct Report {
+    pub page: String,
+    /// What changed since the results that it was set against, if any.
+    pub changes: String,
+}
+
+/// `earlier` is another folder, to say what has changed since.
+pub fn build(folder: &Path, earlier: Option<&Path>) -> Result<Report, Problem> {
+    let results = Results::open(folder)?;
+    let Results { study, story, .. } = &results;
+    let (evidence, in_force) = match results.command() {
+        "run" => (run::sections(&results)?, 0),
+        "compare" => (compare::sections(&results)?, 0),
+        "sensitivity" => (sensitivity::sections(&results)?, 0),
+        _ => (
+            tune::sections(&results)?,
+            study
+                .find_variant(TUNED)
+                .map_err(|problem| results.damaged(MANIFEST_FILE, problem.message()))?,
+        ),
+    };
+    let against =
+        earlier.map(|earlier| against::compare(&results, &Results::open(earlier)?)).transpose()?;
+    let (changes, since) = against.unzip();
+
+    let mut sections = vec![Section::new("Findings", findings(&story.findings))];
+    sections.extend(since);
+    sections.push(Section::new("The set-up", map::set_up(&story.set_up, &results.sides)));
+    sections.extend(evidence);
+    sections
+        .push(Section::new("Battles to watch", player::examples(&story.examples, &results.sides)));
+    sections.push(Section::new("The rules in force", play_sheet::play_sheet(study, in_force)));
+    sections.push(Section::new("To repeat this", repeat(&results)));
+
+    let about = format!(
+        "{} Seed {}. {}: {}.",
+        story.played, study.seed, study.system.name, study.system.credit
+    );
+    let page = page::page(study.title.as_ref().unwrap_or(&study.name), &about, &sections);
+    Ok(Report {
+        page,
+        changes: changes.iter().flatten().map(|change| paragraph(0, change)).collect(),
+    })
+}
+
+/// A page with one battle on it.
+pub fn replay_page(title: &str, about: &str, film: &Film, sides: &[String; 2]) -> String {
+    page::page(title, about, &[Section::new("The battle", player::player(film, sides))])
+}
+
+fn findings(findings: &[Finding]) -> Markup {
+    let (warnings, plain): (Vec<_>, Vec<_>) =
+        findings.iter().partition(|finding| finding.is_warning);
+    html! {
+        // The first is the answer, even if it is a warning.
+        @if let Some(first) = findings.first() { p.lead.warning[first.is_warning] { (first.text) } }
+        @for (others, class) in [(plain, "plain"), (warnings, "warnings")] {
+            ul.findings.(class) {
+                @for finding in others.iter().filter(|other| !std::ptr::eq(**other, &findings[0])) {
+                    li.warning[finding.is_warning] { (finding.text) }
+                }
+            }
+        }
+        p.note {
+            "A score is the share of battles won, counting a draw as half. Dice could have fallen "
+            "otherwise, so each figure has a range: “very likely” means 19 times in 20."
+        }
+    }
+}
+
+fn repeat(results: &Results) -> Markup {
+    let log = if results.has(super::folder::BATTLES_FILE) { " --battles-csv" } else { "" };
+    let (what, command) = match results.command() {
+        "tune" => ("plays the tuned game on the same dice", "run tuned.toml".to_owned()),
+        command => ("plays the same battles again", format!("{command} .{log}")),
+    };
+    html! {
+        p { "In the folder of these results, with sandtable " (results.version()) ", this " (what) ":" }
+        pre { "sandtable " (command) " --out again" }
+        p.note {
+            "The folder's CSV files hold every figure, and its manifest.json the whole study."
+        }
+    }
+}

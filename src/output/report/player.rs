@@ -1,0 +1,90 @@
+//! A battle to step through on its map. `player.js` works the controls.
+
+use maud::{Markup, PreEscaped, html};
+use serde::{Deserialize, Serialize};
+
+use super::Example;
+use super::map::{key, map};
+use crate::engine::{Cue, LogEntry};
+
+/// A battle, cut into steps. The first is the set-up.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Film(Vec<Step>);
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+struct Step {
+    log: String,
+    cues: Vec<Cue>,
+}
+
+impl Film {
+    pub fn new(log: &[LogEntry]) -> Self {
+        let (mut steps, mut has_just_turned) = (vec![Step::default()], false);
+        for LogEntry { text, cues, .. } in log {
+            // A turn's first card is shown with the turn's beginning.
+            let begins = match cues.first() {
+                Some(Cue::Turn { .. }) => {
+                    has_just_turned = true;
+                    true
+                }
+                Some(Cue::Step) => !std::mem::take(&mut has_just_turned),
+                _ => false,
+            };
+            if begins {
+                steps.push(Step::default());
+            }
+            let step = steps.last_mut().expect("there is a first");
+            step.log
+                .extend(text.lines().filter(|line| !line.is_empty()).flat_map(|line| [line, "\n"]));
+            step.cues.extend(cues.iter().filter(|cue| **cue != Cue::Step).cloned());
+        }
+        Self(steps)
+    }
+
+    pub fn set_up(&self) -> &[Cue] {
+        self.0.first().map_or(&[], |step| &step.cues)
+    }
+}
+
+pub fn player(film: &Film, sides: &[String; 2]) -> Markup {
+    let data = serde_json::json!({ "sides": sides, "steps": film });
+    // With no `<` in it, no name can end the script.
+    let data = data.to_string().replace('<', "\\u003c");
+    html! {
+        div.player tabindex="0" {
+            div.stage {
+                p.status aria-live="polite" {}
+                div.chart { (map(film.set_up())) }
+                div.controls {
+                    button.back type="button" { "Back" }
+                    button.play type="button" { "Play" }
+                    button.next type="button" { "Next" }
+                    input type="range" min="0" max=(film.0.len().saturating_sub(1)) value="0" aria-label="Step";
+                }
+                p.note.keys { "Keys: left and right arrows, space, Home and End." }
+                noscript { p.note { "The battle can be played only where scripts can run." } }
+                ul.legend {
+                    @for (style, name) in [("march", "move"), ("charge", "charge"), ("fall_back", "fall-back"), ("hit", "volley that hit"), ("miss", "miss")] {
+                        li { i.stroke.(style) {} (name) }
+                    }
+                }
+            }
+            div.log {}
+            div.sheets {}
+            div.map-key { (key(film.set_up())) }
+            script type="application/json" { (PreEscaped(data)) }
+        }
+    }
+}
+
+pub fn examples(examples: &[Example], sides: &[String; 2]) -> Markup {
+    html! {
+        @for (position, Example { title, battle, about, film }) in examples.iter().enumerate() {
+            details.example open[position == 0] data-battle=(battle) {
+                summary { (title) ": battle " (battle) }
+                p.note { (about) }
+                (player(film, sides))
+            }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The evidence of a `tune`: the rules before and after, and each finalist against each goal.
+
+use maud::{Markup, html};
+
+use super::charts::{Intervals, Mark, figure, table, with_rows};
+use super::page::Section;
+use super::sources::{Columns, Line, Results};
+use crate::analysis::Judgement;
+use crate::input::Problem;
+use crate::output::prose::{self, measured};
+use crate::output::tune::wanted;
+use crate::study::{Expectation, Study, Variant};
+
+pub fn sections(results: &Results) -> Result<Vec<Section>, Problem> {
+    let Results { study, story, .. } = results;
+    let judged = results.csv(
+        "goals.csv",
+        Columns { words: "variant,measure,judgement", numbers: "battles,value,low,high" },
+    )?;
+    let by_variant =
+        study.variants.iter().map(|variant| match judged.with(&[("variant", &variant.name)]) {
+            lines if lines.len() == study.brief.goals.len() => Ok(lines),
+            _ => Err(judged.damaged(format!("it lacks the rows of \"{}\"", variant.name))),
+        });
+    let by_variant = by_variant.collect::<Result<Vec<_>, _>>()?;
+    let amendments = html! {
+        @for amendment in &story.amendments {
+            h3 { (amendment.title) }
+            @if let Some(meaning) = &amendment.meaning { p.note { (meaning) } }
+            (table(&amendment.table))
+        }
+    };
+    let goals = html! {
+        p.note { "The shaded band is what was wanted. A solid dot is surely inside it. None of these battles was used in the search." }
+        @for (position, each) in study.brief.goals.iter().enumerate() {
+            (goal(each, &by_variant.iter().map(|lines| lines[position]).collect::<Vec<_>>()))
+        }
+    };
+    Ok(vec![
+        Section::new("Before and after", amendments),
+        Section::new("The goals", goals),
+        Section::new("The finalists", finalists(study)),
+    ])
+}
+
+fn goal(goal: &Expectation, lines: &[Line<'_>]) -> Markup {
+    let form = goal.measure.form();
+    let mark = |line: &Line<'_>| {
+        let colour = (line.text("judgement") == Judgement::Met.to_string()).then_some("ink");
+        Some(Mark {
+            label: line.text("variant").to_owned(),
+            estimate: line.value()?,
+            told: measured(form, line.value()),
+            colour,
+        })
+    };
+    let chart = Intervals {
+        form,
+        reference: [goal.least, goal.most],
+        marks: lines.iter().filter_map(mark).collect(),
+    }
+    .draw();
+    let row = |line: &Line<'_>| {
+        let [variant, battles, judgement] =
+            ["variant", "battles", "judgement"].map(|heading| line.text(heading).to_owned());
+        vec![variant, battles, measured(form, line.value()), judgement]
+    };
+    figure(
+        &format!("{}: {}", goal.name, wanted(goal)),
+        "",
+        chart,
+        &with_rows(&["setting", "battles", "value", "goal"], lines.iter().map(row)),
+    )
+}
+
+fn finalists(study: &Study) -> Markup {
+    // The others have one of these settings, with other players.
+    let own = study
+        .variants
+        .iter()
+        .enumerate()
+        .skip(1)
+        .filter(|(_, variant)| !variant.name.contains(','));
+    let row = |(position, variant): (usize, &Variant)| match &study.changes(position)[..] {
+        [] => vec![variant.name.clone(), "no change".to_owned()],
+        changes => vec![variant.name.clone(), prose::changes(changes)],
+    };
+    table(&with_rows(&["setting", "changes"], own.map(row)))
+}

@@ -1,0 +1,118 @@
+//! The findings and warnings that head a run's report.
+
+use super::findings::{effect, judgement, verdict};
+use super::skill;
+use crate::analysis::{Judgement, Run};
+use crate::batch::{Measure, Verdict};
+use crate::engine::{Flow, Side};
+use crate::output::prose::{bound, percent, words};
+use crate::output::report::Finding;
+use crate::words::{counted, listed};
+
+/// So many variants are told if that is all that made a difference, and otherwise only the first
+/// few.
+const MOST_VARIANTS: usize = 8;
+const FIRST_FEW: usize = 3;
+/// The share of draws beyond which a designer should be warned.
+const MANY_DRAWS: f64 = 0.15;
+
+pub fn summary(run: &Run<'_>) -> Vec<Finding> {
+    let mut findings = vec![Finding::plain(verdict(run))];
+    findings.extend(variants(run).into_iter().map(Finding::plain));
+    findings.extend(run.study.expectations.iter().map(|expectation| Finding {
+        text: judgement(run, expectation),
+        is_warning: run.judge(expectation).1 != Judgement::Met,
+    }));
+    findings.extend(
+        run.by_experts
+            .iter()
+            .flat_map(|experts| skill::sentences(run, experts))
+            .map(Finding::from_printed),
+    );
+    findings.extend(Finding::if_rough(run.baseline().score(Side::First), run.battles()));
+    let warnings = [many_draws, turns_on_a_ruling, never_bought];
+    findings.extend(warnings.into_iter().filter_map(|warning| warning(run)).map(Finding::warning));
+    findings
+}
+
+fn variants(run: &Run<'_>) -> Vec<String> {
+    let shifts = (1..run.variants.len())
+        .filter_map(|variant| Some((&run.variants[variant], run.shift(variant)?)));
+    let (mut real, rest): (Vec<_>, Vec<_>) = shifts.partition(|(_, shift)| shift.rules_out(0.0));
+    real.sort_by(|a, b| b.1.value.abs().total_cmp(&a.1.value.abs()));
+    let (told, untold) =
+        real.split_at(if real.len() > MOST_VARIANTS { FIRST_FEW } else { real.len() });
+    let mut sentences: Vec<_> = told
+        .iter()
+        .map(|(result, shift)| {
+            format!("“{}”: {}", result.variant.name, effect(*shift, run.baseline(), result))
+        })
+        .collect();
+    if !untold.is_empty() {
+        sentences.push(format!(
+            "{} also made a real difference, but a smaller one.",
+            counted(untold.len(), "other variant")
+        ));
+    }
+    if let Some(reach) = rest.iter().map(|(_, shift)| shift.high.max(-shift.low)).reduce(f64::max) {
+        let names: Vec<_> =
+            rest.iter().map(|(result, _)| format!("“{}”", result.variant.name)).collect();
+        let those = if names.len() > 3 { counted(names.len(), "variant") } else { listed(&names) };
+        sentences.push(format!(
+            "{those} made no clear difference: none larger than {} in 100.",
+            bound(reach, f64::ceil)
+        ));
+    }
+    sentences
+}
+
+fn many_draws(run: &Run<'_>) -> Option<String> {
+    let result = run.baseline();
+    let draws = result.tally.battles_with(Verdict(None)) as f64 / run.battles() as f64;
+    let turns = result.estimate(Measure::MEAN_TURNS, result.confidence(1))?.value;
+    (draws > MANY_DRAWS).then(|| format!(
+        "{} of the baseline's battles are drawn, and battles last {turns:.1} turns of {}. The turn limit may come too soon for a decision.",
+        percent(draws), result.outline.turns
+    ))
+}
+
+fn turns_on_a_ruling(run: &Run<'_>) -> Option<String> {
+    let own = run.baseline().favours();
+    let overturns = |&variant: &usize| {
+        let favoured = run.variants[variant].favours();
+        favoured.is_some()
+            && favoured != own
+            && run.helps(variant) == favoured
+            && run.study.changes_only_rulings(variant)
+    };
+    let variant = &run.variants[(1..run.variants.len()).find(overturns)?];
+    Some(format!(
+        "The verdict turns on a ruling, which is our guess where the rules are silent: “{}” changes nothing else, and favours {}.",
+        variant.variant.name,
+        variant.outline.sides[variant.favours()?]
+    ))
+}
+
+fn never_bought(run: &Run<'_>) -> Option<String> {
+    let (result, on_sale) = (run.baseline(), run.study.compile(0).notes().bans);
+    let unused = |side: Side| {
+        let is_unused = |&purchase: &usize| {
+            result.tally.ledger.side_total(&result.outline, side, Flow::Spent(purchase)) == 0
+                && result.tally.sides[side].gains[purchase] == 0
+        };
+        let own = on_sale.iter().filter(|ban| ban.side == side).map(|ban| ban.purchase);
+        let names: Vec<_> = own
+            .filter(is_unused)
+            .map(|purchase| words(result.outline.vocabulary.purchases[purchase]))
+            .collect();
+        (!names.is_empty())
+            .then(|| format!("{} never bought {}", result.outline.sides[side], names.join(" or ")))
+    };
+    let unused: Vec<_> = Side::BOTH.into_iter().filter_map(unused).collect();
+    (!unused.is_empty()).then(|| {
+        format!(
+            "In the baseline, {}. These battles say nothing of those prices.",
+            unused.join("; ")
+        )
+    })
+}
