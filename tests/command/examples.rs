@@ -1,0 +1,70 @@
+//! `results/examples` is what this build would write. `results/examples/refresh` writes it again.
+
+use serde_json::Value;
+
+use super::*;
+
+const STALE: &str = "is out of date: run results/examples/refresh";
+
+fn json(path: PathBuf) -> Value {
+    serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
+}
+
+/// Each example's arguments, from the script that writes them.
+fn examples() -> Vec<Vec<String>> {
+    let script = fs::read_to_string(repository("results/examples/refresh")).unwrap();
+    let lines = script.lines().filter_map(|line| line.strip_prefix("example "));
+    lines.map(|line| line.split(' ').map(str::to_owned).collect()).collect()
+}
+
+fn folder(arguments: &[String]) -> PathBuf {
+    repository(&format!("results/examples/{}/{}", arguments[1], arguments[0]))
+}
+
+#[test]
+fn the_first_is_played_again_to_the_byte() {
+    let (desk, arguments) = (Desk::new(), &examples()[0]);
+    desk.ok(&arguments.iter().map(String::as_str).chain(["--out=out"]).collect::<Vec<_>>());
+    for name in desk.names_in("out") {
+        assert!(
+            fs::read_to_string(folder(arguments).join(&name)).unwrap()
+                == desk.read(&format!("out/{name}")),
+            "{name} {STALE}"
+        );
+    }
+}
+
+/// The others take minutes to play. Their figures stand while their studies and the signature of
+/// play do.
+#[test]
+fn each_has_today_s_study_play_columns_and_report() {
+    assert_eq!(examples().len(), 4);
+    for arguments in examples() {
+        let (desk, kept) = (Desk::new(), folder(&arguments));
+        let quick = match arguments[0].as_str() {
+            "tune" => &["--budget=1000", "--skill-check=0"][..],
+            "sensitivity" => &["--only=scenario.turns"],
+            _ => &[],
+        };
+        desk.attempt(
+            &[&[&arguments[0], &arguments[1], "--battles=1", "--out=today"], quick].concat(),
+        );
+        let [old, new] = [kept.join("manifest.json"), desk.path("today/manifest.json")].map(json);
+        for part in ["/signature", "/version", "/seed", "/files", "/study/baseline", "/study/tune"]
+        {
+            assert!(old.pointer(part) == new.pointer(part), "{kept:?}: {part} {STALE}");
+        }
+        for name in desk.names_in("today") {
+            let text = fs::read_to_string(kept.join(&name)).unwrap();
+            assert!(
+                !name.ends_with(".csv")
+                    || text.lines().next() == desk.read(&format!("today/{name}")).lines().next(),
+                "{kept:?}: {name} {STALE}"
+            );
+            desk.write(&format!("copy/{name}"), text);
+        }
+        let page = desk.read("copy/report.html");
+        desk.ok(&["report", "copy"]);
+        assert!(desk.read("copy/report.html") == page, "{kept:?}: the report {STALE}");
+    }
+}
