@@ -14,6 +14,9 @@ fn main() {
         ("bilbos-hill, one thread", "bilbos-hill", 1),
         ("bilbos-hill, all cores", "bilbos-hill", all_cores),
         ("meeting, one thread", "meeting", 1),
+        ("crossroads, one thread", "crossroads", 1),
+        ("two-towns, one thread", "two-towns", 1),
+        ("approaches, one thread", "approaches", 1),
         (
             "firefight, one thread",
             concat!(env!("CARGO_MANIFEST_DIR"), "/tests/acceptance/firefight.toml"),

@@ -8,6 +8,8 @@ use crate::input::{
     Change, Cursor, Group, KeyPath, Node, Parameter, Problem, Source, defaults, differences,
     parse_toml, suggest,
 };
+use crate::systems::brigadier::Brigadier;
+use crate::systems::dice_assignment::DiceAssignment;
 use crate::systems::staff_points::StaffPoints;
 
 /// A file of `configs/`, built into the binary.
@@ -35,23 +37,42 @@ pub static STUDIES: &[BuiltIn] = &[
     built_in!("", "ladder"),
     built_in!("", "supply-tables"),
     built_in!("", "fair-bilbos-hill"),
+    built_in!("", "crossroads"),
+    built_in!("", "two-towns"),
+    built_in!("", "approaches"),
 ];
 
 /// What `init` writes.
 pub static TEMPLATE: BuiltIn = built_in!("templates/", "study");
 
-pub static SYSTEMS: [Entry; 1] = [Entry::of::<StaffPoints>(
-    built_in!("presets/", "staff-points"),
-    built_in!("strategies/", "staff-points"),
-    &[
-        built_in!("scenarios/", "bilbos-hill"),
-        built_in!("scenarios/", "meeting"),
-        built_in!("scenarios/", "ridge"),
-        built_in!("scenarios/", "raid"),
-        built_in!("scenarios/", "wilderness"),
-    ],
-    built_in!("signatures/", "staff-points"),
-)];
+/// Any system that is played in inches can play any of these.
+static OPEN_TABLE_SCENARIOS: &[BuiltIn] = &[
+    built_in!("scenarios/", "bilbos-hill"),
+    built_in!("scenarios/", "meeting"),
+    built_in!("scenarios/", "ridge"),
+    built_in!("scenarios/", "raid"),
+    built_in!("scenarios/", "wilderness"),
+    built_in!("scenarios/", "crossroads"),
+    built_in!("scenarios/", "two-towns"),
+    built_in!("scenarios/", "generated"),
+];
+
+macro_rules! system {
+    ($system:ty, $name:literal, $scenarios:expr) => {
+        Entry::of::<$system>(
+            built_in!("presets/", $name),
+            built_in!("strategies/", $name),
+            $scenarios,
+            built_in!("signatures/", $name),
+        )
+    };
+}
+
+pub static SYSTEMS: [Entry; 3] = [
+    system!(StaffPoints, "staff-points", OPEN_TABLE_SCENARIOS),
+    system!(Brigadier, "brigadier", OPEN_TABLE_SCENARIOS),
+    system!(DiceAssignment, "dice-assignment", OPEN_TABLE_SCENARIOS),
+];
 
 impl BuiltIn {
     pub fn source(&self) -> Arc<Source> {
@@ -76,6 +97,7 @@ pub struct Entry {
     pub credit: &'static str,
     pub tactics: &'static [(&'static str, &'static str)],
     pub spending: &'static [(&'static str, &'static str)],
+    pub approaches: &'static [(&'static str, &'static str)],
     pub mechanics: &'static [Mechanic],
     pub scenarios: &'static [BuiltIn],
     /// The study whose results are the system's signature of play.
@@ -109,6 +131,7 @@ impl Entry {
             credit: S::CREDIT,
             tactics: S::TACTICS,
             spending: S::SPENDING,
+            approaches: S::APPROACHES,
             mechanics: S::MECHANICS,
             scenarios,
             probe,

@@ -16,6 +16,9 @@ mod api;
 
 mod cli;
 
+#[cfg(test)]
+mod conformance;
+
 mod output;
 
 mod analysis;

@@ -24,6 +24,11 @@ pub fn listed(items: &[impl AsRef<str>]) -> String {
     }
 }
 
+/// `words` if `condition` holds, otherwise nothing.
+pub fn when(condition: bool, words: impl Display) -> String {
+    if condition { words.to_string() } else { String::new() }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -70,7 +70,7 @@ pub fn compare<'a>(study: &'a Study, watcher: &impl Watcher) -> Comparison<'a> {
         let arena = study.arena(variant);
         let entrant = |name: &String| arena.strategy(name).expect("the entrants were checked");
         let players: Vec<_> = study.entrants.iter().map(entrant).collect();
-        let hold = |players: &[Player], battles, plan| {
+        let hold = |players: &[Player], battles, plan, mirrors| {
             let seat = |pair: [usize; 2]| {
                 arena
                     .seat(pair.map(|player| &players[player]))
@@ -82,10 +82,11 @@ pub fn compare<'a>(study: &'a Study, watcher: &impl Watcher) -> Comparison<'a> {
                 plan,
                 tournaments: firsts.len(),
                 later: firsts.len() - done - 1,
+                mirrors,
             };
             Tournament::hold(players.len(), seat, terms, watcher)
         };
-        let tournament = hold(&players, study.battles, study.plan);
+        let tournament = hold(&players, study.battles, study.plan, study.compares_approaches());
 
         let check = |(battles, pair @ [player, rival]): (u64, [usize; 2])| {
             let experts = pair.map(|player| players[player].with_tactics(EXPERT));
@@ -94,7 +95,7 @@ pub fn compare<'a>(study: &'a Study, watcher: &impl Watcher) -> Comparison<'a> {
                 pair,
                 battles,
                 score: tournament.head_to_head(player, rival),
-                expert_score: hold(&experts, battles, Plan::default()).head_to_head(0, 1),
+                expert_score: hold(&experts, battles, Plan::default(), false).head_to_head(0, 1),
             })
         };
         let skill_check = study.plan.skill_check.zip(tournament.call().pair()).and_then(check);

@@ -77,6 +77,10 @@ impl Contest for Reseeded {
     fn replay(&self, _: u64, battle: u64) -> Vec<LogEntry> {
         self.0.replay(self.1, battle)
     }
+
+    fn roll_up(&self, _: u64, battle: u64) -> Option<(Vec<LogEntry>, crate::engine::HandOut)> {
+        self.0.roll_up(self.1, battle)
+    }
 }
 
 fn duel() -> (Study, [Arc<dyn Contest>; 2]) {
@@ -141,7 +145,7 @@ fn a_player_against_itself_on_independent_dice_is_seldom_called_different() {
             Box::new(Reseeded(Arc::clone(&game), 2 * seed + first as u64)) as _
         };
         let plan = Plan { until_verdict: true, ..Plan::default() };
-        let terms = Terms { seed, battles: 1500, plan, tournaments: 1, later: 0 };
+        let terms = Terms { seed, battles: 1500, plan, tournaments: 1, later: 0, mirrors: false };
         matches!(Tournament::hold(2, seat, terms, &()).call(), Call::Best { .. })
     };
     let called = (0..SEEDS).into_par_iter().filter(is_called_different).count();

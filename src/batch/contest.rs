@@ -4,7 +4,7 @@
 use super::Tally;
 use super::counter::Counter;
 use crate::engine::{
-    Game, Imagination, LogEntry, Notes, Outcome, Outline, Recorder, Session, Side,
+    Game, HandOut, Imagination, LogEntry, Notes, Outcome, Outline, Recorder, Session, Side,
 };
 use crate::stats::Reading;
 
@@ -29,6 +29,9 @@ pub trait Contest: Send + Sync {
     ) -> Tally;
 
     fn replay(&self, seed: u64, battle: u64) -> Vec<LogEntry>;
+
+    /// How a generated battle came to be set up, and what it takes to play it at a table.
+    fn roll_up(&self, seed: u64, battle: u64) -> Option<(Vec<LogEntry>, HandOut)>;
 }
 
 impl<G: Imagination> Contest for G {
@@ -67,5 +70,11 @@ impl<G: Imagination> Contest for G {
         let mut recorder = Recorder::default();
         Session::new(self).play(seed, battle, &mut recorder);
         recorder.0
+    }
+
+    fn roll_up(&self, seed: u64, battle: u64) -> Option<(Vec<LogEntry>, HandOut)> {
+        let (mut session, mut recorder) = (Session::new(self), Recorder::default());
+        session.start(seed, battle, &mut recorder);
+        Some((recorder.0, self.hand_out(&session.state)?))
     }
 }

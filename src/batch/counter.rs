@@ -187,6 +187,7 @@ impl Facts for Counter {
     #[inline(always)]
     fn note(&mut self, fact: Fact) {
         match fact {
+            Fact::Fielded { side, units } => self.tally.sides[side].fielded += units,
             Fact::TurnBegan { turn } => self.turn = turn,
             Fact::Tested { side, unit, failed, pips, hits, level } => {
                 self.note_test(

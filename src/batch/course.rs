@@ -1,7 +1,5 @@
 //! The course of one battle: who led when, and how kind the early supply was.
 
-use std::cmp::Ordering;
-
 use crate::engine::{Outcome, Side};
 
 /// A quarter of a bell curve lies more than this many standard deviations to one side.
@@ -42,11 +40,7 @@ impl Course {
     pub fn end_turn(&mut self, side: Side, points: u32) {
         self.points[side] = points;
         if side == Side::Second {
-            self.leaders.push(match self.points[Side::First].cmp(&points) {
-                Ordering::Greater => Some(Side::First),
-                Ordering::Less => Some(Side::Second),
-                Ordering::Equal => None,
-            });
+            self.leaders.push(Side::with_more(self.points));
         }
     }
 
@@ -103,7 +97,7 @@ mod tests {
             Side::BOTH.into_iter().for_each(|side| course.end_turn(side, points[side]));
         }
         let points = turns[turns.len() - 1];
-        (course, Outcome { winner, reason: 0, turns: turns.len() as u16, points })
+        (course, Outcome { winner, reason: 0, turns: turns.len() as u16, points, kind: 0 })
     }
 
     #[test]

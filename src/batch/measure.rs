@@ -86,7 +86,21 @@ impl Measure {
 
     /// Every measure of a game.
     pub fn all(outline: &Outline) -> impl Iterator<Item = Self> + use<> {
-        Self::recorded(outline).chain(Side::BOTH.map(Self::DeathSpiral))
+        use Quantity::{
+            PointsReceived, Unaffordable, UnspentPoints, WinRateAfterDrought, WinRateAfterGlut,
+        };
+
+        let vocabulary = outline.vocabulary;
+        let applies = move |measure: &Self| match measure {
+            Self::DeathSpiral(_)
+            | Self::Of(_, Unaffordable | WinRateAfterDrought | WinRateAfterGlut) => {
+                vocabulary.has_supply
+            }
+            Self::Of(_, PointsReceived) => vocabulary.received.is_some(),
+            Self::Of(_, UnspentPoints) => vocabulary.unspent.is_some(),
+            _ => true,
+        };
+        Self::recorded(outline).chain(Side::BOTH.map(Self::DeathSpiral)).filter(applies)
     }
 
     pub fn find(name: &str, outline: &Outline) -> Result<Self, Problem> {

@@ -28,6 +28,8 @@ pub struct Tally {
     pub battles: u64,
     /// By reason, then by verdict.
     pub endings: Vec<[Ending; 3]>,
+    /// By kind of scenario, then by verdict.
+    pub kinds: Vec<[Ending; 3]>,
     /// Battles by the baseline's verdict, then by this variant's on the same dice.
     pub pairs: [[u64; 3]; 3],
     /// One for each measure.
@@ -49,6 +51,8 @@ pub struct SideTally {
     pub curves: Vec<Curve>,
     /// From turn 1.
     pub by_turn: Vec<TurnTally>,
+    /// The units that took part, over all battles.
+    pub fielded: u64,
 
     /// What each of the vocabulary's purchases brought.
     pub gains: Vec<u64>,
@@ -123,6 +127,7 @@ impl AddAssign<&Self> for Curve {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ledger {
     accounts: usize,
+    purchases: usize,
     flows: usize,
     totals: Vec<u64>,
 }
@@ -138,6 +143,7 @@ impl Ledger {
             Flow::Forfeited => 2,
             Flow::Unspent => 3,
             Flow::Spent(purchase) => Self::FIXED_FLOWS + purchase,
+            Flow::Noted(item) => Self::FIXED_FLOWS + self.purchases + item,
         };
         (turn * self.accounts + account) * self.flows + flow
     }
@@ -167,14 +173,16 @@ impl Tally {
         let side = SideTally {
             curves: vec![Curve::default(); vocabulary.axes.len()],
             by_turn: vec![TurnTally::default(); outline.turns],
-
+            fielded: 0,
             gains: vec![0; vocabulary.purchases.len()],
         };
-        let (accounts, flows) =
-            (outline.accounts.len(), Ledger::FIXED_FLOWS + vocabulary.purchases.len());
+        let (accounts, purchases) = (outline.accounts.len(), vocabulary.purchases.len());
+        let flows = Ledger::FIXED_FLOWS + purchases + vocabulary.entries().count();
+        let never = [Ending { battles: 0, example: u64::MAX }; 3];
         Self {
             battles: 0,
-            endings: vec![[Ending { battles: 0, example: u64::MAX }; 3]; vocabulary.reasons.len()],
+            endings: vec![never; vocabulary.reasons.len()],
+            kinds: vec![never; outline.kinds.len()],
             pairs: [[0; 3]; 3],
             totals: Measure::recorded(outline)
                 .map(|measure| match measure.form() {
@@ -185,6 +193,7 @@ impl Tally {
             sides: [side.clone(), side],
             ledger: Ledger {
                 accounts,
+                purchases,
                 flows,
                 totals: vec![0; (outline.turns + 1) * accounts * flows],
             },
@@ -193,8 +202,10 @@ impl Tally {
 
     pub(super) fn record(&mut self, battle: u64, outcome: &Outcome, readings: &[Reading]) {
         self.battles += 1;
-        self.endings[usize::from(outcome.reason)][Verdict(outcome.winner).index()] +=
-            &Ending { battles: 1, example: battle };
+        let (verdict, ending) =
+            (Verdict(outcome.winner).index(), Ending { battles: 1, example: battle });
+        self.endings[usize::from(outcome.reason)][verdict] += &ending;
+        self.kinds[usize::from(outcome.kind)][verdict] += &ending;
         for (total, reading) in self.totals.iter_mut().zip(readings) {
             match total {
                 Total::Rate(rate) => rate.record(reading.part, reading.whole, 1),
@@ -233,6 +244,16 @@ impl Tally {
         }
     }
 
+    /// A side's win rate and its score, in one kind of scenario.
+    pub fn rates_in(&self, kind: usize, side: Side) -> [Rate; 2] {
+        let (mut wins, mut score) = (Rate::default(), Rate::default());
+        for (verdict, ending) in Verdict::ALL.into_iter().zip(&self.kinds[kind]) {
+            wins.record((verdict.0 == Some(side)).into(), 1, ending.battles);
+            score.record(verdict.half_points(side), 2, ending.battles);
+        }
+        [wins, score]
+    }
+
     pub fn battles_with(&self, verdict: Verdict) -> u64 {
         self.endings.iter().map(|by_verdict| by_verdict[verdict.index()].battles).sum()
     }
@@ -248,6 +269,7 @@ impl AddAssign<&Self> for Tally {
         self.battles += other.battles;
         add_each(&mut self.totals, &other.totals);
         add_each(self.endings.as_flattened_mut(), other.endings.as_flattened());
+        add_each(self.kinds.as_flattened_mut(), other.kinds.as_flattened());
         add_each(self.pairs.as_flattened_mut(), other.pairs.as_flattened());
         add_each(&mut self.sides, &other.sides);
         add_each(&mut self.ledger.totals, &other.ledger.totals);
@@ -268,6 +290,7 @@ impl AddAssign<&Self> for SideTally {
         add_each(&mut self.curves, &other.curves);
         add_each(&mut self.by_turn, &other.by_turn);
 
+        self.fielded += other.fielded;
         add_each(&mut self.gains, &other.gains);
     }
 }

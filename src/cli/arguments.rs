@@ -37,6 +37,8 @@ pub enum Command {
     },
     /// Show one battle of a run exactly as it was played
     Replay(ReplayArguments),
+    /// Roll up a generated battle for a real table: a map to print, and a scenario file to edit
+    Scenario(ScenarioArguments),
     /// Work out the exact chances of one mechanic
     Odds(OddsArguments),
     /// Show every parameter of a system: its path, default and meaning, and whether it is a ruling
@@ -211,6 +213,22 @@ pub struct ReplayArguments {
     pub experts: bool,
     #[arg(long, value_enum, default_value_t)]
     pub format: ReplayFormat,
+}
+
+#[derive(Debug, Args)]
+#[command(mut_arg("study", |study| study.required(false).default_value("approaches")))]
+pub struct ScenarioArguments {
+    #[command(flatten)]
+    pub study: StudyArguments,
+    /// Which battle's set-up, counting from 1 [default: the next for the folder]
+    #[arg(long, value_name = "N", value_parser = battles_from(1))]
+    pub battle: Option<u64>,
+    /// Which variant
+    #[arg(long, value_name = "V", default_value = BASELINE, allow_hyphen_values = true)]
+    pub variant: String,
+    /// The folder for the two files [default: results/STUDY/scenario]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]

@@ -134,7 +134,7 @@ fn check_repeat(study: &Study, source: &Path, out: &Path) -> Result<(), Problem>
 }
 
 /// A study's name becomes one folder under `results`, whatever it holds.
-fn default_folder(study: &str, command: &str) -> PathBuf {
+pub fn default_folder(study: &str, command: &str) -> PathBuf {
     let name = study.replace(['/', '\\', ':'], "_");
     Path::new("results")
         .join(if name.chars().all(|c| c == '.') { "study" } else { &name })

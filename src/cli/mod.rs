@@ -8,6 +8,7 @@ mod progress;
 mod replay;
 mod report;
 mod run;
+mod scenario;
 mod sensitivity;
 mod train;
 mod tune;
@@ -52,6 +53,7 @@ fn execute(command: Command) -> Result<Exit, Error> {
         Command::Train(arguments) => return train::train(&arguments),
         Command::Report { folder, against } => Ok(report::report(&folder, against.as_deref())?),
         Command::Init { name } => Ok(init::init(&name)?),
+        Command::Scenario(arguments) => Ok(scenario::scenario(&arguments)?),
         Command::Replay(arguments) => replay::replay(&arguments),
         Command::Odds(arguments) => odds(&arguments),
         Command::Rules { system, csv } => catalog::Entry::find(&system).map(if csv {

@@ -42,6 +42,14 @@ impl<T> Bands<T> {
     }
 }
 
+impl<T: Copy + Into<i64>> Bands<T> {
+    /// Of the numbers that its rows give.
+    pub fn mean(&self, modifier: i32) -> f32 {
+        let total = self.faces(modifier).map(|(&row, faces)| row.into() * i64::from(faces));
+        total.sum::<i64>() as f32 / D100 as f32
+    }
+}
+
 impl<T: Band> Setting for Bands<T> {
     type Limits = ();
 

@@ -3,6 +3,7 @@
 
 mod bands;
 mod deck;
+mod duel;
 mod imagined;
 #[cfg(test)]
 pub mod scripted;
@@ -10,6 +11,7 @@ mod streams;
 
 pub use bands::{Band, Bands};
 pub use deck::{Deck, MOST_CARDS};
+pub use duel::Duel;
 pub use imagined::Imagined;
 pub use streams::{Stream, Streams, other_seeds};
 
@@ -27,18 +29,32 @@ pub enum Purpose {
     MoraleCards,
     /// Tests to react to the enemy's move, and the volleys that follow.
     Reaction,
+    /// All that the scenario generator rolls, so that a scenario which it has written out plays on
+    /// the same dice.
+    Generator,
+    /// What a system deals before the battle, and terrain that it brings on.
+    SetUp,
+    /// What becomes of hits that have been marked.
+    Damage,
 }
 
 impl Purpose {
-    const COUNT: usize = Self::Reaction as usize + 1;
+    const COUNT: usize = Self::Damage as usize + 1;
 }
 
+pub const D6: i32 = 6;
 pub const D100: i32 = 100;
 
 /// One source of chance.
 pub trait Roll {
     /// A die that reads 1 to `faces`.
     fn roll(&mut self, faces: i32) -> i32;
+
+    /// One of `options`, each as likely as the next.
+    fn pick<T>(&mut self, options: impl Iterator<Item = T>) -> Option<T> {
+        let keep = |kept, (option, seen)| if self.roll(seen) == 1 { Some(option) } else { kept };
+        options.zip(1..).fold(None, keep)
+    }
 
     /// Brings `count` random cards to the front of `cards`, in the order drawn.
     #[inline]

@@ -18,6 +18,10 @@ pub fn d10(shows: i32) -> Step {
     Step::Die { faces: 10, shows }
 }
 
+pub fn d6(shows: i32) -> Step {
+    Step::Die { faces: 6, shows }
+}
+
 pub fn cards(cards: &[u8]) -> Step {
     Step::Cards(cards.to_vec())
 }

@@ -20,6 +20,12 @@ pub enum Cue {
         from: Spot,
         to: Spot,
     },
+    /// Where a side may deploy.
+    Zone {
+        side: usize,
+        from: Spot,
+        to: Spot,
+    },
     Objective {
         name: String,
         at: Spot,
@@ -90,6 +96,8 @@ pub enum Shape {
     Foot,
     Horse,
     Gun,
+    /// A commander, who has no record sheet.
+    Leader,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

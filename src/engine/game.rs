@@ -1,7 +1,8 @@
 //! One variant's rules, as the engine sees them.
 
-use super::{Axis, Flow, Notes, Observer, Side};
+use super::{Axis, Currency, Flow, Notes, Observer, Side};
 use crate::dice::{Dice, Stream};
+use crate::input::Node;
 
 /// One variant, compiled: rules, scenario and who plays. It never changes, so threads share it.
 pub trait Game: Send + Sync {
@@ -12,6 +13,10 @@ pub trait Game: Send + Sync {
     fn outline(&self) -> Outline;
 
     fn notes(&self) -> Notes;
+
+    /// What it takes to play at a real table the battle that has just been set up, if the scenario
+    /// is drawn afresh for each.
+    fn hand_out(&self, state: &Self::State) -> Option<HandOut>;
 
     /// Room for a battle. Nothing after this may allocate.
     fn new_state(&self) -> Self::State;
@@ -46,6 +51,18 @@ pub struct Outcome {
     /// A part-played turn counts.
     pub turns: u16,
     pub points: [u32; 2],
+    /// A position in [`Outline::kinds`].
+    pub kind: u8,
+}
+
+#[derive(Debug)]
+pub struct HandOut {
+    /// "a frontal attack by union".
+    pub title: String,
+    /// A fixed scenario that sets the same table.
+    pub scenario: Node,
+    /// How it is won, a sentence each.
+    pub victory: Vec<String>,
 }
 
 /// The words in which a system's results are written. Facts refer to them by position.
@@ -53,28 +70,49 @@ pub struct Outcome {
 pub struct Vocabulary {
     /// The name of the ledger's CSV file.
     pub ledger: &'static str,
+    /// What the ledger counts, one and many: "point" and "points".
+    pub currency: Currency,
+    /// The ledger's names for those of its fixed items that the system has.
+    pub received: Option<&'static str>,
+    pub forfeited: Option<&'static str>,
+    pub unspent: Option<&'static str>,
+    /// Whether points come in by luck, and players may want more than they can pay for.
+    pub has_supply: bool,
+    pub journal: Option<Journal>,
     pub purchases: &'static [&'static str],
     /// For each purchase, what it is bought for: "hits", "levels".
     pub gains: &'static [&'static str],
     pub reasons: &'static [&'static str],
     /// Things counted for each side in each battle. Each is a measure.
     pub counts: &'static [&'static str],
+    /// The positions of the counts that the findings show.
+    pub highlights: &'static [usize],
     /// What the morale curves are drawn against.
     pub axes: &'static [Axis],
+}
+
+/// Things that are counted by account and turn as the ledger's items are, but are not its points.
+#[derive(Debug)]
+pub struct Journal {
+    pub file: &'static str,
+    pub title: &'static str,
+    pub items: &'static [&'static str],
 }
 
 impl Vocabulary {
     /// The ledger's items after the opening, each with its name.
     pub fn flows(&self) -> impl Iterator<Item = (&'static str, Flow)> + use<> {
-        let purchases = self
-            .purchases
-            .iter()
-            .enumerate()
-            .map(|(position, &name)| (name, Flow::Spent(position)));
-        [("received", Flow::Received)]
-            .into_iter()
+        let purchases = self.purchases.iter().copied().zip((0..).map(Flow::Spent));
+        (self.received.zip(Some(Flow::Received)).into_iter())
             .chain(purchases)
-            .chain([("forfeited", Flow::Forfeited), ("unspent", Flow::Unspent)])
+            .chain(self.forfeited.zip(Some(Flow::Forfeited)))
+            .chain(self.unspent.zip(Some(Flow::Unspent)))
+    }
+
+    /// The journal's items, each with its name.
+    pub fn entries(&self) -> impl Iterator<Item = (&'static str, Flow)> + use<> {
+        let items = self.journal.as_ref().map_or(&[][..], |journal| journal.items);
+        items.iter().copied().zip((0..).map(Flow::Noted))
     }
 }
 
@@ -83,11 +121,31 @@ impl Vocabulary {
 pub struct Outline {
     pub vocabulary: &'static Vocabulary,
     pub sides: [String; 2],
+    /// All that may take part.
     pub units: [usize; 2],
     /// The parts of each side that can have knobs of their own.
     pub brigades: [Vec<String>; 2],
     pub turns: usize,
     pub accounts: Vec<Account>,
+    pub kinds: &'static [Encounter],
+}
+
+impl Outline {
+    /// Whether the scenario is drawn afresh for each battle.
+    pub fn is_generated(&self) -> bool {
+        self.kinds.len() > 1
+    }
+}
+
+/// A kind of scenario that a battle may turn out to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encounter {
+    pub name: &'static str,
+    pub attacker: Option<Side>,
+}
+
+impl Encounter {
+    pub const FIXED: &[Self] = &[Self { name: "fixed", attacker: None }];
 }
 
 /// Whoever holds command points: a brigade, or a whole army.

@@ -49,6 +49,18 @@ impl Knob {
     }
 }
 
+/// Some knobs, with their values.
+pub trait Knobs: Sized {
+    /// Each knob comes from the first of `tables` that sets it.
+    fn read(tables: &[&Cursor<'_>]) -> Result<Self, Problem>;
+}
+
+impl<A: Knobs, B: Knobs> Knobs for (A, B) {
+    fn read(tables: &[&Cursor<'_>]) -> Result<Self, Problem> {
+        Ok((A::read(tables)?, B::read(tables)?))
+    }
+}
+
 /// Declares a struct of knobs that are set `for side` or also `for brigade`. Each is a doc comment,
 /// which users read as its meaning, and
 /// `[who reads it] name: f32 or i32 = default, in limits, step for training;`.
@@ -78,9 +90,10 @@ macro_rules! knobs {
                 by_brigade: $crate::engine::knobs!(@is $scope),
                 used_by: $used_by,
             }),*];
+        }
 
-            /// Each knob comes from the first of `tables` that sets it.
-            pub fn read(
+        impl $crate::engine::Knobs for $group {
+            fn read(
                 tables: &[&$crate::input::Cursor<'_>],
             ) -> Result<Self, $crate::input::Problem> {
                 let [$($name),*] = Self::KNOBS else { unreachable!("there is one for each field") };

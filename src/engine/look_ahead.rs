@@ -62,6 +62,11 @@ pub trait Imagination: Game {
     fn outlook(&self, world: &Self::State, side: Side) -> f32;
 }
 
+/// A lead as a worth from -1 to 1, by arithmetic that is the same on every machine.
+pub fn squashed(lead: f32, worth_a_half: f32) -> f32 {
+    lead / (lead.abs() + worth_a_half)
+}
+
 /// One side's expert, with its buffers.
 pub struct LookAhead<G: Imagination> {
     side: Side,

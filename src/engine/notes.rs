@@ -28,6 +28,19 @@ impl Notes {
     }
 }
 
+/// Collects the rules of one side that cannot come into play.
+pub struct Sleepers<'a> {
+    pub side: &'a str,
+    pub found: &'a mut Vec<(KeyPath, String)>,
+}
+
+impl Sleepers<'_> {
+    pub fn add(&mut self, is_dormant: bool, rules: &[&str], why: &str) {
+        let rules = rules.iter().filter(|_| is_dormant);
+        self.found.extend(rules.map(|rule| (rule_path(self.side, rule), why.to_owned())));
+    }
+}
+
 /// How to forbid one purchase to one side.
 #[derive(Debug)]
 pub struct Ban {

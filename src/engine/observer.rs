@@ -49,6 +49,11 @@ impl Observer for () {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fact {
+    /// So many of a side's units take part in this battle.
+    Fielded {
+        side: Side,
+        units: u64,
+    },
     TurnBegan {
         turn: usize,
     },
@@ -122,6 +127,8 @@ pub enum Flow {
     Spent(usize),
     Forfeited,
     Unspent,
+    /// A position in the journal's `items`. It is outside that sum.
+    Noted(usize),
 }
 
 /// What a morale curve is drawn against.

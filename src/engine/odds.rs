@@ -1,5 +1,7 @@
 //! Exact chances of a system's mechanics.
 
+use std::collections::BTreeMap;
+
 use crate::input::{Cursor, Problem};
 
 /// Each outcome and its chance.
@@ -14,4 +16,20 @@ pub struct Mechanic {
     /// What the outcomes are, as a column heading.
     pub outcome: &'static str,
     pub odds: fn(rules: &Cursor<'_>, arguments: &Cursor<'_>) -> Result<Odds, Problem>,
+}
+
+/// Adds up the faces, of so many `in_all`, that give each number. It leaves out those that none
+/// gives.
+pub fn by_faces(results: impl Iterator<Item = (i64, i32)>, in_all: i32) -> Odds {
+    let mut totals = BTreeMap::<i64, i32>::new();
+    results
+        .filter(|(_, faces)| *faces > 0)
+        .for_each(|(result, faces)| *totals.entry(result).or_default() += faces);
+    let chance = |faces| f64::from(faces) / f64::from(in_all);
+    totals.into_iter().map(|(result, faces)| (result.to_string(), chance(faces))).collect()
+}
+
+/// Two outcomes, of which the first has `chance`.
+pub fn either([first, second]: [&str; 2], chance: f64) -> Odds {
+    vec![(first.to_owned(), chance), (second.to_owned(), 1.0 - chance)]
 }

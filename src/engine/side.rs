@@ -9,6 +9,9 @@ pub const DRAW: &str = "draw";
 /// What results and flags call the two sides together.
 pub const BOTH: &str = "both";
 
+/// The approach of a player that draws one at even odds.
+pub const ANY_APPROACH: &str = "any";
+
 /// A side, by its place in the scenario's `sides`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Side {
@@ -25,6 +28,18 @@ impl Side {
             Self::First => Self::Second,
             Self::Second => Self::First,
         }
+    }
+
+    /// Of a pair, this side's and then the enemy's.
+    #[inline]
+    pub fn own_first<T>(self, [first, second]: &mut [T; 2]) -> (&mut T, &mut T) {
+        if self == Self::First { (first, second) } else { (second, first) }
+    }
+
+    /// The side that has more, if either has.
+    #[inline]
+    pub fn with_more<T: Ord>([first, second]: [T; 2]) -> Option<Self> {
+        (first != second).then_some(if first > second { Self::First } else { Self::Second })
     }
 
     /// Reads a side by its name.

@@ -8,8 +8,8 @@ use crate::input::{Cursor, Group, Problem};
 pub struct Setup<'a> {
     pub scenario: Cursor<'a>,
     pub rules: [Cursor<'a>; 2],
-    /// Each a table of `tactics`, `spending`, knobs, and a list of `brigades` that have a `name`
-    /// and knobs of their own.
+    /// Each a table of `tactics`, `spending`, an `approach`, knobs, and a list of `brigades` that
+    /// have a `name` and knobs of their own.
     pub players: [Cursor<'a>; 2],
 }
 
@@ -20,6 +20,8 @@ pub trait System {
     /// Each name, with what it does.
     const TACTICS: &[(&str, &str)];
     const SPENDING: &[(&str, &str)];
+    /// What a player may choose before a generated battle.
+    const APPROACHES: &[(&str, &str)];
     const KNOBS: &[&[Knob]];
     const MECHANICS: &[Mechanic];
 

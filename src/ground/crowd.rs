@@ -203,16 +203,10 @@ impl Crowd<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ground::{Feature, Rect};
+    use crate::ground::{Effects, Rect};
 
     /// Impassable, along the east of the table.
-    const RIVER: Feature = Feature {
-        area: Rect { min: Point { x: 2500, y: 1000 }, max: Point { x: 4800, y: 1400 } },
-        cover: false,
-        advantage: false,
-        blocks_sight: false,
-        movement: 0.0,
-    };
+    const RIVER: Rect = Rect { min: Point { x: 2500, y: 1000 }, max: Point { x: 4800, y: 1400 } };
     const TABLE: Rect = Rect { min: Point { x: 0, y: 0 }, max: Point { x: 4800, y: 4800 } };
 
     fn at(x: i32, y: i32) -> Point {
@@ -227,13 +221,18 @@ mod tests {
             formation
         });
         let places = &places.iter().copied().collect();
+        let mut ground = Ground::new(TABLE, 1);
+        ground.add(
+            RIVER,
+            Effects { cover: false, advantage: false, blocks_sight: false, movement: 0.0 },
+        );
         question(&Crowd {
             places,
             mover: 0,
             friends: &friends,
             enemies: &enemies,
             frontage: Length(300),
-            ground: &Ground::new(TABLE, &[RIVER]),
+            ground: &ground,
         })
     }
 

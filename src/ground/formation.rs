@@ -98,10 +98,23 @@ impl Formation {
 
     /// Visits in order every unit within `reach` of `centre`.
     #[inline(always)]
-    pub fn each_near(&self, centre: Point, reach: Length, mut visit: impl FnMut(usize)) {
+    pub fn each_near(&self, centre: Point, reach: Length, visit: impl FnMut(usize)) {
+        self.each_near_but(centre, reach, &Subset::EMPTY, visit);
+    }
+
+    /// The same, leaving some out.
+    #[inline(always)]
+    pub fn each_near_but(
+        &self,
+        centre: Point,
+        reach: Length,
+        left_out: &Subset,
+        mut visit: impl FnMut(usize),
+    ) {
         let (centre, limit, mut block) = (self.pack(centre), self.limit(reach), 0);
         loop {
-            let mut found = self.blocks[block % MOST_BLOCKS].nearer_than(centre, limit);
+            let mut found = self.blocks[block % MOST_BLOCKS].nearer_than(centre, limit)
+                & !u32::from(left_out.0[block % MOST_BLOCKS]);
             while found != 0 {
                 visit(self.first + block * BLOCK + found.trailing_zeros() as usize);
                 found &= found - 1;
@@ -115,8 +128,9 @@ impl Formation {
 
     #[inline(always)]
     pub fn any_near(&self, centre: Point, reach: Length) -> bool {
-        self.blocks[0].nearer_than(self.pack(centre), self.limit(reach)) != 0
-            || (self.used > 1 && self.count_near(centre, reach) > 0)
+        let (centre, limit) = (self.pack(centre), self.limit(reach));
+        let has_any = |block: &Block| block.nearer_than(centre, limit) != 0;
+        has_any(&self.blocks[0]) || self.blocks.iter().take(self.used).skip(1).any(has_any)
     }
 
     #[inline(never)]
@@ -124,6 +138,25 @@ impl Formation {
         let mut count = 0;
         self.each_near(centre, reach, |_| count += 1);
         count
+    }
+
+    /// Visits the units eight at a time, with each one's distance as a share of `reach`, for as long
+    /// as `visit` returns true.
+    #[inline(always)]
+    pub(super) fn each_share_of(
+        &self,
+        reach: Length,
+        from: Point,
+        mut visit: impl FnMut(f32x8) -> bool,
+    ) {
+        let (from, per_square) = (self.pack(from), f32x8::splat(1.0 / self.limit(reach) as f32));
+        for block in &self.blocks {
+            for squares in block.distances_squared(from) {
+                if !visit((squares.round_float() * per_square).sqrt()) {
+                    return;
+                }
+            }
+        }
     }
 
     /// The unit on the table whose distance from `from`, with its handicap added, is least, to
@@ -151,6 +184,24 @@ impl Formation {
         let least = least.fast_reduce_min();
         (least < Handicaps::EXCLUDED / 2.0)
             .then_some(self.first + (least.to_bits() & NUMBER_BITS) as usize)
+    }
+}
+
+/// Some of the units of a [`Formation`], by their positions in it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Subset([u16; MOST_BLOCKS]);
+
+impl Subset {
+    pub const EMPTY: Self = Self([0; MOST_BLOCKS]);
+
+    #[inline(always)]
+    pub fn insert(&mut self, position: usize) {
+        self.0[position / BLOCK % MOST_BLOCKS] |= 1 << (position % BLOCK);
+    }
+
+    #[inline(always)]
+    pub fn remove_all(&mut self, others: &Self) {
+        self.0.iter_mut().zip(others.0).for_each(|(own, other)| *own &= !other);
     }
 }
 

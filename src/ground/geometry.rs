@@ -21,6 +21,12 @@ impl Length {
         f64::from(self.0) / f64::from(Self::INCH.0)
     }
 
+    /// A share of it, rounded towards zero.
+    #[inline(always)]
+    pub fn scaled(self, share: f32) -> Self {
+        Self((self.0 as f32 * share) as i32)
+    }
+
     #[inline]
     pub fn squared(self) -> i64 {
         i64::from(self.0) * i64::from(self.0)
@@ -129,7 +135,7 @@ impl Serialize for Point {
 /// Like `as i32`, but a step that falls a hair short of a whole number counts as reaching it, and
 /// it leaves out the checks for huge values, which cost more than the rest of a move's arithmetic.
 #[inline(always)]
-pub(super) fn towards_zero(step: f64) -> i32 {
+pub fn towards_zero(step: f64) -> i32 {
     // Adding 1.5 x 2^52 leaves the nearest whole number in a float's low bits.
     const SHIFT: f64 = 6_755_399_441_055_744.0;
     (step - 0.499_999_f64.copysign(step) + SHIFT).to_bits() as i32
@@ -255,6 +261,41 @@ impl Rect {
         Point { x: self.min.x.midpoint(self.max.x), y: self.min.y.midpoint(self.max.y) }
     }
 
+    /// A tenth of an inch smaller all round, so that rounding cannot leave a unit outside it.
+    #[inline]
+    pub fn well_inside(&self) -> Self {
+        const MARGIN: i32 = 10;
+
+        let (Self { min, max }, centre) = (self, self.centre());
+        Self {
+            min: Point { x: (min.x + MARGIN).min(centre.x), y: (min.y + MARGIN).min(centre.y) },
+            max: Point { x: (max.x - MARGIN).max(centre.x), y: (max.y - MARGIN).max(centre.y) },
+        }
+    }
+
+    #[inline(always)]
+    pub fn grown(&self, Length(margin): Length) -> Self {
+        Self {
+            min: Point { x: self.min.x - margin, y: self.min.y - margin },
+            max: Point { x: self.max.x + margin, y: self.max.y + margin },
+        }
+    }
+
+    /// Whether the line from `a` to `b` passes through it, with both ends outside.
+    #[inline(always)]
+    pub fn lies_between(&self, a: Point, b: Point) -> bool {
+        !self.contains(b) && !self.contains(a) && self.is_crossed_by(a, b)
+    }
+
+    /// The smallest that holds all of `points`, if there are any.
+    #[inline]
+    pub fn around(points: impl Iterator<Item = Point>) -> Option<Self> {
+        points.map(|point| Self { min: point, max: point }).reduce(|a, b| Self {
+            min: Self::spanning(a.min, b.min).min,
+            max: Self::spanning(a.max, b.max).max,
+        })
+    }
+
     /// The box with `a` and `b` at opposite corners: a quick test before an exact one.
     #[inline]
     pub fn spanning(a: Point, b: Point) -> Self {
@@ -312,6 +353,14 @@ choices! {
 }
 
 impl Edge {
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::North => Self::South,
+            Self::South => Self::North,
+            Self::East => Self::West,
+            Self::West => Self::East,
+        }
+    }
     /// The point of this edge of `table` that is nearest to `from`.
     pub fn foot(self, table: &Rect, from: Point) -> Point {
         match self {

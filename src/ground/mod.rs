@@ -3,14 +3,19 @@
 //! Places are whole hundredths of an inch, so "exactly at range" is exact. Floats appear only in
 //! the operations that IEEE 754 fixes to the bit, so every platform plays the same battle.
 
+mod atlas;
 mod crowd;
 mod formation;
 mod geometry;
+mod helm;
+mod ranking;
 mod slots;
 mod terrain;
 
 pub use crowd::{Crowd, Route};
-pub use formation::{Formation, Handicaps};
-pub use geometry::{Edge, Length, Point, Ray, Rect};
+pub use formation::{Formation, Handicaps, Subset};
+pub use geometry::{Edge, Length, Point, Ray, Rect, towards_zero};
+pub use helm::Helm;
+pub use ranking::Ranking;
 pub use slots::{MOST_UNITS, Slots};
-pub use terrain::{Feature, Ground};
+pub use terrain::{Effects, Ground};

@@ -1,14 +1,12 @@
 //! What terrain does to sight, cover and movement.
 
-use wide::i32x4;
-
+use super::atlas::{Atlas, INDEXED};
 use super::geometry::lesser;
 use super::{Length, Point, Ray, Rect};
 
-/// A rectangle of terrain and its effects.
+/// What a feature does to those in it, and to sight across it.
 #[derive(Clone, Copy, Debug)]
-pub struct Feature {
-    pub area: Rect,
+pub struct Effects {
     pub cover: bool,
     pub advantage: bool,
     pub blocks_sight: bool,
@@ -16,98 +14,185 @@ pub struct Feature {
     pub movement: f64,
 }
 
-/// A feature that blocks sight, laid out so that one comparison places a point against all four
-/// sides.
 #[derive(Clone, Copy, Debug)]
-struct Screen {
-    bounds: i32x4,
-    area: Rect,
+enum Effect {
+    Cover,
+    Advantage,
+    Screen,
+    Going,
+    Barrier,
 }
 
-impl Screen {
-    fn new(area: Rect) -> Self {
-        Self { bounds: Self::bounds(area.min, area.max), area }
-    }
+impl Effect {
+    const ALL: [Self; 5] = [Self::Cover, Self::Advantage, Self::Screen, Self::Going, Self::Barrier];
 
     #[inline(always)]
-    fn bounds(min: Point, max: Point) -> i32x4 {
-        i32x4::from_array([min.x, min.y, -max.x, -max.y])
-    }
-
-    /// A bit for each side that a point lies beyond; none if it is inside.
-    #[inline(always)]
-    fn sides_beyond(&self, point: i32x4) -> u32 {
-        point.simd_lt(self.bounds).to_bitmask()
-    }
-
-    #[inline(never)]
-    fn is_crossed_by(&self, a: Point, b: Point) -> bool {
-        self.area.is_crossed_by(a, b)
+    fn is_in(self, effects: &Effects) -> bool {
+        match self {
+            Self::Cover => effects.cover,
+            Self::Advantage => effects.advantage,
+            Self::Screen => effects.blocks_sight,
+            Self::Going => effects.movement != 1.0,
+            Self::Barrier => effects.movement == 0.0,
+        }
     }
 }
 
-/// The table and its terrain, sorted by effect so that each question looks only at what matters.
+/// The table and its terrain, indexed so that each question looks only at what matters.
 #[derive(Clone, Debug)]
 pub struct Ground {
     pub table: Rect,
-    cover: Vec<Rect>,
-    advantage: Vec<Rect>,
-    screens: Vec<Screen>,
-    going: Vec<(Rect, f64)>,
+    features: Vec<(Rect, Effects)>,
+    atlas: Atlas,
+    /// For each [`Effect`], the atlas's bits of the features that have it.
+    having: [u64; Effect::ALL.len()],
     fastest: f64,
-    barriers: Vec<Rect>,
 }
 
 impl Ground {
-    pub fn new(table: Rect, features: &[Feature]) -> Self {
-        let areas = |has: fn(&Feature) -> bool| {
-            features.iter().filter(|feature| has(feature)).map(|feature| feature.area).collect()
-        };
+    /// Bare, with room for so many features.
+    pub fn new(table: Rect, room: usize) -> Self {
         Self {
             table,
-            cover: areas(|feature| feature.cover),
-            advantage: areas(|feature| feature.advantage),
-            screens: features
-                .iter()
-                .filter(|feature| feature.blocks_sight)
-                .map(|feature| Screen::new(feature.area))
-                .collect(),
-            going: features
-                .iter()
-                .filter(|feature| feature.movement != 1.0)
-                .map(|feature| (feature.area, feature.movement))
-                .collect(),
-            barriers: areas(|feature| feature.movement == 0.0),
-            fastest: features.iter().map(|feature| feature.movement).fold(1.0, f64::max),
+            features: Vec::with_capacity(room),
+            atlas: Atlas::new(&table),
+            having: [0; 5],
+            fastest: 1.0,
         }
+    }
+
+    pub fn add(&mut self, area: Rect, effects: Effects) {
+        // The last bit stands for all the features from there on.
+        let bit = 1 << self.features.len().min(INDEXED - 1);
+        self.atlas.add(bit, &self.clipped(&area));
+        for effect in Effect::ALL.into_iter().filter(|effect| effect.is_in(&effects)) {
+            self.having[effect as usize] |= bit;
+        }
+        self.features.push((area, effects));
+        self.fastest = self.fastest.max(effects.movement);
+    }
+
+    /// As `clone_from`, but without allocating.
+    pub fn copy_from(&mut self, other: &Self) {
+        let Self { table, features, atlas, having, fastest } = other;
+        self.features.clone_from(features);
+        self.atlas = *atlas;
+        (self.table, self.having, self.fastest) = (*table, *having, *fastest);
+    }
+
+    /// The part of an area that is on the table, or the nearest part of the table's edge.
+    #[inline(always)]
+    fn clipped(&self, area: &Rect) -> Rect {
+        Rect { min: self.table.nearest(area.min), max: self.table.nearest(area.max) }
+    }
+
+    /// The same for an area that has some part on the table, which is less work.
+    #[inline(always)]
+    fn trimmed(&self, Rect { min, max }: Rect) -> Rect {
+        let far = self.table.max;
+        Rect {
+            min: Point { x: min.x.max(0), y: min.y.max(0) },
+            max: Point { x: max.x.min(far.x), y: max.y.min(far.y) },
+        }
+    }
+
+    /// Whether `test` holds for a feature with an `effect`. It is tried in order on all that touch
+    /// `span`, which is on the table, and perhaps on others.
+    #[inline(always)]
+    fn any_near(
+        &self,
+        effect: Effect,
+        span: &Rect,
+        mut test: impl FnMut(&Rect, &Effects) -> bool,
+    ) -> bool {
+        let mut bits = self.having[effect as usize];
+        if bits != 0 {
+            bits &= self.atlas.near(span);
+        }
+        let mut position = bits.trailing_zeros() as usize;
+        while bits != 0 {
+            let Some((area, effects)) = self.features.get(position) else { break };
+            if position < INDEXED - 1 {
+                bits &= bits - 1;
+                position = bits.trailing_zeros() as usize;
+            } else {
+                position += 1;
+                if !effect.is_in(effects) {
+                    continue;
+                }
+            }
+            if test(area, effects) {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn all_with(&self, effect: Effect) -> impl Iterator<Item = &Rect> {
+        self.features.iter().filter(move |(_, effects)| effect.is_in(effects)).map(|(area, _)| area)
     }
 
     #[inline]
     pub fn gives_cover(&self, at: Point) -> bool {
-        self.cover.iter().any(|area| area.contains(at))
+        self.any_near(Effect::Cover, &Rect { min: at, max: at }, |area, _| area.contains(at))
     }
 
     pub fn gives_advantage(&self, at: Point) -> bool {
-        self.advantage.iter().any(|area| area.contains(at))
+        self.any_near(Effect::Advantage, &Rect { min: at, max: at }, |area, _| area.contains(at))
     }
 
-    pub fn cover(&self) -> &[Rect] {
-        &self.cover
+    pub fn cover(&self) -> impl Iterator<Item = &Rect> {
+        self.all_with(Effect::Cover)
     }
 
-    pub fn advantage(&self) -> &[Rect] {
-        &self.advantage
+    pub fn advantage(&self) -> impl Iterator<Item = &Rect> {
+        self.all_with(Effect::Advantage)
+    }
+
+    /// The nearest cover that is less than `reach` from `spot`, unless `spot` is in cover itself.
+    #[inline]
+    pub fn cover_near(&self, spot: Point, reach: Length) -> Option<Point> {
+        let (mut best, mut least) = (None, reach.squared());
+        let is_in_cover = self.any_near(
+            Effect::Cover,
+            &self.clipped(&Rect { min: spot, max: spot }.grown(reach)),
+            |area, _| {
+                let distance = area.nearest(spot).distance_squared(spot);
+                if distance < least {
+                    (best, least) = (Some(*area), distance);
+                }
+                distance == 0
+            },
+        );
+        best.filter(|_| !is_in_cover).map(|area| area.well_inside().nearest(spot))
     }
 
     /// A feature blocks sight across it, but a unit inside sees out and is seen.
     #[inline(always)]
     pub fn in_sight(&self, a: Point, b: Point) -> bool {
-        let (from_a, from_b) = (Screen::bounds(a, a), Screen::bounds(b, b));
-        !self.screens.iter().any(|screen| {
-            let (beyond_a, beyond_b) = (screen.sides_beyond(from_a), screen.sides_beyond(from_b));
-            // Both ends are outside it, and not beyond the same side.
-            beyond_a != 0 && beyond_b != 0 && beyond_a & beyond_b == 0 && screen.is_crossed_by(a, b)
+        debug_assert!(self.table.contains(a) && self.table.contains(b));
+        !self.any_near(Effect::Screen, &Rect::spanning(a, b), |area, _| area.lies_between(a, b))
+    }
+
+    /// The same from a `flank`, perhaps off the table, of a unit that sees out of any feature that its `centre` is in.
+    #[inline]
+    pub fn in_sight_from(&self, centre: Point, flank: Point, target: Point) -> bool {
+        let span = self.trimmed(Rect::spanning(flank, target));
+        !self.any_near(Effect::Screen, &span, |area, _| {
+            area.lies_between(flank, target) && !area.contains(centre)
         })
+    }
+
+    /// Whether anything that blocks sight may lie within `margin` of a line, and at neither end.
+    #[inline(always)]
+    pub fn has_screens_near(&self, a: Point, b: Point, margin: Length) -> bool {
+        self.any_near(
+            Effect::Screen,
+            &self.trimmed(Rect::spanning(a, b).grown(margin)),
+            |area, _| {
+                !area.contains(a) && !area.contains(b) && area.grown(margin).is_crossed_by(a, b)
+            },
+        )
     }
 
     /// The furthest that `allowance` could take a unit over the best going on the table.
@@ -118,13 +203,22 @@ impl Ground {
     /// Whether impassable ground lies on the straight way between two places.
     #[inline]
     pub fn is_barred(&self, from: Point, to: Point) -> bool {
-        self.barriers.iter().any(|area| area.contains(to) || area.is_crossed_by(from, to))
+        self.has_barriers() && self.meets_a_barrier(from, to)
+    }
+
+    #[inline(always)]
+    fn has_barriers(&self) -> bool {
+        self.having[Effect::Barrier as usize] != 0
+    }
+
+    #[cold]
+    fn meets_a_barrier(&self, from: Point, to: Point) -> bool {
+        self.all_with(Effect::Barrier).any(|area| area.contains(to) || area.is_crossed_by(from, to))
     }
 
     /// How far along `ray` it is to just short of impassable ground, or else to its end.
     pub fn run_to_barrier(&self, ray: &Ray) -> f64 {
-        self.barriers
-            .iter()
+        self.all_with(Effect::Barrier)
             .filter_map(|area| ray.stretch_within(area))
             .fold(ray.length, |run, (enters, _)| lesser(run, enters - 1.0))
     }
@@ -132,13 +226,12 @@ impl Ground {
     /// Where to head for next: `goal`, or a corner of the first impassable feature in the way.
     #[inline(always)]
     pub fn way_towards(&self, from: Point, goal: Point) -> Point {
-        if self.barriers.is_empty() { goal } else { self.way_round(from, goal) }
+        if self.has_barriers() { self.way_round(from, goal) } else { goal }
     }
 
     fn way_round(&self, from: Point, goal: Point) -> Point {
         let in_the_way = self
-            .barriers
-            .iter()
+            .all_with(Effect::Barrier)
             .filter(|area| area.is_crossed_by(from, goal) && !area.contains(goal));
         let Some(area) = in_the_way.min_by_key(|area| area.nearest(from).distance_squared(from))
         else {
@@ -166,8 +259,10 @@ impl Ground {
     #[inline(always)]
     pub fn reach(&self, ray: &Ray, allowance: Length) -> f64 {
         let allowance = f64::from(allowance.0);
-        let span = Rect::spanning(ray.start, ray.end);
-        if self.going.iter().any(|(area, _)| area.touches(&span)) {
+        // Nothing beyond the furthest that the move could go can slow it.
+        let end = ray.at(lesser(ray.length, allowance * self.fastest));
+        let span = self.trimmed(Rect::spanning(ray.start, end).grown(Length(2)));
+        if self.any_near(Effect::Going, &span, |area, _| area.touches(&span)) {
             self.reach_over_terrain(ray, &span, allowance)
         } else {
             lesser(allowance, ray.length)
@@ -179,8 +274,8 @@ impl Ground {
         let mut covered = 0.0;
         while covered < ray.length {
             let (mut speed, mut changes_at) = (None::<f64>, ray.length);
-            for (area, movement) in self.going.iter().filter(|(area, _)| area.touches(span)) {
-                match ray.stretch_within(area) {
+            self.any_near(Effect::Going, span, |area, Effects { movement, .. }| {
+                match area.touches(span).then(|| ray.stretch_within(area)).flatten() {
                     Some((enters, _)) if enters > covered => {
                         changes_at = lesser(changes_at, enters)
                     }
@@ -190,7 +285,8 @@ impl Ground {
                     }
                     _ => {}
                 }
-            }
+                false
+            });
             let speed = speed.unwrap_or(1.0);
             if speed == 0.0 {
                 // Stop just short, or the unit would stand in the feature and never move again.
@@ -217,8 +313,9 @@ mod tests {
     /// A screen from y = 10 to y = 20, right across a 40-inch table.
     fn belt(movement: f64) -> Ground {
         let area = Rect { min: at(0, 10), max: at(40, 20) };
-        let feature = Feature { area, cover: true, advantage: false, blocks_sight: true, movement };
-        Ground::new(Rect { min: at(0, 0), max: at(40, 40) }, &[feature])
+        let mut ground = Ground::new(Rect { min: at(0, 0), max: at(40, 40) }, 1);
+        ground.add(area, Effects { cover: true, advantage: false, blocks_sight: true, movement });
+        ground
     }
 
     fn north_from(ground: &Ground, y: i32) -> f64 {

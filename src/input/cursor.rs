@@ -143,6 +143,11 @@ impl<'a> Cursor<'a> {
         Ok(self.optional(key, Self::list)?.unwrap_or_default())
     }
 
+    /// The switch at `key`, which is off if it is left out.
+    pub fn switch_at(&self, key: &str) -> Result<bool, Problem> {
+        self.optional(key, Self::switch).map(Option::unwrap_or_default)
+    }
+
     pub fn switch(&self) -> Result<bool, Problem> {
         match self.node.value {
             Value::Switch(switch) => Ok(switch),

@@ -78,6 +78,18 @@ impl Node {
         Value::Text(text.into()).into()
     }
 
+    pub fn whole(number: impl Into<i64>) -> Self {
+        Value::Whole(number.into()).into()
+    }
+
+    pub fn switch(switch: bool) -> Self {
+        Value::Switch(switch).into()
+    }
+
+    pub fn list(items: impl IntoIterator<Item = Self>) -> Self {
+        Value::List(items.into_iter().collect()).into()
+    }
+
     /// A table's entries; none for any other value.
     pub fn entries(&self) -> &[Entry] {
         match &self.value {

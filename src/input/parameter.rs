@@ -41,6 +41,15 @@ impl Parameter {
         }
     }
 
+    /// Gives parameters of a `group` the defaults in a TOML table.
+    pub fn redefault(parameters: &mut [Self], group: &KeyPath, table: &str) {
+        for entry in Self::default_from(table).entries() {
+            let path = group.join(&entry.key);
+            let parameter = parameters.iter_mut().find(|parameter| parameter.path == path);
+            parameter.expect("it was declared in the group").default = entry.node.clone();
+        }
+    }
+
     /// Parses a default that is written in the source code as TOML.
     pub fn default_from(toml: &str) -> Node {
         fn forget_origins(node: &mut Node) {
@@ -54,7 +63,9 @@ impl Parameter {
                 _ => {}
             }
         }
-        let source = Source::new("default", format!("default = {}", toml.replace('\n', " ")), "");
+        // A negative number is two tokens, so it is declared in brackets.
+        let toml = toml.trim_start_matches('(').trim_end_matches(')').replace('\n', " ");
+        let source = Source::new("default", format!("default = {toml}"), "");
         let mut table = parse_toml(&source).expect("declared defaults are valid TOML");
         forget_origins(&mut table);
         table.remove("default").expect("the key was written just above")
@@ -144,6 +155,7 @@ impl<T: Setting> Setting for Option<T> {
 
 /// Declares a [`Group`]. Each parameter is a doc comment, which users read as its meaning, and
 /// `[Stated or Ruling, and perhaps shared] name: Type = default as TOML, in limits, try [values];`.
+/// An inner group that several systems share may be followed by `= { other defaults }`.
 macro_rules! parameters {
     (
         $(#[doc = $group_doc:literal])*
@@ -151,7 +163,7 @@ macro_rules! parameters {
             $(#[doc = $meaning:literal])+
             [$basis:ident $(, $shared:ident)?] $name:ident: $type:ty = $default:tt $(, in $limits:expr)? $(, try $tries:tt)?;
         )*}
-        $(with { $($inner:ident: $inner_type:ty,)* })?
+        $(with { $($inner:ident: $inner_type:ty $(= $own_defaults:tt)?,)* })?
     ) => {
         $(#[doc = $group_doc])*
         #[derive(Clone, Debug)]
@@ -183,7 +195,10 @@ macro_rules! parameters {
                     tries: $crate::input::Parameter::default_from($crate::input::parameters!(@tries $($tries)?)),
                     moves_of_its_type: <$type as $crate::input::Setting>::moves,
                 });)*
-                $($(<$inner_type as $crate::input::Group>::describe(&path.join(stringify!($inner)), parameters);)*)?
+                $($(
+                    <$inner_type as $crate::input::Group>::describe(&path.join(stringify!($inner)), parameters);
+                    $($crate::input::Parameter::redefault(parameters, &path.join(stringify!($inner)), stringify!($own_defaults));)?
+                )*)?
             }
         }
     };
@@ -209,6 +224,10 @@ macro_rules! choices {
         impl $choice {
             pub const ALL: &[Self] = &[$(Self::$variant),+];
             pub const NAMES: &[&str] = &[$($name),+];
+
+            pub fn name(self) -> &'static str {
+                Self::NAMES[self as usize]
+            }
         }
 
         impl $crate::input::Choice for $choice {
@@ -217,7 +236,7 @@ macro_rules! choices {
 
         impl std::fmt::Display for $choice {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.write_str(Self::NAMES[*self as usize])
+                f.write_str(self.name())
             }
         }
 

@@ -1,97 +1,201 @@
 //! Where everyone stands and who owns what. All of it is in plain view of both players.
 
-use super::rules::LostAtEdge;
-use super::{Scenario, TableRules, Unit, UnitId};
+use super::{Layout, Objective, Scenario, Unit, UnitId};
 use crate::engine::Side;
-use crate::ground::{Crowd, Formation, Ground, Length, Point, Ray, Slots};
+use crate::ground::{Formation, Ground, Point, Slots};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Presence {
     ToArrive,
     OnTable,
+    #[default]
     Gone,
 }
 
-/// What comes of having to fall back.
+/// What anyone can see of a unit, in any system.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(16))]
+pub struct Status {
+    /// As victory points count them.
+    pub stands: i32,
+    /// The first turn in which it may move or charge.
+    pub wait_until: u16,
+    pub limbered: bool,
+    pub in_contact: bool,
+    /// It has moved, fired or been in contact in this turn.
+    pub has_acted: bool,
+    presence: Presence,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FallBack {
-    To(Point),
-    OffTheEdge,
+pub struct Contact {
+    pub attacker: UnitId,
+    pub defender: UnitId,
+    /// When the melee is fought, by the system's own reckoning.
+    pub due: u32,
 }
 
 #[derive(Clone, Debug)]
 pub struct Field {
-    units: usize,
+    /// Its objectives have their present owners.
+    pub(super) layout: Layout,
     /// [`Point::AWAY`] for a unit that is not on the table.
-    places: Slots<Point>,
+    pub(super) places: Slots<Point>,
     /// The same places again, for searching.
     formations: [Formation; 2],
-    presence: Slots<Presence>,
+    pub status: Slots<Status>,
     on_table: [usize; 2],
     to_arrive: [usize; 2],
-    owners: Vec<Option<Side>>,
+    /// Melees waiting to be fought, in the order that contact was made.
+    pub contacts: Vec<Contact>,
+    pub turn: u16,
+    /// Victory points that each side has, but for those of objectives.
+    pub scored: [u32; 2],
+    /// The stands that a retiring side has yet to get off the table.
+    pub(super) to_save: i32,
+    /// The battle has been decided, so the rest of the turn goes unplayed.
+    pub is_cut_short: bool,
+    /// How often a unit of each side has fallen back or been removed.
+    pub setbacks: [u32; 2],
+}
+
+impl Contact {
+    /// The other unit, if `unit` is one of the two.
+    #[inline]
+    pub fn opponent_of(&self, unit: UnitId) -> Option<UnitId> {
+        (self.attacker == unit)
+            .then_some(self.defender)
+            .or((self.defender == unit).then_some(self.attacker))
+    }
 }
 
 impl Field {
+    /// With nobody on it until an umpire sets it up.
     pub fn new(scenario: &Scenario) -> Self {
-        let mut field = Self {
-            units: scenario.units.len(),
+        let mut layout = Layout::bare(scenario.table, scenario.most_terrain);
+        layout.copy_from(&scenario.layout);
+        layout.objectives.reserve(scenario.objective_names.len());
+        Self {
+            layout,
             places: Slots::filled(Point::AWAY),
-            formations: Side::BOTH
-                .map(|side| Formation::new(scenario.army(side), &scenario.grounds[side].table)),
-            presence: Slots::filled(Presence::ToArrive),
+            formations: Side::BOTH.map(|side| Formation::new(scenario.army(side), &scenario.table)),
+            status: Slots::default(),
             on_table: [0; 2],
             to_arrive: [0; 2],
-            owners: vec![None; scenario.objectives.len()],
-        };
-        field.reset(scenario);
-        field
+            // A unit is the attacker in one contact at most.
+            contacts: Vec::with_capacity(scenario.units.len()),
+            turn: 0,
+            scored: [0; 2],
+            to_save: 0,
+            is_cut_short: false,
+            setbacks: [0; 2],
+        }
     }
 
-    /// Sets out the units that are there from the first turn.
-    pub fn reset(&mut self, scenario: &Scenario) {
-        self.on_table = [0; 2];
-        self.to_arrive = Side::BOTH.map(|side| scenario.army(side).len());
+    /// Goes back to the scenario's own layout, with every unit off the table.
+    pub(super) fn clear(&mut self, scenario: &Scenario) {
+        self.layout.copy_from(&scenario.layout);
+        scenario.units.iter().for_each(|unit| self.put(unit.side, unit.id, Point::AWAY));
+        self.contacts.clear();
+        (self.on_table, self.to_arrive, self.setbacks) = Default::default();
+        (self.turn, self.is_cut_short) = (0, false);
+    }
+
+    /// Sets out the units as the layout has them.
+    pub(super) fn muster(&mut self, scenario: &Scenario) {
+        let mut stands = [0; 2];
         for unit in &scenario.units {
-            if unit.arrives == 1 {
-                self.bring_on(unit, unit.start);
-            } else {
-                self.put(unit, Point::AWAY, Presence::ToArrive);
+            let (posting, side) = (self.layout.postings[unit.id], unit.side);
+            let own = scenario.outfits[unit.id].stands;
+            self.status[unit.id] = Status {
+                stands: own,
+                wait_until: posting.wait_until,
+                limbered: posting.limbered,
+                ..Status::default()
+            };
+            if posting.takes_part {
+                self.status[unit.id].presence = Presence::ToArrive;
+                self.to_arrive[side] += 1;
+                stands[side] += i64::from(own);
+                if posting.arrives == 1 {
+                    self.bring_on(unit, posting.start);
+                }
             }
         }
-        for (owner, objective) in self.owners.iter_mut().zip(&scenario.objectives) {
-            *owner = objective.owner;
-        }
+        self.scored = self.layout.head_starts;
+        self.to_save = self.layout.retreat.map_or(i32::MAX, |retreat| {
+            retreat.share.times_rounded_up(stands[retreat.side]) as i32
+        });
     }
 
     /// As `clone_from`, but without allocating.
     pub fn copy_from(&mut self, other: &Self) {
-        let Self { units, places, formations, presence, on_table, to_arrive, owners } = other;
-        self.places.copy_from(places, *units);
-        self.presence.copy_from(presence, *units);
+        let Self {
+            layout,
+            places,
+            formations,
+            status,
+            on_table,
+            to_arrive,
+            contacts,
+            turn,
+            scored,
+            to_save,
+            is_cut_short,
+            setbacks,
+        } = other;
+        self.layout.copy_from(layout);
+        self.places.copy_from(places, other.units());
+        self.status.copy_from(status, other.units());
         self.formations.clone_from(formations);
-        self.owners.clone_from(owners);
-        (self.units, self.on_table, self.to_arrive) = (*units, *on_table, *to_arrive);
+        self.contacts.clone_from(contacts);
+        (self.on_table, self.to_arrive, self.setbacks) = (*on_table, *to_arrive, *setbacks);
+        (self.turn, self.scored, self.to_save, self.is_cut_short) =
+            (*turn, *scored, *to_save, *is_cut_short);
     }
 
     /// Of both sides, on the table or not.
     pub fn units(&self) -> usize {
-        self.units
+        self.layout.postings.len()
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    #[inline(always)]
+    pub fn ground(&self, side: Side) -> &Ground {
+        &self.layout.grounds[side]
+    }
+
+    #[inline(always)]
+    pub fn objectives(&self) -> &[Objective] {
+        &self.layout.objectives
+    }
+
+    #[inline(always)]
     pub fn place(&self, unit: UnitId) -> Point {
         self.places[unit]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn formation(&self, side: Side) -> &Formation {
         &self.formations[side]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_on_table(&self, unit: UnitId) -> bool {
-        self.presence[unit] == Presence::OnTable
+        self.status[unit].presence == Presence::OnTable
+    }
+
+    #[inline]
+    pub fn is_to_arrive(&self, unit: UnitId) -> bool {
+        self.status[unit].presence == Presence::ToArrive
+    }
+
+    pub fn takes_part(&self, unit: UnitId) -> bool {
+        self.layout.postings[unit].takes_part
     }
 
     #[inline]
@@ -104,144 +208,63 @@ impl Field {
         self.to_arrive[side]
     }
 
-    #[inline]
-    pub fn owners(&self) -> &[Option<Side>] {
-        &self.owners
-    }
-
+    /// Whether the side is to retire, but may not yet move towards its edge.
     #[inline(always)]
-    pub fn crowd<'a>(
-        &'a self,
-        ground: &'a Ground,
-        rules: &TableRules,
-        side: Side,
-        mover: UnitId,
-    ) -> Crowd<'a> {
-        Crowd {
-            places: &self.places,
-            mover,
-            friends: &self.formations[side],
-            enemies: &self.formations[side.enemy()],
-            frontage: rules.frontage,
-            ground,
-        }
+    pub fn is_held_back(&self, side: Side) -> bool {
+        self.layout.retreat.is_some_and(|retreat| retreat.side == side && self.turn < retreat.from)
     }
 
     #[inline]
     pub fn move_to(&mut self, unit: &Unit, place: Point) {
         debug_assert!(self.is_on_table(unit.id));
-        self.put(unit, place, Presence::OnTable);
+        self.put(unit.side, unit.id, place);
     }
 
     #[inline]
-    fn put(&mut self, unit: &Unit, place: Point, presence: Presence) {
-        (self.places[unit.id], self.presence[unit.id]) = (place, presence);
-        self.formations[unit.side].set(unit.id, place);
+    pub(super) fn put(&mut self, side: Side, unit: UnitId, place: Point) {
+        self.places[unit] = place;
+        self.formations[side].set(unit, place);
     }
 
-    /// Places a unit that is due, at its spot or beside it. With no room anywhere near, it waits a
-    /// turn.
-    pub fn arrive(
-        &mut self,
-        scenario: &Scenario,
-        rules: &TableRules,
-        unit: &Unit,
-        turn: u16,
-    ) -> Option<Point> {
-        if self.presence[unit.id] != Presence::ToArrive || unit.arrives > turn {
-            return None;
-        }
-        let place = self
-            .crowd(&scenario.grounds[unit.side], rules, unit.side, unit.id)
-            .nearest_room(unit.start)?;
-        self.bring_on(unit, place);
-        Some(place)
-    }
-
-    fn bring_on(&mut self, unit: &Unit, place: Point) {
-        self.put(unit, place, Presence::OnTable);
+    pub(super) fn bring_on(&mut self, unit: &Unit, place: Point) {
+        self.put(unit.side, unit.id, place);
+        self.status[unit.id].presence = Presence::OnTable;
         self.to_arrive[unit.side] -= 1;
         self.on_table[unit.side] += 1;
     }
 
-    pub fn remove(&mut self, unit: &Unit) {
-        debug_assert!(self.is_on_table(unit.id));
-        self.put(unit, Point::AWAY, Presence::Gone);
-        self.on_table[unit.side] -= 1;
-    }
-
-    /// The nearest point of the unit's home edge.
-    #[inline]
-    pub fn home(&self, scenario: &Scenario, unit: &Unit) -> Point {
-        scenario.edges[unit.side].foot(&scenario.grounds[unit.side].table, self.places[unit.id])
-    }
-
-    /// Whether falling back `distance` would lose the unit.
-    #[inline]
-    pub fn would_fall_off(
-        &self,
-        scenario: &Scenario,
-        rules: &TableRules,
-        unit: &Unit,
-        distance: Length,
-    ) -> bool {
-        let (place, home) = (self.places[unit.id], self.home(scenario, unit));
-        let room = Length((home.x - place.x).abs() + (home.y - place.y).abs());
-        match rules.lost_at_edge {
-            LostAtEdge::SecondTime => distance > room && room == Length::ZERO,
-            LostAtEdge::FirstTime => distance > room,
-            LostAtEdge::Never => false,
+    /// From the table, or from those still to arrive.
+    pub(super) fn take_off(&mut self, unit: &Unit) {
+        self.put(unit.side, unit.id, Point::AWAY);
+        match std::mem::take(&mut self.status[unit.id].presence) {
+            Presence::OnTable => self.on_table[unit.side] -= 1,
+            Presence::ToArrive => self.to_arrive[unit.side] -= 1,
+            Presence::Gone => unreachable!("{unit} was removed twice"),
         }
     }
 
-    /// Works out a fall-back, without making it. Terrain does not slow one.
-    pub fn fall_back(
-        &self,
-        scenario: &Scenario,
-        rules: &TableRules,
-        unit: &Unit,
-        mut distance: Length,
-    ) -> FallBack {
-        let place = self.places[unit.id];
-        if rules.slow_fall_backs {
-            // Past the edge there is no terrain to measure, so only a shortfall counts.
-            let way_home = Ray::between(place, self.home(scenario, unit));
-            let covered = scenario.grounds[unit.side].reach(&way_home, distance);
-            if covered < way_home.length {
-                distance = Length(covered as i32);
+    pub fn make_contact(&mut self, contact: Contact) {
+        self.contacts.push(contact);
+        for fighter in [contact.attacker, contact.defender] {
+            (self.status[fighter].in_contact, self.status[fighter].has_acted) = (true, true);
+        }
+    }
+
+    /// Ends every contact for which `ends` is true.
+    pub fn end_contacts(&mut self, ends: impl Fn(&Contact) -> bool) {
+        let mut mark = |contacts: &[Contact], in_contact| {
+            for contact in contacts {
+                self.status[contact.attacker].in_contact = in_contact;
+                self.status[contact.defender].in_contact = in_contact;
             }
-        }
-        if self.would_fall_off(scenario, rules, unit, distance) {
-            FallBack::OffTheEdge
-        } else if distance == Length::ZERO || place == self.home(scenario, unit) {
-            FallBack::To(place)
-        } else {
-            FallBack::To(
-                self.crowd(&scenario.grounds[unit.side], rules, unit.side, unit.id)
-                    .fall_back(scenario.edges[unit.side], distance),
-            )
-        }
+        };
+        mark(&self.contacts, false);
+        self.contacts.retain(|contact| !ends(contact));
+        mark(&self.contacts, true);
     }
 
-    /// Passes an objective to a side that alone has a unit within its radius. Returns a new owner.
-    pub fn settle_objective(&mut self, scenario: &Scenario, position: usize) -> Option<Side> {
-        let objective = &scenario.objectives[position];
-        let is_there = |side: Side| {
-            let mut is_there = false;
-            self.formations[side].each_near(objective.at, objective.radius, |unit| {
-                is_there |= self.places[unit].is_within(objective.radius, objective.at)
-            });
-            is_there
-        };
-        // Unless the owner's enemy is there, nothing changes.
-        if self.owners[position].is_some_and(|owner| !is_there(owner.enemy())) {
-            return None;
-        }
-        let alone = match [is_there(Side::First), is_there(Side::Second)] {
-            [true, false] => Side::First,
-            [false, true] => Side::Second,
-            _ => return None,
-        };
-        (self.owners[position].replace(alone) != Some(alone)).then_some(alone)
+    /// The enemies that a unit is in contact with.
+    pub fn opponents(&self, unit: UnitId) -> impl Iterator<Item = UnitId> {
+        self.contacts.iter().filter_map(move |contact| contact.opponent_of(unit))
     }
 }

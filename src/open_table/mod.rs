@@ -1,15 +1,34 @@
-//! What the games played in inches on an open table have in common: the scenario, the kinds of
-//! terrain, arrivals, fall-backs, objectives and victory.
+//! What the games played in inches on an open table have in common: the scenario and its generator,
+//! terrain, movement, contact, objectives and victory, and the parts of tactics that rest on those.
 
+mod board;
+mod events;
 mod field;
+mod generator;
+mod hand_out;
+mod layout;
+mod mover;
+mod narration;
 mod notes;
+mod places;
 mod rules;
 mod scenario;
+pub mod tactics;
+#[cfg(test)]
+pub mod testing;
+mod umpire;
 mod units;
 mod victory;
 
-pub use field::{FallBack, Field};
-pub use rules::{TableRules, TerrainKinds};
-pub use scenario::{MOST_PLACES, Objective, Place, Scenario};
-pub use units::{Arm, Order, Unit, UnitId};
+pub use board::Board;
+pub use events::{Command, Named, TableEvent, sheet_cues, spot};
+pub use field::{Contact, Field, Status};
+pub use generator::{Approach, GeneratorRules};
+pub use layout::{Layout, Objective, Piece};
+pub use mover::{Manoeuvre, Mover, Pace};
+pub use places::MOST_PLACES;
+pub use rules::{CommonRules, DISTANCES, TableRules, TerrainKinds};
+pub use scenario::{Needs, Scenario};
+pub use umpire::Umpire;
+pub use units::{Arm, Brigade, BrigadeId, Order, Outfit, Place, Unit, UnitId};
 pub use victory::{Ending, Points, VictoryRules};

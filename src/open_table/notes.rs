@@ -1,28 +1,74 @@
 //! The notes that every game on the open table shares.
 
-use super::Scenario;
-use crate::engine::Notes;
-use crate::input::{Basis, KeyPath, Node, Value};
+use super::{Arm, Scenario, TerrainKinds};
+use crate::engine::{Notes, Side, Sleepers, rule_path};
+use crate::input::{Basis, KeyPath, Node};
 
 impl Scenario {
-    pub fn notes(&self) -> Notes {
+    /// `kinds` are each side's.
+    pub fn notes(&self, kinds: [&TerrainKinds; 2]) -> Notes {
         let mut notes = Notes::default();
-        for unit in &self.units {
+        for (unit, posting) in self.units.iter().zip(&self.layout.postings) {
             let own = [
                 ("arm", Node::text(unit.arm.to_string())),
-                ("limbered", Value::Switch(unit.limbered).into()),
-                ("arrives", Value::Whole(unit.arrives.into()).into()),
-                ("wait_until", Value::Whole(unit.wait_until.into()).into()),
+                ("limbered", Node::switch(posting.limbered)),
+                ("arrives", Node::whole(posting.arrives)),
+                ("wait_until", Node::whole(posting.wait_until)),
             ];
             notes.implied.extend(own.map(|(key, value)| (unit.path(key), value)));
         }
-        notes.scenario_rules.push((KeyPath::of(["scenario", "turns"]), Basis::Stated));
-        for objective in &self.objectives {
-            let path = KeyPath::of(["scenario", "objectives", &objective.name]);
+        let turns = if self.is_generated() { Basis::Ruling } else { Basis::Stated };
+        notes.scenario_rules.push((KeyPath::of(["scenario", "turns"]), turns));
+        for name in &self.objective_names[..self.layout.objectives.len()] {
+            let path = KeyPath::of(["scenario", "objectives", name]);
             notes
                 .scenario_rules
                 .extend(["value", "radius"].map(|key| (path.join(key), Basis::Ruling)));
         }
+        for side in Side::BOTH {
+            self.find_sleepers(side, &mut self.sleepers(side, &mut notes));
+            for kind in kinds[side].names().filter(|kind| self.find_kind(kind).is_none()) {
+                let why = format!("no terrain on the table is of the kind `{kind}`");
+                notes.dormant.push((rule_path(&self.sides[side], "terrain").join(kind), why));
+            }
+        }
         notes
+    }
+
+    pub fn sleepers<'a>(&'a self, side: Side, notes: &'a mut Notes) -> Sleepers<'a> {
+        Sleepers { side: &self.sides[side], found: &mut notes.dormant }
+    }
+
+    fn find_sleepers(&self, side: Side, sleepers: &mut Sleepers<'_>) {
+        match &self.generator {
+            Some(generator) => generator.find_sleepers(sleepers),
+            None => {
+                sleepers.add(true, &["generator"], "the scenario has no generator");
+                let are_punctual = self.layout.postings.iter().all(|posting| posting.arrives == 1);
+                sleepers.add(are_punctual, &["victory.arrivals_count"], "no unit arrives late");
+            }
+        }
+        for &arm in Arm::ALL {
+            sleepers.add(
+                !self.has(side, arm),
+                &[&arm.to_string()],
+                &format!("the side has no {arm}"),
+            );
+            sleepers.add(
+                !self.has(side.enemy(), arm),
+                &[&format!("victory.{arm}")],
+                &format!("the enemy has no {arm}"),
+            );
+        }
+    }
+
+    /// The rules that say which kinds have an `effect`, such as "cover".
+    pub fn effect_paths(&self, side: Side, effect: &str) -> impl Iterator<Item = KeyPath> {
+        let terrain = rule_path(&self.sides[side], "terrain");
+        self.kinds.iter().map(move |kind| terrain.join(&kind.name).join(effect))
+    }
+
+    pub fn has_cover(&self, side: Side) -> bool {
+        self.kinds.iter().any(|kind| kind.effects[side].cover)
     }
 }

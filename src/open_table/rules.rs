@@ -2,10 +2,22 @@
 
 use std::sync::LazyLock;
 
-use crate::ground::{Feature, Length, Rect};
+use super::{GeneratorRules, VictoryRules};
+use crate::ground::{Effects, Length};
 use crate::input::{
     Cursor, Decimal, Group, KeyPath, Node, Parameter, Problem, choices, defaults, merge, parameters,
 };
+
+pub const DISTANCES: std::ops::RangeInclusive<f64> = 0.0..=Length::MOST_INCHES;
+
+/// The chapters that every system's rules have, for one side.
+#[derive(Clone, Copy, Debug)]
+pub struct CommonRules<'a> {
+    pub table: &'a TableRules,
+    pub victory: &'a VictoryRules,
+    pub terrain: &'a TerrainKinds,
+    pub generator: &'a GeneratorRules,
+}
 
 parameters! {
     pub struct TableRules {
@@ -56,14 +68,13 @@ const BUILT_IN_KINDS: &str = "{
 pub struct TerrainKinds(Vec<(String, TerrainKind)>);
 
 impl TerrainKinds {
-    /// The feature that covers `area`, if `kind` names a known kind.
-    pub fn feature(&self, kind: &Cursor<'_>, area: Rect) -> Result<Feature, Problem> {
+    pub fn effects(&self, kind: &Cursor<'_>) -> Result<Effects, Problem> {
         let names: Vec<_> = self.0.iter().map(|(name, _)| name).collect();
         let position = kind.one_of("kind of terrain", &names).map_err(|problem| {
             problem.note("a study can add a kind, like rules.terrain.marsh = { movement = 0.5 }")
         })?;
         let TerrainKind { cover, advantage, blocks_sight, movement } = self.0[position].1;
-        Ok(Feature { area, cover, advantage, blocks_sight, movement: movement.to_f64() })
+        Ok(Effects { cover, advantage, blocks_sight, movement: movement.to_f64() })
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

@@ -2,107 +2,242 @@
 
 use std::ops::Range;
 
-use super::units::read_units;
-use super::{TerrainKinds, Unit, UnitId};
-use crate::engine::{Side, read_side_names};
-use crate::ground::{Edge, Ground, Length, Point, Rect};
-use crate::input::{Cursor, Problem, Setting, nearest};
+use super::generator::Generator;
+use super::layout::{Kind, Layout, Piece, Retreat};
+use super::places::{MOST_OBJECTIVE_POINTS, Table, named_rows, read_objective};
+use super::units::{Muster, unused_keys};
+use super::{
+    Arm, Brigade, BrigadeId, Command, CommonRules, Named, Outfit, Place, TableRules, TerrainKinds,
+    Unit, UnitId, VictoryRules,
+};
+use crate::engine::{Account, Encounter, Outline, Setup, Side, Vocabulary, read_side_names};
+use crate::ground::{Edge, Length, Rect, Slots};
+use crate::input::{Cursor, Decimal, Problem, Setting, nearest};
 
 pub(super) const MOST_TURNS: u16 = 1000;
-pub const MOST_PLACES: usize = 200;
-const MOST_OBJECTIVE_POINTS: u32 = 1_000_000;
+const KEYS: &[&str] =
+    &["turns", "table", "sides", "first_move", "terrain", "objectives", "units", "generator"];
+/// The keys of a side that a generator decides.
+const POSTING_KEYS: &[&str] = &["edge", "head_start", "retires_from", "escapes_with"];
 
 #[derive(Clone, Debug)]
 pub struct Scenario {
     pub turns: u16,
     pub sides: [String; 2],
-    pub edges: [Edge; 2],
-    /// The table as it affects each side, whose kinds of terrain may differ.
-    pub grounds: [Ground; 2],
-    pub terrain: Vec<Terrain>,
-    pub objectives: Vec<Objective>,
+    pub table: Rect,
+    pub rules: [TableRules; 2],
+    pub victory: [VictoryRules; 2],
+    /// Those that can be on the table.
+    pub kinds: Vec<Kind>,
+    /// In the order of a battle's layout. Terrain that appears later has no name here.
+    pub terrain_names: Vec<String>,
+    pub objective_names: Vec<String>,
     pub units: Vec<Unit>,
+    /// For each unit.
+    pub outfits: Slots<Outfit>,
+    /// The same as in `units`, but quicker to find.
+    pub brigade_of: Slots<BrigadeId>,
+    /// The first side's come first.
+    pub brigades: Vec<Brigade>,
+    /// What a generator starts from, if there is one.
+    pub layout: Layout,
+    /// How many pieces of terrain a battle can come to have.
+    pub most_terrain: usize,
+    pub(super) generator: Option<Generator>,
     armies: [Range<UnitId>; 2],
 }
 
-#[derive(Clone, Debug)]
-pub struct Terrain {
-    pub name: String,
-    pub kind: String,
-    pub area: Rect,
-}
-
-#[derive(Clone, Debug)]
-pub struct Objective {
-    pub name: String,
-    pub at: Point,
-    pub radius: Length,
-    pub value: u32,
-    pub owner: Option<Side>,
-    /// The side that wins at once by ending a turn as its owner.
-    pub wins_for: Option<Side>,
-}
-
-/// Somewhere that an order can name, by its position in the scenario's lists.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
-    Objective(usize),
-    Terrain(usize),
+/// What a system asks of a scenario.
+pub struct Needs<'a> {
+    pub system: &'a str,
+    pub rules: [CommonRules<'a>; 2],
+    /// Those that it reads, of the keys of a unit that only some systems do.
+    pub unit_keys: &'a [&'a str],
+    pub has_first_move: bool,
+    /// The kinds of terrain that may appear in a battle.
+    pub appearing: &'a [Cursor<'a>],
 }
 
 impl Scenario {
-    /// `unit_keys` are the system's own keys in a unit's row. The rows come back in the order of
-    /// the units, for the system to read those.
+    /// The rows come back in the order of the units, for the system to read its own keys.
     pub fn read<'a>(
-        cursor: &Cursor<'a>,
-        kinds: [&TerrainKinds; 2],
-        unit_keys: &[&str],
+        setup: &Setup<'a>,
+        needs: &Needs<'_>,
+        outfit: impl Fn(&Unit, &Cursor<'_>) -> Result<Outfit, Problem>,
+        warnings: &mut Vec<Problem>,
     ) -> Result<(Self, Vec<Cursor<'a>>), Problem> {
-        cursor.only(&["turns", "table", "sides", "terrain", "objectives", "units"])?;
-        let turns = cursor.require("turns")?.whole(1..=MOST_TURNS)?;
+        let cursor = &setup.scenario;
+        cursor.only(KEYS)?;
         let table = Table::read(&cursor.require("table")?)?;
-        let edges = read_edges(&cursor.require("sides")?)?;
-        let sides = read_side_names(cursor)?;
+        let mut scenario = Self {
+            turns: cursor.require("turns")?.whole(1..=MOST_TURNS)?,
+            sides: read_side_names(cursor)?,
+            table: table.bounds,
+            rules: needs.rules.map(|rules| rules.table.clone()),
+            victory: needs.rules.map(|rules| rules.victory.clone()),
+            kinds: Vec::new(),
+            terrain_names: Vec::new(),
+            objective_names: Vec::new(),
+            units: Vec::new(),
+            outfits: Slots::default(),
+            brigade_of: Slots::default(),
+            brigades: Vec::new(),
+            layout: Layout::bare(table.bounds, 0),
+            most_terrain: 0,
+            generator: None,
+            armies: [0..0, 0..0],
+        };
+        let generator = Generator::asked_for(cursor);
+        scenario.read_sides(cursor, generator.is_some())?;
+        let places = scenario.read_places(cursor, &table, needs)?;
 
-        let (mut terrain, mut features) = (Vec::new(), [Vec::new(), Vec::new()]);
+        let muster = Muster {
+            sides: &scenario.sides,
+            table: &table,
+            places: &places,
+            is_generated: generator.is_some(),
+        };
+        let (units, brigades, rows);
+        (units, brigades, scenario.layout.postings, rows) =
+            muster.read(&cursor.require("units")?)?;
+        scenario.outfits = units
+            .iter()
+            .zip(&rows)
+            .map(|(unit, row)| outfit(unit, row))
+            .collect::<Result<_, _>>()?;
+        scenario.brigade_of = units.iter().map(|unit| unit.brigade).collect();
+        let first_army = units.partition_point(|unit| unit.side == Side::First);
+        scenario.armies = [0..first_army, first_army..units.len()];
+        (scenario.units, scenario.brigades) = (units, brigades);
+
+        match &generator {
+            Some(_) => {
+                scenario.generator = Some(Generator::read(&mut scenario, setup, &table, needs)?)
+            }
+            None => warnings
+                .extend(scenario.doubtful_units(&rows).chain(Generator::idle_approaches(setup))),
+        }
+        warnings.extend(scenario.too_short_to_retire(setup, needs));
+        for kind in needs.appearing {
+            scenario.read_kind(kind, needs)?;
+        }
+        let appearing = if needs.appearing.is_empty() {
+            0
+        } else {
+            scenario.brigades.len() * usize::from(scenario.turns)
+        };
+        scenario.most_terrain = scenario.terrain_names.len() + appearing;
+        for side in Side::BOTH {
+            scenario.check_unused_kinds(
+                needs.rules[side].terrain,
+                &setup.rules[side].require("terrain")?,
+                warnings,
+            )?;
+        }
+        warnings.extend(unused_keys(&rows, needs, generator.is_some()));
+        warnings.extend(unused_terms(cursor, needs, generator.is_some()));
+        Ok((scenario, rows))
+    }
+
+    fn too_short_to_retire(&self, setup: &Setup<'_>, needs: &Needs<'_>) -> Option<Problem> {
+        let (from, key) = match self.generator {
+            Some(_) => {
+                (needs.rules[Side::First].generator.retires_from, "rules.generator.retires_from")
+            }
+            None => (self.layout.retreat?.from.into(), "retires_from"),
+        };
+        let turns = setup.scenario.get("turns").filter(|_| from > self.turns.into())?;
+        Some(turns.problem(format!("ends the battle before turn {from}, when a retiring side may first head for its edge")).help(format!("play more turns, or lower `{key}`")))
+    }
+
+    fn read_sides(&mut self, scenario: &Cursor<'_>, is_generated: bool) -> Result<(), Problem> {
+        let rows = scenario.require("sides")?.list_of(2..=2, "sides")?;
+        let layout = &mut self.layout;
+        for (row, side) in rows.iter().zip(Side::BOTH) {
+            row.only(&[&["name"], POSTING_KEYS].concat())?;
+            if is_generated {
+                continue;
+            }
+            layout.edges[side] = Edge::read(&row.require("edge")?, ())?;
+            layout.head_starts[side] = row
+                .optional("head_start", |points| points.whole(0..=MOST_OBJECTIVE_POINTS))?
+                .unwrap_or(0);
+            if let Some(written) =
+                row.get_unless_none("retires_from").or_else(|| row.get_unless_none("escapes_with"))
+            {
+                let from = row.require("retires_from")?.whole(1..=MOST_TURNS)?;
+                let share = row.require("escapes_with")?.decimal(0.01..=1.0, Decimal::PLACES)?;
+                if layout.retreat.replace(Retreat { side, from, share }).is_some() {
+                    return Err(written
+                        .problem("makes both sides retire")
+                        .help("remove it from one"));
+                }
+            }
+        }
+        if layout.edges[0] == layout.edges[1] {
+            return Err(rows[1]
+                .require("edge")?
+                .problem("is also the other side's home edge")
+                .help("give each side an edge of its own"));
+        }
+        let first_move = scenario.get_unless_none("first_move");
+        layout.first_move = first_move.map(|side| Side::read(&side, &self.sides)).transpose()?;
+        Ok(())
+    }
+
+    /// Reads the terrain and the objectives, and returns them as orders name them.
+    fn read_places(
+        &mut self,
+        cursor: &Cursor<'_>,
+        table: &Table<'_>,
+        needs: &Needs<'_>,
+    ) -> Result<Vec<(String, Place)>, Problem> {
         for (name, row) in
             named_rows(cursor, "terrain", &["name", "kind", "x", "y", "width", "depth"])?
         {
-            let (area, kind) = (table.area(&row, &name)?, row.require("kind")?);
-            for side in Side::BOTH {
-                features[side].push(kinds[side].feature(&kind, area)?);
-            }
-            terrain.push(Terrain { name, kind: kind.name()?, area });
+            let (area, kind) =
+                (table.area(&row, &name)?, self.read_kind(&row.require("kind")?, needs)?);
+            self.layout.lay(Piece { kind, area }, &self.kinds);
+            self.terrain_names.push(name);
         }
-        let objectives = named_rows(
+        for (name, row) in named_rows(
             cursor,
             "objectives",
             &["name", "x", "y", "radius", "value", "owner", "wins_for"],
-        )?
-        .into_iter()
-        .map(|(name, row)| read_objective(name, &row, &sides, &table))
-        .collect::<Result<Vec<_>, _>>()?;
-
+        )? {
+            self.layout.objectives.push(read_objective(&name, &row, &self.sides, table)?);
+            self.objective_names.push(name);
+        }
         // An objective comes first, so that an order means it and not terrain of the same name.
-        let places: Vec<_> = (objectives
-            .iter()
-            .enumerate()
-            .map(|(i, objective)| (objective.name.clone(), Place::Objective(i))))
-        .chain(
-            terrain
-                .iter()
-                .enumerate()
-                .map(|(i, terrain)| (terrain.name.clone(), Place::Terrain(i))),
-        )
-        .collect();
-        let (units, rows): (Vec<_>, Vec<_>) =
-            read_units(&cursor.require("units")?, &sides, &table, &places, unit_keys)?
-                .into_iter()
-                .unzip();
-        let first_army = units.partition_point(|unit| unit.side == Side::First);
-        let armies = [0..first_army, first_army..units.len()];
-        let grounds = features.map(|features| Ground::new(table.bounds, &features));
-        Ok((Self { turns, sides, edges, grounds, terrain, objectives, units, armies }, rows))
+        let objectives = self.objective_names.iter().cloned().zip((0..).map(Place::Objective));
+        Ok(objectives
+            .chain(self.terrain_names.iter().cloned().zip((0..).map(Place::Terrain)))
+            .collect())
+    }
+
+    /// Its position in `kinds`, to which it is added if it is new.
+    pub(super) fn read_kind(
+        &mut self,
+        written: &Cursor<'_>,
+        needs: &Needs<'_>,
+    ) -> Result<usize, Problem> {
+        let effects =
+            [needs.rules[0].terrain.effects(written)?, needs.rules[1].terrain.effects(written)?];
+        let name = written.name()?;
+        Ok(self.find_kind(&name).unwrap_or_else(|| {
+            self.kinds.push(Kind { name, effects });
+            self.kinds.len() - 1
+        }))
+    }
+
+    pub fn find_kind(&self, name: &str) -> Option<usize> {
+        self.kinds.iter().position(|kind| kind.name == name)
+    }
+
+    /// Of the piece at `position` in a battle's layout.
+    pub fn terrain_name(&self, position: usize, piece: &Piece) -> String {
+        let numbered = || format!("{} {}", self.kinds[piece.kind].name, position + 1);
+        self.terrain_names.get(position).cloned().unwrap_or_else(numbered)
     }
 
     #[inline]
@@ -110,42 +245,100 @@ impl Scenario {
         self.armies[side].clone()
     }
 
+    #[inline]
+    pub fn brigades_of(&self, side: Side) -> Range<BrigadeId> {
+        let second = self.units[self.armies[Side::Second].start].brigade;
+        if side == Side::First { 0..second } else { second..self.brigades.len() }
+    }
+
+    #[inline(always)]
+    pub fn side_of(&self, unit: UnitId) -> Side {
+        if unit < self.armies[Side::First].end { Side::First } else { Side::Second }
+    }
+
+    #[inline(always)]
+    pub fn frontage(&self) -> Length {
+        self.rules[Side::First].frontage
+    }
+
+    #[inline(always)]
+    pub fn named(&self, side: Side) -> Named<'_> {
+        Named { side, name: &self.sides[side] }
+    }
+
+    #[inline(always)]
+    pub fn command(&self, id: BrigadeId) -> Command<'_> {
+        Command { id, side: self.named(self.brigades[id].side), name: &self.brigades[id].name }
+    }
+
+    pub fn has(&self, side: Side, arm: Arm) -> bool {
+        self.units[self.army(side)].iter().any(|unit| unit.arm == arm)
+    }
+
+    pub fn is_generated(&self) -> bool {
+        self.generator.is_some()
+    }
+
+    /// One for each brigade.
+    pub fn accounts(&self) -> Vec<Account> {
+        self.brigades
+            .iter()
+            .map(|brigade| Account { side: brigade.side, name: brigade.name.clone() })
+            .collect()
+    }
+
+    pub fn outline(&self, vocabulary: &'static Vocabulary, accounts: Vec<Account>) -> Outline {
+        Outline {
+            vocabulary,
+            sides: self.sides.clone(),
+            units: Side::BOTH.map(|side| self.army(side).len()),
+            brigades: Side::BOTH.map(|side| {
+                self.brigades[self.brigades_of(side)]
+                    .iter()
+                    .map(|brigade| brigade.name.clone())
+                    .collect()
+            }),
+            turns: self.turns.into(),
+            accounts,
+            kinds: if self.is_generated() { Generator::KINDS } else { Encounter::FIXED },
+        }
+    }
+
     /// Units that start on top of each other, or come too late to play.
-    pub fn doubtful_units(&self, rows: &[Cursor<'_>], frontage: Length) -> Vec<Problem> {
-        let doubt = |(unit, row): (&Unit, &Cursor<'_>)| {
-            if unit.arrives > self.turns {
+    fn doubtful_units(&self, rows: &[Cursor<'_>]) -> impl Iterator<Item = Problem> {
+        let (postings, frontage) = (&self.layout.postings, self.frontage());
+        let doubt = move |(unit, row): (usize, &Cursor<'_>)| {
+            let own = &postings[unit];
+            if own.arrives > self.turns {
                 return Some(
                     row.problem(format!(
                         "arrives on turn {}, after the battle has ended",
-                        unit.arrives
+                        own.arrives
                     ))
                     .help("bring it on sooner, or play more `turns`"),
                 );
             }
-            let overlaps = |other: &&Unit| {
-                other.arrives.max(unit.arrives) == 1
-                    && other.start.distance_squared(unit.start) < frontage.squared()
-            };
-            let other = self.units[..unit.id].iter().find(overlaps)?;
-            Some(row.problem(format!("starts on top of {other}")).help(format!(
+            let other = postings[..unit].iter().position(|other| {
+                other.arrives.max(own.arrives) == 1
+                    && other.start.distance_squared(own.start) < frontage.squared()
+            })?;
+            Some(row.problem(format!("starts on top of {}", self.units[other])).help(format!(
                 "set them at least {frontage} inches apart, which is `rules.table.frontage`"
             )))
         };
-        self.units.iter().zip(rows).filter_map(doubt).collect()
+        rows.iter().enumerate().filter_map(doubt)
     }
 
     /// A kind of terrain that a study added and no terrain has does nothing. If its name is close
     /// to a known kind's, it is a misspelling, and is refused.
-    pub fn check_unused_kinds(
+    fn check_unused_kinds(
         &self,
         kinds: &TerrainKinds,
         written: &Cursor<'_>,
         warnings: &mut Vec<Problem>,
     ) -> Result<(), Problem> {
-        let is_known = |kind: &&str| {
-            TerrainKinds::is_built_in(kind)
-                || self.terrain.iter().any(|terrain| terrain.kind == *kind)
-        };
+        let is_known =
+            |kind: &&str| TerrainKinds::is_built_in(kind) || self.find_kind(kind).is_some();
         for unused in kinds.names().filter(|kind| !is_known(kind)) {
             let problem = written
                 .require(unused)?
@@ -161,124 +354,18 @@ impl Scenario {
     }
 }
 
-fn read_edges(sides: &Cursor<'_>) -> Result<[Edge; 2], Problem> {
-    let rows = sides.list_of(2..=2, "sides")?;
-    let edge = |row: &Cursor<'_>| {
-        row.only(&["name", "edge"]).and_then(|()| Edge::read(&row.require("edge")?, ()))
-    };
-    match [edge(&rows[0])?, edge(&rows[1])?] {
-        [first, second] if first == second => Err(rows[1]
-            .require("edge")?
-            .problem("is also the other side's home edge")
-            .help("give each side an edge of its own")),
-        edges => Ok(edges),
+/// The first of the scenario's own keys that the system or the generator passes over.
+fn unused_terms(scenario: &Cursor<'_>, needs: &Needs<'_>, is_generated: bool) -> Option<Problem> {
+    let first_move = scenario.get_unless_none("first_move");
+    if !is_generated {
+        let why = format!("is not used, as {} has no first move", needs.system);
+        return first_move
+            .filter(|_| !needs.has_first_move)
+            .map(|written| written.problem(why).help("the other systems can use it"));
     }
-}
-
-/// The rows of an optional list, each with a name that no other row has.
-fn named_rows<'a>(
-    scenario: &Cursor<'a>,
-    key: &str,
-    keys: &[&str],
-) -> Result<Vec<(String, Cursor<'a>)>, Problem> {
-    let mut rows: Vec<(String, Cursor<'a>)> = Vec::new();
-    for row in
-        scenario.optional(key, |list| list.list_of(0..=MOST_PLACES, "entries"))?.unwrap_or_default()
-    {
-        row.only(keys)?;
-        let written = row.require("name")?;
-        let name = written.name()?;
-        if rows.iter().any(|(other, _)| *other == name) {
-            return Err(written.problem("is used twice").help("give each entry a name of its own"));
-        }
-        rows.push((name, row));
-    }
-    Ok(rows)
-}
-
-fn read_objective(
-    name: String,
-    row: &Cursor<'_>,
-    sides: &[String; 2],
-    table: &Table<'_>,
-) -> Result<Objective, Problem> {
-    let side = |key| row.get_unless_none(key).map(|side| Side::read(&side, sides)).transpose();
-    if side("wins_for")?.is_some() && side("wins_for")? == side("owner")? {
-        return Err(row
-            .require("wins_for")?
-            .problem("is the side that starts with the objective, which would win as the first turn ends")
-            .help("name the side that must capture it; to reward holding it to the end, give it a high `value`"));
-    }
-    Ok(Objective {
-        at: table.point(row, &name)?,
-        radius: Length::read(&row.require("radius")?, 0.0..=Length::MOST_INCHES)?,
-        value: row.require("value")?.whole(0..=MOST_OBJECTIVE_POINTS)?,
-        owner: side("owner")?,
-        wins_for: side("wins_for")?,
-        name,
-    })
-}
-
-/// The table's size, and where that was written: a thing is off it because of the one or the other.
-pub(super) struct Table<'a> {
-    bounds: Rect,
-    width: Cursor<'a>,
-    depth: Cursor<'a>,
-}
-
-impl<'a> Table<'a> {
-    fn read(cursor: &Cursor<'a>) -> Result<Self, Problem> {
-        cursor.only(&["width", "depth"])?;
-        let (width, depth) = (cursor.require("width")?, cursor.require("depth")?);
-        let size =
-            |written| Length::read(written, 1.0..=Length::MOST_INCHES).map(|length| length.0);
-        let bounds =
-            Rect { min: Point { x: 0, y: 0 }, max: Point { x: size(&width)?, y: size(&depth)? } };
-        Ok(Self { bounds, width, depth })
-    }
-
-    /// The `x` and `y` of the row called `name`.
-    pub(super) fn point(&self, row: &Cursor<'_>, name: &str) -> Result<Point, Problem> {
-        let coordinate = |key, limit: i32, size: &Cursor<'_>| {
-            let (written, limit) = (row.require(key)?, Length(limit).inches());
-            if written
-                .number(f64::MIN..=f64::MAX)
-                .is_ok_and(|inches| !(0.0..=limit).contains(&inches))
-            {
-                return Err(written
-                    .problem(format!("is {}, which puts {name} off the table", written.node))
-                    .at(&size.node.origin)
-                    .help(format!("give `{key}` from 0 to {limit}, or make the table larger")));
-            }
-            Length::read(&written, 0.0..=limit).map(|length| length.0)
-        };
-        Ok(Point {
-            x: coordinate("x", self.bounds.max.x, &self.width)?,
-            y: coordinate("y", self.bounds.max.y, &self.depth)?,
-        })
-    }
-
-    /// The rectangle whose south-west corner is the row's `x` and `y`.
-    fn area(&self, row: &Cursor<'_>, name: &str) -> Result<Rect, Problem> {
-        let min = self.point(row, name)?;
-        let far_side = |key, near: i32, limit: i32, size: &Cursor<'_>| {
-            let written = row.require(key)?;
-            let far = near + Length::read(&written, 0.01..=Length::MOST_INCHES)?.0;
-            if far > limit {
-                return Err(written
-                    .problem(format!("takes {name} off the table"))
-                    .at(&size.node.origin)
-                    .help(format!(
-                        "`x` and `y` are its south-west corner, which leaves room for {} inches",
-                        Length(limit - near)
-                    )));
-            }
-            Ok(far)
-        };
-        let max = Point {
-            x: far_side("width", min.x, self.bounds.max.x, &self.width)?,
-            y: far_side("depth", min.y, self.bounds.max.y, &self.depth)?,
-        };
-        Ok(Rect { min, max })
-    }
+    let sides = scenario.list_at("sides").ok()?;
+    let written =
+        sides.iter().flat_map(|row| POSTING_KEYS.iter().filter_map(|key| row.get_unless_none(key)));
+    let written = written.chain(first_move).next()?;
+    Some(written.problem("is not used, as the generator decides that").help("remove it"))
 }

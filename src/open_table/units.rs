@@ -5,28 +5,26 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use super::scenario::{MOST_TURNS, Place, Table};
-use crate::engine::Side;
-use crate::ground::Point;
-use crate::input::{Cursor, KeyPath, Problem, Setting, choices};
+use super::Needs;
+use super::layout::Posting;
+use super::places::Table;
+use super::scenario::MOST_TURNS;
+use crate::engine::{BOTH, Side};
+use crate::ground::{Length, Point};
+use crate::input::{Cursor, KeyPath, Node, Problem, Setting, choices};
+use crate::words::listed;
 
 const MOST_UNITS_A_SIDE: usize = 200;
-const KEYS: &[&str] = &[
-    "side",
-    "brigade",
-    "name",
-    "arm",
-    "x",
-    "y",
-    "limbered",
-    "arrives",
-    "hold",
-    "take",
-    "wait_until",
-];
+const KEYS: &[&str] = &["side", "brigade", "name", "arm", "variation"];
+/// A generator decides these itself.
+const POSTING_KEYS: &[&str] = &["x", "y", "limbered", "arrives", "hold", "take", "wait_until"];
+/// Each system reads some of these, so that one order of battle can serve them all.
+const STRENGTH_KEYS: &[&str] = &["figures", "morale", "roster", "stands"];
 
 /// A position in the scenario's units. The first side's come first, each side in the order written.
 pub type UnitId = usize;
+/// A position in the scenario's brigades.
+pub type BrigadeId = usize;
 
 choices! {
     pub enum Arm {
@@ -34,6 +32,13 @@ choices! {
         Cavalry = "cavalry",
         Artillery = "artillery",
     }
+}
+
+/// Somewhere that an order can name, by its position in the scenario's lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Objective(usize),
+    Terrain(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,24 +54,56 @@ pub enum Order {
 pub struct Unit {
     pub id: UnitId,
     pub side: Side,
-    pub brigade: String,
+    pub brigade: BrigadeId,
     pub arm: Arm,
-    pub start: Point,
-    pub limbered: bool,
-    /// The turn at whose start it is placed.
-    pub arrives: u16,
     pub order: Option<Order>,
-    /// The first turn in which it may move or charge.
-    pub wait_until: u16,
+    /// Its row also gives the enemy a unit, so no edit can change it alone.
+    pub has_a_twin: bool,
+    pub(super) name: String,
+    /// It takes part only if a generator draws this for its side.
+    pub(super) variation: Option<String>,
+    /// What its row says for any system.
+    pub(super) strengths: Node,
     full_name: String,
     /// Its name alone, unless the enemy has a unit of the same name.
     label: String,
 }
 
+/// What the open table needs to know of a unit, under a system's rules.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+pub struct Outfit {
+    /// As victory points count them, so a battery has one.
+    pub stands: i32,
+    pub movement: Length,
+    pub limbered_movement: Length,
+    /// The furthest that it can hit.
+    pub range: Length,
+    pub charges: bool,
+    pub is_gun: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Brigade {
+    pub side: Side,
+    pub name: String,
+    pub units: Vec<UnitId>,
+}
+
 impl Unit {
     /// Of one of its keys, from the top of a study.
     pub fn path(&self, key: &str) -> KeyPath {
-        KeyPath::of(["scenario", "units", &self.label, key])
+        KeyPath::of([
+            "scenario",
+            "units",
+            if self.has_a_twin { &self.name } else { &self.label },
+            key,
+        ])
+    }
+
+    /// Whether its row has one of the keys that only some systems read.
+    pub fn gives(&self, key: &str) -> bool {
+        self.strengths.get(key).is_some()
     }
 }
 
@@ -82,108 +119,234 @@ impl Serialize for Unit {
     }
 }
 
-/// Reads `units`, and returns each with the row it came from, for the system to read its own keys.
-pub(super) fn read_units<'a>(
-    list: &Cursor<'a>,
-    sides: &[String; 2],
-    table: &Table<'_>,
-    places: &[(String, Place)],
-    system_keys: &[&str],
-) -> Result<Vec<(Unit, Cursor<'a>)>, Problem> {
-    let keys = [KEYS, system_keys].concat();
-    let mut units = Vec::new();
-    for row in list.list()? {
-        row.only(&keys)?;
-        units.push((read_unit(&row, sides, table, places)?, row));
-    }
-    units.sort_by_key(|(unit, _)| unit.side);
-
-    for side in Side::BOTH {
-        let count = units.iter().filter(|(unit, _)| unit.side == side).count();
-        if !(1..=MOST_UNITS_A_SIDE).contains(&count) {
-            return Err(list
-                .problem(format!("has {count} units for {}", sides[side]))
-                .help(format!("give each side from 1 to {MOST_UNITS_A_SIDE} units")));
-        }
-    }
-    check_brigades(&units)?;
-    let names: Vec<_> = units.iter().map(|(unit, _)| (unit.side, unit.label.clone())).collect();
-    for (id, (unit, row)) in units.iter_mut().enumerate() {
-        if names[..id].contains(&names[id]) {
-            return Err(row
-                .require("name")?
-                .problem(format!("is the name of another {} unit", sides[unit.side]))
-                .help("give each unit of a side a name of its own"));
-        }
-        unit.id = id;
-        if names.iter().any(|(side, name)| *side != unit.side && *name == unit.label) {
-            unit.label.clone_from(&unit.full_name);
-        }
-    }
-    Ok(units)
+/// What reading a unit's row depends on.
+pub(super) struct Muster<'a> {
+    pub sides: &'a [String; 2],
+    pub table: &'a Table<'a>,
+    pub places: &'a [(String, Place)],
+    pub is_generated: bool,
 }
 
-/// A slip in a brigade's name would quietly make a new brigade, with a supply roll of its own.
-fn check_brigades<'a>(units: &[(Unit, Cursor<'a>)]) -> Result<(), Problem> {
+type Mustered<'a> = (Vec<Unit>, Vec<Brigade>, Vec<Posting>, Vec<Cursor<'a>>);
+
+/// A name without its case and spaces.
+fn loosely(name: &str) -> String {
+    name.to_lowercase().replace(' ', "")
+}
+
+/// A slip in a variation's name would quietly make another army.
+fn check_variations(seated: &[(Side, Cursor<'_>)]) -> Result<(), Problem> {
     let mut spellings = HashMap::new();
-    for (unit, row) in units {
-        let key = (unit.side as usize, unit.brigade.to_lowercase().replace(' ', ""));
-        let written = |row: &Cursor<'a>| row.get("brigade").unwrap_or_else(|| row.clone());
-        let (first, first_row) = *spellings.entry(key).or_insert((&unit.brigade, row));
-        if *first != unit.brigade {
-            return Err(written(row)
+    for written in seated.iter().filter_map(|(_, row)| row.get_unless_none("variation")) {
+        let name = written.name()?;
+        let first = spellings.entry(loosely(&name)).or_insert_with(|| written.clone());
+        if first.name()? != name {
+            return Err(written
                 .problem(format!(
-                    "is \"{}\", but another unit's brigade is \"{first}\"",
-                    unit.brigade
+                    "is \"{name}\", but another unit's variation is \"{}\"",
+                    first.name()?
                 ))
-                .at(&written(first_row).node.origin)
-                .help("spell them alike, or give the two brigades names that differ more"));
+                .at(&first.node.origin)
+                .help("spell them alike, or give the two names that differ more"));
         }
     }
     Ok(())
 }
 
-fn read_unit(
-    row: &Cursor<'_>,
-    sides: &[String; 2],
-    table: &Table<'_>,
-    places: &[(String, Place)],
-) -> Result<Unit, Problem> {
-    let side = Side::read(&row.require("side")?, sides)?;
-    let name = row.require("name")?.name()?;
-    let arm = row.optional("arm", |arm| Arm::read(arm, ()))?.unwrap_or(Arm::Infantry);
-    let limbered = row.optional("limbered", Cursor::switch)?.unwrap_or(false);
-    if limbered && arm != Arm::Artillery {
-        return Err(row
-            .require("limbered")?
-            .problem(format!("is set, but {name} is {arm}"))
-            .help("only artillery limbers: remove it"));
-    }
-    let place = |written: &Cursor<'_>| {
-        let names: Vec<_> = places.iter().map(|(name, _)| name).collect();
-        written.one_of("objective or piece of terrain", &names).map(|position| places[position].1)
-    };
-    let order = |key| row.get_unless_none(key).as_ref().map(place).transpose();
-    let order = match (order("hold")?, order("take")?) {
-        (Some(_), Some(_)) => {
-            return Err(row
-                .problem("has orders both to `hold` and to `take`")
-                .help(r#"remove one, or set it to "none""#));
+impl Muster<'_> {
+    /// Returns the units, their brigades, and each unit's posting and row.
+    pub fn read<'a>(&self, list: &Cursor<'a>) -> Result<Mustered<'a>, Problem> {
+        let keys = [KEYS, POSTING_KEYS, STRENGTH_KEYS].concat();
+        let mut seated = Vec::new();
+        for row in list.list()? {
+            row.only(&keys)?;
+            seated.extend(self.read_sides(&row)?.iter().map(|&side| (side, row.clone())));
         }
-        (hold, take) => hold.map(Order::Hold).or(take.map(Order::Take)),
+        seated.sort_by_key(|&(side, _)| side);
+        for side in Side::BOTH {
+            let count = seated.iter().filter(|(own, _)| *own == side).count();
+            if !(1..=MOST_UNITS_A_SIDE).contains(&count) {
+                return Err(list
+                    .problem(format!("has {count} units for {}", self.sides[side]))
+                    .help(format!("give each side from 1 to {MOST_UNITS_A_SIDE} units")));
+            }
+        }
+
+        check_variations(&seated)?;
+        let (brigades, members) = self.read_brigades(&seated)?;
+        let (mut units, mut postings) = (Vec::<Unit>::new(), Vec::new());
+        for (id, (side, row)) in seated.iter().enumerate() {
+            let mut unit = self.read_unit(row, id, *side, members[id])?;
+            for namesake in units.iter_mut().filter(|other| other.name == unit.name) {
+                if namesake.side == unit.side {
+                    return Err(row
+                        .require("name")?
+                        .problem(format!("is the name of another {} unit", self.sides[unit.side]))
+                        .help("give each unit of a side a name of its own"));
+                }
+                namesake.label.clone_from(&namesake.full_name);
+                unit.label.clone_from(&unit.full_name);
+            }
+            postings.push(self.read_posting(row, &unit)?);
+            units.push(unit);
+        }
+        Ok((units, brigades, postings, seated.into_iter().map(|(_, row)| row).collect()))
+    }
+
+    fn read_sides(&self, row: &Cursor<'_>) -> Result<&'static [Side], Problem> {
+        let written = row.require("side")?;
+        match (written.node.plain() == BOTH, self.is_generated) {
+            (true, true) => Ok(&Side::BOTH),
+            (true, false) => Err(written
+                .problem("gives both sides this unit, which needs a generator to deploy it")
+                .help("give each side a row of its own, or add a `scenario.generator`")),
+            _ => {
+                Side::read(&written, self.sides).map(|side| std::slice::from_ref(&Side::BOTH[side]))
+            }
+        }
+    }
+
+    /// In the order that they first appear, and then each unit's.
+    fn read_brigades(
+        &self,
+        seated: &[(Side, Cursor<'_>)],
+    ) -> Result<(Vec<Brigade>, Vec<BrigadeId>), Problem> {
+        let (mut brigades, mut members, mut spellings) =
+            (Vec::<Brigade>::new(), Vec::new(), HashMap::new());
+        let written =
+            |unit: UnitId| seated[unit].1.get("brigade").unwrap_or_else(|| seated[unit].1.clone());
+        for (unit, &(side, ref row)) in seated.iter().enumerate() {
+            let name =
+                row.optional("brigade", Cursor::name)?.unwrap_or_else(|| self.sides[side].clone());
+            let brigade =
+                *spellings.entry((side as usize, loosely(&name))).or_insert(brigades.len());
+            match brigades.get_mut(brigade) {
+                None => brigades.push(Brigade { side, name, units: vec![unit] }),
+                Some(known) if known.name == name => known.units.push(unit),
+                // A slip in the name would quietly make a new brigade, with dice of its own.
+                Some(known) => {
+                    return Err(written(unit)
+                        .problem(format!(
+                            "is \"{name}\", but another unit's brigade is \"{}\"",
+                            known.name
+                        ))
+                        .at(&written(known.units[0]).node.origin)
+                        .help(
+                            "spell them alike, or give the two brigades names that differ more",
+                        ));
+                }
+            }
+            members.push(brigade);
+        }
+        Ok((brigades, members))
+    }
+
+    fn read_unit(
+        &self,
+        row: &Cursor<'_>,
+        id: UnitId,
+        side: Side,
+        brigade: BrigadeId,
+    ) -> Result<Unit, Problem> {
+        let name = row.require("name")?.name()?;
+        let variation = row.get_unless_none("variation");
+        if let Some(written) = variation.as_ref().filter(|_| !self.is_generated) {
+            return Err(written
+                .problem("is for a generator to draw from, and this scenario has none")
+                .help("remove it, or add a `scenario.generator`"));
+        }
+        let strengths =
+            STRENGTH_KEYS.iter().filter_map(|&key| Some((key, row.node.get(key)?.clone())));
+        Ok(Unit {
+            id,
+            side,
+            brigade,
+            arm: row.optional("arm", |arm| Arm::read(arm, ()))?.unwrap_or(Arm::Infantry),
+            order: if self.is_generated { None } else { self.read_order(row)? },
+            has_a_twin: row.require("side")?.node.plain() == BOTH,
+            variation: variation.as_ref().map(Cursor::name).transpose()?,
+            strengths: Node::table(strengths),
+            full_name: format!("{}/{name}", self.sides[side]),
+            label: name.clone(),
+            name,
+        })
+    }
+
+    fn read_order(&self, row: &Cursor<'_>) -> Result<Option<Order>, Problem> {
+        let place = |written: &Cursor<'_>| {
+            let names: Vec<_> = self.places.iter().map(|(name, _)| name).collect();
+            written
+                .one_of("objective or piece of terrain", &names)
+                .map(|position| self.places[position].1)
+        };
+        let order = |key| row.get_unless_none(key).as_ref().map(place).transpose();
+        match (order("hold")?, order("take")?) {
+            (Some(_), Some(_)) => Err(row
+                .problem("has orders both to `hold` and to `take`")
+                .help(r#"remove one, or set it to "none""#)),
+            (hold, take) => Ok(hold.map(Order::Hold).or(take.map(Order::Take))),
+        }
+    }
+
+    fn read_posting(
+        &self,
+        row: &Cursor<'_>,
+        Unit { name, arm, .. }: &Unit,
+    ) -> Result<Posting, Problem> {
+        let usual = Posting {
+            start: Point::AWAY,
+            limbered: false,
+            arrives: 1,
+            wait_until: 1,
+            takes_part: true,
+        };
+        if self.is_generated {
+            return Ok(usual);
+        }
+        let limbered = row.switch_at("limbered")?;
+        if limbered && *arm != Arm::Artillery {
+            return Err(row
+                .require("limbered")?
+                .problem(format!("is set, but {name} is {arm}"))
+                .help("only artillery limbers: remove it"));
+        }
+        let turn = |key| Ok(row.optional(key, |turn| turn.whole(1..=MOST_TURNS))?.unwrap_or(1));
+        Ok(Posting {
+            start: self.table.point(row, name)?,
+            limbered,
+            arrives: turn("arrives")?,
+            wait_until: turn("wait_until")?,
+            ..usual
+        })
+    }
+}
+
+/// A note of the columns that the system passes over, and one of those that a generator does.
+pub(super) fn unused_keys(
+    rows: &[Cursor<'_>],
+    needs: &Needs<'_>,
+    is_generated: bool,
+) -> impl Iterator<Item = Problem> {
+    let note = |keys: &[&str], who: &str, help: &str| {
+        let unused = keys.iter().filter(|key| !needs.unit_keys.contains(key));
+        let (names, cells): (Vec<_>, Vec<_>) = unused
+            .filter_map(|key| Some((format!("`{key}`"), rows.iter().find_map(|row| row.get(key))?)))
+            .unzip();
+        let problem = Problem::new(format!("{who} does not use the units' {}", listed(&names)));
+        Some(problem.at(&cells.first()?.node.origin).help(help))
     };
-    let turn = |key| Ok(row.optional(key, |turn| turn.whole(1..=MOST_TURNS))?.unwrap_or(1));
-    Ok(Unit {
-        id: 0,
-        side,
-        brigade: row.optional("brigade", Cursor::name)?.unwrap_or_else(|| sides[side].clone()),
-        arm,
-        start: table.point(row, &name)?,
-        limbered,
-        arrives: turn("arrives")?,
-        order,
-        wait_until: turn("wait_until")?,
-        full_name: format!("{}/{name}", sides[side]),
-        label: name,
-    })
+    [
+        note(
+            STRENGTH_KEYS,
+            needs.system,
+            "nothing needs changing if the army is also meant for another system",
+        ),
+        note(
+            if is_generated { POSTING_KEYS } else { &[] },
+            "the generator",
+            "it deploys the units afresh for each battle",
+        ),
+    ]
+    .into_iter()
+    .flatten()
 }

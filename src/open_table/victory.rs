@@ -1,14 +1,12 @@
 //! Points and victory, after the scenario generator in The Zouave, vol. X no. 3 (1996).
 
-use std::cmp::Ordering;
-
-use super::{Arm, Field, Scenario};
-use crate::engine::{Loss, Side};
+use super::{Arm, Board, Objective};
+use crate::engine::{Loss, Outcome, Side};
 use crate::input::{choices, parameters};
 
 parameters! {
     pub struct VictoryRules {
-        /// Points scored for each enemy infantry stand lost. A figure is a stand.
+        /// Points scored for each enemy infantry stand lost.
         [Stated] infantry: i32 = 1, in 0..=1000;
         /// Points scored for each enemy cavalry stand lost.
         [Stated] cavalry: i32 = 2, in 0..=1000;
@@ -38,6 +36,10 @@ choices! {
         Objective = "objective",
         /// Both sides lost their last unit together.
         NoneLeft = "none-left",
+        /// A retiring side got enough of its stands away.
+        Escaped = "escaped",
+        /// The points were equal at the turn limit, and the system's own rule decided.
+        TieBreak = "tie-break",
     }
 }
 
@@ -50,13 +52,7 @@ impl VictoryRules {
         }
     }
 
-    /// What the enemy scores for stands that a unit loses while it stays on the table.
-    #[inline]
-    pub fn for_casualties(&self, arm: Arm, stands: u32) -> u32 {
-        if arm == Arm::Artillery { 0 } else { stands * self.stand_value(arm) }
-    }
-
-    /// What it scores on top of that when a unit is removed with so many stands `left`.
+    /// What the enemy scores when a unit is removed with so many stands `left`.
     pub fn for_removal(&self, arm: Arm, left: u32, how: Loss) -> u32 {
         match how {
             Loss::Withdrawn => 0,
@@ -65,58 +61,56 @@ impl VictoryRules {
             Loss::Routed | Loss::Destroyed => left * self.stand_value(arm),
         }
     }
+}
 
+impl Board<'_> {
     #[inline]
-    fn is_on_the_field(&self, field: &Field, side: Side) -> bool {
-        field.on_table(side) > 0 || (self.arrivals_count && field.to_arrive(side) > 0)
+    fn is_on_the_field(self, side: Side) -> bool {
+        self.field.on_table(side) > 0
+            || (self.scenario.victory[side].arrivals_count && self.field.to_arrive(side) > 0)
     }
 
     /// Whether the rest of the turn goes unplayed.
     #[inline]
-    pub fn cuts_turn_short(&self, field: &Field) -> bool {
-        !Side::BOTH.iter().all(|&side| self.is_on_the_field(field, side)) && self.at_once
+    pub(super) fn is_decided(self) -> bool {
+        let is_alone = !Side::BOTH.iter().all(|&side| self.is_on_the_field(side));
+        self.field.to_save <= 0 || (is_alone && self.scenario.victory[Side::First].at_once)
     }
 
-    /// The winner and the reason, if the battle ends with this turn. An objective that wins counts
-    /// only if the turn was `played_out`.
-    pub fn verdict(
-        &self,
-        scenario: &Scenario,
-        field: &Field,
-        turn: u16,
-        played_out: bool,
-        points: [u32; 2],
-    ) -> Option<(Option<Side>, Ending)> {
-        let leader = match points[Side::First].cmp(&points[Side::Second]) {
-            Ordering::Greater => Some(Side::First),
-            Ordering::Less => Some(Side::Second),
-            Ordering::Equal => None,
-        };
+    /// How the battle ends, if it does with this turn. Equal points go to the `tie_break`, if any.
+    pub fn verdict(self, tie_break: Option<Side>) -> Option<Outcome> {
+        let (field, points) = (self.field, Side::BOTH.map(|side| self.points(side).total()));
+        let leader = Side::with_more(points);
         let holds_the_key = |side| {
-            let mut objectives = scenario.objectives.iter().zip(field.owners());
-            played_out
-                && objectives.any(|(objective, owner)| {
-                    objective.wins_for == Some(side) && *owner == Some(side)
-                })
+            let is_its_key = |objective: &Objective| {
+                objective.wins_for == Some(side) && objective.owner == Some(side)
+            };
+            !field.is_cut_short && field.objectives().iter().any(is_its_key)
         };
-        match (
-            Side::BOTH.map(holds_the_key),
-            Side::BOTH.map(|side| self.is_on_the_field(field, side)),
-        ) {
-            ([true, false], _) => Some((Some(Side::First), Ending::Objective)),
-            ([false, true], _) => Some((Some(Side::Second), Ending::Objective)),
-            ([true, true], _) => Some((leader, Ending::Objective)),
-            (_, [true, false]) => Some((Some(Side::First), Ending::Strategic)),
-            (_, [false, true]) => Some((Some(Side::Second), Ending::Strategic)),
-            (_, [false, false]) => {
-                Some((leader.filter(|_| self.points_if_none_left), Ending::NoneLeft))
+        let (keys, present) =
+            (Side::BOTH.map(holds_the_key), Side::BOTH.map(|side| self.is_on_the_field(side)));
+        let (winner, reason) = match (keys, present) {
+            _ if field.to_save <= 0 => {
+                (field.layout.retreat.map(|retreat| retreat.side), Ending::Escaped)
             }
-            _ if turn < scenario.turns => None,
-            _ => Some((
-                leader,
-                if leader.is_some() { Ending::Tactical } else { Ending::EqualPoints },
-            )),
-        }
+            ([true, _] | [_, true], _) => (Side::with_more(keys).or(leader), Ending::Objective),
+            (_, [true, false] | [false, true]) => (Side::with_more(present), Ending::Strategic),
+            (_, [false, false]) => {
+                let points_decide = self.scenario.victory[Side::First].points_if_none_left;
+                (leader.filter(|_| points_decide), Ending::NoneLeft)
+            }
+            _ if field.turn < self.scenario.turns => return None,
+            _ if leader.is_some() => (leader, Ending::Tactical),
+            _ if tie_break.is_some() => (tie_break, Ending::TieBreak),
+            _ => (None, Ending::EqualPoints),
+        };
+        Some(Outcome {
+            winner,
+            reason: reason as u8,
+            turns: field.turn,
+            points,
+            kind: field.layout.kind,
+        })
     }
 }
 
@@ -127,17 +121,6 @@ pub struct Points {
 }
 
 impl Points {
-    /// The points of a side that has scored so many for enemy `stands`.
-    #[inline]
-    pub fn of(side: Side, stands: u32, scenario: &Scenario, field: &Field) -> Self {
-        let held = scenario
-            .objectives
-            .iter()
-            .zip(field.owners())
-            .filter(|(_, owner)| **owner == Some(side));
-        Self { stands, objectives: held.map(|(objective, _)| objective.value).sum() }
-    }
-
     pub fn total(self) -> u32 {
         self.stands + self.objectives
     }

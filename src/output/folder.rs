@@ -13,6 +13,7 @@ use crate::input::Problem;
 use crate::study::{MANIFEST_FILE, Manifest, Study};
 
 // Files that are written only on request.
+pub(super) const APPROACHES_FILE: &str = "approaches.csv";
 pub(super) const BATTLES_FILE: &str = "battles.csv";
 pub(super) const SKILL_CHECK_FILE: &str = "skill_check.csv";
 
@@ -81,6 +82,12 @@ fn is_a_report(path: &Path) -> bool {
     read.is_ok() && String::from_utf8_lossy(&top).contains(report::MARK)
 }
 
+/// A manifest may have been edited, so only the kinds of file that a run writes are ever removed.
+fn is_ours(path: &Path) -> bool {
+    path.is_file()
+        && (path.ends_with(REPORT_FILE) || path.extension().is_some_and(|own| own == "csv"))
+}
+
 fn staging_name() -> String {
     format!(".unfinished-{}", std::process::id())
 }
@@ -94,7 +101,9 @@ impl Folder {
         if path.exists() && !path.is_dir() {
             return Err(refuse(format!("{} is a file, not a folder", path.display())));
         }
-        let mut earlier = match Manifest::last_in(path) {
+        let last = Manifest::last_in(path);
+        let has_results = last.is_some();
+        let mut earlier = match last {
             Some((other, _)) if other != command => {
                 return Err(refuse(format!(
                     "{} holds the results of `{other}`, which would be lost",
@@ -104,7 +113,7 @@ impl Folder {
             last => last.map(|(_, files)| files).unwrap_or_default(),
         };
         // A report can be made later, so it is known by its mark and is not listed.
-        if is_a_report(&path.join(REPORT_FILE)) {
+        if has_results && is_a_report(&path.join(REPORT_FILE)) {
             earlier.push(REPORT_FILE.to_owned());
         }
         let report = names.contains(&STORY_FILE).then_some(&REPORT_FILE);
@@ -166,16 +175,11 @@ impl Folder {
 
     pub fn commit(&self, Staged { aside, names }: Staged) -> Result<(), Error> {
         // One that an earlier run wrote and this one does not would pass for this one's.
-        let is_stale = |name: &&str| {
-            self.earlier.iter().any(|earlier| earlier == name)
-                && names.iter().all(|new| new != name)
+        let is_stale = |name: &&String| {
+            !names.contains(name) && Path::new(name).file_name() == Some(name.as_ref())
         };
-        for stale in [BATTLES_FILE, SKILL_CHECK_FILE, REPORT_FILE]
-            .into_iter()
-            .filter(is_stale)
-            .map(|name| self.path.join(name))
-        {
-            if stale.exists() {
+        for stale in self.earlier.iter().filter(is_stale).map(|name| self.path.join(name)) {
+            if is_ours(&stale) {
                 fs::remove_file(&stale).map_err(Error::file("remove", &stale))?;
             }
         }

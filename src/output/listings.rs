@@ -44,19 +44,26 @@ pub fn built_ins() -> String {
             SYSTEMS.iter().map(|system| (system.name, system.credit)),
         ),
     ];
+    for family in SYSTEMS.chunk_by(|a, b| std::ptr::eq(a.scenarios, b.scenarios)) {
+        let (first, names) =
+            (&family[0], listed(&family.iter().map(|system| system.name).collect::<Vec<_>>()));
+        sections.push(glossary(
+            &format!("Scenarios of {names}"),
+            first.scenarios.iter().map(|scenario| (scenario.name, scenario.title())),
+        ));
+        sections.push(glossary(&format!("Tactics of {names}"), first.tactics.iter().copied()));
+        sections.extend(first.approaches.first().map(|_| {
+            glossary("Approaches to a generated battle", first.approaches.iter().copied())
+        }));
+    }
     for system in &SYSTEMS {
         let of = |what: &str| format!("{what} of {}", system.name);
         let about = |preset: &Node| preset.get("about").map(Node::plain).unwrap_or_default();
         sections.extend([
             glossary(
-                &of("Scenarios"),
-                system.scenarios.iter().map(|scenario| (scenario.name, scenario.title())),
-            ),
-            glossary(
                 &of("Presets"),
                 system.presets().entries().iter().map(|preset| (&preset.key, about(&preset.node))),
             ),
-            glossary(&of("Tactics"), system.tactics.iter().copied()),
             glossary(&of("Spending policies"), system.spending.iter().copied()),
             glossary(
                 &of("Strategies"),
@@ -193,7 +200,7 @@ pub fn summary(study: &Study, space: Option<&Space>) -> String {
         text += &paragraph(
             2,
             &format!(
-                "{name}: {}, paid for by {}; played by {}",
+                "{name}: {}, under {}; played by {}",
                 counted(outline.units[side], "unit"),
                 listed(&accounts),
                 arena.players[side]

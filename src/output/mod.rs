@@ -5,6 +5,7 @@ mod bands;
 mod cells;
 pub mod compare;
 mod folder;
+pub mod hand_out;
 pub mod listings;
 mod preamble;
 mod prose;

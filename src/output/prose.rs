@@ -115,6 +115,11 @@ pub fn words(key: &str) -> String {
     key.replace('_', " ")
 }
 
+/// A kind of scenario, with its attacker if it has one.
+pub fn kind_in_words(kind: &str, attacker: &str) -> String {
+    if attacker.is_empty() { kind.to_owned() } else { format!("{kind}, {attacker} attacking") }
+}
+
 /// A table's headings.
 pub fn headings<const N: usize>(headings: [&str; N]) -> Vec<String> {
     headings.map(str::to_owned).to_vec()

@@ -145,6 +145,16 @@ impl Arena {
         players: [&Player; 2],
         warnings: &mut Vec<Problem>,
     ) -> Result<Box<dyn Contest>, Problem> {
+        (self.system.compile)(&self.setup(players)?, warnings)
+    }
+
+    /// With its own players, and its type not hidden.
+    #[cfg(test)]
+    pub fn game<S: crate::engine::System>(&self) -> S::Game {
+        S::compile(&self.setup(self.players.each_ref()).unwrap(), &mut Vec::new()).unwrap()
+    }
+
+    fn setup<'a>(&'a self, players: [&'a Player; 2]) -> Result<Setup<'a>, Problem> {
         let top = Cursor::new(&self.resolved, "");
         let (scenario, rules_for) = (top.require("scenario")?, top.require("rules_for")?);
         let mut rules = [rules_for.require(&self.sides[0])?, rules_for.require(&self.sides[1])?];
@@ -155,6 +165,6 @@ impl Arena {
             let path = KeyPath::of(["players", &self.sides[side]]);
             Cursor::new(&players[side].node, path.to_string())
         });
-        (self.system.compile)(&Setup { scenario, rules, players }, warnings)
+        Ok(Setup { scenario, rules, players })
     }
 }

@@ -8,13 +8,13 @@ use crate::input::{Cursor, Problem};
 /// They make 780 pairings.
 const MOST_ENTRANTS: usize = 40;
 
-/// Every tactics with every spending policy, and then each strategy.
+/// Every tactics with every spending policy and every approach, and then each strategy.
 pub fn read(
     compare: &Cursor<'_>,
     system: &catalog::Entry,
     baseline: &Arena,
 ) -> Result<Vec<String>, Problem> {
-    compare.only(&["tactics", "spending", "strategies"])?;
+    compare.only(&["tactics", "spending", "approaches", "strategies"])?;
     let names = |key, thing, known: &[(&'static str, &str)]| {
         let known: Vec<_> = known.iter().map(|&(name, _)| name).collect();
         let name = |written: &Cursor<'_>| {
@@ -34,6 +34,24 @@ pub fn read(
     let pairs = |tactics| spending.iter().map(move |spending| format!("{tactics}/{spending}"));
     let mut entrants: Vec<_> = tactics.iter().flat_map(pairs).take(MOST_ENTRANTS + 1).collect();
 
+    let approaches = names("approaches", "approach", system.approaches)?;
+    if !approaches.is_empty() {
+        if !baseline.contest().outline().is_generated() {
+            return Err(compare
+                .require("approaches")?
+                .problem("needs a scenario with a generator")
+                .help(r#"try scenario = "generated""#));
+        }
+        entrants = match entrants[..] {
+            [] => approaches.iter().map(|&approach| approach.to_owned()).collect(),
+            _ => entrants
+                .iter()
+                .flat_map(|player| {
+                    approaches.iter().map(move |approach| format!("{player}/{approach}"))
+                })
+                .collect(),
+        };
+    }
     for written in compare.list_at("strategies")?.iter().take(MOST_ENTRANTS + 1) {
         let name = written.text()?;
         baseline.strategy(name).map_err(|problem| {

@@ -5,6 +5,7 @@ mod dial;
 mod entrants;
 mod expectation;
 mod file;
+mod foreign;
 mod load;
 mod manifest;
 
@@ -30,6 +31,7 @@ pub use tuning::{Brief, Knob, Setting, Space};
 use crate::batch::Contest;
 use crate::catalog;
 use crate::input::{Basis, Change, KeyPath, Node, Problem, differences, merge, suggest};
+use crate::lists::distinct;
 
 pub const BASELINE: &str = "baseline";
 
@@ -153,6 +155,13 @@ impl Study {
     /// Whether there is a tournament to hold.
     pub fn check_entrants(&self) -> Result<(), Problem> {
         entrants::check(&self.entrants)
+    }
+
+    /// Whether the entrants differ in their approach to a generated battle.
+    pub fn compares_approaches(&self) -> bool {
+        let arena = self.arena(0);
+        let approach = |name: &String| arena.strategy(name).ok()?.approach().cloned();
+        distinct(self.entrants.iter().map(approach)).len() > 1
     }
 
     /// Adds a strategy, with a number after its name if that is taken. Returns the name.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::catalog;
-use crate::engine::Knob;
+use crate::engine::{ANY_APPROACH, Knob};
 use crate::input::{Decimal, KeyPath, Node, Value, merge};
 use crate::words::{counted, listed};
 
@@ -36,9 +36,13 @@ impl Player {
     /// With every knob at its default.
     pub fn new(system: &'static catalog::Entry, tactics: &str, spending: &str) -> Self {
         let names = [("tactics", Node::text(tactics)), ("spending", Node::text(spending))];
+        let approach = system.approaches.first().map(|_| ("approach", Node::text(ANY_APPROACH)));
         let knobs = system.knobs().map(|knob| (knob.name, written(knob.default)));
         let brigades = ("brigades", Value::List(Vec::new()).into());
-        Self { system, node: Node::table(names.into_iter().chain(knobs).chain([brigades])) }
+        Self {
+            system,
+            node: Node::table(names.into_iter().chain(approach).chain(knobs).chain([brigades])),
+        }
     }
 
     pub fn usual(system: &'static catalog::Entry) -> Self {
@@ -58,6 +62,11 @@ impl Player {
 
     pub fn tactics(&self) -> String {
         self.word("tactics")
+    }
+
+    /// A name or a table of weights, unless it draws one at even odds.
+    pub fn approach(&self) -> Option<&Node> {
+        self.node.get("approach").filter(|approach| approach.plain() != ANY_APPROACH)
     }
 
     /// "regular/balanced".
@@ -124,7 +133,8 @@ impl Player {
         let for_all = self.system.knobs().filter(is_turned).filter_map(|knob| {
             Some((KeyPath::default().join(knob.name), self.node.get(knob.name)?))
         });
-        for_all.chain(self.brigade_knobs()).collect()
+        let approach = self.approach().map(|approach| (KeyPath::of(["approach"]), approach));
+        approach.into_iter().chain(for_all).chain(self.brigade_knobs()).collect()
     }
 
     fn brigade_knobs(&self) -> impl Iterator<Item = (KeyPath, &Node)> {
@@ -140,7 +150,10 @@ impl Player {
     /// means the same when the defaults have moved on.
     pub fn to_toml(&self) -> String {
         let in_use = self.system.knobs().filter(|knob| self.uses(knob)).map(|knob| knob.name);
-        let for_all = ["tactics", "spending"].into_iter().chain(in_use);
+        let for_all = ["tactics", "spending"]
+            .into_iter()
+            .chain(self.approach().map(|_| "approach"))
+            .chain(in_use);
         let for_all =
             for_all.filter_map(|key| Some((KeyPath::default().join(key), self.node.get(key)?)));
         let line = |(path, value): (KeyPath, _)| format!("{} = {value}\n", path.to_toml());

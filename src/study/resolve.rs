@@ -1,6 +1,7 @@
 //! Lays a study's presets, rules, scenario and players over the defaults, one layer after another.
 
 use super::file::{LARGEST_FILE, beside_its_file, read_source};
+use super::foreign;
 use super::strategies::{Playbook, overlay};
 use crate::catalog;
 use crate::engine::read_side_names;
@@ -53,6 +54,7 @@ impl Draft {
         }
         if let Some(rules) = layer.get("rules") {
             rules.entries()?;
+            foreign::check_rules(self.system, &rules)?;
             merge(&mut self.rules, rules.node)?;
         }
         layer.optional("scenario", |scenario| self.apply_scenario(scenario))?;
@@ -74,6 +76,7 @@ impl Draft {
         let presets = self.system.presets().entries();
         let names: Vec<_> = presets.iter().map(|preset| &preset.key).collect();
         let rules = |name: &Cursor<'_>| {
+            foreign::check_preset(self.system, name.node)?;
             let preset = Cursor::new(&presets[name.one_of("preset", &names)?].node, "");
             Ok(preset.require("rules")?.node)
         };
@@ -166,9 +169,9 @@ impl Draft {
 
         let mut rules_for = Node::table(sides.iter().map(|side| (side, self.rules.clone())));
         for edit in &self.rules_for {
-            check_sides(&Cursor::new(edit, "rules_for"), &sides)?
-                .iter()
-                .try_for_each(|own| self.refuse_shared(own))?;
+            check_sides(&Cursor::new(edit, "rules_for"), &sides)?.iter().try_for_each(|own| {
+                foreign::check_rules(self.system, own).and_then(|()| self.refuse_shared(own))
+            })?;
             merge(&mut rules_for, edit)?;
         }
         let mut players = Node::table(sides.iter().map(|side| (side, Node::empty_table())));

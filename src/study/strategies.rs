@@ -3,12 +3,14 @@
 use super::file::{LARGEST_FILE, beside_its_file, read_source};
 use super::player::{DEFAULT_SPENDING, DEFAULT_TACTICS, EXPERT, Player};
 use crate::catalog;
+use crate::engine::ANY_APPROACH;
 use crate::input::{Cursor, Entry, Node, Problem, Value, merge, nearest, parse_toml, suggest};
 use crate::words::listed;
 
 /// Far more than any designer would stack up, so a longer chain is a loop.
 const MOST_BASES: usize = 32;
 const OWN_KEYS: &[&str] = &["base", "about", "tactics", "spending", "brigades"];
+const MOST_WEIGHT: f64 = 1000.0;
 
 /// Lays one table of players over another. A name replaces a player, and a table changes it.
 pub fn overlay(players: &mut Node, edit: &Cursor<'_>) -> Result<(), Problem> {
@@ -28,7 +30,8 @@ pub fn overlay(players: &mut Node, edit: &Cursor<'_>) -> Result<(), Problem> {
     Ok(())
 }
 
-/// A player that needs no study: `tactics/spending`, either of them alone, or a cheap trick.
+/// A player that needs no study: `tactics/spending`, either of them alone, or a cheap trick. An
+/// approach may follow any of those, or stand alone.
 pub fn built_in(system: &'static catalog::Entry, name: &str) -> Option<Player> {
     if let Some(trick) = system.tricks().get(name) {
         let book = Playbook { system, written: &Node::empty_table() };
@@ -36,6 +39,12 @@ pub fn built_in(system: &'static catalog::Entry, name: &str) -> Option<Player> {
         return Some(player.expect("the built-in strategies are valid"));
     }
     let has = |names: &[(&str, &str)], name| names.iter().any(|&(known, _)| known == name);
+    let (rest, approach) = name.rsplit_once('/').unwrap_or((DEFAULT_TACTICS, name));
+    if has(system.approaches, approach) {
+        let mut player = built_in(system, rest).filter(|player| player.approach().is_none())?;
+        player.put(None, "approach", Node::text(approach));
+        return Some(player);
+    }
     let pairs =
         [name.split_once('/'), Some((name, DEFAULT_SPENDING)), Some((DEFAULT_TACTICS, name))];
     let is_known =
@@ -56,7 +65,8 @@ pub fn unknown(system: &catalog::Entry, name: &str, own: &Node) -> Problem {
     let singles = written
         .map(|entry| entry.key.clone())
         .chain(names(system.tactics))
-        .chain(names(system.spending));
+        .chain(names(system.spending))
+        .chain(names(system.approaches));
     Problem::new(format!("there is no strategy called `{name}`"))
         .note("a strategy is a name from [strategies] or from `sandtable list`, or tactics/spending, like regular/hoard")
         .help(match name.split_once('/') {
@@ -148,7 +158,8 @@ impl Playbook<'_> {
 
     fn read_over_bases(&self, table: &Cursor<'_>, depth: usize) -> Result<Player, Problem> {
         let knobs: Vec<_> = self.system.knobs().map(|knob| knob.name).collect();
-        self.only(table, &[OWN_KEYS, &knobs].concat())?;
+        let approach: &[_] = if self.system.approaches.is_empty() { &[] } else { &["approach"] };
+        self.only(table, &[OWN_KEYS, approach, &knobs].concat())?;
         table.optional("about", Cursor::text)?;
         let mut player = match table.get("base") {
             Some(base) if depth == MOST_BASES => {
@@ -171,6 +182,9 @@ impl Playbook<'_> {
                 player.put(None, key, written.node.clone());
             }
         }
+        if let Some(approach) = table.optional("approach", |written| self.read_approach(written))? {
+            player.put(None, "approach", approach);
+        }
         self.turn_knobs(&mut player, None, table)?;
 
         let Some(brigades) = table.get("brigades") else { return Ok(player) };
@@ -185,6 +199,34 @@ impl Playbook<'_> {
             self.turn_knobs(&mut player, Some(&name), &own)?;
         }
         Ok(player)
+    }
+
+    /// A table of weights is given a 0 for each that it leaves out, since a patch cannot remove a
+    /// key.
+    fn read_approach(&self, written: &Cursor<'_>) -> Result<Node, Problem> {
+        let names: Vec<_> = self.system.approaches.iter().map(|&(name, _)| name).collect();
+        if !matches!(written.node.value, Value::Table(_)) {
+            let known = written.one_of("approach", &[&names[..], &[ANY_APPROACH]].concat());
+            return known.map(|_| written.node.clone()).map_err(|problem| {
+                problem.note("weights would also do, like { attack = 2, defend = 1 }")
+            });
+        }
+        written.only(&names)?;
+        let weights = names.iter().map(|&name| {
+            Ok((
+                name,
+                written
+                    .optional(name, |weight| weight.decimal(0.0..=MOST_WEIGHT, 3))?
+                    .map_or(Node::whole(0), Node::from),
+            ))
+        });
+        let weights = Node::table(weights.collect::<Result<Vec<_>, Problem>>()?);
+        if weights.entries().iter().all(|weight| weight.node == Node::whole(0)) {
+            return Err(written
+                .problem("gives every approach a weight of 0")
+                .help("raise at least one"));
+        }
+        Ok(Node { origin: written.node.origin.clone(), ..weights })
     }
 
     fn only(&self, table: &Cursor<'_>, keys: &[&str]) -> Result<(), Problem> {

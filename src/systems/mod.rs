@@ -1,3 +1,5 @@
 //! The rule systems, a folder each. None knows of another, of files, or of statistics.
 
+pub mod brigadier;
+pub mod dice_assignment;
 pub mod staff_points;

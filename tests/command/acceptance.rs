@@ -11,21 +11,21 @@ fn expected(name: &str) -> Table {
 fn the_exact_odds_agree_to_twelve_decimals() {
     let (desk, expected) = (Desk::new(), expected("odds.csv"));
     let mut cases = BTreeMap::<_, BTreeMap<_, _>>::new();
-    for row in expected.rows(&[("system", "staff-points")]) {
+    for row in SYSTEMS.iter().flat_map(|(system, _)| expected.rows(&[("system", system)])) {
         cases
-            .entry((row.text("mechanic"), row.text("arguments")))
+            .entry((row.text("system"), row.text("mechanic"), row.text("arguments")))
             .or_default()
             .insert(row.text("outcome"), row.text("probability"));
     }
-    assert_eq!(cases.len(), 12);
-    for ((mechanic, arguments), outcomes) in cases {
+    assert_eq!(cases.len(), 18);
+    for ((system, mechanic, arguments), outcomes) in cases {
         let command =
-            [vec!["odds", "staff-points", mechanic, "--csv"], arguments.split(' ').collect()]
+            [vec!["odds", system, mechanic, "--csv"], arguments.split_whitespace().collect()]
                 .concat();
         let ours = Table::parse(&desk.ok(&command));
         let ours: BTreeMap<_, _> =
             ours.0.iter().map(|row| (row.text("outcome"), row.text("probability"))).collect();
-        assert_eq!(ours, outcomes, "{mechanic} {arguments}");
+        assert_eq!(ours, outcomes, "{system} {mechanic} {arguments}");
     }
 }
 

@@ -191,3 +191,24 @@ fn every_kind_of_page_is_sound_and_its_battles_end_as_they_were_counted() {
         "{cells:?}"
     );
 }
+
+#[test]
+fn so_are_the_pages_of_the_other_systems_and_of_the_generator() {
+    let Some(browser) = browser("the other systems' pages in a browser") else { return };
+    let (desk, mut pages) = (Desk::new(), vec!["rolled/scenario-1.html".to_owned()]);
+    desk.ok(&["scenario", "--out=rolled"]);
+    let others = SYSTEMS[1..].iter().map(|&(_, study)| ("run", study));
+    for (command, study) in others.chain([("run", "approaches"), ("compare", "approaches")]) {
+        desk.ok(&[command, study, "--battles=40", &format!("--out={command}-{study}")]);
+        pages.push(format!("{command}-{study}/report.html"));
+    }
+    let (found, console) =
+        look(browser, &desk, &pages.iter().map(String::as_str).collect::<Vec<_>>());
+    assert_eq!(console, [""; 0]);
+    for page in &found {
+        let (name, battles) = (page["page"].as_str().unwrap(), page["battles"].as_array().unwrap());
+        assert_eq!(faults(page), [""; 0], "{name}");
+        assert!(!name.starts_with("run") || !battles.is_empty(), "{name}");
+        assert!(battles.iter().all(|battle| battle["obeys"] == true), "{name}");
+    }
+}

@@ -16,7 +16,6 @@ fn blocks(page: &str, language: &str) -> Vec<String> {
 
 #[test]
 fn the_parameter_reference_is_current() {
-    let rules = Table::parse(&Desk::new().ok(&["rules", "staff-points", "--csv"]));
     let line = |row: &Row| {
         let shared = if row.text("shared") == "true" { ", shared" } else { "" };
         let [path, default, kind, meaning, allowed] =
@@ -26,12 +25,17 @@ fn the_parameter_reference_is_current() {
             allowed.trim_start_matches('\'')
         )
     };
-    assert_table_is("docs/staff-points-parameters.md", rules.0.iter().map(line).collect());
+    for (system, _) in SYSTEMS {
+        let rules = Table::parse(&Desk::new().ok(&["rules", system, "--csv"]));
+        assert_table_is(
+            &format!("docs/reference/{system}-parameters.md"),
+            rules.0.iter().map(line).collect(),
+        );
+    }
 }
 
 #[test]
 fn the_knob_reference_is_current() {
-    let knobs = Table::parse(&Desk::new().ok(&["knobs", "staff-points", "--csv"]));
     let line = |row: &Row| {
         let scope = if row.text("by_brigade") == "true" { "brigade" } else { "side" };
         let [knob, default, meaning, allowed] =
@@ -41,7 +45,13 @@ fn the_knob_reference_is_current() {
             allowed.trim_start_matches('\'')
         )
     };
-    assert_table_is("docs/staff-points-knobs.md", knobs.0.iter().map(line).collect());
+    for (system, _) in SYSTEMS {
+        let knobs = Table::parse(&Desk::new().ok(&["knobs", system, "--csv"]));
+        assert_table_is(
+            &format!("docs/reference/{system}-knobs.md"),
+            knobs.0.iter().map(line).collect(),
+        );
+    }
 }
 
 /// The page ends with a table of five columns.
@@ -56,15 +66,51 @@ fn assert_table_is(name: &str, rows: String) {
 
 #[test]
 fn every_whole_study_in_the_docs_passes_check() {
-    let studies: Vec<_> =
-        ["README.md", "docs/studies.md", "docs/strategies.md", "docs/compare.md", "docs/tuning.md"]
-            .iter()
-            .flat_map(|name| blocks(&page(name), "toml"))
-            .filter(|block| block.contains("system ="))
-            .collect();
+    let studies: Vec<_> = [
+        "README.md",
+        "docs/studies.md",
+        "docs/strategies.md",
+        "docs/compare.md",
+        "docs/tuning.md",
+        "docs/generator.md",
+    ]
+    .iter()
+    .flat_map(|name| blocks(&page(name), "toml"))
+    .filter(|block| block.contains("system ="))
+    .collect();
     assert!(studies.len() >= 3);
     for study in studies {
         let ran = Desk::with_study(&study).attempt(&["check", "study.toml"]);
         assert_eq!((ran.code, ran.err.as_str()), (0, ""), "{study}");
+    }
+}
+
+#[test]
+fn every_link_between_pages_leads_somewhere() {
+    let folders = ["", "docs", "docs/reference"].map(repository);
+    let files = folders.iter().flat_map(|folder| fs::read_dir(folder).unwrap());
+    for path in files
+        .map(|file| file.unwrap().path())
+        .filter(|path| path.extension() == Some("md".as_ref()))
+    {
+        let text = fs::read_to_string(&path).unwrap();
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.starts_with("http")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let anchor = |line: &str| {
+                line.trim_start_matches(['#', ' '])
+                    .to_lowercase()
+                    .replace(' ', "-")
+                    .replace(['`', '?', ',', '.', '\''], "")
+            };
+            let has_heading = || {
+                fs::read_to_string(&target)
+                    .unwrap()
+                    .lines()
+                    .any(|line| line.starts_with('#') && anchor(line) == heading)
+            };
+            assert!(target.exists() && (heading.is_empty() || has_heading()), "{path:?}: {link}");
+        }
     }
 }

@@ -8,6 +8,7 @@ mod compare;
 mod docs;
 mod examples;
 mod files;
+mod generator;
 mod layers;
 mod listings;
 mod measures;
@@ -17,6 +18,7 @@ mod results;
 mod sensitivity;
 mod stopping;
 mod strategies;
+mod systems;
 mod train;
 mod tune;
 mod tuned_file;
@@ -31,6 +33,13 @@ use tempfile::TempDir;
 const HEAD: &str = "system = \"staff-points\"\nscenario = \"bilbos-hill\"\n";
 /// Leaves out a built-in study's variants.
 const BASELINE_ONLY: &str = "--set=variants=[]";
+
+/// Each system, with the built-in study that shows it off.
+const SYSTEMS: [(&str, &str); 3] = [
+    ("staff-points", "bilbos-hill"),
+    ("brigadier", "crossroads"),
+    ("dice-assignment", "two-towns"),
+];
 
 fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

@@ -51,7 +51,7 @@ fn they_are_what_the_replays_show() {
     });
     check("most_points_held.union", 1, &|replay| {
         let own = of_kind(replay, "standing").filter(|standing| standing["side"] == "union");
-        own.map(|standing| standing["staff_points"].as_u64().unwrap() as usize).max().unwrap()
+        own.map(|standing| standing["held"].as_u64().unwrap() as usize).max().unwrap()
     });
     check("unaffordable.union", 8, &|replay| {
         of_kind(replay, "unaffordable")

@@ -114,9 +114,7 @@ fn replays_add_up_to_every_table_of_the_run() {
         standings.map(|standing| standing[key].as_f64().unwrap()).sum()
     };
     assert!((first_turn.number("idle") - total("idle") / total("units")).abs() < 1e-8);
-    assert!(
-        (first_turn.number("points_held") - total("staff_points") / BATTLES as f64).abs() < 1e-8
-    );
+    assert!((first_turn.number("points_held") - total("held") / BATTLES as f64).abs() < 1e-8);
 }
 
 #[test]
@@ -172,13 +170,16 @@ fn a_text_replay_shows_every_card_roll_purchase_and_result() {
 
 #[test]
 fn the_signature_of_play_changes_only_when_play_is_meant_to() {
-    let desk = Desk::new();
-    desk.ok(&["run", "meeting", BASELINE_ONLY, "--battles=1", "--out=out"]);
-    let manifest: serde_json::Value =
-        serde_json::from_str(&desk.read("out/manifest.json")).unwrap();
-    assert_eq!([&manifest["format"], &manifest["seed"]], [1, 1]);
-    assert_eq!(manifest["version"], env!("CARGO_PKG_VERSION"));
-    insta::assert_snapshot!(manifest["signature"].as_str().unwrap());
+    let signature = |(system, study)| {
+        let desk = Desk::new();
+        desk.ok(&["run", study, BASELINE_ONLY, "--battles=1", "--out=out"]);
+        let manifest: serde_json::Value =
+            serde_json::from_str(&desk.read("out/manifest.json")).unwrap();
+        assert_eq!([&manifest["format"], &manifest["seed"]], [1, 1]);
+        assert_eq!(manifest["version"], env!("CARGO_PKG_VERSION"));
+        format!("{system} {}", manifest["signature"].as_str().unwrap())
+    };
+    insta::assert_snapshot!(SYSTEMS.map(signature).join("\n"));
 }
 
 #[test]

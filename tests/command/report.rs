@@ -220,7 +220,7 @@ fn it_warns_of_what_should_make_a_designer_wary() {
     for words in [
         "With only 20 battles",
         "100.0% of the baseline's battles are drawn",
-        "union never bought rapid fire",
+        "union never spent points on rapid fire",
     ] {
         assert!(stand_off.contains(words), "{stand_off}");
     }

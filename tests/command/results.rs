@@ -2,7 +2,7 @@
 
 use super::*;
 
-const FILES: [&str; 10] = [
+const FILES: [&str; 11] = [
     "attrition.csv",
     "battles.csv",
     "endings.csv",
@@ -10,6 +10,7 @@ const FILES: [&str; 10] = [
     "measures.csv",
     "morale_curves.csv",
     "report.html",
+    "scenarios.csv",
     "staff_points.csv",
     "story.json",
     "win_rates.csv",
@@ -70,6 +71,8 @@ fn a_long_run_keeps_its_rows_in_order_and_starts_with_the_battles_of_a_short_one
             &result["turns"],
             &result["points"][0],
             &result["points"][1],
+            &"fixed".into(),
+            &"".into(),
         ]
         .map(|cell| cell.to_string().replace('"', ""));
         assert_eq!(
@@ -98,7 +101,10 @@ fn the_columns_are_those_of_the_interface() {
         ("staff_points", "variant,side,brigade,turn,item,total,per_battle"),
         ("endings", "variant,winner,reason,battles,share,example_battle"),
         ("measures", "variant,measure,value,low,high"),
-        ("battles", "variant,battle,winner,reason,turns,points_union,points_confederate"),
+        (
+            "battles",
+            "variant,battle,winner,reason,turns,points_union,points_confederate,kind,attacker",
+        ),
     ];
     for (name, headings) in headings {
         assert_eq!(desk.read(&format!("out/{name}.csv")).lines().next(), Some(headings));

@@ -1,6 +1,7 @@
 //! A round robin under one variant. Every pair plays each battle twice on the same dice, swapping
 //! seats, and the two games count as one trial.
 
+mod seats;
 mod standings;
 #[cfg(test)]
 mod tests;
@@ -67,6 +68,8 @@ pub struct Terms {
     /// How many the study holds, all of which a verdict must allow for, and how many after this.
     pub tournaments: usize,
     pub later: usize,
+    /// Each player also meets itself, which shows only what the seats are worth.
+    pub mirrors: bool,
 }
 
 /// One pair's wave, by the seat of the first of the two.
@@ -85,7 +88,7 @@ impl Tournament {
     pub fn hold(
         players: usize,
         compile: impl Fn([usize; 2]) -> Box<dyn Contest> + Sync,
-        Terms { seed, battles, plan, tournaments, later }: Terms,
+        Terms { seed, battles, plan, tournaments, later, mirrors }: Terms,
         watcher: &impl Watcher,
     ) -> Self {
         let outline = compile([0, 1]).outline();
@@ -102,11 +105,19 @@ impl Tournament {
         };
         let expect = |played: u64, to_come: u64| {
             let each_pair = ((played + to_come) * later as u64).saturating_add(to_come);
-            watcher.expects(each_pair.saturating_mul(2 * Self::pairings(players) as u64));
+            watcher.expects(each_pair.saturating_mul(
+                (2 * Self::pairings(players) + usize::from(mirrors) * players) as u64,
+            ));
         };
         expect(0, plan.battles_expected(battles));
         for wave in plan.waves(battles) {
             tournament.play(&compile, seed, wave, watcher);
+            for player in (0..players).filter(|_| mirrors) {
+                for outcome in batch::play(&*compile([player; 2]), seed, wave, watcher).1 {
+                    let first = Verdict(outcome.winner).half_points(Side::First) as usize;
+                    tournament.results[player * players + player][first][2 - first] += 1;
+                }
+            }
             if let Some(stop) = plan.stop(&tournament) {
                 return Self { stop, ..tournament };
             }
@@ -212,7 +223,7 @@ impl Tournament {
             let marks = seats.sides().map(|seat| half_points[seat] as u64);
             rate.record(marks.clone().sum(), 2 * marks.count() as u64, battles);
         }
-        // A player does not meet itself, but would score half.
+        // A player that has not met itself would score half.
         rate.estimate(confidence).unwrap_or(Estimate::exact(0.5))
     }
 

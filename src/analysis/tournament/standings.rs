@@ -56,9 +56,7 @@ impl Tournament {
     }
 
     pub fn call(&self) -> Call {
-        let is_unbeaten =
-            |&player: &usize| self.opponents(player).all(|other| !self.beats(other, player));
-        let Some(player) = self.ranking().into_iter().find(is_unbeaten) else {
+        let Some(player) = self.unbeaten().next() else {
             return Call::NoBest;
         };
         let scores = self.opponents(player).map(|rival| (rival, self.head_to_head(player, rival)));

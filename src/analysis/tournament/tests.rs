@@ -6,7 +6,14 @@ use crate::study::from_text;
 /// Each row is two players and the first one's wins in 1,000 pairs of battles.
 fn tournament(players: usize, rows: &[(usize, usize, u64)]) -> Tournament {
     let study = from_text("system = 'staff-points'\nscenario = 'meeting'", &[]).unwrap();
-    let terms = Terms { seed: 1, battles: 0, plan: Plan::default(), tournaments: 1, later: 0 };
+    let terms = Terms {
+        seed: 1,
+        battles: 0,
+        plan: Plan::default(),
+        tournaments: 1,
+        later: 0,
+        mirrors: false,
+    };
     let mut tournament = Tournament::hold(players, |_| study.compile(0), terms, &());
     tournament.battles = 1000;
     for &(a, b, wins) in rows {

@@ -2,9 +2,9 @@
 
 use super::Named;
 use crate::analysis::{Call, Comparison, Seats};
-use crate::engine::Flow;
+use crate::engine::{Currency, Flow};
 use crate::output::preamble;
-use crate::output::prose::{columns, paragraph, percent, range, sections};
+use crate::output::prose::{columns, headings, paragraph, percent, range, sections};
 use crate::words::{counted, listed};
 
 /// With more tournaments than this, only the baseline's is told in full.
@@ -25,7 +25,14 @@ pub fn findings(comparison: &Comparison<'_>) -> String {
         sections([
             format!("Standings{under}\n{}", named.standings()),
             named.structure(),
-            format!("What a point bought{under}\n{}", named.purchases()),
+            match study.compares_approaches() {
+                true => format!("Each approach against each{under}\n{}", named.approaches()),
+                false => format!(
+                    "What a {} bought{under}\n{}",
+                    held.tournament.outline.vocabulary.currency.one,
+                    named.purchases()
+                ),
+            },
         ])
     });
     let rest = match all.len() - in_full.len() {
@@ -86,16 +93,13 @@ impl Named<'_> {
         if names.len() == 2 {
             return String::new();
         }
-        let shares = names.iter().zip(tournament.mix()).filter(|(_, share)| *share >= 0.005);
-        let shares: Vec<_> =
-            shares.map(|(name, share)| format!("{name} {:.0}%", 100.0 * share)).collect();
         let luck = match tournament.call() {
             Call::TooClose { .. } => " With a call this close, its shares owe much to luck.",
             _ => "",
         };
         let mix = format!(
             "The mix that none of these can beat is {} of the time.{luck}",
-            listed(&shares)
+            self.shares(tournament.mix())
         );
 
         let dominated = tournament.ranking().into_iter().filter_map(|player| {
@@ -126,8 +130,13 @@ impl Named<'_> {
 
         let (tournament, vocabulary) =
             (&self.held.tournament, self.held.tournament.outline.vocabulary);
-        let mut rows =
-            vec![["", "purchase", "a point bought", "points a battle"].map(str::to_owned).to_vec()];
+        let Currency { one, many } = vocabulary.currency;
+        let mut rows = vec![headings([
+            "",
+            "purchase",
+            &format!("a {one} bought"),
+            &format!("{many} a battle"),
+        ])];
         for player in tournament.ranking().into_iter().take(MOST_IN_A_TABLE) {
             let mut name = Some(self.names[player].clone());
             for (purchase, item) in vocabulary.purchases.iter().enumerate() {

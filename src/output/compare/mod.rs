@@ -1,5 +1,6 @@
 //! What `compare` prints and writes.
 
+mod approaches;
 mod findings;
 mod tables;
 mod verdict;
@@ -11,6 +12,7 @@ use super::Document;
 use super::report::STORY_FILE;
 use crate::analysis::{Comparison, Held};
 use crate::study::Study;
+use crate::words::listed;
 
 /// One variant's tournament, with the names of its players.
 #[derive(Clone, Copy)]
@@ -22,6 +24,16 @@ struct Named<'a> {
 impl<'a> Named<'a> {
     fn new(comparison: &'a Comparison<'_>, held: &'a Held) -> Self {
         Self { names: &comparison.study.entrants, held }
+    }
+
+    /// "a 60% and b 40%".
+    fn shares(&self, mix: Vec<f64>) -> String {
+        let shares = self.names.iter().zip(mix).filter(|(_, share)| *share >= 0.005);
+        listed(
+            &shares
+                .map(|(name, share)| format!("{name} {:.0}%", 100.0 * share))
+                .collect::<Vec<_>>(),
+        )
     }
 
     /// "a beats b beats c beats a".

@@ -1,11 +1,11 @@
 //! The CSV files of a comparison. `docs/results.md` says what each column means.
 
-use super::Named;
+use super::{Named, approaches};
 use crate::analysis::{Call, Seats, Tournament};
 use crate::batch::{Measure, Quantity, Tally};
 use crate::engine::{Flow, Side};
 use crate::output::cells::{Row, Table, estimate, number, text};
-use crate::output::folder::SKILL_CHECK_FILE;
+use crate::output::folder::{APPROACHES_FILE, SKILL_CHECK_FILE};
 use crate::study::Study;
 
 pub fn all<'a>(study: &Study) -> Vec<Table<Named<'a>>> {
@@ -32,6 +32,11 @@ pub fn all<'a>(study: &Study) -> Vec<Table<Named<'a>>> {
             rows: verdicts,
         },
     ];
+    tables.extend(study.compares_approaches().then_some(Table {
+        name: APPROACHES_FILE,
+        headings: "side,approach,against,battles,wins,draws,losses,score,score_low,score_high,mix",
+        rows: approaches::rows,
+    }));
     tables.extend(study.plan.skill_check.map(|_| Table {
         name: SKILL_CHECK_FILE,
         headings: "player,opponent,battles,score,score_low,score_high",

@@ -53,7 +53,10 @@ pub fn summary(comparison: &Comparison<'_>) -> Vec<Finding> {
         } else {
             String::new()
         };
-        findings.push(Finding::plain(under + &one.call()));
+        findings.push(Finding::plain(format!("{under}{}", one.call())));
+        if comparison.study.compares_approaches() {
+            findings.push(Finding::plain(under + &one.best_approaches()));
+        }
     }
     if named.len() > MOST_IN_A_REPORT {
         findings.push(Finding::plain("The other variants are in the chart below.".to_owned()));

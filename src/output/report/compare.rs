@@ -3,12 +3,14 @@
 use maud::{Markup, html};
 
 use super::charts::{Bar, Cell, Heat, Intervals, Mark, figure, stacked, with_rows};
-use super::course::{spending_keys, spending_numbers};
+use super::course::{income, spending_keys, spending_numbers};
+use super::kinds;
 use super::page::Section;
 use super::sources::{Columns, Csv, Line, Results};
 use crate::batch::Form;
 use crate::engine::{BOTH, Outline};
 use crate::input::Problem;
+use crate::output::folder::APPROACHES_FILE;
 use crate::output::prose::{measured, percent};
 
 const MOST_DRAWN: usize = 40;
@@ -29,6 +31,15 @@ pub fn sections(results: &Results) -> Result<Vec<Section>, Problem> {
     let matchups =
         read("matchups.csv", "variant,player,opponent,side", "battles,score,score_low,score_high")?;
     let spending = read("spending.csv", "variant,player,side,item", "per_battle")?;
+    let approaches = results
+        .has(APPROACHES_FILE)
+        .then(|| {
+            read(APPROACHES_FILE, "variant,side,approach,against", "score,score_low,score_high")
+        })
+        .transpose()?;
+    if let Some(file) = &approaches {
+        file.require(&[("variant", in_full[in_full.len() - 1]), ("side", &results.sides[1])])?;
+    }
     verdicts.require(&[("variant", variants.last().map_or("", |variant| &variant.name))])?;
     for (file, player) in [&standings, &matchups, &spending]
         .iter()
@@ -42,6 +53,7 @@ pub fn sections(results: &Results) -> Result<Vec<Section>, Problem> {
             @let ranked = standings.with(&[("variant", variant)]);
             details.variant open[position == 0] {
                 summary { (variant) }
+                (kinds::approaches(approaches.as_ref(), variant, &results.sides))
                 (table_of_standings(&ranked))
                 (matrix(variant, &ranked, &matchups))
                 (purchases(variant, &ranked, &spending, &outline))
@@ -160,7 +172,7 @@ fn purchases(variant: &str, ranked: &[Line<'_>], spending: &Csv, outline: &Outli
                 .find(|line| line.text("item") == item)
                 .map_or(0.0, |line| line.number("per_battle"))
         };
-        let told = format!("{:.1} came in", total("received") + total("opening"));
+        let told = format!("{:.1} came in", income(outline, total));
         Bar {
             label: line.text("player").to_owned(),
             parts: items.iter().map(|item| total(item)).collect(),
@@ -170,8 +182,8 @@ fn purchases(variant: &str, ranked: &[Line<'_>], spending: &Csv, outline: &Outli
     };
     let bars: Vec<_> = ranked.iter().map(bar).collect();
     figure(
-        "Where their points went",
-        "Points in an average battle.",
+        &format!("Where their {} went", outline.vocabulary.currency.many),
+        "In an average battle.",
         stacked(&keys, &bars, Form::Mean),
         &spending_numbers("player", &keys, &bars),
     )

@@ -3,9 +3,10 @@
 use maud::{Markup, html};
 
 use super::charts::{Bar, Key, Lines, Series, figure, side_colour, stacked, table, with_rows};
+use super::kinds;
 use super::sources::{Columns, Csv, Line, MEASURES, Results};
 use crate::batch::{Form, Measure, Quantity};
-use crate::engine::{DRAW, Outline, Side};
+use crate::engine::{DRAW, Flow, Outline, Side};
 use crate::input::Problem;
 use crate::lists::distinct;
 use crate::output::prose::{measured, percent, words};
@@ -22,6 +23,8 @@ struct Files {
     attrition: Csv,
     curves: Csv,
     ledger: Csv,
+    journal: Option<Csv>,
+    scenarios: Option<Csv>,
     measures: Csv,
 }
 
@@ -54,11 +57,15 @@ pub fn course(results: &Results, variants: &[&str]) -> Result<Markup, Problem> {
             "value,tests,failures,failure_rate,failure_rate_low,failure_rate_high",
         )?,
         ledger: read(outline.vocabulary.ledger, "variant,side,brigade,item", "turn,per_battle")?,
-        measures: read("measures.csv", MEASURES.words, MEASURES.numbers)?,
+        journal: outline.vocabulary.journal.as_ref().map(|journal| read(journal.file, "variant,side,item", "turn,per_battle")).transpose()?,
+scenarios: results.has("scenarios.csv").then(|| read("scenarios.csv", "variant,kind,attacker,side", "battles,share,wins,draws,losses,win_rate,win_rate_low,win_rate_high,example_battle")).transpose()?,
+measures: read("measures.csv", MEASURES.words, MEASURES.numbers)?,
     };
     // A file that has been cut short lacks the last variant.
     files.endings.require(&[("variant", last)])?;
-    for file in [&files.attrition, &files.ledger] {
+    for file in
+        [&files.attrition, &files.ledger].into_iter().chain(&files.journal).chain(&files.scenarios)
+    {
         file.require(&[("variant", last), ("side", &outline.sides[1])])?;
     }
     let failures = Measure::Of(Side::Second, Quantity::MoraleFailureRate).name(&outline);
@@ -75,10 +82,12 @@ pub fn course(results: &Results, variants: &[&str]) -> Result<Markup, Problem> {
             @let course = Course { files: &files, outline: &outline, variant };
             details.variant open[position == 0] {
                 summary { (variant) }
+                @if let Some(file) = &files.scenarios { (kinds::chart(file, variant, &outline.sides)) }
                 div.pair { (course.endings()) (course.length()) }
                 div.pair { @for by in outline.vocabulary.axes { (course.curve(by.name())) } }
                 div.pair { @for side in Side::BOTH { (course.attrition(side)) } }
                 div.pair { @for by in ["turn", "brigade"] { @for side in Side::BOTH { (course.ledger(side, by)) } } }
+                div.pair { @for side in Side::BOTH { (course.journal(side)) } }
                 details.numbers { summary { "Every measure" } (course.measures()) }
             }
         }
@@ -265,30 +274,74 @@ impl<'a> Course<'a> {
                     .sum::<f64>()
                     + 0.0
             };
-            let (parts, received): (Vec<_>, _) = (
-                keys.iter().map(|(item, _)| total(item)).collect(),
-                total("received") + total("opening"),
-            );
+            let (parts, received): (Vec<_>, _) =
+                (keys.iter().map(|(item, _)| total(item)).collect(), income(self.outline, total));
             let label = match group {
                 [first, .., last] => format!("turns {first} to {last}"),
                 _ if by == "turn" => format!("turn {}", group[0]),
                 _ => group[0].to_owned(),
             };
-            (received + parts.iter().sum::<f64>() > 0.0).then(|| Bar {
+            let went: f64 = parts.iter().sum();
+            (received + went > 0.0).then(|| Bar {
                 label,
                 parts,
                 whiskers: Vec::new(),
-                told: format!("{received:.1} came in"),
+                told: if received > 0.0 {
+                    format!("{received:.1} came in")
+                } else {
+                    format!("{went:.1} went")
+                },
             })
         };
         let bars: Vec<_> = groups.chunks(together).filter_map(bar).collect();
         let keys: Vec<_> = keys.into_iter().map(|(_, key)| key).collect();
-        let title = format!("Where {}'s points went, by {by}", self.outline.sides[side]);
+        let points = self.outline.vocabulary.currency.many;
+        let title = format!("Where {}'s {points} went, by {by}", self.outline.sides[side]);
         figure(
             &title,
-            "Points in an average battle.",
+            "In an average battle.",
             stacked(&keys, &bars, Form::Mean),
             &spending_numbers(by, &keys, &bars),
+        )
+    }
+
+    fn journal(&self, side: Side) -> Markup {
+        let Some((journal, file)) =
+            self.outline.vocabulary.journal.as_ref().zip(self.files.journal.as_ref())
+        else {
+            return html! {};
+        };
+        let (lines, last) = (self.of(file, side), self.outline.turns);
+        let series = |(position, item): (usize, &&str)| {
+            let mut totals = vec![0.0; last];
+            for line in lines.iter().filter(|line| line.text("item") == *item) {
+                totals[(line.number("turn") as usize).clamp(1, last) - 1] +=
+                    line.number("per_battle");
+            }
+            let points = totals
+                .into_iter()
+                .zip(1..)
+                .map(|(total, turn)| (f64::from(turn), Estimate::exact(total)))
+                .collect();
+            Series { name: words(item), style: format!("c{position}"), points, counts: Vec::new() }
+        };
+        let series: Vec<_> = journal.items.iter().enumerate().map(series).collect();
+        let row = |turn: usize| {
+            [(turn + 1).to_string()]
+                .into_iter()
+                .chain(series.iter().map(|own| format!("{:.2}", own.points[turn].1.value)))
+                .collect()
+        };
+        let headings: Vec<_> =
+            ["turn"].into_iter().chain(series.iter().map(|own| own.name.as_str())).collect();
+        let numbers = with_rows(&headings, (0..last).map(row));
+        let chart =
+            Lines { across: "turn", finest: 1.0, form: Form::Mean, base: 0.0, series }.draw();
+        figure(
+            &format!("{}, for {}", journal.title, self.outline.sides[side]),
+            "In an average battle.",
+            chart,
+            &numbers,
         )
     }
 
@@ -307,15 +360,21 @@ impl<'a> Course<'a> {
 
 /// Each item of the ledger that points go to.
 pub fn spending_keys(outline: &Outline) -> Vec<(&'static str, Key)> {
-    let purchases = outline
-        .vocabulary
-        .purchases
-        .iter()
-        .enumerate()
-        .map(|(position, &item)| (item, format!("c{}", position % 8)));
-    let items =
-        purchases.chain([("forfeited", "ink".to_owned()), ("unspent", "neither".to_owned())]);
-    items.map(|(item, colour)| (item, Key { name: words(item), colour })).collect()
+    let key = |(item, flow)| {
+        let colour = match flow {
+            Flow::Spent(position) => format!("c{}", position % 8),
+            Flow::Forfeited => "ink".to_owned(),
+            Flow::Unspent => "neither".to_owned(),
+            Flow::Opening | Flow::Received | Flow::Noted(_) => return None,
+        };
+        Some((item, Key { name: words(item), colour }))
+    };
+    outline.vocabulary.flows().filter_map(key).collect()
+}
+
+/// What came in, from the `total` of each item.
+pub fn income(outline: &Outline, total: impl Fn(&str) -> f64) -> f64 {
+    total("opening") + outline.vocabulary.received.map_or(0.0, total)
 }
 
 pub fn spending_numbers(first: &str, keys: &[Key], bars: &[Bar]) -> Vec<Vec<String>> {

@@ -40,11 +40,14 @@ fn outline(shape: Shape) -> &'static str {
     match shape {
         Shape::Foot => "M-1,-.75h2v1.5h-2z",
         Shape::Horse => "M-1.2,0L-.6,-.95H.6L1.2,0L.6,.95H-.6z",
+        // A flag, which clears a unit that he stands with.
+        Shape::Leader => "M-.15,-.5V-2.6L1.4,-2L.15,-1.4V-.5z",
         Shape::Gun => "M-.95,0a.95,.95 0 1 0 1.9,0a.95,.95 0 1 0 -1.9,0",
     }
 }
 
-pub fn map(cues: &[Cue]) -> Markup {
+/// `found` is terrain that appears in the course of the battle, and is hidden until then.
+pub fn map(cues: &[Cue], found: &[&Cue]) -> Markup {
     let size = cues.iter().find_map(|cue| match *cue {
         Cue::Table { width, depth } => Some((width, depth)),
         _ => None,
@@ -57,6 +60,18 @@ pub fn map(cues: &[Cue]) -> Markup {
     html! {
         svg.map viewBox=(frame) data-depth=(depth) data-mark=(mark) role="img" aria-label="The table, with north at the top" {
             rect.ground width=(width) height=(depth) {}
+            @for cue in cues {
+                @if let Cue::Zone { side, from, to } = *cue {
+                    rect.zone.(side_colour(side)) x=(from[0]) y=(depth - to[1]) width=(to[0] - from[0]) height=(to[1] - from[1]) {}
+                }
+            }
+            @for cue in found {
+                @if let Cue::Terrain { name, kind, from, to } = cue {
+                    rect.terrain.found.(tint(cues, kind)) data-name=(name) x=(from[0]) y=(depth - to[1]) width=(to[0] - from[0]) height=(to[1] - from[1]) {
+                        title { (name) }
+                    }
+                }
+            }
             @for (_, cue) in features(cues) {
                 @if let Cue::Terrain { kind, from, to, .. } = cue {
                     rect.terrain.(tint(cues, kind)) x=(from[0]) y=(depth - to[1]) width=(to[0] - from[0]) height=(to[1] - from[1]) {}
@@ -80,7 +95,7 @@ pub fn map(cues: &[Cue]) -> Markup {
                     g.unit.mark.late[*is_late].(side_colour(*side)) data-unit=(unit) style={ "transform:" (at(*spot)) } {
                         title { (name) }
                         path d=(outline(*shape)) {}
-                        text { (unit + 1) }
+                        @if *shape != Shape::Leader { text { (unit + 1) } }
                     }
                 }
             }
@@ -89,14 +104,20 @@ pub fn map(cues: &[Cue]) -> Markup {
 }
 
 /// What the letters and the shapes mean.
-pub fn key(cues: &[Cue]) -> Markup {
+pub fn key(cues: &[Cue], found: &[&Cue]) -> Markup {
+    let found = distinct(found.iter().filter_map(|cue| match cue {
+        Cue::Terrain { kind, .. } => Some(kind),
+        _ => None,
+    }));
     html! {
         ul.legend {
-            @for (shape, name) in [(Shape::Foot, "foot"), (Shape::Horse, "horse"), (Shape::Gun, "guns")] {
+            @for (shape, name) in [(Shape::Foot, "foot"), (Shape::Horse, "horse"), (Shape::Gun, "guns"), (Shape::Leader, "commander")] {
                 @if cues.iter().any(|cue| matches!(cue, Cue::Unit { shape: own, .. } if *own == shape)) {
-                    li { svg.shape viewBox="-1.3 -1.3 2.6 2.6" { path d=(outline(shape)) {} } (name) }
+                    li { svg.shape viewBox=(if shape == Shape::Leader { "-.7 -2.8 2.6 2.6" } else { "-1.3 -1.3 2.6 2.6" }) { path d=(outline(shape)) {} } (name) }
                 }
             }
+            @if cues.iter().any(|cue| matches!(cue, Cue::Zone { .. })) { li { i.zoning {} "where a side may deploy" } }
+            @for kind in found { li { i.swatch.(tint(cues, kind)) {} (kind) ", once it is found" } }
             @for (letter, cue) in features(cues) {
                 @if let Cue::Terrain { name, kind, .. } = cue {
                     li { i.swatch.(tint(cues, kind)) {} span { b { (letter) } " " (name) " (" (kind) ")" } }
@@ -111,14 +132,16 @@ pub fn key(cues: &[Cue]) -> Markup {
 pub fn set_up(cues: &[Cue], sides: &[String; 2]) -> Markup {
     let units = |own: usize| {
         cues.iter().filter_map(move |cue| match cue {
-            Cue::Unit { unit, side, name, group, is_late, .. } if *side == own => {
+            Cue::Unit { unit, side, name, group, is_late, shape, .. }
+                if *side == own && *shape != Shape::Leader =>
+            {
                 Some((group, unit + 1, name, *is_late))
             }
             _ => None,
         })
     };
     html! {
-        figure { div.chart { (map(cues)) (key(cues)) } }
+        figure { div.chart { (map(cues, &[])) (key(cues, &[])) } }
         div.pair {
             @for (side, name) in sides.iter().enumerate() {
                 div {

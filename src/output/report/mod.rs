@@ -5,6 +5,7 @@ mod against;
 mod charts;
 mod compare;
 mod course;
+mod kinds;
 mod map;
 mod page;
 mod play_sheet;
@@ -28,6 +29,7 @@ use self::page::Section;
 use self::sources::Results;
 use super::prose::paragraph;
 use super::tune::TUNED;
+use crate::engine::Cue;
 use crate::input::Problem;
 use crate::study::MANIFEST_FILE;
 
@@ -60,7 +62,14 @@ pub fn build(folder: &Path, earlier: Option<&Path>) -> Result<Report, Problem> {
 
     let mut sections = vec![Section::new("Findings", findings(&story.findings))];
     sections.extend(since);
-    sections.push(Section::new("The set-up", map::set_up(&story.set_up, &results.sides)));
+    let is_drawn = story.set_up.iter().any(|cue| matches!(cue, Cue::Zone { .. }));
+    sections.push(Section::new(
+        "The set-up",
+        html! {
+            @if is_drawn { p.note { "Each battle is set up afresh. This is one of them." } }
+            (map::set_up(&story.set_up, &results.sides))
+        },
+    ));
     sections.extend(evidence);
     sections
         .push(Section::new("Battles to watch", player::examples(&story.examples, &results.sides)));
@@ -81,6 +90,29 @@ pub fn build(folder: &Path, earlier: Option<&Path>) -> Result<Report, Problem> {
 /// A page with one battle on it.
 pub fn replay_page(title: &str, about: &str, film: &Film, sides: &[String; 2]) -> String {
     page::page(title, about, &[Section::new("The battle", player::player(film, sides))])
+}
+
+/// A page to print and take to the table. `rolls` tell how the battle came about.
+pub fn hand_out_page(
+    title: &str,
+    about: &str,
+    (cues, sides): (&[Cue], &[String; 2]),
+    victory: &[String],
+    rolls: &[&str],
+) -> String {
+    let list = |lines: &mut dyn Iterator<Item = &str>| html! { ul { @for line in lines { li { (line) } } } };
+    let sections = [
+        Section::new("The table", map::set_up(cues, sides)),
+        Section::new("Victory", list(&mut victory.iter().map(String::as_str))),
+        Section::new(
+            "How it was rolled",
+            html! {
+                p.note { "A place is (inches from the west edge, inches from the south edge)." }
+                (list(&mut rolls.iter().copied()))
+            },
+        ),
+    ];
+    page::page(title, about, &sections)
 }
 
 fn findings(findings: &[Finding]) -> Markup {

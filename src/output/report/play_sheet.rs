@@ -13,6 +13,10 @@ pub fn play_sheet(study: &Study, variant: usize) -> Markup {
     let arena = study.arena(variant);
     let chapter =
         |parameter: &Parameter| parameter.path.0.get(1).map(|_| parameter.path.0[0].clone());
+    let is_generated = study.compile(variant).outline().is_generated();
+    let is_in_force = |parameters: &&[Parameter]| {
+        is_generated || chapter(&parameters[0]).is_none_or(|name| name != "generator")
+    };
     let values = |path: &KeyPath| Side::BOTH.map(|side| look_up(arena.rules(side), path));
     html! {
         p.note {
@@ -20,7 +24,7 @@ pub fn play_sheet(study: &Study, variant: usize) -> Markup {
             "published rules are silent or unclear. A bar marks what differs from the system's own."
         }
         div.play-sheet {
-            @for parameters in study.system.parameters().chunk_by(|a, b| chapter(a) == chapter(b)) {
+            @for parameters in study.system.parameters().chunk_by(|a, b| chapter(a) == chapter(b)).filter(is_in_force) {
                 h3 { (chapter(&parameters[0]).unwrap_or_else(|| "general".to_owned())) }
                 @for parameter in parameters { (rule(parameter, values(&parameter.path), &arena.sides)) }
             }

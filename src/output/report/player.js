@@ -7,7 +7,8 @@ const MILLISECONDS_A_STEP = 900;
 
 /** The table after so many steps, with the moves and volleys of the last. */
 function stateAt(steps, last) {
-  const state = { turn: 0, units: [], owners: new Map(), purses: [new Map(), new Map()], scores: [] };
+  const state = { turn: 0, units: [], terrain: new Set(), owners: new Map(), scores: [] };
+  state.purses = [new Map(), new Map()];
   for (const step of steps.slice(0, last + 1)) {
     state.traces = [];
     step.cues.forEach((cue) => apply(state, cue));
@@ -31,6 +32,7 @@ function apply(state, cue) {
     case "remove": Object.assign(unit, { isOn: false, isGone: true }); break;
     case "set": unit.sheet.set(cue.entry, cue.to); break;
     case "add": unit.sheet.set(cue.entry, unit.sheet.get(cue.entry) + cue.more); break;
+    case "terrain": state.terrain.add(cue.name); break;
     case "objective": state.owners.set(cue.name, cue.owner); break;
     case "capture": state.owners.set(cue.objective, cue.side); break;
     case "purse": state.purses[cue.side].set(cue.holder, cue.points); break;
@@ -59,6 +61,9 @@ function drawMap(map, state) {
     const owner = COLOURS[state.owners.get(drawn.dataset.name)] ?? "nobody";
     drawn.setAttribute("class", `objective ${owner}`);
   }
+  for (const drawn of map.querySelectorAll(".found")) {
+    drawn.classList.toggle("shown", state.terrain.has(drawn.dataset.name));
+  }
   const traces = state.traces.map(({ from, to, style }) => {
     const line = document.createElementNS(SVG, "path");
     line.setAttribute("class", style);
@@ -69,7 +74,7 @@ function drawMap(map, state) {
 }
 
 function recordSheet(state, name, side) {
-  const units = state.units.filter((unit) => unit.side === side);
+  const units = state.units.filter((unit) => unit.side === side && unit.shape !== "leader");
   const row = (tag, className, cells) =>
     element("tr", className, ...cells.map((cell) => element(tag, "", String(cell))));
   const rows = units.map((unit) =>

@@ -47,6 +47,13 @@ impl Film {
 }
 
 pub fn player(film: &Film, sides: &[String; 2]) -> Markup {
+    let found: Vec<_> = film
+        .0
+        .iter()
+        .skip(1)
+        .flat_map(|step| &step.cues)
+        .filter(|cue| matches!(cue, Cue::Terrain { .. }))
+        .collect();
     let data = serde_json::json!({ "sides": sides, "steps": film });
     // With no `<` in it, no name can end the script.
     let data = data.to_string().replace('<', "\\u003c");
@@ -54,7 +61,7 @@ pub fn player(film: &Film, sides: &[String; 2]) -> Markup {
         div.player tabindex="0" {
             div.stage {
                 p.status aria-live="polite" {}
-                div.chart { (map(film.set_up())) }
+                div.chart { (map(film.set_up(), &found)) }
                 div.controls {
                     button.back type="button" { "Back" }
                     button.play type="button" { "Play" }
@@ -71,7 +78,7 @@ pub fn player(film: &Film, sides: &[String; 2]) -> Markup {
             }
             div.log {}
             div.sheets {}
-            div.map-key { (key(film.set_up())) }
+            div.map-key { (key(film.set_up(), &found)) }
             script type="application/json" { (PreEscaped(data)) }
         }
     }

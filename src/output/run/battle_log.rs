@@ -8,13 +8,13 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::sync::Mutex;
 
-use super::tables::winner;
+use super::tables::{kind_cells, winner};
 use crate::analysis::Run;
 use crate::batch::{Verdict, Wave};
 use crate::engine::Outcome;
 use crate::output::cells::Sheet;
 
-const RECORD: usize = 12;
+const RECORD: usize = 13;
 
 pub struct BattleLog {
     variants: u64,
@@ -63,6 +63,7 @@ impl BattleLog {
             .map(str::to_owned)
             .into_iter()
             .chain(points)
+            .chain(["kind", "attacker"].map(str::to_owned))
             .collect();
         let mut sheet = Sheet::new(file, &headings, &run.study.swept)?;
         let stretches = run
@@ -75,7 +76,7 @@ impl BattleLog {
             for battle in wave.first..=wave.last() {
                 let mut record = [0; RECORD];
                 scratch.read_exact(&mut record)?;
-                let Outcome { winner: side, reason, turns, points } = decode(record);
+                let Outcome { winner: side, reason, turns, points, kind } = decode(record);
                 let (winner, reason) = (
                     winner(&result.outline, side),
                     result.outline.vocabulary.reasons[usize::from(reason)].to_owned(),
@@ -89,7 +90,9 @@ impl BattleLog {
                         turns.to_string(),
                         points[0].to_string(),
                         points[1].to_string(),
-                    ],
+                    ]
+                    .into_iter()
+                    .chain(kind_cells(&result.outline, kind.into())),
                 )?;
             }
         }
@@ -100,15 +103,32 @@ impl BattleLog {
 fn encode(outcome: &Outcome) -> [u8; RECORD] {
     let ([t0, t1], [[a0, a1, a2, a3], [b0, b1, b2, b3]]) =
         (outcome.turns.to_le_bytes(), outcome.points.map(u32::to_le_bytes));
-    [Verdict(outcome.winner).index() as u8, outcome.reason, t0, t1, a0, a1, a2, a3, b0, b1, b2, b3]
+    [
+        Verdict(outcome.winner).index() as u8,
+        outcome.reason,
+        outcome.kind,
+        t0,
+        t1,
+        a0,
+        a1,
+        a2,
+        a3,
+        b0,
+        b1,
+        b2,
+        b3,
+    ]
 }
 
-fn decode([verdict, reason, t0, t1, a0, a1, a2, a3, b0, b1, b2, b3]: [u8; RECORD]) -> Outcome {
+fn decode(
+    [verdict, reason, kind, t0, t1, a0, a1, a2, a3, b0, b1, b2, b3]: [u8; RECORD],
+) -> Outcome {
     let points = [[a0, a1, a2, a3], [b0, b1, b2, b3]].map(u32::from_le_bytes);
     Outcome {
         winner: Verdict::ALL[usize::from(verdict)].0,
         reason,
         turns: u16::from_le_bytes([t0, t1]),
         points,
+        kind,
     }
 }

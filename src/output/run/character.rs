@@ -3,14 +3,83 @@
 use crate::analysis::{Run, VariantResult};
 use crate::batch::{Form, Measure, Overall, Quantity};
 use crate::engine::Side;
-use crate::output::prose::{columns, headings, paragraph};
-use crate::stats::Confidence;
+use crate::output::prose::{columns, paragraph, sections, words};
+use crate::stats::{Confidence, Estimate};
+use crate::words::when;
 
-/// A row for each of the `variants`, in two tables.
+/// Columns that fit across a terminal.
+const COUNTS_A_TABLE: usize = 3;
+
+/// A row for each of the `variants`, in a few tables.
 pub fn character(run: &Run<'_>, variants: &[usize]) -> String {
-    let cell = |result: &VariantResult<'_>, measure: Measure| match result
-        .estimate(measure, Confidence::single())
-    {
+    let (outline, vocabulary) = (&run.baseline().outline, run.baseline().outline.vocabulary);
+    let table = |topics: &[(String, Vec<Measure>)]| {
+        let row = |&variant: &usize| {
+            let result = &run.variants[variant];
+            let cells = topics.iter().map(|(_, measures)| {
+                measures
+                    .iter()
+                    .map(|&measure| cell(result, measure))
+                    .collect::<Vec<_>>()
+                    .join(" / ")
+            });
+            [result.variant.name.clone()].into_iter().chain(cells).collect()
+        };
+        let headings = [String::new()]
+            .into_iter()
+            .chain(topics.iter().map(|(heading, _)| heading.clone()))
+            .collect();
+        columns(1, [headings].into_iter().chain(variants.iter().map(row)))
+    };
+    let pair = |heading: &str, measure: &dyn Fn(Side) -> Measure| {
+        (words(heading), Side::BOTH.map(measure).to_vec())
+    };
+
+    let course = [
+        ("turns", Overall::MeanTurns),
+        ("decisiveness", Overall::Decisiveness),
+        ("lead changes", Overall::LeadChanges),
+        ("comebacks", Overall::ComebackRate),
+    ]
+    .map(|(heading, overall)| (heading.to_owned(), vec![Measure::Overall(overall)]));
+    let command = [
+        Some(pair("idle", &|side| Measure::Of(side, Quantity::IdleRate))),
+        vocabulary
+            .has_supply
+            .then(|| pair("unaffordable", &|side| Measure::Of(side, Quantity::Unaffordable))),
+        vocabulary.unspent.map(|_| {
+            pair(&format!("{} left over", vocabulary.currency.many), &|side| {
+                Measure::Of(side, Quantity::UnspentPoints)
+            })
+        }),
+        vocabulary.has_supply.then(|| pair("death spiral", &Measure::DeathSpiral)),
+    ];
+    let counts: Vec<_> = vocabulary
+        .highlights
+        .iter()
+        .map(|&count| pair(vocabulary.counts[count], &|side| Measure::Count(side, count)))
+        .collect();
+    let tables = [table(&course), table(&command.into_iter().flatten().collect::<Vec<_>>())]
+        .into_iter()
+        .chain(counts.chunks(COUNTS_A_TABLE).map(table));
+
+    let [first, second] = &outline.sides;
+    let key = format!(
+        "Pairs are {first} / {second}. Decisiveness is the winner's lead as a share of all the points, and a comeback is a win from behind at half-time. \
+         A unit is idle in a turn when it does nothing. Counts are for one battle.{} measures.csv has the ranges.",
+        when(
+            vocabulary.has_supply,
+            " The death spiral is how much likelier a win is after an early glut of supply than after an early drought, or ? if luck could explain that."
+        )
+    );
+    format!("How it plays\n{}{}", sections(tables), paragraph(2, &key))
+}
+
+fn cell(result: &VariantResult<'_>, measure: Measure) -> String {
+    match result.estimate(measure, Confidence::single()) {
+        Some(Estimate { value, .. }) if matches!(measure, Measure::Count(..)) && value < 1.0 => {
+            format!("{value:.2}")
+        }
         Some(estimate) if measure.form() == Form::Mean => format!("{:.1}", estimate.value),
         // A gap is so much noisier than the rest that luck could pass for a finding.
         Some(gap) if measure.form() == Form::Gap && gap.value != 0.0 && !gap.rules_out(0.0) => {
@@ -18,34 +87,5 @@ pub fn character(run: &Run<'_>, variants: &[usize]) -> String {
         }
         Some(estimate) => format!("{}%", (100.0 * estimate.value).round() + 0.0),
         None => "-".to_owned(),
-    };
-    let table = |headings, cells: &dyn Fn(&VariantResult<'_>) -> [String; 4]| {
-        let row = |&variant: &usize| {
-            [&[run.variants[variant].variant.name.clone()][..], &cells(&run.variants[variant])]
-                .concat()
-        };
-        columns(1, [headings].into_iter().chain(variants.iter().map(row)))
-    };
-    let course =
-        table(headings(["", "turns", "decisiveness", "lead changes", "comebacks"]), &|result| {
-            [Overall::MeanTurns, Overall::Decisiveness, Overall::LeadChanges, Overall::ComebackRate]
-                .map(|overall| cell(result, Measure::Overall(overall)))
-        });
-    let supply =
-        table(headings(["", "idle", "unaffordable", "left over", "death spiral"]), &|result| {
-            let both = |measure: &dyn Fn(Side) -> Measure| {
-                Side::BOTH.map(|side| cell(result, measure(side))).join(" / ")
-            };
-            let [idle, unaffordable, unspent] =
-                [Quantity::IdleRate, Quantity::Unaffordable, Quantity::UnspentPoints]
-                    .map(|quantity| both(&|side| Measure::Of(side, quantity)));
-            [idle, unaffordable, unspent, both(&Measure::DeathSpiral)]
-        });
-    let [first, second] = &run.baseline().outline.sides;
-    let key = format!(
-        "Pairs are {first} / {second}. Decisiveness is the winner's lead as a share of all the points, and a comeback is a win from behind at half-time. \
-         Unaffordable purchases and points left over are for one battle. The death spiral is how much likelier a win is after an early glut of supply than after an early drought, or ? if luck could explain that. \
-         measures.csv has the ranges."
-    );
-    format!("How it plays\n{course}\n{supply}{}", paragraph(2, &key))
+    }
 }

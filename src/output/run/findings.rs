@@ -1,6 +1,7 @@
 //! What a run found, in plain words.
 
 use super::character::character;
+use super::kinds::kinds;
 use super::skill::skill;
 use crate::analysis::{Judgement, Run, VariantResult};
 use crate::batch::{Form, Measure, Quantity, TurnTally};
@@ -20,6 +21,7 @@ pub fn findings(run: &Run<'_>) -> String {
     sections([
         heading(run),
         who_wins(run),
+        kinds(run),
         variants(run, told),
         character(run, &shown),
         skill(run),
@@ -123,7 +125,11 @@ fn who_wins(run: &Run<'_>) -> String {
                 &format!(
                     "Of {}'s {}, on average {}.",
                     name(side),
-                    counted(result.outline.units[side], "unit"),
+                    counted(
+                        (result.tally.sides[side].fielded as f64 / result.tally.battles as f64)
+                            .round(),
+                        "unit"
+                    ),
                     listed(&fates)
                 ),
             ),
@@ -241,7 +247,7 @@ pub(super) fn effect(
 }
 
 /// Other things that a variant moves both surely and far enough to notice at the table.
-fn side_effects(
+pub(super) fn side_effects(
     baseline: &VariantResult<'_>,
     result: &VariantResult<'_>,
     variants: usize,

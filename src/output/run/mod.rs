@@ -3,6 +3,7 @@
 mod battle_log;
 mod character;
 mod findings;
+mod kinds;
 mod skill;
 mod summary;
 mod tables;
@@ -31,9 +32,9 @@ pub fn documents<'a>(run: &'a Run<'a>, log: Option<BattleLog>) -> Vec<Document<'
         table.document(run.study, |variant| &run.variants[variant])
     };
     let check = run.by_experts.as_ref().map(|experts| {
-        let [win_rates, ..] = tables();
+        let win_rates = tables().swap_remove(0);
         document(Table { name: SKILL_CHECK_FILE, ..win_rates }, experts)
     });
     let log = log.map(|log| Document::new(BATTLES_FILE, |file| log.write(run, file)));
-    tables().map(|table| document(table, run)).into_iter().chain(check).chain(log).collect()
+    tables().into_iter().map(|table| document(table, run)).chain(check).chain(log).collect()
 }

@@ -1,6 +1,6 @@
 //! The findings and warnings that head a run's report.
 
-use super::findings::{effect, judgement, verdict};
+use super::findings::{effect, judgement, side_effects, verdict};
 use super::skill;
 use crate::analysis::{Judgement, Run};
 use crate::batch::{Measure, Verdict};
@@ -42,10 +42,16 @@ fn variants(run: &Run<'_>) -> Vec<String> {
     real.sort_by(|a, b| b.1.value.abs().total_cmp(&a.1.value.abs()));
     let (told, untold) =
         real.split_at(if real.len() > MOST_VARIANTS { FIRST_FEW } else { real.len() });
+    let also = |result| side_effects(run.baseline(), result, run.variants.len() - 1);
     let mut sentences: Vec<_> = told
         .iter()
         .map(|(result, shift)| {
-            format!("“{}”: {}", result.variant.name, effect(*shift, run.baseline(), result))
+            format!(
+                "“{}”: {}{}",
+                result.variant.name,
+                effect(*shift, run.baseline(), result),
+                also(result)
+            )
         })
         .collect();
     if !untold.is_empty() {
@@ -59,9 +65,14 @@ fn variants(run: &Run<'_>) -> Vec<String> {
             rest.iter().map(|(result, _)| format!("“{}”", result.variant.name)).collect();
         let those = if names.len() > 3 { counted(names.len(), "variant") } else { listed(&names) };
         sentences.push(format!(
-            "{those} made no clear difference: none larger than {} in 100.",
+            "{those} made no clear difference to who wins: none larger than {} in 100.",
             bound(reach, f64::ceil)
         ));
+    }
+    for (result, _) in rest.iter().filter(|_| run.variants.len() <= MOST_VARIANTS + 1) {
+        if let Some(effects) = also(result).strip_prefix(" Also, ") {
+            sentences.push(format!("Under “{}”, {effects}", result.variant.name));
+        }
     }
     sentences
 }
@@ -105,13 +116,19 @@ fn never_bought(run: &Run<'_>) -> Option<String> {
             .filter(is_unused)
             .map(|purchase| words(result.outline.vocabulary.purchases[purchase]))
             .collect();
-        (!names.is_empty())
-            .then(|| format!("{} never bought {}", result.outline.sides[side], names.join(" or ")))
+        (!names.is_empty()).then(|| {
+            format!(
+                "{} never spent {} on {}",
+                result.outline.sides[side],
+                result.outline.vocabulary.currency.many,
+                names.join(" or ")
+            )
+        })
     };
     let unused: Vec<_> = Side::BOTH.into_iter().filter_map(unused).collect();
     (!unused.is_empty()).then(|| {
         format!(
-            "In the baseline, {}. These battles say nothing of those prices.",
+            "In the baseline, {}. These battles say nothing of what that is worth.",
             unused.join("; ")
         )
     })

@@ -2,11 +2,13 @@
 
 use crate::analysis::VariantResult;
 use crate::batch::{Measure, Quantity, Verdict};
-use crate::engine::{DRAW, Flow, Outline, Side, Vocabulary};
+use crate::engine::{DRAW, Encounter, Flow, Outline, Side, Vocabulary};
 use crate::output::cells::{Row, Table, estimate, number, ratio, text};
 
-pub fn all<'a>(vocabulary: &Vocabulary) -> [Table<VariantResult<'a>>; 6] {
-    [
+const LEDGER: &str = "side,brigade,turn,item,total,per_battle";
+
+pub fn all<'a>(vocabulary: &Vocabulary) -> Vec<Table<VariantResult<'a>>> {
+    let mut tables = vec![
         Table {
             name: "win_rates.csv",
             headings: "side,battles,wins,draws,losses,win_rate,win_rate_low,win_rate_high,change,change_low,change_high,\
@@ -26,8 +28,8 @@ pub fn all<'a>(vocabulary: &Vocabulary) -> [Table<VariantResult<'a>>; 6] {
         },
         Table {
             name: vocabulary.ledger,
-            headings: "side,brigade,turn,item,total,per_battle",
-            rows: ledger,
+            headings: LEDGER,
+            rows: |result| ledger(result, true, result.outline.vocabulary.flows().collect()),
         },
         Table {
             name: "endings.csv",
@@ -35,11 +37,61 @@ pub fn all<'a>(vocabulary: &Vocabulary) -> [Table<VariantResult<'a>>; 6] {
             rows: endings,
         },
         Table { name: "measures.csv", headings: "measure,value,low,high", rows: measures },
-    ]
+        Table {
+            name: "scenarios.csv",
+            headings: "kind,attacker,side,battles,share,wins,draws,losses,win_rate,win_rate_low,win_rate_high,\
+                       score,score_low,score_high,example_battle",
+            rows: scenarios,
+        },
+    ];
+    tables.extend(vocabulary.journal.as_ref().map(|journal| Table {
+        name: journal.file,
+        headings: LEDGER,
+        rows: |result: &VariantResult<'_>| {
+            ledger(result, false, result.outline.vocabulary.entries().collect())
+        },
+    }));
+    tables
 }
 
 pub fn winner(outline: &Outline, winner: Option<Side>) -> String {
     text(winner.map_or(DRAW, |side| &outline.sides[side]))
+}
+
+/// A kind of scenario, and its attacker.
+pub fn kind_cells(outline: &Outline, kind: usize) -> [String; 2] {
+    let Encounter { name, attacker } = outline.kinds[kind];
+    [name.to_owned(), attacker.map(|side| text(&outline.sides[side])).unwrap_or_default()]
+}
+
+fn scenarios(result: &VariantResult<'_>) -> Vec<Row> {
+    let (VariantResult { outline, tally, .. }, mut rows) = (result, Vec::new());
+    for (kind, endings) in tally.kinds.iter().enumerate() {
+        let battles: u64 = endings.iter().map(|ending| ending.battles).sum();
+        for side in Side::BOTH.into_iter().filter(|_| battles > 0) {
+            let mut row = kind_cells(outline, kind).to_vec();
+            row.extend([
+                text(&outline.sides[side]),
+                battles.to_string(),
+                ratio(battles, tally.battles),
+            ]);
+            row.extend(
+                [Some(side), None, Some(side.enemy())]
+                    .map(|winner| endings[Verdict(winner).index()].battles.to_string()),
+            );
+            row.extend(
+                tally
+                    .rates_in(kind, side)
+                    .iter()
+                    .flat_map(|rate| estimate(rate.estimate(result.confidence(1)))),
+            );
+            row.extend(
+                endings.iter().map(|ending| ending.example).min().map(|first| first.to_string()),
+            );
+            rows.push(row);
+        }
+    }
+    rows
 }
 
 fn win_rates(result: &VariantResult<'_>) -> Vec<Row> {
@@ -90,7 +142,7 @@ fn morale_curves(result: &VariantResult<'_>) -> Vec<Row> {
 fn attrition(result: &VariantResult<'_>) -> Vec<Row> {
     let mut rows = Vec::new();
     for side in Side::BOTH {
-        let starting_units = result.tally.battles * result.outline.units[side] as u64;
+        let starting_units = result.tally.sides[side].fielded;
         let mut so_far = [0; 4];
         for (turn, number) in result.tally.sides[side].by_turn.iter().zip(1_usize..) {
             let this_turn = [turn.first_failures, turn.routed, turn.destroyed, turn.withdrawn];
@@ -118,9 +170,9 @@ fn attrition(result: &VariantResult<'_>) -> Vec<Row> {
 
 /// Every item has a row in every turn that some battle reached, noughts included, so that a pivot
 /// table has no holes.
-fn ledger(result: &VariantResult<'_>) -> Vec<Row> {
+fn ledger(result: &VariantResult<'_>, has_opening: bool, items: Vec<(&str, Flow)>) -> Vec<Row> {
     let VariantResult { outline, tally, .. } = result;
-    let items: Vec<_> = outline.vocabulary.flows().collect();
+
     let turns_reached =
         tally.sides[Side::First].by_turn.iter().take_while(|turn| turn.battles > 0).count();
 
@@ -128,7 +180,9 @@ fn ledger(result: &VariantResult<'_>) -> Vec<Row> {
     for (account, holder) in outline.accounts.iter().enumerate() {
         let in_play =
             (1..=turns_reached).flat_map(|turn| items.iter().map(move |&item| (turn, item)));
-        for (turn, (item, flow)) in [(0, ("opening", Flow::Opening))].into_iter().chain(in_play) {
+        for (turn, (item, flow)) in
+            has_opening.then_some((0, ("opening", Flow::Opening))).into_iter().chain(in_play)
+        {
             let total = tally.ledger.total(turn, account, flow);
             let (side, brigade) = (text(&outline.sides[holder.side]), text(&holder.name));
             rows.push(vec![

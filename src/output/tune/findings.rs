@@ -183,7 +183,9 @@ fn runners_up(Tuned { study, space, tuning }: Tuned<'_>) -> String {
             _ if !is_smaller || finalist.showing.verdict(&study.brief.goals) != Judgement::Met => {
                 ""
             }
-            true => ". This is a smaller change, but too near the edge of a goal to rely on.",
+            true => {
+                ". This is a smaller change, but the search could not show that it is safely clear of the edge of every goal. A larger --budget may."
+            }
             false => ". This is a smaller change, but does worse once the players are retrained.",
         };
         let changes = paragraph(5, &(listed(&changes(space, &finalist.setting)) + remark));

@@ -4,12 +4,12 @@ use super::battle::Battle;
 use super::events::Event;
 use super::game::Army;
 use super::rules::Purchase;
-use super::state::Contact;
+
 use super::view::{Price, View};
 use crate::dice::{Dice, Purpose};
 use crate::engine::{Loss, Observer, Side};
 use crate::ground::{Point, Route};
-use crate::open_table::{Unit, UnitId};
+use crate::open_table::{Contact, Unit, UnitId};
 
 /// A player's hold on its move-or-fire card. Each order is for the active unit, and is paid for and
 /// carried out at once. One that the rules do not allow, or that cannot be paid for, does nothing
@@ -132,7 +132,7 @@ impl<D: Dice, O: Observer> MoveOrFire<'_, D, O> {
     fn travel(&mut self, to: Point) {
         let (unit, from) = (self.unit, self.place());
         (self.aimed_at, self.plotted) = (None, None);
-        self.battle.state.troops[unit.id].acted_this_turn = true;
+        self.battle.state.field.status[unit.id].has_acted = true;
         self.battle.state.field.move_to(unit, to);
         if self.army.enemy_rules.fire.pass_through {
             self.battle.pass_through_fire(unit, from, to);
@@ -166,7 +166,7 @@ impl<D: Dice, O: Observer> Orders for MoveOrFire<'_, D, O> {
         let next = self
             .waiting
             .find(|unit| state.field.is_on_table(unit.id))
-            .filter(|_| !state.is_cut_short);
+            .filter(|_| !state.field.is_cut_short);
         (self.is_done, self.hears_wants) = (next.is_none(), self.battle.observer.hears_wants());
         (self.unit, self.used, self.aimed_at, self.plotted) = (next?, 0, None, None);
         Some(self.unit.id)
@@ -214,7 +214,8 @@ impl<D: Dice, O: Observer> Orders for MoveOrFire<'_, D, O> {
             Purpose::Fire,
         );
         if !battle.state.field.is_on_table(target) {
-            (self.aimed_at, self.plotted, self.is_done) = (None, None, battle.state.is_cut_short);
+            (self.aimed_at, self.plotted, self.is_done) =
+                (None, None, battle.state.field.is_cut_short);
         }
         true
     }
@@ -247,10 +248,7 @@ impl<D: Dice, O: Observer> Orders for MoveOrFire<'_, D, O> {
             return false;
         }
         (self.aimed_at, self.plotted) = (None, None);
-        let troops = &mut self.battle.state.troops[self.unit.id];
-        (troops.limbered, troops.acted_this_turn) = (!troops.limbered, true);
-        let limbered = troops.limbered;
-        self.battle.announce(Event::Limber { unit: self.unit, limbered });
+        self.battle.umpire().limber(self.unit);
         true
     }
 
@@ -261,7 +259,7 @@ impl<D: Dice, O: Observer> Orders for MoveOrFire<'_, D, O> {
         self.battle.announce(Event::Move { unit: self.unit, from: self.place(), to, price });
         self.travel(to);
         if !std::mem::replace(&mut self.is_done, true) {
-            self.battle.remove(self.unit, Loss::Withdrawn);
+            self.battle.umpire().remove(self.unit, Loss::Withdrawn);
         }
         true
     }
@@ -283,15 +281,8 @@ impl<D: Dice, O: Observer> Orders for MoveOrFire<'_, D, O> {
         self.travel(to);
         if !std::mem::replace(&mut self.is_done, true) {
             let state = &mut *self.battle.state;
-            state.contacts.push(Contact {
-                attacker: unit.id,
-                defender: target,
-                due: state.clock + game.shared_rules().melee.delay as u32,
-            });
-            for fighter in [unit.id, target] {
-                (state.troops[fighter].in_contact, state.troops[fighter].acted_this_turn) =
-                    (true, true);
-            }
+            let due = state.clock + game.shared_rules().melee.delay as u32;
+            state.field.make_contact(Contact { attacker: unit.id, defender: target, due });
         }
         true
     }

@@ -7,8 +7,7 @@ use super::state::State;
 use super::view::View;
 use crate::dice::Dice;
 use crate::engine::{Loss, Observer, Side};
-use crate::ground::Length;
-use crate::open_table::{FallBack, Unit};
+use crate::open_table::{Umpire, Unit};
 
 /// Everything that the rules touch. Each chapter of them is an `impl` block in a file of its own.
 pub struct Battle<'a, D, O> {
@@ -30,10 +29,13 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         View::new(&self.game.armies[side], self.state)
     }
 
-    /// Call after any change in who is on the field.
-    pub fn check_field(&mut self) {
-        self.state.is_cut_short =
-            self.game.shared_rules().victory.cuts_turn_short(&self.state.field);
+    #[inline(always)]
+    pub fn umpire(&mut self) -> Umpire<'_, O> {
+        Umpire {
+            scenario: &self.game.scenario,
+            field: &mut self.state.field,
+            observer: self.observer,
+        }
     }
 
     /// Pays for as many as the unit's brigade can afford, up to `wanted`, and returns how many.
@@ -83,60 +85,18 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         troops.hits += count;
         let left = self.game.profile(unit.id).figures
             - (troops.hits as u32 / rules.hits_per_figure as u32) as i32;
-        if left < troops.figures {
-            let (enemy, lost) = (unit.side.enemy(), troops.figures - left.max(0));
-            troops.figures -= lost;
-            self.state.scored[enemy] +=
-                self.game.rules(enemy).victory.for_casualties(unit.arm, lost as u32);
-        }
+        let lost = troops.figures - left.max(0);
+        troops.figures -= lost;
         sheet.pips += count * rules.pips_per_hit;
         sheet.hit_since_test = true;
 
         let (hits, figures, pips) = (troops.hits, troops.figures, sheet.pips);
+        if lost > 0 {
+            self.umpire().lose_stands(unit, lost);
+        }
         self.announce(Event::Hit { unit, count, hits, pips, figures });
         if figures == 0 {
-            self.remove(unit, Loss::Destroyed);
-        }
-    }
-
-    pub fn fall_back(&mut self, unit: &Unit, distance: Length) {
-        self.state.setbacks[unit.side] += 1;
-        self.break_off(unit);
-        let from = self.state.field.place(unit.id);
-        match self.state.field.fall_back(
-            &self.game.scenario,
-            &self.game.rules(unit.side).table,
-            unit,
-            distance,
-        ) {
-            FallBack::To(to) if to == from => {}
-            FallBack::To(to) => {
-                self.state.field.move_to(unit, to);
-                self.announce(Event::FallBack { unit, from, to });
-            }
-            FallBack::OffTheEdge => {
-                self.announce(Event::OffTheEdge { unit, from });
-                self.remove(unit, Loss::Routed);
-            }
-        }
-    }
-
-    #[cold]
-    pub fn remove(&mut self, unit: &Unit, how: Loss) {
-        self.break_off(unit);
-        self.state.field.remove(unit);
-        self.state.setbacks[unit.side] += 1;
-        let (enemy, left) = (unit.side.enemy(), self.state.troops[unit.id].figures as u32);
-        self.state.scored[enemy] += self.game.rules(enemy).victory.for_removal(unit.arm, left, how);
-        self.check_field();
-        self.announce(Event::Removed { unit, how });
-    }
-
-    /// A unit that falls back or is removed leaves no melee to fight.
-    fn break_off(&mut self, unit: &Unit) {
-        if self.state.troops[unit.id].in_contact {
-            self.state
-                .end_contacts(|contact| contact.attacker == unit.id || contact.defender == unit.id);
+            self.umpire().remove(unit, Loss::Destroyed);
         }
     }
 }

@@ -1,25 +1,28 @@
 //! Everything that the rules announce, and what each event adds to the statistics.
 //! Field names are the keys of a JSON replay.
 
-use std::fmt;
+use serde::Serialize;
 
-use serde::{Serialize, Serializer};
-
-use super::game::Variant;
-use super::players::{SpendingName, TacticsName};
 use super::rules::{Pips, Purchase, Supply};
 use super::view::Price;
-use crate::engine::{self, Axis, Fact, Flow, Loss, Side, Vocabulary};
-use crate::ground::{Edge, Length, Point};
+use crate::engine::{self, Axis, Currency, Fact, Flow, Vocabulary};
+use crate::ground::Point;
 use crate::input::choices;
-use crate::open_table::{Arm, Ending, Points, Unit};
+use crate::open_table::{Arm, Ending, Named, Unit};
 
 pub static VOCABULARY: Vocabulary = Vocabulary {
     ledger: "staff_points.csv",
+    currency: Currency { one: "point", many: "points" },
+    received: Some("received"),
+    forfeited: Some("forfeited"),
+    unspent: Some("unspent"),
+    has_supply: true,
+    journal: None,
     purchases: Purchase::NAMES,
     gains: &["more hits", "melees won", "inches", "inches", "hits", "levels", "pips", "units"],
     reasons: Ending::NAMES,
     counts: Count::NAMES,
+    highlights: &[],
     axes: &[Axis::Turn, Axis::Pips, Axis::Hits, Axis::Level],
 };
 
@@ -35,32 +38,6 @@ choices! {
     }
 }
 
-/// A side, written as its name.
-#[derive(Clone, Copy, Debug)]
-pub struct Named<'a> {
-    pub side: Side,
-    name: &'a str,
-}
-
-impl<'a> Named<'a> {
-    #[inline]
-    pub fn side(game: &'a Variant, side: Side) -> Self {
-        Self { side, name: &game.scenario.sides[side] }
-    }
-}
-
-impl fmt::Display for Named<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name)
-    }
-}
-
-impl Serialize for Named<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.name.serialize(serializer)
-    }
-}
-
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Advantage {
     pub faces: i32,
@@ -72,23 +49,7 @@ pub struct Advantage {
 #[serde(tag = "event", rename_all = "snake_case")]
 #[rustfmt::skip]
 pub enum Event<'a> {
-    // The set-up.
-    Table { width: Length, depth: Length, turns: u16 },
-    Terrain { name: &'a str, kind: &'a str, from: Point, to: Point },
-    Objective { name: &'a str, at: Point, radius: Length, value: u32, owner: Option<Named<'a>>, wins_for: Option<Named<'a>> },
-    Army { side: Named<'a>, edge: Edge, tactics: TacticsName, spending: SpendingName },
-    Unit { unit: &'a Unit, brigade: &'a str, arm: Arm, figures: i32, level: i32, at: Point, limbered: bool, arrives: u16 },
-
-    // The sequence.
-    Turn { turn: u16 },
-    Arrival { unit: &'a Unit, at: Point },
     Card { number: usize, side: Option<Named<'a>>, card: &'a str },
-    Idea { side: Named<'a>, idea: &'a str },
-    TurnEnd { turn: u16 },
-    Captured { objective: &'a str, side: Named<'a> },
-    Standing { side: Named<'a>, units: usize, idle: usize, staff_points: i64, points: Points },
-    Sheet { unit: &'a Unit, at: Point, figures: i32, hits: i32, pips: i32, level: i32 },
-    Result { winner: &'a str, reason: Ending, turns: u16, sides: &'a [String; 2], points: [u32; 2] },
 
     // Staff points.
     Opening { side: Named<'a>, brigade: &'a str, #[serde(skip)] account: usize, points: i64 },
@@ -101,13 +62,9 @@ pub enum Event<'a> {
     Unaffordable { unit: &'a Unit, brigade: &'a str, item: Purchase, held: i64 },
     Unspent { side: Named<'a>, brigade: &'a str, #[serde(skip)] account: usize, points: i64 },
 
-    // Movement.
+    // Moves, which may be purchases.
     Move { unit: &'a Unit, from: Point, to: Point, #[serde(skip)] price: Price },
-    Limber { unit: &'a Unit, limbered: bool },
     Charge { unit: &'a Unit, target: &'a Unit, from: Point, to: Point },
-    FallBack { unit: &'a Unit, from: Point, to: Point },
-    OffTheEdge { unit: &'a Unit, from: Point },
-    Removed { unit: &'a Unit, how: Loss },
 
     // Fire.
     Reaction { unit: &'a Unit, target: &'a Unit, roll: i32, level: i32, passed: bool },
@@ -159,16 +116,6 @@ impl engine::Event for Event<'_> {
         let booked =
             |account, flow, points: i64| Fact::Booked { account, flow, points: points as u64 };
         match *self {
-            Self::Turn { turn } => observer.note(Fact::TurnBegan { turn: turn.into() }),
-            Self::Standing { side, units, idle, staff_points, points } => {
-                observer.note(Fact::TurnEnded {
-                    side: side.side,
-                    units: units as u64,
-                    idle: idle as u64,
-                    points_held: staff_points as u64,
-                    victory_points: points.total(),
-                });
-            }
             Self::Opening { account, points, .. } => {
                 observer.note(booked(account, Flow::Opening, points))
             }
@@ -189,7 +136,6 @@ impl engine::Event for Event<'_> {
             Self::Unspent { account, points, .. } => {
                 observer.note(booked(account, Flow::Unspent, points))
             }
-            Self::Removed { unit, how } => observer.note(Fact::Lost { side: unit.side, how }),
             Self::Test { unit, pips, hits, level, passed, .. } => {
                 observer.note(Fact::Tested {
                     side: unit.side,

@@ -36,7 +36,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
     ) {
         let rules = &self.game.rules(unit.side).fire;
         let men = self.state.troops[unit.id].figures * self.game.profile(unit.id).men_per_figure;
-        let in_cover = rules.cover != 0 && self.game.armies[unit.side].ground.gives_cover(at);
+        let in_cover = rules.cover != 0 && self.state.field.ground(unit.side).gives_cover(at);
 
         let roll = self.dice.for_unit(purpose, unit.side.into(), unit.id).roll(D100);
         let total = roll + rules.modifier(men, rapid, in_cover);
@@ -47,7 +47,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
             hits
         };
 
-        self.state.troops[unit.id].acted_this_turn = true;
+        self.state.field.status[unit.id].has_acted = true;
         self.announce(Event::Volley {
             unit,
             target,

@@ -1,22 +1,17 @@
 //! What the engine's look-ahead needs to know of Staff Points.
 
 use super::game::Variant;
-use super::players::{General, Idea, Strategy, TacticsName, ideas_for_actions, ideas_for_tests};
+use super::players::{General, Idea, Strategy, ideas_for_actions, ideas_for_tests};
 use super::sequence::Card;
 use super::state::State;
 use super::view::View;
 use crate::dice::Roll;
-use crate::engine::{Imagination, Outcome, Side};
-use crate::open_table::Ending;
+use crate::engine::{Imagination, Outcome, Side, squashed};
+use crate::open_table::tactics::{self, TacticsName};
 
 // The leads that are worth half a win, in clear leads: at the end, and while it may yet be lost.
 const FINAL: f32 = 0.6;
 const LIKELY: f32 = 1.0;
-
-/// From -1 to 1, by arithmetic that is the same on every machine.
-fn squashed(lead: f32, worth_a_half: f32) -> f32 {
-    lead / (lead.abs() + worth_a_half)
-}
 
 impl Imagination for Variant {
     type Idea = Idea;
@@ -56,7 +51,7 @@ impl Imagination for Variant {
     }
 
     fn stand_ins(&self, own_side: Side) -> [General; 2] {
-        let enemy = Strategy::usual(own_side.enemy(), &self.brigades);
+        let enemy = Strategy::usual(own_side.enemy(), &self.scenario);
         Side::BOTH.map(|side| {
             let strategy = if side == own_side { &self.strategies[side] } else { &enemy };
             General::new(&self.armies[side], strategy)
@@ -73,14 +68,7 @@ impl Imagination for Variant {
     }
 
     fn worth(&self, outcome: &Outcome, side: Side) -> f32 {
-        let on_points = [Ending::Tactical, Ending::EqualPoints].map(|ending| ending as u8);
-        if !on_points.contains(&outcome.reason) {
-            return outcome.winner.map_or(0.0, |winner| if winner == side { 1.0 } else { -1.0 });
-        }
-        squashed(
-            outcome.points[side] as f32 - outcome.points[side.enemy()] as f32,
-            self.clear_lead * FINAL,
-        )
+        tactics::worth(outcome, side, self.clear_lead * FINAL)
     }
 
     fn outlook(&self, world: &State, side: Side) -> f32 {

@@ -6,10 +6,10 @@ use super::battle::Battle;
 use super::events::{Advantage, Event};
 use super::players::Commander;
 use super::rules::{AdvantageFor, Hand, LevelMelee, MOST_ROUNDS, Melee, MeleeWin};
-use super::state::Contact;
+
 use crate::dice::{Dice, MOST_CARDS, Purpose, Roll};
 use crate::engine::Observer;
-use crate::open_table::Unit;
+use crate::open_table::{Contact, Unit};
 
 /// What a unit brings to a melee.
 #[derive(Clone, Copy, Debug)]
@@ -80,9 +80,10 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
     pub fn fight_melees_due_by(&mut self, clock: u32, players: &mut [impl Commander; 2]) {
         while let Some(&contact) = self
             .state
+            .field
             .contacts
             .first()
-            .filter(|contact| contact.due <= clock && !self.state.is_cut_short)
+            .filter(|contact| contact.due <= clock && !self.state.field.is_cut_short)
         {
             self.fight(contact, players);
         }
@@ -135,7 +136,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         });
 
         // 6. Hits for the rounds lost, and more on the loser, who falls back.
-        self.state.end_contacts(|open| *open == contact);
+        self.state.field.end_contacts(|open| *open == contact);
         for (role, unit) in units.into_iter().enumerate() {
             let rules = &game.rules(unit.side).melee;
             let rounds_lost = if rules.refights_hurt { taken_in_all } else { taken }[1 - role];
@@ -146,7 +147,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
             );
         }
         if self.state.field.is_on_table(loser.id) {
-            self.fall_back(loser, game.rules(loser.side).melee.fall_back);
+            self.umpire().fall_back(loser, game.rules(loser.side).melee.fall_back);
         }
     }
 
@@ -157,8 +158,10 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
             level: self.steel_for_melee(unit, player),
             figures: self.state.troops[unit.id].figures,
             advantage: may_gain
-                && self.game.armies[unit.side]
-                    .ground
+                && self
+                    .state
+                    .field
+                    .ground(unit.side)
                     .gives_advantage(self.state.field.place(unit.id)),
         }
     }

@@ -30,14 +30,17 @@ mod view;
 
 use crate::engine::{Knob, Mechanic, Setup, System};
 use crate::input::{Choice, Problem};
+use crate::open_table::Approach;
+use crate::open_table::tactics::TacticsName;
 
 pub struct StaffPoints;
 
 impl System for StaffPoints {
     const NAME: &str = "staff-points";
     const CREDIT: &str = "American Civil War, by Wally Simon, PW Review, February 1990";
-    const TACTICS: &[(&str, &str)] = players::TacticsName::MEANINGS;
+    const TACTICS: &[(&str, &str)] = TacticsName::MEANINGS;
     const SPENDING: &[(&str, &str)] = players::SpendingName::MEANINGS;
+    const APPROACHES: &[(&str, &str)] = Approach::MEANINGS;
     const KNOBS: &[&[Knob]] = players::knobs::ALL;
     const MECHANICS: &[Mechanic] = odds::MECHANICS;
 

@@ -74,7 +74,8 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         for unit in &game.scenario.units[game.scenario.army(side)] {
             let troops = &mut self.state.troops[unit.id];
             troops.old_hits = troops.hits;
-            let held_by_melee = troops.in_contact && !rules.melee.tests_in_contact;
+            let held_by_melee =
+                self.state.field.status[unit.id].in_contact && !rules.melee.tests_in_contact;
             if self.state.field.is_on_table(unit.id)
                 && rules.morale.calls_for_test(&self.state.sheets[unit.id])
                 && !held_by_melee
@@ -117,7 +118,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
             return;
         }
         if level <= rules.rout_at {
-            return self.remove(unit, Loss::Routed);
+            return self.umpire().remove(unit, Loss::Routed);
         }
         self.state.troops[unit.id].failures += 1;
         let sheet = &mut self.state.sheets[unit.id];
@@ -126,7 +127,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         sheet.awaits_rally = rules.needs_rally;
         let Sheet { pips, level, awaits_rally, .. } = *sheet;
         self.announce(Event::Shaken { unit, pips, level, awaits_rally });
-        self.fall_back(unit, rules.fall_back);
+        self.umpire().fall_back(unit, rules.fall_back);
     }
 
     /// Steps 1 to 3 with no roll. Returns the level that the unit fights at.

@@ -4,17 +4,11 @@ use std::fmt::{self, Display};
 
 use super::events::{Advantage, Event};
 use super::rules::{Pips, Purchase};
-use crate::engine::{DRAW, Loss};
-use crate::open_table::Ending;
-use crate::words::counted;
+use crate::open_table::TableEvent;
+use crate::words::{counted, when};
 
 fn joined(cards: &[u8], between: &str) -> String {
     cards.iter().map(u8::to_string).collect::<Vec<_>>().join(between)
-}
-
-/// `words` if `condition` holds, otherwise nothing.
-fn when(condition: bool, words: impl Display) -> String {
-    if condition { words.to_string() } else { String::new() }
 }
 
 fn signed(number: i32) -> String {
@@ -33,52 +27,13 @@ fn purchase_in_words(purchase: Purchase, count: i32) -> String {
     }
 }
 
-fn ending_in_words(ending: Ending) -> &'static str {
-    match ending {
-        Ending::Strategic => "a strategic victory, left alone on the field",
-        Ending::Tactical => "a tactical victory, on points at the turn limit",
-        Ending::EqualPoints => "equal points at the turn limit",
-        Ending::Objective => "by holding an objective that wins the battle",
-        Ending::NoneLeft => "with no unit left on either side",
-    }
-}
-
 /// An empty line is left out of the replay.
 impl Display for Event<'_> {
     #[rustfmt::skip]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::Table { width, depth, turns } => write!(f,
-                "Set-up: {} on a table of {width} x {depth} inches. A place is (inches east, inches north).",
-                counted(turns, "turn")),
-            Self::Terrain { name, kind, from, to } => write!(f, "  Terrain: {name} ({kind}), from {from} to {to}"),
-            Self::Objective { name, at, radius, value, owner, wins_for } => write!(f,
-                "  Objective: {name} at {at}, radius {radius}, worth {value}{}{}",
-                owner.map_or_else(String::new, |side| format!(", held by {side}")),
-                wins_for.map_or_else(String::new, |side| format!(", wins the battle for {side}"))),
-            Self::Army { side, edge, tactics, spending } => write!(f,
-                "  {side}, from the {edge}: tactics {tactics}, spending {spending}"),
-            Self::Unit { unit, brigade, arm, figures, level, at, limbered, arrives } => write!(f,
-                "    {unit} ({brigade}): {arm}{}, {}, level {level}, at {at}{}",
-                when(limbered, ", limbered"), counted(figures, "figure"), when(arrives > 1, format_args!(" on turn {arrives}"))),
-
-            Self::Turn { turn } => write!(f, "\nTurn {turn}"),
-            Self::Arrival { unit, at } => write!(f, "  {unit} arrives at {at}"),
             Self::Card { number, side: Some(side), card } => write!(f, "  Card {number}: {side}, {card}"),
             Self::Card { number, side: None, card } => write!(f, "  Card {number}: {card}"),
-            Self::Idea { idea, .. } => write!(f, "    After looking ahead: {idea}"),
-            Self::TurnEnd { turn } => write!(f, "  End of turn {turn}"),
-            Self::Captured { objective, side } => write!(f, "    {objective} passes to {side}"),
-            Self::Standing { side, staff_points, points, .. } => write!(f,
-                "    {side}: {} ({} for losses, {} for objectives), {} in hand",
-                counted(points.total(), "victory point"), points.stands, points.objectives, counted(staff_points, "staff point")),
-            Self::Sheet { unit, at, figures, hits, pips, level } => write!(f,
-                "      {unit:<22} figures {figures:>2}  hits {hits:>2}  pips {pips:>2}  level {level:>3}  at {at}"),
-            Self::Result { winner, reason, turns, sides, points } => write!(f,
-                "\nResult: {} after {}: {}. Points: {} {}, {} {}.",
-                if winner == DRAW { "a draw".to_owned() } else { format!("{winner} wins") },
-                counted(turns, "turn"), ending_in_words(reason), sides[0], points[0], sides[1], points[1]),
-
             Self::Opening { points: 0, .. } | Self::Unspent { points: 0, .. } => Ok(()),
             Self::Opening { side, brigade, points, .. } => write!(f,
                 "  {brigade} ({side}) starts with {}", counted(points, "staff point")),
@@ -94,14 +49,8 @@ impl Display for Event<'_> {
             Self::Unspent { side, brigade, points, .. } => write!(f,
                 "    {brigade} ({side}) ends with {} unspent", counted(points, "staff point")),
 
-            Self::Move { unit, from, to, .. } => write!(f, "    {unit} moves {}\" from {from} to {to}", from.measured_to(to)),
-            Self::Limber { unit, limbered } => write!(f, "    {unit} {}", if limbered { "limbers" } else { "unlimbers" }),
-            Self::Charge { unit, target, from, to } => write!(f, "    {unit} charges {target}, from {from} into contact at {to}"),
-            Self::FallBack { unit, from, to } => write!(f, "      {unit} falls back from {from} to {to}"),
-            Self::OffTheEdge { unit, from } => write!(f, "      {unit} has no room to fall back from {from}"),
-            Self::Removed { unit, how: Loss::Routed } => write!(f, "      {unit} routs and is removed"),
-            Self::Removed { unit, how: Loss::Destroyed } => write!(f, "      {unit} has no figures left and is removed"),
-            Self::Removed { unit, how: Loss::Withdrawn } => write!(f, "      {unit} leaves the table by its own edge"),
+            Self::Move { unit, from, to, .. } => TableEvent::Move { unit, from, to }.fmt(f),
+            Self::Charge { unit, target, from, to } => TableEvent::Charge { unit, target, from, to }.fmt(f),
 
             Self::Reaction { unit, target, roll, level, passed } => write!(f,
                 "    {unit} sees {target} pass: d100 {roll} against level {level}, {}",

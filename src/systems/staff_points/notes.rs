@@ -1,29 +1,25 @@
 //! What `tune` and `sensitivity` need to know of Staff Points.
 
-use super::dormant::dormant;
+use super::dormant::find_sleepers;
 use super::game::Variant;
 use super::rules::{MOST_POINTS, Purchase};
 use crate::engine::{Ban, Currency, Edit, Grant, Notes, Side, rule_path};
-use crate::input::{Node, Value};
+use crate::input::Node;
 use crate::open_table::Arm;
 
 const STAFF_POINTS: Currency = Currency { one: "staff point a turn", many: "staff points a turn" };
 const FIGURES: Currency = Currency { one: "figure", many: "figures" };
 
-fn whole(number: i32) -> Node {
-    Value::Whole(number.into()).into()
-}
-
 pub fn notes(game: &Variant) -> Notes {
-    let mut notes = game.scenario.notes();
+    let mut notes = game.scenario.notes(Side::BOTH.map(|side| &game.rules(side).terrain));
     for unit in &game.scenario.units {
         let profile = game.profile(unit.id);
         let own = [("figures", profile.figures), ("morale", profile.level)];
-        notes.implied.extend(own.map(|(key, value)| (unit.path(key), whole(value))));
+        notes.implied.extend(own.map(|(key, value)| (unit.path(key), Node::whole(value))));
     }
     for side in Side::BOTH {
         notes.implied.extend(supply_plus(game, side, 0));
-        notes.dormant.extend(dormant(game, side));
+        find_sleepers(game, side, &mut notes);
         notes.bans.extend(bans(game, side));
         notes.grants.extend(grants(game, side));
     }
@@ -35,7 +31,7 @@ fn supply_plus(game: &Variant, side: Side, more: i32) -> Vec<Edit> {
     let bands = game.rules(side).supply.table.faces(0).zip(1..);
     let path =
         |row: usize| rule_path(&game.scenario.sides[side], &format!("supply.table.{row}.plus"));
-    bands.map(|((band, _), row)| (path(row), whole(band.plus + more))).collect()
+    bands.map(|((band, _), row)| (path(row), Node::whole(band.plus + more))).collect()
 }
 
 /// A purchase is priced out of reach, so that no player can make it, and each plans without it.
@@ -48,7 +44,7 @@ fn bans(game: &Variant, side: Side) -> impl Iterator<Item = Ban> {
     };
     Purchase::ALL.iter().filter(is_on_sale).map(move |&purchase| {
         let price = rule_path(&game.scenario.sides[side], &format!("costs.{purchase}"));
-        Ban { side, purchase: purchase as usize, edits: vec![(price, whole(MOST_POINTS))] }
+        Ban { side, purchase: purchase as usize, edits: vec![(price, Node::whole(MOST_POINTS))] }
     })
 }
 
@@ -57,9 +53,9 @@ fn grants(game: &Variant, side: Side) -> [Grant; 2] {
     let brigades = game.brigades.iter().filter(|brigade| brigade.side == side).count();
     let rolls = brigades * game.shared_rules().sequence.resupply as usize;
     let army = &game.scenario.units[game.scenario.army(side)];
-    let regiments = army.iter().filter(|unit| unit.arm != Arm::Artillery);
+    let regiments = army.iter().filter(|unit| unit.arm != Arm::Artillery && !unit.has_a_twin);
     let stronger: Vec<_> = regiments
-        .map(|unit| (unit.path("figures"), whole(game.profile(unit.id).figures + 1)))
+        .map(|unit| (unit.path("figures"), Node::whole(game.profile(unit.id).figures + 1)))
         .collect();
     [
         Grant { side, currency: &STAFF_POINTS, amount: rolls, edits: supply_plus(game, side, 1) },

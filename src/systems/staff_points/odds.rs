@@ -6,7 +6,7 @@ use super::melee::Fighter;
 use super::melee_odds::MeleeOdds;
 use super::rules::{MOST_FIGURES, MOST_LEVEL, Morale, Rules};
 use crate::dice::D100;
-use crate::engine::{Mechanic, Odds};
+use crate::engine::{Mechanic, Odds, by_faces};
 use crate::input::{Cursor, Problem};
 
 const MOST_PIPS: i32 = 100_000;
@@ -52,31 +52,22 @@ pub const MECHANICS: &[Mechanic] = &[
 
 fn fire(rules: &Cursor<'_>, arguments: &Cursor<'_>) -> Result<Odds, Problem> {
     let fire = Rules::read_playable(rules)?.fire;
-    let switch = |key| arguments.optional(key, Cursor::switch).map(Option::unwrap_or_default);
+
     let modifier = fire.modifier(
         arguments.require("men")?.whole(0..=MOST_FIGURES)?,
-        switch("rapid")?,
-        switch("cover")?,
+        arguments.switch_at("rapid")?,
+        arguments.switch_at("cover")?,
     );
-    Ok(by_faces(fire.table.faces(modifier).map(|(hits, faces)| (hits.0.into(), faces))))
+    Ok(by_faces(fire.table.faces(modifier).map(|(hits, faces)| (hits.0.into(), faces)), D100))
 }
 
 fn supply(rules: &Cursor<'_>, arguments: &Cursor<'_>) -> Result<Odds, Problem> {
     let supply = Rules::read_playable(rules)?.supply;
     let units = arguments.require("units")?.whole(0..=MOST_UNITS)?;
-    Ok(by_faces(supply.table.faces(0).map(|(band, faces)| (supply.points(band, units), faces))))
-}
-
-/// Adds up the faces of a d100 that give each number, and leaves out numbers that none gives.
-fn by_faces(results: impl Iterator<Item = (i64, i32)>) -> Odds {
-    let mut totals = BTreeMap::<i64, i32>::new();
-    results
-        .filter(|(_, faces)| *faces > 0)
-        .for_each(|(result, faces)| *totals.entry(result).or_default() += faces);
-    totals
-        .into_iter()
-        .map(|(result, faces)| (result.to_string(), f64::from(faces) / f64::from(D100)))
-        .collect()
+    Ok(by_faces(
+        supply.table.faces(0).map(|(band, faces)| (supply.points(band, units), faces)),
+        D100,
+    ))
 }
 
 fn cards(rules: &Cursor<'_>, arguments: &Cursor<'_>) -> Result<Odds, Problem> {

@@ -3,7 +3,7 @@
 //! The weights are a least-squares fit to how 800,000 rollouts really ended, on the five built-in
 //! scenarios and under each reading of pips. Each scales something taken from the rules in force.
 
-use super::game::{Army, Variant};
+use super::game::Variant;
 use super::state::State;
 use super::view::View;
 use crate::dice::D100;
@@ -37,28 +37,19 @@ const OWNERSHIP: f32 = 0.11;
 /// An objective that wins the battle, in clear leads.
 const DECISIVE: f32 = 2.0;
 
-/// The lead at which a battle feels half won: a twelfth of all the points on the table.
-pub fn clear_lead(armies: &[Army; 2]) -> f32 {
-    let worth = |army: &Army| army.enemies.clone().map(|enemy| army.points_for(enemy)).sum::<f32>();
-    let objectives: u32 =
-        armies[0].scenario.objectives.iter().map(|objective| objective.value).sum();
-    ((armies.iter().map(worth).sum::<f32>() + objectives as f32) / 12.0).max(1.0)
-}
-
 impl State {
     pub fn likely_lead(&self, game: &Variant, side: Side) -> f32 {
-        let objectives = &game.scenario.objectives;
+        let objectives = self.field.objectives();
         let views = [side, side.enemy()].map(|side| View::new(&game.armies[side], self));
         let cards = views.iter().map(|view| view.cards_left() as f32).sum::<f32>() / 2.0;
         let time = cards / (cards + HALF_TIME);
 
         let mut absent = [[1.0; MOST_PLACES]; 2];
-        let mut lead = self.scored[side] as f32 - self.scored[side.enemy()] as f32;
+        let mut lead = self.field.scored[side] as f32 - self.field.scored[side.enemy()] as f32;
         lead += troops_worth(views[0], time, &mut absent[0])
             - troops_worth(views[1], time, &mut absent[1]);
-        for (position, (objective, owner)) in objectives.iter().zip(self.field.owners()).enumerate()
-        {
-            let owner = owner.map_or(0.0, |owner| if owner == side { 1.0 } else { -1.0 });
+        for (position, objective) in objectives.iter().enumerate() {
+            let owner = objective.owner.map_or(0.0, |owner| if owner == side { 1.0 } else { -1.0 });
             let (ours, theirs) = (1.0 - absent[0][position], 1.0 - absent[1][position]);
             let stays_put = ours * theirs + (1.0 - ours) * (1.0 - theirs);
             let control = ours - theirs + owner * stays_put;
@@ -67,7 +58,7 @@ impl State {
             lead += (objective.value as f32 + decisive)
                 * ((CONTROL - CONTROL_IN_DOUBT * time).max(0.0) * control + OWNERSHIP * owner);
         }
-        lead
+        lead + self.board(game).likely_escape(side, game.clear_lead)
     }
 }
 
@@ -87,7 +78,7 @@ fn troops_worth(view: View<'_>, time: f32, absent: &mut [f32]) -> f32 {
             if has_tests { steadiness(view, unit, pips_to_mend[profile.account()]) } else { 1.0 };
 
         let mut nearest = 0.0_f32;
-        for (objective, absent) in view.scenario.objectives.iter().zip(&mut *absent) {
+        for (objective, absent) in view.field().objectives().iter().zip(&mut *absent) {
             let beyond = (view.place(unit).distance(objective.at) - objective.radius).0.max(0);
             let moves = beyond as f32 / view.allowance(unit).0.max(1) as f32;
             let nearness = HALF_NEAR * HALF_NEAR / (HALF_NEAR * HALF_NEAR + moves * moves);

@@ -3,13 +3,12 @@
 use crate::dice::{Band, Bands, Deck, MOST_CARDS};
 use crate::ground::Length;
 use crate::input::{Cursor, Decimal, Or, Problem, choices, parameters};
-use crate::open_table::{TableRules, TerrainKinds, VictoryRules};
+use crate::open_table::{DISTANCES, GeneratorRules, TableRules, TerrainKinds, VictoryRules};
 
 pub const MOST_FIGURES: i32 = 1000;
 pub const MOST_LEVEL: i32 = 10_000;
 pub const MOST_ROUNDS: usize = 5;
 pub const MOST_POINTS: i32 = 1_000_000;
-const DISTANCES: std::ops::RangeInclusive<f64> = 0.0..=Length::MOST_INCHES;
 
 parameters! {
     pub struct Rules {
@@ -35,6 +34,7 @@ parameters! {
         victory: VictoryRules,
         table: TableRules,
         terrain: TerrainKinds,
+        generator: GeneratorRules = { retires_from = 5, escapes_with = 0.9, reserve_share = 0.25 },
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::game::Variant;
 use super::sequence::Card;
-use crate::engine::Side;
+
 use crate::ground::Slots;
-use crate::open_table::{Field, Points, UnitId};
+use crate::open_table::{Board, Field, UnitId};
 
 #[derive(Clone, Debug)]
 pub struct State {
@@ -24,15 +24,6 @@ pub struct State {
     pub cards_to_come: [i32; Card::KINDS],
     /// Cards turned since the battle began.
     pub clock: u32,
-    pub turn: u16,
-    /// Victory points that each side has scored for enemy stands.
-    pub scored: [u32; 2],
-    /// A side has been left alone on the field, so the rest of the turn goes unplayed.
-    pub is_cut_short: bool,
-    /// How often a unit of each side has fallen back or been removed.
-    pub setbacks: [u32; 2],
-    /// Melees waiting to be fought, in the order that contact was made.
-    pub contacts: Vec<Contact>,
 }
 
 /// What anyone at the table can see of a unit, or remember having done to it.
@@ -44,9 +35,6 @@ pub struct Troops {
     /// Those that it had taken when its morale card was last turned.
     pub old_hits: i32,
     pub failures: u16,
-    pub limbered: bool,
-    pub in_contact: bool,
-    pub acted_this_turn: bool,
     /// Tries at pass-through fire on this card.
     pub reactions: u8,
 }
@@ -63,18 +51,9 @@ pub struct Sheet {
     pub awaits_rally: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Contact {
-    pub attacker: UnitId,
-    pub defender: UnitId,
-    /// The clock's reading for the last card that is played before the melee.
-    pub due: u32,
-}
-
 impl State {
     pub fn new(game: &Variant) -> Self {
-        let units = game.scenario.units.len();
-        let mut state = Self {
+        Self {
             field: Field::new(&game.scenario),
             troops: Slots::default(),
             sheets: Slots::default(),
@@ -84,24 +63,15 @@ impl State {
             is_mid_turn: false,
             spent_openly: Slots::default(),
             cards_to_come: [0; Card::KINDS],
-            scored: [0; 2],
-            is_cut_short: false,
-            setbacks: [0; 2],
             clock: 0,
-            turn: 0,
-            // A unit is the attacker in one contact at most.
-            contacts: Vec::with_capacity(units),
-        };
-        state.reset(game);
-        state
+        }
     }
 
+    /// All but the field.
     pub fn reset(&mut self, game: &Variant) {
-        self.field.reset(&game.scenario);
         for unit in &game.scenario.units {
             let profile = game.profile(unit.id);
-            self.troops[unit.id] =
-                Troops { figures: profile.figures, limbered: unit.limbered, ..Troops::default() };
+            self.troops[unit.id] = Troops { figures: profile.figures, ..Troops::default() };
             self.sheets[unit.id] = Sheet { level: profile.level, ..Sheet::default() };
         }
         self.purses[0..game.accounts.len()].fill(0);
@@ -109,24 +79,22 @@ impl State {
         for brigade in &game.brigades {
             self.purses[brigade.account] += i64::from(game.rules(brigade.side).supply.opening);
         }
-        (self.cards_turned, self.is_mid_turn, self.clock, self.turn) = (0, false, 0, 0);
+        (self.cards_turned, self.is_mid_turn, self.clock) = (0, false, 0);
         self.cards_to_come = [0; Card::KINDS];
         game.deck
             .iter()
             .for_each(|card| self.cards_to_come[card.kind()] += i32::from(game.scenario.turns));
-        (self.scored, self.setbacks, self.is_cut_short) = ([0; 2], [0; 2], false);
-        self.contacts.clear();
     }
 
     /// As `clone_from`, but without allocating.
     pub fn copy_from(&mut self, other: &Self) {
         self.field.copy_from(&other.field);
         self.deck.clone_from(&other.deck);
-        self.contacts.clone_from(&other.contacts);
+
         let Self {
             field: _,
             deck: _,
-            contacts: _,
+
             troops,
             sheets,
             purses,
@@ -135,10 +103,6 @@ impl State {
             is_mid_turn,
             cards_to_come,
             clock,
-            turn,
-            scored,
-            is_cut_short,
-            setbacks,
         } = other;
         let units = self.field.units();
         self.troops.copy_from(troops, units);
@@ -146,30 +110,30 @@ impl State {
         self.purses.copy_from(purses, units);
         self.spent_openly.copy_from(spent_openly, units);
         (self.cards_turned, self.is_mid_turn) = (*cards_turned, *is_mid_turn);
-        (self.cards_to_come, self.clock, self.turn) = (*cards_to_come, *clock, *turn);
-        (self.scored, self.is_cut_short, self.setbacks) = (*scored, *is_cut_short, *setbacks);
+        (self.cards_to_come, self.clock) = (*cards_to_come, *clock);
     }
 
     #[inline(always)]
     pub fn next_card(&self) -> Option<Card> {
-        self.deck.get(self.cards_turned).copied().filter(|_| self.is_mid_turn && !self.is_cut_short)
+        self.deck
+            .get(self.cards_turned)
+            .copied()
+            .filter(|_| self.is_mid_turn && !self.field.is_cut_short)
     }
 
-    #[inline]
-    pub fn points(&self, game: &Variant, side: Side) -> Points {
-        Points::of(side, self.scored[side], &game.scenario, &self.field)
+    #[inline(always)]
+    pub fn board<'a>(&'a self, game: &'a Variant) -> Board<'a> {
+        Board { scenario: &game.scenario, field: &self.field }
     }
 
-    /// Ends every contact for which `ends` is true.
-    pub fn end_contacts(&mut self, ends: impl Fn(&Contact) -> bool) {
-        let mut mark = |contacts: &[Contact], in_contact| {
-            for contact in contacts {
-                self.troops[contact.attacker].in_contact = in_contact;
-                self.troops[contact.defender].in_contact = in_contact;
-            }
-        };
-        mark(&self.contacts, false);
-        self.contacts.retain(|contact| !ends(contact));
-        mark(&self.contacts, true);
+    /// A unit's record sheet, as a replay shows it.
+    pub fn entries(&self, unit: UnitId) -> [(&'static str, i32); 4] {
+        let (troops, sheet) = (self.troops[unit], self.sheets[unit]);
+        [
+            ("figures", troops.figures),
+            ("hits", troops.hits),
+            ("pips", sheet.pips),
+            ("level", sheet.level),
+        ]
     }
 }

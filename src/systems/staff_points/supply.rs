@@ -1,7 +1,7 @@
 //! The resupply card.
 
 use super::battle::Battle;
-use super::events::{Event, Named};
+use super::events::Event;
 use super::game::Brigade;
 use super::players::Commander;
 use super::rules::{Supply, SupplyBand, SupplyCounts};
@@ -16,7 +16,9 @@ impl Supply {
             SupplyCounts::OnTable => {
                 brigade.units.iter().filter(|&&unit| field.is_on_table(unit)).count()
             }
-            SupplyCounts::Starting => brigade.units.len(),
+            SupplyCounts::Starting => {
+                brigade.units.iter().filter(|&&unit| field.takes_part(unit)).count()
+            }
         }
     }
 
@@ -72,10 +74,10 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         let purse = &mut self.state.purses[brigade.account];
         let kept = rules.cap.map_or(received, |cap| received.min((i64::from(cap) - *purse).max(0)));
         *purse += kept;
-        let held = *purse;
+        let (held, scenario) = (*purse, &self.game.scenario);
         self.announce(Event::Supply {
-            side: Named::side(self.game, brigade.side),
-            brigade: &brigade.name,
+            side: scenario.named(brigade.side),
+            brigade: &scenario.brigades[scenario.units[brigade.units[0]].brigade].name,
             account: brigade.account,
             roll,
             units,

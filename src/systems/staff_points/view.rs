@@ -7,8 +7,8 @@ use super::rules::Purchase;
 use super::sequence::Card;
 use super::state::{Sheet, State, Troops};
 use crate::engine::Side;
-use crate::ground::{Crowd, Formation, Length, Point, Ray, Route};
-use crate::open_table::{Field, Points, Unit, UnitId};
+use crate::ground::{Formation, Ground, Length, Point, Ray, Route};
+use crate::open_table::{Board, Field, Mover, Pace, Status, Unit, UnitId};
 
 /// The battle without the enemy's record sheets and staff points, the order of the undrawn cards,
 /// or any dice.
@@ -18,7 +18,7 @@ pub struct View<'a> {
     state: &'a State,
 }
 
-/// What is fixed for the side is read straight from its view: `view.rules`, `view.ground`.
+/// What is fixed for the side is read straight from its view: `view.rules`.
 impl Deref for View<'_> {
     type Target = Army;
 
@@ -55,6 +55,22 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub fn field(self) -> &'a Field {
         &self.state.field
+    }
+
+    #[inline(always)]
+    pub fn board(self) -> Board<'a> {
+        Board { scenario: &self.army.scenario, field: &self.state.field }
+    }
+
+    /// The table as it affects this side.
+    #[inline(always)]
+    pub fn ground(self) -> &'a Ground {
+        self.state.field.ground(self.side)
+    }
+
+    #[inline(always)]
+    pub fn status(self, unit: UnitId) -> &'a Status {
+        &self.state.field.status[unit]
     }
 
     #[inline(always)]
@@ -98,7 +114,7 @@ impl<'a> View<'a> {
 
     #[inline(always)]
     pub fn turn(self) -> u16 {
-        self.state.turn
+        self.state.field.turn
     }
 
     /// How many of a card are still to come in the battle, which anyone who counts cards knows.
@@ -127,23 +143,12 @@ impl<'a> View<'a> {
     /// How often a unit of `side` has been seen to fall back or be removed.
     #[inline(always)]
     pub fn setbacks(self, side: Side) -> u32 {
-        self.state.setbacks[side]
+        self.state.field.setbacks[side]
     }
 
     #[inline]
     pub fn is_on_an_objective(self, unit: UnitId) -> bool {
-        let place = self.place(unit);
-        self.scenario
-            .objectives
-            .iter()
-            .any(|objective| place.is_within(objective.radius, objective.at))
-    }
-
-    /// Victory points ahead of the enemy, as things stand.
-    #[inline]
-    pub fn lead(self) -> i64 {
-        let points = |side| Points::of(side, self.state.scored[side], &self.scenario, self.field());
-        i64::from(points(self.side).total()) - i64::from(points(self.side.enemy()).total())
+        self.board().objective_under(unit).is_some()
     }
 
     /// The price of a move for a unit that has `used` so many actions on this card, if it has one
@@ -177,12 +182,12 @@ impl<'a> View<'a> {
 
     #[inline(always)]
     fn is_free_to_act(self, unit: UnitId) -> bool {
-        !self.troops(unit).in_contact && !self.sheet(unit).awaits_rally
+        !self.status(unit).in_contact && !self.sheet(unit).awaits_rally
     }
 
     #[inline(always)]
     pub fn may_move(self, unit: UnitId) -> bool {
-        self.is_free_to_act(unit) && self.state.turn >= self.profiles[unit].wait_until
+        self.board().may_move(unit) && !self.sheet(unit).awaits_rally
     }
 
     pub fn may_limber(self, unit: UnitId) -> bool {
@@ -192,55 +197,31 @@ impl<'a> View<'a> {
     /// One move over open ground.
     #[inline(always)]
     pub fn allowance(self, unit: UnitId) -> Length {
-        let profile = &self.profiles[unit];
-        if self.troops(unit).limbered { profile.limbered_movement } else { profile.movement }
+        self.board().allowance(unit)
     }
 
     #[inline(always)]
-    fn crowd(self, unit: UnitId) -> Crowd<'a> {
-        self.state.field.crowd(&self.army.ground, &self.rules.table, self.side, unit)
+    fn mover(self, unit: UnitId) -> Option<Mover<'a>> {
+        self.may_move(unit).then(|| self.board().mover(unit, Pace::Own))
     }
 
-    /// A move straight towards `goal`, as far as the going, the table's edge and other units allow.
+    /// A move straight towards `goal`, if the unit may move.
     #[inline(never)]
     pub fn route(self, unit: UnitId, goal: Point) -> Option<Route> {
-        if !self.may_move(unit) {
-            return None;
-        }
-        let ray = Ray::between(self.place(unit), self.ground.table.nearest(goal));
-        let reach = self.ground.reach(&ray, self.allowance(unit));
-        Some(self.crowd(unit).advance(&ray, reach))
+        Some(self.mover(unit)?.route(goal))
     }
 
-    /// Whether one move over the ground between would take the unit all the way to `goal`.
-    #[inline(always)]
-    fn reaches(self, unit: UnitId, goal: Point) -> bool {
-        let ray = Ray::between(self.place(unit), goal);
-        self.ground.reach(&ray, self.allowance(unit)) >= ray.length
-    }
-
-    /// Where the unit could leave the table by its home edge, with one move.
     pub fn exit(self, unit: UnitId) -> Option<Point> {
-        let at = self.state.field.home(&self.scenario, self.unit(unit));
-        let is_open =
-            self.rules.table.may_withdraw && self.may_move(unit) && self.reaches(unit, at);
-        (is_open && self.crowd(unit).is_clear(self.place(unit), at)).then_some(at)
+        self.mover(unit)?.exit()
     }
 
-    /// Where a charge would end. It reaches an enemy whose centre is within one move.
     pub fn contact_spot(self, unit: UnitId, target: UnitId) -> Option<Point> {
-        let is_enemy = self.enemies.contains(&target) && self.state.field.is_on_table(target);
-        let is_able =
-            self.profiles[unit].charges && self.may_move(unit) && !self.troops(unit).limbered;
-        if !(is_enemy && is_able && self.reaches(unit, self.place(target))) {
-            return None;
-        }
-        self.crowd(unit).contact_spot(self.place(target), |spot| self.reaches(unit, spot))
+        self.mover(unit)?.contact_spot(target)
     }
 
     #[inline(always)]
     pub fn may_fire(self, unit: UnitId) -> bool {
-        !self.troops(unit).limbered
+        !self.status(unit).limbered
             && !self.sheet(unit).awaits_rally
             && self.profiles[unit].men_per_figure > 0
     }
@@ -249,7 +230,7 @@ impl<'a> View<'a> {
     fn bears_on(self, unit: UnitId, point: Point) -> bool {
         let place = self.place(unit);
         place.is_within(self.profiles[unit].range, point)
-            && self.ground.in_sight(place, point)
+            && self.ground().in_sight(place, point)
             && !(self.rules.fire.units_block && self.is_masked(place, point))
     }
 
@@ -266,10 +247,10 @@ impl<'a> View<'a> {
     /// and nobody else fires at either.
     #[inline(always)]
     pub fn can_fire_at(self, unit: UnitId, target: UnitId) -> bool {
-        let has_target = if self.troops(unit).in_contact {
+        let has_target = if self.status(unit).in_contact {
             self.rules.melee.defensive_fire && self.is_charged_by(unit, target)
         } else {
-            (!self.troops(target).in_contact || self.rules.melee.fire_into_contact)
+            (!self.status(target).in_contact || self.rules.melee.fire_into_contact)
                 && self.bears_on(unit, self.place(target))
         };
         has_target && self.enemies.contains(&target) && self.may_fire(unit)
@@ -278,6 +259,7 @@ impl<'a> View<'a> {
     #[cold]
     fn is_charged_by(self, unit: UnitId, attacker: UnitId) -> bool {
         self.state
+            .field
             .contacts
             .iter()
             .any(|contact| contact.attacker == attacker && contact.defender == unit)
@@ -291,6 +273,6 @@ impl<'a> View<'a> {
 
     /// Whether the unit could fire at an enemy that is passing `point`.
     pub fn can_react_at(self, unit: UnitId, point: Point) -> bool {
-        self.may_fire(unit) && !self.troops(unit).in_contact && self.bears_on(unit, point)
+        self.may_fire(unit) && !self.status(unit).in_contact && self.bears_on(unit, point)
     }
 }

@@ -4,7 +4,7 @@
 //! pay. Naming a target for all to fire at, and mending a whole brigade more or less, did not.
 
 use super::Strategy;
-use super::regular::is_worth_keeping;
+
 use crate::input::choices;
 use crate::open_table::UnitId;
 use crate::systems::staff_points::game::Variant;
@@ -55,7 +55,7 @@ pub enum Care {
 impl Idea {
     pub fn in_words(self, game: &Variant) -> String {
         let units = &game.scenario.units;
-        let objective = |position: u8| &game.scenario.objectives[usize::from(position)].name;
+        let objective = |position: u8| &game.scenario.objective_names[usize::from(position)];
         match self {
             Self::Send(unit, errand) => {
                 let errand = match errand {
@@ -96,8 +96,8 @@ pub fn ideas_for_tests(view: View<'_>, mut offer: impl FnMut(usize, Idea)) {
 
 /// For a move-or-fire card. Each unit is a subject, and so is each account.
 pub fn ideas_for_actions(view: View<'_>, strategy: &Strategy, mut offer: impl FnMut(usize, Idea)) {
-    for (unit, brief) in strategy.by_unit() {
-        let may_advance = view.may_move(unit) && i32::from(view.turn()) >= brief.style.advance_from;
+    for (unit, (_, style)) in strategy.by_unit() {
+        let may_advance = view.may_move(unit) && i32::from(view.turn()) >= style.advance_from;
         if view.field().is_on_table(unit) && may_advance {
             errands(view, unit, |errand| offer(unit, Idea::Send(unit, errand)));
         }
@@ -127,7 +127,7 @@ fn errands(view: View<'_>, unit: UnitId, mut offer: impl FnMut(Errand)) {
     let is_within = |enemy, reach| here.is_within(reach, view.place(enemy));
 
     let can_pay = view.purse(unit) >= view.rules.costs.charge.into();
-    if profile.charges && can_pay && view.cards_left() < CARDS_FOR_CHARGES {
+    if view.board().outfit(unit).charges && can_pay && view.cards_left() < CARDS_FOR_CHARGES {
         let reach = one_move * (1 + view.rules.free_actions.min(1));
         holders()
             .filter(|&enemy| is_within(enemy, reach))
@@ -141,9 +141,11 @@ fn errands(view: View<'_>, unit: UnitId, mut offer: impl FnMut(Errand)) {
     // First, because of two ideas that come to the same, the first is kept.
     offer(Errand::Stand);
     let reach = one_move * FURTHEST_MOVES.min(2 * (view.cards_left() + 1));
-    for (objective, position) in view.scenario.objectives.iter().zip(0..) {
+    for (objective, position) in view.field().objectives().iter().zip(0..) {
         let is_near = here.is_within(objective.radius + reach, objective.at);
-        if is_worth_keeping(objective) && is_near && !here.is_within(objective.radius, objective.at)
+        if objective.is_worth_keeping()
+            && is_near
+            && !here.is_within(objective.radius, objective.at)
         {
             offer(Errand::Seize(position));
             if view.purse(unit) > 0 {

@@ -9,11 +9,9 @@ mod random;
 mod regular;
 mod spending;
 mod stand;
-mod strategy;
 
 pub use ideas::{Errand, Idea, ideas_for_actions, ideas_for_tests};
 pub use lore::Lore;
-pub use strategy::Strategy;
 
 use self::regular::Regular;
 use self::spending::Quartermaster;
@@ -25,6 +23,9 @@ use crate::dice::Stream;
 use crate::engine::Player;
 use crate::input::choices;
 use crate::open_table::UnitId;
+use crate::open_table::tactics::{self, TacticsName};
+
+pub type Strategy = tactics::Strategy<SpendingName, knobs::Doctrine, (knobs::Thrift, knobs::Style)>;
 
 /// Every decision that the rules leave to a player.
 pub trait Commander {
@@ -45,21 +46,6 @@ pub trait Commander {
 
     /// The same for boosts, for a unit that would otherwise test or fight at `level`.
     fn boosts(&mut self, view: View<'_>, unit: UnitId, level: i32, occasion: Occasion) -> i32;
-}
-
-choices! {
-    pub enum TacticsName {
-        /// Plays like a club player: goes for objectives, uses cover, concentrates fire, charges at
-        /// good odds, pulls shaken units back and brings reserves up.
-        Regular = "regular",
-        /// As regular, but on each of its cards it first tries other orders and purchases in
-        /// imagined battles. It is stronger, and about a thousand times slower.
-        Expert = "expert",
-        /// Never moves or charges, and fires at the nearest enemy in range and sight.
-        Stand = "stand",
-        /// Picks among the legal actions by chance.
-        Random = "random",
-    }
 }
 
 choices! {
@@ -150,10 +136,10 @@ impl General {
     pub fn take_over(&mut self, original: Option<&Self>) {
         self.brief([]);
         if let Tactics::Regular(regular) = &mut self.tactics {
-            regular.forget();
-            if let Some(Self { tactics: Tactics::Regular(original), .. }) = original {
-                regular.recall(original);
-            }
+            regular.take_over(original.and_then(|original| match &original.tactics {
+                Tactics::Regular(regular) => Some(&**regular),
+                _ => None,
+            }));
         }
     }
 }

@@ -5,8 +5,8 @@
 use super::lore::Bounty;
 use super::spending::Quartermaster;
 use crate::dice::{Roll, Stream};
-use crate::ground::Point;
 use crate::open_table::UnitId;
+use crate::open_table::tactics::wander;
 use crate::systems::staff_points::actions::Orders;
 use crate::systems::staff_points::rules::Purchase;
 use crate::systems::staff_points::view::Price;
@@ -48,36 +48,21 @@ fn attempt(
     };
     match kind {
         FIRE => {
-            let target = pick(
-                dice,
-                view.enemies.clone().filter(|&enemy| view.can_fire_at_afresh(unit, enemy)),
-            );
+            let target = dice
+                .pick(view.enemies.clone().filter(|&enemy| view.can_fire_at_afresh(unit, enemy)));
             target.is_some_and(|target| quartermaster.fire(orders, unit, target, Bounty::PLAIN))
         }
         CHARGE => {
             let in_reach =
                 view.enemies.clone().filter(|&enemy| view.contact_spot(unit, enemy).is_some());
             approved(view.price_of(Purchase::Charge))
-                && pick(dice, in_reach).is_some_and(|target| orders.charge(target))
+                && dice.pick(in_reach).is_some_and(|target| orders.charge(target))
         }
         _ if !view.move_price(unit, orders.used()).is_some_and(approved) => false,
         LIMBER => orders.limber(),
         _ => {
-            let (here, reach, table) =
-                (view.place(unit), view.allowance(unit).0, &view.ground.table);
-            let mut step = || dice.roll(2 * reach + 1) - reach - 1;
-            let goal = Point { x: here.x + step(), y: here.y + step() };
-            let on_edge = table.nearest(goal);
-            let runs_home =
-                goal != on_edge && view.scenario.edges[view.side].foot(table, on_edge) == on_edge;
+            let (goal, runs_home) = wander(view.board(), unit, dice);
             (runs_home && orders.withdraw()) || orders.march(goal)
         }
     }
-}
-
-/// One of `options`, each as likely as the next.
-fn pick<T>(dice: &mut Stream, options: impl Iterator<Item = T>) -> Option<T> {
-    options
-        .zip(1..)
-        .fold(None, |kept, (option, seen)| if dice.roll(seen) == 1 { Some(option) } else { kept })
 }

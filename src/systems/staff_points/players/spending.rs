@@ -60,8 +60,8 @@ impl Quartermaster {
         let budget = Budget { most_held, mood: 1.0, ..Budget::default() };
         let (mut habits, mut budgets) =
             (Box::<Slots<Habits>>::default(), Box::new(Slots::filled(budget)));
-        for (unit, brief) in strategy.by_unit() {
-            let (thrift, is_first) = (brief.thrift, unit == brief.units[0]);
+        for (unit, &(thrift, _)) in strategy.by_unit() {
+            let is_first = strategy.briefs.iter().any(|(units, _)| units[0] == unit);
             // Nothing is kept for mending that is dearer than it could ever be worth.
             let is_worth_mending =
                 lore.mending_price * lore.going_rate <= thrift.failure * lore.action;
@@ -88,7 +88,7 @@ impl Quartermaster {
         Self {
             policy,
             always_rapid: matches!(policy, RapidFire | RapidOnly),
-            has_champions: strategy.briefs.iter().any(|brief| brief.thrift.champion > 0),
+            has_champions: strategy.briefs.iter().any(|(_, (thrift, _))| thrift.champion > 0),
             habits,
             budgets,
         }
@@ -270,6 +270,6 @@ impl Thrift {
 
 #[inline(always)]
 pub fn expected_hits(view: View<'_>, unit: UnitId, target: UnitId) -> Volley {
-    let in_cover = view.rules.fire.cover != 0 && view.ground.gives_cover(view.place(target));
+    let in_cover = view.rules.fire.cover != 0 && view.ground().gives_cover(view.place(target));
     view.lore.volley(unit, view.troops(unit).figures, in_cover)
 }

@@ -20,7 +20,10 @@ fn worked_example_contact_from_twelve_inches_costs_two() {
         orders.march(at(24, 0)),
         orders.charge(GREY)
     ]);
-    assert_eq!((done, spent(&table), table.state.contacts.len()), ([false, true, true], 2, 1));
+    assert_eq!(
+        (done, spent(&table), table.state.field.contacts.len()),
+        ([false, true, true], 2, 1)
+    );
 }
 
 #[test]
@@ -82,7 +85,10 @@ fn with_no_free_action_every_move_and_volley_is_bought() {
 fn a_move_alone_never_makes_contact() {
     let mut table = apart(6.0, "");
     assert!(command!(table, [], |orders| orders.march(at(24, 0))));
-    assert_eq!((table.place(BLUE), table.state.contacts.len()), (Point { x: 2400, y: 2202 }, 0));
+    assert_eq!(
+        (table.place(BLUE), table.state.field.contacts.len()),
+        (Point { x: 2400, y: 2202 }, 0)
+    );
 }
 
 #[test]
@@ -139,7 +145,7 @@ fn a_unit_told_to_wait_may_fire_but_not_move() {
         ]),
         [false, false, true]
     );
-    table.state.turn = 2;
+    table.state.field.turn = 2;
     assert!(command!(table, [], |orders| orders.march(at(0, 0))));
 }
 
@@ -151,7 +157,7 @@ fn a_unit_that_leaves_by_its_own_edge_gives_away_nothing() {
     );
     let mut table = apart(21.0, "");
     assert!(command!(table, [], |orders| orders.withdraw() && orders.is_done()));
-    assert_eq!((table.is_on_table(BLUE), table.state.scored), (false, [0, 0]));
+    assert_eq!((table.is_on_table(BLUE), table.state.field.scored), (false, [0, 0]));
 }
 
 #[test]

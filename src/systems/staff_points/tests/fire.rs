@@ -46,7 +46,7 @@ fn every_five_hits_remove_a_figure_and_each_marks_a_pip() {
     });
     assert_eq!(figures, [10, 10, 9, 9].map(Some));
     assert_eq!(
-        (table.state.troops[GREY].hits, table.level_and_pips(GREY), table.state.scored),
+        (table.state.troops[GREY].hits, table.level_and_pips(GREY), table.state.field.scored),
         (8, (80, 8), [1, 0])
     );
 }
@@ -57,7 +57,7 @@ fn a_unit_with_no_figures_is_removed_and_the_battle_stops() {
     let fired =
         command!(table, [100, 100].map(d100), |orders| [(); 3].map(|()| orders.fire(GREY, false)));
     assert_eq!(fired, [true, true, false]);
-    assert!(!table.is_on_table(GREY) && table.state.is_cut_short);
+    assert!(!table.is_on_table(GREY) && table.state.field.is_cut_short);
     assert_eq!(table.events("removed")[0]["how"], "destroyed");
 }
 

@@ -15,7 +15,7 @@ fn bought(points: i32, knobs: &str) -> Vec<String> {
         "{}rules.supply.opening = {points}\nplayers.union = {{ {knobs} }}",
         units(&rows)
     ));
-    table.state.turn = 2;
+    table.state.field.turn = 2;
     let purchase = |event: &&serde_json::Value| {
         format!("{} {}", event["brigade"], event["item"]).replace('"', "")
     };

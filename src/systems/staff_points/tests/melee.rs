@@ -36,7 +36,7 @@ fn more_rounds_win_and_the_loser_takes_two_more_hits_and_falls_back() {
         ([1, 2 + 2], at(24, 7), 2202)
     );
     assert_eq!([BLUE, GREY].map(|unit| table.level_and_pips(unit)), [(80, 1), (80, 4)]);
-    assert!(table.state.contacts.is_empty() && !table.state.troops[BLUE].in_contact);
+    assert!(table.state.field.contacts.is_empty() && !table.state.field.status[BLUE].in_contact);
 }
 
 #[test]
@@ -141,7 +141,7 @@ fn several_attackers_fight_one_after_the_other_until_the_defender_gives_way() {
         table.play([], |battle| {
             Puppet { charges: Some(2), ..PASSIVE }.command(&mut battle.move_or_fire(UNION))
         });
-        assert_eq!(table.state.contacts.len(), 2);
+        assert_eq!(table.state.field.contacts.len(), 2);
         table
     };
     let mut table = charged();
@@ -150,14 +150,14 @@ fn several_attackers_fight_one_after_the_other_until_the_defender_gives_way() {
 
     let mut table = charged();
     fight(&mut table, hands([4, 4, 4], [3, 3, 3]));
-    assert!(table.state.contacts.is_empty() && !table.state.troops[1].in_contact);
+    assert!(table.state.field.contacts.is_empty() && !table.state.field.status[1].in_contact);
 }
 
 #[test]
 fn an_attacker_shot_away_before_the_melee_leaves_none_to_fight() {
     let mut table = in_contact("scenario.units.99th.figures = 1\nrules.hits_per_figure = 1");
     assert!(command!(table, CONFEDERATE, [d100(50)], |orders| orders.fire(BLUE, false)));
-    assert!(table.state.contacts.is_empty() && !table.state.troops[GREY].in_contact);
+    assert!(table.state.field.contacts.is_empty() && !table.state.field.status[GREY].in_contact);
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! The rules, a chapter to a file, played with scripted dice.
 
 mod actions;
+mod conformance;
 mod expert;
 mod fire;
-mod invariants;
+
 mod knobs;
 mod melee;
 mod morale;
@@ -14,74 +15,29 @@ mod sequence;
 mod supply;
 mod wants;
 
+use super::StaffPoints;
 use super::actions::Orders;
 use super::battle::Battle;
 use super::game::Variant;
 use super::morale::Occasion;
 use super::players::Commander;
-use super::rules::Rules;
+
 use super::state::{Sheet, State};
 use super::view::View;
 use crate::dice::scripted::{Scripted, Step, cards, d10, d100};
 use crate::engine::Side::{First as UNION, Second as CONFEDERATE};
-use crate::engine::{Recorder, Setup, Side};
+use crate::engine::{Recorder, Side};
 use crate::ground::Point;
-use crate::input::{Cursor, Group, KeyPath, Node, Source, defaults, merge, parse_toml};
 use crate::open_table::UnitId;
+use crate::open_table::testing::{self, at, units};
 
 /// The 99th, which is the Union's first unit.
 const BLUE: UnitId = 0;
 /// The 311th, when the Union has only one unit.
 const GREY: UnitId = 1;
 
-const DUEL: &str = r#"
-    [scenario]
-    turns = 6
-    table = { width = 48, depth = 48 }
-    sides = [{ name = "union", edge = "north" }, { name = "confederate", edge = "south" }]
-    units = [{ side = "union", name = "99th", x = 24, y = 29 }, { side = "confederate", name = "311th", x = 24, y = 19 }]
-    [players]
-    union = { tactics = "regular", spending = "balanced" }
-    confederate = { tactics = "regular", spending = "balanced" }"#;
-
-fn tree(text: &str) -> Node {
-    parse_toml(&Source::new("test", text, "")).unwrap()
-}
-
-/// Two regiments ten inches apart, with `changes` to the `scenario`, the `players`, the `rules`,
-/// or the `union_rules` alone.
 fn game(changes: &str) -> Variant {
-    let mut parameters = Vec::new();
-    Rules::describe(&KeyPath::default().join("rules"), &mut parameters);
-    let mut all = defaults(&parameters);
-    [DUEL, changes].iter().for_each(|layer| merge(&mut all, &tree(layer)).unwrap());
-    let mut union_rules = all.get("rules").unwrap().clone();
-    all.get("union_rules").iter().for_each(|own| merge(&mut union_rules, own).unwrap());
-
-    let at = |key| Cursor::new(&all, "").require(key).unwrap();
-    let players = ["union", "confederate"].map(|side| at("players").require(side).unwrap());
-    let setup = Setup {
-        scenario: at("scenario"),
-        rules: [Cursor::new(&union_rules, "rules"), at("rules")],
-        players,
-    };
-    Variant::read(&setup, &mut Vec::new()).unwrap_or_else(|problem| panic!("{problem}"))
-}
-
-/// A `scenario.units` line, from each unit's side (`u` or `c`), place and further keys.
-fn units(rows: &[(char, f64, f64, &str)]) -> String {
-    let row = |(number, (side, x, y, more)): (usize, &(char, f64, f64, &str))| {
-        let side = if *side == 'u' { "union" } else { "confederate" };
-        format!(r#"{{ side = "{side}", name = "unit {number}", x = {x}, y = {y}, {more} }}"#)
-    };
-    format!(
-        "scenario.units = [{}]\n",
-        rows.iter().enumerate().map(row).collect::<Vec<_>>().join(", ")
-    )
-}
-
-fn at(x: i32, y: i32) -> Point {
-    Point { x: x * 100, y: y * 100 }
+    testing::game::<StaffPoints>(changes)
 }
 
 /// A battle in its first turn, for a test to arrange as it likes.
@@ -94,13 +50,13 @@ struct Tabletop {
 impl Tabletop {
     fn new(changes: &str) -> Self {
         let mut table = Self::before_the_first_turn(changes);
-        table.state.turn = 1;
+        table.state.field.turn = 1;
         table
     }
 
     fn before_the_first_turn(changes: &str) -> Self {
         let game = game(changes);
-        Self { state: State::new(&game), game, log: Recorder::default() }
+        Self { state: testing::set_up(&game), game, log: Recorder::default() }
     }
 
     /// Every one of `dice` must be used, and no more.
@@ -138,7 +94,7 @@ impl Tabletop {
     }
 
     fn events(&self, kind: &str) -> Vec<&serde_json::Value> {
-        self.log.0.iter().map(|entry| &entry.data).filter(|data| data["event"] == kind).collect()
+        self.log.events(kind)
     }
 }
 

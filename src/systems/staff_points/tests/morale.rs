@@ -81,7 +81,7 @@ fn a_unit_routs_by_the_number_it_rolled_against_not_the_level_after_failing() {
         table.mark(BLUE, level, 2);
         test(&mut table, Puppet { boosts, ..PASSIVE }, [cards(&[3, 4]), d100(50)]);
         assert_eq!(
-            (table.is_on_table(BLUE), table.state.scored[CONFEDERATE]),
+            (table.is_on_table(BLUE), table.state.field.scored[CONFEDERATE]),
             (stays, if stays { 0 } else { 10 })
         );
     }

@@ -3,7 +3,7 @@
 use super::*;
 use crate::dice::Streams;
 use crate::engine::Session;
-use crate::systems::staff_points::players::TacticsName;
+use crate::open_table::tactics::TacticsName;
 use crate::systems::staff_points::sequence::Card;
 
 /// A fight for two objectives. No volley or pip card is left to chance, because a player may fairly

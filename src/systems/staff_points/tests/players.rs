@@ -70,7 +70,7 @@ fn purchases(tactics: &str, spending: &str, turn: u16, changes: &str) -> Vec<Str
     let mut table = Tabletop::new(&format!(
         "players.union = {{ tactics = '{tactics}', spending = '{spending}' }}\nrules.supply.opening = 30\n{changes}"
     ));
-    table.state.turn = turn;
+    table.state.field.turn = turn;
     union_card(&mut table, "purchase")
         .iter()
         .map(|purchase| purchase["item"].as_str().unwrap().to_owned())
@@ -183,7 +183,7 @@ fn an_objective_to_press_on_to_does_not_keep_regular_from_better_cover() {
          players.union = { keepers = 0, boldness = 0.5 }",
     );
     union_card(&mut table, "move");
-    assert!(table.game.armies[UNION].ground.gives_cover(table.place(BLUE)));
+    assert!(table.state.field.ground(UNION).gives_cover(table.place(BLUE)));
 }
 
 #[test]

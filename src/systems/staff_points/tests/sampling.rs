@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use super::*;
 use crate::dice::{Purpose, Streams};
 use crate::engine::{Event, Observer};
+use crate::input::{Cursor, Group, KeyPath, defaults};
+use crate::open_table::testing::tree;
 use crate::systems::staff_points::odds::MECHANICS;
+use crate::systems::staff_points::rules::Rules;
 use crate::systems::staff_points::view::Price;
 
 const SAMPLES: u64 = 40_000;

@@ -32,7 +32,7 @@ fn quiet_turn(table: &mut Tabletop) -> Option<Outcome> {
 }
 
 fn ending(outcome: Option<Outcome>) -> (Option<Side>, Ending, u16, [u32; 2]) {
-    let Outcome { winner, reason, turns, points } = outcome.expect("the battle is over");
+    let Outcome { winner, reason, turns, points, .. } = outcome.expect("the battle is over");
     (winner, Ending::ALL[usize::from(reason)], turns, points)
 }
 
@@ -73,7 +73,7 @@ fn a_turn_is_one_pass_through_a_fresh_deck_of_seven() {
 fn a_melee_waits_until_one_more_card_has_been_played() {
     let (mut table, union) = charging("");
     turn_card(&mut table, union, [cards(&[UNION_ACTS, REBEL_ACTS])]);
-    assert_eq!(table.state.contacts.len(), 1);
+    assert_eq!(table.state.field.contacts.len(), 1);
     turn_card(&mut table, union, won_melee());
     assert_eq!(table.state.troops[GREY].hits, 5);
 }
@@ -83,7 +83,7 @@ fn a_melee_waits_across_the_turns_end() {
     let (mut table, union) = charging("");
     turn_card(&mut table, union, [cards(&[REBEL_ACTS, UNION_ACTS])]);
     turn_card(&mut table, union, []);
-    assert_eq!((table.events("turn_end").len(), table.state.contacts.len()), (1, 1));
+    assert_eq!((table.events("turn_end").len(), table.state.field.contacts.len()), (1, 1));
     turn_card(&mut table, union, [vec![cards(&[REBEL_ACTS, UNION_ACTS])], won_melee()].concat());
     assert_eq!(table.state.troops[GREY].hits, 5);
 }
@@ -114,7 +114,8 @@ fn an_objective_passes_only_to_a_side_that_is_alone_within_its_radius() {
         all.join(", ")
     ));
     quiet_turn(&mut table);
-    assert_eq!(table.state.field.owners(), [Some(UNION), Some(CONFEDERATE), None]);
+    let owners = table.state.field.objectives().iter().map(|objective| objective.owner);
+    assert_eq!(owners.collect::<Vec<_>>(), [Some(UNION), Some(CONFEDERATE), None]);
 }
 
 #[test]
@@ -172,7 +173,7 @@ fn stands_score_by_arm_and_a_battery_only_when_it_is_removed() {
     let mut table = Tabletop::new(&units(&rows));
     let hit = |table: &mut Tabletop, unit: UnitId, hits| {
         table.play([], |battle| battle.take_hits(&battle.game.scenario.units[unit], hits));
-        table.state.scored[UNION]
+        table.state.field.scored[UNION]
     };
     assert_eq!(
         [
@@ -183,7 +184,8 @@ fn stands_score_by_arm_and_a_battery_only_when_it_is_removed() {
         ],
         [4, 8, 8, 13]
     );
-    table.play([], |battle| battle.remove(&battle.game.scenario.units[2], Loss::Routed));
-    table.play([], |battle| battle.remove(&battle.game.scenario.units[1], Loss::Withdrawn));
-    assert_eq!(table.state.scored[UNION], 4 + 20 + 5);
+    let units = table.game.scenario.units.clone();
+    table.play([], |battle| battle.umpire().remove(&units[2], Loss::Routed));
+    table.play([], |battle| battle.umpire().remove(&units[1], Loss::Withdrawn));
+    assert_eq!(table.state.field.scored[UNION], 4 + 20 + 5);
 }

@@ -35,9 +35,8 @@ fn points_carry_over() {
 fn only_units_on_the_table_count_unless_switched() {
     for (counts, points) in [("on-table", 3), ("starting", 4)] {
         let mut table = two_brigades(&format!("rules.supply.counts = '{counts}'"));
-        table.play([], |battle| {
-            battle.remove(&battle.game.scenario.units[0], crate::engine::Loss::Routed)
-        });
+        let first = table.game.scenario.units[0].clone();
+        table.play([], |battle| battle.umpire().remove(&first, crate::engine::Loss::Routed));
         assert_eq!(resupply(&mut table, [50; 3])[0], points);
     }
 }

@@ -2,9 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::landmarks::well_inside;
+use super::Regular;
 use super::nerve::{Nerve, is_at_the_edge};
-use super::{Regular, is_worth_keeping};
 use crate::ground::{Length, Point};
 use crate::open_table::{Objective, UnitId};
 use crate::systems::staff_points::view::View;
@@ -29,11 +28,6 @@ pub enum Goal {
 }
 
 #[inline(always)]
-fn scaled(length: Length, share: f32) -> Length {
-    Length((length.0 as f32 * share) as i32)
-}
-
-#[inline(always)]
 fn go(view: View<'_>, place: Point, actions: f32) -> Option<Aim> {
     go_near(view, place, Length::ZERO, actions)
 }
@@ -55,7 +49,7 @@ impl Regular {
     ) -> Option<Aim> {
         let duty = &self.duties.by_unit[unit];
         let is_on_station = |objective: u8| {
-            let objective = &view.scenario.objectives[usize::from(objective)];
+            let objective = &view.field().objectives()[usize::from(objective)];
             view.place(unit).is_within(objective.radius, objective.at)
         };
         let has_no_better_place =
@@ -85,7 +79,7 @@ impl Regular {
         if nerve != Nerve::Steady {
             return self.survive(view, unit, nerve);
         }
-        if view.turn() < duty.advances_from {
+        if view.turn() < duty.advances_from || view.field().is_held_back(view.side) {
             return None;
         }
 
@@ -95,11 +89,12 @@ impl Regular {
             return aim;
         }
         if let Some(post) = duty.post {
-            let (area, here) = (&view.scenario.terrain[usize::from(post)].area, view.place(unit));
+            let (area, here) =
+                (&view.field().layout().terrain[usize::from(post)].area, view.place(unit));
             return if area.contains(here) {
                 None
             } else {
-                go(view, well_inside(area).nearest(here), self.styles[unit].claim)
+                go(view, area.well_inside().nearest(here), self.styles[unit].claim)
             };
         }
         if !has_target {
@@ -122,9 +117,9 @@ impl Regular {
             });
         }
         if is_at_the_edge(view, unit) {
-            return go(view, view.ground.table.centre(), VITAL);
+            return go(view, view.ground().table.centre(), VITAL);
         }
-        let (here, home) = (view.place(unit), view.field().home(&view.scenario, view.unit(unit)));
+        let (here, home) = (view.place(unit), view.board().home(unit));
         let room = here.distance(home) - view.rules.morale.fall_back - Length::INCH;
         let is_under_fire = view.enemy_formation().any_near(here, self.landmarks.enemy_musketry);
         if room > Length::INCH && is_under_fire {
@@ -142,7 +137,7 @@ impl Regular {
         here: Point,
         unit: UnitId,
     ) -> (Point, Length) {
-        let depth = scaled(objective.radius, self.styles[unit].depth);
+        let depth = objective.radius.scaled(self.styles[unit].depth);
         (objective.at.towards(here, objective.radius - depth), depth)
     }
 
@@ -153,11 +148,13 @@ impl Regular {
         if boldness <= 0.0 || view.profiles[unit].is_gun {
             return None;
         }
-        let objectives = view.scenario.objectives.iter().zip(view.field().owners());
-        let (nearest, _) = objectives
-            .filter(|&(objective, owner)| is_worth_keeping(objective) && *owner != Some(view.side))
-            .min_by_key(|(objective, _)| objective.at.distance_squared(here))
-            .filter(|(objective, _)| !here.is_within(objective.radius, objective.at))?;
+        let nearest = view
+            .field()
+            .objectives()
+            .iter()
+            .filter(|objective| objective.is_worth_keeping() && objective.owner != Some(view.side))
+            .min_by_key(|objective| objective.at.distance_squared(here))
+            .filter(|objective| !objective.holds(here))?;
         let (spot, leeway) = self.station(nearest, here, unit);
         go_near(view, spot, leeway, boldness)
     }
@@ -173,18 +170,16 @@ impl Regular {
         has_target: bool,
     ) -> ControlFlow<Option<Aim>> {
         let (objective, here, style) =
-            (&view.scenario.objectives[position], view.place(unit), &self.styles[unit]);
-        let (is_ours, is_ordered) = (
-            view.field().owners()[position] == Some(view.side),
-            self.duties.by_unit[unit].is_ordered,
-        );
-        let is_safe = || is_ours && !self.landmarks.is_threatened(view, objective);
+            (&view.field().objectives()[position], view.place(unit), &self.styles[unit]);
+        let (is_ours, is_ordered) =
+            (objective.owner == Some(view.side), self.duties.by_unit[unit].is_ordered);
+        let is_safe = || is_ours && !self.duties.is_threatened(view.board(), objective);
         if !is_ordered && !self.duties.is_ahead && !has_target && is_safe() {
             return ControlFlow::Continue(());
         }
         if here.is_within(objective.radius, objective.at) {
             let better = self.landmarks.strongpoints[position]
-                .filter(|_| !has_target && !view.ground.gives_advantage(here));
+                .filter(|_| !has_target && !view.ground().gives_advantage(here));
             return ControlFlow::Break(
                 better.and_then(|spot| go_near(view, spot, objective.radius, IDLE)),
             );
@@ -214,18 +209,18 @@ impl Regular {
     /// Heads for a place from which to fire on a near enemy, favouring those about the objectives.
     #[inline(always)]
     fn find_a_fight(&self, view: View<'_>, unit: UnitId, used: i32) -> Option<Aim> {
-        if view.troops(unit).limbered && bears_on_an_enemy(view, unit) {
+        if view.status(unit).limbered && bears_on_an_enemy(view, unit) {
             return None;
         }
         let (here, allowance, style) = (view.place(unit), view.allowance(unit), &self.styles[unit]);
         let quarry = view.place(view.enemy_formation().nearest(here, &self.targets.remoteness)?);
 
-        let stand_off = scaled(view.profiles[unit].range, style.stand_off);
+        let stand_off = view.profiles[unit].range.scaled(style.stand_off);
         let mut spot =
             if here.is_within(stand_off, quarry) { here } else { quarry.towards(here, stand_off) };
         if here.is_within(allowance, spot) {
             // If it could fire from where it stands, it would have a target.
-            let is_in_sight = spot != here && view.ground.in_sight(spot, quarry);
+            let is_in_sight = spot != here && view.ground().in_sight_from(spot, spot, quarry);
             spot = if is_in_sight {
                 self.shelter_near(view, unit, spot, quarry).unwrap_or(spot)
             } else {
@@ -260,11 +255,11 @@ impl Regular {
     #[inline]
     fn tether(&self, view: View<'_>, unit: UnitId, spot: Point) -> Option<Point> {
         let nearest = view
-            .scenario
-            .objectives
+            .field()
+            .objectives()
             .iter()
             .min_by_key(|objective| objective.at.distance_squared(spot))?;
-        let leash = nearest.radius + scaled(self.landmarks.enemy_musketry, self.styles[unit].leash);
+        let leash = nearest.radius + self.landmarks.enemy_musketry.scaled(self.styles[unit].leash);
         (!spot.is_within(leash, nearest.at)).then(|| nearest.at.towards(spot, leash))
     }
 
@@ -278,11 +273,11 @@ impl Regular {
         quarry: Point,
     ) -> Option<Point> {
         let (allowance, range) = (view.allowance(unit), view.profiles[unit].range);
-        let detour = scaled(allowance, self.styles[unit].detour);
+        let detour = allowance.scaled(self.styles[unit].detour);
         self.landmarks.shelters.iter().map(|area| area.nearest(spot)).find(|&shelter| {
             let is_handy =
                 shelter.is_within(detour, spot) && shelter.is_within(allowance, view.place(unit));
-            is_handy && shelter.is_within(range, quarry) && view.ground.in_sight(shelter, quarry)
+            is_handy && shelter.is_within(range, quarry) && view.ground().in_sight(shelter, quarry)
         })
     }
 
@@ -293,10 +288,11 @@ impl Regular {
 
         let (here, range, enemies) =
             (view.place(unit), view.profiles[unit].range, view.enemy_formation());
-        if view.ground.gives_cover(here) || !enemies.any_near(here, self.landmarks.enemy_musketry) {
+        if view.ground().gives_cover(here) || !enemies.any_near(here, self.landmarks.enemy_musketry)
+        {
             return None;
         }
-        let mut shelters = view.ground.cover().iter().map(|area| well_inside(area).nearest(here));
+        let mut shelters = view.ground().cover().map(|area| area.well_inside().nearest(here));
         let shelter = shelters.find(|&spot| {
             spot.is_within(view.allowance(unit), here) && enemies.any_near(spot, range)
         })?;
@@ -305,11 +301,7 @@ impl Regular {
 }
 
 /// Whether a gun would have a target, if it were unlimbered.
-#[inline(never)]
+#[inline(always)]
 pub fn bears_on_an_enemy(view: View<'_>, unit: UnitId) -> bool {
-    let (here, mut bears) = (view.place(unit), false);
-    view.enemy_formation().each_near(here, view.profiles[unit].range, |enemy| {
-        bears = bears || view.ground.in_sight(here, view.place(enemy))
-    });
-    bears
+    view.board().sees_an_enemy(unit, view.profiles[unit].range)
 }

@@ -69,7 +69,7 @@ impl Regular {
     ) -> bool {
         let view = orders.view();
         let (objective, here) =
-            (&view.scenario.objectives[usize::from(position)], view.place(unit));
+            (&view.field().objectives()[usize::from(position)], view.place(unit));
         if here.is_within(objective.radius, objective.at) {
             return false;
         }
@@ -87,7 +87,7 @@ impl Regular {
             Some(target) => {
                 quartermaster.fire(orders, unit, target, self.targets.bounty(orders.view(), target))
             }
-            None if orders.view().troops(unit).limbered => {
+            None if orders.view().status(unit).limbered => {
                 self.unlimber(orders, quartermaster, unit, Nerve::Steady)
             }
             None => false,

@@ -16,10 +16,10 @@ impl Regular {
     #[inline(always)]
     pub(super) fn best_target(&self, orders: &mut impl Orders, unit: UnitId) -> Option<UnitId> {
         let view = orders.view();
-        if view.troops(unit).limbered {
+        if view.status(unit).limbered {
             return None;
         }
-        if !view.troops(unit).in_contact && view.rules.fire.cover == 0 {
+        if !view.status(unit).in_contact && view.rules.fire.cover == 0 {
             let mut best = Rank::default();
             view.enemy_formation().each_near(
                 view.place(unit),
@@ -128,10 +128,10 @@ impl Regular {
         let (style, lore, own_rules, enemy_rules) =
             (&self.styles[unit], &view.lore, &view.rules, &view.enemy_rules);
         let advantage = own_rules.melee.advantage_for == AdvantageFor::Either
-            && view.ground.gives_advantage(view.place(enemy));
+            && view.ground().gives_advantage(view.place(enemy));
         let attacker = Fighter { figures: view.troops(unit).figures, level, advantage };
         let defender = Fighter {
-            advantage: view.scenario.grounds[view.side.enemy()].gives_advantage(view.place(enemy)),
+            advantage: view.field().ground(view.side.enemy()).gives_advantage(view.place(enemy)),
             ..self.guess(view, unit, enemy)
         };
         let chance =
@@ -153,10 +153,10 @@ impl Regular {
         let Some(position) = self.duties.by_unit[unit].keeps.map(usize::from) else {
             return 0.0;
         };
-        let objective = &view.scenario.objectives[position];
+        let objective = &view.field().objectives()[position];
         let is_alone =
             || view.field().formation(view.side).count_near(objective.at, objective.radius) <= 1;
-        if view.field().owners()[position] == Some(view.side) && is_alone() {
+        if objective.owner == Some(view.side) && is_alone() {
             self.doctrine.storm * stake(view, objective)
         } else {
             0.0

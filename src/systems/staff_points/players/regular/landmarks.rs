@@ -1,9 +1,8 @@
 //! What the player notices about the table before the battle starts.
 
 use crate::ground::{Length, Point, Rect, Slots};
-use crate::open_table::Objective;
+use crate::open_table::{Layout, Objective};
 use crate::systems::staff_points::game::Army;
-use crate::systems::staff_points::view::View;
 
 #[derive(Clone, Debug)]
 pub struct Landmarks {
@@ -19,48 +18,35 @@ pub struct Landmarks {
 
 impl Landmarks {
     pub fn new(army: &Army) -> Self {
-        let Army { scenario, ground, enemy_rules, profiles, .. } = army;
-        let strongpoint = |objective: &Objective| {
-            let mut spots =
-                ground.advantage().iter().map(|area| well_inside(area).nearest(objective.at));
-            spots.find(|spot| spot.is_within(objective.radius, objective.at))
-        };
-        let charge_reach = |unit: usize| {
-            if profiles[unit].charges {
-                ground.furthest(profiles[unit].movement)
-            } else {
-                Length::ZERO
-            }
-        };
-        let cover = if army.lore.cover_saving > 0.0 { ground.cover() } else { &[] };
-        Self {
+        let Army { scenario, enemy_rules, .. } = army;
+        let mut landmarks = Self {
             enemy_musketry: enemy_rules.infantry.range.max(enemy_rules.cavalry.range),
-            shelters: cover.iter().chain(ground.advantage()).map(well_inside).collect(),
-            strongpoints: scenario.objectives.iter().map(strongpoint).collect(),
-            charge_reach: (0..scenario.units.len()).map(charge_reach).collect(),
+            shelters: Vec::with_capacity(2 * scenario.most_terrain),
+            strongpoints: Vec::with_capacity(scenario.objective_names.len()),
+            charge_reach: Slots::default(),
+        };
+        landmarks.survey(army, &scenario.layout);
+        landmarks
+    }
+
+    #[inline(never)]
+    pub fn survey(&mut self, army: &Army, layout: &Layout) {
+        let ground = &layout.grounds[army.side];
+        let cover = ground.cover().filter(|_| army.lore.cover_saving > 0.0);
+        self.shelters.clear();
+        self.shelters.extend(cover.chain(ground.advantage()).map(Rect::well_inside));
+
+        let strongpoint = |objective: &Objective| {
+            let mut spots = ground.advantage().map(|area| area.well_inside().nearest(objective.at));
+            spots.find(|&spot| objective.holds(spot))
+        };
+        self.strongpoints.clear();
+        self.strongpoints.extend(layout.objectives.iter().map(strongpoint));
+
+        for unit in army.friends.clone() {
+            let outfit = &army.scenario.outfits[unit];
+            self.charge_reach[unit] =
+                if outfit.charges { ground.furthest(outfit.movement) } else { Length::ZERO };
         }
-    }
-
-    /// Whether an enemy is within a musket shot of the objective's rim.
-    #[inline(always)]
-    pub fn is_threatened(&self, view: View<'_>, objective: &Objective) -> bool {
-        view.enemy_formation().any_near(objective.at, objective.radius + self.enemy_musketry)
-    }
-}
-
-/// `area`, a tenth of an inch smaller all round, so that rounding cannot leave a unit outside it.
-pub fn well_inside(area: &Rect) -> Rect {
-    const MARGIN: i32 = 10;
-
-    let centre = area.centre();
-    Rect {
-        min: Point {
-            x: (area.min.x + MARGIN).min(centre.x),
-            y: (area.min.y + MARGIN).min(centre.y),
-        },
-        max: Point {
-            x: (area.max.x - MARGIN).max(centre.x),
-            y: (area.max.y - MARGIN).max(centre.y),
-        },
     }
 }

@@ -3,7 +3,7 @@
 
 mod aims;
 mod charge_odds;
-mod duties;
+
 mod errands;
 mod fighting;
 mod landmarks;
@@ -11,11 +11,9 @@ mod marching;
 mod nerve;
 mod targets;
 
-pub use duties::is_worth_keeping;
-
 use self::aims::Aim;
 use self::charge_odds::ChargeOdds;
-use self::duties::Duties;
+
 use self::landmarks::Landmarks;
 use self::nerve::Nerve;
 use self::targets::Targets;
@@ -24,6 +22,7 @@ use super::spending::{Quartermaster, expected_hits};
 use super::{Errand, Strategy};
 use crate::ground::Slots;
 use crate::open_table::UnitId;
+use crate::open_table::tactics::Duties;
 use crate::systems::staff_points::actions::Orders;
 use crate::systems::staff_points::game::Army;
 use crate::systems::staff_points::view::View;
@@ -36,6 +35,10 @@ pub struct Regular {
     charge_odds: ChargeOdds,
     targets: Targets,
     duties: Duties,
+    /// What the look-ahead has told each unit to do, which comes before all else.
+    errands: Slots<Option<Errand>>,
+    /// The side is retiring, and can still win by it.
+    is_escaping: bool,
     /// When it last took stock: the turn, and how many setbacks each side had had.
     turn: u16,
     setbacks: [u32; 2],
@@ -43,31 +46,40 @@ pub struct Regular {
 
 impl Regular {
     pub fn new(army: &Army, strategy: &Strategy) -> Self {
-        let (doctrine, mut styles) = (strategy.doctrine, Slots::default());
-        strategy.by_unit().for_each(|(unit, brief)| styles[unit] = brief.style);
+        let (doctrine, styles) = (strategy.doctrine, strategy.slots(|&(_, style)| style));
+        let landmarks = Landmarks::new(army);
+        let keepers = (doctrine.keepers, landmarks.enemy_musketry);
         Self {
             doctrine,
+            duties: Duties::new(&army.scenario, army.side, keepers, |unit| {
+                styles[unit].advance_from
+            }),
             styles,
-            landmarks: Landmarks::new(army),
+            landmarks,
             charge_odds: ChargeOdds::new(army),
             targets: Targets::new(army, &doctrine),
-            duties: Duties::new(army, strategy),
+            errands: Slots::default(),
+            is_escaping: false,
             turn: 0,
             setbacks: [0; 2],
         }
     }
 
-    pub fn forget(&mut self) {
+    /// Starts afresh, but for what `original` remembers of its units' orders.
+    pub fn take_over(&mut self, original: Option<&Self>) {
         self.turn = 0;
-        self.duties.forget();
-    }
-
-    pub fn recall(&mut self, original: &Self) {
-        self.duties.recall(&original.duties);
+        self.duties.take_over(original.map(|original| &original.duties));
     }
 
     pub fn send(&mut self, unit: UnitId, errand: Option<Errand>) {
-        self.duties.send(unit, errand);
+        self.errands[unit] = errand;
+        self.duties.send(
+            unit,
+            match errand {
+                Some(Errand::Seize(objective) | Errand::Approach(objective)) => Some(objective),
+                _ => None,
+            },
+        );
         // Its plans must be made again.
         self.turn = 0;
     }
@@ -75,6 +87,9 @@ impl Regular {
     /// Plans last until the turn ends, or a unit falls back or is removed.
     #[inline(always)]
     fn take_stock(&mut self, view: View<'_>, quartermaster: &Quartermaster) {
+        if self.turn == 0 && view.scenario.is_generated() {
+            self.landmarks.survey(&view, view.field().layout());
+        }
         let is_new_turn = std::mem::replace(&mut self.turn, view.turn()) != view.turn();
         let mut has_news = |side| {
             std::mem::replace(&mut self.setbacks[side], view.setbacks(side)) != view.setbacks(side)
@@ -88,7 +103,8 @@ impl Regular {
         if of_friends {
             let is_steady =
                 |unit| Nerve::of(view, &self.styles[unit], quartermaster, unit) == Nerve::Steady;
-            self.duties.revise(view, &self.doctrine, &self.landmarks, is_steady);
+            self.duties.revise(view.board(), is_steady);
+            self.is_escaping = view.board().can_escape(view.side);
         }
     }
 
@@ -96,11 +112,15 @@ impl Regular {
     pub fn command(&mut self, orders: &mut impl Orders, quartermaster: &Quartermaster) {
         self.take_stock(orders.view(), quartermaster);
         while let Some(unit) = quartermaster.next_unit(orders) {
-            if let Some(errand) = self.duties.by_unit[unit].errand {
+            if let Some(errand) = self.errands[unit] {
                 self.run_errand(orders, quartermaster, unit, errand);
                 continue;
             }
-            let nerve = Nerve::of(orders.view(), &self.styles[unit], quartermaster, unit);
+            let nerve = if self.is_escaping {
+                Nerve::Doomed
+            } else {
+                Nerve::of(orders.view(), &self.styles[unit], quartermaster, unit)
+            };
             while self.has_more_to_do(orders, quartermaster, unit, nerve)
                 && self.act(orders, quartermaster, unit, nerve)
             {}
@@ -163,7 +183,7 @@ impl Regular {
         }
         match aim {
             Some(aim) if self.pursue(orders, quartermaster, unit, aim) => true,
-            _ if orders.view().troops(unit).limbered => {
+            _ if orders.view().status(unit).limbered => {
                 self.unlimber(orders, quartermaster, unit, nerve)
             }
             _ => {

@@ -65,10 +65,5 @@ impl Nerve {
 /// Whether one failed test would push the unit off the table.
 #[inline]
 pub fn is_at_the_edge(view: View<'_>, unit: UnitId) -> bool {
-    view.field().would_fall_off(
-        &view.scenario,
-        &view.rules.table,
-        view.unit(unit),
-        view.rules.morale.fall_back,
-    )
+    view.board().would_fall_off(unit, view.rules.morale.fall_back)
 }

@@ -64,7 +64,7 @@ pub struct Targets {
 
 impl Targets {
     pub fn new(army: &Army, doctrine: &Doctrine) -> Self {
-        let points = |enemy| army.points_for(enemy);
+        let points = |enemy| army.scenario.points_for(enemy);
         let usual = army.enemies.clone().map(points).sum::<f32>() / army.enemies.len() as f32;
         let mut by_unit = Slots::<Target>::default();
         for enemy in army.enemies.clone() {
@@ -105,7 +105,7 @@ impl Targets {
 
     #[inline(never)]
     pub fn revise(&mut self, view: View<'_>, doctrine: &Doctrine, is_new_turn: bool) {
-        let (objectives, formation) = (&view.scenario.objectives, view.enemy_formation());
+        let (objectives, formation) = (view.field().objectives(), view.enemy_formation());
         for enemy in view.enemies.clone() {
             let target = &mut self.by_unit[enemy];
             let hits = view.troops(enemy).hits.min(self.most_hits) as u32;
@@ -116,10 +116,10 @@ impl Targets {
         self.for_a_first_hit = if forces_a_test { Rank::step(doctrine.spread) } else { 0 };
         // An enemy that is driven off an objective early has time to come back.
         let earliness = 1.0 + doctrine.patience * view.cards_left() as f32;
-        for (objective, owner) in objectives.iter().zip(view.field().owners()) {
+        for objective in objectives {
             let holders = formation.count_near(objective.at, objective.radius) as f32;
             if holders > 0.0 {
-                let eviction = if *owner == Some(view.side) {
+                let eviction = if objective.owner == Some(view.side) {
                     0.0
                 } else {
                     doctrine.storm * stake(view, objective) / (holders * holders * earliness)

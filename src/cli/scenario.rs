@@ -1,0 +1,58 @@
+//! `scenario`: rolls up one battle for a real table.
+
+use std::fs::{self, File};
+use std::io::Write;
+
+use super::arguments::ScenarioArguments;
+use super::job::default_folder;
+use super::open;
+use crate::error::Error;
+use crate::input::Problem;
+use crate::output::hand_out::Rolled;
+
+/// Returns what to tell the user. Each pair of files gets the next number, so that none that he has
+/// edited is ever replaced.
+pub fn scenario(arguments: &ScenarioArguments) -> Result<String, Error> {
+    let study = open(&arguments.study).map_err(Error::input)?;
+    if let Some(recorded) = &study.recorded {
+        recorded.check_signature(study.system).map_err(Error::input)?;
+    }
+    let arena = study.arena(study.find_variant(&arguments.variant).map_err(Error::input)?);
+    let folder = arguments.out.clone().unwrap_or_else(|| default_folder(&study.name, "scenario"));
+    if folder.exists() && !folder.is_dir() {
+        let problem = Problem::new(format!("{} is a file, not a folder", folder.display()));
+        return Err(Error::input(problem.help("choose another folder with --out")));
+    }
+    let paths =
+        |number: u64| ["html", "toml"].map(|kind| folder.join(format!("scenario-{number}.{kind}")));
+    let number = (1..)
+        .find(|&number| paths(number).iter().all(|path| fs::symlink_metadata(path).is_err()))
+        .expect("there is no end of numbers");
+
+    let battle = arguments.battle.unwrap_or(number);
+    let (log, hand_out) = arena.contest().roll_up(study.seed, battle).ok_or_else(|| {
+        let problem = Problem::new(format!(
+            "the scenario of {} is fixed, so there is nothing to roll",
+            study.name
+        ));
+        Error::input(problem.help(
+            r#"give the study scenario = "generated", or try `sandtable scenario approaches`"#,
+        ))
+    })?;
+    let rolled = Rolled { study: &study, battle, sides: arena.sides, log, hand_out };
+
+    fs::create_dir_all(&folder).map_err(Error::file("make the folder", &folder))?;
+    let paths @ [map, file] = &paths(number);
+    for (path, text) in paths.iter().zip([rolled.page(), rolled.file()]) {
+        File::create_new(path)
+            .and_then(|mut file| file.write_all(text.as_bytes()))
+            .map_err(Error::file("write", path))?;
+    }
+    let told = format!(
+        "{}\nThe map to print is {}.\nThe scenario to edit is {}.\n",
+        rolled.text(),
+        map.display(),
+        file.display()
+    );
+    Ok(if arguments.study.quiet { String::new() } else { told })
+}

@@ -1,0 +1,328 @@
+//! The suite that every system must pass. A system's tests implement [`Subject`], and call
+//! [`conforms`].
+
+use std::fmt::Write;
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::TestRunner;
+use serde_json::Value;
+
+use crate::batch::{self, Contest, Measure, Wave};
+use crate::catalog::Entry;
+use crate::dice::Streams;
+use crate::engine::{
+    DRAW, Event, Fact, Facts, Flow, Game, Imagination, Observer, Recorder, Session, Side, System,
+};
+use crate::stats::Confidence;
+use crate::study;
+
+pub type State<S> = <<S as System>::Game as Game>::State;
+
+pub trait Subject: System {
+    /// Built-in scenarios that favour neither seat.
+    const MIRRORED: &[&str];
+    /// Events that show what the enemy had hidden, after which a player may fairly choose otherwise.
+    const REVEALING: &[&str];
+    /// Events that are written only on a hidden sheet.
+    const PRIVATE: &[&str];
+
+    /// Lines of a study that give any small scenario, between `union` and `confederate`.
+    fn any_scenario() -> BoxedStrategy<String>;
+
+    /// No battle of this game may take more steps.
+    fn most_steps(game: &Self::Game) -> usize;
+
+    /// Panics unless the state is legal, and agrees with what the ledger says each account holds.
+    fn check(game: &Self::Game, state: &State<Self>, books: &[i64]);
+
+    /// Changes all that `owner` keeps from its enemy.
+    fn meddle(game: &Self::Game, state: &mut State<Self>, owner: Side);
+
+    /// What a new player of the first side would answer, to the questions that the rules put to it
+    /// after something has been revealed or in the enemy's step.
+    fn asides(game: &Self::Game, state: &State<Self>) -> String;
+}
+
+macro_rules! conforms {
+    ($system:ty) => {
+        $crate::conformance::conforms!($system:
+            any_battle_stays_legal_balances_its_books_and_ends,
+            threads_change_no_tally,
+            a_replay_ends_as_the_batch_did,
+            no_player_peeks,
+            nor_does_one_peek_when_asked_out_of_turn,
+            a_mirrored_scenario_favours_neither_seat,
+            a_battle_allocates_nothing
+        );
+    };
+    ($system:ty: $($test:ident),*) => {$(
+        #[test]
+        fn $test() {
+            $crate::conformance::$test::<$system>();
+        }
+    )*};
+}
+pub(crate) use conforms;
+
+fn try_game<S: System>(lines: &str) -> Result<S::Game, String> {
+    let study = study::from_text(&format!("system = '{}'\n{lines}", S::NAME), &[]);
+    study.map(|study| study.arena(0).game::<S>()).map_err(|problem| problem.to_string())
+}
+
+/// On the first mirrored scenario.
+fn game<S: Subject>(lines: &str) -> S::Game {
+    try_game::<S>(&format!("scenario = '{}'\n{lines}", S::MIRRORED[0])).unwrap()
+}
+
+/// Points in and out of each account.
+struct Accountant(Vec<i64>);
+
+impl Observer for Accountant {
+    fn observe(&mut self, event: &impl Event) {
+        event.facts(self);
+    }
+}
+
+impl Facts for Accountant {
+    fn note(&mut self, fact: Fact) {
+        match fact {
+            Fact::Booked { flow: Flow::Noted(_), .. } => {}
+            Fact::Booked { account, flow: Flow::Opening | Flow::Received, points } => {
+                self.0[account] += points as i64
+            }
+            Fact::Booked { account, points, .. } => self.0[account] -= points as i64,
+            _ => {}
+        }
+    }
+}
+
+/// Some of the rules, each at an end of its range, at 1, or at one of its words.
+fn any_rules(system: &Entry) -> impl Strategy<Value = Vec<String>> + use<> {
+    let simple = system.parameters().iter().filter(|parameter| {
+        !parameter.allowed.contains("list") && !parameter.allowed.contains("rows")
+    });
+    let choices = simple.map(|parameter| {
+        let words = parameter.allowed.split([' ', ',']).filter(|word| {
+            word.starts_with('"') || word.parse::<f64>().is_ok() || word.parse::<bool>().is_ok()
+        });
+        let tables = &["rules", "rules_for.union"][..if parameter.shared { 1 } else { 2 }];
+        let values = words.chain(parameter.allowed.starts_with("0 to").then_some("1"));
+        values
+            .flat_map(|value| {
+                tables.iter().map(move |table| format!("{table}.{} = {value}\n", parameter.path))
+            })
+            .collect::<Vec<_>>()
+    });
+    prop::sample::subsequence(choices.collect::<Vec<_>>(), 0..25)
+        .prop_flat_map(|chosen| chosen.into_iter().map(select).collect::<Vec<_>>())
+}
+
+/// Any tactics and policy, with some knobs at an end of their range.
+fn any_player(system: &Entry, side: &'static str) -> impl Strategy<Value = String> + use<> {
+    let knobs = system.knobs().filter(|knob| knob.name != "rollouts");
+    let ends = knobs.map(|knob| {
+        [knob.limits.start(), knob.limits.end()]
+            .map(|end| format!(", {} = {end}", knob.name))
+            .to_vec()
+    });
+    let turned = prop::sample::subsequence(ends.collect::<Vec<_>>(), 0..12)
+        .prop_flat_map(|chosen| chosen.into_iter().map(select).collect::<Vec<_>>());
+    // Random play reaches corners of the rules that no other would.
+    let tactics =
+        prop_oneof![2 => select(system.tactics).prop_map(|(name, _)| name), 1 => Just("random")];
+    (tactics, select(system.spending), turned).prop_map(move |(tactics, (spending, _), turned)| {
+        format!("players.{side} = {{ tactics = '{tactics}', spending = '{spending}', rollouts = 1{} }}\n", turned.concat())
+    })
+}
+
+/// Some rules limit others. This leaves out each chapter that a refusal names, until none does.
+fn with_valid_rules<S: System>(mut rules: Vec<String>, rest: &str) -> S::Game {
+    loop {
+        let refusal = match try_game::<S>(&(rules.concat() + rest)) {
+            Ok(game) => return game,
+            Err(refusal) => refusal,
+        };
+        let is_named = |line: &String| {
+            let chapter = line
+                .trim_start_matches("rules_for.union.")
+                .trim_start_matches("rules.")
+                .split(['.', ' '])
+                .next();
+            chapter.is_some_and(|chapter| refusal.contains(&format!(".{chapter}")))
+        };
+        let before = rules.len();
+        rules.retain(|line| !is_named(line));
+        assert!(rules.len() < before, "{refusal}");
+    }
+}
+
+pub fn any_battle_stays_legal_balances_its_books_and_ends<S: Subject>() {
+    let system = Entry::find(S::NAME).unwrap();
+    let cases = (
+        any_rules(system),
+        S::any_scenario(),
+        any_player(system, "union"),
+        any_player(system, "confederate"),
+        any::<u64>(),
+    );
+    let played = TestRunner::new(crate::seeded_cases(1000)).run(
+        &cases,
+        |(rules, scenario, union, confederate, seed)| {
+            let game = with_valid_rules::<S>(rules, &(scenario + &union + &confederate));
+            let (mut session, mut books) =
+                (Session::new(&game), Accountant(vec![0; Game::outline(&game).accounts.len()]));
+            let mut dice = session.start(seed, 1, &mut books);
+            let ends = (0..S::most_steps(&game)).any(|_| {
+                S::check(&game, &session.state, &books.0);
+                session.step(&mut dice, &mut books).is_some()
+            });
+            prop_assert!(ends, "it did not end");
+            prop_assert!(
+                books.0.iter().all(|&points| points == 0),
+                "the ledger is out by {:?}",
+                books.0
+            );
+            Ok(())
+        },
+    );
+    played.unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+pub fn threads_change_no_tally<S: Subject>() {
+    let game = game::<S>("players.union = 'random'");
+    let [one, several] = [1, 3].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| batch::play(&game, 7, Wave { first: 1, count: 700 }, &()))
+    });
+    assert!(one == several && one.0.battles == 700);
+}
+
+/// A replay has fresh players, and a batch's have played the battles before.
+pub fn a_replay_ends_as_the_batch_did<S: Subject>() {
+    let experts = "players.union = { tactics = 'expert', rollouts = 1 }";
+    for (scenario, players) in S::MIRRORED.iter().flat_map(|scenario| {
+        ["", "players.union = 'random'", experts].map(|players| (scenario, players))
+    }) {
+        let game = try_game::<S>(&format!("scenario = '{scenario}'\n{players}")).unwrap();
+        let (outline, mut outcomes) = (
+            Game::outline(&game),
+            vec![Default::default(); if players == experts { 3 } else { 20 }],
+        );
+        game.play_block(7, 1, &mut outcomes, None);
+        for (outcome, battle) in outcomes.iter().zip(1..) {
+            let last = game.replay(7, battle).pop().unwrap().data;
+            let expected = serde_json::json!([
+                outcome.winner.map_or(DRAW, |side| &outline.sides[side]),
+                outline.vocabulary.reasons[usize::from(outcome.reason)],
+                outcome.turns,
+                outcome.points,
+            ]);
+            assert_eq!(
+                Value::from(
+                    ["winner", "reason", "turns", "points"].map(|key| last[key].clone()).to_vec()
+                ),
+                expected,
+                "{scenario}, battle {battle}"
+            );
+        }
+    }
+}
+
+/// What happens in the Union's step after so many `steps`, on other dice if they are given, with a
+/// side's secrets changed. It stops at the first event for which `stops` is true.
+fn choices<S: Subject>(
+    game: &S::Game,
+    steps: usize,
+    (dice_seed, owner): (u64, Option<Side>),
+    stops: fn(&Value) -> bool,
+) -> Option<Vec<Value>> {
+    let (mut session, mut log) = (Session::new(game), Recorder::default());
+    let mut dice = session.start(1, 1, &mut ());
+    let is_over = (0..steps).any(|_| session.step(&mut dice, &mut ()).is_some());
+    game.chooser(&session.state).filter(|&side| side == Side::First && !is_over)?;
+    owner.into_iter().for_each(|owner| S::meddle(game, &mut session.state, owner));
+    session.step(&mut Streams::for_battle(dice_seed, 1), &mut log);
+    let is_among = |names: &[&str], event: &Value| names.iter().any(|&name| event["event"] == name);
+    let open =
+        log.0.into_iter().map(|entry| entry.data).filter(|event| !is_among(S::PRIVATE, event));
+    Some(open.take_while(|event| !stops(event) && !is_among(S::REVEALING, event)).collect())
+}
+
+pub fn no_player_peeks<S: Subject>() {
+    let has_a_roll = |event: &Value| {
+        event.as_object().unwrap().keys().any(|key| key.contains("roll") || key == "cards")
+    };
+    // One may have been cut short by what was revealed.
+    let agree = |a: &[Value], b: &[Value]| a.iter().zip(b).all(|(a, b)| a == b);
+    for (tactics, _) in S::TACTICS {
+        let game = game::<S>(&format!("players.union = {{ tactics = '{tactics}', rollouts = 3 }}"));
+        let (mut seen, mut swayed_by_its_own) = (String::new(), 0);
+        for steps in 0..28 {
+            let Some(honest) = choices::<S>(&game, steps, (2, None), |_| false) else { continue };
+            let other = |change, stops| choices::<S>(&game, steps, change, stops).unwrap();
+            assert!(
+                agree(&honest, &other((2, Some(Side::Second)), |_| false)),
+                "{tactics} saw a secret at step {steps}"
+            );
+            assert!(
+                agree(&honest, &other((3, None), has_a_roll)),
+                "{tactics} saw the dice at step {steps}"
+            );
+            swayed_by_its_own +=
+                usize::from(!agree(&honest, &other((2, Some(Side::First)), |_| false)));
+            honest.iter().for_each(|event| writeln!(seen, "{}", event["event"]).unwrap());
+        }
+        if ["regular", "expert"].contains(tactics) {
+            assert!(
+                seen.lines().count() > 40 && swayed_by_its_own > 0,
+                "{tactics} made too few choices to tell"
+            );
+        }
+        assert_eq!(seen.contains("idea"), *tactics == "expert");
+    }
+}
+
+pub fn nor_does_one_peek_when_asked_out_of_turn<S: Subject>() {
+    let game = game::<S>("");
+    let (mut session, mut swayed_by_its_own) = (Session::new(&game), 0);
+    let mut dice = session.start(7, 1, &mut ());
+    while session.step(&mut dice, &mut ()).is_none() {
+        let [own, enemy] = Side::BOTH.map(|owner| {
+            let mut state = session.state.clone();
+            S::meddle(&game, &mut state, owner);
+            S::asides(&game, &state)
+        });
+        let honest = S::asides(&game, &session.state);
+        assert_eq!(honest, enemy);
+        swayed_by_its_own += usize::from(honest != own);
+    }
+    assert!(swayed_by_its_own > 0, "the questions are too few to tell");
+}
+
+pub fn a_mirrored_scenario_favours_neither_seat<S: Subject>() {
+    for scenario in S::MIRRORED {
+        let game = try_game::<S>(&format!("scenario = '{scenario}'")).unwrap();
+        let (tally, _) = batch::play(&game, 7, Wave { first: 1, count: 8000 }, &());
+        let score =
+            tally.estimate(Measure::score(Side::First), Confidence::standard_errors(4.5)).unwrap();
+        assert!(!score.rules_out(0.5), "{scenario}: {score:?}");
+    }
+}
+
+pub fn a_battle_allocates_nothing<S: Subject>() {
+    for (scenario, tactics) in S::MIRRORED
+        .iter()
+        .flat_map(|scenario| S::TACTICS.iter().map(move |(tactics, _)| (scenario, tactics)))
+    {
+        let game = try_game::<S>(&format!(
+            "scenario = '{scenario}'\nplayers.union = {{ tactics = '{tactics}', rollouts = 1 }}"
+        ))
+        .unwrap();
+        let mut session = Session::new(&game);
+        let counted = allocation_counter::measure(|| {
+            (1..=6).for_each(|battle| _ = session.play(7, battle, &mut ()))
+        });
+        assert_eq!(counted.count_total, 0, "{scenario}, {tactics}");
+    }
+}

@@ -1,0 +1,321 @@
+//! What happens on an open table under any system. Field names are the keys of a JSON replay.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use super::{Arm, Board, BrigadeId, Ending, Points, Unit, UnitId};
+use crate::engine::{
+    Cue, DRAW, Event, Fact, Facts, Flow, Gait, Loss, Observer, Outcome, Shape, Side, Spot,
+};
+use crate::ground::{Edge, Length, Point};
+
+/// A side, written as its name.
+#[derive(Clone, Copy, Debug)]
+pub struct Named<'a> {
+    pub side: Side,
+    pub(super) name: &'a str,
+}
+
+impl fmt::Display for Named<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+impl Serialize for Named<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.name.serialize(serializer)
+    }
+}
+
+/// A brigade in an event. It serialises as `side/name`.
+#[derive(Clone, Copy, Debug)]
+pub struct Command<'a> {
+    pub id: BrigadeId,
+    pub side: Named<'a>,
+    pub name: &'a str,
+}
+
+impl Command<'_> {
+    /// What it has in hand.
+    pub fn purse(self, points: i32) -> Cue {
+        Cue::Purse {
+            side: self.side.side.into(),
+            holder: self.name.to_owned(),
+            points: points.into(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn booked(self, flow: Flow, points: i32) -> Fact {
+        Fact::Booked { account: self.id, flow, points: points as u64 }
+    }
+}
+
+impl fmt::Display for Command<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({})", self.name, self.side)
+    }
+}
+
+impl Serialize for Command<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&format_args!("{}/{}", self.side, self.name))
+    }
+}
+
+/// A unit's record sheet, under the system's own headings.
+#[derive(Clone, Copy, Debug)]
+pub struct Entries<'a>(pub &'a [(&'static str, i32)]);
+
+impl Serialize for Entries<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().copied())
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+#[rustfmt::skip]
+pub enum TableEvent<'a> {
+    // The set-up.
+    Table { width: Length, depth: Length, turns: u16 },
+    Terrain { name: &'a str, kind: &'a str, from: Point, to: Point },
+    Objective { name: &'a str, at: Point, radius: Length, value: u32, owner: Option<Named<'a>>, wins_for: Option<Named<'a>> },
+    Army { side: Named<'a>, edge: Edge, tactics: &'a str, spending: &'a str, units: usize, head_start: u32 },
+    Retreat { side: Named<'a>, from_turn: u16, stands: i32 },
+    Unit { unit: &'a Unit, brigade: &'a str, arm: Arm, #[serde(flatten)] sheet: Entries<'a>, at: Point, limbered: bool, arrives: u16 },
+
+    // The turn.
+    Turn { turn: u16 },
+    FirstMove { side: Named<'a>, rolls: Option<[i32; 2]> },
+    Arrival { unit: &'a Unit, at: Point },
+    Idea { side: Named<'a>, idea: &'a str },
+    TurnEnd { turn: u16 },
+    Captured { objective: &'a str, side: Named<'a> },
+    Standing { side: Named<'a>, units: usize, idle: usize, held: i64, #[serde(skip)] currency: &'a str, points: Points },
+    Sheet { unit: &'a Unit, at: Point, #[serde(flatten)] sheet: Entries<'a> },
+    Result { winner: &'a str, reason: Ending, turns: u16, sides: &'a [String; 2], points: [u32; 2] },
+
+    // Movement.
+    Move { unit: &'a Unit, from: Point, to: Point },
+    Limber { unit: &'a Unit, limbered: bool },
+    Charge { unit: &'a Unit, target: &'a Unit, from: Point, to: Point },
+    FallBack { unit: &'a Unit, from: Point, to: Point },
+    OffTheEdge { unit: &'a Unit, from: Point },
+    Removed { unit: &'a Unit, how: Loss },
+}
+
+pub fn spot(point: Point) -> Spot {
+    [point.x, point.y].map(|along| Length(along).inches())
+}
+
+pub fn sheet_cues(unit: &Unit, entries: &[(&str, i32)]) -> Vec<Cue> {
+    entries
+        .iter()
+        .map(|&(entry, to)| Cue::Set { unit: unit.id, entry: entry.to_owned(), to })
+        .collect()
+}
+
+impl Event for TableEvent<'_> {
+    // Inlined where each event is made, the match folds away and the event is never built.
+    #[inline(always)]
+    fn facts(&self, observer: &mut impl Facts) {
+        match *self {
+            Self::Army { side, units, .. } => {
+                observer.note(Fact::Fielded { side: side.side, units: units as u64 })
+            }
+            Self::Turn { turn } => observer.note(Fact::TurnBegan { turn: turn.into() }),
+            Self::Standing { side, units, idle, held, points, .. } => {
+                observer.note(Fact::TurnEnded {
+                    side: side.side,
+                    units: units as u64,
+                    idle: idle as u64,
+                    points_held: held as u64,
+                    victory_points: points.total(),
+                })
+            }
+            Self::Removed { unit, how } => observer.note(Fact::Lost { side: unit.side, how }),
+            _ => {}
+        }
+    }
+
+    fn cues(&self) -> Vec<Cue> {
+        let moves = |unit: &Unit, to, gait| Cue::Move { unit: unit.id, to: spot(to), gait };
+        let position = |side: Named<'_>| usize::from(side.side);
+        let cue = match *self {
+            Self::Table { width, depth, .. } => {
+                Cue::Table { width: width.inches(), depth: depth.inches() }
+            }
+            Self::Terrain { name, kind, from, to } => Cue::Terrain {
+                name: name.to_owned(),
+                kind: kind.to_owned(),
+                from: spot(from),
+                to: spot(to),
+            },
+            Self::Objective { name, at, radius, value, owner, .. } => Cue::Objective {
+                name: name.to_owned(),
+                at: spot(at),
+                radius: radius.inches(),
+                value,
+                owner: owner.map(position),
+            },
+            Self::Unit { unit, brigade, arm, sheet, at, arrives, .. } => {
+                let placed = Cue::Unit {
+                    unit: unit.id,
+                    side: unit.side.into(),
+                    name: unit.name.clone(),
+                    group: brigade.to_owned(),
+                    shape: match arm {
+                        Arm::Infantry => Shape::Foot,
+                        Arm::Cavalry => Shape::Horse,
+                        Arm::Artillery => Shape::Gun,
+                    },
+                    at: spot(at),
+                    is_late: arrives > 1,
+                };
+                return [vec![placed], sheet_cues(unit, sheet.0)].concat();
+            }
+            Self::Turn { turn } => Cue::Turn { turn },
+            Self::TurnEnd { .. } => Cue::Step,
+            Self::Captured { objective, side } => {
+                Cue::Capture { objective: objective.to_owned(), side: position(side) }
+            }
+            Self::Standing { side, points, .. } => {
+                Cue::Score { side: position(side), points: points.total() }
+            }
+            Self::Result { winner, .. } => Cue::Result { winner: winner.to_owned() },
+            Self::Arrival { unit, at } => moves(unit, at, Gait::Arrival),
+            Self::Move { unit, to, .. } => moves(unit, to, Gait::March),
+            Self::Charge { unit, to, .. } => moves(unit, to, Gait::Charge),
+            Self::FallBack { unit, to, .. } => moves(unit, to, Gait::FallBack),
+            Self::Removed { unit, .. } => Cue::Remove { unit: unit.id },
+            _ => return Vec::new(),
+        };
+        vec![cue]
+    }
+}
+
+impl Board<'_> {
+    /// The table as it stands before the first turn. `players` are each side's tactics and spending.
+    pub fn announce_set_up<O: Observer, const N: usize>(
+        self,
+        players: [[&str; 2]; 2],
+        sheet: impl Fn(UnitId) -> [(&'static str, i32); N],
+        observer: &mut O,
+    ) {
+        let Self { scenario, field } = self;
+        if O::READS_DETAIL {
+            self.announce_ground(observer);
+        }
+        for side in Side::BOTH {
+            let [tactics, spending] = players[side];
+            observer.observe(&TableEvent::Army {
+                side: scenario.named(side),
+                edge: field.layout.edges[side],
+                tactics,
+                spending,
+                units: field.on_table(side) + field.to_arrive(side),
+                head_start: field.layout.head_starts[side],
+            });
+            for unit in
+                scenario.army(side).filter(|&unit| O::READS_DETAIL && field.takes_part(unit))
+            {
+                let (posting, unit) = (field.layout.postings[unit], &scenario.units[unit]);
+                observer.observe(&TableEvent::Unit {
+                    unit,
+                    brigade: &scenario.brigades[unit.brigade].name,
+                    arm: unit.arm,
+                    sheet: Entries(&sheet(unit.id)),
+                    at: posting.start,
+                    limbered: posting.limbered,
+                    arrives: posting.arrives,
+                });
+            }
+        }
+        if let Some(retreat) = field.layout.retreat {
+            let side = scenario.named(retreat.side);
+            observer.observe(&TableEvent::Retreat {
+                side,
+                from_turn: retreat.from,
+                stands: field.to_save,
+            });
+        }
+    }
+
+    fn announce_ground(self, observer: &mut impl Observer) {
+        let (scenario, corner) = (self.scenario, self.scenario.table.max);
+        observer.observe(&TableEvent::Table {
+            width: Length(corner.x),
+            depth: Length(corner.y),
+            turns: scenario.turns,
+        });
+        (0..self.field.layout.terrain.len())
+            .for_each(|position| self.announce_terrain(position, observer));
+        for (objective, name) in self.field.objectives().iter().zip(&scenario.objective_names) {
+            let [owner, wins_for] = [objective.owner, objective.wins_for]
+                .map(|side| side.map(|side| scenario.named(side)));
+            let (at, radius, value) = (objective.at, objective.radius, objective.value);
+            observer.observe(&TableEvent::Objective { name, at, radius, value, owner, wins_for });
+        }
+    }
+
+    pub(super) fn announce_terrain(self, position: usize, observer: &mut impl Observer) {
+        let piece = &self.field.layout.terrain[position];
+        observer.observe(&TableEvent::Terrain {
+            name: &self.scenario.terrain_name(position, piece),
+            kind: &self.scenario.kinds[piece.kind].name,
+            from: piece.area.min,
+            to: piece.area.max,
+        });
+    }
+
+    /// Where a side stands as a turn ends, with so many of `currency` in hand.
+    pub fn announce_standing<O: Observer, const N: usize>(
+        self,
+        side: Side,
+        (held, currency): (i64, &str),
+        sheet: impl Fn(UnitId) -> [(&'static str, i32); N],
+        observer: &mut O,
+    ) {
+        observer.observe(&TableEvent::Standing {
+            side: self.scenario.named(side),
+            units: self.field.on_table(side),
+            idle: self.units(side).filter(|&unit| !self.status(unit).has_acted).count(),
+            held,
+            currency,
+            points: self.points(side),
+        });
+        for unit in self.units(side).filter(|_| O::READS_DETAIL) {
+            let (at, sheet) = (self.place(unit), Entries(&sheet(unit)));
+            observer.observe(&TableEvent::Sheet { unit: &self.scenario.units[unit], at, sheet });
+        }
+    }
+
+    /// What an expert has thought of, each in words.
+    #[inline(always)]
+    pub fn announce_ideas<O: Observer>(
+        self,
+        side: Side,
+        ideas: impl Iterator<Item = String>,
+        observer: &mut O,
+    ) {
+        if O::READS_DETAIL {
+            ideas.for_each(|idea| {
+                observer.observe(&TableEvent::Idea { side: self.scenario.named(side), idea: &idea })
+            });
+        }
+    }
+
+    pub fn announce_result(self, outcome: &Outcome, observer: &mut impl Observer) {
+        let sides = &self.scenario.sides;
+        observer.observe(&TableEvent::Result {
+            winner: outcome.winner.map_or(DRAW, |side| &sides[side]),
+            reason: Ending::ALL[usize::from(outcome.reason)],
+            turns: outcome.turns,
+            sides,
+            points: outcome.points,
+        });
+    }
+}

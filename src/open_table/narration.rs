@@ -1,0 +1,74 @@
+//! Each event of the table as a line of a text replay.
+
+use std::fmt::{self, Display};
+
+use super::{Ending, TableEvent};
+use crate::engine::{DRAW, Loss};
+use crate::words::{counted, when};
+
+fn ending_in_words(ending: Ending) -> &'static str {
+    match ending {
+        Ending::Strategic => "a strategic victory, left alone on the field",
+        Ending::Tactical => "a tactical victory, on points at the turn limit",
+        Ending::EqualPoints => "equal points at the turn limit",
+        Ending::Objective => "by holding an objective that wins the battle",
+        Ending::NoneLeft => "with no unit left on either side",
+        Ending::Escaped => "by getting its army away",
+        Ending::TieBreak => "on the tie-break, with equal points at the turn limit",
+    }
+}
+
+impl Display for TableEvent<'_> {
+    #[rustfmt::skip]
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Table { width, depth, turns } => write!(f,
+                "Set-up: {} on a table of {width} x {depth} inches. A place is (inches east, inches north).",
+                counted(turns, "turn")),
+            Self::Terrain { name, kind, from, to } => write!(f, "    Terrain: {name} ({kind}), from {from} to {to}"),
+            Self::Objective { name, at, radius, value, owner, wins_for } => write!(f,
+                "    Objective: {name} at {at}, radius {radius}, worth {value}{}{}",
+                owner.map_or_else(String::new, |side| format!(", held by {side}")),
+                wins_for.map_or_else(String::new, |side| format!(", wins the battle for {side}"))),
+            Self::Army { side, edge, tactics, spending, head_start, .. } => write!(f,
+                "  {side}, from the {edge}: tactics {tactics}, spending {spending}{}",
+                when(head_start > 0, format_args!("; starts with {}", counted(head_start, "victory point")))),
+            Self::Retreat { side, from_turn, stands } => write!(f,
+                "  {side} may start for its edge on turn {from_turn}, and wins when {} have left by it", counted(stands, "stand")),
+            Self::Unit { unit, brigade, arm, sheet, at, limbered, arrives } => {
+                write!(f, "    {unit} ({brigade}): {arm}{}", when(limbered, ", limbered"))?;
+                sheet.0.iter().filter(|(_, value)| *value != 0).try_for_each(|(entry, value)| write!(f, ", {entry} {value}"))?;
+                write!(f, ", at {at}{}", when(arrives > 1, format_args!(" on turn {arrives}")))
+            }
+
+            Self::Turn { turn } => write!(f, "\nTurn {turn}"),
+            Self::FirstMove { side, rolls: None } => write!(f, "  {side} moves first"),
+            Self::FirstMove { side, rolls: Some([own, enemy]) } => write!(f, "  {side} moves first, with a d6 of {own} against {enemy}"),
+            Self::Arrival { unit, at } => write!(f, "  {unit} arrives at {at}"),
+            Self::Idea { idea, .. } => write!(f, "    After looking ahead: {idea}"),
+            Self::TurnEnd { turn } => write!(f, "  End of turn {turn}"),
+            Self::Captured { objective, side } => write!(f, "    {objective} passes to {side}"),
+            Self::Standing { side, held, currency, points, .. } => write!(f,
+                "    {side}: {} ({} of them for objectives), {} in hand",
+                counted(points.total(), "victory point"), points.objectives, counted(held, currency)),
+            Self::Sheet { unit, at, sheet } => {
+                write!(f, "      {unit:<22}")?;
+                sheet.0.iter().try_for_each(|(entry, value)| write!(f, " {entry} {value:<3}"))?;
+                write!(f, " at {at}")
+            }
+            Self::Result { winner, reason, turns, sides, points } => write!(f,
+                "\nResult: {} after {}: {}. Points: {} {}, {} {}.",
+                if winner == DRAW { "a draw".to_owned() } else { format!("{winner} wins") },
+                counted(turns, "turn"), ending_in_words(reason), sides[0], points[0], sides[1], points[1]),
+
+            Self::Move { unit, from, to } => write!(f, "    {unit} moves {}\" from {from} to {to}", from.measured_to(to)),
+            Self::Limber { unit, limbered } => write!(f, "    {unit} {}", if limbered { "limbers" } else { "unlimbers" }),
+            Self::Charge { unit, target, from, to } => write!(f, "    {unit} charges {target}, from {from} into contact at {to}"),
+            Self::FallBack { unit, from, to } => write!(f, "      {unit} falls back from {from} to {to}"),
+            Self::OffTheEdge { unit, from } => write!(f, "      {unit} has no room to fall back from {from}"),
+            Self::Removed { unit, how: Loss::Routed } => write!(f, "      {unit} routs and is removed"),
+            Self::Removed { unit, how: Loss::Destroyed } => write!(f, "      {unit} has no strength left and is removed"),
+            Self::Removed { unit, how: Loss::Withdrawn } => write!(f, "      {unit} leaves the table by its own edge"),
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! The parts of a player that rest on the table alone, whatever the system.
+
+mod duties;
+mod missions;
+mod pilot;
+mod prospects;
+mod strategy;
+mod whims;
+
+pub use duties::Duties;
+pub use missions::{Errand, Mission, offer_missions};
+pub use pilot::{Manner, Motive, Pilot};
+pub use prospects::{clear_lead, worth};
+pub use strategy::{Strategy, TacticsName};
+pub use whims::{wander, whim};

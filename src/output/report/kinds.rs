@@ -1,0 +1,88 @@
+//! The charts of generated battles: who wins each kind of scenario, and each approach against each.
+
+use maud::{Markup, html};
+
+use super::charts::{Bar, Cell, Heat, Key, figure, stacked, with_rows};
+use super::sources::{Csv, Line};
+use crate::batch::Form;
+use crate::lists::distinct;
+use crate::output::prose::{kind_in_words, measured, percent};
+
+/// From `scenarios.csv`. Nothing for a fixed scenario.
+pub fn chart(file: &Csv, variant: &str, sides: &[String; 2]) -> Markup {
+    let [firsts, seconds] =
+        sides.each_ref().map(|side| file.with(&[("variant", variant), ("side", side)]));
+    let kinds: Vec<_> =
+        firsts.into_iter().zip(seconds).filter(|(line, _)| line.text("kind") != "fixed").collect();
+    let [first, second] = sides.each_ref().map(|side| format!("{side} wins"));
+    let keys = [(first.as_str(), "first"), ("draws", "neither"), (&second, "second")]
+        .map(|(name, colour)| Key { name: name.to_owned(), colour: colour.to_owned() });
+    let name = |line: &Line<'_>| kind_in_words(line.text("kind"), line.text("attacker"));
+    let bar = |(own, other): &(Line<'_>, Line<'_>)| {
+        let parts = ["wins", "draws", "losses"]
+            .map(|heading| own.number(heading) / own.number("battles").max(1.0));
+        let [own_ends, [low, high]] = [own, other]
+            .map(|line| ["win_rate_low", "win_rate_high"].map(|heading| line.number(heading)));
+        Bar {
+            label: name(own),
+            parts: parts.into(),
+            whiskers: vec![own_ends, [1.0 - high, 1.0 - low]],
+            told: parts.map(percent).join(" · "),
+        }
+    };
+    let row = |(own, other): &(Line<'_>, Line<'_>)| {
+        let [wins, losses] =
+            [own, other].map(|line| measured(Form::Rate, line.estimate("win_rate")));
+        vec![
+            name(own),
+            percent(own.number("share")),
+            wins,
+            losses,
+            own.text("example_battle").to_owned(),
+        ]
+    };
+    figure(
+        "Who wins each kind of scenario",
+        "The small brackets show where each side's share very likely ends.",
+        stacked(&keys, &kinds.iter().map(bar).collect::<Vec<_>>(), Form::Rate),
+        &with_rows(
+            &["scenario", "share of battles", &first, &second, "first such battle"],
+            kinds.iter().map(row),
+        ),
+    )
+}
+
+/// From `approaches.csv`.
+pub fn approaches(file: Option<&Csv>, variant: &str, [first, second]: &[String; 2]) -> Markup {
+    let Some(lines) = file.map(|file| file.with(&[("variant", variant), ("side", first)])) else {
+        return html! {};
+    };
+    let names = distinct(lines.iter().map(|line| line.text("approach").to_owned()));
+    let cell = |row: usize, column: usize| {
+        let line = lines.iter().find(|line| {
+            line.text("approach") == names[row] && line.text("against") == names[column]
+        });
+        line?.figure("score").map(|value| Cell { value, told: percent(value) })
+    };
+    let axes = [first, second].map(|side| format!("the approach of {side}"));
+    let heat = Heat {
+        axes: axes.each_ref().map(String::as_str),
+        rows: names.clone(),
+        columns: names.clone(),
+        middle: 0.5,
+        reach: 0.4,
+    };
+    let row = |line: &Line<'_>| {
+        vec![
+            line.text("approach").to_owned(),
+            line.text("against").to_owned(),
+            measured(Form::Rate, line.estimate("score")),
+        ]
+    };
+    figure(
+        "Each approach against each",
+        &format!("The score of {first}. Blue is above a half, and orange below."),
+        heat.draw(cell),
+        &with_rows(&[first, second, "score"], lines.iter().map(row)),
+    )
+}
