@@ -17,6 +17,9 @@ fn main() {
         ("crossroads, one thread", "crossroads", 1),
         ("two-towns, one thread", "two-towns", 1),
         ("approaches, one thread", "approaches", 1),
+        ("philadelphia, one thread", "philadelphia", 1),
+        ("convoy, one thread", "convoy", 1),
+        ("carriers, one thread", "carriers", 1),
         (
             "firefight, one thread",
             concat!(env!("CARGO_MANIFEST_DIR"), "/tests/acceptance/firefight.toml"),

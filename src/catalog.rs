@@ -9,7 +9,9 @@ use crate::input::{
     parse_toml, suggest,
 };
 use crate::systems::brigadier::Brigadier;
+use crate::systems::deadly_divisor::DeadlyDivisor;
 use crate::systems::dice_assignment::DiceAssignment;
+use crate::systems::naval::Naval;
 use crate::systems::staff_points::StaffPoints;
 
 /// A file of `configs/`, built into the binary.
@@ -40,6 +42,9 @@ pub static STUDIES: &[BuiltIn] = &[
     built_in!("", "crossroads"),
     built_in!("", "two-towns"),
     built_in!("", "approaches"),
+    built_in!("", "philadelphia"),
+    built_in!("", "convoy"),
+    built_in!("", "carriers"),
 ];
 
 /// What `init` writes.
@@ -68,10 +73,20 @@ macro_rules! system {
     };
 }
 
-pub static SYSTEMS: [Entry; 3] = [
+pub static SYSTEMS: [Entry; 5] = [
     system!(StaffPoints, "staff-points", OPEN_TABLE_SCENARIOS),
     system!(Brigadier, "brigadier", OPEN_TABLE_SCENARIOS),
     system!(DiceAssignment, "dice-assignment", OPEN_TABLE_SCENARIOS),
+    system!(
+        DeadlyDivisor,
+        "deadly-divisor",
+        &[built_in!("scenarios/", "philadelphia"), built_in!("scenarios/", "village-green")]
+    ),
+    system!(
+        Naval,
+        "naval",
+        &[built_in!("scenarios/", "convoy"), built_in!("scenarios/", "carriers")]
+    ),
 ];
 
 impl BuiltIn {

@@ -22,12 +22,18 @@ pub type State<S> = <<S as System>::Game as Game>::State;
 pub trait Subject: System {
     /// Built-in scenarios that favour neither seat.
     const MIRRORED: &[&str];
+    /// The sides of those, and of [`Self::any_scenario`].
+    const SIDES: [&str; 2] = ["union", "confederate"];
+    /// Whether a side has secrets that its own choices turn on.
+    const ACTS_ON_SECRETS: bool = true;
+    /// The fewest with which its expert has ideas.
+    const ROLLOUTS: i32 = 3;
     /// Events that show what the enemy had hidden, after which a player may fairly choose otherwise.
     const REVEALING: &[&str];
     /// Events that are written only on a hidden sheet.
     const PRIVATE: &[&str];
 
-    /// Lines of a study that give any small scenario, between `union` and `confederate`.
+    /// Lines of a study that give any small scenario.
     fn any_scenario() -> BoxedStrategy<String>;
 
     /// No battle of this game may take more steps.
@@ -65,8 +71,12 @@ macro_rules! conforms {
 }
 pub(crate) use conforms;
 
-fn try_game<S: System>(lines: &str) -> Result<S::Game, String> {
-    let study = study::from_text(&format!("system = '{}'\n{lines}", S::NAME), &[]);
+/// In the lines, `FIRST` stands for the first side's name.
+pub fn try_game<S: Subject>(lines: &str) -> Result<S::Game, String> {
+    let study = study::from_text(
+        &format!("system = '{}'\n{}", S::NAME, lines.replace("FIRST", S::SIDES[0])),
+        &[],
+    );
     study.map(|study| study.arena(0).game::<S>()).map_err(|problem| problem.to_string())
 }
 
@@ -106,7 +116,7 @@ fn any_rules(system: &Entry) -> impl Strategy<Value = Vec<String>> + use<> {
         let words = parameter.allowed.split([' ', ',']).filter(|word| {
             word.starts_with('"') || word.parse::<f64>().is_ok() || word.parse::<bool>().is_ok()
         });
-        let tables = &["rules", "rules_for.union"][..if parameter.shared { 1 } else { 2 }];
+        let tables = &["rules", "rules_for.FIRST"][..if parameter.shared { 1 } else { 2 }];
         let values = words.chain(parameter.allowed.starts_with("0 to").then_some("1"));
         values
             .flat_map(|value| {
@@ -137,7 +147,7 @@ fn any_player(system: &Entry, side: &'static str) -> impl Strategy<Value = Strin
 }
 
 /// Some rules limit others. This leaves out each chapter that a refusal names, until none does.
-fn with_valid_rules<S: System>(mut rules: Vec<String>, rest: &str) -> S::Game {
+fn with_valid_rules<S: Subject>(mut rules: Vec<String>, rest: &str) -> S::Game {
     loop {
         let refusal = match try_game::<S>(&(rules.concat() + rest)) {
             Ok(game) => return game,
@@ -145,7 +155,7 @@ fn with_valid_rules<S: System>(mut rules: Vec<String>, rest: &str) -> S::Game {
         };
         let is_named = |line: &String| {
             let chapter = line
-                .trim_start_matches("rules_for.union.")
+                .trim_start_matches("rules_for.FIRST.")
                 .trim_start_matches("rules.")
                 .split(['.', ' '])
                 .next();
@@ -162,14 +172,14 @@ pub fn any_battle_stays_legal_balances_its_books_and_ends<S: Subject>() {
     let cases = (
         any_rules(system),
         S::any_scenario(),
-        any_player(system, "union"),
-        any_player(system, "confederate"),
+        any_player(system, S::SIDES[0]),
+        any_player(system, S::SIDES[1]),
         any::<u64>(),
     );
     let played = TestRunner::new(crate::seeded_cases(1000)).run(
         &cases,
-        |(rules, scenario, union, confederate, seed)| {
-            let game = with_valid_rules::<S>(rules, &(scenario + &union + &confederate));
+        |(rules, scenario, first, second, seed)| {
+            let game = with_valid_rules::<S>(rules, &(scenario + &first + &second));
             let (mut session, mut books) =
                 (Session::new(&game), Accountant(vec![0; Game::outline(&game).accounts.len()]));
             let mut dice = session.start(seed, 1, &mut books);
@@ -190,7 +200,7 @@ pub fn any_battle_stays_legal_balances_its_books_and_ends<S: Subject>() {
 }
 
 pub fn threads_change_no_tally<S: Subject>() {
-    let game = game::<S>("players.union = 'random'");
+    let game = game::<S>("players.FIRST = 'random'");
     let [one, several] = [1, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| batch::play(&game, 7, Wave { first: 1, count: 700 }, &()))
@@ -200,9 +210,9 @@ pub fn threads_change_no_tally<S: Subject>() {
 
 /// A replay has fresh players, and a batch's have played the battles before.
 pub fn a_replay_ends_as_the_batch_did<S: Subject>() {
-    let experts = "players.union = { tactics = 'expert', rollouts = 1 }";
+    let experts = "players.FIRST = { tactics = 'expert', rollouts = 1 }";
     for (scenario, players) in S::MIRRORED.iter().flat_map(|scenario| {
-        ["", "players.union = 'random'", experts].map(|players| (scenario, players))
+        ["", "players.FIRST = 'random'", experts].map(|players| (scenario, players))
     }) {
         let game = try_game::<S>(&format!("scenario = '{scenario}'\n{players}")).unwrap();
         let (outline, mut outcomes) = (
@@ -229,7 +239,7 @@ pub fn a_replay_ends_as_the_batch_did<S: Subject>() {
     }
 }
 
-/// What happens in the Union's step after so many `steps`, on other dice if they are given, with a
+/// What happens in the first side's step after so many `steps`, on other dice if they are given, with a
 /// side's secrets changed. It stops at the first event for which `stops` is true.
 fn choices<S: Subject>(
     game: &S::Game,
@@ -256,9 +266,12 @@ pub fn no_player_peeks<S: Subject>() {
     // One may have been cut short by what was revealed.
     let agree = |a: &[Value], b: &[Value]| a.iter().zip(b).all(|(a, b)| a == b);
     for (tactics, _) in S::TACTICS {
-        let game = game::<S>(&format!("players.union = {{ tactics = '{tactics}', rollouts = 3 }}"));
+        let game = game::<S>(&format!(
+            "players.FIRST = {{ tactics = '{tactics}', rollouts = {} }}",
+            S::ROLLOUTS
+        ));
         let (mut seen, mut swayed_by_its_own) = (String::new(), 0);
-        for steps in 0..28 {
+        for steps in 0..42 {
             let Some(honest) = choices::<S>(&game, steps, (2, None), |_| false) else { continue };
             let other = |change, stops| choices::<S>(&game, steps, change, stops).unwrap();
             assert!(
@@ -275,7 +288,7 @@ pub fn no_player_peeks<S: Subject>() {
         }
         if ["regular", "expert"].contains(tactics) {
             assert!(
-                seen.lines().count() > 40 && swayed_by_its_own > 0,
+                seen.lines().count() > 40 && (swayed_by_its_own > 0) == S::ACTS_ON_SECRETS,
                 "{tactics} made too few choices to tell"
             );
         }
@@ -297,7 +310,7 @@ pub fn nor_does_one_peek_when_asked_out_of_turn<S: Subject>() {
         assert_eq!(honest, enemy);
         swayed_by_its_own += usize::from(honest != own);
     }
-    assert!(swayed_by_its_own > 0, "the questions are too few to tell");
+    assert_eq!(swayed_by_its_own > 0, S::ACTS_ON_SECRETS, "the questions are too few to tell");
 }
 
 pub fn a_mirrored_scenario_favours_neither_seat<S: Subject>() {
@@ -316,7 +329,7 @@ pub fn a_battle_allocates_nothing<S: Subject>() {
         .flat_map(|scenario| S::TACTICS.iter().map(move |(tactics, _)| (scenario, tactics)))
     {
         let game = try_game::<S>(&format!(
-            "scenario = '{scenario}'\nplayers.union = {{ tactics = '{tactics}', rollouts = 1 }}"
+            "scenario = '{scenario}'\nplayers.FIRST = {{ tactics = '{tactics}', rollouts = 1 }}"
         ))
         .unwrap();
         let mut session = Session::new(&game);
@@ -324,5 +337,12 @@ pub fn a_battle_allocates_nothing<S: Subject>() {
             (1..=6).for_each(|battle| _ = session.play(7, battle, &mut ()))
         });
         assert_eq!(counted.count_total, 0, "{scenario}, {tactics}");
+    }
+}
+
+/// What every system's tests use.
+impl Recorder {
+    pub fn events(&self, kind: &str) -> Vec<&Value> {
+        self.0.iter().map(|entry| &entry.data).filter(|data| data["event"] == kind).collect()
     }
 }

@@ -31,6 +31,7 @@ mod batch;
 
 mod systems;
 
+mod grid;
 mod open_table;
 
 mod engine;

@@ -87,7 +87,8 @@ impl Measure {
     /// Every measure of a game.
     pub fn all(outline: &Outline) -> impl Iterator<Item = Self> + use<> {
         use Quantity::{
-            PointsReceived, Unaffordable, UnspentPoints, WinRateAfterDrought, WinRateAfterGlut,
+            MoraleFailureRate, PointsReceived, Routs, Unaffordable, UnspentPoints,
+            WinRateAfterDrought, WinRateAfterGlut,
         };
 
         let vocabulary = outline.vocabulary;
@@ -96,6 +97,7 @@ impl Measure {
             | Self::Of(_, Unaffordable | WinRateAfterDrought | WinRateAfterGlut) => {
                 vocabulary.has_supply
             }
+            Self::Of(_, MoraleFailureRate | Routs) => vocabulary.has_morale(),
             Self::Of(_, PointsReceived) => vocabulary.received.is_some(),
             Self::Of(_, UnspentPoints) => vocabulary.unspent.is_some(),
             _ => true,

@@ -14,11 +14,16 @@ pub enum Cue {
         width: f64,
         depth: f64,
     },
+    /// The table is ruled in squares, one unit across.
+    Grid,
+    /// On a grid it fills only the `squares` with these south-west corners.
     Terrain {
         name: String,
         kind: String,
         from: Spot,
         to: Spot,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        squares: Vec<Spot>,
     },
     /// Where a side may deploy.
     Zone {
@@ -41,6 +46,16 @@ pub enum Cue {
         shape: Shape,
         at: Spot,
         is_late: bool,
+        /// How many it fills, in a line across its front; 0 for a unit that is drawn as its shape.
+        #[serde(default)]
+        squares: u8,
+        /// Degrees clockwise from the north.
+        #[serde(default)]
+        facing: u16,
+    },
+    Face {
+        unit: usize,
+        facing: u16,
     },
     Turn {
         turn: u16,
@@ -96,6 +111,7 @@ pub enum Shape {
     Foot,
     Horse,
     Gun,
+    Ship,
     /// A commander, who has no record sheet.
     Leader,
 }

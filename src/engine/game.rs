@@ -100,6 +100,10 @@ pub struct Journal {
 }
 
 impl Vocabulary {
+    pub fn has_morale(&self) -> bool {
+        !self.axes.is_empty()
+    }
+
     /// The ledger's items after the opening, each with its name.
     pub fn flows(&self) -> impl Iterator<Item = (&'static str, Flow)> + use<> {
         let purchases = self.purchases.iter().copied().zip((0..).map(Flow::Spent));

@@ -29,6 +29,15 @@ pub fn by_faces(results: impl Iterator<Item = (i64, i32)>, in_all: i32) -> Odds 
     totals.into_iter().map(|(result, faces)| (result.to_string(), chance(faces))).collect()
 }
 
+/// The chance of each number of successes, from none, in so many `tries` of a chance `each`.
+pub fn binomial(tries: i32, each: f64) -> Vec<f64> {
+    let one_more = |chances: Vec<f64>, _| {
+        let (failing, succeeding) = (chances.iter().chain(&[0.0]), [0.0].iter().chain(&chances));
+        failing.zip(succeeding).map(|(same, fewer)| same * (1.0 - each) + fewer * each).collect()
+    };
+    (0..tries).fold(vec![1.0], one_more)
+}
+
 /// Two outcomes, of which the first has `chance`.
 pub fn either([first, second]: [&str; 2], chance: f64) -> Odds {
     vec![(first.to_owned(), chance), (second.to_owned(), 1.0 - chance)]

@@ -2,6 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
+use crate::dice::{D6, Dice, Purpose, Roll};
 use crate::input::{Cursor, Problem};
 
 /// What results call the winner when there is none.
@@ -40,6 +41,16 @@ impl Side {
     #[inline]
     pub fn with_more<T: Ord>([first, second]: [T; 2]) -> Option<Self> {
         (first != second).then_some(if first > second { Self::First } else { Self::Second })
+    }
+
+    /// The side that rolls higher on a d6, and the deciding rolls.
+    pub fn dice_off(purpose: Purpose, dice: &mut impl Dice) -> (Self, [i32; 2]) {
+        /// So many ties running would favour the first side once in 10^15 battles.
+        const MOST_TIES: usize = 20;
+
+        let rolls = (0..MOST_TIES).map(|_| Self::BOTH.map(|side| dice.of(purpose, side).roll(D6)));
+        let mut decided = rolls.filter_map(|rolls| Some((Self::with_more(rolls)?, rolls)));
+        decided.next().unwrap_or((Self::First, [D6; 2]))
     }
 
     /// Reads a side by its name.

@@ -11,6 +11,7 @@ mod parse;
 mod path;
 mod problem;
 mod rewrite;
+mod spelling;
 
 pub use cursor::Cursor;
 pub use decimal::Decimal;
@@ -23,3 +24,4 @@ pub use parse::{parse_assignment, parse_csv, parse_toml};
 pub use path::KeyPath;
 pub use problem::{Problem, nearest, suggest};
 pub use rewrite::Rewrite;
+pub use spelling::{check_spellings, loosely};

@@ -6,28 +6,10 @@ use serde::{Serialize, Serializer};
 
 use super::{Arm, Board, BrigadeId, Ending, Points, Unit, UnitId};
 use crate::engine::{
-    Cue, DRAW, Event, Fact, Facts, Flow, Gait, Loss, Observer, Outcome, Shape, Side, Spot,
+    Cue, DRAW, Entries, Event, Fact, Facts, Flow, Gait, Loss, Named, Observer, Outcome, Shape,
+    Side, Spot,
 };
 use crate::ground::{Edge, Length, Point};
-
-/// A side, written as its name.
-#[derive(Clone, Copy, Debug)]
-pub struct Named<'a> {
-    pub side: Side,
-    pub(super) name: &'a str,
-}
-
-impl fmt::Display for Named<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name)
-    }
-}
-
-impl Serialize for Named<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.name.serialize(serializer)
-    }
-}
 
 /// A brigade in an event. It serialises as `side/name`.
 #[derive(Clone, Copy, Debug)]
@@ -62,16 +44,6 @@ impl fmt::Display for Command<'_> {
 impl Serialize for Command<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(&format_args!("{}/{}", self.side, self.name))
-    }
-}
-
-/// A unit's record sheet, under the system's own headings.
-#[derive(Clone, Copy, Debug)]
-pub struct Entries<'a>(pub &'a [(&'static str, i32)]);
-
-impl Serialize for Entries<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().copied())
     }
 }
 
@@ -111,11 +83,8 @@ pub fn spot(point: Point) -> Spot {
     [point.x, point.y].map(|along| Length(along).inches())
 }
 
-pub fn sheet_cues(unit: &Unit, entries: &[(&str, i32)]) -> Vec<Cue> {
-    entries
-        .iter()
-        .map(|&(entry, to)| Cue::Set { unit: unit.id, entry: entry.to_owned(), to })
-        .collect()
+pub fn sheet_cues(unit: &Unit, entries: &[(&'static str, i32)]) -> Vec<Cue> {
+    Entries(entries).cues(unit.id).collect()
 }
 
 impl Event for TableEvent<'_> {
@@ -153,6 +122,7 @@ impl Event for TableEvent<'_> {
                 kind: kind.to_owned(),
                 from: spot(from),
                 to: spot(to),
+                squares: Vec::new(),
             },
             Self::Objective { name, at, radius, value, owner, .. } => Cue::Objective {
                 name: name.to_owned(),
@@ -174,6 +144,8 @@ impl Event for TableEvent<'_> {
                     },
                     at: spot(at),
                     is_late: arrives > 1,
+                    squares: 0,
+                    facing: 0,
                 };
                 return [vec![placed], sheet_cues(unit, sheet.0)].concat();
             }

@@ -21,7 +21,7 @@ mod units;
 mod victory;
 
 pub use board::Board;
-pub use events::{Command, Named, TableEvent, sheet_cues, spot};
+pub use events::{Command, TableEvent, sheet_cues, spot};
 pub use field::{Contact, Field, Status};
 pub use generator::{Approach, GeneratorRules};
 pub use layout::{Layout, Objective, Piece};

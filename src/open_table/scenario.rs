@@ -7,10 +7,10 @@ use super::layout::{Kind, Layout, Piece, Retreat};
 use super::places::{MOST_OBJECTIVE_POINTS, Table, named_rows, read_objective};
 use super::units::{Muster, unused_keys};
 use super::{
-    Arm, Brigade, BrigadeId, Command, CommonRules, Named, Outfit, Place, TableRules, TerrainKinds,
-    Unit, UnitId, VictoryRules,
+    Arm, Brigade, BrigadeId, Command, CommonRules, Outfit, Place, TableRules, TerrainKinds, Unit,
+    UnitId, VictoryRules,
 };
-use crate::engine::{Account, Encounter, Outline, Setup, Side, Vocabulary, read_side_names};
+use crate::engine::{Account, Encounter, Named, Outline, Setup, Side, Vocabulary, read_side_names};
 use crate::ground::{Edge, Length, Rect, Slots};
 use crate::input::{Cursor, Decimal, Problem, Setting, nearest};
 

@@ -5,7 +5,7 @@ use proptest::sample::select;
 
 use super::{Arm, Board};
 use crate::dice::Streams;
-use crate::engine::{Game, Recorder, Setup, System};
+use crate::engine::{Game, Setup, System};
 use crate::ground::Point;
 use crate::input::{Cursor, Group, KeyPath, Node, Problem, Source, defaults, merge, parse_toml};
 
@@ -70,12 +70,6 @@ pub fn units(rows: &[(char, f64, f64, &str)]) -> String {
 
 pub fn at(x: i32, y: i32) -> Point {
     Point { x: x * 100, y: y * 100 }
-}
-
-impl Recorder {
-    pub fn events(&self, kind: &str) -> Vec<&serde_json::Value> {
-        self.0.iter().map(|entry| &entry.data).filter(|data| data["event"] == kind).collect()
-    }
 }
 
 /// The `scenario` of a study: a small and crowded table, or now and then a generated one. A unit

@@ -1,7 +1,7 @@
 //! Does to the table what every system's rules do, and announces it.
 
 use super::{Board, Contact, Field, Manoeuvre, Pace, Piece, Scenario, TableEvent, Unit};
-use crate::dice::{D6, Dice, Purpose, Roll};
+use crate::dice::{Dice, Purpose};
 use crate::engine::{Loss, Observer, Side};
 use crate::ground::{Length, Ray};
 
@@ -31,16 +31,6 @@ impl<O: Observer> Umpire<'_, O> {
         self.field.muster(self.scenario);
     }
 
-    /// The side that rolls higher on a d6, and the deciding rolls.
-    pub(super) fn dice_off(purpose: Purpose, dice: &mut impl Dice) -> (Side, [i32; 2]) {
-        /// So many ties running would favour the first side once in 10^15 battles.
-        const MOST_TIES: usize = 20;
-
-        let rolls = (0..MOST_TIES).map(|_| Side::BOTH.map(|side| dice.of(purpose, side).roll(D6)));
-        let mut decided = rolls.filter_map(|rolls| Some((Side::with_more(rolls)?, rolls)));
-        decided.next().unwrap_or((Side::First, [D6; 2]))
-    }
-
     /// Who moves first in the turn that has just begun. The scenario may say for the first turn,
     /// and unless the sides dice `each_turn`, the `last` turn's side does again.
     pub fn first_move(&mut self, last: Side, each_turn: bool, dice: &mut impl Dice) -> Side {
@@ -48,7 +38,7 @@ impl<O: Observer> Umpire<'_, O> {
             (1, Some(side)) => (side, None),
             (2.., _) if !each_turn => return last,
             _ => {
-                let (side, rolls) = Self::dice_off(Purpose::Sequence, dice);
+                let (side, rolls) = Side::dice_off(Purpose::Sequence, dice);
                 (side, Some([rolls[side], rolls[side.enemy()]]))
             }
         };

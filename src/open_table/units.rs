@@ -11,7 +11,7 @@ use super::places::Table;
 use super::scenario::MOST_TURNS;
 use crate::engine::{BOTH, Side};
 use crate::ground::{Length, Point};
-use crate::input::{Cursor, KeyPath, Node, Problem, Setting, choices};
+use crate::input::{Cursor, KeyPath, Node, Problem, Setting, check_spellings, choices, loosely};
 use crate::words::listed;
 
 const MOST_UNITS_A_SIDE: usize = 200;
@@ -129,30 +129,6 @@ pub(super) struct Muster<'a> {
 
 type Mustered<'a> = (Vec<Unit>, Vec<Brigade>, Vec<Posting>, Vec<Cursor<'a>>);
 
-/// A name without its case and spaces.
-fn loosely(name: &str) -> String {
-    name.to_lowercase().replace(' ', "")
-}
-
-/// A slip in a variation's name would quietly make another army.
-fn check_variations(seated: &[(Side, Cursor<'_>)]) -> Result<(), Problem> {
-    let mut spellings = HashMap::new();
-    for written in seated.iter().filter_map(|(_, row)| row.get_unless_none("variation")) {
-        let name = written.name()?;
-        let first = spellings.entry(loosely(&name)).or_insert_with(|| written.clone());
-        if first.name()? != name {
-            return Err(written
-                .problem(format!(
-                    "is \"{name}\", but another unit's variation is \"{}\"",
-                    first.name()?
-                ))
-                .at(&first.node.origin)
-                .help("spell them alike, or give the two names that differ more"));
-        }
-    }
-    Ok(())
-}
-
 impl Muster<'_> {
     /// Returns the units, their brigades, and each unit's posting and row.
     pub fn read<'a>(&self, list: &Cursor<'a>) -> Result<Mustered<'a>, Problem> {
@@ -172,7 +148,10 @@ impl Muster<'_> {
             }
         }
 
-        check_variations(&seated)?;
+        check_spellings(
+            seated.iter().filter_map(|(_, row)| row.get_unless_none("variation")),
+            "variation",
+        )?;
         let (brigades, members) = self.read_brigades(&seated)?;
         let (mut units, mut postings) = (Vec::<Unit>::new(), Vec::new());
         for (id, (side, row)) in seated.iter().enumerate() {

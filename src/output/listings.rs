@@ -51,11 +51,12 @@ pub fn built_ins() -> String {
             &format!("Scenarios of {names}"),
             first.scenarios.iter().map(|scenario| (scenario.name, scenario.title())),
         ));
-        sections.push(glossary(&format!("Tactics of {names}"), first.tactics.iter().copied()));
+
         sections.extend(first.approaches.first().map(|_| {
             glossary("Approaches to a generated battle", first.approaches.iter().copied())
         }));
     }
+    sections.push(glossary("Tactics", SYSTEMS[0].tactics.iter().copied()));
     for system in &SYSTEMS {
         let of = |what: &str| format!("{what} of {}", system.name);
         let about = |preset: &Node| preset.get("about").map(Node::plain).unwrap_or_default();

@@ -14,7 +14,7 @@ pub const LAYER_KEYS: &[&str] =
     &["presets", "rules", "rules_for", "scenario", "players", "strategies"];
 
 /// Columns of a units file that hold names, such as 007 or 1.10.
-const NAME_COLUMNS: &[&str] = &["side", "brigade", "name", "hold", "take"];
+const NAME_COLUMNS: &[&str] = &["side", "brigade", "name", "hold", "take", "class", "variation"];
 
 /// The layers applied so far.
 #[derive(Clone, Debug)]

@@ -11,13 +11,13 @@ fn expected(name: &str) -> Table {
 fn the_exact_odds_agree_to_twelve_decimals() {
     let (desk, expected) = (Desk::new(), expected("odds.csv"));
     let mut cases = BTreeMap::<_, BTreeMap<_, _>>::new();
-    for row in SYSTEMS.iter().flat_map(|(system, _)| expected.rows(&[("system", system)])) {
+    for row in &expected.0 {
         cases
             .entry((row.text("system"), row.text("mechanic"), row.text("arguments")))
             .or_default()
             .insert(row.text("outcome"), row.text("probability"));
     }
-    assert_eq!(cases.len(), 18);
+    assert_eq!(cases.len(), 22);
     for ((system, mechanic, arguments), outcomes) in cases {
         let command =
             [vec!["odds", system, mechanic, "--csv"], arguments.split_whitespace().collect()]

@@ -73,6 +73,8 @@ fn every_whole_study_in_the_docs_passes_check() {
         "docs/compare.md",
         "docs/tuning.md",
         "docs/generator.md",
+        "docs/deadly-divisor.md",
+        "docs/naval.md",
     ]
     .iter()
     .flat_map(|name| blocks(&page(name), "toml"))

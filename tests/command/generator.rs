@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn results_by_kind_add_up_to_the_run_and_agree_with_each_battle() {
-    for (system, _) in SYSTEMS {
+    for (system, _) in ON_THE_OPEN_TABLE {
         let desk = Desk::new();
         desk.ok_on_any_threads(&[
             "run",
@@ -37,7 +37,7 @@ fn results_by_kind_add_up_to_the_run_and_agree_with_each_battle() {
 
 #[test]
 fn in_no_system_is_withdrawing_or_sitting_still_always_right() {
-    for (system, _) in SYSTEMS {
+    for (system, _) in ON_THE_OPEN_TABLE {
         let desk = Desk::new();
         desk.ok(&[
             "compare",
@@ -75,7 +75,7 @@ fn a_rolled_scenario_is_that_battle_s_set_up_and_never_replaces_a_file() {
             .filter(is_the_set_up)
             .collect::<Vec<_>>()
     };
-    for (system, _) in SYSTEMS {
+    for (system, _) in ON_THE_OPEN_TABLE {
         let desk = Desk::with_study(&format!(
             "system = '{system}'\nscenario = 'generated'\nrules.generator.scatter = true"
         ));

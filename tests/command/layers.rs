@@ -10,7 +10,7 @@ const LAYERS: &[&[&str]] = &[
     &["study"],
     &["catalog"],
     &["batch", "systems"],
-    &["open_table"],
+    &["grid", "open_table"],
     &["engine"],
     &["stats"],
     &["dice", "ground", "error"],
@@ -35,7 +35,7 @@ fn no_layer_uses_one_above_it_and_only_the_catalogue_names_a_system() {
                 .skip(1)
                 .filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next());
             for used in used.filter(|&used| used != module && depth(used).is_some()) {
-                let knows_a_system = ["systems", "open_table"].contains(&used)
+                let knows_a_system = ["systems", "grid", "open_table"].contains(&used)
                     && !["catalog", "systems"].contains(&module);
                 assert!(depth(used) > depth(module) && !knows_a_system, "{file:?} uses {used}");
             }

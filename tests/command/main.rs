@@ -9,6 +9,7 @@ mod docs;
 mod examples;
 mod files;
 mod generator;
+mod grids;
 mod layers;
 mod listings;
 mod measures;
@@ -35,11 +36,14 @@ const HEAD: &str = "system = \"staff-points\"\nscenario = \"bilbos-hill\"\n";
 const BASELINE_ONLY: &str = "--set=variants=[]";
 
 /// Each system, with the built-in study that shows it off.
-const SYSTEMS: [(&str, &str); 3] = [
+const SYSTEMS: [(&str, &str); 5] = [
     ("staff-points", "bilbos-hill"),
     ("brigadier", "crossroads"),
     ("dice-assignment", "two-towns"),
+    ("deadly-divisor", "philadelphia"),
+    ("naval", "convoy"),
 ];
+const ON_THE_OPEN_TABLE: &[(&str, &str)] = SYSTEMS.split_at(3).0;
 
 fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

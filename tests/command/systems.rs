@@ -7,9 +7,12 @@ const OTHERS: &[(&str, &str)] = SYSTEMS.split_at(1).1;
 
 #[test]
 fn a_run_s_ledger_balances_its_battles_replay_and_its_report_is_made_again() {
-    for (study, ledger, brought) in
-        [("crossroads", "brigadier_factor", "opening"), ("two-towns", "dice", "rolled")]
-    {
+    for (study, ledger, brought) in [
+        ("crossroads", "brigadier_factor", "opening"),
+        ("two-towns", "dice", "rolled"),
+        ("philadelphia", "moves", "granted"),
+        ("convoy", "dice", "rolled"),
+    ] {
         let desk = Desk::new();
         desk.ok_on_any_threads(&["run", study, "--battles=300", "--battles-csv"]);
         let ledger = desk.table(&format!("out/{ledger}.csv"));
@@ -28,7 +31,12 @@ fn a_run_s_ledger_balances_its_battles_replay_and_its_report_is_made_again() {
 
 #[test]
 fn compare_tune_sensitivity_and_train_work() {
-    for (study, knob, spoilt) in [("crossroads", "stand_off", 1), ("two-towns", "spent_at", 24)] {
+    for (study, spoilt) in [
+        ("crossroads", "union.stand_off=1"),
+        ("two-towns", "union.spent_at=24"),
+        ("philadelphia", "british.caution=2"),
+        ("convoy", "convoy.closing=0"),
+    ] {
         let desk = Desk::new();
         let play = |command, flags: &[&str]| {
             desk.ok(&[&[command, study, BASELINE_ONLY, "--out", command], flags].concat())
@@ -37,7 +45,7 @@ fn compare_tune_sensitivity_and_train_work() {
         play(
             "compare",
             &[
-                "--battles=400",
+                "--battles=3000",
                 "--set=compare={ tactics = ['regular', 'random'], spending = ['balanced'] }",
             ],
         );
@@ -47,7 +55,7 @@ fn compare_tune_sensitivity_and_train_work() {
             "{study}"
         );
 
-        play("tune", &["--battles=300", "--budget=6000", "--skill-check=0"]);
+        play("tune", &["--battles=300", "--budget=40000", "--skill-check=0"]);
         let goals = desk.table("tune/goals.csv");
         let judgement = |variant| goals.row(&[("variant", variant)]).text("judgement");
         assert_eq!([judgement("baseline"), judgement("tuned")], ["missed", "met"], "{study}");
@@ -58,13 +66,15 @@ fn compare_tune_sensitivity_and_train_work() {
                 "--battles=200",
                 "--skill-check=0",
                 "--only=scenario.turns",
+                "--set=scenario.turns=5",
                 "--only=purchase",
                 "--measure=mean_turns",
             ],
         );
         assert_eq!(desk.table("sensitivity/sensitivity.csv").0[0].text("is_effect"), "true");
 
-        let spoil = format!("--set=players.union.{knob}={spoilt}");
+        let (knob, spoil) =
+            (spoilt.split(['.', '=']).nth(1).unwrap(), format!("--set=players.{spoilt}"));
         play("train", &["--battles=300", "--budget=4000", "--knobs", knob, &spoil]);
         assert!(
             desk.table("train/training.csv").row(&[("player", "trained")]).number("gain_low") > 0.0,
@@ -78,21 +88,23 @@ fn compare_tune_sensitivity_and_train_work() {
 fn expert_beats_regular() {
     for &(_, study) in OTHERS {
         let desk = Desk::new();
-        let entrants = "--set=compare={ tactics = ['expert', 'regular'], spending = ['balanced'] }";
+        // Luck would hide its edge at Philadelphia, so there both get bad habits, which it must overcome.
+        let habits = if study == "philadelphia" { ", charge_bar = 10, caution = 10" } else { "" };
+        let budget = if habits.is_empty() { "" } else { ", rollouts = 20" };
+        desk.write("study.toml", format!("{}[strategies]\nsharp = {{ tactics = 'expert'{habits}{budget} }}\nplain = {{ tactics = 'regular'{habits} }}", fs::read_to_string(repository(&format!("configs/{study}.toml"))).unwrap()));
+        let entrants =
+            "--set=compare={ tactics = [], spending = [], strategies = ['sharp', 'plain'] }";
         desk.ok(&[
             "compare",
-            study,
+            "study.toml",
             BASELINE_ONLY,
             entrants,
-            "--battles=60",
+            if habits.is_empty() { "--battles=60" } else { "--battles=100" },
             "--no-report",
             "--out=out",
         ]);
         let standings = desk.table("out/standings.csv");
-        assert!(
-            standings.row(&[("player", "expert/balanced")]).number("score_low") > 0.5,
-            "{study}"
-        );
+        assert!(standings.row(&[("player", "sharp")]).number("score_low") > 0.5, "{study}");
     }
 }
 
@@ -105,6 +117,8 @@ fn all_that_a_system_counts_or_books_happens_in_its_study() {
             &["brigadiers_lost", "withdrawals"][..],
         ),
         ("two-towns", ["dice", "efficiency"], &["opening"]),
+        ("philadelphia", ["moves", "cards"], &["opening", "withdrawals"]),
+        ("carriers", ["dice", "hull"], &["opening", "withdrawals"]),
     ] {
         let desk = Desk::new();
         desk.ok(&["run", study, "--battles=1000", "--no-report", "--out=out"]);
@@ -130,7 +144,7 @@ fn all_that_a_system_counts_or_books_happens_in_its_study() {
         );
     }
 
-    // Dice are never held at the opening. A brigadier who plays well keeps his last point, and a regiment leaves only in a retreat.
+    // Dice and moves are never held at the opening. A brigadier who plays well keeps his last point, and a regiment leaves only in a retreat.
     let desk = Desk::new();
     desk.ok(&["compare", "approaches", BASELINE_ONLY, "--battles=20", "--out=approaches"]);
     desk.ok(&["compare", "crossroads", BASELINE_ONLY, "--battles=20", "--out=crossroads"]);

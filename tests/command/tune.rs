@@ -138,7 +138,7 @@ fn knobs_that_could_do_nothing_are_refused() {
         ("'rules.supply.table.3.up_to' = [110]", "the last band takes every higher roll"),
         ("'strategies.idle.reserve' = [1, 2]", "no side plays that strategy"),
         ("'rules.morale.pips' = ['once', 'redrew']", "did you mean `redraw`?"),
-        ("'rules.flak.dice' = [1, 2]", "unknown key `rules.flak`"),
+        ("'rules.smoke.dice' = [1, 2]", "unknown key `rules.smoke`"),
         ("'seed' = [1, 2]", "cannot be tuned"),
         ("'rules.costs.rally' = [2, 3]", "`morale.needs_rally` is off"),
         ("'rules_for.confederate.cavalry.movement' = [9]", "the side has no cavalry"),

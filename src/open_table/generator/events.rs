@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::Approach;
 use super::zones::Role;
-use crate::engine::{Cue, Event, Facts};
+use crate::engine::{Cue, Event, Facts, Named};
 use crate::ground::{Edge, Length, Point};
-use crate::open_table::{Named, spot};
+use crate::open_table::spot;
 use crate::words::{counted, when};
 
 #[derive(Clone, Copy, Debug, Serialize)]

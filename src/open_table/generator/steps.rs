@@ -112,7 +112,7 @@ impl<D: Dice, O: Observer> Rolling<'_, '_, D, O> {
     /// The higher d6 takes the long edge whose half of the table has more cover.
     fn pick_edges(&mut self) {
         let scenario = self.umpire.scenario;
-        let (side, rolls) = Umpire::<O>::dice_off(Purpose::Generator, self.dice);
+        let (side, rolls) = Side::dice_off(Purpose::Generator, self.dice);
         let cover = |&edge: &_| {
             let frame = Frame::new(&scenario.table, edge);
             let half = frame.area_on_table(&Rect {

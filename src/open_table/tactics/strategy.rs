@@ -1,24 +1,9 @@
 //! A side's player as the study gives it: tactics, a spending policy and every knob.
 
-use crate::engine::{Knobs, Side};
+use crate::engine::{Knobs, Side, TacticsName, usual_player};
 use crate::ground::Slots;
-use crate::input::{Cursor, Node, Problem, Setting, choices, suggest};
+use crate::input::{Cursor, Problem, Setting, suggest};
 use crate::open_table::{Brigade, Scenario, UnitId};
-
-choices! {
-    pub enum TacticsName {
-        /// Plays like a club player: goes for objectives, uses cover, concentrates fire, charges at
-        /// good odds, and pulls back what it would otherwise lose.
-        Regular = "regular",
-        /// As regular, but before it acts it tries other orders in imagined battles. It is
-        /// stronger, and about a thousand times slower.
-        Expert = "expert",
-        /// Never moves or charges, and fires at the nearest enemy in range and sight.
-        Stand = "stand",
-        /// Picks among the legal actions by chance.
-        Random = "random",
-    }
-}
 
 /// `Spending` names a policy, `Doctrine` has the knobs of the whole side, and `Brief` those of a
 /// brigade.
@@ -48,9 +33,7 @@ impl<S: Setting<Limits = ()>, D: Knobs, B: Knobs> Strategy<S, D, B> {
 
     /// What a side is taken to play by an enemy who does not know: `regular/balanced`.
     pub fn usual(side: Side, scenario: &Scenario) -> Self {
-        let player =
-            Node::table([("tactics", Node::text("regular")), ("spending", Node::text("balanced"))]);
-        Self::read(&Cursor::new(&player, ""), side, scenario, &mut Vec::new())
+        Self::read(&Cursor::new(&usual_player(), ""), side, scenario, &mut Vec::new())
             .expect("every knob has a default")
     }
 

@@ -69,11 +69,12 @@ measures: read("measures.csv", MEASURES.words, MEASURES.numbers)?,
         file.require(&[("variant", last), ("side", &outline.sides[1])])?;
     }
     let failures = Measure::Of(Side::Second, Quantity::MoraleFailureRate).name(&outline);
-    if files
-        .measures
-        .require(&[("variant", last), ("measure", &failures)])?
-        .figure("value")
-        .is_some()
+    if outline.vocabulary.has_morale()
+        && files
+            .measures
+            .require(&[("variant", last), ("measure", &failures)])?
+            .figure("value")
+            .is_some()
     {
         files.curves.require(&[("variant", last), ("side", &outline.sides[1])])?;
     }
@@ -221,21 +222,17 @@ impl<'a> Course<'a> {
         ];
 
         let lines = self.of(&self.files.attrition, side);
-        let series = FATES
-            .iter()
+        let fates: Vec<_> = FATES
+            .into_iter()
             .filter(|(heading, ..)| lines.iter().any(|line| line.number(heading) > 0.0))
-            .map(|&(heading, name, style)| {
-                let points = lines
-                    .iter()
-                    .map(|line| (line.number("turn"), Estimate::exact(line.number(heading))))
-                    .collect();
-                Series {
-                    name: name.to_owned(),
-                    style: style.to_owned(),
-                    points,
-                    counts: Vec::new(),
-                }
-            });
+            .collect();
+        let series = fates.iter().map(|&(heading, name, style)| {
+            let points = lines
+                .iter()
+                .map(|line| (line.number("turn"), Estimate::exact(line.number(heading))))
+                .collect();
+            Series { name: name.to_owned(), style: style.to_owned(), points, counts: Vec::new() }
+        });
         let chart = Lines {
             across: "turn",
             finest: 1.0,
@@ -247,10 +244,11 @@ impl<'a> Course<'a> {
         let row = |line: &Line<'_>| {
             [line.text("turn").to_owned()]
                 .into_iter()
-                .chain(FATES.map(|(heading, ..)| percent(line.number(heading))))
+                .chain(fates.iter().map(|(heading, ..)| percent(line.number(heading))))
                 .collect()
         };
-        let headings: Vec<_> = ["turn"].into_iter().chain(FATES.map(|(_, name, _)| name)).collect();
+        let headings: Vec<_> =
+            ["turn"].into_iter().chain(fates.iter().map(|&(_, name, _)| name)).collect();
         figure(
             &format!("Attrition of {}", self.outline.sides[side]),
             "Shares of its units, by the end of each turn.",

@@ -9,6 +9,8 @@ use crate::lists::distinct;
 
 /// A unit's mark, as a share of the table's longer edge.
 const MARK: f64 = 1.0 / 64.0;
+/// On a grid, the least that it is in squares, and the most that it is of its usual size.
+const MARK_ON_A_GRID: (f64, f64) = (0.36, 0.8);
 /// The tints that kinds of terrain take in turn.
 const TINTS: usize = 6;
 
@@ -30,7 +32,7 @@ fn tint(cues: &[Cue], kind: &str) -> String {
         _ => None,
     }));
     match kind {
-        "woods" | "hill" | "road" | "wall" | "town" => kind.to_owned(),
+        "woods" | "hill" | "road" | "wall" | "town" | "land" => kind.to_owned(),
         _ => format!("c{}", kinds.iter().position(|own| *own == kind).unwrap_or(0) % TINTS),
     }
 }
@@ -40,10 +42,37 @@ fn outline(shape: Shape) -> &'static str {
     match shape {
         Shape::Foot => "M-1,-.75h2v1.5h-2z",
         Shape::Horse => "M-1.2,0L-.6,-.95H.6L1.2,0L.6,.95H-.6z",
+        Shape::Ship => "M0,-1.35L.8,-.45V1.1H-.8V-.45z",
         // A flag, which clears a unit that he stands with.
         Shape::Leader => "M-.15,-.5V-2.6L1.4,-2L.15,-1.4V-.5z",
         Shape::Gun => "M-.95,0a.95,.95 0 1 0 1.9,0a.95,.95 0 1 0 -1.9,0",
     }
+}
+
+/// So many men side by side about the origin, where a square is `pitch` across.
+fn line_of(men: u8, pitch: f64) -> String {
+    let (size, first) = (0.9 * pitch, -f64::from(men - 1) / 2.0);
+    let man = |man| {
+        format!(
+            "M{:.2},{:.2}h{size:.2}v{size:.2}h-{size:.2}z",
+            (first + f64::from(man)) * pitch - size / 2.0,
+            -size / 2.0
+        )
+    };
+    (0..men).map(man).collect()
+}
+
+fn ruling(width: f64, depth: f64) -> String {
+    let columns = (1..width as usize).map(|x| format!("M{x},0V{depth}"));
+    columns.chain((1..depth as usize).map(|y| format!("M0,{y}H{width}"))).collect()
+}
+
+/// Commanders come first, so that their flags hide nobody.
+fn units(cues: &[Cue]) -> impl Iterator<Item = &Cue> {
+    let of = |leaders| {
+        cues.iter().filter(move |cue| matches!(cue, Cue::Unit { shape, .. } if (*shape == Shape::Leader) == leaders))
+    };
+    of(true).chain(of(false))
 }
 
 /// `found` is terrain that appears in the course of the battle, and is hidden until then.
@@ -53,34 +82,42 @@ pub fn map(cues: &[Cue], found: &[&Cue]) -> Markup {
         _ => None,
     });
     let Some((width, depth)) = size else { return html! {} };
-    let mark = (width.max(depth) * MARK * 100.0).round() / 100.0;
+    let (is_grid, usual) = (cues.contains(&Cue::Grid), width.max(depth) * MARK);
+    let mark = if is_grid { MARK_ON_A_GRID.0.max(usual * MARK_ON_A_GRID.1) } else { usual };
+    let mark = (mark * 100.0).round() / 100.0;
     let at = |[x, y]: Spot| format!("translate({x:.2}px,{:.2}px) scale({mark})", depth - y);
     let frame =
         format!("{} {} {} {}", -mark * 1.5, -mark * 1.5, width + 3.0 * mark, depth + 3.0 * mark);
     html! {
-        svg.map viewBox=(frame) data-depth=(depth) data-mark=(mark) role="img" aria-label="The table, with north at the top" {
+        svg.map.grid[is_grid] viewBox=(frame) data-depth=(depth) data-mark=(mark) role="img" aria-label="The table, with north at the top" {
             rect.ground width=(width) height=(depth) {}
+            @if is_grid { path.ruling d=(ruling(width, depth)) {} }
             @for cue in cues {
                 @if let Cue::Zone { side, from, to } = *cue {
                     rect.zone.(side_colour(side)) x=(from[0]) y=(depth - to[1]) width=(to[0] - from[0]) height=(to[1] - from[1]) {}
                 }
             }
             @for cue in found {
-                @if let Cue::Terrain { name, kind, from, to } = cue {
+                @if let Cue::Terrain { name, kind, from, to, .. } = cue {
                     rect.terrain.found.(tint(cues, kind)) data-name=(name) x=(from[0]) y=(depth - to[1]) width=(to[0] - from[0]) height=(to[1] - from[1]) {
                         title { (name) }
                     }
                 }
             }
             @for (_, cue) in features(cues) {
-                @if let Cue::Terrain { kind, from, to, .. } = cue {
-                    rect.terrain.(tint(cues, kind)) x=(from[0]) y=(depth - to[1]) width=(to[0] - from[0]) height=(to[1] - from[1]) {}
+                @if let Cue::Terrain { kind, from, to, squares, .. } = cue {
+                    @if is_grid {
+                        path.terrain.(tint(cues, kind)) d=(squares.iter().map(|[x, y]| format!("M{x},{}h1v-1h-1z", depth - y)).collect::<String>()) {}
+                    } @else {
+                        rect.terrain.(tint(cues, kind)) x=(from[0]) y=(depth - to[1]) width=(to[0] - from[0]) height=(to[1] - from[1]) {}
+                    }
                 } @else if let Cue::Objective { name, at, radius, owner, .. } = cue {
                     circle.objective.(owner.map_or("nobody", side_colour)) data-name=(name) cx=(at[0]) cy=(depth - at[1]) r=(radius) {}
                 }
             }
             @for (letter, cue) in features(cues) {
                 @let spot = match *cue {
+                    Cue::Terrain { ref squares, .. } if is_grid => squares.first().map_or([0.0; 2], |[x, y]| [x + 0.5, y + 0.5]),
                     // A unit that stands on a thin feature would hide a letter inside it.
                     Cue::Terrain { from, to, .. } if to[1] - from[1] < 2.0 * mark => [from[0] - 0.6 * mark, (from[1] + to[1]) / 2.0],
                     Cue::Terrain { from, to, .. } => [from[0] + 0.6 * mark, to[1] - 0.75 * mark],
@@ -90,11 +127,11 @@ pub fn map(cues: &[Cue], found: &[&Cue]) -> Markup {
                 g.letter style={ "transform:" (at(spot)) } { text { (letter) } }
             }
             g.traces {}
-            @for cue in cues {
-                @if let Cue::Unit { unit, side, name, shape, at: spot, is_late, .. } = cue {
+            @for cue in units(cues) {
+                @if let Cue::Unit { unit, side, name, shape, at: spot, is_late, squares, facing, .. } = cue {
                     g.unit.mark.late[*is_late].(side_colour(*side)) data-unit=(unit) style={ "transform:" (at(*spot)) } {
                         title { (name) }
-                        path d=(outline(*shape)) {}
+                        path d=(if *squares > 0 { line_of(*squares, 1.0 / mark) } else { outline(*shape).to_owned() }) style=[is_grid.then(|| format!("rotate:{facing}deg"))] {}
                         @if *shape != Shape::Leader { text { (unit + 1) } }
                     }
                 }
@@ -111,7 +148,7 @@ pub fn key(cues: &[Cue], found: &[&Cue]) -> Markup {
     }));
     html! {
         ul.legend {
-            @for (shape, name) in [(Shape::Foot, "foot"), (Shape::Horse, "horse"), (Shape::Gun, "guns"), (Shape::Leader, "commander")] {
+            @for (shape, name) in [(Shape::Foot, "foot"), (Shape::Horse, "horse"), (Shape::Gun, "guns"), (Shape::Ship, "ship, pointing ahead"), (Shape::Leader, "commander")] {
                 @if cues.iter().any(|cue| matches!(cue, Cue::Unit { shape: own, .. } if *own == shape)) {
                     li { svg.shape viewBox=(if shape == Shape::Leader { "-.7 -2.8 2.6 2.6" } else { "-1.3 -1.3 2.6 2.6" }) { path d=(outline(shape)) {} } (name) }
                 }
@@ -130,7 +167,7 @@ pub fn key(cues: &[Cue], found: &[&Cue]) -> Markup {
 }
 
 pub fn set_up(cues: &[Cue], sides: &[String; 2]) -> Markup {
-    let units = |own: usize| {
+    let army = |own: usize| {
         cues.iter().filter_map(move |cue| match cue {
             Cue::Unit { unit, side, name, group, is_late, shape, .. }
                 if *side == own && *shape != Shape::Leader =>
@@ -146,10 +183,10 @@ pub fn set_up(cues: &[Cue], sides: &[String; 2]) -> Markup {
             @for (side, name) in sides.iter().enumerate() {
                 div {
                     h3 { i.swatch.(side_colour(side)) {} (name) }
-                    @for group in distinct(units(side).map(|(group, ..)| group)) {
+                    @for group in distinct(army(side).map(|(group, ..)| group)) {
                         p.roster {
                             em { (group) ": " }
-                            @for (position, (_, number, name, is_late)) in units(side).filter(|unit| unit.0 == group).enumerate() {
+                            @for (position, (_, number, name, is_late)) in army(side).filter(|unit| unit.0 == group).enumerate() {
                                 @if position > 0 { ", " }
                                 b { (number) } "\u{a0}" (name) @if is_late { " (arrives later)" }
                             }

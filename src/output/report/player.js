@@ -29,6 +29,7 @@ function apply(state, cue) {
     case "shot":
       state.traces.push({ from: cue.from, to: cue.to, style: cue.hits > 0 ? "hit" : "miss" });
       break;
+    case "face": unit.facing = cue.facing; break;
     case "remove": Object.assign(unit, { isOn: false, isGone: true }); break;
     case "set": unit.sheet.set(cue.entry, cue.to); break;
     case "add": unit.sheet.set(cue.entry, unit.sheet.get(cue.entry) + cue.more); break;
@@ -52,8 +53,9 @@ function element(tag, className, ...children) {
 function drawMap(map, state) {
   const [depth, mark] = [Number(map.dataset.depth), Number(map.dataset.mark)];
   for (const drawn of map.querySelectorAll(".unit")) {
-    const { at, isOn } = state.units[drawn.dataset.unit];
+    const { at, isOn, facing } = state.units[drawn.dataset.unit];
     drawn.style.transform = `translate(${at[0]}px,${depth - at[1]}px) scale(${mark})`;
+    drawn.querySelector("path").style.rotate = `${facing ?? 0}deg`;
     drawn.classList.toggle("off", !isOn);
     drawn.classList.remove("late");
   }
@@ -83,7 +85,7 @@ function recordSheet(state, name, side) {
   return element("div", "",
     element("h3", "", element("i", `swatch ${COLOURS[side]}`), name),
     element("table", "", row("th", "", ["unit", ...units[0].sheet.keys()]), ...rows),
-    element("p", "note", purses.length ? `Points in hand: ${purses.join(", ")}` : ""));
+    element("p", "note", purses.length ? `In hand: ${purses.join(", ")}` : ""));
 }
 
 function status(state, sides) {

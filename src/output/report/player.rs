@@ -5,7 +5,16 @@ use serde::{Deserialize, Serialize};
 
 use super::Example;
 use super::map::{key, map};
-use crate::engine::{Cue, LogEntry};
+use crate::engine::{Cue, Gait, LogEntry};
+
+/// The style of each line that `player.js` may draw, and what it means.
+const TRACES: [(&str, &str); 5] = [
+    ("march", "move"),
+    ("charge", "charge"),
+    ("fall_back", "fall-back"),
+    ("hit", "fire that hit"),
+    ("miss", "miss"),
+];
 
 /// A battle, cut into steps. The first is the set-up.
 #[derive(Debug, Serialize, Deserialize)]
@@ -41,6 +50,20 @@ impl Film {
         Self(steps)
     }
 
+    fn has_trace(&self, style: &str) -> bool {
+        self.0.iter().flat_map(|step| &step.cues).any(|cue| {
+            style
+                == match *cue {
+                    Cue::Move { gait: Gait::March, .. } => "march",
+                    Cue::Move { gait: Gait::Charge, .. } => "charge",
+                    Cue::Move { gait: Gait::FallBack, .. } => "fall_back",
+                    Cue::Shot { hits: 1.., .. } => "hit",
+                    Cue::Shot { .. } => "miss",
+                    _ => "",
+                }
+        })
+    }
+
     pub fn set_up(&self) -> &[Cue] {
         self.0.first().map_or(&[], |step| &step.cues)
     }
@@ -71,7 +94,7 @@ pub fn player(film: &Film, sides: &[String; 2]) -> Markup {
                 p.note.keys { "Keys: left and right arrows, space, Home and End." }
                 noscript { p.note { "The battle can be played only where scripts can run." } }
                 ul.legend {
-                    @for (style, name) in [("march", "move"), ("charge", "charge"), ("fall_back", "fall-back"), ("hit", "volley that hit"), ("miss", "miss")] {
+                    @for (style, name) in TRACES.into_iter().filter(|&(style, _)| film.has_trace(style)) {
                         li { i.stroke.(style) {} (name) }
                     }
                 }

@@ -4,11 +4,11 @@
 use serde::Serialize;
 
 use crate::engine::{
-    self, Axis, Cue, Currency, Fact, Flow, Gait, Journal, Shape, Side, Vocabulary,
+    self, Axis, Cue, Currency, Fact, Flow, Gait, Journal, Named, Shape, Side, Vocabulary,
 };
 use crate::ground::{Length, Point};
 use crate::input::choices;
-use crate::open_table::{Command, Ending, Named, Unit, sheet_cues, spot};
+use crate::open_table::{Command, Ending, Unit, sheet_cues, spot};
 
 pub static VOCABULARY: Vocabulary = Vocabulary {
     ledger: "brigadier_factor.csv",
@@ -201,6 +201,8 @@ impl engine::Event for Event<'_> {
                     shape: Shape::Leader,
                     at: spot(at),
                     is_late: false,
+                    squares: 0,
+                    facing: 0,
                 };
                 vec![placed, brigade.purse(points)]
             }

@@ -5,8 +5,8 @@ use super::players::{General, Idea, Strategy};
 use super::state::State;
 use super::view::View;
 use crate::dice::Roll;
-use crate::engine::{Imagination, Outcome, Side, squashed};
-use crate::open_table::tactics::{self, TacticsName, offer_missions};
+use crate::engine::{Imagination, Outcome, Side, TacticsName, squashed};
+use crate::open_table::tactics::{self, offer_missions};
 
 // The lead that is worth half a win, in clear leads: at the end, and while a few volleys could still
 // undo it.

@@ -4,10 +4,10 @@
 use serde::Serialize;
 
 use super::rules::Activation;
-use crate::engine::{self, Axis, Cue, Currency, Fact, Flow, Journal, Side, Vocabulary};
+use crate::engine::{self, Axis, Cue, Currency, Fact, Flow, Journal, Named, Side, Vocabulary};
 use crate::ground::Point;
 use crate::input::choices;
-use crate::open_table::{Arm, Command, Ending, Named, Unit, spot};
+use crate::open_table::{Arm, Command, Ending, Unit, spot};
 
 pub static VOCABULARY: Vocabulary = Vocabulary {
     ledger: "dice.csv",

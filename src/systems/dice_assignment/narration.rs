@@ -4,15 +4,7 @@ use std::fmt::{self, Display};
 
 use super::events::{Event, Use};
 use super::rules::Activation;
-use crate::words::{counted, listed, when};
-
-fn joined(rolls: &[i32]) -> String {
-    rolls.iter().map(i32::to_string).collect::<Vec<_>>().join(", ")
-}
-
-fn dice(count: i32) -> String {
-    format!("{count} {}", if count == 1 { "die" } else { "dice" })
-}
+use crate::words::{counted, dice, joined, listed, when};
 
 fn markers(big: i32, little: i32) -> String {
     let kinds = [(big, "big D"), (little, "little d")].into_iter().filter(|&(count, _)| count > 0);

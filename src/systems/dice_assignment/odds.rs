@@ -2,7 +2,7 @@
 
 use super::rules::{Activation, MOST_STANDS, Rules};
 use crate::dice::D100;
-use crate::engine::{Mechanic, Odds, either};
+use crate::engine::{Mechanic, Odds, binomial, either};
 use crate::input::{Cursor, Group, Problem, Setting};
 use crate::lists::distinct;
 use crate::open_table::Arm;
@@ -73,12 +73,7 @@ fn dice(rules: &Cursor<'_>, arguments: &Cursor<'_>) -> Result<Odds, Problem> {
     let count =
         rules.each_brigade + rules.each_unit * arguments.require("units")?.whole(1..=200)?;
     let each = f64::from(rules.move_up_to.min(rules.faces)) / f64::from(rules.faces);
-    let one_more = |chances: Vec<f64>, _| {
-        let (fires, moves) = (chances.iter().chain(&[0.0]), [0.0].iter().chain(&chances));
-        fires.zip(moves).map(|(fires, moves)| fires * (1.0 - each) + moves * each).collect()
-    };
-    Ok((0..count)
-        .fold(vec![1.0], one_more)
+    Ok(binomial(count, each)
         .into_iter()
         .enumerate()
         .map(|(moves, chance)| (moves.to_string(), chance))

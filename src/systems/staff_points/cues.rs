@@ -2,8 +2,8 @@
 
 use super::events::Event;
 use super::rules::Pips;
-use crate::engine::{Cue, Gait};
-use crate::open_table::{Named, Unit, sheet_cues, spot};
+use crate::engine::{Cue, Gait, Named};
+use crate::open_table::{Unit, sheet_cues, spot};
 
 pub fn cues(event: &Event<'_>) -> Vec<Cue> {
     let moves = |unit: &Unit, to, gait| Cue::Move { unit: unit.id, to: spot(to), gait };

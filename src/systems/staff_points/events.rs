@@ -5,10 +5,10 @@ use serde::Serialize;
 
 use super::rules::{Pips, Purchase, Supply};
 use super::view::Price;
-use crate::engine::{self, Axis, Currency, Fact, Flow, Vocabulary};
+use crate::engine::{self, Axis, Currency, Fact, Flow, Named, Vocabulary};
 use crate::ground::Point;
 use crate::input::choices;
-use crate::open_table::{Arm, Ending, Named, Unit};
+use crate::open_table::{Arm, Ending, Unit};
 
 pub static VOCABULARY: Vocabulary = Vocabulary {
     ledger: "staff_points.csv",

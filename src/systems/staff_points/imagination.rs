@@ -6,8 +6,8 @@ use super::sequence::Card;
 use super::state::State;
 use super::view::View;
 use crate::dice::Roll;
-use crate::engine::{Imagination, Outcome, Side, squashed};
-use crate::open_table::tactics::{self, TacticsName};
+use crate::engine::{Imagination, Outcome, Side, TacticsName, squashed};
+use crate::open_table::tactics::{self};
 
 // The leads that are worth half a win, in clear leads: at the end, and while it may yet be lost.
 const FINAL: f32 = 0.6;

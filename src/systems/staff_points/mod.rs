@@ -28,10 +28,9 @@ mod supply;
 mod tests;
 mod view;
 
-use crate::engine::{Knob, Mechanic, Setup, System};
+use crate::engine::{Knob, Mechanic, Setup, System, TacticsName};
 use crate::input::{Choice, Problem};
 use crate::open_table::Approach;
-use crate::open_table::tactics::TacticsName;
 
 pub struct StaffPoints;
 

@@ -16,10 +16,10 @@ use self::spending::Purse;
 use super::actions::Orders;
 use super::view::View;
 use crate::dice::{Roll, Stream};
-use crate::engine::Player;
+use crate::engine::{Player, TacticsName};
 use crate::ground::Point;
 use crate::input::choices;
-use crate::open_table::tactics::{self, Mission, TacticsName, whim};
+use crate::open_table::tactics::{self, Mission, whim};
 use crate::open_table::{BrigadeId, Manoeuvre, Pace, Scenario, UnitId};
 
 pub type Strategy = tactics::Strategy<SpendingName, knobs::Doctrine, (knobs::Thrift, knobs::Style)>;

@@ -14,9 +14,9 @@ use self::regular::Regular;
 use super::actions::Orders;
 use super::view::View;
 use crate::dice::{D100, Stream};
-use crate::engine::Player;
+use crate::engine::{Player, TacticsName};
 use crate::input::choices;
-use crate::open_table::tactics::{self, Mission, TacticsName};
+use crate::open_table::tactics::{self, Mission};
 use crate::open_table::{BrigadeId, Scenario, UnitId};
 
 pub type Strategy = tactics::Strategy<SpendingName, knobs::Doctrine, knobs::Style>;

@@ -20,10 +20,10 @@ use super::game::Army;
 use super::morale::Occasion;
 use super::view::View;
 use crate::dice::Stream;
-use crate::engine::Player;
+use crate::engine::{Player, TacticsName};
 use crate::input::choices;
 use crate::open_table::UnitId;
-use crate::open_table::tactics::{self, TacticsName};
+use crate::open_table::tactics::{self};
 
 pub type Strategy = tactics::Strategy<SpendingName, knobs::Doctrine, (knobs::Thrift, knobs::Style)>;
 

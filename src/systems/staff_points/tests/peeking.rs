@@ -2,8 +2,7 @@
 
 use super::*;
 use crate::dice::Streams;
-use crate::engine::Session;
-use crate::open_table::tactics::TacticsName;
+use crate::engine::{Session, TacticsName};
 use crate::systems::staff_points::sequence::Card;
 
 /// A fight for two objectives. No volley or pip card is left to chance, because a player may fairly

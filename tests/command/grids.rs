@@ -1,0 +1,129 @@
+//! The games on squares: a designer's own maps and ships, and what is refused.
+
+use super::*;
+
+#[test]
+fn few_of_the_shipped_battles_run_out_of_time() {
+    for (study, scenario) in [
+        ("philadelphia", "philadelphia"),
+        ("philadelphia", "village-green"),
+        ("convoy", "convoy"),
+        ("carriers", "carriers"),
+    ] {
+        let desk = Desk::new();
+        desk.ok(&[
+            "run",
+            study,
+            BASELINE_ONLY,
+            "--set",
+            &format!("scenario={scenario}"),
+            "--set=tune.goals=[{ measure = 'mean_turns', at_least = 1 }]",
+            "--battles=1000",
+            "--out=out",
+        ]);
+        assert!(
+            desk.table("out/endings.csv").sum("share", &[("reason", "turn-limit")]) < 0.1,
+            "{scenario}"
+        );
+    }
+}
+
+#[test]
+fn the_naval_report_has_losses_and_no_word_of_morale() {
+    let desk = Desk::new();
+    let printed = desk.ok(&["run", "carriers", BASELINE_ONLY, "--battles=200", "--out=out"]);
+    let page = desk.read("out/report.html");
+    assert!(page.contains("Attrition of red") && page.contains("Hull boxes lost, for blue"));
+    assert!(
+        [page, printed, desk.read("out/measures.csv")]
+            .iter()
+            .all(|text| !text.to_lowercase().contains("morale") && !text.contains("failed"))
+    );
+}
+
+#[test]
+fn a_bad_map_is_refused_by_its_row() {
+    let desk = Desk::with_study(
+        "system = 'naval'\n[scenario]\nbase = 'carriers'\nmap = [\n'....',\n'...',\n'....']",
+    );
+    desk.refused(
+        &["run", "study.toml"],
+        &[
+            "`scenario.map.2` makes the map ragged",
+            "3 letters, and the other rows have 4",
+            "study.toml:6",
+        ],
+    );
+    let refused = |edit, words| desk.refused(&["run", "convoy", "--set", edit], words);
+    refused(
+        "scenario.map.3='..w.........'",
+        &["`scenario.map.3` has the unknown letter `w` in column 3", "`#` for land"],
+    );
+    refused(
+        "scenario.map.1='............'",
+        &["`scenario.places.Airbase.letter` is nowhere on the map"],
+    );
+    refused("scenario.units.Fox.x=13", &["from 1 to 12", "12 columns and 10 rows"]);
+}
+
+#[test]
+fn ships_and_men_cannot_share_a_square() {
+    let desk = Desk::new();
+    desk.refused(
+        &["run", "convoy", "--set=scenario.units.Fox.y=3"],
+        &["is in the area (11, 3), and so is Fox", "help:"],
+    );
+    desk.refused(
+        &["run", "convoy", "--set=scenario.units.Fox={ x = 6, y = 10 }"],
+        &["`scenario.units.Fox` is on land"],
+    );
+    desk.refused(
+        &["run", "philadelphia", "--set=scenario.units.33rd.x=15"],
+        &["two men cannot share a square", "23rd"],
+    );
+    desk.refused(
+        &["run", "philadelphia", "--set=scenario.units.23rd.y=30"],
+        &["partly off the map"],
+    );
+}
+
+#[test]
+fn a_new_class_needs_its_hull_its_speed_and_its_cells_of_the_damage_chart() {
+    let desk = Desk::new();
+    let with = |rules: &str| {
+        desk.write("study.toml", format!("system = 'naval'\nbattles = 20\nscenario = {{ base = 'convoy', units.Tiger.class = 'raider' }}\n{rules}"));
+    };
+    let (class, row) = (
+        "rules.classes.raider = { hull = 40, speed = 4 }\n",
+        "rules.damage.raider = { destroyer = 6, cruiser = 6, transport = 6 }\n",
+    );
+    for (rules, words) in [
+        (String::new(), "not a known class of ship"),
+        ("rules.classes.raider.hull = 40".to_owned(), "`rules.classes.raider` has no `speed`"),
+        (
+            format!("{class}{row}"),
+            "has a hole: it does not say what a transport's guns do to a raider",
+        ),
+        (format!("{class}rules.damage.radier.cruiser = 1"), "did you mean `raider`?"),
+    ] {
+        with(&rules);
+        desk.refused(&["run", "study.toml"], &[words, "study.toml:", "help:"]);
+    }
+    with(&format!(
+        "{class}{row}rules.damage.destroyer.raider = 2\nrules.damage.cruiser.raider = 3\nrules.damage.transport.raider = 0"
+    ));
+    desk.ok(&["run", "study.toml", "--out=out"]);
+    assert!(desk.ok(&["replay", "out", "--battle=1"]).contains("Tiger: raider, hull 40"));
+}
+
+#[test]
+fn an_army_whose_deck_starts_beaten_is_refused() {
+    let units = "[{ side = 'red', name = 'a', x = 3, y = 9 }, { side = 'red', name = 'g', arm = 'artillery', x = 1, y = 9 }, { side = 'blue', name = 'b', x = 30, y = 9 }]";
+    let desk = Desk::with_study(&format!(
+        "system = 'deadly-divisor'\nscenario.base = 'village-green'\nscenario.units = {units}"
+    ));
+    desk.refused(
+        &["run", "study.toml"],
+        &["gives red 1 regiment, so its deck of 2 cards starts beaten", "study.toml:3", "help:"],
+    );
+}
