@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::batch::Contest;
+use crate::engine::columns::Form;
 use crate::engine::{Knob, Mechanic, Setup, System};
 use crate::input::{
     Change, Cursor, Group, KeyPath, Node, Parameter, Problem, Source, defaults, differences,
@@ -90,8 +91,11 @@ pub static SYSTEMS: [Entry; 5] = [
 ];
 
 impl BuiltIn {
+    /// What the name of its source ends with.
+    pub const MARK: &str = " (built in)";
+
     pub fn source(&self) -> Arc<Source> {
-        Source::new(format!("{} (built in)", self.path), self.text, "")
+        Source::new([self.path, Self::MARK].concat(), self.text, "")
     }
 
     pub fn tree(&self) -> Node {
@@ -114,6 +118,8 @@ pub struct Entry {
     pub spending: &'static [(&'static str, &'static str)],
     pub approaches: &'static [(&'static str, &'static str)],
     pub mechanics: &'static [Mechanic],
+    pub form: &'static Form,
+    pub extensible: &'static [&'static str],
     pub scenarios: &'static [BuiltIn],
     /// The study whose results are the system's signature of play.
     pub probe: BuiltIn,
@@ -148,6 +154,8 @@ impl Entry {
             spending: S::SPENDING,
             approaches: S::APPROACHES,
             mechanics: S::MECHANICS,
+            form: S::FORM,
+            extensible: S::EXTENSIBLE,
             scenarios,
             probe,
             compile: |setup, warnings| Ok(Box::new(S::compile(setup, warnings)?)),

@@ -78,8 +78,8 @@ impl Contest for Reseeded {
         self.0.replay(self.1, battle)
     }
 
-    fn roll_up(&self, _: u64, battle: u64) -> Option<(Vec<LogEntry>, crate::engine::HandOut)> {
-        self.0.roll_up(self.1, battle)
+    fn set_up(&self, _: u64, battle: u64) -> (Vec<LogEntry>, Option<crate::engine::HandOut>) {
+        self.0.set_up(self.1, battle)
     }
 }
 

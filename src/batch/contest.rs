@@ -30,8 +30,8 @@ pub trait Contest: Send + Sync {
 
     fn replay(&self, seed: u64, battle: u64) -> Vec<LogEntry>;
 
-    /// How a generated battle came to be set up, and what it takes to play it at a table.
-    fn roll_up(&self, seed: u64, battle: u64) -> Option<(Vec<LogEntry>, HandOut)>;
+    /// How a battle starts; and if it is generated, what it takes to play it at a table.
+    fn set_up(&self, seed: u64, battle: u64) -> (Vec<LogEntry>, Option<HandOut>);
 }
 
 impl<G: Imagination> Contest for G {
@@ -72,9 +72,9 @@ impl<G: Imagination> Contest for G {
         recorder.0
     }
 
-    fn roll_up(&self, seed: u64, battle: u64) -> Option<(Vec<LogEntry>, HandOut)> {
+    fn set_up(&self, seed: u64, battle: u64) -> (Vec<LogEntry>, Option<HandOut>) {
         let (mut session, mut recorder) = (Session::new(self), Recorder::default());
         session.start(seed, battle, &mut recorder);
-        Some((recorder.0, self.hand_out(&session.state)?))
+        (recorder.0, self.hand_out(&session.state))
     }
 }

@@ -65,8 +65,26 @@ pub enum Command {
         /// What to call the file
         name: PathBuf,
     },
-    /// Read a study and all its variants without playing
-    Check(StudyArguments),
+    /// Read a study and all its variants without playing, and tell back its armies and rules
+    Check(CheckArguments),
+    /// Print the JSON Schema of a study file, for an editor
+    Schema,
+    /// Print a script that completes commands and flags in a shell
+    Completions {
+        /// Which shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page
+    Man,
+}
+
+#[derive(Debug, Args)]
+pub struct CheckArguments {
+    #[command(flatten)]
+    pub study: StudyArguments,
+    /// Also draw the table as a battle starts, in this page, like map.html
+    #[arg(long, value_name = "FILE")]
+    pub map: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]

@@ -1,9 +1,11 @@
 //! The command line: arguments in, text and an exit code out.
 
 mod arguments;
+mod check;
 mod compare;
 mod init;
 mod job;
+mod manuals;
 mod progress;
 mod replay;
 mod report;
@@ -23,8 +25,8 @@ use self::arguments::{Arguments, Command, OddsArguments, StudyArguments};
 use crate::catalog;
 use crate::error::Error;
 use crate::input::{Cursor, Node, Problem, merge, parse_assignment, suggest};
-use crate::output::listings;
-use crate::study::{self, Space, Study};
+use crate::output::{listings, schema};
+use crate::study::{self, Study};
 
 #[derive(Clone, Copy)]
 enum Exit {
@@ -67,7 +69,10 @@ fn execute(command: Command) -> Result<Exit, Error> {
             listings::knobs
         }),
         Command::List => Ok(listings::built_ins()),
-        Command::Check(arguments) => check(&arguments),
+        Command::Check(arguments) => Ok(check::check(&arguments)?),
+        Command::Schema => Ok(schema::study_schema()),
+        Command::Completions { shell } => Ok(manuals::completions(shell)),
+        Command::Man => Ok(manuals::man_page()),
     };
     print(&text.map_err(Error::input)?).map(|()| Exit::Done)
 }
@@ -94,13 +99,6 @@ fn open(arguments: &StudyArguments) -> Result<Study, Problem> {
     study.battles = arguments.battles.unwrap_or(study.battles);
     study.seed = arguments.seed.unwrap_or(study.seed);
     Ok(study)
-}
-
-fn check(arguments: &StudyArguments) -> Result<String, Problem> {
-    let study = open(arguments)?;
-    let space = study.brief.is_in_use().then(|| Space::new(&study)).transpose()?;
-    space.iter().flat_map(|space| &space.warnings).for_each(|warning| tell(&warning.as_warning()));
-    Ok(if arguments.quiet { String::new() } else { listings::summary(&study, space.as_ref()) })
 }
 
 fn odds(arguments: &OddsArguments) -> Result<String, Problem> {

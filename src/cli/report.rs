@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::analysis::{Role, examples};
 use crate::error::Error;
-use crate::output::replace_report;
+use crate::output::replace_page;
 use crate::output::report::{self, Example, Film, Finding, Story};
 use crate::study::{Arena, Study};
 use crate::words::counted;
@@ -12,7 +12,8 @@ use crate::words::counted;
 /// Returns what to tell the user.
 pub fn report(folder: &Path, against: Option<&Path>) -> Result<String, Error> {
     let report = report::build(folder, against).map_err(Error::input)?;
-    let path = replace_report(folder, &report.page)?;
+    let path = folder.join(report::REPORT_FILE);
+    replace_page(&path, &report.page)?;
     Ok(format!("{}Wrote {}.\n", report.changes, path.display()))
 }
 

@@ -30,7 +30,8 @@ pub fn scenario(arguments: &ScenarioArguments) -> Result<String, Error> {
         .expect("there is no end of numbers");
 
     let battle = arguments.battle.unwrap_or(number);
-    let (log, hand_out) = arena.contest().roll_up(study.seed, battle).ok_or_else(|| {
+    let (log, hand_out) = arena.contest().set_up(study.seed, battle);
+    let hand_out = hand_out.ok_or_else(|| {
         let problem = Problem::new(format!(
             "the scenario of {} is fixed, so there is nothing to roll",
             study.name

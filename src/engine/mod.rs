@@ -2,6 +2,8 @@
 //! [`System`] compiles a variant into a [`Game`], whose rules step a battle, ask [`Player`]s to
 //! choose, and announce [`Event`]s to an [`Observer`]. Its [`Imagination`] gives it an expert.
 
+mod army;
+pub mod columns;
 mod credit;
 mod cue;
 mod game;
@@ -16,6 +18,7 @@ mod side;
 mod system;
 mod tactics;
 
+pub use army::{MOST_UNITS_A_SIDE, Recruit, deploy, is_placed, seat};
 pub use cue::{Cue, Gait, Shape, Spot};
 pub use game::{Account, Encounter, Game, HandOut, Journal, Outcome, Outline, Player, Vocabulary};
 pub(crate) use knob::knobs;

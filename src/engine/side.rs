@@ -53,6 +53,11 @@ impl Side {
         decided.next().unwrap_or((Self::First, [D6; 2]))
     }
 
+    /// As a list of one.
+    pub fn alone(self) -> &'static [Self] {
+        std::slice::from_ref(&Self::BOTH[self])
+    }
+
     /// Reads a side by its name.
     pub fn read(cursor: &Cursor<'_>, names: &[String; 2]) -> Result<Self, Problem> {
         cursor.one_of("side", names).map(|position| Self::BOTH[position])

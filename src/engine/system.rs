@@ -1,5 +1,6 @@
 //! A rule system, as the catalogue sees it.
 
+use super::columns::Form;
 use super::{Imagination, Knob, Mechanic};
 use crate::input::{Cursor, Group, Problem};
 
@@ -24,6 +25,9 @@ pub trait System {
     const APPROACHES: &[(&str, &str)];
     const KNOBS: &[&[Knob]];
     const MECHANICS: &[Mechanic];
+    const FORM: &Form;
+    /// The chapters of its rules to which a study may add, as with a kind of terrain.
+    const EXTENSIBLE: &[&str];
 
     type Rules: Group;
     type Game: Imagination + 'static;

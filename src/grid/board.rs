@@ -6,11 +6,12 @@ use std::ops::Range;
 use serde::{Serialize, Serializer};
 
 use super::{Legend, Map};
-use crate::engine::{Account, Encounter, Named, Notes, Outline, Side, Vocabulary, read_side_names};
+use crate::engine::columns::{FIRST_MOVE, Form, SIDES, TURNS};
+use crate::engine::{
+    Account, Encounter, Named, Notes, Outline, Side, Vocabulary, read_side_names, seat,
+};
 use crate::ground::Edge;
-use crate::input::{Basis, Cursor, KeyPath, Problem, Setting};
-
-const MOST_UNITS_A_SIDE: usize = 200;
+use crate::input::{Basis, Cursor, KeyPath, List, Problem, Setting};
 
 /// A position in the scenario's units. The first side's come first, each side in the order written.
 pub type UnitId = usize;
@@ -53,7 +54,8 @@ impl Serialize for Token {
 pub struct Needs {
     pub legend: Legend,
     pub side_keys: &'static [&'static str],
-    pub unit_keys: &'static [&'static str],
+    pub form: &'static Form,
+    pub units: &'static List,
 }
 
 /// What is written for each side and each unit.
@@ -76,9 +78,17 @@ pub struct Board {
 
 impl Board {
     pub const MOST_TURNS: u16 = 1000;
+    /// Of a scenario, apart from its lists of units.
+    pub const KEYS: &[(&str, &str)] = &[
+        TURNS,
+        SIDES,
+        FIRST_MOVE,
+        ("map", "Rows of letters, from the north."),
+        ("places", "Further letters, each with a name and a kind of terrain."),
+    ];
 
     pub fn read<'a>(scenario: &Cursor<'a>, needs: &Needs) -> Result<(Self, Rows<'a>), Problem> {
-        scenario.only(&["turns", "sides", "first_move", "map", "places", "units"])?;
+        scenario.only(&needs.form.resolved_keys())?;
         let (sides, written) = (read_side_names(scenario)?, scenario.require("sides")?.list()?);
         let mut edges = [Edge::North; 2];
         for (row, edge) in written.iter().zip(&mut edges) {
@@ -149,20 +159,8 @@ fn read_tokens<'a>(
     sides: &[String; 2],
     needs: &Needs,
 ) -> Result<(Vec<Token>, Vec<Cursor<'a>>), Problem> {
-    let (keys, mut seated) = ([&["side", "name", "x", "y"], needs.unit_keys].concat(), Vec::new());
-    for row in list.list()? {
-        row.only(&keys)?;
-        seated.push((Side::read(&row.require("side")?, sides)?, row));
-    }
-    seated.sort_by_key(|&(side, _)| side);
-    for side in Side::BOTH {
-        let count = seated.iter().filter(|(own, _)| *own == side).count();
-        if !(1..=MOST_UNITS_A_SIDE).contains(&count) {
-            return Err(list
-                .problem(format!("has {count} units for {}", sides[side]))
-                .help(format!("give each side from 1 to {MOST_UNITS_A_SIDE} units")));
-        }
-    }
+    let side_of = |row: &Cursor<'_>| Side::read(&row.require("side")?, sides).map(Side::alone);
+    let seated = seat(list, (sides, &needs.units.keys()), side_of)?;
     let mut tokens = Vec::<Token>::new();
     for (id, &(side, ref row)) in seated.iter().enumerate() {
         let (written, mut has_a_namesake) = (row.require("name")?, false);

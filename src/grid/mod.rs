@@ -3,6 +3,7 @@
 
 mod area;
 mod board;
+mod deployment;
 mod events;
 mod map;
 mod ranks;
@@ -10,6 +11,7 @@ mod strategy;
 
 pub use area::{Area, Square};
 pub use board::{Board, Needs, Rows, Token, UnitId};
+pub use deployment::Footing;
 pub use events::{GridEvent, Standing};
 pub use map::{Legend, MOST_SQUARES, Map};
 pub use ranks::Ranks;

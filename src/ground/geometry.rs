@@ -5,7 +5,7 @@ use std::ops::{Add, Mul, RangeInclusive, Sub};
 
 use serde::{Serialize, Serializer};
 
-use crate::input::{Cursor, Move, Node, Problem, Setting, choices, to_each, up_and_down};
+use crate::input::{Cursor, Decimal, Move, Node, Problem, Setting, choices, to_each, up_and_down};
 
 /// A distance in hundredths of an inch. It is written and read as inches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,6 +73,9 @@ impl Setting for Length {
     }
     fn allowed(inches: Self::Limits) -> String {
         format!("{} to {} inches", inches.start(), inches.end())
+    }
+    fn schema(inches: Self::Limits) -> serde_json::Value {
+        Decimal::schema(inches)
     }
     fn moves(inches: &Node) -> Vec<Move> {
         to_each(up_and_down(inches, 1))

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::path::quote_key;
-use super::{Decimal, Node, Problem, Value, suggest};
+use super::{Decimal, Node, Problem, Value, gather, suggest};
 
 const LONGEST_NAME: usize = 250;
 
@@ -41,6 +41,9 @@ impl<'a> Cursor<'a> {
     /// As [`Self::mismatch`], for a value that takes no quotes.
     fn unquoted_mismatch(&self, wanted: &str) -> Problem {
         match self.node.value {
+            Value::Text(ref text) if text.contains(',') && text.replacen(',', ".", 1).parse::<f64>().is_ok() => {
+                self.mismatch(wanted).help("write it without quotes, with a point for a decimal comma and no comma in thousands")
+            }
             Value::Text(_) => self.mismatch(wanted).help(format!("write {wanted}, without quotes")),
             _ => self.mismatch(wanted),
         }
@@ -93,15 +96,15 @@ impl<'a> Cursor<'a> {
             let example = known.first().unwrap_or(&"key");
             return Err(self.mismatch(&format!("a table, like {{ {example} = ... }}")));
         };
-        match entries.iter().find(|entry| !known.contains(&entry.key.as_str())) {
-            None => Ok(()),
-            Some(entry) => Err(Problem::new(format!(
-                "unknown key `{}`",
-                self.child(&entry.key, &entry.node).path
-            ))
-            .at(&entry.key_origin)
-            .help(suggest(&entry.key, known))),
-        }
+        let unknown = entries.iter().filter(|entry| !known.contains(&entry.key.as_str()));
+        let refusals = unknown.map(|entry| {
+            Err::<(), _>(
+                Problem::new(format!("unknown key `{}`", self.child(&entry.key, &entry.node).path))
+                    .at(&entry.key_origin)
+                    .help(suggest(&entry.key, known)),
+            )
+        });
+        gather(refusals).map(drop)
     }
 
     /// The entries of a list, each with the path that picks it.
@@ -160,6 +163,16 @@ impl<'a> Cursor<'a> {
         range: RangeInclusive<T>,
     ) -> Result<T, Problem> {
         let (least, most) = ((*range.start()).into(), (*range.end()).into());
+        // In much of Europe, 20.000 is twenty thousand.
+        if let (Value::Number(number), Some(origin)) = (&self.node.value, &self.node.origin)
+            && origin.text().ends_with(".000")
+            && number * 1000.0 <= most as f64
+            && *number >= 1.0
+        {
+            return Err(self
+                .problem(format!("is {}, which could be thousands or a decimal", origin.text()))
+                .help(format!("write {number}_000 or {number}")));
+        }
         let whole = match self.node.value {
             Value::Whole(whole) => Some(whole),
             Value::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => {

@@ -1,6 +1,6 @@
 //! Lays one tree over another, and finds the patch that turns one into another.
 
-use super::{Entry, KeyPath, Node, Origin, Problem, Value, suggest};
+use super::{Entry, KeyPath, Node, Origin, Problem, Value, gather, loosely, suggest};
 
 /// Tables merge. A table over a list edits the entries that its keys pick. Anything else replaces.
 pub fn merge(base: &mut Node, patch: &Node) -> Result<(), Problem> {
@@ -18,10 +18,7 @@ pub fn merge(base: &mut Node, patch: &Node) -> Result<(), Problem> {
         }
         (Value::List(items), Value::Table(edits)) => {
             // Pick first, so that an edit that renames one entry cannot misdirect the next.
-            let picked = edits
-                .iter()
-                .map(|edit| pick(items, &edit.key, &edit.key_origin))
-                .collect::<Result<Vec<_>, _>>()?;
+            let picked = gather(edits.iter().map(|edit| pick(items, &edit.key, &edit.key_origin)))?;
             for (position, edit) in picked.into_iter().zip(edits) {
                 merge(&mut items[position], &edit.node)?;
             }
@@ -71,8 +68,12 @@ pub(super) fn pick(items: &[Node], key: &str, origin: &Option<Origin>) -> Result
             })
         });
     }
-    let matches: Vec<_> =
+    let mut matches: Vec<_> =
         named.iter().filter(|(_, (name, full))| name == key || full == key).collect();
+    // A sheet may give the side `union` as "Union".
+    if matches.is_empty() && key.contains('/') {
+        matches.extend(named.iter().filter(|(_, (_, full))| loosely(full) == loosely(key)));
+    }
     match matches[..] {
         [(position, _)] => Ok(*position),
         [] => {

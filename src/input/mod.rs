@@ -3,6 +3,8 @@
 
 mod cursor;
 mod decimal;
+mod encoding;
+mod faults;
 mod merge;
 mod moves;
 mod node;
@@ -11,17 +13,22 @@ mod parse;
 mod path;
 mod problem;
 mod rewrite;
+mod sheet;
+mod slips;
 mod spelling;
 
 pub use cursor::Cursor;
 pub use decimal::Decimal;
+pub use encoding::decode;
+pub use faults::{Faults, both, gather};
 pub use merge::{Change, differences, look_up, merge, patch_of};
 pub use moves::{Move, to_each, up_and_down};
 pub use node::{Entry, Node, Origin, Source, Value};
 pub use parameter::{Basis, Choice, Group, Or, Parameter, Setting, defaults};
 pub(crate) use parameter::{choices, parameters};
-pub use parse::{parse_assignment, parse_csv, parse_toml};
+pub use parse::{parse_assignment, parse_toml};
 pub use path::KeyPath;
 pub use problem::{Problem, nearest, suggest};
 pub use rewrite::Rewrite;
+pub use sheet::{Column, Holds, LARGEST_FILE, List, MOST_ROWS, Spreadsheet};
 pub use spelling::{check_spellings, loosely};

@@ -16,6 +16,8 @@ pub struct Source {
     pub text: String,
     /// Files that the text names are looked for here.
     pub folder: PathBuf,
+    /// What to call some spans of it: the cells and rows of a sheet.
+    pub labels: Vec<(Range<usize>, String)>,
 }
 
 impl Source {
@@ -24,7 +26,16 @@ impl Source {
         text: impl Into<String>,
         folder: impl Into<PathBuf>,
     ) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into(), folder: folder.into() })
+        Arc::new(Self {
+            name: name.into(),
+            text: text.into(),
+            folder: folder.into(),
+            labels: Vec::new(),
+        })
+    }
+
+    pub fn labelled(name: &str, text: String, labels: Vec<(Range<usize>, String)>) -> Arc<Self> {
+        Arc::new(Self { name: name.to_owned(), text, folder: PathBuf::new(), labels })
     }
 
     pub fn at(self: &Arc<Self>, span: Range<usize>) -> Option<Origin> {
@@ -37,6 +48,26 @@ impl Source {
 pub struct Origin {
     pub source: Arc<Source>,
     pub span: Range<usize>,
+}
+
+impl Origin {
+    pub fn is(&self, other: &Self) -> bool {
+        self.span == other.span
+            && self.source.name == other.source.name
+            && (Arc::ptr_eq(&self.source, &other.source) || self.source.text == other.source.text)
+    }
+
+    pub fn text(&self) -> &str {
+        self.source.text.get(self.span.clone()).unwrap_or_default()
+    }
+
+    pub fn label(&self) -> Option<&str> {
+        self.source
+            .labels
+            .iter()
+            .find(|(span, _)| *span == self.span)
+            .map(|(_, label)| label.as_str())
+    }
 }
 
 /// A value and its origin. Defaults have none. Equality ignores origins and the order of keys.
@@ -113,6 +144,22 @@ impl Node {
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
         let Value::Table(entries) = &mut self.value else { return None };
         entries.iter_mut().find(|entry| entry.key == key).map(|entry| &mut entry.node)
+    }
+
+    /// Of a table.
+    pub fn set(&mut self, key: &str, node: Node) {
+        match (self.get_mut(key), node) {
+            (Some(old), node) => *old = node,
+            (None, node) => {
+                if let Value::Table(entries) = &mut self.value {
+                    entries.push(Entry {
+                        key: key.to_owned(),
+                        key_origin: node.origin.clone(),
+                        node,
+                    });
+                }
+            }
+        }
     }
 
     pub fn remove(&mut self, key: &str) -> Option<Node> {

@@ -3,6 +3,8 @@
 
 use std::ops::RangeInclusive;
 
+use serde_json::{Value as Json, json};
+
 use super::{
     Cursor, Decimal, KeyPath, Move, Node, Problem, Source, Value, parse_toml, patch_of, to_each,
     up_and_down,
@@ -23,6 +25,8 @@ pub struct Parameter {
     pub default: Node,
     pub meaning: String,
     pub allowed: String,
+    /// The same for an editor, as JSON Schema.
+    pub schema: Json,
     pub basis: Basis,
     /// Both sides must play by the same value, so `rules_for` cannot set it.
     pub shared: bool,
@@ -84,6 +88,10 @@ pub trait Setting: Sized {
     fn read(cursor: &Cursor<'_>, limits: Self::Limits) -> Result<Self, Problem>;
     /// The values that [`Self::read`] accepts, in words.
     fn allowed(limits: Self::Limits) -> String;
+    /// Any list can also be changed by a table that picks its rows.
+    fn schema(_: Self::Limits) -> Json {
+        json!({ "type": ["array", "object"] })
+    }
     fn moves(value: &Node) -> Vec<Move>;
 }
 
@@ -101,6 +109,9 @@ impl Setting for bool {
     fn allowed((): ()) -> String {
         "true or false".to_owned()
     }
+    fn schema((): ()) -> Json {
+        json!({ "type": "boolean" })
+    }
     fn moves(_: &Node) -> Vec<Move> {
         to_each([true, false].map(|switch| Value::Switch(switch).into()))
     }
@@ -114,6 +125,9 @@ impl Setting for i32 {
     fn allowed(limits: Self::Limits) -> String {
         format!("{} to {}", limits.start(), limits.end())
     }
+    fn schema(limits: Self::Limits) -> Json {
+        json!({ "type": "integer", "minimum": limits.start(), "maximum": limits.end() })
+    }
     fn moves(value: &Node) -> Vec<Move> {
         to_each(up_and_down(value, 0))
     }
@@ -126,6 +140,9 @@ impl Setting for Decimal {
     }
     fn allowed(limits: Self::Limits) -> String {
         format!("{} to {}, decimals too", limits.start(), limits.end())
+    }
+    fn schema(limits: Self::Limits) -> Json {
+        json!({ "type": "number", "minimum": limits.start(), "maximum": limits.end() })
     }
     fn moves(value: &Node) -> Vec<Move> {
         to_each(up_and_down(value, 3))
@@ -147,6 +164,9 @@ impl<T: Setting> Setting for Option<T> {
     }
     fn allowed(Or(limits, word): Self::Limits) -> String {
         format!("{}, or \"{word}\"", T::allowed(limits))
+    }
+    fn schema(Or(limits, word): Self::Limits) -> Json {
+        json!({ "anyOf": [T::schema(limits), { "const": word }] })
     }
     fn moves(value: &Node) -> Vec<Move> {
         T::moves(value)
@@ -174,14 +194,16 @@ macro_rules! parameters {
 
         impl $crate::input::Group for $group {
             fn read(cursor: &$crate::input::Cursor<'_>) -> Result<Self, $crate::input::Problem> {
-                cursor.only(&[$(stringify!($name),)* $($(stringify!($inner),)*)?])?;
-                Ok(Self {
-                    $($name: $crate::input::Setting::read(
-                        &cursor.require(stringify!($name))?,
-                        $crate::input::parameters!(@limits $($limits)?),
-                    )?,)*
-                    $($($inner: $crate::input::Group::read(&cursor.require(stringify!($inner))?)?,)*)?
-                })
+                let mut faults = $crate::input::Faults::default();
+                faults.keep(cursor.only(&[$(stringify!($name),)* $($(stringify!($inner),)*)?]));
+                $(let $name = faults.keep(cursor.require(stringify!($name)).and_then(|written| {
+                    $crate::input::Setting::read(&written, $crate::input::parameters!(@limits $($limits)?))
+                }));)*
+                $($(let $inner = faults.keep(
+                    cursor.require(stringify!($inner)).and_then(|written| $crate::input::Group::read(&written)),
+                );)*)?
+                let whole = || Some(Self { $($name: $name?,)* $($($inner: $inner?,)*)? });
+                faults.finish(whole())
             }
 
             fn describe(path: &$crate::input::KeyPath, parameters: &mut Vec<$crate::input::Parameter>) {
@@ -190,6 +212,7 @@ macro_rules! parameters {
                     default: $crate::input::Parameter::default_from(stringify!($default)),
                     meaning: concat!($($meaning),+).trim().to_owned(),
                     allowed: <$type as $crate::input::Setting>::allowed($crate::input::parameters!(@limits $($limits)?)),
+                    schema: <$type as $crate::input::Setting>::schema($crate::input::parameters!(@limits $($limits)?)),
                     basis: $crate::input::Basis::$basis,
                     shared: $crate::input::parameters!(@is $($shared)?),
                     tries: $crate::input::Parameter::default_from($crate::input::parameters!(@tries $($tries)?)),
@@ -247,6 +270,9 @@ macro_rules! choices {
             }
             fn allowed((): ()) -> String {
                 Self::NAMES.iter().map(|name| format!("\"{name}\"")).collect::<Vec<_>>().join(", ")
+            }
+            fn schema((): ()) -> serde_json::Value {
+                serde_json::json!({ "enum": Self::NAMES })
             }
             fn moves(_: &$crate::input::Node) -> Vec<$crate::input::Move> {
                 $crate::input::to_each(Self::NAMES.iter().copied().map($crate::input::Node::text))

@@ -1,4 +1,4 @@
-//! Turns TOML, CSV and `PATH=VALUE` texts into trees.
+//! Turns TOML and `PATH=VALUE` texts into trees.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -6,11 +6,46 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Entry, KeyPath, Node, Problem, Source, Value};
+use super::slips::{Slip, decimal_comma_among, find_slip};
+use super::{Entry, KeyPath, Node, Problem, Source, Value, gather};
+use crate::words::counted;
+
+/// Tables and texts are searched from end to end, so they are kept to what a person could write.
+const MOST_KEYS: usize = 1000;
+const LONGEST_TEXT: usize = 10_000;
+/// In bytes. Every error takes memory, so a larger file gives only its first.
+const LARGEST_SEARCHED: usize = 1 << 18;
 
 pub fn parse_toml(source: &Arc<Source>) -> Result<Node, Problem> {
-    let table = DeTable::parse(&source.text).map_err(|error| syntax_problem(source, &error, 0))?;
+    let table = DeTable::parse(&source.text).map_err(|first| syntax_problems(source, first))?;
     Ok(Node { value: convert_table(table.get_ref(), source, 0)?, origin: source.at(0..0) })
+}
+
+/// The first error, and each later line that has a slip we know. The parser's other errors often
+/// follow from the first.
+fn syntax_problems(source: &Arc<Source>, first: toml::de::Error) -> Problem {
+    let text = &source.text;
+    let mut errors = if text.len() <= LARGEST_SEARCHED {
+        DeTable::parse_recoverable(text).1
+    } else {
+        Vec::new()
+    };
+    errors.push(first);
+    let start =
+        |error: &toml::de::Error| text.floor_char_boundary(error.span().unwrap_or_default().start);
+    errors.sort_by_key(start);
+    errors.dedup_by(|later, earlier| !text[start(earlier)..start(later)].contains('\n'));
+    let stands_alone = |error: &&toml::de::Error| {
+        find_slip(text, start(error)).is_some()
+            || ["duplicate", "must be quoted"].iter().any(|kind| error.message().contains(kind))
+    };
+    let shown = errors[..1].iter().chain(errors[1..].iter().filter(stands_alone));
+    gather(shown.map(|error| Err::<(), _>(syntax_problem(source, error, 0))))
+        .expect_err("there is a first")
+}
+
+fn slip_problem(source: &Arc<Source>, Slip { span, what, cure }: Slip) -> Problem {
+    Problem::new(what).at(&source.at(span)).help(cure)
 }
 
 /// Reads `PATH=VALUE` as a patch. A value that is not TOML is text, so that words need no quotes in
@@ -38,75 +73,13 @@ pub fn parse_assignment(text: &str, name: &str, folder: &Path) -> Result<Node, P
     Ok(path.patch(node, &path_origin))
 }
 
-/// Reads a CSV file as a list of tables, one a row. An empty cell is a key left out.
-/// Cells in `text_columns` stay text even if they look like numbers.
-pub fn parse_csv(source: &Arc<Source>, text_columns: &[&str]) -> Result<Node, Problem> {
-    let line_at = |position: Option<&csv::Position>| {
-        let rest =
-            source.text.get(position.map_or(0, csv::Position::byte) as usize..).unwrap_or_default();
-        // The reader reports the end of the row before, when rows end in CR LF or are blank.
-        source
-            .at(source.text.len() - rest.trim_start_matches(['\r', '\n']).len()..source.text.len())
-    };
-    let unreadable = |error: csv::Error| {
-        Problem::new("this row does not have one cell for each heading")
-            .at(&line_at(error.position()))
-            .help("separate cells with commas, and put a cell that holds a comma in double quotes")
-    };
-    let mut reader =
-        csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(source.text.as_bytes());
-    let headings = reader.headers().map_err(unreadable)?.clone();
-    let headings_origin = line_at(headings.position());
-    if headings.len() == 1 && headings[0].contains([';', '\t']) {
-        return Err(Problem::new("the columns of this file are not separated by commas")
-            .at(&headings_origin)
-            .help("save it again as comma-separated CSV, with a point in decimals"));
-    }
-    if let Some((_, twice)) =
-        headings.iter().enumerate().find(|&(i, a)| headings.iter().take(i).any(|b| a == b))
-    {
-        return Err(Problem::new(format!("two columns are headed `{twice}`"))
-            .at(&headings_origin)
-            .help("remove or rename one of them"));
-    }
-    let mut rows = Vec::new();
-    for record in reader.records() {
-        let record = record.map_err(unreadable)?;
-        let origin = line_at(record.position());
-        let cells = headings.iter().zip(&record).filter(|(_, cell)| !cell.is_empty());
-        let entries: Vec<_> = cells
-            .map(|(heading, cell)| Entry {
-                key: heading.to_owned(),
-                key_origin: headings_origin.clone(),
-                node: Node {
-                    value: if text_columns.contains(&heading) {
-                        Value::Text(cell.to_owned())
-                    } else {
-                        cell_value(cell)
-                    },
-                    origin: origin.clone(),
-                },
-            })
-            .collect();
-        if !entries.is_empty() {
-            rows.push(Node { value: Value::Table(entries), origin });
-        }
-    }
-    Ok(Node { value: Value::List(rows), origin: headings_origin })
-}
-
-fn cell_value(cell: &str) -> Value {
-    match (cell.parse::<i64>(), cell.parse::<f64>(), cell.to_lowercase().parse::<bool>()) {
-        (Ok(whole), ..) => Value::Whole(whole),
-        (_, Ok(number), _) => Value::Number(number),
-        (.., Ok(switch)) => Value::Switch(switch),
-        _ => Value::Text(cell.to_owned()),
-    }
-}
-
 fn syntax_problem(source: &Arc<Source>, error: &toml::de::Error, offset: usize) -> Problem {
     let span = error.span().unwrap_or_default();
-    let help = if error.message().contains("duplicate") {
+    let is_twice = error.message().contains("duplicate");
+    if let Some(slip) = find_slip(&source.text, span.start + offset).filter(|_| !is_twice) {
+        return slip_problem(source, slip);
+    }
+    let help = if is_twice {
         "give each key, and each [heading], only once"
     } else {
         r#"write each setting as key = value, with text in straight double quotes (pips = "once") and a point in decimals (0.5)"#
@@ -125,6 +98,14 @@ fn convert(
     let too_large =
         || Problem::new("this number is too large").at(&origin).help("use a smaller one");
     let value = match parsed.get_ref() {
+        DeValue::String(text) if text.len() > LONGEST_TEXT => {
+            return Err(Problem::new(format!(
+                "this text is longer than {}",
+                counted(LONGEST_TEXT, "letter")
+            ))
+            .at(&origin)
+            .help("shorten it"));
+        }
         DeValue::String(text) => Value::Text(text.to_string()),
         DeValue::Integer(whole) => Value::Whole(
             i64::from_str_radix(whole.as_str(), whole.radix()).map_err(|_| too_large())?,
@@ -132,9 +113,15 @@ fn convert(
         DeValue::Float(number) => Value::Number(number.as_str().parse().map_err(|_| too_large())?),
         DeValue::Boolean(switch) => Value::Switch(*switch),
         DeValue::Datetime(date) => Value::Text(date.to_string()),
-        DeValue::Array(items) => Value::List(
-            items.iter().map(|item| convert(item, source, offset)).collect::<Result<_, _>>()?,
-        ),
+        DeValue::Array(items) => {
+            let wholes = items.iter().filter(|item| item.get_ref().is_integer());
+            let spans: Vec<_> =
+                wholes.map(|item| item.span().start + offset..item.span().end + offset).collect();
+            if let Some(slip) = decimal_comma_among(&source.text, &spans) {
+                return Err(slip_problem(source, slip));
+            }
+            Value::List(gather(items.iter().map(|item| convert(item, source, offset)))?)
+        }
         DeValue::Table(table) => convert_table(table, source, offset)?,
     };
     Ok(Node { value, origin })
@@ -147,6 +134,16 @@ fn convert_table(
 ) -> Result<Value, Problem> {
     let mut written: Vec<_> = table.iter().collect();
     written.sort_by_key(|(key, _)| key.span().start);
+    let too_long = written.iter().find(|(key, _)| key.get_ref().len() > LONGEST_TEXT);
+    if let Some((key, _)) = written.get(MOST_KEYS).or(too_long) {
+        return Err(Problem::new(format!(
+            "a table may have {}, none longer than {}",
+            counted(MOST_KEYS, "key"),
+            counted(LONGEST_TEXT, "letter")
+        ))
+        .at(&source.at(key.span().start + offset..key.span().end + offset))
+        .help("remove some, or shorten this one"));
+    }
     let entries = written.into_iter().map(|(key, value)| {
         Ok(Entry {
             key: key.get_ref().to_string(),
@@ -154,7 +151,7 @@ fn convert_table(
             node: convert(value, source, offset)?,
         })
     });
-    entries.collect::<Result<_, _>>().map(Value::Table)
+    gather(entries).map(Value::Table)
 }
 
 #[cfg(test)]
@@ -168,15 +165,5 @@ mod tests {
         assert_eq!(parsed("a = once"), r#"{ a = "once" }"#);
         assert_eq!(parsed("a=[1, 2]"), "{ a = [1, 2] }");
         assert!(parse_assignment("a=[1, 2", "--set", Path::new("")).is_err());
-    }
-
-    #[test]
-    fn csv_cells_are_typed_and_empty_ones_left_out() {
-        let source =
-            Source::new("army.csv", "name,x,limbered\r\n007,1.5,TRUE\r\n,,\r\n15,2,\r\n", "");
-        assert_eq!(
-            parse_csv(&source, &["name"]).unwrap().to_string(),
-            r#"[{ name = "007", x = 1.5, limbered = true }, { name = "15", x = 2 }]"#
-        );
     }
 }

@@ -6,6 +6,9 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::Origin;
 
+/// More would scroll the first out of sight.
+const MOST_SHOWN: usize = 12;
+
 #[derive(Clone, Debug)]
 pub struct Problem {
     message: String,
@@ -13,6 +16,8 @@ pub struct Problem {
     notes: Vec<String>,
     help: Option<String>,
     is_clash: bool,
+    /// Another that was found in the same reading.
+    next: Option<Box<Problem>>,
 }
 
 impl Problem {
@@ -23,6 +28,7 @@ impl Problem {
             notes: Vec::new(),
             help: None,
             is_clash: false,
+            next: None,
         }
     }
 
@@ -32,8 +38,11 @@ impl Problem {
         self
     }
 
+    /// Adds it to each of those that were found together.
     pub fn note(mut self, note: impl Into<String>) -> Self {
-        self.notes.push(note.into());
+        let note = note.into();
+        self.next = self.next.map(|next| Box::new(next.note(note.clone())));
+        self.notes.push(note);
         self
     }
 
@@ -48,7 +57,36 @@ impl Problem {
     }
 
     pub fn is_clash(&self) -> bool {
-        self.is_clash
+        self.all().all(|problem| problem.is_clash)
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |problem| problem.next.as_deref())
+    }
+
+    pub fn has_a_place(&self) -> bool {
+        !self.origins.is_empty()
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.all().count() >= MOST_SHOWN
+    }
+
+    /// One mistake is often found twice, so each place is reported once.
+    pub(super) fn append(&mut self, mut later: Self) {
+        let rest = later.next.take();
+        let is_the_same = |known: &Self| match (known.origins.first(), later.origins.first()) {
+            (Some(known), Some(later)) => known.is(later),
+            _ => known.message == later.message,
+        };
+        if !self.is_full() && !self.all().any(is_the_same) {
+            let mut end = &mut self.next;
+            while let Some(problem) = end {
+                end = &mut problem.next;
+            }
+            *end = Some(Box::new(later));
+        }
+        rest.into_iter().for_each(|rest| self.append(*rest));
     }
 
     pub fn message(&self) -> &str {
@@ -62,13 +100,14 @@ impl Problem {
 
     fn render(&self, level: Level<'_>) -> String {
         let mut report = Group::with_title(level.primary_title(&self.message));
-        for Origin { source, span } in &self.origins {
+        for origin @ Origin { source, span } in &self.origins {
             // A table's span can cover pages; its first line is enough to find it by.
-            let rest = source.text.get(span.clone()).unwrap_or_default();
+            let rest = origin.text();
             let start = source.text.floor_char_boundary(span.start);
             let first_line = start..start + rest.lines().next().unwrap_or_default().len();
             let snippet = Snippet::source(&source.text).path(&source.name);
-            report = report.element(snippet.annotation(AnnotationKind::Primary.span(first_line)));
+            let mark = AnnotationKind::Primary.span(first_line).label(origin.label());
+            report = report.element(snippet.annotation(mark));
         }
         let notes = self.notes.iter().map(|note| Level::NOTE.message(note));
         let help = self.help.iter().map(|help| Level::HELP.message(help));
@@ -78,7 +117,9 @@ impl Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.render(Level::ERROR))
+        let reports: Vec<_> = self.all().map(|problem| problem.render(Level::ERROR)).collect();
+        f.write_str(&reports.join("\n\n"))?;
+        if self.is_full() { f.write_str("\n\nThere may be more.") } else { Ok(()) }
     }
 }
 
@@ -89,9 +130,13 @@ pub fn nearest<S: AsRef<str>>(written: &str, known: impl IntoIterator<Item = S>)
     const CLOSE_ENOUGH: f64 = 0.6;
     const CUT_SHORT: f64 = 0.7;
 
-    let written = written.to_lowercase();
+    /// In letters. The cost of comparing grows with the product of the lengths.
+    const LONGEST: usize = 60;
+
+    let shortened = |word: &str| word.to_lowercase().chars().take(LONGEST).collect::<String>();
+    let written = shortened(written);
     let likeness = |word: &str| {
-        let word = word.to_lowercase();
+        let word = shortened(word);
         let likeness = strsim::normalized_damerau_levenshtein(&written, &word);
         // A word cut short is likelier than one mistyped: "spend" is for "spending", not "spread".
         if written.len() >= 3 && word.starts_with(&written) {

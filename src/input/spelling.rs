@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use super::{Cursor, Problem};
 
-/// A name without its case and spaces.
+/// A name without its case and spaces, and with a plain apostrophe for a spreadsheet's curly one.
 pub fn loosely(name: &str) -> String {
-    name.to_lowercase().replace(' ', "")
+    name.to_lowercase().replace(' ', "").replace('’', "'")
 }
 
 /// Refuses two of the `names` that units give for a `thing`, if only case or spaces tell them apart.

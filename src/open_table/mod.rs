@@ -2,11 +2,13 @@
 //! terrain, movement, contact, objectives and victory, and the parts of tactics that rest on those.
 
 mod board;
+mod deployment;
 mod events;
 mod field;
 mod generator;
 mod hand_out;
 mod layout;
+mod lists;
 mod mover;
 mod narration;
 mod notes;
@@ -25,6 +27,7 @@ pub use events::{Command, TableEvent, sheet_cues, spot};
 pub use field::{Contact, Field, Status};
 pub use generator::{Approach, GeneratorRules};
 pub use layout::{Layout, Objective, Piece};
+pub use lists::FORM;
 pub use mover::{Manoeuvre, Mover, Pace};
 pub use places::MOST_PLACES;
 pub use rules::{CommonRules, DISTANCES, TableRules, TerrainKinds};

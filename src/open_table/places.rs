@@ -3,7 +3,7 @@
 use super::Objective;
 use crate::engine::Side;
 use crate::ground::{Length, Point, Rect};
-use crate::input::{Cursor, Problem, Setting};
+use crate::input::{Cursor, Problem, Setting, gather};
 
 pub const MOST_PLACES: usize = 200;
 pub const MOST_OBJECTIVE_POINTS: u32 = 1_000_000;
@@ -15,10 +15,11 @@ pub fn named_rows<'a>(
     keys: &[&str],
 ) -> Result<Vec<(String, Cursor<'a>)>, Problem> {
     let mut rows: Vec<(String, Cursor<'a>)> = Vec::new();
-    for row in
-        scenario.optional(key, |list| list.list_of(0..=MOST_PLACES, "entries"))?.unwrap_or_default()
-    {
-        row.only(keys)?;
+    let written = scenario
+        .optional(key, |list| list.list_of(0..=MOST_PLACES, "entries"))?
+        .unwrap_or_default();
+    gather(written.iter().map(|row| row.only(keys)))?;
+    for row in written {
         let written = row.require("name")?;
         let name = written.name()?;
         if rows.iter().any(|(other, _)| *other == name) {

@@ -4,19 +4,18 @@ use std::ops::Range;
 
 use super::generator::Generator;
 use super::layout::{Kind, Layout, Piece, Retreat};
+use super::lists::{FORM, OBJECTIVES, TERRAIN};
 use super::places::{MOST_OBJECTIVE_POINTS, Table, named_rows, read_objective};
-use super::units::{Muster, unused_keys};
+use super::units::{Muster, unbrigaded, unused_keys};
 use super::{
     Arm, Brigade, BrigadeId, Command, CommonRules, Outfit, Place, TableRules, TerrainKinds, Unit,
     UnitId, VictoryRules,
 };
 use crate::engine::{Account, Encounter, Named, Outline, Setup, Side, Vocabulary, read_side_names};
 use crate::ground::{Edge, Length, Rect, Slots};
-use crate::input::{Cursor, Decimal, Problem, Setting, nearest};
+use crate::input::{Cursor, Decimal, Problem, Setting, gather, nearest};
 
 pub(super) const MOST_TURNS: u16 = 1000;
-const KEYS: &[&str] =
-    &["turns", "table", "sides", "first_move", "terrain", "objectives", "units", "generator"];
 /// The keys of a side that a generator decides.
 const POSTING_KEYS: &[&str] = &["edge", "head_start", "retires_from", "escapes_with"];
 
@@ -67,7 +66,7 @@ impl Scenario {
         warnings: &mut Vec<Problem>,
     ) -> Result<(Self, Vec<Cursor<'a>>), Problem> {
         let cursor = &setup.scenario;
-        cursor.only(KEYS)?;
+        cursor.only(&FORM.resolved_keys())?;
         let table = Table::read(&cursor.require("table")?)?;
         let mut scenario = Self {
             turns: cursor.require("turns")?.whole(1..=MOST_TURNS)?,
@@ -100,11 +99,8 @@ impl Scenario {
         let (units, brigades, rows);
         (units, brigades, scenario.layout.postings, rows) =
             muster.read(&cursor.require("units")?)?;
-        scenario.outfits = units
-            .iter()
-            .zip(&rows)
-            .map(|(unit, row)| outfit(unit, row))
-            .collect::<Result<_, _>>()?;
+        let outfits = gather(units.iter().zip(&rows).map(|(unit, row)| outfit(unit, row)))?;
+        scenario.outfits = outfits.into_iter().collect();
         scenario.brigade_of = units.iter().map(|unit| unit.brigade).collect();
         let first_army = units.partition_point(|unit| unit.side == Side::First);
         scenario.armies = [0..first_army, first_army..units.len()];
@@ -114,8 +110,12 @@ impl Scenario {
             Some(_) => {
                 scenario.generator = Some(Generator::read(&mut scenario, setup, &table, needs)?)
             }
-            None => warnings
-                .extend(scenario.doubtful_units(&rows).chain(Generator::idle_approaches(setup))),
+            None => {
+                scenario.deploy(&rows)?;
+                warnings.extend(
+                    scenario.doubtful_units(&rows).chain(Generator::idle_approaches(setup)),
+                );
+            }
         }
         warnings.extend(scenario.too_short_to_retire(setup, needs));
         for kind in needs.appearing {
@@ -134,6 +134,9 @@ impl Scenario {
                 warnings,
             )?;
         }
+        warnings.extend(
+            Side::BOTH.map(|side| unbrigaded(&rows[scenario.army(side)])).into_iter().flatten(),
+        );
         warnings.extend(unused_keys(&rows, needs, generator.is_some()));
         warnings.extend(unused_terms(cursor, needs, generator.is_some()));
         Ok((scenario, rows))
@@ -192,19 +195,13 @@ impl Scenario {
         table: &Table<'_>,
         needs: &Needs<'_>,
     ) -> Result<Vec<(String, Place)>, Problem> {
-        for (name, row) in
-            named_rows(cursor, "terrain", &["name", "kind", "x", "y", "width", "depth"])?
-        {
+        for (name, row) in named_rows(cursor, "terrain", &TERRAIN.keys())? {
             let (area, kind) =
                 (table.area(&row, &name)?, self.read_kind(&row.require("kind")?, needs)?);
             self.layout.lay(Piece { kind, area }, &self.kinds);
             self.terrain_names.push(name);
         }
-        for (name, row) in named_rows(
-            cursor,
-            "objectives",
-            &["name", "x", "y", "radius", "value", "owner", "wins_for"],
-        )? {
+        for (name, row) in named_rows(cursor, "objectives", &OBJECTIVES.keys())? {
             self.layout.objectives.push(read_objective(&name, &row, &self.sides, table)?);
             self.objective_names.push(name);
         }

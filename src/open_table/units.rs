@@ -7,17 +7,19 @@ use serde::{Serialize, Serializer};
 
 use super::Needs;
 use super::layout::Posting;
+use super::lists::UNITS;
 use super::places::Table;
 use super::scenario::MOST_TURNS;
-use crate::engine::{BOTH, Side};
+use crate::engine::{BOTH, Side, is_placed, seat};
 use crate::ground::{Length, Point};
-use crate::input::{Cursor, KeyPath, Node, Problem, Setting, check_spellings, choices, loosely};
+use crate::input::{
+    Cursor, KeyPath, Node, Problem, Setting, check_spellings, choices, gather, loosely,
+};
 use crate::words::listed;
 
-const MOST_UNITS_A_SIDE: usize = 200;
-const KEYS: &[&str] = &["side", "brigade", "name", "arm", "variation"];
 /// A generator decides these itself.
-const POSTING_KEYS: &[&str] = &["x", "y", "limbered", "arrives", "hold", "take", "wait_until"];
+const POSTING_KEYS: &[&str] =
+    &["x", "y", "beside", "limbered", "arrives", "hold", "take", "wait_until"];
 /// Each system reads some of these, so that one order of battle can serve them all.
 const STRENGTH_KEYS: &[&str] = &["figures", "morale", "roster", "stands"];
 
@@ -132,30 +134,18 @@ type Mustered<'a> = (Vec<Unit>, Vec<Brigade>, Vec<Posting>, Vec<Cursor<'a>>);
 impl Muster<'_> {
     /// Returns the units, their brigades, and each unit's posting and row.
     pub fn read<'a>(&self, list: &Cursor<'a>) -> Result<Mustered<'a>, Problem> {
-        let keys = [KEYS, POSTING_KEYS, STRENGTH_KEYS].concat();
-        let mut seated = Vec::new();
-        for row in list.list()? {
-            row.only(&keys)?;
-            seated.extend(self.read_sides(&row)?.iter().map(|&side| (side, row.clone())));
-        }
-        seated.sort_by_key(|&(side, _)| side);
-        for side in Side::BOTH {
-            let count = seated.iter().filter(|(own, _)| *own == side).count();
-            if !(1..=MOST_UNITS_A_SIDE).contains(&count) {
-                return Err(list
-                    .problem(format!("has {count} units for {}", self.sides[side]))
-                    .help(format!("give each side from 1 to {MOST_UNITS_A_SIDE} units")));
-            }
-        }
-
+        let seated = seat(list, (self.sides, &UNITS.keys()), |row| self.read_sides(row))?;
         check_spellings(
             seated.iter().filter_map(|(_, row)| row.get_unless_none("variation")),
             "variation",
         )?;
         let (brigades, members) = self.read_brigades(&seated)?;
+        let read = gather(seated.iter().enumerate().map(|(id, (side, row))| {
+            let unit = self.read_unit(row, id, *side, members[id])?;
+            Ok((self.read_posting(row, &unit)?, unit))
+        }))?;
         let (mut units, mut postings) = (Vec::<Unit>::new(), Vec::new());
-        for (id, (side, row)) in seated.iter().enumerate() {
-            let mut unit = self.read_unit(row, id, *side, members[id])?;
+        for ((posting, mut unit), (_, row)) in read.into_iter().zip(&seated) {
             for namesake in units.iter_mut().filter(|other| other.name == unit.name) {
                 if namesake.side == unit.side {
                     return Err(row
@@ -166,7 +156,7 @@ impl Muster<'_> {
                 namesake.label.clone_from(&namesake.full_name);
                 unit.label.clone_from(&unit.full_name);
             }
-            postings.push(self.read_posting(row, &unit)?);
+            postings.push(posting);
             units.push(unit);
         }
         Ok((units, brigades, postings, seated.into_iter().map(|(_, row)| row).collect()))
@@ -179,9 +169,7 @@ impl Muster<'_> {
             (true, false) => Err(written
                 .problem("gives both sides this unit, which needs a generator to deploy it")
                 .help("give each side a row of its own, or add a `scenario.generator`")),
-            _ => {
-                Side::read(&written, self.sides).map(|side| std::slice::from_ref(&Side::BOTH[side]))
-            }
+            _ => Side::read(&written, self.sides).map(Side::alone),
         }
     }
 
@@ -291,13 +279,23 @@ impl Muster<'_> {
         }
         let turn = |key| Ok(row.optional(key, |turn| turn.whole(1..=MOST_TURNS))?.unwrap_or(1));
         Ok(Posting {
-            start: self.table.point(row, name)?,
+            start: if is_placed(row)? { self.table.point(row, name)? } else { Point::AWAY },
             limbered,
             arrives: turn("arrives")?,
             wait_until: turn("wait_until")?,
             ..usual
         })
     }
+}
+
+/// A sheet often names a brigade on its first row alone, which would split it. `rows` are a side's.
+pub(super) fn unbrigaded(rows: &[Cursor<'_>]) -> Option<Problem> {
+    let first = rows.iter().position(|row| row.get("brigade").is_some())?;
+    let row = rows[first..].iter().find(|row| row.get("brigade").is_none())?;
+    Some(
+        row.problem("has no `brigade`, so it is in one of its own with any others that have none")
+            .help("an empty cell does not repeat the one above: name the brigade on every row"),
+    )
 }
 
 /// A note of the columns that the system passes over, and one of those that a generator does.

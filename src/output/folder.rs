@@ -58,22 +58,26 @@ impl Staged {
     }
 }
 
-/// Replaces a folder's report whole, or not at all.
-pub fn replace_report(folder: &Path, page: &str) -> Result<PathBuf, Error> {
-    let (aside, path) = (Folder::staging_path(folder), folder.join(REPORT_FILE));
-    if path.exists() && !is_a_report(&path) {
+/// Replaces one of our own pages whole, or not at all.
+pub fn replace_page(path: &Path, page: &str) -> Result<(), Error> {
+    let folder = path.parent().unwrap_or(path);
+    if !Path::new(".").join(folder).is_dir() {
+        let problem = Problem::new(format!("there is no folder to put {} in", path.display()));
+        return Err(Error::input(problem.help("make the folder first")));
+    }
+    let aside = Folder::staging_path(folder);
+    if path.exists() && !is_a_report(path) {
         let problem = Problem::new(format!(
             "{} was not written by sandtable, and would be lost",
             path.display()
         ));
         return Err(Error::input(problem.help("move it, or give it another name")));
     }
-    let written = fs::write(&aside, page).and_then(|()| fs::rename(&aside, &path));
+    let written = fs::write(&aside, page).and_then(|()| fs::rename(&aside, path));
     if written.is_err() {
         let _ = fs::remove_file(&aside);
     }
-    written.map_err(Error::file("write", &path))?;
-    Ok(path)
+    written.map_err(Error::file("write", path))
 }
 
 fn is_a_report(path: &Path) -> bool {

@@ -1,12 +1,11 @@
-//! What `list`, `rules`, `odds` and `check` print.
+//! What `list`, `rules`, `knobs` and `odds` print.
 
 use super::cells;
-use super::prose::{self, columns, paragraph};
+use super::prose::{columns, paragraph};
 use crate::catalog::{self, STUDIES, SYSTEMS};
-use crate::engine::{Knob, Mechanic, Odds, Side};
+use crate::engine::{Knob, Mechanic, Odds};
 use crate::input::{Basis, Node, Parameter};
-use crate::study::{Space, Study};
-use crate::words::{counted, listed};
+use crate::words::listed;
 
 fn csv<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
@@ -175,64 +174,4 @@ pub fn odds_csv(odds: &Odds) -> String {
         ["outcome", "probability"],
         odds.iter().map(|(outcome, chance)| [outcome.clone(), format!("{chance:.12}")]),
     )
-}
-
-/// A study told back, so that its author can see that it says what he meant.
-pub fn summary(study: &Study, space: Option<&Space>) -> String {
-    const MOST_TOLD: usize = 50;
-
-    let (outline, arena) = (study.compile(0).outline(), study.arena(0));
-    let plan = format!(
-        "{} of {}, {} each, seed {}",
-        counted(study.variants.len(), "variant"),
-        study.system.name,
-        counted(study.battles, "battle"),
-        study.seed
-    );
-    let mut text = paragraph(0, &format!("{} is ready to run: {plan}.", study.name));
-    for side in Side::BOTH {
-        let name = &outline.sides[side];
-        let accounts: Vec<_> = outline
-            .accounts
-            .iter()
-            .filter(|account| account.side == side)
-            .map(|account| &account.name)
-            .collect();
-        text += &paragraph(
-            2,
-            &format!(
-                "{name}: {}, under {}; played by {}",
-                counted(outline.units[side], "unit"),
-                listed(&accounts),
-                arena.players[side]
-            ),
-        );
-    }
-    for (position, variant) in study.variants.iter().enumerate().take(MOST_TOLD) {
-        let (changes, if_none) = match position {
-            0 => (study.house_rules(), "the system's own rules"),
-            _ => (study.changes(position), "the same game as the baseline"),
-        };
-        let changes =
-            if changes.is_empty() { if_none.to_owned() } else { prose::changes(&changes) };
-        text += &(paragraph(2, &variant.name) + &paragraph(6, &changes));
-    }
-    if study.variants.len() > MOST_TOLD {
-        text += &paragraph(2, &format!("and {} more", study.variants.len() - MOST_TOLD));
-    }
-    for goal in &study.brief.goals {
-        text += &paragraph(2, &format!("tunes for {goal}"));
-    }
-    for knob in space.iter().flat_map(|space| &space.knobs) {
-        let own = knob.own_value().map(|own| format!(" from {}", own.plain())).unwrap_or_default();
-        let others = counted(knob.values() - 1, "other value");
-        text += &paragraph(2, &format!("may change {}{own}, to any of {others}", knob.label));
-    }
-    if !study.entrants.is_empty() {
-        text += &paragraph(2, &format!("compares {}", listed(&study.entrants)));
-    }
-    study
-        .expectations
-        .iter()
-        .fold(text, |text, expectation| text + &paragraph(2, &format!("expects {expectation}")))
 }

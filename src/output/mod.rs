@@ -12,8 +12,10 @@ mod prose;
 pub mod replay;
 pub mod report;
 pub mod run;
+pub mod schema;
 pub mod sensitivity;
+pub mod summary;
 pub mod train;
 pub mod tune;
 
-pub use folder::{Document, Folder, replace_report};
+pub use folder::{Document, Folder, replace_page};

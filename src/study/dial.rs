@@ -48,6 +48,24 @@ pub fn read_dials(table: &Cursor<'_>, usage: Usage) -> Result<Vec<Dial>, Problem
     collect(&mut dials, table, &KeyPath::default(), usage).map(|()| dials)
 }
 
+fn is_range(table: &Node) -> bool {
+    table.entries().is_empty() || RANGE_KEYS.iter().any(|key| table.get(key).is_some())
+}
+
+/// How many combinations a table of dials has, without making its values. A dial that cannot be read
+/// counts as one.
+pub fn combinations(values: &Cursor<'_>) -> usize {
+    match &values.node.value {
+        Value::List(listed) => listed.len().max(1),
+        _ if is_range(values.node) => steps(values).map_or(1, |(_, steps)| steps.len().max(1)),
+        _ => values
+            .entries()
+            .iter()
+            .flatten()
+            .fold(1, |product, (_, own)| product.saturating_mul(combinations(own))),
+    }
+}
+
 /// A path may be one quoted key, or bare dotted keys, which TOML makes into nested tables.
 fn collect(
     dials: &mut Vec<Dial>,
@@ -61,16 +79,12 @@ fn collect(
         let path =
             if prefix.0.is_empty() { KeyPath::parse(key, &origin)? } else { prefix.join(key) };
         let label = if prefix.0.is_empty() { key.to_owned() } else { path.to_string() };
-        let is_range = || {
-            values.node.entries().is_empty()
-                || RANGE_KEYS.iter().any(|key| values.get(key).is_some())
-        };
         let at_path = |value: &Node| Notch {
             shown: value.clone(),
             layer: path.patch(value.clone(), &origin),
         };
         let notches = match &values.node.value {
-            Value::Table(_) if !is_range() => {
+            Value::Table(_) if !is_range(values.node) => {
                 collect(dials, &values, &path, usage)?;
                 continue;
             }
@@ -125,17 +139,26 @@ fn choice(written: &Cursor<'_>) -> Result<Notch, Problem> {
     Ok(Notch { shown: name.node.clone(), layer })
 }
 
-fn range(
+/// Its two ends, and its values.
+fn steps(
     range: &Cursor<'_>,
-    Usage { most_values, makes, .. }: Usage,
-) -> Result<Vec<Node>, Problem> {
+) -> Result<([Decimal; 2], impl ExactSizeIterator<Item = Decimal> + use<>), Problem> {
     const LARGEST: f64 = Decimal::LARGEST as f64;
 
     range.only(&RANGE_KEYS)?;
     let end = |key| range.require(key)?.decimal(-LARGEST..=LARGEST, Decimal::PLACES);
     let (from, to) = (end("from")?, end("to")?);
-    let steps =
-        from.steps(to, range.require("step")?.decimal(0.000_001..=LARGEST, Decimal::PLACES)?);
+    Ok((
+        [from, to],
+        from.steps(to, range.require("step")?.decimal(0.000_001..=LARGEST, Decimal::PLACES)?),
+    ))
+}
+
+fn range(
+    range: &Cursor<'_>,
+    Usage { most_values, makes, .. }: Usage,
+) -> Result<Vec<Node>, Problem> {
+    let ([from, to], steps) = steps(range)?;
     match steps.len() {
         0 => Err(range
             .problem(format!("is empty, as {from} is above {to}"))

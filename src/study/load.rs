@@ -1,23 +1,26 @@
-//! Finds a study, applies `--set`, and resolves and checks every variant before any is played.
+//! Finds a study and all that it builds on, applies `--set`, and reads the study's own keys.
 
-use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::file::{LARGEST_FILE, read_source};
+use super::file::{namesake, read_source};
+use super::lineage::read_lineage;
 use super::manifest::{self, MANIFEST_FILE};
 use super::resolve::{Draft, LAYER_KEYS};
-use super::sweep::{MOST_VARIANTS, Sweep};
 use super::tuning::Manuscript;
+use super::variants::Written;
 use super::{Arena, BASELINE, Brief, Expectation, Plan, Scope, Study, Variant, entrants};
 use crate::catalog::{self, STUDIES};
-use crate::input::{Cursor, Node, Problem, Source, merge, parse_assignment, parse_toml, suggest};
+use crate::input::{
+    Cursor, Faults, LARGEST_FILE, Node, Problem, Source, Value, gather, merge, parse_assignment,
+    parse_toml, suggest,
+};
 
 pub const MOST_BATTLES: u64 = 1_000_000_000_000;
 const DEFAULT_BATTLES: i64 = 10_000;
 const DEFAULT_SEED: i64 = 1;
 const FORMAT: i64 = 1;
-const OWN_KEYS: &[&str] = &[
+pub(super) const OWN_KEYS: &[&str] = &[
     "format", "title", "system", "battles", "seed", "variants", "sweep", "expect", "compare",
     "tune",
 ];
@@ -66,7 +69,10 @@ pub fn open(name: &Path, edits: &[impl AsRef<str>]) -> Result<Study, Problem> {
             name.display()
         ))
         .note("`sandtable init NAME` writes a study to start from")
-        .help(suggest(&name.to_string_lossy(), STUDIES.iter().map(|study| study.name)))),
+        .help(suggest(
+            &name.to_string_lossy(),
+            STUDIES.iter().map(|study| study.name).chain(namesake(name).as_deref()),
+        ))),
     }
 }
 
@@ -114,42 +120,60 @@ pub(super) fn read(
     source: &Arc<Source>,
     edits: &[impl AsRef<str>],
 ) -> Result<Study, Problem> {
-    let keys = [OWN_KEYS, LAYER_KEYS].concat();
-    let mut tree = parse_toml(source)?;
-    let layers = apply_edits(&mut tree, edits, &source.folder, &keys)?;
+    let (mut faults, keys) = (Faults::default(), [OWN_KEYS, LAYER_KEYS].concat());
+    let mut files = read_lineage(parse_toml(source)?)?;
+    for file in files.iter().map(|file| Cursor::new(file, "")) {
+        check_format(&file)?;
+        faults.keep(check_headings(&file));
+        faults.keep(file.only(&[&keys[..], &["base"]].concat()));
+    }
+    let mut tree = files.pop().expect("the study itself is the last");
+    faults.need(inherit(&mut tree, &files))?;
+    let edited = faults.need(apply_edits(&mut tree, edits, &source.folder, &keys))?;
     let top = Cursor::new(&tree, "");
     check_format(&top)?;
-    top.only(&keys)?;
-    let system = read_system(&top)?;
+    let title = faults.keep(top.optional("title", |title| title.text().map(str::to_owned)));
+    let battles = faults.keep(top.optional("battles", |own| own.whole(1..=MOST_BATTLES as i64)));
+    let seed = faults.keep(top.optional("seed", |seed| seed.whole(0..=i64::MAX)));
+    let written = faults.keep(Written::read(&top));
+    let system = faults.need(read_system(&top))?;
 
-    if [&tree].into_iter().chain(&layers).all(|layer| layer.get("scenario").is_none()) {
-        return Err(missing(
-            &top,
-            "scenario",
-            system.scenarios.iter().map(|scenario| scenario.name),
-        ));
+    files.push(tree.clone());
+    if files.iter().chain(&edited).all(|layer| layer.get("scenario").is_none()) {
+        faults.need(Err(missing(&top, "scenario", system.scenarios.iter().map(|own| own.name))))?;
     }
     let mut draft = Draft::new(system);
-    [&tree].into_iter().chain(&layers).try_for_each(|layer| draft.apply(layer))?;
+    let applied = gather(files.iter().map(|file| draft.apply(file)));
+    draft.declare_strategies(&top);
+    let applied = applied.and_then(|_| gather(edited.iter().map(|edit| draft.apply(edit))));
     let mut warnings = Vec::new();
-    let baseline = Arena::new(system, draft.resolve(&mut warnings)?)?;
-    let outline = baseline.compile(&mut warnings)?.outline();
-    let entrants = top
-        .optional("compare", |compare| entrants::read(compare, system, &baseline))?
-        .unwrap_or_default();
-    entrants::check_fit(&entrants, &baseline)?;
+    let baseline = applied.and_then(|_| {
+        let baseline = Arena::new(system, draft.resolve(&mut warnings)?)?;
+        Ok((baseline.compile(&mut warnings)?.outline(), baseline))
+    });
+    let Some((outline, baseline)) = faults.keep(baseline) else {
+        faults.keep(draft.rules());
+        faults.keep(written.map_or(Ok(()), |written| written.check_rules(&draft)));
+        return faults.finish(None);
+    };
 
+    let entrants = faults.keep(top.optional("compare", |compare| {
+        let entrants = entrants::read(compare, system, &baseline)?;
+        entrants::check_fit(&entrants, &baseline).map(|()| entrants)
+    }));
     let manuscript = || Manuscript::new(source, edits, &draft);
-    let brief = top.optional("tune", |tune| Brief::read(tune, &outline, Some(manuscript()?)))?;
+    let brief =
+        faults.keep(top.optional("tune", |tune| Brief::read(tune, &outline, Some(manuscript()?))));
+    let expectation = |written| Expectation::read(&written, &outline);
+    let expectations = faults
+        .keep(top.list_at("expect").and_then(|list| gather(list.into_iter().map(expectation))));
 
     let mut study = Study {
         name: name.to_owned(),
-        title: top.optional("title", |title| title.text().map(str::to_owned))?,
+        title: title.flatten(),
         system,
-        battles: top
-            .optional("battles", |battles| battles.whole(1..=MOST_BATTLES as i64))?
-            .unwrap_or(DEFAULT_BATTLES) as u64,
-        seed: top.optional("seed", |seed| seed.whole(0..=i64::MAX))?.unwrap_or(DEFAULT_SEED) as u64,
+        battles: battles.flatten().unwrap_or(DEFAULT_BATTLES) as u64,
+        seed: seed.flatten().unwrap_or(DEFAULT_SEED) as u64,
         variants: vec![Variant {
             name: BASELINE.to_owned(),
             about: None,
@@ -157,23 +181,57 @@ pub(super) fn read(
             changes: Node::empty_table(),
         }],
         swept: Vec::new(),
-        expectations: top
-            .list_at("expect")?
-            .iter()
-            .map(|written| Expectation::read(written, &outline))
-            .collect::<Result<_, _>>()?,
+        expectations: expectations.unwrap_or_default(),
         warnings: Vec::new(),
-        entrants,
-        brief: brief.unwrap_or_default(),
+        entrants: entrants.flatten().unwrap_or_default(),
+        brief: brief.flatten().unwrap_or_default(),
         plan: Plan::default(),
         scope: Scope::default(),
         recorded: None,
         baseline: baseline.resolved,
     };
     study.warn(warnings);
-    add_variants(&mut study, &top, &draft, &outline.sides)?;
+    faults
+        .keep(written.map_or(Ok(()), |written| written.add_to(&mut study, &draft, &outline.sides)));
+    faults.finish(Some(study))
+}
 
-    Ok(study)
+/// Lays a study's own keys over those of its `bases`. Their layers stay apart, and so do titles.
+fn inherit(study: &mut Node, bases: &[Node]) -> Result<(), Problem> {
+    let mut inherited = Node::empty_table();
+    for file in bases.iter().chain([&*study]) {
+        let own = file
+            .entries()
+            .iter()
+            .filter(|entry| entry.key != "title" && OWN_KEYS.contains(&entry.key.as_str()));
+        merge(&mut inherited, &Value::Table(own.cloned().collect()).into())?;
+    }
+    inherited.entries().iter().for_each(|entry| study.set(&entry.key, entry.node.clone()));
+    Ok(())
+}
+
+/// A line that is added at the end of a file falls under its last heading.
+fn check_headings(top: &Cursor<'_>) -> Result<(), Problem> {
+    const STRAYS: &[&str] = &["system", "scenario", "battles", "seed", "presets", "format"];
+
+    let tables = ["rules", "scenario", "players", "compare", "tune"]
+        .into_iter()
+        .filter_map(|key| top.get(key));
+    let strays = tables.flat_map(|table| {
+        table.node.entries().iter().map(move |entry| (table.path.clone(), entry))
+    });
+    let refusals =
+        strays.filter(|(_, entry)| STRAYS.contains(&entry.key.as_str())).map(|(heading, entry)| {
+            Err::<(), _>(
+                Problem::new(format!(
+                    "`{}` is under the heading [{heading}], where it has no meaning",
+                    entry.key
+                ))
+                .at(&entry.key_origin)
+                .help("move it to the top of the study, above the first [heading]"),
+            )
+        });
+    gather(refusals).map(drop)
 }
 
 fn check_format(top: &Cursor<'_>) -> Result<(), Problem> {
@@ -197,89 +255,4 @@ fn read_system(top: &Cursor<'_>) -> Result<&'static catalog::Entry, Problem> {
         .get("system")
         .ok_or_else(|| missing(top, "system", catalog::SYSTEMS.iter().map(|system| system.name)))?;
     catalog::Entry::find(written.text()?).map_err(|problem| problem.at(&written.node.origin))
-}
-
-/// Adds each written variant; or with a sweep, each cell of it for the baseline and for each of
-/// them.
-fn add_variants(
-    study: &mut Study,
-    top: &Cursor<'_>,
-    draft: &Draft,
-    sides: &[String; 2],
-) -> Result<(), Problem> {
-    let written = top
-        .optional("variants", |variants| variants.list_of(0..=MOST_VARIANTS, "variants"))?
-        .unwrap_or_default();
-    let sweep =
-        top.optional("sweep", |sweep| Sweep::read(sweep, written.len() + 1))?.unwrap_or_default();
-    study.swept = sweep.0.iter().map(|path| path.label.clone()).collect();
-    let mut names = HashSet::from([BASELINE.to_owned()]);
-
-    let baseline_start = (!sweep.0.is_empty()).then_some(None);
-    for start in baseline_start.into_iter().chain(written.iter().map(Some)) {
-        let (mut start_draft, mut start_name, mut about) =
-            (draft.clone(), BASELINE.to_owned(), None);
-        if let Some(variant) = start {
-            check_variant_keys(variant)?;
-            start_name = variant.require("name")?.name()?;
-            about = variant.optional("about", |about| about.text().map(str::to_owned))?;
-            start_draft
-                .apply(variant.node)
-                .map_err(|problem| problem.note(format!("in the variant \"{start_name}\"")))?;
-        }
-        for cell in sweep.cells() {
-            let name = sweep.0.iter().zip(&cell).fold(start_name.clone(), |name, (dial, notch)| {
-                format!("{name}; {}={}", dial.label, notch.shown.plain())
-            });
-            if !names.insert(name.clone()) {
-                let origin = start.and_then(|variant| variant.node.get("name")?.origin.clone());
-                return Err(Problem::new(format!("two variants are called \"{name}\""))
-                    .at(&origin)
-                    .help(format!(
-                        "give each a name of its own; the study itself is \"{BASELINE}\""
-                    )));
-            }
-            let layers = sweep.layers(&cell);
-            let changes = changes_from_baseline(study, start_draft.clone(), layers, sides)
-                .map_err(|problem| problem.note(format!("in the variant \"{name}\"")))?;
-            study.variants.push(Variant {
-                name,
-                about: about.clone(),
-                swept: cell.iter().map(|notch| notch.shown.clone()).collect(),
-                changes,
-            });
-        }
-    }
-    Ok(())
-}
-
-fn check_variant_keys(variant: &Cursor<'_>) -> Result<(), Problem> {
-    if let Some(entry) =
-        variant.node.entries().iter().find(|entry| OWN_KEYS.contains(&entry.key.as_str()))
-    {
-        return Err(Problem::new(format!(
-            "a variant cannot set `{}`: all variants of a study share it",
-            entry.key
-        ))
-        .at(&entry.key_origin)
-        .help("move it to the top of the study, above the first [heading]"));
-    }
-    variant.only(&[&["name", "about"], LAYER_KEYS].concat())
-}
-
-/// Resolves and checks one variant, and returns it as a patch on the baseline.
-fn changes_from_baseline(
-    study: &mut Study,
-    mut draft: Draft,
-    layers: Vec<&Node>,
-    sides: &[String; 2],
-) -> Result<Node, Problem> {
-    layers.into_iter().try_for_each(|layer| draft.apply(layer))?;
-    let mut warnings = Vec::new();
-    let arena = Arena::new(study.system, draft.resolve(&mut warnings)?)?;
-    arena.compile(&mut warnings)?;
-    entrants::check_fit(&study.entrants, &arena)?;
-    arena.check_sides(sides)?;
-    study.warn(warnings);
-    arena.as_patch_on(&study.baseline)
 }

@@ -6,17 +6,21 @@ mod entrants;
 mod expectation;
 mod file;
 mod foreign;
+mod idle;
+mod lineage;
 mod load;
 mod manifest;
-
 mod plan;
 mod player;
 mod resolve;
+mod roll_call;
+mod scenario;
 mod signature;
 mod strategies;
 mod survey;
 mod sweep;
 mod tuning;
+mod variants;
 
 pub use arena::Arena;
 pub use expectation::Expectation;

@@ -1,35 +1,29 @@
 //! Lays a study's presets, rules, scenario and players over the defaults, one layer after another.
 
-use super::file::{LARGEST_FILE, beside_its_file, read_source};
 use super::foreign;
+use super::roll_call::call_the_roll;
+use super::scenario::ScenarioDraft;
 use super::strategies::{Playbook, overlay};
 use crate::catalog;
 use crate::engine::read_side_names;
-use crate::input::{
-    Cursor, Entry, Node, Problem, Value, merge, nearest, parse_csv, parse_toml, suggest,
-};
+use crate::input::{Cursor, Entry, Faults, Node, Problem, both, gather, merge, nearest};
 
 /// The keys that the study itself, a variant and a sweep can all set.
 pub const LAYER_KEYS: &[&str] =
     &["presets", "rules", "rules_for", "scenario", "players", "strategies"];
-
-/// Columns of a units file that hold names, such as 007 or 1.10.
-const NAME_COLUMNS: &[&str] = &["side", "brigade", "name", "hold", "take", "class", "variation"];
 
 /// The layers applied so far.
 #[derive(Clone, Debug)]
 pub struct Draft {
     pub(super) system: &'static catalog::Entry,
     rules: Node,
-    scenario_base: Node,
-    /// Kept apart from the base, so that a later layer can change the base under them.
-    scenario_edits: Vec<Node>,
+    pub(super) scenario: ScenarioDraft,
     /// Kept until the end: they apply even over the rules of a later layer.
     rules_for: Vec<Node>,
     players: Vec<Node>,
     strategies: Node,
     /// The strategies that the study itself defines or enters in its tournament.
-    declared: Option<Vec<String>>,
+    declared: Vec<String>,
 }
 
 impl Draft {
@@ -37,38 +31,40 @@ impl Draft {
         Self {
             system,
             rules: system.default_rules().clone(),
-            scenario_base: Node::empty_table(),
-            scenario_edits: Vec::new(),
+            scenario: ScenarioDraft::new(system),
             rules_for: Vec::new(),
             players: Vec::new(),
             strategies: Node::empty_table(),
-            declared: None,
+            declared: Vec::new(),
         }
     }
 
     /// Applies whichever of [`LAYER_KEYS`] the layer has. Its presets go under its own rules.
     pub fn apply(&mut self, layer: &Node) -> Result<(), Problem> {
-        let layer = Cursor::new(layer, "");
-        for rules in self.presets_of(&layer)? {
+        let (layer, mut faults) = (Cursor::new(layer, ""), Faults::default());
+        for rules in faults.keep(self.presets_of(&layer)).unwrap_or_default() {
             merge(&mut self.rules, rules)?;
         }
-        if let Some(rules) = layer.get("rules") {
+        faults.keep(layer.optional("rules", |rules| {
             rules.entries()?;
-            foreign::check_rules(self.system, &rules)?;
-            merge(&mut self.rules, rules.node)?;
-        }
-        layer.optional("scenario", |scenario| self.apply_scenario(scenario))?;
+            foreign::check_rules(self.system, rules)?;
+            merge(&mut self.rules, rules.node)
+        }));
+        faults.keep(layer.optional("scenario", |scenario| self.scenario.apply(scenario)));
         self.rules_for.extend(layer.node.get("rules_for").cloned());
         self.players.extend(layer.node.get("players").cloned());
-        layer.optional("strategies", |strategies| overlay(&mut self.strategies, strategies))?;
-        if self.declared.is_none() {
-            let defined = self.strategies.entries().iter().map(|entry| entry.key.clone());
-            let entered =
-                layer.get("compare").and_then(|compare| compare.list_at("strategies").ok());
-            let entered = entered.unwrap_or_default().into_iter().map(|name| name.node.plain());
-            self.declared = Some(defined.chain(entered).collect());
-        }
-        Ok(())
+        faults.keep(
+            layer.optional("strategies", |strategies| overlay(&mut self.strategies, strategies)),
+        );
+        faults.finish(Some(()))
+    }
+
+    /// Takes the strategies so far, and those that `top` enters in its tournament, as the study's own.
+    pub fn declare_strategies(&mut self, top: &Cursor<'_>) {
+        let defined = self.strategies.entries().iter().map(|entry| entry.key.clone());
+        let entered = top.get("compare").and_then(|compare| compare.list_at("strategies").ok());
+        let entered = entered.unwrap_or_default().into_iter().map(|name| name.node.plain());
+        self.declared = defined.chain(entered).collect();
     }
 
     /// The rules of each preset that a layer names.
@@ -80,72 +76,7 @@ impl Draft {
             let preset = Cursor::new(&presets[name.one_of("preset", &names)?].node, "");
             Ok(preset.require("rules")?.node)
         };
-        layer.list_at("presets")?.iter().map(rules).collect()
-    }
-
-    fn apply_scenario(&mut self, scenario: &Cursor<'_>) -> Result<(), Problem> {
-        match scenario.node.value {
-            Value::Text(_) => {
-                self.scenario_base = self.open_scenario(scenario)?;
-                self.scenario_edits.clear();
-            }
-            Value::Table(_) => {
-                if let Some(base) = scenario.get("base") {
-                    self.scenario_base = self.open_scenario(&base)?;
-                } else if self.scenario_base.origin.is_none() {
-                    self.scenario_base.origin.clone_from(&scenario.node.origin);
-                }
-                self.scenario_edits.push(own_part(scenario.node)?);
-            }
-            _ => {
-                return Err(
-                    scenario.mismatch("the name of a built-in scenario or of a file, or a table")
-                );
-            }
-        }
-        Ok(())
-    }
-
-    fn open_scenario(&self, name: &Cursor<'_>) -> Result<Node, Problem> {
-        if let Some(built_in) = self.built_in_scenario(name)? {
-            return own_part(&built_in);
-        }
-        let path = beside_its_file(name)?;
-        if !path.exists() {
-            return Err(name
-                .problem("is neither a built-in scenario nor a file")
-                .note(format!("looked for {}", path.display()))
-                .help(suggest(
-                    name.text()?,
-                    self.system.scenarios.iter().map(|scenario| scenario.name),
-                )));
-        }
-        let file = parse_toml(
-            &read_source(&path, LARGEST_FILE).map_err(|problem| problem.at(&name.node.origin))?,
-        )?;
-        let mut scenario = match Cursor::new(&file, "scenario").get("base") {
-            None => Node { origin: file.origin.clone(), ..Node::empty_table() },
-            Some(base) => {
-                let not_built_in = || {
-                    base.problem("in a scenario file must be a built-in scenario").help(suggest(
-                        &base.node.plain(),
-                        self.system.scenarios.iter().map(|scenario| scenario.name),
-                    ))
-                };
-                own_part(&self.built_in_scenario(&base)?.ok_or_else(not_built_in)?)?
-            }
-        };
-        merge(&mut scenario, &own_part(&file)?).map(|()| scenario)
-    }
-
-    fn built_in_scenario(&self, name: &Cursor<'_>) -> Result<Option<Node>, Problem> {
-        let name = name.text()?;
-        Ok(self
-            .system
-            .scenarios
-            .iter()
-            .find(|scenario| scenario.name == name)
-            .map(catalog::BuiltIn::tree))
+        gather(layer.list_at("presets")?.iter().map(rules))
     }
 
     /// The rules that both sides start from.
@@ -156,16 +87,16 @@ impl Draft {
     /// The `scenario`, the `rules_for` each side, the `players` and the `strategies`, with nothing
     /// left to a default.
     pub fn resolve(&self, warnings: &mut Vec<Problem>) -> Result<Node, Problem> {
-        self.rules()?;
-        self.resolve_unchecked(warnings)
+        both(self.rules(), self.resolve_unchecked(warnings)).map(|(_, resolved)| resolved)
     }
 
     /// The same, though the rules that both sides start from may be against themselves.
     pub fn resolve_unchecked(&self, warnings: &mut Vec<Problem>) -> Result<Node, Problem> {
-        let mut scenario = self.scenario_base.clone();
-        self.scenario_edits.iter().try_for_each(|edit| merge(&mut scenario, edit))?;
+        warnings.extend(self.scenario.warnings.iter().cloned());
+        let mut scenario = self.scenario.merged()?;
         let sides = read_side_names(&Cursor::new(&scenario, "scenario"))
             .map_err(|problem| unknown_key_first(&scenario, problem))?;
+        call_the_roll(&mut scenario, &self.rules, self.system.form, warnings)?;
 
         let mut rules_for = Node::table(sides.iter().map(|side| (side, self.rules.clone())));
         for edit in &self.rules_for {
@@ -181,11 +112,7 @@ impl Draft {
             overlay(&mut players, &edit)?;
         }
         let playbook = Playbook { system: self.system, written: &self.strategies };
-        playbook.check_newcomers(
-            self.declared.as_deref().unwrap_or_default(),
-            &players,
-            warnings,
-        )?;
+        playbook.check_newcomers(&self.declared, &players, warnings)?;
         let strategies = playbook.read_all(warnings)?;
         let player = |side| {
             let written = Cursor::new(&players, "players").require(side)?;
@@ -195,7 +122,7 @@ impl Draft {
         Ok(Node::table([
             ("scenario", scenario),
             ("rules_for", rules_for),
-            ("players", Node::table(players.collect::<Result<Vec<_>, Problem>>()?)),
+            ("players", Node::table(gather(players)?)),
             ("strategies", strategies),
         ]))
     }
@@ -235,22 +162,4 @@ fn unknown_key_first(scenario: &Node, problem: Problem) -> Problem {
 fn check_sides<'a>(table: &Cursor<'a>, sides: &[String; 2]) -> Result<Vec<Cursor<'a>>, Problem> {
     table.only(&[&sides[0], &sides[1]])?;
     Ok(table.entries()?.into_iter().map(|(_, own)| own).collect())
-}
-
-/// A scenario table without the keys that only say where it comes from, and with its units read in
-/// if they are in a file.
-fn own_part(scenario: &Node) -> Result<Node, Problem> {
-    Cursor::new(scenario, "scenario").optional("title", Cursor::text)?;
-    let mut own = scenario.clone();
-    own.remove("base");
-    own.remove("title");
-    if let Some(units) = own.get_mut("units").filter(|units| matches!(units.value, Value::Text(_)))
-    {
-        let path = beside_its_file(&Cursor::new(units, "scenario.units"))?;
-        *units = parse_csv(
-            &read_source(&path, LARGEST_FILE).map_err(|problem| problem.at(&units.origin))?,
-            NAME_COLUMNS,
-        )?;
-    }
-    Ok(own)
 }

@@ -1,10 +1,10 @@
 //! `[players]` and `[strategies]`: each entry is a name, or a table of changes to its `base`.
 
-use super::file::{LARGEST_FILE, beside_its_file, read_source};
+use super::file::read_named;
 use super::player::{DEFAULT_SPENDING, DEFAULT_TACTICS, EXPERT, Player};
 use crate::catalog;
 use crate::engine::ANY_APPROACH;
-use crate::input::{Cursor, Entry, Node, Problem, Value, merge, nearest, parse_toml, suggest};
+use crate::input::{Cursor, Entry, Node, Problem, Value, merge, nearest, suggest};
 use crate::words::listed;
 
 /// Far more than any designer would stack up, so a longer chain is a loop.
@@ -271,8 +271,7 @@ impl Playbook<'_> {
         if !name.to_lowercase().ends_with(".toml") {
             return Err(unknown(self.system, name, self.written).at(&base.node.origin));
         }
-        let source = read_source(&beside_its_file(base)?, LARGEST_FILE);
-        let file = parse_toml(&source.map_err(|problem| problem.at(&base.node.origin))?)?;
+        let file = read_named(base)?;
         self.read_over_bases(&Cursor::new(&file, ""), depth)
     }
 }

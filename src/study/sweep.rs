@@ -1,6 +1,6 @@
 //! `[sweep]`: dials that are played in every combination.
 
-use super::dial::{Dial, Notch, Usage, in_order, read_dials};
+use super::dial::{Dial, Notch, Usage, combinations, in_order, read_dials};
 use crate::input::{Cursor, Node, Problem};
 
 pub const MOST_VARIANTS: usize = 100_000;
@@ -11,18 +11,15 @@ pub struct Sweep(pub Vec<Dial>);
 impl Sweep {
     /// `starts` is how many variants it will be applied to, the baseline among them.
     pub fn read(cursor: &Cursor<'_>, starts: usize) -> Result<Self, Problem> {
-        let dials = read_dials(
-            cursor,
-            Usage { done: "swept", most_values: MOST_VARIANTS, makes: "variants" },
-        )?;
-        let variants =
-            dials.iter().fold(starts, |product, dial| product.saturating_mul(dial.notches.len()));
-        if variants > MOST_VARIANTS {
-            return Err(cursor
-                .problem(format!("makes more than {MOST_VARIANTS} variants"))
+        if combinations(cursor).saturating_mul(starts) > MOST_VARIANTS {
+            let largest =
+                cursor.entries()?.into_iter().map(|(_, dial)| dial).max_by_key(combinations);
+            return Err(Problem::new(format!("`sweep` makes more than {MOST_VARIANTS} variants"))
+                .at(&largest.as_ref().unwrap_or(cursor).node.origin)
                 .help("sweep fewer paths, or take larger steps"));
         }
-        Ok(Self(dials))
+        let usage = Usage { done: "swept", most_values: MOST_VARIANTS, makes: "variants" };
+        read_dials(cursor, usage).map(Self)
     }
 
     /// The layers that set one cell's values.

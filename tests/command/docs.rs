@@ -87,6 +87,32 @@ fn every_whole_study_in_the_docs_passes_check() {
     }
 }
 
+/// A block of CSV or TOML is saved under the last file name in the words above it.
+#[test]
+fn your_own_battle_works_as_written() {
+    let (desk, page, mut printed) = (Desk::new(), page("docs/your-own-battle.md"), String::new());
+    let parts: Vec<_> = page.split("```").collect();
+    for [words, block] in parts.as_chunks().0 {
+        match block.split_once('\n').unwrap() {
+            ("sh", commands) => {
+                for command in commands.lines() {
+                    let ran = desk.attempt(
+                        &command.strip_prefix("sandtable ").unwrap().split(' ').collect::<Vec<_>>(),
+                    );
+                    assert_eq!((ran.code, ran.err.as_str()), (0, ""), "{command}");
+                    printed += &ran.out;
+                }
+            }
+            (language, text) => {
+                desk.write(words.rsplit('`').find(|word| word.ends_with(language)).unwrap(), text)
+            }
+        }
+    }
+    assert!(printed.contains("Maine 3 (Hale): infantry, figures 10, level 80"), "{printed}");
+    assert!(desk.path("map.html").exists() && desk.path("results/ford/run/report.html").exists());
+    assert_eq!(desk.table("results/odds/run/win_rates.csv").0.len(), 6);
+}
+
 #[test]
 fn every_link_between_pages_leads_somewhere() {
     let folders = ["", "docs", "docs/reference"].map(repository);

@@ -48,15 +48,14 @@ fn a_fault_in_a_units_file_is_shown_there() {
     };
     refused(UNITS_CSV.replace("24,10", "24,99"), &["army.csv:3:", "off the table"]);
     refused(UNITS_CSV.replace("figures", "figres"), &["army.csv:1:", "did you mean `figures`?"]);
-    refused(UNITS_CSV.replace("30.5", "30,5"), &["army.csv:2:", "one cell for each heading"]);
-    refused(UNITS_CSV.replace(',', ";"), &["army.csv:1:", "not separated by commas"]);
+    refused(UNITS_CSV.replace("30.5", "30,5"), &["army.csv:2:", "but the headings have 8"]);
 }
 
 #[test]
 fn a_file_that_is_missing_or_not_text_is_bad_input() {
     let desk = in_three_files(UNITS_CSV);
-    desk.write("club/maps/army.csv", b"side,name\nnorth,Orl\xe9ans");
-    desk.refused(&["run", "club/study.toml"], &["army.csv is not UTF-8", "ford.toml:4:"]);
+    desk.write("club/maps/army.csv", b"side,name\nnorth,\0\x01");
+    desk.refused(&["run", "club/study.toml"], &["army.csv is not a text file", "ford.toml:4:"]);
     fs::remove_file(desk.path("club/maps/army.csv")).unwrap();
     desk.refused(&["run", "club/study.toml"], &["could not read", "ford.toml:4:"]);
 }

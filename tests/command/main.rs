@@ -1,28 +1,35 @@
 //! The `sandtable` command, run as a designer runs it.
 
 mod acceptance;
+mod armies;
 mod bad_input;
 mod balance;
 mod browser;
 mod compare;
 mod docs;
+mod editors;
 mod examples;
 mod files;
 mod generator;
 mod grids;
 mod layers;
+mod limits;
 mod listings;
+mod mangled;
 mod measures;
 mod replays;
 mod report;
 mod results;
 mod sensitivity;
+mod sheets;
+mod spreadsheets;
 mod stopping;
 mod strategies;
 mod systems;
 mod train;
 mod tune;
 mod tuned_file;
+mod typing;
 
 use std::collections::BTreeMap;
 use std::fs;

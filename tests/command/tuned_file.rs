@@ -90,6 +90,28 @@ fn the_files_that_it_names_are_still_found() {
 }
 
 #[test]
+fn so_are_its_base_and_its_sheets_and_one_of_a_counted_row_can_be_tuned() {
+    let changes = [
+        "scenario.units.'Militia 2'.figures = 1",
+        "scenario.units.Militia.count = 4, scenario.terrain.'Pine Wood'.x = 30",
+        "scenario.brigades.Horse.arrives = 1",
+    ];
+    for change in changes {
+        let desk = sheets::samples();
+        desk.write(
+            "club.xlsx",
+            sheets::xlsx(&[("Army", &sheets::rows_of(&desk.read("army.csv")))], |_| {}),
+        );
+        let study = desk.read("ford.toml").replace("army.csv", "club.xlsx#Army");
+        desk.write(
+            "study.toml",
+            study.split("[[variants]]").next().unwrap().to_owned() + &tune_table(change),
+        );
+        assert!(tuned(&desk, "study.toml", &[]).contains("../../house-rules.toml"));
+    }
+}
+
+#[test]
 fn a_results_folder_cannot_be_tuned_again_but_its_tuned_file_needs_no_change() {
     let desk = Desk::with_study(&format!(
         "{HEAD}{}",

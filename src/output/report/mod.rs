@@ -115,6 +115,11 @@ pub fn hand_out_page(
     page::page(title, about, &sections)
 }
 
+/// The map alone.
+pub fn set_up_page(title: &str, about: &str, (cues, sides): (&[Cue], &[String; 2])) -> String {
+    page::page(title, about, &[Section::new("The table", map::set_up(cues, sides))])
+}
+
 fn findings(findings: &[Finding]) -> Markup {
     let (warnings, plain): (Vec<_>, Vec<_>) =
         findings.iter().partition(|finding| finding.is_warning);

@@ -4,8 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::input::{
-    Cursor, KeyPath, Node, Problem, Rewrite, Source, Value, look_up, parse_assignment,
+    Cursor, KeyPath, Node, Problem, Rewrite, Source, Value, look_up, merge, parse_assignment,
 };
+use crate::study::file::split_sheet;
 use crate::study::resolve::Draft;
 use crate::study::{Arena, Study};
 
@@ -35,9 +36,12 @@ impl Manuscript {
 
     /// The baseline with more layers. Its system has yet to check it.
     pub(super) fn resolve(&self, layers: &[&Node]) -> Result<Arena, Problem> {
+        Arena::new(self.draft.system, self.with(layers)?.resolve_unchecked(&mut Vec::new())?)
+    }
+
+    fn with(&self, layers: &[&Node]) -> Result<Draft, Problem> {
         let mut draft = self.draft.clone();
-        layers.iter().try_for_each(|layer| draft.apply(layer))?;
-        Arena::new(draft.system, draft.resolve_unchecked(&mut Vec::new())?)
+        layers.iter().try_for_each(|layer| draft.apply(layer)).map(|()| draft)
     }
 
     /// With the edits, the flags and `layers` written in, for a file in `folder`.
@@ -49,20 +53,28 @@ impl Manuscript {
         folder: &Path,
     ) -> String {
         let mut text = Rewrite::new(&self.source);
-        let resolved = self.resolve(layers).expect("the setting was played").resolved;
         let mut edits = self.edits.clone();
         edits.extend(layers.iter().flat_map(|layer| self.with_presets_spelt_out(layer)));
-        for edit in &edits {
-            // One unit of a file of units cannot be changed from outside it.
-            let units = KeyPath::of(["scenario", "units"]);
-            if let (Some(Value::Text(_)), Some(Value::Table(_)), Some(all)) = (
-                look_up(&text.tree(), &units).map(|units| &units.value),
-                look_up(edit, &units).map(|units| &units.value),
-                look_up(&resolved, &units),
-            ) {
-                text.merge(&units.patch(all.clone(), &None));
+        let scenario = self
+            .with(layers)
+            .and_then(|draft| draft.scenario.merged())
+            .expect("the setting was played");
+        let mut spelt_out = Vec::new();
+        for mut edit in edits {
+            for key in self.draft.system.form.lists.iter().map(|list| list.key) {
+                let path = KeyPath::of(["scenario", key]);
+                if !spelt_out.contains(&key) && is_out_of_reach(&text.tree(), &edit, &path) {
+                    text.merge(
+                        &path.patch(scenario.get(key).cloned().unwrap_or(Node::list([])), &None),
+                    );
+                    spelt_out.push(key);
+                }
             }
-            text.merge(edit);
+            // Those lists already have every edit in them.
+            if let Some(own) = edit.get_mut("scenario") {
+                spelt_out.iter().for_each(|key| drop(own.remove(key)));
+            }
+            text.merge(&edit);
         }
         for (key, value) in [("battles", study.battles), ("seed", study.seed)] {
             if let Ok(value) = i64::try_from(value) {
@@ -89,9 +101,10 @@ impl Manuscript {
 
     /// If the text under `key` names a file, the way to that file from `folder`.
     fn seen_from(&self, folder: &Path, key: &str, name: &str) -> Option<String> {
+        let (name, sheet) = split_sheet(&self.source.folder, name);
         let could_be_a_file = match key {
             "name" | "title" | "about" => false,
-            "scenario" | "base" | "units" => {
+            "scenario" | "base" | "units" | "file" => {
                 self.draft.system.scenarios.iter().all(|built_in| built_in.name != name)
             }
             _ => Path::new(name).extension().is_some(),
@@ -105,6 +118,17 @@ impl Manuscript {
         let beside = Path::new(".").join(file.parent()?).canonicalize().ok()?;
         let way =
             pathdiff::diff_paths(beside.join(file.file_name()?), folder.canonicalize().ok()?)?;
-        way.to_str().map(str::to_owned)
+        Some([way.to_str()?].into_iter().chain(sheet).collect::<Vec<_>>().join("#"))
+    }
+}
+
+/// Whether an `edit` picks a row that the `study` does not itself show, of the list at `path`: one
+/// in a spreadsheet, or one of several that a `count` makes.
+fn is_out_of_reach(study: &Node, edit: &Node, path: &KeyPath) -> bool {
+    match (look_up(study, path), look_up(edit, path)) {
+        (Some(own), Some(change @ Node { value: Value::Table(_), .. })) => {
+            matches!(own.value, Value::Text(_)) || merge(&mut own.clone(), change).is_err()
+        }
+        _ => false,
     }
 }

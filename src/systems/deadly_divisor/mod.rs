@@ -24,6 +24,7 @@ mod state;
 mod tests;
 mod view;
 
+use crate::engine::columns::Form;
 use crate::engine::{Knob, Mechanic, Setup, System, TacticsName};
 use crate::input::{Choice, Problem};
 
@@ -38,6 +39,8 @@ impl System for DeadlyDivisor {
     const APPROACHES: &[(&str, &str)] = &[];
     const KNOBS: &[&[Knob]] = &[players::knobs::Doctrine::KNOBS];
     const MECHANICS: &[Mechanic] = odds::MECHANICS;
+    const FORM: &Form = &muster::FORM;
+    const EXTENSIBLE: &[&str] = &[];
 
     type Rules = rules::Rules;
     type Game = game::Variant;

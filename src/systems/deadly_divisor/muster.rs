@@ -3,13 +3,37 @@
 use super::blow::Blow;
 use super::rules::{MOST_MEN, Nation, Rules};
 use crate::engine::Side;
-use crate::grid::{Area, Board, Needs, Rows, Square, Token, UnitId};
-use crate::input::{Cursor, Problem, Setting, check_spellings, choices};
+use crate::engine::columns::{
+    ARRIVES, ARTILLERY, BESIDE, BRIGADE, BRIGADE_COUNT, BRIGADE_NAME, COUNT, Form, INFANTRY, NAME,
+    SIDE, X, Y, arm,
+};
+use crate::grid::{Area, Board, Footing, Needs, Rows, Square, Token, UnitId};
+use crate::input::Holds::{NameFrom, Number, Word};
+use crate::input::{Column, Cursor, List, Problem, Setting, check_spellings, choices, gather};
 
 pub const NEEDS: Needs = Needs {
     legend: &[('w', "woods", "Woods"), ('h', "hill", "Hills"), ('t', "town", "Towns")],
     side_keys: &["nation", "takes"],
-    unit_keys: &["brigade", "arm", "men", "arrives", "hold"],
+    form: &FORM,
+    units: &UNITS,
+};
+
+pub const FORM: Form = Form { keys: Board::KEYS, lists: &[&BRIGADES, &UNITS] };
+
+const ARM: Column = arm(Word(&[INFANTRY, ARTILLERY]));
+const MEN: Column =
+    Column::new("men", Number, "figures, figs, strength", "How many it has, one to a square.");
+const HOLD: Column =
+    Column::new("hold", NameFrom(&["scenario.places"]), "holds", "A place to go to and stay at.");
+const UNITS: List = List {
+    key: "units",
+    columns: &[SIDE, BRIGADE, NAME, COUNT, ARM, MEN, X, Y, BESIDE, ARRIVES, HOLD],
+    marks: &["name", "side"],
+};
+const BRIGADES: List = List {
+    key: "brigades",
+    columns: &[SIDE, BRIGADE_NAME, BRIGADE_COUNT, ARM, MEN, ARRIVES, HOLD],
+    marks: &["name", "side"],
 };
 
 choices! {
@@ -70,11 +94,10 @@ pub fn read_units(
             "brigade",
         )?;
     }
-    let read = |(token, row): (&Token, _)| {
-        read_unit(board, token.side, row, &rules[token.side], nations[token.side])
-    };
-    let mut units =
-        board.tokens.iter().zip(&rows.units).map(read).collect::<Result<Vec<_>, _>>()?;
+    let read =
+        |(token, row): (&Token, _)| read_unit(board, row, &rules[token.side], nations[token.side]);
+    let mut units = gather(board.tokens.iter().zip(&rows.units).map(read))?;
+    place(board, rows, &mut units)?;
     for (id, token) in board.tokens.iter().enumerate() {
         let unit = &units[id];
         if let Some(other) = units[..id].iter().position(|other| {
@@ -100,9 +123,32 @@ pub fn read_units(
     Ok(units)
 }
 
+/// Each is in line along its own edge.
+fn place(board: &Board, rows: &Rows<'_>, units: &mut [Unit]) -> Result<(), Problem> {
+    let footing = |unit: &Unit| Footing {
+        group: units.iter().position(|first| first.brigade == unit.brigade).unwrap_or(0),
+        width: if unit.arm == Arm::Artillery { 1 } else { unit.men },
+        keeps_back: unit.arrives > 1,
+    };
+    let footings: Vec<_> = units.iter().map(footing).collect();
+    let covers = |unit: UnitId, middle| {
+        line(middle, Square::step(board.edges[board.side_of(unit)]).across(), footings[unit].width)
+    };
+    for (id, middle) in board.deploy(rows, &footings, covers, |_| true)?.into_iter().enumerate() {
+        let start = covers(id, middle);
+        if !board.map.holds(start) {
+            return Err(rows.units[id]
+                .problem(format!("would stand on {start}, which is partly off the map"))
+                .help("move it in; `x` and `y` are its middle man, and it is in line along its own edge"));
+        }
+        units[id].start = start;
+    }
+    Ok(())
+}
+
+/// It has yet to be placed.
 fn read_unit(
     board: &Board,
-    side: Side,
     row: &Cursor<'_>,
     rules: &Rules,
     nation: Nation,
@@ -119,18 +165,6 @@ fn read_unit(
     } else {
         (men, troops.fire_divisor)
     };
-    let start = line(
-        board.map.read_square(row)?,
-        Square::step(board.edges[side]).across(),
-        if is_gun { 1 } else { men },
-    );
-    if !board.map.holds(start) {
-        return Err(row
-            .problem(format!("would stand on {start}, which is partly off the map"))
-            .help(
-                "move it in; `x` and `y` are its middle man, and it is in line along its own edge",
-            ));
-    }
     Ok(Unit {
         arm,
         brigade: row.get_unless_none("brigade").as_ref().map(Cursor::name).transpose()?,
@@ -141,7 +175,7 @@ fn read_unit(
         charges: !is_gun || rules.artillery.charges,
         volleys: [false, true].map(|cover| rules.blow(firers, divisor, cover)),
         blows: [false, true].map(|cover| rules.blow(men, troops.melee_divisor, cover)),
-        start,
+        start: Area::AWAY,
         arrives: row.optional("arrives", |turn| turn.whole(1..=Board::MOST_TURNS))?.unwrap_or(1),
         holds: row.get_unless_none("hold").map(|place| board.map.read_place(&place)).transpose()?,
     })

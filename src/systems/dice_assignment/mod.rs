@@ -24,9 +24,10 @@ mod state;
 mod tests;
 mod view;
 
+use crate::engine::columns::Form;
 use crate::engine::{Knob, Mechanic, Setup, System, TacticsName};
 use crate::input::{Choice, Problem};
-use crate::open_table::Approach;
+use crate::open_table::{self, Approach};
 
 pub struct DiceAssignment;
 
@@ -38,6 +39,8 @@ impl System for DiceAssignment {
     const APPROACHES: &[(&str, &str)] = Approach::MEANINGS;
     const KNOBS: &[&[Knob]] = players::knobs::ALL;
     const MECHANICS: &[Mechanic] = odds::MECHANICS;
+    const FORM: &Form = &open_table::FORM;
+    const EXTENSIBLE: &[&str] = &["terrain"];
 
     type Rules = rules::Rules;
     type Game = game::Variant;

@@ -143,6 +143,7 @@ impl Group for Chart {
                 default: Node::whole(boxes),
                 meaning: format!("The boxes that a {firer}'s guns cross off a {target}."),
                 allowed: i32::allowed(0..=MOST_BOXES),
+                schema: i32::schema(0..=MOST_BOXES),
                 basis: if STATED_GUNS.contains(&[firer, target]) {
                     Basis::Stated
                 } else {

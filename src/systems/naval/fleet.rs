@@ -3,14 +3,44 @@
 use super::classes::Class;
 use super::rules::Rules;
 use crate::engine::Side;
-use crate::grid::{Area, Board, Needs, Rows, Square, Token, UnitId};
+use crate::engine::columns::{BESIDE, COUNT, Form, NAME, SIDE, X, Y};
+use crate::grid::{Area, Board, Footing, Needs, Rows, Square, Token, UnitId};
 use crate::ground::Edge;
-use crate::input::{Cursor, KeyPath, Problem, Setting};
+use crate::input::Holds::{NameFrom, Word};
+use crate::input::{Column, Cursor, KeyPath, List, Problem, Setting, gather};
 
 pub const NEEDS: Needs = Needs {
     legend: &[('#', "land", "Land")],
     side_keys: &["protects", "escapes_by", "airbase"],
-    unit_keys: &["class", "heading"],
+    form: &FORM,
+    units: &SHIPS,
+};
+
+pub const FORM: Form = Form { keys: Board::KEYS, lists: &[&SHIPS] };
+
+const SHIPS: List = List {
+    key: "units",
+    columns: &[
+        SIDE,
+        NAME,
+        COUNT,
+        Column::new(
+            "class",
+            NameFrom(&["rules.classes"]),
+            "type, ship type, ship class, kind",
+            "One of rules.classes.",
+        ),
+        X,
+        Y,
+        BESIDE,
+        Column::new(
+            "heading",
+            Word(&[("north", "n"), ("south", "s"), ("east", "e"), ("west", "w")]),
+            "facing, course",
+            "The way that it starts.",
+        ),
+    ],
+    marks: &["name", "class"],
 };
 
 #[derive(Clone, Debug)]
@@ -66,12 +96,21 @@ pub fn read_ships(
     rules: &[Rules; 2],
     fleets: &mut [Fleet; 2],
 ) -> Result<Vec<Ship>, Problem> {
+    let classes = board.tokens.iter().zip(&rows.units);
+    let classes =
+        gather(classes.map(|(token, row)| rules[token.side].classes.find(&row.require("class")?)))?;
+    let footing = |(token, (class, _)): (&Token, &&(String, Class))| Footing {
+        group: 0,
+        width: 1,
+        keeps_back: fleets[token.side].protects.as_ref() == Some(class),
+    };
+    let footings: Vec<_> = board.tokens.iter().zip(&classes).map(footing).collect();
+    let starts =
+        board.deploy(rows, &footings, |_, area| area.into(), |area| board.map.is_open(area))?;
+
     let mut ships = Vec::<Ship>::new();
     for (&Token { id, side, .. }, row) in board.tokens.iter().zip(&rows.units) {
-        let ((class_name, class), start) = (
-            rules[side].classes.find(&row.require("class")?)?.clone(),
-            board.map.read_square(row)?,
-        );
+        let ((class_name, class), start) = (classes[id].clone(), starts[id]);
         if let Some(other) = ships.iter().position(|other| other.start == start) {
             return Err(row
                 .problem(format!(

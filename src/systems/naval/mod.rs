@@ -23,6 +23,7 @@ mod state;
 mod tests;
 mod view;
 
+use crate::engine::columns::Form;
 use crate::engine::{Knob, Mechanic, Setup, System, TacticsName};
 use crate::input::{Choice, Problem};
 
@@ -36,6 +37,8 @@ impl System for Naval {
     const APPROACHES: &[(&str, &str)] = &[];
     const KNOBS: &[&[Knob]] = &[players::knobs::Doctrine::KNOBS];
     const MECHANICS: &[Mechanic] = odds::MECHANICS;
+    const FORM: &Form = &fleet::FORM;
+    const EXTENSIBLE: &[&str] = &["classes", "damage"];
 
     type Rules = rules::Rules;
     type Game = game::Variant;

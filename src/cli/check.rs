@@ -1,0 +1,29 @@
+//! `check`: reads a study, and tells it back without playing.
+
+use super::arguments::CheckArguments;
+use super::{open, tell};
+use crate::error::Error;
+use crate::output::replace_page;
+use crate::output::summary::Summary;
+use crate::study::Space;
+
+/// Returns what to tell the user.
+pub fn check(arguments: &CheckArguments) -> Result<String, Error> {
+    let study = open(&arguments.study).map_err(Error::input)?;
+    let space =
+        study.brief.is_in_use().then(|| Space::new(&study)).transpose().map_err(Error::input)?;
+    let idle = study.idle_settings();
+    space
+        .iter()
+        .flat_map(|space| &space.warnings)
+        .chain(&idle)
+        .for_each(|warning| tell(&warning.as_warning()));
+
+    let summary = Summary::new(&study, space.as_ref());
+    let mut told = summary.text();
+    if let Some(path) = &arguments.map {
+        replace_page(path, &summary.page())?;
+        told += &format!("\nThe map is {}.\n", path.display());
+    }
+    Ok(if arguments.study.quiet { String::new() } else { told })
+}

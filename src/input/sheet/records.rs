@@ -1,0 +1,206 @@
+//! Turns the rows under the headings into tables, and tells them from titles and totals.
+
+use super::grid::{Cell, Grid, Picture, Row};
+use super::headings::{Header, Use, squeezed};
+use super::{Column, Holds, List, MOST_ROWS, cells};
+use crate::input::{Entry, Faults, Node, Problem, Value, gather};
+use crate::words::counted;
+
+const DITTOS: &[&str] = &["\"", "''", "”", "〃", "ditto"];
+const TOTALS: &[&str] = &["total", "totals", "subtotal", "sum"];
+
+struct Reading<'a> {
+    grid: &'a Grid,
+    picture: &'a Picture,
+    header: Header,
+}
+
+pub fn read(grid: &Grid, list: &List, warnings: &mut Vec<Problem>) -> Result<Node, Problem> {
+    let picture = &grid.picture();
+    let mut reading =
+        Reading { grid, picture, header: Header::find(grid, picture, list, warnings)? };
+    let (top, mut faults, mut records) = (reading.header.row, Faults::default(), Vec::new());
+    let origin = picture.origin(top, grid.rows[top].cells.len());
+    if grid.rows.len() - top > MOST_ROWS {
+        return Err(Problem::new(format!(
+            "{} has more than {}",
+            grid.name,
+            counted(MOST_ROWS, "row")
+        ))
+        .at(&origin)
+        .help("a scenario can have 200 units a side and 200 pieces of terrain: remove some"));
+    }
+    faults.keep(reading.check_titles());
+    for (position, row) in grid.rows.iter().enumerate().skip(top + 1) {
+        if reading.header.is_followed_by(grid, list, row) {
+            reading.header = faults.need(Header::read(grid, picture, list, position, warnings))?;
+        } else if faults.keep(reading.check_shape(position, warnings)).is_some()
+            && reading.is_a_record(position, warnings)
+        {
+            records.extend(faults.keep(reading.record(position, records.last())));
+        }
+    }
+    faults.finish(Some(Node { value: Value::List(records), origin }))
+}
+
+impl Reading<'_> {
+    /// The cells that are read, each with its position in the row and that of its heading.
+    fn cells<'r>(
+        &self,
+        row: &'r Row,
+    ) -> impl Iterator<Item = (&'static Column, &'r Cell, [usize; 2])> {
+        row.cells.iter().enumerate().filter_map(|(position, (column, cell))| {
+            let heading = self.header.uses.iter().position(|(own, _)| own == column)?;
+            let Use::Read(column) = self.header.uses[heading].1 else { return None };
+            Some((column, cell, [position, heading]))
+        })
+    }
+
+    fn problem(&self, row: usize, message: impl Into<String>) -> Problem {
+        Problem::new(message).at(&self.picture.origin(row, self.grid.rows[row].cells.len()))
+    }
+
+    /// Sorting a sheet can carry its headings down among its rows.
+    fn check_titles(&self) -> Result<(), Problem> {
+        let (above, below) = self.grid.rows.split_at(self.header.row);
+        let is_like_an_entry = |&row: &usize| {
+            let shares = |(column, cell): &(usize, Cell)| {
+                below
+                    .iter()
+                    .any(|other| other.get(*column).is_some_and(|own| own.text == cell.text))
+            };
+            let filled = self.cells(&above[row]).count();
+            let fewest = below[1..]
+                .iter()
+                .map(|other| self.cells(other).count())
+                .filter(|&count| count > 1)
+                .min();
+            fewest.is_none_or(|fewest| filled >= fewest)
+                && filled > 1
+                && (filled > 2 || above[row].cells.iter().any(shares))
+                && self.record(row, None).is_ok()
+        };
+        match (0..above.len()).find(is_like_an_entry) {
+            Some(row) => Err(self
+                .problem(row, "this row looks like one of the list, but is above the headings")
+                .help("move it below them; or if it is a title, put it all in one cell")),
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses a row whose cells have slipped out of their columns, or that has swallowed others.
+    fn check_shape(&self, position: usize, warnings: &mut Vec<Problem>) -> Result<(), Problem> {
+        let (row, top) = (&self.grid.rows[position], &self.grid.rows[self.header.row]);
+        let is_a_row = |line: &str| {
+            self.grid
+                .separator
+                .is_some_and(|own| line.matches(own).count() + 1 >= self.header.uses.len())
+        };
+        if let Some(cell) =
+            row.cells.iter().position(|(_, cell)| cell.text.lines().skip(1).any(is_a_row))
+        {
+            return Err(Problem::new(
+                "a double quote opens this cell, and the rows below have run into it",
+            )
+            .at(&self.picture.origin(position, cell))
+            .help("close the quote on the same line, or remove it"));
+        }
+        if self.grid.separator == Some(',')
+            && row.fields > top.fields
+            && self.may_have_a_decimal_comma(row)
+        {
+            return Err(self
+                .problem(position, format!("this row has {} cells, but the headings have {}", row.fields, top.fields))
+                .help("write decimals with a point, and put a cell that holds a comma in double quotes"));
+        }
+        let is_unheaded = |(column, _): &(usize, Cell)| top.get(*column).is_none();
+        if let Some(cell) =
+            row.cells.iter().position(is_unheaded).filter(|_| self.cells(row).next().is_some())
+        {
+            warnings.push(
+                Problem::new(format!(
+                    "a column of {} has no heading, so is not used",
+                    self.grid.name
+                ))
+                .at(&self.picture.origin(position, cell))
+                .help("give it one; `notes` will do"),
+            );
+        }
+        Ok(())
+    }
+
+    /// Of a row that is too long. A comma at the end of every row is harmless.
+    fn may_have_a_decimal_comma(&self, row: &Row) -> bool {
+        let is_digits =
+            |column| row.get(column).is_some_and(|cell| cell.text.parse::<u32>().is_ok());
+        let uses = || self.header.uses.iter().copied();
+        let is_split = |(column, own)| {
+            matches!(own, Use::Read(Column { holds: Holds::Number, .. }))
+                && is_digits(column)
+                && is_digits(column + 1)
+        };
+        let is_harmless = row.get(row.fields - 1).is_none()
+            && self.grid.rows[self.header.row + 1..].iter().all(|other| other.fields == row.fields)
+            && !uses().any(|(column, own)| matches!(own, Use::Ignored) && is_digits(column));
+        uses().any(is_split) && !is_harmless
+    }
+
+    /// Notes, totals and lone remarks are not.
+    fn is_a_record(&self, position: usize, warnings: &mut Vec<Problem>) -> bool {
+        let row = &self.grid.rows[position];
+        let is_a_total = |cell: &Cell| {
+            let first = cell.text.split_whitespace().next();
+            TOTALS.contains(&squeezed(first.unwrap_or_default()).as_str())
+        };
+        let read: Vec<_> = self.cells(row).collect();
+        let taken_as = match read[..] {
+            [] => return false,
+            _ if row
+                .cells
+                .first()
+                .is_some_and(|(_, cell)| is_a_total(cell) && cell.text.len() <= 10) =>
+            {
+                return false;
+            }
+            _ if read.iter().any(|(_, cell, _)| is_a_total(cell)) => "a total",
+            // A name alone may be an entry that is unfinished, so it is left to be refused.
+            [(column, ..)] if column.key != "name" => "a remark",
+            _ => return true,
+        };
+        let problem = self.problem(
+            position,
+            format!(
+                "row {} of {} is taken as {taken_as}, and is not used",
+                row.number, self.grid.name
+            ),
+        );
+        warnings
+            .push(problem.help("if it is one of the list, give it a name, and not one like Total"));
+        false
+    }
+
+    /// `above` is the record before it.
+    fn record(&self, position: usize, above: Option<&Node>) -> Result<Node, Problem> {
+        let row = &self.grid.rows[position];
+        let entries = self.cells(row).map(|(column, cell, [own, heading])| {
+            let origin = self.picture.origin(position, own);
+            let value = match above.filter(|_| DITTOS.contains(&cell.text.to_lowercase().as_str()))
+            {
+                Some(above) => above.get(column.key).map(|same| same.value.clone()),
+                None => cells::value(column, cell).map_err(|problem| problem.at(&origin))?,
+            };
+            Ok(value.map(|value| Entry {
+                key: column.key.to_owned(),
+                key_origin: self.picture.origin(self.header.row, heading),
+                node: Node { value, origin },
+            }))
+        });
+        let mut entries: Vec<_> = gather(entries)?.into_iter().flatten().collect();
+        // The manifest is then the same, whatever the order of the columns.
+        entries.sort_by(|a, b| a.key.cmp(&b.key));
+        Ok(Node {
+            value: Value::Table(entries),
+            origin: self.picture.origin(position, row.cells.len()),
+        })
+    }
+}

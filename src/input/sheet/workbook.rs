@@ -1,0 +1,195 @@
+//! Workbooks: .xlsx and .ods. Each is a zip file, which is measured before anything else is done.
+
+use std::fmt::Display;
+use std::io::{self, Cursor, Read};
+
+use calamine::{Data, DataRef, Ods, Reader, SheetType, SheetVisible, Xlsx};
+use zip::ZipArchive;
+
+use super::grid::{Cell, Grid, Kind};
+use super::open_document::{self, Marks};
+use super::{LARGEST_FILE, List, Spreadsheet, headings};
+use crate::input::{Problem, loosely, suggest};
+use crate::words::listed;
+
+const MOST_SHEETS: usize = 100;
+
+type Bytes<'a> = Cursor<&'a [u8]>;
+
+enum Book<'a> {
+    Excel(Box<Xlsx<Bytes<'a>>>),
+    /// With the marks of each sheet.
+    OpenDocument(Box<Ods<Bytes<'a>>>, Vec<Marks>),
+}
+
+pub fn damaged<E: Display>(name: &str) -> impl Fn(E) -> Problem + '_ {
+    move |cause| {
+        Problem::new(format!("{name} is damaged, or is not an .xlsx or .ods workbook"))
+            .note(cause.to_string())
+            .help("open it in your spreadsheet, and save it again as .xlsx, .ods or .csv")
+    }
+}
+
+/// The sheet that the study names; or the one named after the list; or the only one that has the
+/// list's headings.
+pub fn read(file: &Spreadsheet<'_>, list: &List) -> Result<Grid, Problem> {
+    let mut book = Book::open(file)?;
+    let sheets = match &book {
+        Book::Excel(book) => book.sheets_metadata().to_vec(),
+        Book::OpenDocument(book, _) => book.sheets_metadata().to_vec(),
+    };
+    if sheets.len() > MOST_SHEETS {
+        return Err(Problem::new(format!("{} has more than {MOST_SHEETS} sheets", file.name))
+            .help("copy the list alone into a new file"));
+    }
+    let mut grid = |position: usize| book.grid(file.name, position, &sheets[position].name);
+    let wanted = loosely(file.sheet.unwrap_or(list.key));
+    let exact = sheets.iter().position(|sheet| Some(sheet.name.as_str()) == file.sheet);
+    if let Some(position) = exact.or(sheets.iter().position(|sheet| loosely(&sheet.name) == wanted))
+    {
+        return grid(position);
+    }
+    if let Some(wanted) = file.sheet {
+        return Err(Problem::new(format!("{} has no sheet called `{wanted}`", file.name))
+            .help(suggest(wanted, sheets.iter().map(|sheet| &sheet.name))));
+    }
+
+    let shown: Vec<_> = (0..sheets.len())
+        .filter(|&own| {
+            (sheets[own].typ, sheets[own].visible) == (SheetType::WorkSheet, SheetVisible::Visible)
+        })
+        .collect();
+    let mut fitting = Vec::new();
+    for &position in &shown {
+        if shown.len() == 1 || headings::suit(&grid(position)?, list) {
+            fitting.push(position);
+        }
+    }
+    let (how_many, choices) = match fitting[..] {
+        [only] => return grid(only),
+        [] => ("no sheet", shown),
+        _ => ("more than one sheet", fitting),
+    };
+    let choices: Vec<_> = choices.iter().map(|&own| format!("`#{}`", sheets[own].name)).collect();
+    Err(Problem::new(format!(
+        "{} has {how_many} with the headings of a list of {}",
+        file.name, list.key
+    ))
+    .help(format!("say which sheet, by adding one of {} to the file's name", listed(&choices))))
+}
+
+impl<'a> Book<'a> {
+    fn open(&Spreadsheet { name, bytes, .. }: &Spreadsheet<'a>) -> Result<Self, Problem> {
+        let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged(name))?;
+        // The sizes that a zip file states may be wrong, so its parts are unpacked to count them.
+        let mut room = LARGEST_FILE;
+        for position in 0..archive.len() {
+            let part = archive.by_index(position).map_err(damaged(name))?;
+            let size =
+                io::copy(&mut part.take(room + 1), &mut io::sink()).map_err(damaged(name))?;
+            room = room.checked_sub(size).ok_or_else(|| {
+                Problem::new(format!(
+                    "{name} is larger than {} MB when it is unpacked",
+                    LARGEST_FILE >> 20
+                ))
+                .help("copy the list alone into a new file")
+            })?;
+        }
+        let Ok(content) = archive.by_name("content.xml") else {
+            return Ok(Self::Excel(Box::new(
+                Xlsx::new(Cursor::new(bytes)).map_err(damaged(name))?,
+            )));
+        };
+        let marks =
+            open_document::survey(name, &io::read_to_string(content).map_err(damaged(name))?)?;
+        Ok(Self::OpenDocument(
+            Box::new(Ods::new(Cursor::new(bytes)).map_err(damaged(name))?),
+            marks,
+        ))
+    }
+
+    fn grid(&mut self, name: &str, position: usize, sheet: &str) -> Result<Grid, Problem> {
+        let mut grid = Grid::new(format!("{name}#{sheet}"), None);
+        match self {
+            Self::Excel(book) => fill_from_excel(&mut grid, book, name, sheet)?,
+            Self::OpenDocument(book, marks) => {
+                let marks =
+                    marks.get(position).ok_or("a sheet is missing").map_err(damaged(name))?;
+                let cells = book.worksheet_range(sheet).map_err(damaged(name))?;
+                let (top, left) = cells.start().unwrap_or_default();
+                for (row, column, value) in cells.used_cells() {
+                    let (row, column) = (top as usize + row, left as usize + column);
+                    grid.put(row, column, cell(value, marks.percentages.contains(&(row, column))))?;
+                }
+                marks
+                    .unworked
+                    .iter()
+                    .try_for_each(|&(row, column)| grid.put(row, column, unworked()))?;
+                marks
+                    .merged
+                    .iter()
+                    .try_for_each(|&(column, first, last)| grid.fill_down(column, first, last))?;
+            }
+        }
+        Ok(grid)
+    }
+}
+
+/// A cell at a time: the sheet as a whole would take memory for every empty one.
+fn fill_from_excel(
+    grid: &mut Grid,
+    book: &mut Xlsx<Bytes<'_>>,
+    name: &str,
+    sheet: &str,
+) -> Result<(), Problem> {
+    let mut cells = book.worksheet_cells_reader(sheet).map_err(damaged(name))?;
+    while let Some((value, style)) = cells.next_cell_with_style_id().map_err(damaged(name))? {
+        let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
+        let is_percentage = format.is_some_and(|format| shows_hundredths(&format.format_code));
+        let (row, column) = value.get_position();
+        grid.put(
+            row as usize,
+            column as usize,
+            cell(&value.get_value().clone().into(), is_percentage),
+        )?;
+    }
+    drop(cells);
+    let mut cells = book.worksheet_cells_reader(sheet).map_err(damaged(name))?;
+    while let Some(own) = cells.next_cell_with_formula_metadata().map_err(damaged(name))? {
+        if own.formula.is_some() && own.value == DataRef::Empty {
+            grid.put(own.pos.0 as usize, own.pos.1 as usize, unworked())?;
+        }
+    }
+    drop(cells);
+    let merged = book.merge_cells_by_sheet_name(sheet).map_err(damaged(name))?;
+    merged.iter().try_for_each(|area| {
+        grid.fill_down(area.start.1 as usize, area.start.0 as usize, area.end.0 as usize)
+    })
+}
+
+/// A percent sign in quotes or after a backslash is only shown.
+fn shows_hundredths(format: &str) -> bool {
+    format.replace("\\%", "").split('"').step_by(2).any(|bare| bare.contains('%'))
+}
+
+fn unworked() -> Cell {
+    Cell { text: "=".to_owned(), kind: Kind::Unworked }
+}
+
+fn cell(value: &Data, is_percentage: bool) -> Cell {
+    // A formula's result has dust in its last places.
+    let rounded = |number: f64| (number * 1e9).round() / 1e9;
+    let date = |text| Cell { text, kind: Kind::Date };
+    match value {
+        Data::Float(number) if is_percentage => {
+            Cell::plain(&format!("{}%", rounded(100.0 * number)))
+        }
+        Data::Float(number) => Cell::plain(&rounded(*number).to_string()),
+        Data::DateTime(moment) if (0.0..3e6).contains(&moment.as_f64()) => {
+            let (year, month, day, ..) = moment.to_ymd_hms_milli();
+            date(format!("{year}-{month:02}-{day:02}"))
+        }
+        Data::DateTime(_) | Data::DateTimeIso(_) | Data::DurationIso(_) => date(value.to_string()),
+        _ => Cell::plain(&value.to_string()),
+    }
+}

@@ -1,0 +1,199 @@
+//! The study file as JSON Schema, with which an editor completes keys and marks mistakes as they
+//! are typed. It never refuses what sandtable accepts; `check` refuses more.
+
+use serde_json::{Map, Value as Json, json};
+
+use crate::catalog::{Entry, STUDIES, SYSTEMS};
+use crate::engine::Knob;
+use crate::input::{Column, Holds, List};
+use crate::study::MOST_BATTLES;
+
+type Keys = Map<String, Json>;
+
+pub fn study_schema() -> String {
+    let for_system = |system: &Entry| {
+        json!({
+            "if": { "properties": { "system": { "const": system.name } }, "required": ["system"] },
+            "then": { "properties": systems_own(system) },
+        })
+    };
+    let schema = json!({
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "A sandtable study",
+        "type": "object",
+        "properties": top(),
+        "additionalProperties": false,
+        "allOf": SYSTEMS.iter().map(for_system).collect::<Vec<_>>(),
+        "definitions": SYSTEMS.iter().flat_map(definitions).collect::<Keys>(),
+    });
+    format!("{schema:#}\n")
+}
+
+fn keys<K: Into<String>>(entries: impl IntoIterator<Item = (K, Json)>) -> Keys {
+    entries.into_iter().map(|(key, schema)| (key.into(), schema)).collect()
+}
+
+fn table(keys: Keys) -> Json {
+    json!({ "type": "object", "properties": keys, "additionalProperties": false })
+}
+
+fn described(mut schema: Json, meaning: &str) -> Json {
+    schema["description"] = meaning.into();
+    schema
+}
+
+/// A list, or a table that picks some of its rows.
+fn rows(row: &Json) -> Json {
+    json!({ "type": ["array", "object"], "items": row, "additionalProperties": row })
+}
+
+/// Any text, with these to choose from.
+fn suggesting<'a>(names: impl Iterator<Item = &'a str>) -> Json {
+    json!({ "type": "string", "examples": names.collect::<Vec<_>>() })
+}
+
+fn one_of(names: &[(&str, &str)]) -> Json {
+    json!({ "enum": names.iter().map(|(name, _)| name).collect::<Vec<_>>() })
+}
+
+fn top() -> Keys {
+    let bounds = ["between", "at_least", "at_most", "target", "within"].map(|key| (key, json!({})));
+    let expectation =
+        table(keys([("measure", json!({ "type": "string" }))].into_iter().chain(bounds)));
+    let entries = [
+        ("format", json!({ "const": 1 }), "The version of this file format."),
+        ("title", json!({ "type": "string" }), "Heads the findings."),
+        (
+            "base",
+            suggesting(STUDIES.iter().map(|study| study.name)),
+            "A file or a built-in study to build on.",
+        ),
+        (
+            "system",
+            json!({ "enum": SYSTEMS.each_ref().map(|system| system.name) }),
+            "The rules to play.",
+        ),
+        (
+            "battles",
+            json!({ "type": "integer", "minimum": 1, "maximum": MOST_BATTLES }),
+            "For each variant.",
+        ),
+        ("seed", json!({ "type": "integer", "minimum": 0 }), "Fixes the dice."),
+        ("scenario", json!({}), "A built-in scenario, a file, or a table."),
+        ("presets", json!({}), "Named sets of rule changes."),
+        ("rules", json!({}), "What differs from the system's own rules."),
+        ("rules_for", json!({}), "The same, for one side."),
+        ("players", json!({}), "Who plays each side."),
+        ("strategies", json!({}), "Players of your own, by name."),
+        ("variants", json!({}), "Each is the study plus its own changes."),
+        ("sweep", json!({ "type": "object" }), "Paths, each with a list of values or a range."),
+        ("expect", rows(&expectation), "Makes a run a pass-or-fail check of the baseline."),
+        ("compare", json!({}), "The entrants of a tournament."),
+        ("tune", json!({ "type": "object" }), "The goals and knobs of a tuning."),
+    ];
+    keys(entries.map(|(key, schema, meaning)| (key, described(schema, meaning))))
+}
+
+fn definitions(system: &Entry) -> [(String, Json); 3] {
+    [("rules", rules(system)), ("scenario", scenario(system)), ("player", player(system))]
+        .map(|(part, schema)| (format!("{}-{part}", system.name), schema))
+}
+
+fn systems_own(system: &Entry) -> Keys {
+    let part = |part: &str| json!({ "$ref": format!("#/definitions/{}-{part}", system.name) });
+    let each = |own: &str| json!({ "type": "object", "additionalProperties": part(own) });
+    let list = |item: Json| json!({ "type": "array", "items": item });
+    let presets: Vec<_> = system.presets().entries().iter().map(|preset| &preset.key).collect();
+    let mut layer = keys([
+        ("presets", list(json!({ "enum": presets }))),
+        ("rules", part("rules")),
+        ("rules_for", each("rules")),
+        ("scenario", part("scenario")),
+        ("players", each("player")),
+        ("strategies", each("player")),
+    ]);
+    let mut variant = keys([("name", json!({})), ("about", json!({ "type": "string" }))]);
+    variant.extend(layer.clone());
+    let entrants = [
+        ("tactics", system.tactics),
+        ("spending", system.spending),
+        ("approaches", system.approaches),
+    ];
+    let entrants = entrants
+        .into_iter()
+        .filter(|(_, names)| !names.is_empty())
+        .map(|(key, names)| (key, rows(&one_of(names))));
+    let compare = table(keys(entrants.chain([("strategies", json!({}))])));
+    layer.extend(keys([("variants", rows(&table(variant))), ("compare", compare)]));
+    layer
+}
+
+fn rules(system: &Entry) -> Json {
+    let mut rules = table(Keys::new());
+    for parameter in system.parameters() {
+        let (last, tables) = parameter.path.0.split_last().expect("a parameter has a name");
+        let mut within = &mut rules;
+        // A study may add rows to these, which are not checked here.
+        let is_open = system.extensible.contains(&parameter.path.0[0].as_str());
+        for key in tables {
+            within = &mut within["properties"][key];
+            within["type"] = "object".into();
+            within["additionalProperties"] = is_open.into();
+        }
+        let mut own = described(parameter.schema.clone(), &parameter.meaning);
+        own["default"] = json!(parameter.default);
+        within["properties"][last] = own;
+    }
+    rules
+}
+
+fn scenario(system: &Entry) -> Json {
+    let name = suggesting(system.scenarios.iter().map(|scenario| scenario.name));
+    let own = [
+        ("base", described(name.clone(), "A scenario to start from.")),
+        ("title", json!({ "type": "string" })),
+    ];
+    let plain = system.form.keys.iter().map(|&(key, meaning)| (key, described(json!({}), meaning)));
+    let lists = system.form.lists.iter().map(|&own| (own.key, list(own)));
+    let mut scenario = table(keys(own.into_iter().chain(plain).chain(lists)));
+    scenario["type"] = json!(["string", "object"]);
+    scenario["examples"] = name["examples"].clone();
+    scenario
+}
+
+fn list(list: &List) -> Json {
+    let cell = |column: &Column| {
+        let schema = match column.holds {
+            Holds::Name | Holds::NameFrom(_) => json!({ "type": ["string", "integer"] }),
+            Holds::Word(words) => one_of(words),
+            Holds::Switch => json!({ "type": "boolean" }),
+            Holds::Series => json!({}),
+            _ => json!({ "anyOf": [{ "type": "number" }, { "const": "none" }] }),
+        };
+        (column.key, described(schema, column.meaning))
+    };
+    let file = ("file", described(json!({ "type": "string" }), "A spreadsheet of more rows."));
+    let mut schema = rows(&table(keys(list.columns.iter().map(cell).chain([file]))));
+    schema["type"] = json!(["string", "array", "object"]);
+    described(schema, "A list, or the name of a spreadsheet.")
+}
+
+fn player(system: &Entry) -> Json {
+    let knob = |knob: &Knob| {
+        let kind = if knob.is_whole { "integer" } else { "number" };
+        let schema = json!({ "type": kind, "minimum": knob.limits.start(), "maximum": knob.limits.end(), "default": knob.default });
+        (knob.name, described(schema, knob.meaning))
+    };
+    let brigade = table(keys(system.knobs().filter(|knob| knob.by_brigade).map(knob)));
+    let own = [
+        ("base", json!({ "type": "string" })),
+        ("about", json!({ "type": "string" })),
+        ("tactics", one_of(system.tactics)),
+        ("spending", one_of(system.spending)),
+        ("brigades", json!({ "type": "object", "additionalProperties": brigade })),
+    ];
+    let approach = system.approaches.first().map(|_| ("approach", json!({})));
+    let mut player = table(keys(own.into_iter().chain(approach).chain(system.knobs().map(knob))));
+    player["type"] = json!(["string", "object"]);
+    player
+}

@@ -1,0 +1,130 @@
+//! `[[variants]]` and `[sweep]`: resolves and checks every variant before any is played.
+
+use std::collections::HashSet;
+
+use super::load::OWN_KEYS;
+use super::resolve::{Draft, LAYER_KEYS};
+use super::sweep::{MOST_VARIANTS, Sweep};
+use super::{Arena, BASELINE, Study, Variant, entrants};
+use crate::input::{Cursor, Faults, Node, Problem, both, gather};
+
+/// The variants as they are written, and the sweep that applies to each.
+pub struct Written<'a> {
+    variants: Vec<Cursor<'a>>,
+    sweep: Sweep,
+}
+
+impl<'a> Written<'a> {
+    pub fn read(top: &Cursor<'a>) -> Result<Self, Problem> {
+        let variants =
+            top.get("variants").map(|variants| variants.list_of(0..=MOST_VARIANTS, "variants"));
+        let variants = variants.transpose()?.unwrap_or_default();
+        let sweep = top.optional("sweep", |sweep| Sweep::read(sweep, variants.len() + 1));
+        let (_, sweep) = both(gather(variants.iter().map(check_keys)), sweep)?;
+        Ok(Self { variants, sweep: sweep.unwrap_or_default() })
+    }
+
+    /// What else is wrong with the first few, when the baseline itself cannot be played.
+    pub fn check_rules(&self, draft: &Draft) -> Result<(), Problem> {
+        const MOST_TRIED: usize = 50;
+
+        let check = |variant| start(draft, variant).and_then(|draft| draft.rules().map(drop));
+        gather(self.variants.iter().take(MOST_TRIED).map(check)).map(drop)
+    }
+
+    /// Adds each written variant; or with a sweep, each cell of it for the baseline and for each of
+    /// them.
+    pub fn add_to(
+        &self,
+        study: &mut Study,
+        draft: &Draft,
+        sides: &[String; 2],
+    ) -> Result<(), Problem> {
+        study.swept = self.sweep.0.iter().map(|path| path.label.clone()).collect();
+        let (mut names, mut faults) = (HashSet::from([BASELINE.to_owned()]), Faults::default());
+        let baseline = (!self.sweep.0.is_empty()).then_some(None);
+        for variant in baseline.into_iter().chain(self.variants.iter().map(Some)) {
+            if !faults.is_full() {
+                faults.keep(self.add_cells(study, (draft, variant), sides, &mut names));
+            }
+        }
+        faults.finish(Some(()))
+    }
+
+    fn add_cells(
+        &self,
+        study: &mut Study,
+        (draft, variant): (&Draft, Option<&Cursor<'_>>),
+        sides: &[String; 2],
+        names: &mut HashSet<String>,
+    ) -> Result<(), Problem> {
+        let draft = variant.map_or_else(|| Ok(draft.clone()), |variant| start(draft, variant))?;
+        let cell_of = |key| variant.and_then(|variant| variant.node.get(key));
+        let own_name = cell_of("name").map_or(BASELINE.to_owned(), Node::plain);
+        for cell in self.sweep.cells() {
+            let name =
+                self.sweep.0.iter().zip(&cell).fold(own_name.clone(), |name, (dial, notch)| {
+                    format!("{name}; {}={}", dial.label, notch.shown.plain())
+                });
+            if !names.insert(name.clone()) {
+                return Err(Problem::new(format!("two variants are called \"{name}\""))
+                    .at(&cell_of("name").and_then(|name| name.origin.clone()))
+                    .help(format!(
+                        "give each a name of its own; the study itself is \"{BASELINE}\""
+                    )));
+            }
+            let changes =
+                changes_from_baseline(study, draft.clone(), self.sweep.layers(&cell), sides)
+                    .map_err(|problem| problem.note(format!("in the variant \"{name}\"")))?;
+            study.variants.push(Variant {
+                name,
+                about: cell_of("about").map(Node::plain),
+                swept: cell.iter().map(|notch| notch.shown.clone()).collect(),
+                changes,
+            });
+        }
+        Ok(())
+    }
+}
+
+/// The study with one written variant's own changes.
+fn start(draft: &Draft, variant: &Cursor<'_>) -> Result<Draft, Problem> {
+    let (mut draft, name) = (draft.clone(), variant.require("name")?.name()?);
+    draft
+        .apply(variant.node)
+        .map_err(|problem| problem.note(format!("in the variant \"{name}\"")))?;
+    Ok(draft)
+}
+
+fn check_keys(variant: &Cursor<'_>) -> Result<(), Problem> {
+    if let Some(entry) =
+        variant.node.entries().iter().find(|entry| OWN_KEYS.contains(&entry.key.as_str()))
+    {
+        return Err(Problem::new(format!(
+            "a variant cannot set `{}`: all variants of a study share it",
+            entry.key
+        ))
+        .at(&entry.key_origin)
+        .help("move it to the top of the study, above the first [heading]"));
+    }
+    variant.only(&[&["name", "about"], LAYER_KEYS].concat())?;
+    variant.require("name")?.name()?;
+    variant.optional("about", Cursor::text).map(drop)
+}
+
+/// Resolves and checks one variant, and returns it as a patch on the baseline.
+fn changes_from_baseline(
+    study: &mut Study,
+    mut draft: Draft,
+    layers: Vec<&Node>,
+    sides: &[String; 2],
+) -> Result<Node, Problem> {
+    layers.into_iter().try_for_each(|layer| draft.apply(layer))?;
+    let mut warnings = Vec::new();
+    let arena = Arena::new(study.system, draft.resolve(&mut warnings)?)?;
+    arena.compile(&mut warnings)?;
+    entrants::check_fit(&study.entrants, &arena)?;
+    arena.check_sides(sides)?;
+    study.warn(warnings);
+    arena.as_patch_on(&study.baseline)
+}

@@ -1,0 +1,351 @@
+//! However a list was saved, it gives the same battle as the clean file, or a message with the cell.
+
+use rust_xlsxwriter::{ExcelDateTime, Format};
+
+use super::sheets::*;
+use super::*;
+
+/// Each sample sheet, with the study that reads it.
+const SHEETS: [(&str, &str); 4] = [
+    ("army.csv", "ford.toml"),
+    ("brigades.csv", "ford.toml"),
+    ("terrain.csv", "ford.toml"),
+    ("fleet.csv", "patrol.toml"),
+];
+
+/// A whole battle, and any warnings.
+fn battle(desk: &Desk, study: &str) -> (i32, String, String) {
+    let Ran { code, out, err } = desk.attempt(&["replay", study, "--battle=1"]);
+    (code, err, out)
+}
+
+/// Saves each sample in another `form`.
+#[track_caller]
+fn same_as_clean<B: AsRef<[u8]>>(form: impl Fn(&str) -> B) {
+    let mut changed = 0;
+    for (sheet, study) in SHEETS {
+        let desk = samples();
+        let (clean, text) = (battle(&desk, study), desk.read(sheet));
+        assert_eq!((clean.0, clean.1.as_str()), (0, ""));
+        changed += usize::from(form(&text).as_ref() != text.as_bytes());
+        desk.write(sheet, form(&text));
+        let own = battle(&desk, study);
+        assert!(own == clean, "{sheet}: {}", own.1);
+    }
+    assert!(changed > 0, "the form is no different from the clean file");
+}
+
+/// `change` is given each cell's heading, and its text; or for the heading itself, nothing.
+fn with_cells(text: &str, change: impl Fn(&str, Option<&str>) -> String) -> Rows {
+    let rows = rows_of(text);
+    let row = |(number, cells): (usize, &Vec<String>)| {
+        rows[0]
+            .iter()
+            .zip(cells)
+            .map(|(heading, cell)| change(heading, (number > 0).then_some(cell)))
+            .collect()
+    };
+    rows.iter().enumerate().map(row).collect()
+}
+
+fn with_values(text: &str, change: impl Fn(&str, &str) -> Option<String>) -> Rows {
+    with_cells(text, |heading, cell| match cell {
+        Some(cell) => change(heading, cell).filter(|_| !cell.is_empty()).unwrap_or(cell.to_owned()),
+        None => heading.to_owned(),
+    })
+}
+
+fn with_percentages(text: &str) -> Rows {
+    with_values(text, |heading, cell| (heading == "morale").then(|| format!("{cell}%")))
+}
+
+fn swapped(word: &str, pairs: &[(&str, &str)]) -> Option<String> {
+    pairs.iter().find(|(from, _)| *from == word).map(|(_, to)| (*to).to_owned())
+}
+
+#[test]
+fn commas_semicolons_with_decimal_commas_and_tabs() {
+    let decimal_commas = |text: &str| with_values(text, |_, cell| Some(cell.replace('.', ",")));
+    for separator in *b",;\t" {
+        same_as_clean(|text| joined(&decimal_commas(text), separator));
+    }
+    same_as_clean(|text| joined(&rows_of(text), b'\t'));
+    same_as_clean(|text| format!("sep=;\n{}", joined(&rows_of(text), b';')));
+}
+
+#[test]
+fn encodings_and_line_ends() {
+    same_as_clean(|text| format!("\u{feff}{text}"));
+    same_as_clean(|text| {
+        utf16(&format!("\u{feff}{}", joined(&rows_of(text), b'\t')), u16::to_le_bytes)
+    });
+    same_as_clean(|text| utf16(&format!("\u{feff}{text}"), u16::to_be_bytes));
+    same_as_clean(|text| utf16(text, u16::to_le_bytes));
+    same_as_clean(windows_1252);
+    for end in ["\r\n", "\r", "\r\r\n"] {
+        same_as_clean(|text| text.trim_end().replace('\n', end));
+    }
+}
+
+#[test]
+fn headings_in_any_order_case_and_spacing_or_in_other_words() {
+    let headed = |text: &str, change: &dyn Fn(&str) -> String| {
+        joined(
+            &with_cells(text, |heading, cell| cell.map_or_else(|| change(heading), str::to_owned)),
+            b',',
+        )
+    };
+    same_as_clean(|text| headed(text, &|heading| format!(" {}\u{a0}", heading.to_uppercase())));
+    let others = [
+        ("side", "Army"),
+        ("figures", "Men"),
+        ("arm", "Type"),
+        ("kind", "Type"),
+        ("class", "Ship type"),
+        ("count", "Qty"),
+        ("morale", "Morale (%)"),
+        ("x", "X (in)"),
+        ("arrives", "Arrival turn"),
+        ("notes", "My comments"),
+    ];
+    same_as_clean(|text| {
+        headed(text, &|heading| swapped(heading, &others).unwrap_or(heading.to_owned()))
+    });
+    same_as_clean(|text| {
+        joined(
+            &rows_of(text).into_iter().map(|row| row.into_iter().rev().collect()).collect(),
+            b',',
+        )
+    });
+}
+
+#[test]
+fn values_as_people_type_them() {
+    let others = [
+        ("infantry", "Inf."),
+        ("cavalry", "CAV"),
+        ("artillery", "guns"),
+        ("true", "Yes"),
+        ("false", "n"),
+        ("union", "Union"),
+        ("Ford", "ford"),
+        ("woods", "Wood"),
+        ("destroyer", "Destroyers"),
+        ("west", "W"),
+        ("12", "12\""),
+        ("10", "10.0"),
+        ("38", " 38 in "),
+    ];
+    same_as_clean(|text| joined(&with_values(text, |_, cell| swapped(cell, &others)), b','));
+    same_as_clean(|text| joined(&with_percentages(text), b','));
+    same_as_clean(|text| text.replace(",,", ",-,"));
+    same_as_clean(|text| text.replace("\nunion,Hale,Z", "\n\"\"\"\",ditto,Z"));
+}
+
+#[test]
+fn titles_empty_rows_totals_and_repeated_headings() {
+    same_as_clean(|text| format!("Order of battle; by name, and side\nDrawn up,1863\n\n{text}"));
+    same_as_clean(|text| text.replace('\n', "\n\n,,,\n"));
+    same_as_clean(|text| text.lines().map(|line| format!(",{line},\n")).collect::<String>());
+    same_as_clean(|text| format!("{text}Total,,,9\n"));
+    same_as_clean(|text| {
+        let (rest, last) = text.trim_end().rsplit_once('\n').unwrap();
+        format!("{rest}\n\n{}\n{last}", text.lines().next().unwrap())
+    });
+    same_as_clean(|text| text.replace("raw, but keen", "raw,\nbut \"\"keen\"\""));
+}
+
+#[test]
+fn workbooks() {
+    let cover = rows_of("Our club\nside,notes\n");
+    same_as_clean(|text| xlsx(&[("Sheet1", &with_percentages(text))], |_| {}));
+    same_as_clean(|text| xlsx(&[("Cover", &cover), ("List", &rows_of(text))], |_| {}));
+    same_as_clean(|text| ods(&ods_rows(&with_percentages(&format!("{}\n{text}", ",".repeat(10))))));
+    same_as_clean(|text| ods(&ods_rows(&with_percentages(text))));
+}
+
+#[test]
+fn merged_cells_and_formulas_count_as_what_they_show() {
+    let desk = samples();
+    let (clean, mut rows) = (battle(&desk, "ford.toml"), rows_of(&desk.read("army.csv")));
+    (2..=3).for_each(|row| rows[row][1].clear());
+    desk.write(
+        "army.csv",
+        xlsx(&[("Army", &rows)], |sheet| {
+            sheet.merge_range(1, 1, 3, 1, "Hale", &Format::new()).unwrap();
+            sheet.write_formula(1, 5, "=0.1*100").unwrap().set_formula_result(
+                1,
+                5,
+                "10.000000000000002",
+            );
+        }),
+    );
+    assert_eq!(battle(&desk, "ford.toml"), clean);
+    let spanned = r#"<table:table-cell table:number-rows-spanned="3" office:value-type="string"><text:p>Hale"#;
+    desk.write(
+        "army.csv",
+        ods(&ods_rows(&rows)
+            .replace(r#"<table:table-cell office:value-type="string"><text:p>Hale"#, spanned)),
+    );
+    assert_eq!(battle(&desk, "ford.toml"), clean);
+}
+
+#[test]
+fn each_side_can_have_a_sheet_and_a_workbook_must_say_which() {
+    let desk = samples();
+    let (clean, rows) = (battle(&desk, "ford.toml"), rows_of(&desk.read("army.csv")));
+    let only = |side: &str| -> Rows {
+        rows.iter()
+            .filter(|row| ["side", side].contains(&row[0].as_str()))
+            .map(|row| row[1..].to_vec())
+            .collect()
+    };
+    desk.write(
+        "club.xlsx",
+        xlsx(&[("Blue", &only("union")), ("Grey", &only("confederate"))], |_| {}),
+    );
+    let units = "[{ file = 'club.xlsx#Blue', side = 'union' }, { file = 'club.xlsx#grey', side = 'confederate' }]";
+    desk.write("two.toml", desk.read("ford.toml").replace("\"army.csv\"", units));
+    assert_eq!(battle(&desk, "two.toml"), clean);
+
+    desk.refused(
+        &["check", "ford.toml", "--set=scenario.units=club.xlsx#Blu"],
+        &["did you mean `Blue`?"],
+    );
+    desk.write("club.xlsx", xlsx(&[("Old", &rows), ("New", &rows)], |_| {}));
+    desk.refused(
+        &["check", "ford.toml", "--set=scenario.units=club.xlsx"],
+        &["more than one sheet", "`#Old` and `#New`"],
+    );
+}
+
+#[track_caller]
+fn refused<B: AsRef<[u8]>>(form: impl Fn(&str) -> B, words: &[&str]) {
+    let desk = samples();
+    desk.write("army.csv", form(&desk.read("army.csv")));
+    desk.refused(&["run", "ford.toml"], &[words, &["army.csv", "help:"]].concat());
+}
+
+#[test]
+fn what_is_ambiguous_is_refused_with_its_row_and_column() {
+    let cases = [
+        ("morale", "moral", "row 1, column G", "did you mean `morale`?"),
+        (",x,", ",x (cm),", "row 1, column H", "close to one"),
+        ("morale", "Starting morale", "row 1, column G", "did you mean `morale`?"),
+        ("notes", "men", "row 1, column K", "and so does `figures`"),
+        ("8,90", "8,0.9", "row 3, column G", "write 90 or 90%"),
+        ("8,90", "1.000,90", "row 3, column F", "thousands or a decimal"),
+        ("8,90", "8,#REF!", "row 3, column G", "formula's error"),
+        ("8,90", "8,nan", "row 3, column G", "not a number"),
+        ("8,90", "08-Oct,90", "row 3, column F", "into a date"),
+        ("cavalry", "cavelry", "row 5, column E", "did you mean `cavalry`?"),
+        ("true", "maybe", "row 4, column J", "neither yes nor no"),
+        ("30.5", "30,5", "row 2", "has 12 cells"),
+        ("keen\"", "keen", "row 3, column K", "have run into it"),
+        ("34,12", "34,", "row 6", "only one of `x` and `y`"),
+        ("confederate,Pryor,3rd", "rebel,Pryor,3rd", "row 6, column A", "not a known side"),
+    ];
+    for (from, to, place, cause) in cases {
+        refused(|text| text.replacen(from, to, 1), &[place, cause]);
+    }
+    refused(|text| format!("\n\n{}", text.replace("8,90", "8,high")), &["row 5, column G"]);
+    refused(
+        |text| text.lines().rev().collect::<Vec<_>>().join("\n"),
+        &["row 1", "above the headings"],
+    );
+    refused(|text| text.split_once('\n').unwrap().1.to_owned(), &["no row of headings"]);
+}
+
+#[test]
+fn several_faults_are_shown_at_once() {
+    refused(
+        |text| text.replace("cavalry", "cavelry").replace("7,60", "7,low"),
+        &["row 5, column E", "row 7, column G"],
+    );
+}
+
+#[test]
+fn a_roster_that_became_a_date_is_refused() {
+    let rostered = |text: &str| text.replace("morale", "roster");
+    for date in ["04/03/2002", "2002-04-03", "4-Mar"] {
+        refused(
+            |text| rostered(text).replace("8,90", &format!("8,{date}")),
+            &["row 3, column G", "into a date", "as Text"],
+        );
+    }
+    let as_a_date = |text: &str| {
+        xlsx(&[("Army", &rows_of(&rostered(text)))], |sheet| {
+            let (date, format) = (
+                ExcelDateTime::from_ymd(2002, 4, 3).unwrap(),
+                Format::new().set_num_format_index(14),
+            );
+            sheet.write_with_format(2, 6, &date, &format).unwrap();
+        })
+    };
+    refused(as_a_date, &["row 3, column G", "2002-04-03", "into a date"]);
+    let as_a_date = |text: &str| {
+        ods(&ods_rows(&rows_of(text))
+            .replace(r#""float" office:value="90""#, r#""date" office:date-value="2002-04-03""#))
+    };
+    refused(as_a_date, &["row 3, column G", "into a date"]);
+}
+
+#[test]
+fn a_roster_may_be_written_in_several_ways() {
+    let desk = samples();
+    let told = |roster: &str| {
+        desk.write("army.csv", format!("side;name;circles\nunion;a;{roster}\nconfederate;b;"));
+        desk.ok(&[
+            "replay",
+            "crossroads",
+            BASELINE_ONLY,
+            "--set=scenario.units=army.csv",
+            "--battle=1",
+        ])
+    };
+    for roster in ["5/3/3/3/2/2", "5 3 3 3 2 2", "5, 3, 3, 3, 2, 2", "'5-3-3-3-2-2"] {
+        assert_eq!(told(roster), told("5-3-3-3-2-2"));
+    }
+    assert_ne!(told("18"), told("5-3-3-3-2-2"));
+}
+
+#[test]
+fn a_file_that_cannot_be_read_says_what_to_save_it_as() {
+    refused(|_| b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", &["old .xls", "ford.toml:"]);
+    refused(|text| xlsx(&[("Army", &rows_of(text))], |_| {})[..900].to_vec(), &["damaged"]);
+    refused(|_| b"\x89PNG\r\n\x1a\n\0\0", &["not a text file"]);
+    refused(|_| b"", &["no row of headings"]);
+    let unworked = |text: &str| {
+        let mut parts = unzipped(&xlsx(&[("Army", &rows_of(text))], |_| {}));
+        parts.iter_mut().for_each(|(_, part)| {
+            *part = String::from_utf8_lossy(part).replace("<v>90</v>", "<f>G2+10</f><v></v>").into()
+        });
+        zipped(&parts)
+    };
+    refused(unworked, &["row 3, column G", "was not saved"]);
+}
+
+#[test]
+fn whatever_is_passed_over_gets_a_warning() {
+    let cases = [
+        ("notes", "Commander", "`Commander` is not used"),
+        (",notes", ",", "has no heading"),
+        (
+            "\nconfederate,Pryor,3rd",
+            "\nThe rebels\nconfederate,Pryor,3rd",
+            "row 6 of army.csv is taken as a remark",
+        ),
+        (
+            "\nconfederate,Pryor,3rd",
+            "\nunion,,Total,,,24\nconfederate,Pryor,3rd",
+            "is taken as a total",
+        ),
+    ];
+    for (from, to, warning) in cases {
+        let desk = samples();
+        let clean = battle(&desk, "ford.toml");
+        desk.write("army.csv", desk.read("army.csv").replace(from, to));
+        let (code, warnings, own) = battle(&desk, "ford.toml");
+        assert!(code == 0 && own == clean.2 && warnings.contains(warning), "{warnings}");
+    }
+}
