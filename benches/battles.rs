@@ -29,7 +29,9 @@ fn main() {
     let usual = cases.map(|(label, name, threads)| (label, name, threads, BATTLES, "players={}"));
     let both = "players={ union = 'expert', confederate = 'expert' }";
     let experts = ("bilbos-hill, experts, one thread", "bilbos-hill", 1, EXPERT_BATTLES, both);
-    for (label, name, threads, battles, players) in usual.into_iter().chain([experts]) {
+    let ten_armies = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/ten-armies.toml");
+    let large = ("190 units, one thread", ten_armies, 1, BATTLES / 16, "players={}");
+    for (label, name, threads, battles, players) in usual.into_iter().chain([large, experts]) {
         let edits = ["variants=[]", &format!("battles={battles}"), players];
         let study = Study::open(name, &edits).expect("the study is valid");
         group.throughput(Throughput::Elements(battles));

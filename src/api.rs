@@ -31,7 +31,7 @@ impl Study {
 
     /// Plays every variant, on the current rayon thread pool. Nothing is printed or written.
     pub fn run(&self) -> Results<'_> {
-        Results(analysis::run(&self.0, &()))
+        Results(analysis::run(&self.0, None, &()))
     }
 }
 

@@ -200,10 +200,11 @@ pub fn any_battle_stays_legal_balances_its_books_and_ends<S: Subject>() {
 }
 
 pub fn threads_change_no_tally<S: Subject>() {
-    let game = game::<S>("players.FIRST = 'random'");
+    let game = batch::Fixture::nameless(game::<S>("players.FIRST = 'random'"));
     let [one, several] = [1, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| batch::play(&game, 7, Wave { first: 1, count: 700 }, &()))
+        let wave = Wave { first: 1, count: 700 };
+        pool.install(|| (batch::play(&game, 7, wave, &()).0, batch::outcomes(&game, 7, wave, &())))
     });
     assert!(one == several && one.0.battles == 700);
 }
@@ -243,12 +244,12 @@ pub fn a_replay_ends_as_the_batch_did<S: Subject>() {
 /// side's secrets changed. It stops at the first event for which `stops` is true.
 fn choices<S: Subject>(
     game: &S::Game,
-    steps: usize,
+    (battle, steps): (u64, usize),
     (dice_seed, owner): (u64, Option<Side>),
     stops: fn(&Value) -> bool,
 ) -> Option<Vec<Value>> {
     let (mut session, mut log) = (Session::new(game), Recorder::default());
-    let mut dice = session.start(1, 1, &mut ());
+    let mut dice = session.start(1, battle, &mut ());
     let is_over = (0..steps).any(|_| session.step(&mut dice, &mut ()).is_some());
     game.chooser(&session.state).filter(|&side| side == Side::First && !is_over)?;
     owner.into_iter().for_each(|owner| S::meddle(game, &mut session.state, owner));
@@ -271,26 +272,26 @@ pub fn no_player_peeks<S: Subject>() {
             S::ROLLOUTS
         ));
         let (mut seen, mut swayed_by_its_own) = (String::new(), 0);
-        for steps in 0..42 {
-            let Some(honest) = choices::<S>(&game, steps, (2, None), |_| false) else { continue };
-            let other = |change, stops| choices::<S>(&game, steps, change, stops).unwrap();
+        for moment @ (battle, steps) in
+            (1..=2).flat_map(|battle| (0..42).map(move |steps| (battle, steps)))
+        {
+            let Some(honest) = choices::<S>(&game, moment, (2, None), |_| false) else { continue };
+            let other = |change, stops| choices::<S>(&game, moment, change, stops).unwrap();
             assert!(
                 agree(&honest, &other((2, Some(Side::Second)), |_| false)),
-                "{tactics} saw a secret at step {steps}"
+                "{tactics} saw a secret at step {steps} of battle {battle}"
             );
             assert!(
                 agree(&honest, &other((3, None), has_a_roll)),
-                "{tactics} saw the dice at step {steps}"
+                "{tactics} saw the dice at step {steps} of battle {battle}"
             );
             swayed_by_its_own +=
                 usize::from(!agree(&honest, &other((2, Some(Side::First)), |_| false)));
             honest.iter().for_each(|event| writeln!(seen, "{}", event["event"]).unwrap());
         }
         if ["regular", "expert"].contains(tactics) {
-            assert!(
-                seen.lines().count() > 40 && (swayed_by_its_own > 0) == S::ACTS_ON_SECRETS,
-                "{tactics} made too few choices to tell"
-            );
+            assert!(seen.lines().count() > 40, "{tactics} made too few choices to tell");
+            assert_eq!(swayed_by_its_own > 0, S::ACTS_ON_SECRETS, "{tactics}");
         }
         assert_eq!(seen.contains("idea"), *tactics == "expert");
     }
@@ -316,7 +317,8 @@ pub fn nor_does_one_peek_when_asked_out_of_turn<S: Subject>() {
 pub fn a_mirrored_scenario_favours_neither_seat<S: Subject>() {
     for scenario in S::MIRRORED {
         let game = try_game::<S>(&format!("scenario = '{scenario}'")).unwrap();
-        let (tally, _) = batch::play(&game, 7, Wave { first: 1, count: 8000 }, &());
+        let (tally, _) =
+            batch::play(&batch::Fixture::nameless(game), 7, Wave { first: 1, count: 8000 }, &());
         let score =
             tally.estimate(Measure::score(Side::First), Confidence::standard_errors(4.5)).unwrap();
         assert!(!score.rules_out(0.5), "{scenario}: {score:?}");

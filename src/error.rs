@@ -14,8 +14,8 @@ pub struct Error(Kind);
 enum Kind {
     #[error(transparent)]
     Input(Problem),
-    #[error("error: could not {action}: {cause}")]
-    Machine { action: String, cause: io::Error },
+    #[error("error: could not {action}: {cause}{help}")]
+    Machine { action: String, cause: io::Error, help: String },
 }
 
 impl Error {
@@ -30,7 +30,16 @@ impl Error {
     }
 
     pub(crate) fn machine(action: impl Into<String>, cause: io::Error) -> Self {
-        Self(Kind::Machine { action: action.into(), cause })
+        Self(Kind::Machine { action: action.into(), cause, help: String::new() })
+    }
+
+    pub(crate) fn help(self, cure: impl Into<String>) -> Self {
+        Self(match self.0 {
+            Kind::Input(problem) => Kind::Input(problem.help(cure)),
+            Kind::Machine { action, cause, .. } => {
+                Kind::Machine { action, cause, help: format!("\n  |\n  = help: {}", cure.into()) }
+            }
+        })
     }
 
     pub(crate) fn input(problem: Problem) -> Self {

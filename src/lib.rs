@@ -40,6 +40,7 @@ mod dice;
 mod ground;
 mod stats;
 
+mod disk;
 mod error;
 mod input;
 mod lists;

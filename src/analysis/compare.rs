@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::Stop;
 use super::tournament::{Terms, Tournament};
-use crate::batch::Watcher;
+use crate::batch::Venue;
 use crate::stats::Estimate;
 use crate::study::{EXPERT, Plan, Player, Study, Variant};
 
@@ -56,7 +56,7 @@ impl Comparison<'_> {
 }
 
 /// The study must have entrants.
-pub fn compare<'a>(study: &'a Study, watcher: &impl Watcher) -> Comparison<'a> {
+pub fn compare<'a>(study: &'a Study, venue: &impl Venue) -> Comparison<'a> {
     let (mut firsts, mut seen) = (Vec::new(), HashMap::new());
     let mut place = |(number, variant): (usize, &Variant)| {
         *seen.entry(variant.changes_but_for_players()).or_insert_with(|| {
@@ -71,11 +71,7 @@ pub fn compare<'a>(study: &'a Study, watcher: &impl Watcher) -> Comparison<'a> {
         let entrant = |name: &String| arena.strategy(name).expect("the entrants were checked");
         let players: Vec<_> = study.entrants.iter().map(entrant).collect();
         let hold = |players: &[Player], battles, plan, mirrors| {
-            let seat = |pair: [usize; 2]| {
-                arena
-                    .seat(pair.map(|player| &players[player]))
-                    .expect("their brigades were checked")
-            };
+            let seat = |pair: [usize; 2]| arena.fixture_for(pair.map(|player| &players[player]));
             let terms = Terms {
                 seed: study.seed,
                 battles,
@@ -84,7 +80,7 @@ pub fn compare<'a>(study: &'a Study, watcher: &impl Watcher) -> Comparison<'a> {
                 later: firsts.len() - done - 1,
                 mirrors,
             };
-            Tournament::hold(players.len(), seat, terms, watcher)
+            Tournament::hold(players.len(), seat, terms, venue)
         };
         let tournament = hold(&players, study.battles, study.plan, study.compares_approaches());
 

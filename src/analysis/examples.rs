@@ -1,6 +1,6 @@
 //! Picks the battles that are worth watching.
 
-use crate::batch::{self, Contest, Wave};
+use crate::batch::{self, Fixture, Wave};
 use crate::engine::Side;
 
 /// The battles that are looked through. If a side wins none of them, so many times more are.
@@ -17,10 +17,10 @@ pub enum Role {
 }
 
 /// Some of battles 1 to `battles`, by number.
-pub fn examples(contest: &dyn Contest, seed: u64, battles: u64) -> Vec<(Role, u64)> {
+pub fn examples(fixture: &Fixture, seed: u64, battles: u64) -> Vec<(Role, u64)> {
     let wins_in = |count: u64| {
         let wave = Wave { first: 1, count: count.min(battles) as usize };
-        let outcomes = batch::play(contest, seed, wave, &()).1;
+        let outcomes = batch::outcomes(fixture, seed, wave, &());
         Side::BOTH.map(|side| {
             let won = outcomes.iter().zip(1..).filter(|(outcome, _)| outcome.winner == Some(side));
             let mut by_margin: Vec<(i64, u64)> = won
@@ -35,7 +35,7 @@ pub fn examples(contest: &dyn Contest, seed: u64, battles: u64) -> Vec<(Role, u6
             by_margin
         })
     };
-    let first = if contest.block() == 1 { FOR_EXPERTS } else { FIRST };
+    let first = if fixture.contest.block() == 1 { FOR_EXPERTS } else { FIRST };
     let mut wins = wins_in(first);
     if battles > first && wins.iter().any(|own| own.len() < 2) {
         wins = wins_in(FURTHER * first);

@@ -2,7 +2,7 @@
 
 use super::stopping::Evidence;
 use super::{Judgement, Stop};
-use crate::batch::{self, Contest, Measure, Quantity, Tally, Verdict, Watcher};
+use crate::batch::{self, Fixture, Log, Measure, PackedTally, Quantity, Tally, Venue, Verdict};
 use crate::engine::{Outline, Side};
 use crate::stats::{Confidence, Estimate, paired_change};
 use crate::study::{Expectation, Plan, Study, Variant};
@@ -21,40 +21,48 @@ pub struct Run<'a> {
 pub struct VariantResult<'a> {
     pub variant: &'a Variant,
     pub outline: Outline,
-    pub tally: Tally,
+    pub battles: u64,
+    tally: PackedTally,
+    /// The tally's own, which every comparison needs.
+    pairs: [[u64; 3]; 3],
     plan: Plan,
     /// The variants besides the baseline.
     others: usize,
 }
 
-pub fn run<'a>(study: &'a Study, watcher: &impl Watcher) -> Run<'a> {
-    let mut run = play(study, |variant| study.compile(variant), study.plan, study.battles, watcher);
+/// The `log` is not told of a check of skill, whose battles are no part of the run.
+pub fn run<'a>(study: &'a Study, log: Option<Log<'_>>, venue: &impl Venue) -> Run<'a> {
+    let compile = |variant| study.arena(variant).fixture();
+    let mut run = play(study, compile, study.plan, study.battles, log, venue);
     run.by_experts = study.plan.skill_check.map(|battles| {
-        let compile = |variant| study.arena(variant).with_experts().contest();
-        Box::new(play(study, compile, Plan::default(), battles, &ProgressOnly(watcher)))
+        let compile = |variant| study.arena(variant).with_experts().fixture();
+        Box::new(play(study, compile, Plan::default(), battles, None, venue))
     });
     run
 }
 
 pub(super) fn play<'a>(
     study: &'a Study,
-    compile: impl Fn(usize) -> Box<dyn Contest> + Sync,
+    compile: impl Fn(usize) -> Fixture + Sync,
     plan: Plan,
     battles: u64,
-    watcher: &impl Watcher,
+    log: Option<Log<'_>>,
+    venue: &impl Venue,
 ) -> Run<'a> {
     let mut run = Run { study, variants: Vec::new(), stop: Stop::AllPlayed, by_experts: None };
     let (mut totals, variants) = (vec![None; study.variants.len()], study.variants.len() as u64);
-    watcher.expects(plan.battles_expected(battles) * variants);
+    venue.expects(plan.battles_expected(battles) * variants);
     for wave in plan.waves(battles) {
         for (total, result) in totals.iter_mut().zip(run.variants.drain(..)) {
             *total = Some((result.outline, result.tally));
         }
-        batch::play_variants(&mut totals, &compile, study.seed, wave, watcher);
+        batch::play_variants(&mut totals, &compile, study.seed, wave, log, venue);
         let results = study.variants.iter().zip(totals.iter_mut().filter_map(Option::take));
         run.variants.extend(results.map(|(variant, (outline, tally))| VariantResult {
             variant,
             outline,
+            battles: wave.last(),
+            pairs: tally.unpack().pairs,
             tally,
             plan,
             others: study.variants.len() - 1,
@@ -62,22 +70,9 @@ pub(super) fn play<'a>(
         if let Some(stop) = plan.stop(&run) {
             return Run { stop, ..run };
         }
-        watcher.expects(plan.battles_left(&run, wave.last(), battles) * variants);
+        venue.expects(plan.battles_left(&run, wave.last(), battles) * variants);
     }
     run
-}
-
-/// Keeps battles that are no part of the run out of its log.
-struct ProgressOnly<'a, W>(&'a W);
-
-impl<W: Watcher> Watcher for ProgressOnly<'_, W> {
-    fn expects(&self, battles: u64) {
-        self.0.expects(battles);
-    }
-
-    fn played(&self, battles: u64) {
-        self.0.played(battles);
-    }
 }
 
 impl Evidence for Run<'_> {
@@ -117,7 +112,7 @@ impl<'a> Run<'a> {
     }
 
     pub fn battles(&self) -> u64 {
-        self.baseline().tally.battles
+        self.baseline().battles
     }
 
     /// A variant's change in the first side's score.
@@ -152,9 +147,14 @@ pub(super) fn side_above(estimate: Estimate, level: f64) -> Option<Side> {
 }
 
 impl VariantResult<'_> {
+    /// It is unpacked each time.
+    pub fn tally(&self) -> Tally {
+        self.tally.unpack()
+    }
+
     /// For so many intervals to hold at once.
     pub fn confidence(&self, intervals: usize) -> Confidence {
-        self.plan.confidence(intervals, self.tally.battles)
+        self.plan.confidence(intervals, self.battles)
     }
 
     pub fn score(&self, side: Side) -> Estimate {
@@ -176,7 +176,7 @@ impl VariantResult<'_> {
                 let terms = self.pairs().map(|(before, after, battles)| {
                     worth(score(before), score(after)).powi(power) * battles as f64
                 });
-                terms.sum::<f64>() / self.tally.battles as f64
+                terms.sum::<f64>() / self.battles as f64
             };
             moment(2) - moment(1).powi(2)
         };
@@ -187,14 +187,13 @@ impl VariantResult<'_> {
     /// How many battles had each verdict under the baseline and each under this variant.
     fn pairs(&self) -> impl Iterator<Item = (Verdict, Verdict, u64)> {
         Verdict::ALL.into_iter().flat_map(|before| {
-            Verdict::ALL
-                .map(|after| (before, after, self.tally.pairs[before.index()][after.index()]))
+            Verdict::ALL.map(|after| (before, after, self.pairs[before.index()][after.index()]))
         })
     }
 
     /// Nothing if there was nothing to measure.
     pub fn estimate(&self, measure: Measure, confidence: Confidence) -> Option<Estimate> {
-        self.tally.estimate(measure, confidence)
+        self.tally().estimate(measure, confidence)
     }
 
     /// The change from the baseline in the side's win rate; nothing for the baseline itself.

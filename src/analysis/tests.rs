@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::tournament::Terms;
 use super::*;
-use crate::batch::{Contest, Measure, Quantity, Tally};
+use crate::batch::{Contest, Fixture, Measure, Quantity, Tally};
 use crate::engine::{Axis, LogEntry, Notes, Outcome, Outline, Side};
 use crate::stats::{Estimate, Reading};
 use crate::study::{Plan, Study, from_text};
@@ -94,10 +94,11 @@ fn duel() -> (Study, [Arc<dyn Contest>; 2]) {
 fn assert_coverage(plan: Plan, battles: u64, stop: Stop, expected: RangeInclusive<usize>) {
     let (study, games) = duel();
     let covers = |seed| {
-        let compile = |variant: usize| Box::new(Reseeded(Arc::clone(&games[variant]), seed)) as _;
-        let run = run::play(&study, compile, plan, battles, &());
+        let compile =
+            |variant: usize| Fixture::nameless(Reseeded(Arc::clone(&games[variant]), seed));
+        let run = run::play(&study, compile, plan, battles, None, &());
         let (variant, confidence) = (&run.variants[1], run.baseline().confidence(1));
-        let curve = &variant.tally.sides[Side::First].curves[Axis::Pips as usize];
+        let curve = &variant.tally().sides[Side::First].curves[Axis::Pips as usize];
         let estimates = [
             (
                 variant.estimate(Measure::Of(Side::First, Quantity::WinRate), confidence),
@@ -142,7 +143,7 @@ fn a_player_against_itself_on_independent_dice_is_seldom_called_different() {
     let is_called_different = |&seed: &u64| {
         // On shared dice its two seatings would be the same battle, and always split evenly.
         let seat = |[first, _]: [usize; 2]| {
-            Box::new(Reseeded(Arc::clone(&game), 2 * seed + first as u64)) as _
+            Fixture::nameless(Reseeded(Arc::clone(&game), 2 * seed + first as u64))
         };
         let plan = Plan { until_verdict: true, ..Plan::default() };
         let terms = Terms { seed, battles: 1500, plan, tournaments: 1, later: 0, mirrors: false };

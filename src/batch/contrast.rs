@@ -2,14 +2,14 @@
 
 use std::ops::AddAssign;
 
-use super::runner::in_blocks;
-use super::{Contest, Form, Measure, Tally, Watcher, Wave};
-use crate::stats::{Confidence, Estimate, Paired, Reading};
+use super::{Detail, Fixture, Form, Measure, Order, Played, Tally, Venue, Wave};
+use crate::stats::{Confidence, Estimate, Paired};
 
-/// Every reading of a wave of the baseline's battles.
+/// The readings of a wave of the baseline's battles.
 pub struct Yardstick {
-    wave: Wave,
-    readings: Vec<Reading>,
+    terms: Vec<Measure>,
+    detail: Detail,
+    played: Played,
 }
 
 #[derive(Debug)]
@@ -22,57 +22,44 @@ pub struct Contrast {
 }
 
 impl Yardstick {
-    /// Battles in a wave, so that the readings take a few megabytes.
+    /// Battles in a wave, so that the readings take little memory.
     pub const BATTLES: u64 = 1 << 12;
 
     pub fn play(
-        baseline: &dyn Contest,
+        fixture: &Fixture,
         seed: u64,
         wave: Wave,
-        watcher: &impl Watcher,
+        measures: &[Measure],
+        venue: &impl Venue,
     ) -> (Self, Tally) {
-        let play = |block: Wave, outcomes: &mut [_]| {
-            let mut readings = Vec::new();
-            (baseline.play_block(seed, block.first, outcomes, Some(&mut readings)), readings)
-        };
-        let join = |(tally, readings): &mut (Tally, Vec<_>), (later, more): (Tally, Vec<_>)| {
-            *tally += &later;
-            readings.extend(more);
-        };
-        let ((tally, readings), _) = in_blocks(baseline, wave, watcher, play, join);
-        (Self { wave, readings }, tally)
+        let with_terms = |&measure: &Measure| [measure].into_iter().chain(measure.subtracts());
+        let terms: Vec<_> = measures.iter().flat_map(with_terms).collect();
+        let detail = Detail::Readings(terms.iter().map(|term| term.slot()).collect());
+        let mut played = venue.play(Order { fixture, seed, wave, detail: &detail });
+        let tally = played.take_tally();
+        (Self { terms, detail, played }, tally)
     }
 
     /// Plays the same battles under a variant, but none after battle `last`.
     pub fn contrast(
         &self,
-        variant: &dyn Contest,
+        fixture: &Fixture,
         seed: u64,
         last: u64,
-        measures: &[Measure],
-        watcher: &impl Watcher,
+        venue: &impl Venue,
     ) -> Option<Contrast> {
-        let count = (last.min(self.wave.last()).checked_sub(self.wave.first)? + 1) as usize;
-        let width = self.readings.len() / self.wave.count;
-        let terms =
-            measures.iter().flat_map(|&measure| [measure].into_iter().chain(measure.subtracts()));
-        let play = |block: Wave, outcomes: &mut [_]| {
-            let mut readings = Vec::with_capacity(block.count * width);
-            let tally = variant.play_block(seed, block.first, outcomes, Some(&mut readings));
-            let paired = terms.clone().map(|term| (term, Paired::default())).collect();
-            let mut contrast = Contrast { tally, changed: 0, paired };
-            let baseline =
-                self.readings.chunks(width).skip((block.first - self.wave.first) as usize);
-            for (before, after) in baseline.zip(readings.chunks(width)) {
-                contrast.changed += u64::from(before != after);
-                for (term, paired) in &mut contrast.paired {
-                    paired.record(before[term.slot()], after[term.slot()]);
-                }
-            }
-            contrast
-        };
-        let join = |total: &mut Contrast, part| *total += &part;
-        Some(in_blocks(variant, Wave { count, ..self.wave }, watcher, play, join).0)
+        let whole = self.played.wave();
+        let count = (last.min(whole.last()).checked_sub(whole.first)? + 1) as usize;
+        let wave = Wave { count, ..whole };
+        let mut own = venue.play(Order { fixture, seed, wave, detail: &self.detail });
+        let mut paired: Vec<_> = self.terms.iter().map(|&term| (term, Paired::default())).collect();
+        let readings = self.played.readings.iter().zip(&own.readings);
+        for (term, (&before, &after)) in (0..paired.len()).cycle().zip(readings) {
+            paired[term].1.record(before, after);
+        }
+        let prints = self.played.prints.iter().zip(&own.prints);
+        let changed = prints.filter(|(before, after)| before != after).count() as u64;
+        Some(Contrast { tally: own.take_tally(), changed, paired })
     }
 }
 

@@ -3,18 +3,37 @@
 //! Tallies are integers and each battle's dice depend only on its number, so the totals are the
 //! same however the work is shared out.
 
+mod checkpoint;
+mod cluster;
 mod contest;
 mod contrast;
 mod counter;
 mod course;
 mod measure;
+mod order;
 mod runner;
+mod scoreboard;
+mod shard;
 mod tally;
+mod verdict;
 mod waves;
 
+pub use checkpoint::{Checkpoint, Contents, Header};
+pub use cluster::{Cluster, play_task};
 pub use contest::Contest;
 pub use contrast::{Contrast, Yardstick};
 pub use measure::{Form, Measure, Overall, Quantity};
-pub use runner::{Watcher, play, play_on, play_variants};
-pub use tally::{Curve, Tally, TurnTally, Verdict};
+pub use order::{Detail, Fixture, Label, Order, Played, Venue};
+pub use runner::{Log, outcomes, play, play_on, play_variants};
+pub use scoreboard::{Score, Scoreboard};
+pub use shard::Shard;
+pub use tally::{Curve, PackedTally, Tally, TurnTally};
+pub use verdict::{Verdict, Verdicts};
 pub use waves::Wave;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// What has been played is still worth saving if another thread has panicked.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,94 +1,62 @@
-//! Shares battles out among threads.
+//! The usual orders, and adding up what comes of them.
 
 use rayon::prelude::*;
 
-use super::{Contest, Tally, Wave};
+use super::{Detail, Fixture, Order, PackedTally, Tally, Venue, Verdict, Wave};
 use crate::engine::{Outcome, Outline};
 
-/// Follows a batch as it is played. It is called from many threads.
-pub trait Watcher: Sync {
-    /// The best guess so far at how many more battles there will be.
-    fn expects(&self, _battles: u64) {}
+/// Takes one variant's outcomes for a wave. It is called from many threads.
+pub type Log<'a> = &'a (dyn Fn(usize, Wave, &[Outcome]) + Sync);
 
-    fn played(&self, _battles: u64) {}
-
-    /// One variant's outcomes for a wave.
-    fn outcomes(&self, _variant: usize, _wave: Wave, _outcomes: &[Outcome]) {}
+/// Plays a wave for its tally and its verdicts.
+pub fn play(fixture: &Fixture, seed: u64, wave: Wave, venue: &impl Venue) -> (Tally, Vec<Verdict>) {
+    let mut played = venue.play(Order { fixture, seed, wave, detail: &Detail::Tally });
+    (played.take_tally(), played.verdicts.0)
 }
 
-impl Watcher for () {}
-
-/// Plays a wave on the current rayon pool.
-pub fn play(
-    contest: &dyn Contest,
-    seed: u64,
-    wave: Wave,
-    watcher: &impl Watcher,
-) -> (Tally, Vec<Outcome>) {
-    let play =
-        |block: Wave, outcomes: &mut [_]| contest.play_block(seed, block.first, outcomes, None);
-    in_blocks(contest, wave, watcher, play, |total, part| *total += &part)
-}
-
-/// Has each block of a wave played, and joins what comes of them in order.
-pub(super) fn in_blocks<T: Send>(
-    contest: &dyn Contest,
-    wave: Wave,
-    watcher: &impl Watcher,
-    play: impl Fn(Wave, &mut [Outcome]) -> T + Sync,
-    join: impl Fn(&mut T, T) + Sync,
-) -> (T, Vec<Outcome>) {
-    let (mut outcomes, block) = (vec![Outcome::default(); wave.count], contest.block());
-    let play_block = |(number, outcomes): (usize, &mut [Outcome])| {
-        let part = play(
-            Wave { first: wave.first + (number * block) as u64, count: outcomes.len() },
-            outcomes,
-        );
-        watcher.played(outcomes.len() as u64);
-        part
-    };
-    let joined = |mut earlier, later| {
-        join(&mut earlier, later);
-        earlier
-    };
-    let blocks = outcomes.par_chunks_mut(block).enumerate().with_max_len(1);
-    (blocks.map(play_block).reduce_with(joined).expect("a wave has at least one battle"), outcomes)
+/// Plays a wave for its outcomes alone.
+pub fn outcomes(fixture: &Fixture, seed: u64, wave: Wave, venue: &impl Venue) -> Vec<Outcome> {
+    venue.play(Order { fixture, seed, wave, detail: &Detail::Outcomes }).outcomes
 }
 
 /// Adds so many more battles to a tally, numbered on from those that it has.
-pub fn play_on(
-    tally: &mut Tally,
-    contest: &dyn Contest,
-    seed: u64,
-    battles: u64,
-    watcher: &impl Watcher,
-) {
+pub fn play_on(tally: &mut Tally, fixture: &Fixture, seed: u64, battles: u64, venue: &impl Venue) {
     for wave in Wave::covering(tally.battles + 1, battles) {
-        *tally += &play(contest, seed, wave, watcher).0;
+        *tally += &play(fixture, seed, wave, venue).0;
     }
 }
 
 /// Plays a wave under each variant and adds it to that variant's total, paired with the first. A
 /// game is compiled when it is needed, so that a sweep need not hold them all.
 pub fn play_variants(
-    totals: &mut [Option<(Outline, Tally)>],
-    compile: impl Fn(usize) -> Box<dyn Contest> + Sync,
+    totals: &mut [Option<(Outline, PackedTally)>],
+    compile: impl Fn(usize) -> Fixture + Sync,
     seed: u64,
     wave: Wave,
-    watcher: &impl Watcher,
+    log: Option<Log<'_>>,
+    venue: &impl Venue,
 ) {
     let Some((baseline_total, other_totals)) = totals.split_first_mut() else { return };
-    let play_variant = |variant, total: &mut Option<(Outline, Tally)>, baseline: &[Outcome]| {
-        let contest = compile(variant);
-        let (mut tally, outcomes) = play(&*contest, seed, wave, watcher);
-        tally.pair(baseline, &outcomes);
-        watcher.outcomes(variant, wave, &outcomes);
-        match total {
-            Some((_, total)) => *total += &tally,
-            None => *total = Some((contest.outline(), tally)),
-        }
-        outcomes
-    };
+    let detail = if log.is_some() { Detail::TallyAndOutcomes } else { Detail::Tally };
+    let play_variant =
+        |variant, total: &mut Option<(Outline, PackedTally)>, baseline: &[Verdict]| {
+            let fixture = compile(variant);
+            let mut played = venue.play(Order { fixture: &fixture, seed, wave, detail: &detail });
+            let mut tally = played.take_tally();
+            tally.pair(baseline, &played.verdicts.0);
+            if let Some(log) = log {
+                log(variant, wave, &played.outcomes);
+            }
+            let outline = match total.take() {
+                Some((outline, earlier)) => {
+                    tally += &earlier.unpack();
+                    outline
+                }
+                None => fixture.contest.outline(),
+            };
+            *total = Some((outline, PackedTally::new(&tally)));
+            played.verdicts.0
+        };
     let baseline = play_variant(0, baseline_total, &[]);
     other_totals
         .par_iter_mut()

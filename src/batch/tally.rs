@@ -2,28 +2,13 @@
 
 use std::ops::{AddAssign, Range};
 
-use super::{Form, Measure};
+use serde::{Deserialize, Serialize};
+
+use super::{Form, Measure, Verdict};
 use crate::engine::{Flow, Outcome, Outline, Side};
 use crate::stats::{Confidence, Estimate, Mean, Rate, Reading};
 
-/// Who won a battle, as an index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Verdict(pub Option<Side>);
-
-impl Verdict {
-    pub const ALL: [Self; 3] = [Self(Some(Side::First)), Self(Some(Side::Second)), Self(None)];
-
-    pub fn index(self) -> usize {
-        self.0.map_or(2, usize::from)
-    }
-
-    /// 2 for a win, 1 for a draw and 0 for a loss.
-    pub fn half_points(self, side: Side) -> u64 {
-        self.0.map_or(1, |winner| 2 * u64::from(winner == side))
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
     pub battles: u64,
     /// By reason, then by verdict.
@@ -38,14 +23,14 @@ pub struct Tally {
     pub ledger: Ledger,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ending {
     pub battles: u64,
     /// The lowest-numbered battle that ended so.
     pub example: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SideTally {
     /// One for each of the vocabulary's axes.
     pub curves: Vec<Curve>,
@@ -58,14 +43,14 @@ pub struct SideTally {
     pub gains: Vec<u64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum Total {
     Rate(Rate),
     Mean(Mean),
 }
 
 /// Totals over all battles of what happened in one turn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TurnTally {
     pub battles: u64,
     pub first_failures: u64,
@@ -78,7 +63,7 @@ pub struct TurnTally {
 }
 
 /// Failures out of tests, at each step along an axis.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Curve {
     first: i32,
     rates: Vec<Rate>,
@@ -124,7 +109,7 @@ impl AddAssign<&Self> for Curve {
 }
 
 /// Command points by turn (from 0), account and flow.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ledger {
     accounts: usize,
     purchases: usize,
@@ -215,9 +200,9 @@ impl Tally {
         }
     }
 
-    pub(super) fn pair(&mut self, baseline: &[Outcome], own: &[Outcome]) {
+    pub(super) fn pair(&mut self, baseline: &[Verdict], own: &[Verdict]) {
         for (baseline, own) in baseline.iter().zip(own) {
-            self.pairs[Verdict(baseline.winner).index()][Verdict(own.winner).index()] += 1;
+            self.pairs[baseline.index()][own.index()] += 1;
         }
     }
 
@@ -256,6 +241,20 @@ impl Tally {
 
     pub fn battles_with(&self, verdict: Verdict) -> u64 {
         self.endings.iter().map(|by_verdict| by_verdict[verdict.index()].battles).sum()
+    }
+}
+
+/// A tally in about a fifth of the memory, for a sweep that holds thousands.
+#[derive(Clone, Debug)]
+pub struct PackedTally(Box<[u8]>);
+
+impl PackedTally {
+    pub fn new(tally: &Tally) -> Self {
+        Self(postcard::to_stdvec(tally).expect("it is plain data")[..].into())
+    }
+
+    pub fn unpack(&self) -> Tally {
+        postcard::from_bytes(&self.0).expect("it was packed from one")
     }
 }
 

@@ -1,12 +1,14 @@
 //! Battles are played in waves whose sizes are fixed beforehand. A decision to stop is taken only
 //! between waves, so it cannot depend on threads or timing.
 
+use serde::{Deserialize, Serialize};
+
 /// Only so many outcomes are held for pairing, so memory does not grow with the length of a run.
 const LARGEST: u64 = 1 << 16;
 const SMALLEST: u64 = 100;
 
 /// Battles with consecutive numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Wave {
     pub first: u64,
     pub count: usize,
@@ -18,6 +20,11 @@ impl Wave {
         self.first + self.count as u64 - 1
     }
 
+    /// From `first` to just before `end`, if there are any.
+    pub fn between(first: u64, end: u64) -> Option<Self> {
+        (first < end).then(|| Self { first, count: (end - first) as usize })
+    }
+
     /// So many `battles` from `first`, in as few waves as may be.
     pub fn covering(first: u64, battles: u64) -> impl Iterator<Item = Self> {
         Self::sized(first, battles, |_| LARGEST)
@@ -26,6 +33,11 @@ impl Wave {
     /// Battles 1 to `battles`, so many at a time.
     pub fn even(battles: u64, size: u64) -> impl Iterator<Item = Self> {
         Self::sized(1, battles, move |_| size)
+    }
+
+    /// This one, so many battles at a time.
+    pub fn in_pieces(self, size: u64) -> impl Iterator<Item = Self> {
+        Self::sized(self.first, self.count as u64, move |_| size)
     }
 
     /// Battles 1 to `battles`, in waves that each add about an eighth to what has been played, so

@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
+use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
+use crate::batch::Shard;
 use crate::study::{BASELINE, Brief, MOST_BATTLES};
 
 /// Plays tabletop wargames many thousands of times, to show how a change of rules shifts the
@@ -27,6 +29,8 @@ pub enum Command {
     Sensitivity(SensitivityArguments),
     /// Search a player's knobs for the best reply to the other side, and write that player
     Train(TrainArguments),
+    /// Join the folders of shards into one results folder
+    Merge(MergeArguments),
     /// Make report.html again from a results folder
     Report {
         /// A results folder of run, compare, tune or sensitivity
@@ -76,6 +80,8 @@ pub enum Command {
     },
     /// Print the man page
     Man,
+    #[command(hide = true)]
+    PlayTask { recipe: PathBuf },
 }
 
 #[derive(Debug, Args)]
@@ -112,12 +118,50 @@ pub struct JobArguments {
     /// The results folder [default: results/STUDY/COMMAND]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+    /// Leave out report.html; `sandtable report` can make it later
+    #[arg(long)]
+    pub no_report: bool,
+    #[command(flatten)]
+    pub effort: EffortArguments,
+}
+
+// Where the battles are played, which changes nothing in the results.
+#[derive(Debug, Default, Args)]
+pub struct EffortArguments {
     /// Threads to play on; the results are the same for any number [default: one for each core]
+    #[arg(long, value_name = "T", value_parser = value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Carry on from the folder's checkpoint, or extend a finished run to more battles
+    #[arg(long)]
+    pub resume: bool,
+    /// Resume from a damaged checkpoint, playing again whatever it has lost
+    #[arg(long, requires = "resume")]
+    pub salvage: bool,
+    /// Play only this share of the battles, like 3/7, for `sandtable merge` to join to the others
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+    /// Play on the workers of this Dask scheduler, like tcp://192.0.2.1:8786
+    #[arg(long, value_name = "ADDRESS", value_parser = NonEmptyStringValueParser::new())]
+    pub cluster: Option<String>,
+}
+
+#[derive(Debug, Args)]
+pub struct MergeArguments {
+    /// The folder of every shard, in any order
+    #[arg(value_name = "PART", required = true)]
+    pub parts: Vec<PathBuf>,
+    /// The results folder
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// Threads to work on [default: one for each core]
     #[arg(long, value_name = "T", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
     /// Leave out report.html; `sandtable report` can make it later
     #[arg(long)]
     pub no_report: bool,
+    /// Show no progress or findings
+    #[arg(long, short)]
+    pub quiet: bool,
 }
 
 #[derive(Debug, Args)]

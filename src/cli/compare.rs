@@ -2,21 +2,32 @@
 
 use super::Exit;
 use super::arguments::CompareArguments;
-use super::job::{Job, open_with_plan};
+use super::job::{Job, Terms, open_with_plan};
 use super::report::{Stage, story};
 use crate::analysis;
 use crate::error::Error;
 use crate::output::compare::{documents, file_names, findings, summary, verdict};
 use crate::output::report::Story;
-use crate::study::BASELINE;
+use crate::study::{BASELINE, Study};
 use crate::words::counted;
 
 pub fn compare(arguments: &CompareArguments) -> Result<Exit, Error> {
     let study = open_with_plan(&arguments.job, &arguments.plan)?;
     study.check_entrants().map_err(Error::input)?;
-    let job = Job::start(&arguments.job, &study, "compare", &file_names(&study))?;
-    let comparison = job.play(|| analysis::compare(&study, &job.progress));
-    Job::warn_if_imprecise(&study, comparison.stop());
+    play(&study, Terms::new(&arguments.job, &study, "compare")?)
+}
+
+pub fn play(study: &Study, terms: Terms<'_>) -> Result<Exit, Error> {
+    let job = Job::start(terms, study, "compare", Vec::new(), &file_names(study))?;
+    if job.is_a_shard() {
+        // Which pair the experts should check is not known until the shards are merged.
+        let mut study = study.clone();
+        study.plan.skill_check = None;
+        job.play(|hall| drop(analysis::compare(&study, hall)));
+        return job.finish_shard();
+    }
+    let comparison = job.play(|hall| analysis::compare(study, hall));
+    Job::warn_if_imprecise(study, comparison.stop());
 
     // The battles to watch are those of the two best players.
     let (arena, tournament) = (study.arena(0), &comparison.under(0).tournament);
@@ -37,9 +48,9 @@ pub fn compare(arguments: &CompareArguments) -> Result<Exit, Error> {
         counted(tournament.battles, "battle")
     );
     documents.push(
-        Story { played, ..job.play(|| story(&study, stage, summary(&comparison))) }.document(),
+        Story { played, ..job.play(|_| story(study, stage, summary(&comparison))) }.document(),
     );
-    let saved = job.save(&study, comparison.battles(), documents);
+    let saved = job.save(study, comparison.battles(), documents);
     job.say(|| {
         let signpost =
             saved.is_ok().then(|| job.signpost(" and\n--player SIDE=NAME for each side"));

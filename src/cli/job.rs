@@ -1,33 +1,73 @@
-//! What every command that plays batches does: make the folder, start the threads, show progress,
-//! and save the results whole or not at all.
+//! What every command that plays batches does: take the folder, open the checkpoint, start the
+//! threads, and save the results whole or not at all.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Arc;
 use std::{fs, io};
 
-use indicatif::ProgressBar;
 use rayon::ThreadPool;
 
-use super::arguments::{JobArguments, PlanArguments};
-use super::progress::Progress;
-use super::{Exit, open, print, tell};
+use super::arguments::{EffortArguments, JobArguments, PlanArguments};
+use super::hall::Hall;
+use super::keeper::{self, Alarm, HOW_TO_RESUME, Keeper};
+use super::resume::open_checkpoint;
+use super::{Exit, open, print, progress, tell};
 use crate::analysis::Stop;
+use crate::batch::{Cluster, Contents, Scoreboard};
 use crate::error::Error;
 use crate::input::Problem;
 use crate::output::report::{REPORT_FILE, STORY_FILE};
-use crate::output::{Document, Folder};
-use crate::study::{MOST_BATTLES, Plan, Study};
+use crate::output::{Document, Folder, PARTIAL_FILE};
+use crate::study::{Cover, MOST_BATTLES, Plan, Study, Task};
 
-/// Whether the results have been moved into place. It is held while they are, so that Ctrl-C cannot
-/// leave a folder half old and half new.
-static COMMITTED: Mutex<bool> = Mutex::new(false);
+/// How a job is to be done.
+pub struct Terms<'a> {
+    pub out: PathBuf,
+    pub effort: &'a EffortArguments,
+    pub quiet: bool,
+    pub no_report: bool,
+    /// The shards that are being merged.
+    pub parts: Vec<Contents>,
+}
 
 pub struct Job {
+    // It is dropped first, so that it has stopped before the folder is let go.
+    keeper: Keeper,
     pub folder: Folder,
-    pub progress: Progress,
+    pub hall: Arc<Hall>,
     pool: ThreadPool,
-    quiet: bool,
+    pub quiet: bool,
     wants_report: bool,
+}
+
+impl<'a> Terms<'a> {
+    pub fn new(arguments: &'a JobArguments, study: &Study, command: &str) -> Result<Self, Error> {
+        let JobArguments { out, effort, no_report, .. } = arguments;
+        let name = match effort.shard {
+            Some(shard) => format!("{command}-{}-of-{}", shard.number, shard.of),
+            None => command.to_owned(),
+        };
+        let out = out.clone().unwrap_or_else(|| default_folder(&study.name, &name));
+        check_repeat(study, &arguments.study.study, &out).map_err(Error::input)?;
+        if effort.shard.is_some() {
+            check_can_be_shared(study, command).map_err(Error::input)?;
+        }
+        let (quiet, no_report) = (arguments.study.quiet, *no_report);
+        Ok(Self { out, effort, quiet, no_report, parts: Vec::new() })
+    }
+}
+
+/// Shards never hear from each other, so all their battles must be known beforehand.
+fn check_can_be_shared(study: &Study, command: &str) -> Result<(), Problem> {
+    let (what, cure) = match study.plan {
+        _ if matches!(command, "tune" | "train") => (command, "use --cluster"),
+        Plan { precision: Some(_), .. } => ("--precision", "give --battles, or use --cluster"),
+        Plan { until_verdict: true, .. } => ("--until-verdict", "give --battles, or use --cluster"),
+        _ => return Ok(()),
+    };
+    let why = "it decides what to play next from all that has been played";
+    Err(Problem::new(format!("`{what}` cannot be cut into shards: {why}"))
+        .help(format!("{cure} instead")))
 }
 
 /// The study, with the plan that the flags give. Without any, a results folder keeps its own.
@@ -45,36 +85,65 @@ pub fn open_with_plan(job: &JobArguments, plan: &PlanArguments) -> Result<Study,
 }
 
 impl Job {
-    /// `files` are the names of all that it will write, but for the manifest.
+    /// `flags` are those of its [`Task`]. `files` are the names of all that it will write, but for
+    /// the manifest.
     pub fn start(
-        arguments: &JobArguments,
+        Terms { out, effort, quiet, no_report, parts }: Terms<'_>,
         study: &Study,
-        command: &'static str,
+        command: &str,
+        flags: Vec<String>,
         files: &[&str],
     ) -> Result<Self, Error> {
-        let path = arguments.out.clone().unwrap_or_else(|| default_folder(&study.name, command));
-        check_repeat(study, &arguments.study.study, &path).map_err(Error::input)?;
-        let progress = Progress::new(arguments.study.quiet);
-        stop_on_interrupt(progress.bar.clone(), Folder::staging_path(&path));
-        let folder = Folder::prepare(&path, command, files)?;
-        let has_story = files.contains(&STORY_FILE);
-        let threads = arguments.threads.map_or(0, usize::from);
+        let (alarm, shard) = (Alarm::set()?, effort.shard);
+        let join = |address: &String| {
+            let waiting =
+                || tell(&format!("Waiting for the scheduler at {address} to have a worker."));
+            Cluster::join(address, study.arena(0).fixture().recipe, waiting, alarm.bell())
+        };
+        let cluster = effort.cluster.as_ref().map(join).transpose()?;
+        let folder = match shard {
+            Some(_) => Folder::prepare(&out, "--shard", &[]),
+            None => Folder::prepare(&out, command, files),
+        }?;
+        let cover = Cover::new(Task { command: command.to_owned(), flags, shard }, study);
+        let checkpoint = open_checkpoint(&out, &cover, effort, parts)?;
+
+        // With a cluster, each thread here only waits for one order, and many must be on their way.
+        let waiters = cluster.as_ref().map(|cluster| (4 * cluster.threads).clamp(64, 1024));
+        let threads = waiters.or(effort.threads.map(usize::from)).unwrap_or_default();
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool =
             pool.map_err(|error| Error::machine("start the threads", io::Error::other(error)))?;
-        Ok(Self {
-            folder,
-            progress,
-            pool,
-            quiet: arguments.study.quiet,
-            wants_report: has_story && !arguments.no_report,
-        })
+        let (scoreboard, bar) = (Scoreboard::default(), progress::bar(quiet));
+        let hall = Arc::new(Hall { checkpoint, scoreboard, shard, cluster, bar });
+        let keeper = Keeper::start(alarm, Arc::clone(&hall), out);
+        let wants_report = files.contains(&STORY_FILE) && !no_report;
+        Ok(Self { keeper, folder, hall, pool, quiet, wants_report })
     }
 
-    pub fn play<T: Send>(&self, battles: impl FnOnce() -> T + Send) -> T {
-        let played = self.pool.install(battles);
-        self.progress.bar.finish_and_clear();
+    pub fn play<T: Send>(&self, battles: impl FnOnce(&Hall) -> T + Send) -> T {
+        let played = self.pool.install(|| battles(&self.hall));
+        self.hall.bar.finish_and_clear();
+        self.hall.cluster.iter().for_each(Cluster::leave);
         played
+    }
+
+    pub fn is_a_shard(&self) -> bool {
+        self.hall.shard.is_some()
+    }
+
+    /// A shard has no results but its checkpoint.
+    pub fn finish_shard(&self) -> Result<Exit, Error> {
+        keeper::save(&self.hall)?;
+        self.keeper.commit(|| self.mark_finished())?;
+        let _ = fs::remove_file(self.folder.path.join(PARTIAL_FILE));
+        let path = self.folder.path.display();
+        self.say(|| format!("This shard is in {path}. When all are done, give their folders to `sandtable merge`.\n"))?;
+        Ok(Exit::Done)
+    }
+
+    fn mark_finished(&self) -> Result<(), Error> {
+        self.hall.checkpoint.finish().map_err(Error::file("write", &self.hall.checkpoint.path))
     }
 
     pub fn save(
@@ -83,12 +152,23 @@ impl Job {
         battles: u64,
         documents: Vec<Document<'_>>,
     ) -> Result<(), Error> {
-        let mut staged = self.folder.stage(study, battles, documents)?;
-        // The figures are worth keeping even if their report cannot be made.
-        let report = if self.wants_report { staged.add_report() } else { Ok(()) };
-        let mut committed = COMMITTED.lock().unwrap_or_else(PoisonError::into_inner);
-        *committed = true;
-        self.folder.commit(staged).and(report)
+        keeper::save(&self.hall)?;
+        let staged = self.folder.stage(study, battles, documents);
+        let report = staged
+            .and_then(|()| if self.wants_report { self.folder.stage_report() } else { Ok(()) });
+        // The figures are worth keeping even if no report can be made of them.
+        match report {
+            Err(error) if !error.is_bad_input() => {
+                Folder::discard_unfinished(&self.folder.path);
+                Err(error.help(format!(
+                    "the battles and any earlier results are kept: make room, and {HOW_TO_RESUME}"
+                )))
+            }
+            report => self
+                .keeper
+                .commit(|| self.folder.commit().and_then(|()| self.mark_finished()))
+                .and(report),
+        }
     }
 
     pub fn warn_if_imprecise(study: &Study, stop: Stop) {
@@ -139,17 +219,4 @@ pub fn default_folder(study: &str, command: &str) -> PathBuf {
     Path::new("results")
         .join(if name.chars().all(|c| c == '.') { "study" } else { &name })
         .join(command)
-}
-
-fn stop_on_interrupt(bar: ProgressBar, unfinished: PathBuf) {
-    // Without a handler Ctrl-C still stops the run, so failing to set one is no reason to give up.
-    let _ = ctrlc::set_handler(move || {
-        let committed = COMMITTED.lock().unwrap_or_else(PoisonError::into_inner);
-        if !*committed {
-            bar.finish_and_clear();
-            let _ = fs::remove_dir_all(&unfinished);
-            tell("interrupted: nothing was written");
-            std::process::exit(Exit::Interrupted as i32);
-        }
-    });
 }

@@ -3,17 +3,22 @@
 mod arguments;
 mod check;
 mod compare;
+mod hall;
 mod init;
 mod job;
+mod keeper;
 mod manuals;
+mod merge;
 mod progress;
 mod replay;
 mod report;
+mod resume;
 mod run;
 mod scenario;
 mod sensitivity;
 mod train;
 mod tune;
+mod worker;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -53,6 +58,8 @@ fn execute(command: Command) -> Result<Exit, Error> {
         Command::Tune(arguments) => return tune::tune(&arguments),
         Command::Sensitivity(arguments) => return sensitivity::sensitivity(&arguments),
         Command::Train(arguments) => return train::train(&arguments),
+        Command::Merge(arguments) => return merge::merge(&arguments),
+        Command::PlayTask { recipe } => return worker::work(&recipe),
         Command::Report { folder, against } => Ok(report::report(&folder, against.as_deref())?),
         Command::Init { name } => Ok(init::init(&name)?),
         Command::Scenario(arguments) => Ok(scenario::scenario(&arguments)?),

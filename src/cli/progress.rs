@@ -2,32 +2,8 @@
 
 use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
 
-use crate::batch::Watcher;
-
-pub struct Progress {
-    pub bar: ProgressBar,
-}
-
-impl Progress {
-    pub fn new(quiet: bool) -> Self {
-        Self {
-            bar: if quiet {
-                ProgressBar::hidden()
-            } else {
-                ProgressBar::new(0).with_style(style())
-            },
-        }
-    }
-}
-
-impl Watcher for Progress {
-    fn expects(&self, battles: u64) {
-        self.bar.set_length(self.bar.position().saturating_add(battles));
-    }
-
-    fn played(&self, battles: u64) {
-        self.bar.inc(battles);
-    }
+pub fn bar(quiet: bool) -> ProgressBar {
+    if quiet { ProgressBar::hidden() } else { ProgressBar::new(0).with_style(style()) }
 }
 
 fn style() -> ProgressStyle {

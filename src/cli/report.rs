@@ -31,9 +31,9 @@ pub fn story(
     Stage { variant, arena, players, battles }: Stage<'_>,
     findings: Vec<Finding>,
 ) -> Story {
-    let (contest, players) =
-        (arena.contest(), players.unwrap_or_else(|| arena.describe(&arena.players)));
-    let film = |battle| Film::new(&contest.replay(study.seed, battle));
+    let (fixture, players) =
+        (arena.fixture(), players.unwrap_or_else(|| arena.describe(&arena.players)));
+    let film = |battle| Film::new(&fixture.contest.replay(study.seed, battle));
     let example = |(role, battle)| Example {
         title: match role {
             Role::TypicalWin(side) => format!("A typical win for {}", arena.sides[side]),
@@ -44,7 +44,7 @@ pub fn story(
         film: film(battle),
     };
     let examples: Vec<_> =
-        examples(&*contest, study.seed, battles).into_iter().map(example).collect();
+        examples(&fixture, study.seed, battles).into_iter().map(example).collect();
     let set_up = examples
         .first()
         .map_or_else(|| film(1).set_up().to_vec(), |first| first.film.set_up().to_vec());

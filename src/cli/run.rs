@@ -1,59 +1,48 @@
 //! `run`: plays a study, saves the results and prints the findings.
 
 use super::arguments::RunArguments;
-use super::job::{Job, open_with_plan};
-use super::progress::Progress;
+use super::job::{Job, Terms, open_with_plan};
 use super::report::{Stage, story};
 use super::{Exit, tell};
 use crate::analysis::{self, Judgement};
-use crate::batch::{Watcher, Wave};
-use crate::engine::Outcome;
+use crate::batch::Log;
 use crate::error::Error;
 use crate::output::run::{BattleLog, documents, expectations, file_names, findings, summary};
-use crate::study::BASELINE;
+use crate::study::{BASELINE, Study};
 
-struct Spectator<'a> {
-    progress: &'a Progress,
-    log: Option<BattleLog>,
-}
-
-impl Watcher for Spectator<'_> {
-    fn expects(&self, battles: u64) {
-        self.progress.expects(battles);
-    }
-
-    fn played(&self, battles: u64) {
-        self.progress.played(battles);
-    }
-
-    fn outcomes(&self, variant: usize, wave: Wave, outcomes: &[Outcome]) {
-        if let Some(log) = &self.log {
-            log.record(variant, wave, outcomes);
-        }
-    }
-}
+pub const BATTLES_CSV: &str = "--battles-csv";
 
 pub fn run(arguments: &RunArguments) -> Result<Exit, Error> {
     let study = open_with_plan(&arguments.job, &arguments.plan)?;
-    let job =
-        Job::start(&arguments.job, &study, "run", &file_names(&study, arguments.battles_csv))?;
-    let scratch = arguments.battles_csv.then(|| job.folder.scratch_file()).transpose()?;
+    play(&study, Terms::new(&arguments.job, &study, "run")?, arguments.battles_csv)
+}
+
+pub fn play(study: &Study, terms: Terms<'_>, battles_csv: bool) -> Result<Exit, Error> {
+    let flags = battles_csv.then(|| BATTLES_CSV.to_owned()).into_iter().collect();
+    let job = Job::start(terms, study, "run", flags, &file_names(study, battles_csv))?;
+    let scratch =
+        (battles_csv && !job.is_a_shard()).then(|| job.folder.scratch_file()).transpose()?;
     let log = scratch.map(|file| BattleLog::new(file, study.variants.len()));
-    let spectator = Spectator { progress: &job.progress, log };
-    let run = job.play(|| analysis::run(&study, &spectator));
-    Job::warn_if_imprecise(&study, run.stop);
+    let record: Log<'_> = &|variant, wave, outcomes| {
+        log.iter().for_each(|log| log.record(variant, wave, outcomes));
+    };
+    let run = job.play(|hall| analysis::run(study, battles_csv.then_some(record), hall));
+    if job.is_a_shard() {
+        return job.finish_shard();
+    }
+    Job::warn_if_imprecise(study, run.stop);
 
     let stage =
         Stage { variant: BASELINE, arena: &study.arena(0), players: None, battles: run.battles() };
-    let mut documents = documents(&run, spectator.log);
-    documents.push(job.play(|| story(&study, stage, summary(&run))).document());
+    let mut documents = documents(&run, log);
+    documents.push(job.play(|_| story(study, stage, summary(&run))).document());
     // Even if the results cannot be saved, the findings are worth having.
-    let saved = job.save(&study, run.battles(), documents);
+    let saved = job.save(study, run.battles(), documents);
     job.say(|| findings(&run))?;
     saved?;
     job.say(|| job.signpost(""))?;
     let all_met = run.judgements().all(|judgement| judgement == Judgement::Met);
-    if arguments.job.study.quiet && !all_met {
+    if job.quiet && !all_met {
         tell(expectations(&run).trim_end());
     }
     Ok(if all_met { Exit::Done } else { Exit::NotMet })

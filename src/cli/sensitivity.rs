@@ -1,13 +1,13 @@
 //! `sensitivity`: moves each rule in turn, saves the effects and ranks them.
 
 use super::arguments::SensitivityArguments;
-use super::job::Job;
+use super::job::{Job, Terms};
 use super::report::{Stage, story};
 use super::{Exit, open};
 use crate::analysis;
 use crate::error::Error;
 use crate::output::sensitivity::{FILE_NAMES, documents, findings, summary};
-use crate::study::{BASELINE, Plan, Scope, Survey};
+use crate::study::{BASELINE, Plan, Scope, Study, Survey};
 
 pub fn sensitivity(arguments: &SensitivityArguments) -> Result<Exit, Error> {
     let mut study = open(&arguments.job.study).map_err(Error::input)?;
@@ -22,14 +22,25 @@ pub fn sensitivity(arguments: &SensitivityArguments) -> Result<Exit, Error> {
         study.scope = scope;
     }
     study.plan = Plan::default();
+    let terms = Terms::new(&arguments.job, &study, "sensitivity")?;
+    play(study, terms)
+}
+
+pub fn play(mut study: Study, terms: Terms<'_>) -> Result<Exit, Error> {
     let survey = Survey::plan(&mut study).map_err(Error::input)?;
-    let job = Job::start(&arguments.job, &study, "sensitivity", FILE_NAMES)?;
-    let sensitivity = job.play(|| analysis::sensitivity(&study, &survey, &job.progress));
+    let outline = study.compile(0).outline();
+    let measures = survey.measures.iter().map(|one| format!("--measure={}", one.name(&outline)));
+    let flags = measures.chain([format!("--placebos={}", study.scope.placebos)]).collect();
+    let job = Job::start(terms, &study, "sensitivity", flags, FILE_NAMES)?;
+    let sensitivity = job.play(|hall| analysis::sensitivity(&study, &survey, hall));
+    if job.is_a_shard() {
+        return job.finish_shard();
+    }
 
     let stage =
         Stage { variant: BASELINE, arena: &study.arena(0), players: None, battles: study.battles };
     let mut documents = documents(&sensitivity);
-    documents.push(job.play(|| story(&study, stage, summary(&sensitivity))).document());
+    documents.push(job.play(|_| story(&study, stage, summary(&sensitivity))).document());
     let saved = job.save(&study, study.battles, documents);
     job.say(|| findings(&sensitivity))?;
     saved?;

@@ -1,7 +1,7 @@
 //! `train`: searches for a player, saves it and says how much it gained.
 
 use super::arguments::TrainArguments;
-use super::job::Job;
+use super::job::{Job, Terms};
 use super::{Exit, open};
 use crate::analysis::{self, Regimen, Request};
 use crate::error::Error;
@@ -20,8 +20,9 @@ pub fn train(arguments: &TrainArguments) -> Result<Exit, Error> {
         budget: arguments.budget,
     };
     let regimen = Regimen::new(&study, &request).map_err(Error::input)?;
-    let job = Job::start(&arguments.job, &study, "train", FILE_NAMES)?;
-    let training = job.play(|| analysis::train(&study, regimen, &job.progress));
+    let terms = Terms::new(&arguments.job, &study, "train")?;
+    let job = Job::start(terms, &study, "train", flags(arguments), FILE_NAMES)?;
+    let training = job.play(|hall| analysis::train(&study, regimen, hall));
 
     // The folder's own study names the player, so that its battles can be replayed.
     let name = study.add_strategy("trained", &training.trained.player);
@@ -40,4 +41,17 @@ pub fn train(arguments: &TrainArguments) -> Result<Exit, Error> {
         }
     })?;
     Ok(Exit::Done)
+}
+
+/// Those that say who is trained, and how.
+fn flags(arguments: &TrainArguments) -> Vec<String> {
+    let given = [
+        ("side", arguments.side.as_slice()),
+        ("variant", &arguments.variant),
+        ("brigade", arguments.brigade.as_slice()),
+        ("knobs", &arguments.knobs),
+        ("fixed", &arguments.fixed),
+    ];
+    let used = given.into_iter().filter(|(_, values)| !values.is_empty());
+    used.map(|(flag, values)| format!("--{flag}={}", values.join(","))).collect()
 }

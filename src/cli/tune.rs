@@ -1,7 +1,7 @@
 //! `tune`: searches a study's knobs, saves the tuned study and says whether the goals were met.
 
 use super::arguments::TuneArguments;
-use super::job::Job;
+use super::job::{Job, Terms};
 use super::report::{Stage, story};
 use super::{Exit, open, tell};
 use crate::analysis::Judgement;
@@ -21,8 +21,9 @@ pub fn tune(arguments: &TuneArguments) -> Result<Exit, Error> {
     let space = Space::new(&study).map_err(Error::input)?;
     space.warnings.iter().for_each(|warning| tell(&warning.as_warning()));
     let allowance = Allowance::new(&study, &space, arguments.retrain).map_err(Error::input)?;
-    let job = Job::start(&arguments.job, &study, "tune", FILE_NAMES)?;
-    let tuning = job.play(|| tune::tune(&study, &space, allowance, &job.progress));
+    let terms = Terms::new(&arguments.job, &study, "tune")?;
+    let job = Job::start(terms, &study, "tune", Vec::new(), FILE_NAMES)?;
+    let tuning = job.play(|hall| tune::tune(&study, &space, allowance, hall));
 
     let labels = space.knobs.iter().map(|knob| knob.label.clone()).collect();
     study.replace_variants(labels, variants(&space, &tuning));
@@ -36,7 +37,7 @@ pub fn tune(arguments: &TuneArguments) -> Result<Exit, Error> {
         Stage { variant: TUNED, arena: &best.arena, players: None, battles: best.tally.battles };
     let story = Story {
         amendments: amendments(tuned),
-        ..job.play(|| story(&study, stage, summary(tuned)))
+        ..job.play(|_| story(&study, stage, summary(tuned)))
     };
     let mut documents = documents(tuned, &job.folder.path);
     documents.push(story.document());

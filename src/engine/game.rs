@@ -1,5 +1,7 @@
 //! One variant's rules, as the engine sees them.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Axis, Currency, Flow, Notes, Observer, Side};
 use crate::dice::{Dice, Stream};
 use crate::input::Node;
@@ -43,7 +45,7 @@ pub trait Player {
 }
 
 /// How a battle ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outcome {
     pub winner: Option<Side>,
     /// A position in [`Vocabulary::reasons`].

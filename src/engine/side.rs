@@ -2,6 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+use serde::{Deserialize, Serialize};
+
 use crate::dice::{D6, Dice, Purpose, Roll};
 use crate::input::{Cursor, Problem};
 
@@ -14,7 +16,7 @@ pub const BOTH: &str = "both";
 pub const ANY_APPROACH: &str = "any";
 
 /// A side, by its place in the scenario's `sides`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Side {
     First,
     Second,

@@ -7,6 +7,7 @@ pub mod compare;
 mod folder;
 pub mod hand_out;
 pub mod listings;
+mod partial;
 mod preamble;
 mod prose;
 pub mod replay;
@@ -19,3 +20,4 @@ pub mod train;
 pub mod tune;
 
 pub use folder::{Document, Folder, replace_page};
+pub use partial::{PARTIAL_FILE, write_partial};

@@ -7,6 +7,7 @@ pub use paired::Paired;
 
 use std::ops::AddAssign;
 
+use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, Normal};
 
 /// The chance that an interval misses.
@@ -145,7 +146,7 @@ impl Estimate {
 
 /// What one battle adds to a measure: so many out of so many. For a mean that is out of 1, or out
 /// of 0 if it was not measured.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reading {
     pub part: u64,
     pub whole: u64,
@@ -153,7 +154,7 @@ pub struct Reading {
 
 /// Successes out of trials, where the trials of one battle may go together but battles are
 /// independent.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rate {
     pub successes: u64,
     pub trials: u64,
@@ -203,7 +204,7 @@ impl AddAssign<&Self> for Rate {
 }
 
 /// A count for each battle.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mean {
     battles: u64,
     sum: u128,

@@ -1,6 +1,6 @@
 //! One resolved variant, into which any two players can be put.
 
-use super::{EXPERT, Player, strategies};
+use super::{BASELINE, EXPERT, Player, strategies};
 use crate::batch::Contest;
 use crate::catalog;
 use crate::engine::{Edit, Notes, Setup, Side, read_side_names};
@@ -10,7 +10,9 @@ use crate::input::{
 
 #[derive(Clone, Debug)]
 pub struct Arena {
-    system: &'static catalog::Entry,
+    pub(super) system: &'static catalog::Entry,
+    /// Of its variant, or of the setting that the tuner is trying.
+    pub(super) name: String,
     pub(super) resolved: Node,
     pub sides: [String; 2],
     /// The variant's own.
@@ -28,7 +30,7 @@ impl Arena {
             ))
         };
         let players = [player(Side::First)?, player(Side::Second)?];
-        Ok(Self { system, resolved, sides, players })
+        Ok(Self { system, name: BASELINE.to_owned(), resolved, sides, players })
     }
 
     /// "union regular/hoard, confederate regular/balanced".
@@ -102,7 +104,13 @@ impl Arena {
         let seated =
             self.sides.iter().zip(&players).map(|(side, player)| (side, player.node.clone()));
         *resolved.get_mut("players").expect("an arena has players") = Node::table(seated);
-        Self { system: self.system, resolved, sides: self.sides.clone(), players }
+        Self {
+            system: self.system,
+            name: self.name.clone(),
+            resolved,
+            sides: self.sides.clone(),
+            players,
+        }
     }
 
     pub fn with_experts(&self) -> Self {

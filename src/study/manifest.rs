@@ -11,6 +11,8 @@ use crate::catalog;
 use crate::input::{Cursor, Node, Problem, merge};
 
 pub const MANIFEST_FILE: &str = "manifest.json";
+/// Inside a results folder, it holds new results while they are being moved into place.
+pub const FINISHED_FOLDER: &str = ".finished";
 const FORMAT: u32 = 1;
 const PRODUCT: &str = "sandtable";
 /// Room for the largest sweep.
@@ -19,42 +21,42 @@ const LARGEST_MANIFEST: u64 = 1 << 30;
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Manifest {
     #[serde(flatten)]
-    stamp: Stamp,
-    signature: String,
-    seed: u64,
-    battles: u64,
+    pub(super) stamp: Stamp,
+    pub(super) signature: String,
+    pub(super) seed: u64,
+    pub(super) battles: u64,
     #[serde(default)]
-    plan: Plan,
+    pub(super) plan: Plan,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     sensitivity: Option<Scope>,
-    study: Resolved,
+    pub(super) study: Resolved,
 }
 
 /// The part that every format will keep, so that any version can tell whose file it is.
 #[derive(Debug, Serialize, Deserialize)]
-struct Stamp {
+pub(super) struct Stamp {
     format: u32,
     product: String,
-    version: String,
+    pub(super) version: String,
     command: String,
     /// The other files of the run.
     files: Vec<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-struct Resolved {
+pub(super) struct Resolved {
     name: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     title: Option<String>,
-    system: String,
-    baseline: Node,
+    pub(super) system: String,
+    pub(super) baseline: Node,
     swept: Vec<String>,
-    variants: Vec<Variant>,
+    pub(super) variants: Vec<Variant>,
     expect: Vec<Node>,
     #[serde(default)]
-    entrants: Vec<String>,
+    pub(super) entrants: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    tune: Option<Node>,
+    pub(super) tune: Option<Node>,
 }
 
 /// The command and the build that wrote a results folder.
@@ -110,6 +112,11 @@ impl Manifest {
 }
 
 pub fn read_study(folder: &Path) -> Result<Study, Problem> {
+    if folder.join(FINISHED_FOLDER).join(MANIFEST_FILE).exists() {
+        let why = "was cut off while new results were being moved in, so old and new are mixed";
+        return Err(Problem::new(format!("{} {why}", folder.display()))
+            .help("give the command that was cut off again with --resume; no battle is lost"));
+    }
     let source = read_source(&folder.join(MANIFEST_FILE), LARGEST_MANIFEST)?;
     let damaged = |why: &str| {
         Problem::new(format!("{} is damaged, or is not sandtable's: {why}", source.name))
@@ -133,7 +140,7 @@ pub fn read_study(folder: &Path) -> Result<Study, Problem> {
 }
 
 impl Manifest {
-    fn into_study(self) -> Result<Study, Problem> {
+    pub(super) fn into_study(self) -> Result<Study, Problem> {
         let Self { stamp, signature, seed, battles, plan, sensitivity, study: mut resolved } = self;
         let system = catalog::Entry::find(&resolved.system)?;
         let is_playable = |battles| (1..=MOST_BATTLES).contains(&battles);

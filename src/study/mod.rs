@@ -1,6 +1,7 @@
 //! A study: which variants to play, how often, and what is expected of them.
 
 mod arena;
+mod cover;
 mod dial;
 mod entrants;
 mod expectation;
@@ -12,6 +13,7 @@ mod load;
 mod manifest;
 mod plan;
 mod player;
+mod recipe;
 mod resolve;
 mod roll_call;
 mod scenario;
@@ -23,12 +25,14 @@ mod tuning;
 mod variants;
 
 pub use arena::Arena;
+pub use cover::{Cover, Task};
 pub use expectation::Expectation;
 pub use load::{MOST_BATTLES, open, rules_alone};
-pub use manifest::{MANIFEST_FILE, Manifest, Recorded, read_study as open_folder};
+pub use manifest::{FINISHED_FOLDER, MANIFEST_FILE, Manifest, Recorded, read_study as open_folder};
 
 pub use plan::Plan;
 pub use player::{EXPERT, Player};
+pub use recipe::follow_recipe;
 pub use survey::{Kind, Probe, Purpose, Scope, Survey};
 pub use tuning::{Brief, Knob, Setting, Space};
 
@@ -124,7 +128,10 @@ impl Study {
     fn try_arena(&self, variant: usize) -> Result<Arena, Problem> {
         let mut resolved = self.baseline.clone();
         merge(&mut resolved, &self.variants[variant].changes)?;
-        Arena::new(self.system, resolved)
+        Ok(Arena {
+            name: self.variants[variant].name.clone(),
+            ..Arena::new(self.system, resolved)?
+        })
     }
 
     pub fn arena(&self, variant: usize) -> Arena {
@@ -145,7 +152,7 @@ impl Study {
     pub fn rebased(&self, arena: &Arena) -> Self {
         Self {
             baseline: arena.resolved.clone(),
-            variants: self.variants[..1].to_vec(),
+            variants: vec![Variant { name: arena.name.clone(), ..self.variants[0].clone() }],
             ..self.clone()
         }
     }

@@ -146,6 +146,12 @@ impl Player {
         })
     }
 
+    /// "regular/hoard; reserve=2", however many knobs are turned.
+    pub(super) fn in_full(&self) -> String {
+        let add = |text, (path, value): (KeyPath, &Node)| format!("{text}; {path}={value}");
+        self.turned().into_iter().fold(self.label(), add)
+    }
+
     /// A file that a study can name as a player. It gives every knob that is in use, so that it
     /// means the same when the defaults have moved on.
     pub fn to_toml(&self) -> String {

@@ -180,9 +180,10 @@ fn memory_does_not_grow_with_battles_and_only_by_a_tally_with_each_variant() {
             for wave in crate::batch::Wave::covering(1, study.battles) {
                 crate::batch::play_variants(
                     &mut totals,
-                    |variant| study.compile(variant),
+                    |variant| study.arena(variant).fixture(),
                     1,
                     wave,
+                    None,
                     &(),
                 );
             }

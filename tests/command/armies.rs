@@ -20,7 +20,7 @@ fn find<'a>(units: &'a [Value], name: &str) -> &'a Value {
 }
 
 fn place(unit: &Value) -> [f64; 2] {
-    let at = unit.get("at").or(unit.get("from")).unwrap();
+    let at = unit["at"].get("from").unwrap_or(&unit["at"]);
     [0, 1].map(|axis| at[axis].as_f64().unwrap())
 }
 

@@ -25,7 +25,7 @@ fn folder(arguments: &[String]) -> PathBuf {
 fn the_first_is_played_again_to_the_byte() {
     let (desk, arguments) = (Desk::new(), &examples()[0]);
     desk.ok(&arguments.iter().map(String::as_str).chain(["--out=out"]).collect::<Vec<_>>());
-    for name in desk.names_in("out") {
+    for name in desk.results_in("out") {
         assert!(
             fs::read_to_string(folder(arguments).join(&name)).unwrap()
                 == desk.read(&format!("out/{name}")),
@@ -54,7 +54,7 @@ fn each_has_today_s_study_play_columns_and_report() {
         {
             assert!(old.pointer(part) == new.pointer(part), "{kept:?}: {part} {STALE}");
         }
-        for name in desk.names_in("today") {
+        for name in desk.results_in("today") {
             let text = fs::read_to_string(kept.join(&name)).unwrap();
             assert!(
                 !name.ends_with(".csv")

@@ -14,7 +14,8 @@ const LAYERS: &[&[&str]] = &[
     &["engine"],
     &["stats"],
     &["dice", "ground", "error"],
-    &["input", "lists", "words"],
+    &["input"],
+    &["disk", "lists", "words"],
 ];
 
 fn sources(path: &Path) -> Vec<PathBuf> {

@@ -32,7 +32,8 @@ fn a_sweep_is_counted_before_it_is_made() {
         ["charge", "rally", "rapid_fire", "extra_move"].map(dial).concat()
     ));
     let taken = allocation_counter::measure(|| {
-        let refusal = sandtable::Study::open(desk.path("study.toml").to_str().unwrap(), &[]).err().unwrap();
+        let refusal =
+            sandtable::Study::open(desk.path("study.toml").to_str().unwrap(), &[]).err().unwrap();
         assert!(refusal.to_string().contains("more than 100000 variants"));
     });
     assert!(taken.bytes_max < 4 * MEGABYTE as u64, "{}", taken.bytes_max);
@@ -45,7 +46,9 @@ fn files_and_workbooks_that_are_too_large() {
     let refused = |file: &[u8], words: &str| {
         desk.write("army.csv", file);
         let taken = allocation_counter::measure(|| {
-            let refusal = sandtable::Study::open(desk.path("ford.toml").to_str().unwrap(), &[]).err().unwrap();
+            let refusal = sandtable::Study::open(desk.path("ford.toml").to_str().unwrap(), &[])
+                .err()
+                .unwrap();
             assert!(refusal.is_bad_input() && refusal.to_string().contains(words), "{refusal}");
         });
         assert!(taken.bytes_max < 80 * MEGABYTE as u64, "{words}: {}", taken.bytes_max);

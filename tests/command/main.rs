@@ -2,9 +2,12 @@
 
 mod acceptance;
 mod armies;
+mod background;
 mod bad_input;
 mod balance;
 mod browser;
+#[cfg(unix)]
+mod cluster;
 mod compare;
 mod docs;
 mod editors;
@@ -20,7 +23,10 @@ mod measures;
 mod replays;
 mod report;
 mod results;
+#[cfg(unix)]
+mod resume;
 mod sensitivity;
+mod shards;
 mod sheets;
 mod spreadsheets;
 mod stopping;
@@ -112,6 +118,13 @@ impl Desk {
         names
     }
 
+    /// A checkpoint's bytes depend on the threads and on when it was saved, so it is no result.
+    fn results_in(&self, folder: &str) -> Vec<String> {
+        let mut names = self.names_in(folder);
+        names.retain(|name| name != ".lock" && !name.starts_with("checkpoint."));
+        names
+    }
+
     fn attempt(&self, arguments: &[&str]) -> Ran {
         let output = assert_cmd::cargo::cargo_bin_cmd!()
             .args(arguments)
@@ -143,8 +156,8 @@ impl Desk {
 
     #[track_caller]
     fn assert_same_files(&self, one: &str, other: &str) {
-        assert_eq!(self.names_in(one), self.names_in(other));
-        for name in self.names_in(one) {
+        assert_eq!(self.results_in(one), self.results_in(other));
+        for name in self.results_in(one) {
             assert!(
                 self.read(&format!("{one}/{name}")) == self.read(&format!("{other}/{name}")),
                 "{name}"

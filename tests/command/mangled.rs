@@ -97,7 +97,7 @@ impl Mangler {
             0..=6 => parts[*self.pick(&numbers)] = (*self.pick(NUMBERS)).to_owned(),
             7 => parts[*self.pick(&numbers)] = (*self.pick(VALUES)).to_owned(),
             8 | 9 => parts[*self.pick(&words)] = parts[*self.pick(&words)].clone(),
-            10 => parts[any] += self.pick(SIGNS),
+            10 => parts[any] += self.pick::<&str>(SIGNS),
             11 => parts[any].clear(),
             12 => parts.truncate(any),
             way => {
@@ -155,7 +155,10 @@ fn try_cases(usual: u64, make: impl Fn(&Desk, &mut Mangler) -> (&'static str, Ve
 
 /// Through the library; and if it is `thorough`, through the command as well.
 fn plays(desk: &Desk, study: &str, edits: &[String], thorough: bool) -> bool {
-    let opened = Study::open(desk.path(study).to_str().unwrap(), &edits.iter().map(String::as_str).collect::<Vec<_>>());
+    let opened = Study::open(
+        desk.path(study).to_str().unwrap(),
+        &edits.iter().map(String::as_str).collect::<Vec<_>>(),
+    );
     match &opened {
         Ok(study) => {
             assert!(study.run().measure("baseline", "mean_turns").unwrap().unwrap().value >= 1.0)

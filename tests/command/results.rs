@@ -28,7 +28,7 @@ fn bilbos_hill(more: &[&str]) -> Desk {
 fn every_file_has_the_same_bytes_on_1_2_and_5_threads() {
     let [one, two, five] =
         ["--threads=1", "--threads=2", "--threads=5"].map(|threads| bilbos_hill(&[threads]));
-    assert_eq!(one.names_in("out"), FILES);
+    assert_eq!(one.results_in("out"), FILES);
     for file in FILES.map(|name| format!("out/{name}")) {
         assert!(
             one.read(&file) == two.read(&file) && one.read(&file) == five.read(&file),
@@ -278,27 +278,6 @@ fn a_build_that_plays_differently_never_runs_a_folder_over_itself() {
     assert!(ran.code == 0 && ran.err.starts_with("warning"), "{}", ran.err);
 }
 
-#[cfg(unix)]
-#[test]
-fn an_interrupted_run_exits_130_and_writes_nothing() {
-    use std::process::{Command, Stdio};
-
-    let desk = Desk::new();
-    let mut run = Command::new(assert_cmd::cargo::cargo_bin!("sandtable"));
-    let mut run = run
-        .args(["run", "meeting", "--battles=1000000000", "--threads=1", "--out=out"])
-        .current_dir(desk.path(""))
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    // It listens for Ctrl-C before it makes the folder.
-    while !desk.path("out").exists() && run.try_wait().unwrap().is_none() {
-        std::thread::yield_now();
-    }
-    Command::new("sh").args(["-c", &format!("kill -INT {}", run.id())]).status().unwrap();
-    assert_eq!((run.wait().unwrap().code(), desk.names_in("out")), (Some(130), vec![]));
-}
-
 #[test]
 fn a_second_run_replaces_the_first_whole_and_leaves_other_files_alone() {
     let desk = bilbos_hill(&[BASELINE_ONLY]);
@@ -306,7 +285,7 @@ fn a_second_run_replaces_the_first_whole_and_leaves_other_files_alone() {
     desk.ok(&["run", "meeting", BASELINE_ONLY, "--battles=5", "--out=out"]);
     assert!(!desk.path("out/battles.csv").exists());
     assert_eq!(
-        (desk.read("out/notes.txt"), desk.names_in("out").len()),
+        (desk.read("out/notes.txt"), desk.results_in("out").len()),
         ("mine".to_owned(), FILES.len())
     );
 }

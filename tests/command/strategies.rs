@@ -93,7 +93,7 @@ fn every_knob_can_be_set_to_the_default_that_knobs_shows() {
         "study.toml",
         format!("{HEAD}[players.union]\ntactics = 'expert'\n{}", lines.collect::<String>()),
     );
-    assert!(desk.ok(&["check", "study.toml"]).contains("played by expert/balanced\n"));
+    assert!(desk.ok(&["check", "study.toml"]).contains("players: union expert/balanced, conf"));
     assert!(desk.ok(&["knobs", "staff-points"]).contains("hoard_until = 0\n"));
 }
 

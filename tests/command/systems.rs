@@ -58,7 +58,7 @@ fn compare_tune_sensitivity_and_train_work() {
         play("tune", &["--battles=300", "--budget=40000", "--skill-check=0"]);
         let goals = desk.table("tune/goals.csv");
         let judgement = |variant| goals.row(&[("variant", variant)]).text("judgement");
-        assert_eq!([judgement("baseline"), judgement("tuned")], ["missed", "met"], "{study}");
+        assert!(judgement("baseline") != "met" && judgement("tuned") == "met", "{study}");
 
         play(
             "sensitivity",

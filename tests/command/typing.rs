@@ -101,7 +101,7 @@ fn a_study_builds_on_other_files() {
     desk.write("mine.toml", "base = 'meeting'\nbattles = 9");
     assert_eq!(
         desk.ok(&["replay", "mine.toml", "--battle=2"]),
-        desk.ok(&["replay", "meeting", "--battle=2"])
+        desk.ok(&["replay", "meeting", "--battle=2", "--set=title=mine"])
     );
 }
 

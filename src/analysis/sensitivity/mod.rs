@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::Judgement;
 use super::run::side_above;
-use crate::batch::{Contrast, Measure, Tally, Watcher, Wave, Yardstick};
+use crate::batch::{Contrast, Measure, Tally, Venue, Wave, Yardstick};
 use crate::engine::{Outline, Side};
 use crate::stats::{Confidence, Estimate};
 use crate::study::{Expectation, Kind, Probe, Study, Survey};
@@ -46,28 +46,25 @@ const SCORE: Measure = Measure::score(Side::First);
 pub fn sensitivity<'a>(
     study: &'a Study,
     survey: &'a Survey,
-    watcher: &impl Watcher,
+    venue: &impl Venue,
 ) -> Sensitivity<'a> {
     let mut measures = survey.measures.clone();
     // Purchases and exchange rates are priced in score, whatever else is asked for.
     if !measures.contains(&SCORE) {
         measures.push(SCORE);
     }
-    watcher.expects(study.battles + survey.probes.iter().map(|probe| probe.battles).sum::<u64>());
-    let own = study.compile(0);
-    let outline = own.outline();
+    venue.expects(study.battles + survey.probes.iter().map(|probe| probe.battles).sum::<u64>());
+    let own = study.arena(0).fixture();
+    let outline = own.contest.outline();
     let mut baseline = Tally::new(&outline);
     let mut totals: Vec<Option<Contrast>> = survey.probes.iter().map(|_| None).collect();
     for wave in Wave::even(study.battles, Yardstick::BATTLES) {
-        let (yardstick, tally) = Yardstick::play(&*own, study.seed, wave, watcher);
+        let (yardstick, tally) = Yardstick::play(&own, study.seed, wave, &measures, venue);
         baseline += &tally;
         totals.par_iter_mut().zip(&survey.probes).with_max_len(1).for_each(|(total, probe)| {
-            let moved = (probe.variant > 0).then(|| study.compile(probe.variant));
-            let contest = moved.as_ref().unwrap_or(&own);
-            match (
-                yardstick.contrast(&**contest, probe.seed, probe.battles, &measures, watcher),
-                total,
-            ) {
+            let moved = (probe.variant > 0).then(|| study.arena(probe.variant).fixture());
+            let fixture = moved.as_ref().unwrap_or(&own);
+            match (yardstick.contrast(fixture, probe.seed, probe.battles, venue), total) {
                 (Some(part), Some(total)) => *total += &part,
                 (part, total @ None) => *total = part,
                 (None, Some(_)) => {}

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::Stop;
 use super::stopping::Evidence;
-use crate::batch::{self, Contest, Tally, Verdict, Watcher, Wave};
+use crate::batch::{self, Fixture, Tally, Venue, Wave};
 use crate::engine::{BOTH, Flow, Outline, Side};
 use crate::stats::{Confidence, Estimate, Rate};
 use crate::study::Plan;
@@ -87,11 +87,11 @@ impl Tournament {
     /// `compile` seats two players, by their numbers.
     pub fn hold(
         players: usize,
-        compile: impl Fn([usize; 2]) -> Box<dyn Contest> + Sync,
+        compile: impl Fn([usize; 2]) -> Fixture + Sync,
         Terms { seed, battles, plan, tournaments, later, mirrors }: Terms,
-        watcher: &impl Watcher,
+        venue: &impl Venue,
     ) -> Self {
-        let outline = compile([0, 1]).outline();
+        let outline = compile([0, 1]).contest.outline();
         let mut tournament = Self {
             players,
             battles: 0,
@@ -105,16 +105,16 @@ impl Tournament {
         };
         let expect = |played: u64, to_come: u64| {
             let each_pair = ((played + to_come) * later as u64).saturating_add(to_come);
-            watcher.expects(each_pair.saturating_mul(
+            venue.expects(each_pair.saturating_mul(
                 (2 * Self::pairings(players) + usize::from(mirrors) * players) as u64,
             ));
         };
         expect(0, plan.battles_expected(battles));
         for wave in plan.waves(battles) {
-            tournament.play(&compile, seed, wave, watcher);
+            tournament.play(&compile, seed, wave, venue);
             for player in (0..players).filter(|_| mirrors) {
-                for outcome in batch::play(&*compile([player; 2]), seed, wave, watcher).1 {
-                    let first = Verdict(outcome.winner).half_points(Side::First) as usize;
+                for verdict in batch::play(&compile([player; 2]), seed, wave, venue).1 {
+                    let first = verdict.half_points(Side::First) as usize;
                     tournament.results[player * players + player][first][2 - first] += 1;
                 }
             }
@@ -128,16 +128,15 @@ impl Tournament {
 
     fn play(
         &mut self,
-        compile: &(impl Fn([usize; 2]) -> Box<dyn Contest> + Sync),
+        compile: &(impl Fn([usize; 2]) -> Fixture + Sync),
         seed: u64,
         wave: Wave,
-        watcher: &impl Watcher,
+        venue: &impl Venue,
     ) {
         let play_pair = |pair @ [a, b]: [usize; 2]| {
             let play_seat = |seating, seat| {
-                let (tally, outcomes) = batch::play(&*compile(seating), seed, wave, watcher);
-                let half_points =
-                    outcomes.iter().map(|outcome| Verdict(outcome.winner).half_points(seat) as u8);
+                let (tally, verdicts) = batch::play(&compile(seating), seed, wave, venue);
+                let half_points = verdicts.iter().map(|verdict| verdict.half_points(seat) as u8);
                 (tally, half_points.collect())
             };
             let (first, second) =

@@ -14,7 +14,7 @@ fn tournament(players: usize, rows: &[(usize, usize, u64)]) -> Tournament {
         later: 0,
         mirrors: false,
     };
-    let mut tournament = Tournament::hold(players, |_| study.compile(0), terms, &());
+    let mut tournament = Tournament::hold(players, |_| study.arena(0).fixture(), terms, &());
     tournament.battles = 1000;
     for &(a, b, wins) in rows {
         for (player, opponent, wins) in [(a, b, wins), (b, a, 1000 - wins)] {

@@ -4,7 +4,7 @@
 
 use super::Regimen;
 use super::gym::{Bout, Gym};
-use crate::batch::Watcher;
+use crate::batch::Venue;
 use crate::dice::Roll;
 use crate::study::Player;
 
@@ -29,7 +29,7 @@ pub fn battles_used(regimen: &Regimen, budget: u64) -> u64 {
 }
 
 pub fn climb(
-    gym: &mut Gym<'_, impl Watcher>,
+    gym: &mut Gym<'_, impl Venue>,
     regimen: &Regimen,
     from: &Player,
     budget: u64,
@@ -58,6 +58,7 @@ pub fn climb(
         for (rivals, number) in rivals.iter().zip(round * NUDGES_A_ROUND..) {
             let (fixture, first) = ((number % gym.fixtures) as usize, gym.fresh(BATTLES_A_BOUT));
             bouts.extend(rivals.iter().map(|player| Bout {
+                alias: Some("a step in the climb"),
                 player,
                 fixture,
                 first,

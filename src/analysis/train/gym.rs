@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::{Regimen, Showing};
-use crate::batch::{self, Verdict, Watcher, Wave};
+use crate::batch::{self, Venue, Verdict, Wave};
 use crate::dice::Stream;
 use crate::engine::{Outcome, Side};
 use crate::lists::distinct;
@@ -16,7 +16,7 @@ use crate::study::{Arena, MOST_BATTLES, Player, Study};
 /// even for a player who always loses.
 const FOR_THE_MARGIN: f64 = 0.3;
 
-pub struct Gym<'a, W> {
+pub struct Gym<'a, V> {
     arenas: Vec<Arena>,
     seats: Vec<Side>,
     pub fixtures: u64,
@@ -25,19 +25,21 @@ pub struct Gym<'a, W> {
     /// No run can reach the numbers of the search's battles, so their dice are its own.
     next_battle: u64,
     played: u64,
-    watcher: &'a W,
+    venue: &'a V,
 }
 
 /// Some battles for one candidate, in one variant and seat.
 pub struct Bout<'p> {
     pub player: &'p Player,
+    /// For one of too many to tell apart in partial results.
+    pub alias: Option<&'p str>,
     pub fixture: usize,
     pub first: u64,
     pub battles: u64,
 }
 
-impl<'a, W: Watcher> Gym<'a, W> {
-    pub fn new(study: &Study, regimen: &Regimen, watcher: &'a W) -> Self {
+impl<'a, V: Venue> Gym<'a, V> {
+    pub fn new(study: &Study, regimen: &Regimen, venue: &'a V) -> Self {
         Self {
             arenas: regimen.variants.iter().map(|&variant| study.arena(variant)).collect(),
             seats: regimen.seats.sides().collect(),
@@ -46,7 +48,7 @@ impl<'a, W: Watcher> Gym<'a, W> {
             seed: study.seed,
             next_battle: MOST_BATTLES + 1,
             played: 0,
-            watcher,
+            venue,
         }
     }
 
@@ -66,13 +68,20 @@ impl<'a, W: Watcher> Gym<'a, W> {
     }
 
     /// The outcomes, and the player's seat.
-    fn play(&self, player: &Player, fixture: usize, wave: Wave) -> (Vec<Outcome>, Side) {
+    fn play(
+        &self,
+        &Bout { player, alias, fixture, .. }: &Bout<'_>,
+        wave: Wave,
+    ) -> (Vec<Outcome>, Side) {
         let (arena, seat) =
             (&self.arenas[fixture / self.seats.len()], self.seats[fixture % self.seats.len()]);
         let mut players = [&arena.players[self.opponent]; 2];
         players[seat] = player;
-        let contest = arena.seat(players).expect("the brigades were checked");
-        (batch::play(&*contest, self.seed, wave, self.watcher).1, seat)
+        let mut fixture = arena.fixture_for(players);
+        if let Some(alias) = alias {
+            alias.clone_into(&mut fixture.label.players[seat]);
+        }
+        (batch::outcomes(&fixture, self.seed, wave, self.venue), seat)
     }
 
     /// The mean worth of each bout's battles, from 0 to 1.
@@ -80,7 +89,7 @@ impl<'a, W: Watcher> Gym<'a, W> {
         self.played += bouts.iter().map(|bout| bout.battles).sum::<u64>();
         let mean_worth = |bout: &Bout<'_>| {
             let total = |wave| {
-                let (outcomes, seat) = self.play(bout.player, bout.fixture, wave);
+                let (outcomes, seat) = self.play(bout, wave);
                 outcomes.iter().map(|outcome| worth(outcome, seat)).sum::<f64>()
             };
             Wave::covering(bout.first, bout.battles).map(total).sum::<f64>() / bout.battles as f64
@@ -105,7 +114,13 @@ impl<'a, W: Watcher> Gym<'a, W> {
             let battles = (budget / rounds / fixtures / field.len() as u64).max(1);
             let first = self.fresh(battles);
             let bouts = field.iter().flat_map(|(player, _)| {
-                (0..fixtures as usize).map(move |fixture| Bout { player, fixture, first, battles })
+                (0..fixtures as usize).map(move |fixture| Bout {
+                    player,
+                    alias: None,
+                    fixture,
+                    first,
+                    battles,
+                })
             });
             let worths = self.spar(&bouts.collect::<Vec<_>>());
             for ((_, total), worths) in field.iter_mut().zip(worths.chunks(fixtures as usize)) {
@@ -155,7 +170,9 @@ impl<'a, W: Watcher> Gym<'a, W> {
     fn half_points(&self, player: &Player, wave: Wave) -> Vec<u64> {
         let mut marks = vec![0; wave.count];
         for fixture in 0..self.fixtures as usize {
-            let (outcomes, seat) = self.play(player, fixture, wave);
+            let (first, battles) = (wave.first, wave.count as u64);
+            let (outcomes, seat) =
+                self.play(&Bout { player, alias: None, fixture, first, battles }, wave);
             for (marks, outcome) in marks.iter_mut().zip(outcomes) {
                 *marks += Verdict(outcome.winner).half_points(seat);
             }

@@ -11,7 +11,7 @@ mod scout;
 pub use regimen::{Regimen, Request};
 
 use self::gym::Gym;
-use crate::batch::Watcher;
+use crate::batch::Venue;
 use crate::stats::Estimate;
 use crate::study::{Player, Study};
 
@@ -45,10 +45,10 @@ pub struct Showing {
     pub gain: Estimate,
 }
 
-pub fn train(study: &Study, regimen: Regimen, watcher: &impl Watcher) -> Training {
-    let mut gym = Gym::new(study, &regimen, watcher);
+pub fn train(study: &Study, regimen: Regimen, venue: &impl Venue) -> Training {
+    let mut gym = Gym::new(study, &regimen, venue);
     let (start, tricks) = (regimen.start.clone(), regimen.tricks(study));
-    watcher.expects(regimen.budget + (2 + tricks.len() as u64) * gym.fixtures * study.battles);
+    venue.expects(regimen.budget + (2 + tricks.len() as u64) * gym.fixtures * study.battles);
     let best = search(&mut gym, &regimen, &tricks);
 
     let named = [("untrained".to_owned(), start), ("trained".to_owned(), best)];
@@ -69,19 +69,11 @@ pub fn train(study: &Study, regimen: Regimen, watcher: &impl Watcher) -> Trainin
 }
 
 /// The search alone, for a caller that will try the player on fresh dice itself.
-pub(super) fn search_for_player(
-    study: &Study,
-    regimen: &Regimen,
-    watcher: &impl Watcher,
-) -> Player {
-    search(&mut Gym::new(study, regimen, watcher), regimen, &regimen.tricks(study))
+pub(super) fn search_for_player(study: &Study, regimen: &Regimen, venue: &impl Venue) -> Player {
+    search(&mut Gym::new(study, regimen, venue), regimen, &regimen.tricks(study))
 }
 
-fn search(
-    gym: &mut Gym<'_, impl Watcher>,
-    regimen: &Regimen,
-    tricks: &[(String, Player)],
-) -> Player {
+fn search(gym: &mut Gym<'_, impl Venue>, regimen: &Regimen, tricks: &[(String, Player)]) -> Player {
     let share = |share: f64| (regimen.budget as f64 * share) as u64;
     let climbing = climb::battles_used(regimen, share(CLIMBING));
     let scouting = share(SCOUTING + CLIMBING) - climbing;

@@ -2,7 +2,7 @@
 
 use super::Regimen;
 use super::gym::Gym;
-use crate::batch::Watcher;
+use crate::batch::Venue;
 use crate::study::Player;
 
 /// How far a knob is thrown, in its own steps.
@@ -12,7 +12,7 @@ const SHORTLIST: usize = 6;
 
 /// Races the tricks and a jump of each knob, and then the best of them together.
 pub fn scout(
-    gym: &mut Gym<'_, impl Watcher>,
+    gym: &mut Gym<'_, impl Venue>,
     regimen: &Regimen,
     tricks: &[(String, Player)],
     budget: u64,

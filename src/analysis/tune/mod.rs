@@ -23,7 +23,7 @@ use self::race::Race;
 use self::trial::{Status, confirming_width};
 use super::Judgement;
 use super::train::{Regimen, Request, search_for_player};
-use crate::batch::{self, Tally, Watcher};
+use crate::batch::{self, Tally, Venue};
 use crate::dice::other_seeds;
 use crate::engine::Side;
 use crate::input::Problem;
@@ -140,13 +140,13 @@ fn regimen(study: &Study, side: Side, budget: u64) -> Result<Regimen, Problem> {
     Regimen::new(study, &Request { side: Some(name), budget: Some(budget), ..Request::default() })
 }
 
-pub fn tune(study: &Study, space: &Space, allowance: Allowance, watcher: &impl Watcher) -> Tuning {
+pub fn tune(study: &Study, space: &Space, allowance: Allowance, venue: &impl Venue) -> Tuning {
     let (goals, seed) =
         (&study.brief.goals, other_seeds(study.seed).next().expect("there is no end of seeds"));
     let retraining = allowance.retraining.map_or(0, |each| FINALISTS as u64 * 2 * each);
-    watcher.expects(allowance.budget + retraining + allowance.experts);
+    venue.expects(allowance.budget + retraining + allowance.experts);
     let mut race = Race::new(space, goals, allowance, seed);
-    race.run(watcher);
+    race.run(venue);
 
     let mut entries = race.finalists();
     let favourite = entries[0];
@@ -154,11 +154,11 @@ pub fn tune(study: &Study, space: &Space, allowance: Allowance, watcher: &impl W
     entries.insert(0, race.own());
     let sizes =
         confirmation_sizes(&entries, favourite, goals, allowance, allowance.budget - race.played());
-    watcher.expects(sizes.iter().sum::<u64>() + retraining + allowance.experts);
+    venue.expects(sizes.iter().sum::<u64>() + retraining + allowance.experts);
     let confidence = Confidence::jointly(entries.len());
     let confirm = |(trial, &battles): (&&Trial, &u64)| {
         let arena = space.arena(&trial.setting).expect("it has been played");
-        let showing = Showing::play(study, arena, battles, confidence, watcher);
+        let showing = Showing::play(study, arena, battles, confidence, venue);
         let is_on_an_edge = trial.status != Status::Passed && trial.distance.changes > 0;
         Finalist { setting: trial.setting.clone(), is_on_an_edge, showing, retrained: None }
     };
@@ -171,9 +171,9 @@ pub fn tune(study: &Study, space: &Space, allowance: Allowance, watcher: &impl W
     if let Some(budget) = allowance.retraining {
         for finalist in finalists.iter_mut().filter(|finalist| is_in_the_running(finalist)) {
             let Showing { arena, tally, .. } = &finalist.showing;
-            let arena = retrained(study, arena, budget, watcher);
+            let arena = retrained(study, arena, budget, venue);
             finalist.retrained =
-                Some(Showing::play(study, arena, tally.battles, confidence, watcher));
+                Some(Showing::play(study, arena, tally.battles, confidence, venue));
         }
     }
     let outlook = race.outlook();
@@ -210,7 +210,7 @@ pub fn tune(study: &Study, space: &Space, allowance: Allowance, watcher: &impl W
             best.showing.arena.with_experts(),
             allowance.experts,
             Confidence::single(),
-            watcher,
+            venue,
         )
     });
     let before = finalists.remove(own);
@@ -253,12 +253,12 @@ fn confirmation_sizes(
 }
 
 /// Each side in turn finds its best reply to the other.
-fn retrained(study: &Study, arena: &Arena, budget: u64, watcher: &impl Watcher) -> Arena {
+fn retrained(study: &Study, arena: &Arena, budget: u64, venue: &impl Venue) -> Arena {
     Side::BOTH.into_iter().fold(arena.clone(), |arena, side| {
         let (study, mut players) = (study.rebased(&arena), arena.players.clone());
         // A player with no knobs stays as it is.
         if let Ok(regimen) = regimen(&study, side, budget) {
-            players[side] = search_for_player(&study, &regimen, watcher);
+            players[side] = search_for_player(&study, &regimen, venue);
         }
         arena.with_players(players)
     })
@@ -294,11 +294,11 @@ impl Showing {
         arena: Arena,
         battles: u64,
         confidence: Confidence,
-        watcher: &impl Watcher,
+        venue: &impl Venue,
     ) -> Self {
-        let contest = arena.contest();
-        let mut tally = Tally::new(&contest.outline());
-        batch::play_on(&mut tally, &*contest, study.seed, battles, watcher);
+        let fixture = arena.fixture();
+        let mut tally = Tally::new(&fixture.contest.outline());
+        batch::play_on(&mut tally, &fixture, study.seed, battles, venue);
         Self { arena, tally, confidence }
     }
 

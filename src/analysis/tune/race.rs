@@ -9,7 +9,7 @@ use super::legality::Legality;
 use super::outlook::Outlook;
 use super::trial::{Distance, Status, Trial};
 use super::{Allowance, FINALISTS, candidates};
-use crate::batch::{self, Tally, Watcher};
+use crate::batch::{self, Tally, Venue};
 use crate::dice::Stream;
 use crate::study::{Expectation, Setting, Space};
 
@@ -67,10 +67,10 @@ impl<'a> Race<'a> {
         Self { space, goals, allowance, seed, trials: Vec::new(), entered: BTreeMap::new() }
     }
 
-    pub fn run(&mut self, watcher: &impl Watcher) {
+    pub fn run(&mut self, venue: &impl Venue) {
         let (mut dice, mut legality) = (Stream::from_seed(self.seed), Legality::default());
         let mut field = candidates::opening(self.space, &mut dice);
-        while let Some(refused) = self.play(field, watcher) {
+        while let Some(refused) = self.play(field, venue) {
             refused.iter().for_each(|setting| legality.learn(self.space, setting));
             field = self.next_field(&mut dice, &mut legality);
         }
@@ -109,7 +109,7 @@ impl<'a> Race<'a> {
 
     /// Gives each its next look, as far as the budget goes. Returns those that were against the
     /// rules, or nothing if none had a look.
-    fn play(&mut self, field: Vec<Setting>, watcher: &impl Watcher) -> Option<Vec<Setting>> {
+    fn play(&mut self, field: Vec<Setting>, venue: &impl Venue) -> Option<Vec<Setting>> {
         // An illegal setting costs a first look too, so that the budget always ends the race.
         let wasted = (self.entered.len() - self.trials.len()) as u64 * self.first_look();
         let (mut left, mut seen) =
@@ -123,10 +123,10 @@ impl<'a> Race<'a> {
             }
         }
         let look = |(setting, battles): &(Setting, u64)| {
-            let contest = self.space.arena(setting).ok()?.contest();
+            let fixture = self.space.arena(setting).ok()?.fixture();
             let so_far = self.trial(setting).map(|trial| trial.tally.clone());
-            let mut tally = so_far.unwrap_or_else(|| Tally::new(&contest.outline()));
-            batch::play_on(&mut tally, &*contest, self.seed, *battles, watcher);
+            let mut tally = so_far.unwrap_or_else(|| Tally::new(&fixture.contest.outline()));
+            batch::play_on(&mut tally, &fixture, self.seed, *battles, venue);
             Some(tally)
         };
         let tallies: Vec<_> = looks.par_iter().with_max_len(1).map(look).collect();

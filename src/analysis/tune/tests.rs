@@ -37,12 +37,12 @@ fn it_finds_what_a_grid_of_500_confirms_in_a_tenth_of_the_battles() {
     );
     let mut swept = duel(&format!("[sweep]{KNOBS}"));
     swept.seed = 1000;
-    let grid = run(&swept, &());
+    let grid = run(&swept, None, &());
     let (cells, goals) = (&grid.variants[1..], study.brief.goals.clone());
     let confirmed: Vec<Vec<_>> = cells
         .iter()
         .filter(|cell| {
-            Judgement::of_all(&goals, &cell.tally, Confidence::single()) == Judgement::Met
+            Judgement::of_all(&goals, &cell.tally(), Confidence::single()) == Judgement::Met
         })
         .map(|cell| cell.variant.swept.iter().map(|value| value.plain()).collect())
         .collect();

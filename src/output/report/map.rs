@@ -9,6 +9,8 @@ use crate::lists::distinct;
 
 /// A unit's mark, as a share of the table's longer edge.
 const MARK: f64 = 1.0 / 64.0;
+/// In a crowd a mark shrinks, to no less than this much of its usual size.
+const LEAST_MARK: f64 = 0.3;
 /// On a grid, the least that it is in squares, and the most that it is of its usual size.
 const MARK_ON_A_GRID: (f64, f64) = (0.36, 0.8);
 /// The tints that kinds of terrain take in turn.
@@ -75,6 +77,21 @@ fn units(cues: &[Cue]) -> impl Iterator<Item = &Cue> {
     of(true).chain(of(false))
 }
 
+/// How far the middling unit is from its nearest neighbour.
+fn elbow_room(cues: &[Cue]) -> f64 {
+    let spots = cues.iter().filter_map(|cue| match cue {
+        Cue::Unit { at, shape, is_late: false, .. } if *shape != Shape::Leader => Some(*at),
+        _ => None,
+    });
+    let nearest = |[x, y]: Spot| {
+        let distances = spots.clone().map(|other| (other[0] - x).hypot(other[1] - y));
+        distances.filter(|&distance| distance > 0.0).fold(f64::INFINITY, f64::min)
+    };
+    let mut gaps: Vec<_> = spots.clone().map(nearest).collect();
+    gaps.sort_by(f64::total_cmp);
+    gaps.get(gaps.len() / 2).copied().unwrap_or(f64::INFINITY)
+}
+
 /// `found` is terrain that appears in the course of the battle, and is hidden until then.
 pub fn map(cues: &[Cue], found: &[&Cue]) -> Markup {
     let size = cues.iter().find_map(|cue| match *cue {
@@ -83,7 +100,11 @@ pub fn map(cues: &[Cue], found: &[&Cue]) -> Markup {
     });
     let Some((width, depth)) = size else { return html! {} };
     let (is_grid, usual) = (cues.contains(&Cue::Grid), width.max(depth) * MARK);
-    let mark = if is_grid { MARK_ON_A_GRID.0.max(usual * MARK_ON_A_GRID.1) } else { usual };
+    let mark = if is_grid {
+        MARK_ON_A_GRID.0.max(usual * MARK_ON_A_GRID.1)
+    } else {
+        (elbow_room(cues) / 2.0).clamp(usual * LEAST_MARK, usual)
+    };
     let mark = (mark * 100.0).round() / 100.0;
     let at = |[x, y]: Spot| format!("translate({x:.2}px,{:.2}px) scale({mark})", depth - y);
     let frame =

@@ -103,9 +103,9 @@ fn who_wins(run: &Run<'_>) -> String {
     let result = run.baseline();
     let name = |side: Side| &result.outline.sides[side];
     let attrition = |side: Side| {
-        let turns = &result.tally.sides[side].by_turn;
+        let turns = &result.tally().sides[side].by_turn;
         let mean = |count: fn(&TurnTally) -> u64| {
-            turns.iter().map(count).sum::<u64>() as f64 / result.tally.battles as f64
+            turns.iter().map(count).sum::<u64>() as f64 / result.battles as f64
         };
         let fates = [
             (mean(|turn| turn.first_failures), "fail a morale test"),
@@ -126,8 +126,7 @@ fn who_wins(run: &Run<'_>) -> String {
                     "Of {}'s {}, on average {}.",
                     name(side),
                     counted(
-                        (result.tally.sides[side].fielded as f64 / result.tally.battles as f64)
-                            .round(),
+                        (result.tally().sides[side].fielded as f64 / result.battles as f64).round(),
                         "unit"
                     ),
                     listed(&fates)

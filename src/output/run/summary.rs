@@ -79,7 +79,7 @@ fn variants(run: &Run<'_>) -> Vec<String> {
 
 fn many_draws(run: &Run<'_>) -> Option<String> {
     let result = run.baseline();
-    let draws = result.tally.battles_with(Verdict(None)) as f64 / run.battles() as f64;
+    let draws = result.tally().battles_with(Verdict(None)) as f64 / run.battles() as f64;
     let turns = result.estimate(Measure::MEAN_TURNS, result.confidence(1))?.value;
     (draws > MANY_DRAWS).then(|| format!(
         "{} of the baseline's battles are drawn, and battles last {turns:.1} turns of {}. The turn limit may come too soon for a decision.",
@@ -108,8 +108,8 @@ fn never_bought(run: &Run<'_>) -> Option<String> {
     let (result, on_sale) = (run.baseline(), run.study.compile(0).notes().bans);
     let unused = |side: Side| {
         let is_unused = |&purchase: &usize| {
-            result.tally.ledger.side_total(&result.outline, side, Flow::Spent(purchase)) == 0
-                && result.tally.sides[side].gains[purchase] == 0
+            result.tally().ledger.side_total(&result.outline, side, Flow::Spent(purchase)) == 0
+                && result.tally().sides[side].gains[purchase] == 0
         };
         let own = on_sale.iter().filter(|ban| ban.side == side).map(|ban| ban.purchase);
         let names: Vec<_> = own

@@ -65,7 +65,7 @@ pub fn kind_cells(outline: &Outline, kind: usize) -> [String; 2] {
 }
 
 fn scenarios(result: &VariantResult<'_>) -> Vec<Row> {
-    let (VariantResult { outline, tally, .. }, mut rows) = (result, Vec::new());
+    let (outline, tally, mut rows) = (&result.outline, result.tally(), Vec::new());
     for (kind, endings) in tally.kinds.iter().enumerate() {
         let battles: u64 = endings.iter().map(|ending| ending.battles).sum();
         for side in Side::BOTH.into_iter().filter(|_| battles > 0) {
@@ -95,7 +95,7 @@ fn scenarios(result: &VariantResult<'_>) -> Vec<Row> {
 }
 
 fn win_rates(result: &VariantResult<'_>) -> Vec<Row> {
-    let (tally, confidence) = (&result.tally, result.confidence(1));
+    let (tally, confidence) = (result.tally(), result.confidence(1));
     let row = |side: Side| {
         let [wins, draws, losses] = [Some(side), None, Some(side.enemy())]
             .map(|winner| tally.battles_with(Verdict(winner)));
@@ -122,7 +122,7 @@ fn morale_curves(result: &VariantResult<'_>) -> Vec<Row> {
     let (mut rows, confidence) = (Vec::new(), result.confidence(1));
     for side in Side::BOTH {
         for (axis, curve) in
-            result.outline.vocabulary.axes.iter().zip(&result.tally.sides[side].curves)
+            result.outline.vocabulary.axes.iter().zip(&result.tally().sides[side].curves)
         {
             for (step, rate) in curve.points() {
                 let mut row = vec![
@@ -142,9 +142,9 @@ fn morale_curves(result: &VariantResult<'_>) -> Vec<Row> {
 fn attrition(result: &VariantResult<'_>) -> Vec<Row> {
     let mut rows = Vec::new();
     for side in Side::BOTH {
-        let starting_units = result.tally.sides[side].fielded;
+        let starting_units = result.tally().sides[side].fielded;
         let mut so_far = [0; 4];
-        for (turn, number) in result.tally.sides[side].by_turn.iter().zip(1_usize..) {
+        for (turn, number) in result.tally().sides[side].by_turn.iter().zip(1_usize..) {
             let this_turn = [turn.first_failures, turn.routed, turn.destroyed, turn.withdrawn];
             so_far.iter_mut().zip(this_turn).for_each(|(total, count)| *total += count);
             let [ever_failed, routed, destroyed, withdrawn] =
@@ -171,7 +171,7 @@ fn attrition(result: &VariantResult<'_>) -> Vec<Row> {
 /// Every item has a row in every turn that some battle reached, noughts included, so that a pivot
 /// table has no holes.
 fn ledger(result: &VariantResult<'_>, has_opening: bool, items: Vec<(&str, Flow)>) -> Vec<Row> {
-    let VariantResult { outline, tally, .. } = result;
+    let (outline, tally) = (&result.outline, result.tally());
 
     let turns_reached =
         tally.sides[Side::First].by_turn.iter().take_while(|turn| turn.battles > 0).count();
@@ -199,7 +199,7 @@ fn ledger(result: &VariantResult<'_>, has_opening: bool, items: Vec<(&str, Flow)
 }
 
 fn endings(result: &VariantResult<'_>) -> Vec<Row> {
-    let VariantResult { outline, tally, .. } = result;
+    let (outline, tally) = (&result.outline, result.tally());
     let mut rows = Vec::new();
     for verdict in Verdict::ALL {
         for (reason, by_verdict) in outline.vocabulary.reasons.iter().zip(&tally.endings) {
@@ -220,11 +220,11 @@ fn endings(result: &VariantResult<'_>) -> Vec<Row> {
 }
 
 fn measures(result: &VariantResult<'_>) -> Vec<Row> {
-    let confidence = result.confidence(1);
+    let (tally, confidence) = (result.tally(), result.confidence(1));
     let row = |measure: Measure| {
         [measure.name(&result.outline)]
             .into_iter()
-            .chain(estimate(result.estimate(measure, confidence)))
+            .chain(estimate(tally.estimate(measure, confidence)))
             .collect()
     };
     Measure::all(&result.outline).map(row).collect()

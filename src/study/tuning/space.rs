@@ -157,7 +157,10 @@ impl Space {
 
     /// It fails if the values are against the rules together, as when bands do not rise.
     pub fn arena(&self, setting: &Setting) -> Result<Arena, Problem> {
-        let arena = self.resolve(&self.layers(setting))?;
+        let mut arena = self.resolve(&self.layers(setting))?;
+        for (_, knob, notch) in self.turned(setting) {
+            arena.name += &format!("; {}={}", knob.label, knob.value(notch).plain());
+        }
         arena.compile(&mut Vec::new()).map(|_| arena)
     }
 

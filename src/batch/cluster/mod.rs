@@ -1,0 +1,158 @@
+//! Has orders played on a Dask cluster. Dask chooses the workers, and plays again whatever is lost
+//! with one; this only cuts the orders into tasks and hands each answer to whoever is waiting.
+
+mod driver;
+mod packing;
+mod task;
+
+pub use task::play_task;
+
+use std::collections::HashMap;
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use self::driver::{Reply, Sending};
+use self::packing::{Pace, Packer};
+use self::task::{Answer, Brief};
+use super::{Order, Played, Wave};
+use crate::error::Error;
+
+/// Orders come in bursts, and a burst is packed better if it is seen whole.
+const LULL: Duration = Duration::from_millis(2);
+const LONGEST_BURST: Duration = Duration::from_millis(50);
+/// Dask is given so many tasks for each thread, so that none waits for its next.
+const TASKS_A_THREAD: usize = 2;
+
+pub struct Cluster {
+    /// The workers' threads, when it was joined.
+    pub threads: usize,
+    delivered: Vec<String>,
+    events: mpsc::Sender<Event>,
+}
+
+enum Event {
+    Ordered(Arc<Customer>, Pace, Wave),
+    Heard(Result<Reply, Error>),
+    Done,
+}
+
+struct Customer {
+    brief: Brief,
+    waiting: mpsc::Sender<Played>,
+}
+
+impl Cluster {
+    /// Sends the workers this executable and a `recipe` that the others will be like, and waits
+    /// until there is one. If the cluster fails later, `failed` is told.
+    pub fn join(
+        address: &str,
+        recipe: Vec<String>,
+        no_workers_yet: impl FnOnce(),
+        failed: impl FnOnce(Error) + Send + 'static,
+    ) -> Result<Self, Error> {
+        let (sending, mut receiving) = driver::start(address, &recipe)?;
+        let mut no_workers_yet = Some(no_workers_yet);
+        let threads = loop {
+            match receiving.receive()? {
+                Reply::Threads(count @ 1..) => break count,
+                _ => no_workers_yet.take().into_iter().for_each(|tell| tell()),
+            }
+        };
+        let (events, inbox) = mpsc::channel();
+        let heard = events.clone();
+        thread::spawn(move || {
+            loop {
+                let reply = receiving.receive();
+                let is_the_last = reply.is_err();
+                if heard.send(Event::Heard(reply)).is_err() || is_the_last {
+                    break;
+                }
+            }
+        });
+        let mut dispatcher = Dispatcher {
+            address: address.to_owned(),
+            sending,
+            threads,
+            packer: Packer::new(),
+            sent: 0,
+            away: HashMap::new(),
+        };
+        thread::spawn(move || dispatcher.run(&inbox).unwrap_or_else(failed));
+        Ok(Self { threads, delivered: recipe, events })
+    }
+
+    /// The battles of some waves of an order, as they come back. It ends early if the cluster fails.
+    pub fn play(&self, order: Order<'_>, waves: &[Wave]) -> impl Iterator<Item = Played> + use<> {
+        let (waiting, answers) = mpsc::channel();
+        let customer = Arc::new(Customer { brief: Brief::new(order, &self.delivered), waiting });
+        let pace = if order.fixture.contest.block() == 1 { Pace::Slow } else { Pace::Quick };
+        for &wave in waves {
+            let _ = self.events.send(Event::Ordered(Arc::clone(&customer), pace, wave));
+        }
+        answers.into_iter()
+    }
+
+    pub fn leave(&self) {
+        let _ = self.events.send(Event::Done);
+    }
+}
+
+struct Dispatcher {
+    address: String,
+    sending: Sending,
+    threads: usize,
+    packer: Packer<Arc<Customer>>,
+    sent: u64,
+    away: HashMap<u64, Vec<(Arc<Customer>, Pace, Wave)>>,
+}
+
+impl Dispatcher {
+    fn run(&mut self, inbox: &mpsc::Receiver<Event>) -> Result<(), Error> {
+        while let Ok(first) = inbox.recv() {
+            let start = Instant::now();
+            let next =
+                || (start.elapsed() < LONGEST_BURST).then(|| inbox.recv_timeout(LULL).ok())?;
+            for event in [first].into_iter().chain(std::iter::from_fn(next)) {
+                match event {
+                    Event::Ordered(customer, pace, wave) => self.packer.add(customer, pace, wave),
+                    Event::Heard(reply) => self.hear(reply?)?,
+                    Event::Done => return Ok(()),
+                }
+            }
+            self.send();
+        }
+        Ok(())
+    }
+
+    fn send(&mut self) {
+        let room = (TASKS_A_THREAD * self.threads).saturating_sub(self.away.len());
+        for task in self.packer.pack(self.threads, room) {
+            let pieces = task.iter().map(|(customer, _, wave)| (&customer.brief, wave));
+            self.sending.send(&serde_json::json!(pieces.collect::<Vec<_>>()));
+            self.away.insert(self.sent, task);
+            self.sent += 1;
+        }
+    }
+
+    fn hear(&mut self, reply: Reply) -> Result<(), Error> {
+        let (task, answer) = match reply {
+            Reply::Played { task, answer } => (task, answer),
+            Reply::Threads(threads) => {
+                self.threads = threads;
+                return Ok(());
+            }
+        };
+        let pieces = self.away.remove(&task).unwrap_or_default();
+        let answer: Answer = postcard::from_bytes(&answer).unwrap_or_default();
+        if !answer.iter().map(|(played, _)| played.wave()).eq(pieces.iter().map(|piece| piece.2)) {
+            let why = "a worker sent back something other than the battles that it was given";
+            return Err(driver::failure(&self.address, why, "see the logs of the workers"));
+        }
+        for ((customer, pace, wave), (played, seconds)) in pieces.into_iter().zip(answer) {
+            self.packer.learn(pace, wave.count, seconds);
+            let _ = customer.waiting.send(played);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,149 @@
+//! The thread that saves the checkpoint from time to time, and ends a run that is interrupted or
+//! cannot go on. It never waits for a battle, so it can stop at once.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use indicatif::HumanCount;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
+use super::hall::Hall;
+use super::{Exit, tell};
+use crate::error::Error;
+use crate::output::{Folder, PARTIAL_FILE, write_partial};
+
+const HEARTBEAT: Duration = Duration::from_millis(25);
+/// Between saves: a fiftieth of the time so far, within these limits. Each save adds a tally for
+/// every thread, so frequent ones would swell the file of a long run.
+const SOONEST: Duration = Duration::from_secs(2);
+const LATEST: Duration = Duration::from_secs(60);
+
+pub const HOW_TO_RESUME: &str = "give the same command with --resume to carry on";
+
+/// Listens for Ctrl-C, SIGTERM and trouble. Until a keeper has it, a signal ends the process.
+pub struct Alarm {
+    is_unattended: Arc<AtomicBool>,
+    has_rung: Arc<AtomicBool>,
+    /// Nothing means that the run is over.
+    news: (mpsc::Sender<Option<Error>>, mpsc::Receiver<Option<Error>>),
+}
+
+impl Alarm {
+    pub fn set() -> Result<Self, Error> {
+        let [is_unattended, has_rung] = [true, false].map(|flag| Arc::new(AtomicBool::new(flag)));
+        let listen = || -> io::Result<()> {
+            for signal in [SIGINT, SIGTERM] {
+                let (exit, at_once) = (Exit::Interrupted as i32, Arc::clone(&is_unattended));
+                flag::register_conditional_shutdown(signal, exit, at_once)?;
+                flag::register(signal, Arc::clone(&has_rung))?;
+            }
+            // A limit on the size of files should fail a write, as a full disk does, and not kill.
+            #[cfg(unix)]
+            flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
+            Ok(())
+        };
+        listen().map_err(|cause| Error::machine("listen for Ctrl-C", cause))?;
+        Ok(Self { is_unattended, has_rung, news: mpsc::channel() })
+    }
+
+    /// For whoever may find that the run cannot go on.
+    pub fn bell(&self) -> impl FnOnce(Error) + Send + use<> {
+        let news = self.news.0.clone();
+        move |error| drop(news.send(Some(error)))
+    }
+}
+
+pub struct Keeper {
+    /// Whether the results are in place. Whoever holds it decides how the run ends.
+    is_committed: Arc<Mutex<bool>>,
+    news: mpsc::Sender<Option<Error>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Keeper {
+    pub fn start(alarm: Alarm, hall: Arc<Hall>, folder: PathBuf) -> Self {
+        let Alarm { is_unattended, has_rung, news: (news, inbox) } = alarm;
+        let is_committed = Arc::new(Mutex::new(false));
+        let committed = Arc::clone(&is_committed);
+        is_unattended.store(false, Ordering::SeqCst);
+        let thread = thread::spawn(move || {
+            let Some(trouble) = watch(&hall, &has_rung, &inbox) else { return };
+            let is_committed = committed.lock().unwrap_or_else(PoisonError::into_inner);
+            if !*is_committed {
+                std::process::exit(stop(&hall, &folder, trouble.err()) as i32);
+            }
+        });
+        Self { is_committed, news, thread: Some(thread) }
+    }
+
+    /// Does what must not be interrupted, after which it is too late to stop.
+    pub fn commit<T>(&self, commit: impl FnOnce() -> T) -> T {
+        let mut is_committed = self.is_committed.lock().unwrap_or_else(PoisonError::into_inner);
+        *is_committed = true;
+        commit()
+    }
+}
+
+impl Drop for Keeper {
+    fn drop(&mut self) {
+        let _ = self.news.send(None);
+        let _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+/// Nothing if the run ends by itself, and otherwise the trouble, if it was not a signal.
+fn watch(
+    hall: &Hall,
+    has_rung: &AtomicBool,
+    inbox: &mpsc::Receiver<Option<Error>>,
+) -> Option<Result<(), Error>> {
+    let (start, mut saved) = (Instant::now(), Instant::now());
+    loop {
+        let news = inbox.recv_timeout(HEARTBEAT);
+        match news {
+            // A signal to the whole group ends the cluster's driver too, which is no failure.
+            _ if has_rung.load(Ordering::SeqCst) => return Some(Ok(())),
+            Ok(trouble) => return trouble.map(Err),
+            Err(RecvTimeoutError::Disconnected) => return None,
+            Err(RecvTimeoutError::Timeout) => {}
+        }
+        if saved.elapsed() >= (start.elapsed() / 50).clamp(SOONEST, LATEST) {
+            if let Err(error) = save(hall) {
+                return Some(Err(error));
+            }
+            saved = Instant::now();
+        }
+    }
+}
+
+pub fn save(hall: &Hall) -> Result<(), Error> {
+    hall.checkpoint.save().map_err(|cause| {
+        Error::file("write", &hall.checkpoint.path)(cause)
+            .help(format!("what was saved before is kept: make room, and {HOW_TO_RESUME}"))
+    })
+}
+
+fn stop(hall: &Hall, folder: &std::path::Path, trouble: Option<Error>) -> Exit {
+    hall.bar.finish_and_clear();
+    Folder::discard_unfinished(folder);
+    // They are taken first, so that every battle in them is saved.
+    let scores = hall.scoreboard.scores();
+    let saved = save(hall).and_then(|()| write_partial(folder, &scores));
+    if let Some(error) = trouble.as_ref().or(saved.as_ref().err()) {
+        tell(&error.to_string());
+    }
+    if saved.is_ok() {
+        let battles = HumanCount(scores.iter().flat_map(|score| score.battles).sum());
+        tell(&format!(
+            "Stopped after {battles} battles, which are saved: {HOW_TO_RESUME}.\nThe scores so far are in {}; any other results there are of an earlier run.",
+            folder.join(PARTIAL_FILE).display()
+        ));
+    }
+    if saved.is_ok() && trouble.is_none() { Exit::Interrupted } else { Exit::MachineFailed }
+}

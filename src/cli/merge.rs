@@ -1,0 +1,129 @@
+//! `merge`: checks that some shards make up one whole run, and then does that run with their
+//! battles already known.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::arguments::{EffortArguments, MergeArguments};
+use super::job::Terms;
+use super::resume::{CHECKPOINT_FILE, header, with_notes};
+use super::{Exit, compare, run, sensitivity};
+use crate::batch::{Contents, Shard};
+use crate::error::Error;
+use crate::input::Problem;
+use crate::study::Cover;
+use crate::words::listed;
+
+struct Part<'a> {
+    folder: &'a Path,
+    shard: Shard,
+    cover: Cover,
+    contents: Contents,
+}
+
+pub fn merge(arguments: &MergeArguments) -> Result<Exit, Error> {
+    let (first, others) = arguments.parts.split_first().expect("one is required");
+    let Part { folder, shard, cover, contents } = read_part(first, &arguments.out)?;
+    let mut parts = BTreeMap::from([(shard.number, contents)]);
+    for other in others {
+        let part = read_part(other, &arguments.out)?;
+        check_belongs(&part, folder, &cover).map_err(Error::input)?;
+        parts.entry(part.shard.number).or_insert(part.contents);
+    }
+    check_all_are_there(&parts, shard.of).map_err(Error::input)?;
+
+    let task = cover.task.clone();
+    let in_first =
+        |problem: Problem| Error::input(problem.note(format!("in {}", folder.display())));
+    let mut study = cover.into_study().map_err(in_first)?;
+    if let Some(recorded) = study.recorded.take() {
+        recorded.check_signature(study.system).map_err(in_first)?;
+    }
+    let effort = EffortArguments { threads: arguments.threads, ..EffortArguments::default() };
+    let terms = Terms {
+        out: arguments.out.clone(),
+        effort: &effort,
+        quiet: arguments.quiet,
+        no_report: arguments.no_report,
+        parts: parts.into_values().collect(),
+    };
+    match task.command.as_str() {
+        "run" => run::play(&study, terms, task.flags.iter().any(|flag| flag == run::BATTLES_CSV)),
+        "compare" => compare::play(&study, terms),
+        "sensitivity" => sensitivity::play(study, terms),
+        other => Err(in_first(Problem::new(format!("shards of `{other}` cannot be merged")))),
+    }
+}
+
+fn read_part<'a>(folder: &'a Path, out: &Path) -> Result<Part<'a>, Error> {
+    let (path, name) = (folder.join(CHECKPOINT_FILE), folder.display());
+    let refuse =
+        |why: &str, cure: &str| Error::input(Problem::new(format!("{name} {why}")).help(cure));
+    let no_shard = |why| refuse(why, "name only folders that were written with --shard");
+    if !folder.is_dir() {
+        return Err(no_shard(if folder.exists() { "is not a folder" } else { "does not exist" }));
+    }
+    if folder.canonicalize().ok() == out.canonicalize().ok() {
+        return Err(refuse(
+            "is both a part and the folder to merge into",
+            "choose another folder with --out",
+        ));
+    }
+    let header = header(&path)?.ok_or_else(|| no_shard("is not a shard: it has no checkpoint"))?;
+    let mut contents = Contents::read(&path, header).map_err(Error::file("read", &path))?;
+    if let Some(damage) = &contents.damage {
+        let cure = "copy it again, or give its command again with --resume --salvage";
+        return Err(refuse(&format!("has a damaged {CHECKPOINT_FILE}: {damage}"), cure));
+    }
+    let cover = contents.cover.take().and_then(|bytes| Cover::read(&bytes));
+    let cover = cover.ok_or_else(|| no_shard("does not say what it is of"))?;
+    let shard = cover.task.shard.ok_or_else(|| no_shard("is not a shard, but a whole run"))?;
+    if !contents.is_finished {
+        let cure = "wait for it, or if it has stopped, give its command again with --resume";
+        return Err(refuse(&format!("is shard {shard}, but has not finished"), cure));
+    }
+    Ok(Part { folder, shard, cover, contents })
+}
+
+fn check_belongs(part: &Part<'_>, first: &Path, cover: &Cover) -> Result<(), Problem> {
+    let mut differences = part.cover.differences_from(cover);
+    let sizes = |cover: &Cover| {
+        [
+            ("the shards number", cover.task.shard.map(|shard| shard.of.into())),
+            ("the battles number", cover.battles()),
+            ("the battles of the skill check number", cover.skill_check()),
+        ]
+    };
+    for ((what, own), (_, first)) in sizes(&part.cover).into_iter().zip(sizes(cover)) {
+        let [own, first] = [own, first].map(Option::unwrap_or_default);
+        differences.extend((own != first).then(|| format!("{what} {own}, not {first}")));
+    }
+    differences.extend(part.cover.other_build(cover).map(|version| {
+        format!("it comes from a build of sandtable {version} that plays differently")
+    }));
+    if differences.is_empty() {
+        return Ok(());
+    }
+    let [name, first] = [part.folder, first].map(Path::display);
+    let problem = Problem::new(format!("{name} is not a part of the same run as {first}"));
+    Err(with_notes(problem, differences)
+        .help("leave it out, or play it again as the others were played"))
+}
+
+fn check_all_are_there(parts: &BTreeMap<u32, Contents>, of: u32) -> Result<(), Problem> {
+    const MOST_NAMED: usize = 20;
+
+    let missing = (1..=of).filter(|number| !parts.contains_key(number));
+    let mut missing: Vec<_> = missing.map(|number| Shard { number, of }.to_string()).collect();
+    if missing.len() > MOST_NAMED {
+        let more = missing.split_off(MOST_NAMED).len();
+        missing.push(format!("{more} more"));
+    }
+    let message = match &missing[..] {
+        [] => return Ok(()),
+        [one] => format!("shard {one} is missing"),
+        many => format!("shards {} are missing", listed(many)),
+    };
+    Err(Problem::new(message)
+        .help("name the folder of every shard, and play any that has not been played"))
+}

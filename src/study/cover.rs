@@ -1,0 +1,114 @@
+//! The cover of a checkpoint, which says what its battles are of.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Manifest, Study, shared_once};
+use crate::batch::Shard;
+use crate::input::{Change, Problem, differences};
+
+/// What is being done with a study.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Task {
+    pub command: String,
+    /// Those that decide which battles are played or what is kept of them, and are not in the study.
+    pub flags: Vec<String>,
+    pub shard: Option<Shard>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Cover {
+    pub task: Task,
+    manifest: Manifest,
+}
+
+impl Cover {
+    pub fn new(task: Task, study: &Study) -> Self {
+        Self { manifest: Manifest::new(study, &task.command, study.battles, Vec::new()), task }
+    }
+
+    pub fn read(bytes: &[u8]) -> Option<Self> {
+        serde_json::from_slice(bytes).ok()
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        serde_json::to_vec(self).expect("it is plain data")
+    }
+
+    pub fn into_study(self) -> Result<Study, Problem> {
+        self.manifest.into_study()
+    }
+
+    /// The battles for each variant, unless it was left to a rule when to stop.
+    pub fn battles(&self) -> Option<u64> {
+        let plan = self.manifest.plan;
+        (plan.precision.is_none() && !plan.until_verdict).then_some(self.manifest.battles)
+    }
+
+    pub fn skill_check(&self) -> Option<u64> {
+        self.manifest.plan.skill_check
+    }
+
+    /// The version that wrote it, if that plays the same system differently from `other`'s.
+    pub fn other_build(&self, other: &Self) -> Option<&str> {
+        let (own, other) = (&self.manifest, &other.manifest);
+        (own.study.system == other.study.system && own.signature != other.signature)
+            .then_some(&own.stamp.version)
+    }
+
+    /// Each way in which it is of another game than `other`, like "the seed is 2, not 1". Titles,
+    /// expectations, numbers of battles and shards are no such difference.
+    pub fn differences_from(&self, other: &Self) -> Vec<String> {
+        let outline = |cover: &Self| {
+            let (Task { command, flags, .. }, manifest) = (&cover.task, &cover.manifest);
+            let list = |items: &[String]| {
+                if items.is_empty() { "none".to_owned() } else { items.join(" ") }
+            };
+            [
+                ("the command is", command.clone()),
+                ("the system is", manifest.study.system.clone()),
+                ("the seed is", manifest.seed.to_string()),
+                ("the flags are", list(flags)),
+                ("the players to compare are", list(&manifest.study.entrants)),
+            ]
+        };
+        let pairs = outline(self).into_iter().zip(outline(other));
+        let mut found: Vec<_> = pairs
+            .filter(|(own, other)| own != other)
+            .map(|((what, own), (_, other))| format!("{what} {own}, not {other}"))
+            .collect();
+        let (own, other) = (&self.manifest.study, &other.manifest.study);
+        if own.system != other.system {
+            return found;
+        }
+        // A rule or a knob that only one of them has is newer than the other, and at its default.
+        let mut changes = shared_once(differences(&other.baseline, &own.baseline));
+        changes.retain(|change| change.from.is_some() || change.path.0[0] == "scenario");
+        found.extend(changes.iter().map(tell));
+        if found.is_empty() && own.baseline.get("scenario") != other.baseline.get("scenario") {
+            found.push("the scenario is different".to_owned());
+        }
+        if own.tune.as_ref().and_then(|tune| tune.get("knobs"))
+            != other.tune.as_ref().and_then(|tune| tune.get("knobs"))
+        {
+            found.push("the knobs to tune are different".to_owned());
+        }
+        if found.is_empty() {
+            let mut pairs = own.variants.iter().zip(&other.variants);
+            let first = pairs.find(|(own, other)| own.changes != other.changes);
+            found
+                .extend(first.map(|(own, _)| format!("the variant \"{}\" is different", own.name)));
+            let [own, other] = [own, other].map(|study| study.variants.len());
+            found.extend((own != other).then(|| format!("the variants number {own}, not {other}")));
+        }
+        found
+    }
+}
+
+fn tell(Change { path, from, to }: &Change) -> String {
+    const LONGEST: usize = 120;
+
+    let from = from.as_ref().map_or("left out".to_owned(), ToString::to_string);
+    Some(format!("`{path}` is {to}, not {from}"))
+        .filter(|told| told.len() <= LONGEST)
+        .unwrap_or_else(|| format!("`{path}` is different"))
+}

@@ -1,0 +1,65 @@
+//! A game written out as text, by which a checkpoint knows it and a worker sets it up again.
+//!
+//! Rules and players are given by how they differ from the defaults, so that a new parameter or
+//! knob in a later version leaves a recipe as it was.
+
+use super::{Arena, Player};
+use crate::batch::{Fixture, Label};
+use crate::catalog;
+use crate::engine::{Side, read_side_names};
+use crate::input::{Cursor, Node, Problem, differences, merge, patch_of};
+
+impl Arena {
+    /// With its own players.
+    pub fn fixture(&self) -> Fixture {
+        self.fixture_for(self.players.each_ref())
+    }
+
+    /// With others, whose brigades have been checked.
+    pub fn fixture_for(&self, players: [&Player; 2]) -> Fixture {
+        let json = |node: &Node| serde_json::to_string(node).expect("it is plain data");
+        let rules = Side::BOTH.map(|side| {
+            let changes = differences(self.system.default_rules(), self.rules(side));
+            let patch = patch_of(changes.into_iter().map(|change| (change.path, change.to)));
+            json(&patch.expect("no two changes clash"))
+        });
+        let usual = Player::usual(self.system).node;
+        let knobs = players.map(|player| {
+            let entries = player.node.entries().iter();
+            let own = entries.filter(|entry| usual.get(&entry.key) != Some(&entry.node));
+            json(&Node::table(own.map(|entry| (&entry.key, entry.node.clone()))))
+        });
+        let scenario = self.resolved.get("scenario").expect("an arena has a scenario");
+        Fixture {
+            contest: self.seat(players).expect("the brigades were checked"),
+            recipe: [[self.system.name.to_owned(), json(scenario)], rules, knobs].concat(),
+            label: Label {
+                variant: self.name.clone(),
+                sides: self.sides.clone(),
+                players: players.map(Player::in_full),
+            },
+        }
+    }
+}
+
+pub fn follow_recipe(recipe: &[String]) -> Result<Fixture, Problem> {
+    let [system, scenario, first_rules, second_rules, first, second] = recipe else {
+        return Err(Problem::new("a recipe has six parts"));
+    };
+    let read = |json: &str| {
+        serde_json::from_str::<Node>(json).map_err(|error| Problem::new(error.to_string()))
+    };
+    let (system, scenario) = (catalog::Entry::find(system)?, read(scenario)?);
+    let rules = |patch: &str| {
+        let mut rules = system.default_rules().clone();
+        merge(&mut rules, &read(patch)?).map(|()| rules)
+    };
+    let sides = read_side_names(&Cursor::new(&scenario, "scenario"))?;
+    let resolved = Node::table([
+        ("scenario", scenario),
+        ("rules_for", Node::table(sides.iter().zip([rules(first_rules)?, rules(second_rules)?]))),
+        ("players", Node::table(sides.iter().zip([read(first)?, read(second)?]))),
+    ]);
+    let contest = Arena::new(system, resolved)?.compile(&mut Vec::new())?;
+    Ok(Fixture { contest, recipe: recipe.to_vec(), label: Label::default() })
+}

@@ -1,0 +1,222 @@
+//! `--cluster`, on a real Dask scheduler and workers that listen on 127.0.0.1 alone.
+
+use std::io::Write;
+use std::net::TcpListener;
+use std::process::{Command, Stdio};
+
+use super::background::{COMMANDS, DUEL, Running};
+use super::*;
+
+/// Tells the test of each task that the worker starts.
+const TELL_TALE: &str = r#"
+import pathlib, distributed
+class TellTale(distributed.WorkerPlugin):
+    def transition(self, key, start, finish, **_):
+        if finish == "executing":
+            pathlib.Path("playing").touch()
+async def dask_setup(worker):
+    await worker.plugin_add(TellTale(), name="tell-tale")
+"#;
+
+/// If it has not, it says so.
+fn machine_has_dask(test: &str) -> bool {
+    let found = Command::new("python3").args(["-c", "import distributed"]).output();
+    let is_there = found.is_ok_and(|found| found.status.success());
+    if !is_there {
+        assert!(std::env::var_os("SANDTABLE_NEEDS_DASK").is_none(), "python3 has no Dask");
+        // The test harness would swallow `eprintln!`.
+        let note = format!("left out, as python3 has no Dask: {test}\n");
+        std::io::stderr().write_all(note.as_bytes()).unwrap();
+    }
+    is_there
+}
+
+/// Its processes work in a folder of their own, so they cannot see the study.
+struct Dask {
+    scheduler: Running,
+    address: String,
+    settings: Vec<(String, String)>,
+    home: Desk,
+}
+
+impl Dask {
+    fn start() -> Self {
+        Self::start_with("tcp", Vec::new())
+    }
+
+    fn start_with(protocol: &str, settings: Vec<(String, String)>) -> Self {
+        let home = Desk::new();
+        let own = ["--port=0", "--protocol", protocol, "--scheduler-file=scheduler.json"];
+        let mut scheduler = Self::process(&home, &settings, "scheduler", &own);
+        let address = || {
+            let file = fs::read(home.path("scheduler.json")).ok()?;
+            let file: serde_json::Value = serde_json::from_slice(&file).ok()?;
+            Some(file["address"].as_str()?.to_owned())
+        };
+        assert!(scheduler.until(|| address().is_some()), "the scheduler did not start");
+        Self { scheduler, address: address().unwrap(), settings, home }
+    }
+
+    fn process(home: &Desk, settings: &[(String, String)], role: &str, own: &[&str]) -> Running {
+        let mut command = Command::new("python3");
+        command.args(["-m", &format!("distributed.cli.dask_{role}")]).args(own);
+        command.args(["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]);
+        command.envs(settings.iter().cloned()).env("DASK_TEMPORARY_DIRECTORY", home.path(""));
+        Running::start(command.current_dir(home.path("")).stderr(Stdio::null()))
+    }
+
+    /// With no nanny, it stays dead when it is killed.
+    fn worker(&self, preload: Option<&str>) -> Running {
+        let mut own = vec![self.address.as_str(), "--no-nanny", "--nthreads=1"];
+        if let Some(script) = preload {
+            self.home.write("preload.py", script);
+            own.push("--preload=preload.py");
+        }
+        Self::process(&self.home, &self.settings, "worker", &own)
+    }
+
+    fn play(&self, desk: &Desk, command: &[&str], flags: &[&str]) -> Running {
+        let mut command = desk.command(&[command, flags, &["--cluster", &self.address]].concat());
+        Running::start(command.envs(self.settings.iter().cloned()))
+    }
+
+    #[track_caller]
+    fn assert_same_as_here(&self, desk: &Desk, command: &[&str]) {
+        let [here, there] =
+            ["here", "there"].map(|place| format!("{place}-{}-{}", command[0], command[1]));
+        desk.finish(command, &["--out", &here]);
+        let (code, err) = self.play(desk, command, &["--out", &there]).end();
+        assert!(matches!(code, Some(0 | 3)), "{err}");
+        desk.assert_same_files(&here, &there);
+    }
+}
+
+#[test]
+fn every_command_and_system_gives_the_bytes_that_it_gives_here() {
+    if machine_has_dask("every command on a cluster") {
+        let (desk, dask) = (Desk::with_study(DUEL), Dask::start());
+        let _workers = [dask.worker(None), dask.worker(None)];
+        COMMANDS.iter().for_each(|command| dask.assert_same_as_here(&desk, command));
+        for study in SYSTEMS.map(|(_, study)| study).into_iter().chain(["approaches", "carriers"]) {
+            dask.assert_same_as_here(&desk, &["run", study, "--battles=20", "--no-report"]);
+        }
+    }
+}
+
+#[test]
+fn a_worker_that_is_killed_in_mid_task_changes_nothing() {
+    if machine_has_dask("killing a worker") {
+        let (desk, dask) = (Desk::new(), Dask::start());
+        let command = ["run", "meeting", BASELINE_ONLY, "--battles=12000", "--battles-csv"];
+        // The other comes later, so this one cannot be idle when it dies.
+        let doomed = dask.worker(Some(TELL_TALE));
+        let mut run = dask.play(&desk, &command, &["--out=there"]);
+        assert!(run.until(|| dask.home.path("playing").exists()));
+        doomed.signal("STOP");
+        let _survivor = dask.worker(None);
+        doomed.signal("KILL");
+        let (code, err) = run.end();
+        assert_eq!(code, Some(0), "{err}");
+        desk.finish(&command, &["--out=here"]);
+        desk.assert_same_files("here", "there");
+    }
+}
+
+#[test]
+fn a_run_that_is_stopped_or_loses_its_scheduler_is_resumed_here() {
+    if machine_has_dask("losing a scheduler") {
+        let impatient = ("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT".to_owned(), "10s".to_owned());
+        let (desk, dask) = (Desk::with_study(DUEL), Dask::start_with("tcp", vec![impatient]));
+        let (_worker, command) = (dask.worker(None), ["run", "study.toml", "--battles=150000"]);
+        for loses_the_scheduler in [false, true] {
+            let point = desk.saved("there").max(10_000) + 10_000;
+            let mut run = dask.play(&desk, &command, &["--out=there", "--resume"]);
+            assert!(run.until(|| desk.saved("there") > point));
+            if loses_the_scheduler {
+                dask.scheduler.signal("KILL")
+            } else {
+                run.signal("INT")
+            }
+            let (code, err) = run.end();
+            assert_eq!(code, Some(if loses_the_scheduler { 1 } else { 130 }), "{err}");
+            assert_eq!(err.contains("could not use the cluster"), loses_the_scheduler, "{err}");
+            assert!(err.contains("--resume") && desk.path("there/partial.csv").exists(), "{err}");
+        }
+        desk.finish(&command, &["--out=there", "--resume"]);
+        desk.finish(&command, &["--out=here"]);
+        desk.assert_same_files("here", "there");
+    }
+}
+
+#[test]
+fn tls_works_through_the_settings_of_dask() {
+    if machine_has_dask("TLS") {
+        let desk = Desk::with_study(DUEL);
+        let request =
+            "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -keyout key.pem -out cert.pem";
+        let made =
+            Command::new("openssl").args(request.split(' ')).current_dir(desk.path("")).output();
+        assert!(made.expect("openssl is on the path").status.success());
+        let setting = |name: String, file: &str| {
+            (format!("DASK_DISTRIBUTED__COMM__TLS__{name}"), desk.path(file).display().to_string())
+        };
+        let own = ["SCHEDULER", "WORKER", "CLIENT"].into_iter().flat_map(|role| {
+            [
+                setting(format!("{role}__CERT"), "cert.pem"),
+                setting(format!("{role}__KEY"), "key.pem"),
+            ]
+        });
+        let dask = Dask::start_with(
+            "tls",
+            own.chain([setting("CA_FILE".to_owned(), "cert.pem")]).collect(),
+        );
+        let _worker = dask.worker(None);
+        assert!(dask.address.starts_with("tls://127.0.0.1:"));
+        dask.assert_same_as_here(&desk, &["run", "study.toml"]);
+    }
+}
+
+#[test]
+fn a_worker_on_another_platform_is_named() {
+    if machine_has_dask("a worker on another platform") {
+        let (desk, dask) = (Desk::with_study(DUEL), Dask::start());
+        let _worker = dask.worker(Some("import platform\nplatform.machine = lambda: 'abacus'"));
+        let (code, err) = dask.play(&desk, &["run", "study.toml"], &[]).end();
+        let names_it = err.contains("the worker at tcp://127.0.0.1:") && err.contains("on abacus");
+        assert!(code == Some(1) && names_it, "{err}");
+    }
+}
+
+/// The address is one that the test holds, where nothing is ever answered.
+fn fails_to_join(desk: &Desk, settings: &[(&str, &str)], words: &[&str]) {
+    let silent = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("--cluster=tcp://{}", silent.local_addr().unwrap());
+    let mut command = desk.command(&["run", "meeting", "--out=out", &address]);
+    let (code, err) = Running::start(command.envs(settings.iter().copied())).end();
+    assert!(code == Some(1) && words.iter().all(|word| err.contains(word)), "{err}");
+    assert!(!err.contains("Traceback") && !desk.path("out").exists(), "{err}");
+}
+
+#[test]
+fn a_scheduler_that_does_not_answer_or_a_missing_package_gets_a_clear_message() {
+    if machine_has_dask("failing to join a cluster") {
+        let desk = Desk::new();
+        // A file of the user's must not be taken for Python's own.
+        desk.write("json.py", "raise SystemExit");
+        let impatient = ("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT", "1s");
+        fails_to_join(&desk, &[impatient], &["no scheduler answers there", "dask scheduler"]);
+        desk.write("hide/distributed.py", "raise ImportError('no such module')");
+        fails_to_join(
+            &desk,
+            &[("PYTHONPATH", "hide")],
+            &["cannot load Dask", "pip install distributed"],
+        );
+        desk.refused(&["run", "meeting", "--cluster=127.0.0.1"], &["not a scheduler's address"]);
+    }
+}
+
+#[test]
+fn so_does_a_missing_python() {
+    let python = ("SANDTABLE_PYTHON", "./no-python");
+    fails_to_join(&Desk::new(), &[python], &["no-python would not start", "install Python"]);
+}

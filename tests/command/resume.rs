@@ -1,0 +1,225 @@
+//! Runs that are stopped, killed, cut short by the disk or extended, and end with the same bytes.
+
+use std::process::Command;
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::background::{COMMANDS, DUEL, Running};
+use super::*;
+
+const RUN: [&str; 3] = ["run", "study.toml", "--out=out"];
+const ENDLESS: &str = "--battles=1000000000";
+
+fn with<'a>(flags: &[&'a str]) -> Vec<&'a str> {
+    [&RUN, flags].concat()
+}
+
+/// Kills it at random points in its checkpoint, in one way after another.
+fn survives_being_killed(command: &[&str]) {
+    let (desk, mut dice) = (Desk::with_study(DUEL), Xoshiro256PlusPlus::seed_from_u64(9));
+    desk.finish(command, &["--out=whole"]);
+    let (whole, mut stops) = (desk.saved("whole"), 0);
+    for signal in ["KILL", "INT", "KILL", "TERM", "KILL"] {
+        let point = desk.saved("out") + dice.next_u64() % (whole / 6);
+        let mut run = desk.start(&[command, &["--out=out", "--resume", "--threads=3"]].concat());
+        if run.until(|| desk.saved("out") > point) {
+            run.signal(signal);
+        }
+        let (code, err) = run.end();
+        assert!(matches!(code, Some(0 | 3 | 130)) || signal == "KILL" && code.is_none(), "{err}");
+        stops += usize::from(!matches!(code, Some(0 | 3)));
+    }
+    assert!(stops > 0, "it always finished first");
+    desk.finish(command, &["--out=out", "--resume"]);
+    desk.assert_same_files("whole", "out");
+
+    // Now that all is known, nothing is played again.
+    let saved = desk.saved("out");
+    desk.finish(command, &["--out=out", "--resume"]);
+    assert_eq!(desk.saved("out"), saved);
+    desk.assert_same_files("whole", "out");
+}
+
+#[test]
+fn run_survives_being_killed() {
+    survives_being_killed(COMMANDS[0]);
+}
+
+#[test]
+fn so_does_a_run_to_a_precision() {
+    survives_being_killed(&["run", "study.toml", "--precision=0.01"]);
+}
+
+#[test]
+fn so_does_compare() {
+    survives_being_killed(COMMANDS[1]);
+}
+
+#[test]
+fn so_does_sensitivity() {
+    survives_being_killed(COMMANDS[2]);
+}
+
+#[test]
+fn so_does_tune() {
+    survives_being_killed(COMMANDS[3]);
+}
+
+#[test]
+fn so_does_train() {
+    survives_being_killed(COMMANDS[4]);
+}
+
+#[test]
+fn a_finished_run_is_extended_by_the_new_battles_alone() {
+    for command in &COMMANDS[..3] {
+        let (desk, shorter) = (Desk::with_study(DUEL), &command[..command.len() - 1]);
+        desk.finish(command, &["--out=whole"]);
+        desk.finish(shorter, &["--out=out", "--battles=1400"]);
+        let first = desk.saved("out");
+        desk.finish(command, &["--out=out", "--resume"]);
+        desk.assert_same_files("whole", "out");
+        assert!(command[0] == "compare" || desk.saved("out") - first < desk.saved("whole"));
+    }
+}
+
+#[test]
+fn a_signal_saves_gives_the_scores_so_far_and_leaves_the_earlier_results() {
+    for signal in ["INT", "TERM"] {
+        let desk = Desk::with_study(DUEL);
+        desk.ok(&with(&["--battles=10"]));
+        let (earlier, empty) = (desk.read("out/win_rates.csv"), desk.saved("out"));
+        let mut run = desk.start(&with(&[ENDLESS, "--threads=1", "--resume"]));
+        assert!(run.until(|| desk.saved("out") > empty + 30_000));
+        run.signal(signal);
+        let (code, err) = run.end();
+        assert!(
+            code == Some(130) && err.contains("--resume") && err.contains("partial.csv"),
+            "{err}"
+        );
+        assert_eq!(desk.read("out/win_rates.csv"), earlier);
+
+        let partial = desk.table("out/partial.csv");
+        let so_far =
+            partial.row(&[("variant", "baseline"), ("side", "union"), ("status", "partial")]);
+        desk.ok(&[
+            "run",
+            "study.toml",
+            "--set=sweep={}",
+            "--battles",
+            so_far.text("battles"),
+            "--out=same",
+        ]);
+        let same = desk.table("same/win_rates.csv");
+        for heading in ["wins", "draws", "losses", "score", "score_low", "score_high"] {
+            assert_eq!(
+                so_far.text(heading),
+                same.row(&[("variant", "baseline"), ("side", "union")]).text(heading)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_fresh_start_sets_an_unfinished_run_aside_and_no_two_runs_share_a_folder() {
+    let desk = Desk::with_study(DUEL);
+    let mut run = desk.start(&with(&[ENDLESS, "--threads=1"]));
+    assert!(run.until(|| desk.saved("out") > 0));
+    desk.refused(&with(&["--resume"]), &["another run is using out"]);
+    run.signal("KILL");
+    run.end();
+    let unfinished = fs::read(desk.path("out/checkpoint.bin")).unwrap();
+    assert!(desk.finish(&RUN, &["--battles=5"]).contains("rename out/checkpoint.earlier"));
+    assert!(fs::read(desk.path("out/checkpoint.earlier")).unwrap() == unfinished);
+}
+
+#[test]
+fn a_changed_study_or_build_is_explained_and_nothing_is_touched() {
+    let desk = Desk::with_study(DUEL);
+    desk.ok(&with(&["--battles=50"]));
+    let before = fs::read(desk.path("out/checkpoint.bin")).unwrap();
+    for (flag, words) in [
+        ("--seed=2", "the seed is 2, not 1"),
+        ("--set=rules.costs.charge=7", "`rules.costs.charge` is 7, not "),
+        ("--set=scenario.units.1st.figures=7", "1st.figures` is 7, not left out"),
+        ("--set=players.union.spending=hoard", "is \"hoard\", not \"balanced\""),
+        ("--set=sweep.rules.costs.rapid_fire=[1, 3, 4, 6]", "rapid_fire=6\" is different"),
+        ("--set=variants=[{ name = 'more' }]", "the variants number 9, not 5"),
+        ("--battles-csv", "the flags are --battles-csv, not none"),
+        ("--battles=49", "add --battles 50"),
+    ] {
+        desk.refused(&with(&["--resume", flag]), &[words, "leave out --resume"]);
+    }
+    assert!(fs::read(desk.path("out/checkpoint.bin")).unwrap() == before);
+    desk.ok(&with(&["--resume", "--battles=50", "--set=title=Another"]));
+    desk.forge_signature("out");
+    desk.refused(&with(&["--resume"]), &["plays differently", env!("CARGO_PKG_VERSION")]);
+}
+
+#[test]
+fn a_truncated_checkpoint_is_refused_and_then_salvaged() {
+    let desk = Desk::with_study(DUEL);
+    desk.ok(&["run", "study.toml", "--out=whole", "--battles=200"]);
+    desk.ok(&with(&["--battles=200"]));
+    let saved = fs::read(desk.path("out/checkpoint.bin")).unwrap();
+    for length in [0, 30, 100, saved.len() - 1] {
+        desk.write("out/checkpoint.bin", &saved[..length]);
+        desk.refused(
+            &with(&["--battles=200", "--resume"]),
+            &["checkpoint.bin is damaged", "--salvage"],
+        );
+        assert_eq!(desk.saved("out"), length as u64);
+        desk.ok(&with(&["--battles=200", "--resume", "--salvage"]));
+        desk.assert_same_files("whole", "out");
+    }
+}
+
+#[test]
+fn a_checkpoint_or_partial_results_that_are_not_ours_are_left_alone() {
+    for name in ["out/checkpoint.bin", "out/partial.csv"] {
+        let desk = Desk::with_study(DUEL);
+        desk.write(name, "mine");
+        desk.refused(&RUN, &[name, "was not written by"]);
+        assert_eq!(desk.read(name), "mine");
+    }
+}
+
+/// A limit on the size of files fails a write part-way, as a full disk does.
+#[test]
+fn a_write_that_fails_part_way_loses_neither_earlier_results_nor_battles() {
+    let desk = Desk::with_study(DUEL);
+    let command = ["run", "study.toml", "--battles-csv"];
+    desk.finish(&command, &["--out=whole"]);
+    desk.finish(&command, &["--out=earlier", "--battles=9"]);
+    let sizes = [desk.saved("whole"), desk.read("whole/battles.csv").len() as u64];
+    for (file, room) in [("checkpoint.bin", sizes[0] / 2), ("battles.csv", sizes[1] / 2)] {
+        desk.finish(&command, &["--out=out", "--battles=9"]);
+        let limit = format!("ulimit -f {}; exec \"$0\" \"$@\"", room / 512);
+        let own = desk.command(&[&command[..], &["--out=out", "--quiet"]].concat());
+        let mut limited = Command::new("sh");
+        limited.args(["-c", &limit]).arg(own.get_program()).args(own.get_args());
+        limited.env("POSIXLY_CORRECT", "1").current_dir(desk.path(""));
+        let (code, err) = Running::start(limited.stderr(std::process::Stdio::piped())).end();
+        let names_it = err.contains(&format!("could not write out/{file}"));
+        assert!(code == Some(1) && names_it && err.contains("--resume"), "{err}");
+        desk.assert_same_files("earlier", "out");
+        desk.finish(&command, &["--out=out", "--resume"]);
+        desk.assert_same_files("whole", "out");
+    }
+}
+
+#[test]
+fn results_that_were_being_moved_in_are_not_read_until_the_move_is_completed() {
+    let desk = Desk::with_study(DUEL);
+    desk.ok(&with(&["--battles=5", "--battles-csv"]));
+    desk.ok(&["run", "study.toml", "--battles=7", "--out=new"]);
+    for name in desk.results_in("new") {
+        let place = if name.as_str() < "f" { "out" } else { "out/.finished" };
+        desk.write(&format!("{place}/{name}"), desk.read(&format!("new/{name}")));
+    }
+    desk.refused(&["report", "out"], &["old and new are mixed", "--resume"]);
+    // Even a run that goes no further completes it.
+    desk.refused(&["compare", "study.toml", "--out=out"], &["holds the results of `run`"]);
+    desk.assert_same_files("new", "out");
+}

@@ -1,0 +1,123 @@
+//! `--shard` and `merge`.
+
+use super::background::{COMMANDS, DUEL};
+use super::*;
+
+const SMALL: [&str; 3] = ["run", "study.toml", "--battles=40"];
+
+fn play_shards(desk: &Desk, command: &[&str], of: usize) -> Vec<String> {
+    let play = |number| {
+        desk.ok(&[command, &["--shard", &format!("{number}/{of}")]].concat());
+        format!("results/study/{}-{number}-of-{of}", command[0])
+    };
+    (1..=of).map(play).collect()
+}
+
+fn merge<'a>(parts: &[&'a str]) -> Vec<&'a str> {
+    [&["merge", "--out=out"], parts].concat()
+}
+
+#[test]
+fn seven_shards_merged_in_any_order_with_repeats_give_the_bytes_of_one_go() {
+    for command in &COMMANDS[..3] {
+        let desk = Desk::with_study(DUEL);
+        let printed = desk.ok(&[command, &["--out=out"][..]].concat());
+        fs::rename(desk.path("out"), desk.path("whole")).unwrap();
+        let parts = play_shards(&desk, command, 7);
+        for order in [&[0, 1, 2, 3, 4, 5, 6][..], &[5, 2, 6, 2, 0, 4, 3, 1, 5]] {
+            let parts: Vec<_> = order.iter().map(|&part| parts[part].as_str()).collect();
+            assert_eq!(desk.ok(&merge(&parts)), printed);
+            desk.assert_same_files("whole", "out");
+        }
+    }
+}
+
+#[test]
+fn a_shard_plays_its_share_and_a_merged_run_can_be_extended() {
+    let desk = Desk::with_study(DUEL);
+    let command = ["run", "study.toml", "--battles-csv", "--no-report"];
+    let parts = play_shards(&desk, &command, 2);
+    desk.ok(&merge(&[&parts[0], &parts[1]]));
+    // With a row for every battle, most of a checkpoint is battles.
+    let share = desk.saved(&parts[0]) as f64 / desk.saved("out") as f64;
+    assert!((0.5..0.7).contains(&share), "{share}");
+    for flags in [&["--out=whole"][..], &["--out=out", "--resume"]] {
+        desk.ok(&[&command, flags, &["--battles=3500"]].concat());
+    }
+    desk.assert_same_files("whole", "out");
+}
+
+#[test]
+fn there_may_be_more_shards_than_battles() {
+    let (desk, command) = (Desk::with_study(DUEL), ["compare", "study.toml", "--battles=1"]);
+    let parts = play_shards(&desk, &command, 3);
+    desk.ok(&merge(&[&parts[2], &parts[0], &parts[1]]));
+    desk.finish(&command, &["--out=whole"]);
+    desk.assert_same_files("whole", "out");
+}
+
+#[test]
+fn a_missing_damaged_or_foreign_part_is_refused_by_name() {
+    let desk = Desk::with_study(DUEL);
+    let parts = play_shards(&desk, &SMALL, 3);
+    let refused =
+        |odd: &str, words: &[&str]| desk.refused(&merge(&[&parts[0], odd, &parts[2]]), words);
+    refused(&parts[0], &["shard 2/3 is missing"]);
+    refused("nowhere", &["nowhere does not exist"]);
+    refused("results", &["results is not a shard"]);
+    for (flags, words) in [
+        (&["--shard=2/3", "--seed=5"][..], "the seed is 5, not 1"),
+        (&["--shard=2/3", "--set=scenario.turns=5"], "`scenario.turns` is 5, not 6"),
+        (&["--shard=2/4"], "the shards number 4, not 3"),
+        (&[], "a whole run"),
+    ] {
+        desk.finish(&SMALL, &[flags, &["--out=odd"]].concat());
+        refused("odd", &["odd is not", words]);
+    }
+    desk.ok(&["run", "study.toml", "--battles=41", "--shard=2/3", "--out=longer"]);
+    refused("longer", &["longer is not", "the battles number 41, not 40"]);
+
+    let sound = fs::read(desk.path(&parts[1]).join("checkpoint.bin")).unwrap();
+    desk.write("copy/checkpoint.bin", &sound[..sound.len() - 9]);
+    refused("copy", &["copy has a damaged checkpoint.bin", "cut short"]);
+    desk.write("copy/checkpoint.bin", &sound);
+    desk.forge_signature("copy");
+    refused("copy", &["copy is not", "plays differently"]);
+    parts.iter().for_each(|part| desk.forge_signature(part));
+    refused(&parts[1], &["plays differently", env!("CARGO_PKG_VERSION")]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_shard_that_was_stopped_must_be_resumed_first() {
+    let desk = Desk::with_study(DUEL);
+    let mut run =
+        desk.start(&["run", "study.toml", "--battles=1000000000", "--shard=1/1", "--out=part"]);
+    assert!(run.until(|| desk.saved("part") > 0));
+    run.signal("TERM");
+    assert_eq!(run.end().0, Some(130));
+    desk.refused(&merge(&["part"]), &["part is shard 1/1, but has not finished", "--resume"]);
+    desk.refused(
+        &[&SMALL[..], &["--out=part", "--resume"]].concat(),
+        &["the whole run, not shard 1/1"],
+    );
+}
+
+#[test]
+fn what_cannot_be_cut_into_shards_is_refused() {
+    let desk = Desk::with_study(DUEL);
+    for command in [
+        COMMANDS[3],
+        COMMANDS[4],
+        &["run", "study.toml", "--precision=0.01"],
+        &["compare", "study.toml", "--until-verdict"],
+    ] {
+        desk.refused(
+            &[command, &["--shard=1/2"]].concat(),
+            &["cannot be cut into shards", "--cluster"],
+        );
+    }
+    for shard in ["0/3", "4/3", "3", "1/0", "a/b", "1/10001"] {
+        desk.refused(&[&SMALL[..], &["--shard", shard]].concat(), &["write 3/7"]);
+    }
+}
