@@ -5,7 +5,7 @@ use std::io::{self, BufWriter};
 use std::path::Path;
 
 /// How the name of a file starts until it is whole.
-pub const ASIDE: &str = ".unfinished-";
+pub const ASIDE: &str = ".sandtable-writing-";
 
 /// Returns when the file is on the disk.
 pub fn write(

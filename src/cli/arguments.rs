@@ -153,6 +153,9 @@ pub struct MergeArguments {
     /// The results folder
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
+    /// Carry on from a merge that was stopped
+    #[arg(long)]
+    pub resume: bool,
     /// Threads to work on [default: one for each core]
     #[arg(long, value_name = "T", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,

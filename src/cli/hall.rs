@@ -1,14 +1,19 @@
 //! The venue of a command: it recalls what the checkpoint knows, plays the rest here or on a
 //! cluster, and keeps whatever it plays.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
+use super::tell;
 use crate::batch::{Checkpoint, Cluster, Order, Played, Scoreboard, Shard, Venue};
 
 pub struct Hall {
     pub checkpoint: Checkpoint,
     pub scoreboard: Scoreboard,
+    /// Not in a merge, until it has said that it must.
+    pub is_meant_to_play: AtomicBool,
     pub shard: Option<Shard>,
     pub cluster: Option<Cluster>,
     pub bar: ProgressBar,
@@ -47,6 +52,9 @@ impl Hall {
             pieces.iter().for_each(count);
             // Battles that were only read say nothing of how long the rest will take.
             self.bar.reset_eta();
+        }
+        if !gaps.is_empty() && !self.is_meant_to_play.swap(true, Ordering::Relaxed) {
+            self.bar.suspend(|| tell("Playing the battles that no shard has."));
         }
         match &self.cluster {
             Some(cluster) => pieces.extend(cluster.play(order, &gaps).inspect(keep)),

@@ -10,7 +10,7 @@ use rayon::ThreadPool;
 use super::arguments::{EffortArguments, JobArguments, PlanArguments};
 use super::hall::Hall;
 use super::keeper::{self, Alarm, HOW_TO_RESUME, Keeper};
-use super::resume::open_checkpoint;
+use super::resume::{discard_replaced, open_checkpoint};
 use super::{Exit, open, print, progress, tell};
 use crate::analysis::Stop;
 use crate::batch::{Cluster, Contents, Scoreboard};
@@ -106,6 +106,7 @@ impl Job {
             None => Folder::prepare(&out, command, files),
         }?;
         let cover = Cover::new(Task { command: command.to_owned(), flags, shard }, study);
+        let has_parts = !parts.is_empty();
         let checkpoint = open_checkpoint(&out, &cover, effort, parts)?;
 
         // With a cluster, each thread here only waits for one order, and many must be on their way.
@@ -115,7 +116,14 @@ impl Job {
         let pool =
             pool.map_err(|error| Error::machine("start the threads", io::Error::other(error)))?;
         let (scoreboard, bar) = (Scoreboard::default(), progress::bar(quiet));
-        let hall = Arc::new(Hall { checkpoint, scoreboard, shard, cluster, bar });
+        let hall = Arc::new(Hall {
+            checkpoint,
+            scoreboard,
+            is_meant_to_play: (!has_parts).into(),
+            shard,
+            cluster,
+            bar,
+        });
         let keeper = Keeper::start(alarm, Arc::clone(&hall), out);
         let wants_report = files.contains(&STORY_FILE) && !no_report;
         Ok(Self { keeper, folder, hall, pool, quiet, wants_report })
@@ -143,7 +151,9 @@ impl Job {
     }
 
     fn mark_finished(&self) -> Result<(), Error> {
-        self.hall.checkpoint.finish().map_err(Error::file("write", &self.hall.checkpoint.path))
+        self.hall.checkpoint.finish().map_err(Error::file("write", &self.hall.checkpoint.path))?;
+        discard_replaced(&self.folder.path);
+        Ok(())
     }
 
     pub fn save(

@@ -107,7 +107,6 @@ fn watch(
     loop {
         let news = inbox.recv_timeout(HEARTBEAT);
         match news {
-            // A signal to the whole group ends the cluster's driver too, which is no failure.
             _ if has_rung.load(Ordering::SeqCst) => return Some(Ok(())),
             Ok(trouble) => return trouble.map(Err),
             Err(RecvTimeoutError::Disconnected) => return None,

@@ -39,7 +39,11 @@ pub fn merge(arguments: &MergeArguments) -> Result<Exit, Error> {
     if let Some(recorded) = study.recorded.take() {
         recorded.check_signature(study.system).map_err(in_first)?;
     }
-    let effort = EffortArguments { threads: arguments.threads, ..EffortArguments::default() };
+    let effort = EffortArguments {
+        threads: arguments.threads,
+        resume: arguments.resume,
+        ..EffortArguments::default()
+    };
     let terms = Terms {
         out: arguments.out.clone(),
         effort: &effort,
@@ -90,8 +94,8 @@ fn check_belongs(part: &Part<'_>, first: &Path, cover: &Cover) -> Result<(), Pro
     let sizes = |cover: &Cover| {
         [
             ("the shards number", cover.task.shard.map(|shard| shard.of.into())),
-            ("the battles number", cover.battles()),
-            ("the battles of the skill check number", cover.skill_check()),
+            ("the battles number", Some(cover.battles())),
+            ("the battles of the skill check number", cover.plan().skill_check),
         ]
     };
     for ((what, own), (_, first)) in sizes(&part.cover).into_iter().zip(sizes(cover)) {

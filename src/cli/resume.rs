@@ -12,8 +12,8 @@ use crate::input::Problem;
 use crate::study::Cover;
 
 pub const CHECKPOINT_FILE: &str = "checkpoint.bin";
-/// An unfinished one that a fresh start would have lost.
-const EARLIER_FILE: &str = "checkpoint.earlier";
+/// That of the results in the folder, until new ones replace them.
+const REPLACED_FILE: &str = "checkpoint.replaced";
 
 const AFRESH: &str = "leave out --resume to start afresh";
 
@@ -49,7 +49,7 @@ pub fn open_checkpoint(
             let contents = Contents::read(&path, header).map_err(Error::file("read", &path))?;
             check(&contents, cover, effort.salvage).map_err(Error::input)?;
             if contents.cover.is_some() {
-                return Checkpoint::resume(contents, &cover.bytes())
+                return Checkpoint::resume(contents, &cover.bytes(), parts)
                     .map_err(Error::file("write", &path));
             }
         }
@@ -57,26 +57,50 @@ pub fn open_checkpoint(
             "{} has no checkpoint, so play starts from the beginning.",
             folder.display()
         )),
-        (None | Some(Header::Sound { is_finished: true, .. }), false) => {}
-        (Some(_), false) => set_aside(&path)?,
+        (None, false) => {}
+        (Some(header), false) => set_aside(&path, header, cover)?,
     }
     Checkpoint::create(&path, &cover.bytes(), parts).map_err(Error::file("write", &path))
 }
 
-fn set_aside(path: &Path) -> Result<(), Error> {
-    let earlier = path.with_file_name(EARLIER_FILE);
-    // Two starts by mistake must not lose hours of play to the few seconds between them.
-    let size = |path: &Path| fs::metadata(path).map_or(0, |file| file.len());
-    if header(&earlier)?.is_none() || size(&earlier) <= size(path) {
-        fs::rename(path, &earlier).map_err(Error::file("write", &earlier))?;
+/// A fresh start by mistake must lose nothing.
+fn set_aside(path: &Path, top: Header, cover: &Cover) -> Result<(), Error> {
+    let rename = |to: &Path| fs::rename(path, to).map_err(Error::file("write", to));
+    let contents = Contents::read(path, top).map_err(Error::file("read", path))?;
+    if contents.is_finished {
+        let last = contents.cover.as_deref().and_then(Cover::read);
+        if let Some(shard) =
+            last.and_then(|last| last.task.shard).filter(|&own| Some(own) != cover.task.shard)
+        {
+            let problem = Problem::new(format!(
+                "{} is shard {shard} of a run, which would be lost",
+                path.display()
+            ));
+            return Err(Error::input(problem.help("choose another folder with --out")));
+        }
+        let replaced = path.with_file_name(REPLACED_FILE);
+        return header(&replaced).and_then(|_| rename(&replaced));
     }
+    if contents.stretches.is_empty() && contents.damage.is_none() {
+        return Ok(());
+    }
+    let mut names = (1_u64..).map(|number| path.with_extension(format!("earlier-{number}")));
+    let earlier = names.find(|name| !name.exists()).expect("there is no end of numbers");
+    rename(&earlier)?;
     let problem = Problem::new("the last run in this folder did not finish, and this one starts afresh")
         .help(format!(
-            "to go back to the unfinished run, stop this one, rename {} to {CHECKPOINT_FILE}, and {HOW_TO_RESUME}",
+            "to go back to that run, stop this one, rename {} to {CHECKPOINT_FILE}, and {HOW_TO_RESUME}; otherwise delete it",
             earlier.display()
         ));
     tell(&problem.as_warning());
     Ok(())
+}
+
+pub fn discard_replaced(folder: &Path) {
+    let replaced = folder.join(REPLACED_FILE);
+    if matches!(header(&replaced), Ok(Some(_))) {
+        let _ = fs::remove_file(replaced);
+    }
 }
 
 fn check(contents: &Contents, cover: &Cover, salvage: bool) -> Result<(), Problem> {
@@ -105,12 +129,27 @@ fn check(contents: &Contents, cover: &Cover, salvage: bool) -> Result<(), Proble
         return Err(with_notes(problem, differences)
             .help(format!("give the same study and flags as before, or {AFRESH}")));
     }
-    match cover.battles().zip(last.battles()) {
-        Some((now, before)) if now < before => Err(Problem::new(format!(
-            "{path} is of a run of {before} battles, and this one has only {now}"
+    match shortfall(cover, &last) {
+        Some(flag) => {
+            Err(Problem::new(format!("{path} is of a run with {flag}, and this one asks for less"))
+                .help(format!("add {flag}, or {AFRESH}")))
+        }
+        None => Ok(()),
+    }
+}
+
+/// A flag of the `last` run, without which this one would replace its results with poorer ones.
+fn shortfall(cover: &Cover, last: &Cover) -> Option<String> {
+    let (now, before) = (cover.plan(), last.plan());
+    if cover.battles() < last.battles() {
+        Some(format!("--battles {}", last.battles()))
+    } else if now.skill_check < before.skill_check {
+        Some(format!("--skill-check {}", before.skill_check?))
+    } else {
+        Some(format!(
+            "--precision {}",
+            before.precision.filter(|_| now.precision > before.precision)?
         ))
-        .help(format!("add --battles {before}, or {AFRESH}"))),
-        _ => Ok(()),
     }
 }
 

@@ -22,7 +22,8 @@ pub fn tune(arguments: &TuneArguments) -> Result<Exit, Error> {
     space.warnings.iter().for_each(|warning| tell(&warning.as_warning()));
     let allowance = Allowance::new(&study, &space, arguments.retrain).map_err(Error::input)?;
     let terms = Terms::new(&arguments.job, &study, "tune")?;
-    let job = Job::start(terms, &study, "tune", Vec::new(), FILE_NAMES)?;
+    let flags = arguments.retrain.then(|| "--retrain".to_owned()).into_iter().collect();
+    let job = Job::start(terms, &study, "tune", flags, FILE_NAMES)?;
     let tuning = job.play(|hall| tune::tune(&study, &space, allowance, hall));
 
     let labels = space.knobs.iter().map(|knob| knob.label.clone()).collect();

@@ -66,7 +66,11 @@ impl<'a> Cursor<'a> {
 
     pub fn require(&self, key: &str) -> Result<Self, Problem> {
         self.get(key).ok_or_else(|| {
-            self.problem(format!("has no `{key}`")).help(format!("add `{key} = ...`"))
+            let is_a_row = self.node.origin.as_ref().is_some_and(|origin| origin.label().is_some());
+            self.problem(format!("has no `{key}`")).help(match is_a_row {
+                true => format!("fill in its `{key}`, in a column with that heading"),
+                false => format!("add `{key} = ...`"),
+            })
         })
     }
 

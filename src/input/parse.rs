@@ -16,7 +16,14 @@ const LONGEST_TEXT: usize = 10_000;
 /// In bytes. Every error takes memory, so a larger file gives only its first.
 const LARGEST_SEARCHED: usize = 1 << 18;
 
+/// The parser takes some hundreds of bytes for each, so they are counted roughly before it starts.
+const MOST_VALUES: usize = 500_000;
+
 pub fn parse_toml(source: &Arc<Source>) -> Result<Node, Problem> {
+    if source.text.bytes().filter(|byte| b",=".contains(byte)).count() > MOST_VALUES {
+        return Err(Problem::new(format!("{} has more than {}", source.name, counted(MOST_VALUES, "value")))
+            .help("a study can have 100,000 variants: shorten its lists, or write them as { from, to, step }"));
+    }
     let table = DeTable::parse(&source.text).map_err(|first| syntax_problems(source, first))?;
     Ok(Node { value: convert_table(table.get_ref(), source, 0)?, origin: source.at(0..0) })
 }

@@ -22,7 +22,7 @@ pub(super) const BATTLES_FILE: &str = "battles.csv";
 pub(super) const SKILL_CHECK_FILE: &str = "skill_check.csv";
 
 const LOCK_FILE: &str = ".lock";
-const UNFINISHED_FOLDER: &str = ".unfinished";
+const UNFINISHED_FOLDER: &str = ".sandtable-unfinished";
 
 pub struct Folder {
     pub path: PathBuf,

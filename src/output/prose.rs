@@ -4,8 +4,9 @@ use comfy_table::presets::NOTHING;
 use comfy_table::{CellAlignment, Table};
 
 use crate::batch::Form;
-use crate::input::Change;
+use crate::input::{Change, Node};
 use crate::stats::Estimate;
+use crate::words::listed;
 
 const WIDTH: usize = 100;
 
@@ -39,12 +40,15 @@ pub fn changes(changes: &[Change]) -> String {
     const MOST_TOLD: usize = 6;
     const LONGEST_VALUE: usize = 60;
 
-    let tell = |Change { path, from, to }: &Change| match (
+    let tell = |change @ Change { path, from, to }: &Change| match (
         from.as_ref().map(ToString::to_string),
         to.to_string(),
     ) {
         (from, to) if to.len().max(from.as_ref().map_or(0, String::len)) > LONGEST_VALUE => {
-            format!("{path} to something new")
+            format!(
+                "{path} {}",
+                comings_and_goings(change).unwrap_or("to something new".to_owned())
+            )
         }
         (Some(from), to) => format!("{path} = {to} (was {from})"),
         (None, to) => format!("{path} = {to}"),
@@ -54,6 +58,26 @@ pub fn changes(changes: &[Change]) -> String {
         told.push(format!("and {} more", changes.len() - MOST_TOLD));
     }
     told.join("; ")
+}
+
+/// "with Militia 3, and without 15th", of a list of named things.
+fn comings_and_goings(Change { from, to, .. }: &Change) -> Option<String> {
+    const MOST_NAMED: usize = 4;
+
+    let only_in = |word: &str, list: &Node, other: &Node| {
+        let key = |item: &Node| ["side", "name"].map(|key| item.get(key).map(Node::plain));
+        let others: Vec<_> = other.items().iter().map(key).collect();
+        let own = list.items().iter().map(key).filter(|own| !others.contains(own));
+        let mut names: Vec<_> = own.filter_map(|[_, name]| name).collect();
+        if names.len() > MOST_NAMED {
+            let more = names.split_off(MOST_NAMED - 1).len();
+            names.push(format!("{more} more"));
+        }
+        (!names.is_empty()).then(|| format!("{word} {}", listed(&names)))
+    };
+    let from = from.as_ref()?;
+    let told = [only_in("with", to, from), only_in("without", from, to)];
+    told.into_iter().flatten().reduce(|with, without| format!("{with}, and {without}"))
 }
 
 pub fn percent(fraction: f64) -> String {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Manifest, Study, shared_once};
+use super::{Manifest, Plan, Study, shared_once};
 use crate::batch::Shard;
 use crate::input::{Change, Problem, differences};
 
@@ -38,14 +38,13 @@ impl Cover {
         self.manifest.into_study()
     }
 
-    /// The battles for each variant, unless it was left to a rule when to stop.
-    pub fn battles(&self) -> Option<u64> {
-        let plan = self.manifest.plan;
-        (plan.precision.is_none() && !plan.until_verdict).then_some(self.manifest.battles)
+    /// The most for each variant.
+    pub fn battles(&self) -> u64 {
+        self.manifest.battles
     }
 
-    pub fn skill_check(&self) -> Option<u64> {
-        self.manifest.plan.skill_check
+    pub fn plan(&self) -> Plan {
+        self.manifest.plan
     }
 
     /// The version that wrote it, if that plays the same system differently from `other`'s.
@@ -63,11 +62,18 @@ impl Cover {
             let list = |items: &[String]| {
                 if items.is_empty() { "none".to_owned() } else { items.join(" ") }
             };
+            // These cut the battles into other waves, or draw other intervals.
+            let stop = match manifest.plan {
+                Plan { until_verdict: true, .. } => "at a verdict",
+                Plan { precision: Some(_), .. } => "at a precision",
+                _ => "after a number of battles",
+            };
             [
                 ("the command is", command.clone()),
                 ("the system is", manifest.study.system.clone()),
                 ("the seed is", manifest.seed.to_string()),
                 ("the flags are", list(flags)),
+                ("play stops", stop.to_owned()),
                 ("the players to compare are", list(&manifest.study.entrants)),
             ]
         };

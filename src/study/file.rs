@@ -48,7 +48,17 @@ pub fn read_source(path: &Path, largest: u64) -> Result<Arc<Source>, Problem> {
 pub fn beside_its_file(path: &Cursor<'_>) -> Result<PathBuf, Problem> {
     let folder =
         path.node.origin.as_ref().map(|origin| origin.source.folder.clone()).unwrap_or_default();
-    Ok(folder.join(path.text()?))
+    Ok(folder.join(file_name(path)?))
+}
+
+/// In double quotes, the `\n` of "armies\new.csv" is a line break.
+fn file_name<'a>(name: &Cursor<'a>) -> Result<&'a str, Problem> {
+    let text = name.text()?;
+    if text.contains(char::is_control) {
+        let problem = name.problem("has a backslash, which is not read as one in double quotes");
+        return Err(problem.help("write / between folders; it works on Windows too"));
+    }
+    Ok(text)
 }
 
 /// Opening a pipe or a device could wait for ever.
@@ -78,13 +88,15 @@ pub fn split_sheet<'a>(folder: &Path, name: &'a str) -> (&'a str, Option<&'a str
 pub fn read_sheet(
     name: &Cursor<'_>,
     list: &List,
+    given: &[&str],
     warnings: &mut Vec<Problem>,
 ) -> Result<Node, Problem> {
     let folder = name.node.origin.as_ref().map_or(Path::new(""), |origin| &origin.source.folder);
-    let (file, sheet) = split_sheet(folder, name.text()?);
+    let (file, sheet) = split_sheet(folder, file_name(name)?);
     let path = folder.join(file);
     let read = check_kind(&path).and_then(|()| read_bytes(&path, LARGEST_FILE)).and_then(|bytes| {
-        Spreadsheet { name: &path.display().to_string(), bytes: &bytes, sheet }.read(list, warnings)
+        Spreadsheet { name: &path.display().to_string(), bytes: &bytes, sheet, given }
+            .read(list, warnings)
     });
     read.map_err(
         |problem| if problem.has_a_place() { problem } else { problem.at(&name.node.origin) },

@@ -12,7 +12,7 @@ use crate::input::{Cursor, Node, Problem, merge};
 
 pub const MANIFEST_FILE: &str = "manifest.json";
 /// Inside a results folder, it holds new results while they are being moved into place.
-pub const FINISHED_FOLDER: &str = ".finished";
+pub const FINISHED_FOLDER: &str = ".sandtable-finished";
 const FORMAT: u32 = 1;
 const PRODUCT: &str = "sandtable";
 /// Room for the largest sweep.

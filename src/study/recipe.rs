@@ -17,7 +17,12 @@ impl Arena {
 
     /// With others, whose brigades have been checked.
     pub fn fixture_for(&self, players: [&Player; 2]) -> Fixture {
-        let json = |node: &Node| serde_json::to_string(node).expect("it is plain data");
+        // The order of a table's keys changes nothing in play, so it must change nothing here.
+        let json = |node: &Node| {
+            let mut json = serde_json::json!(node);
+            json.sort_all_objects();
+            json.to_string()
+        };
         let rules = Side::BOTH.map(|side| {
             let changes = differences(self.system.default_rules(), self.rules(side));
             let patch = patch_of(changes.into_iter().map(|change| (change.path, change.to)));

@@ -125,7 +125,7 @@ fn read_list(
             .help("a scenario can have 200 units a side and 200 pieces of terrain: remove some")
     };
     match &written.node.value {
-        Value::Text(_) => return read_sheet(written, list, warnings),
+        Value::Text(_) => return read_sheet(written, list, &[], warnings),
         Value::List(rows) if rows.len() > MOST_ROWS => return Err(too_long()),
         Value::List(_) => {}
         _ => return Ok(written.node.clone()),
@@ -136,7 +136,8 @@ fn read_list(
             rows.push(row.node.clone());
             continue;
         };
-        for mut own in read_sheet(&file, list, warnings)?.items().iter().cloned() {
+        let given: Vec<_> = row.node.entries().iter().map(|entry| entry.key.as_str()).collect();
+        for mut own in read_sheet(&file, list, &given, warnings)?.items().iter().cloned() {
             for shared in row.node.entries().iter().filter(|shared| shared.key != "file") {
                 if own.get(&shared.key).is_none() {
                     own.set(&shared.key, shared.node.clone());

@@ -27,6 +27,21 @@ impl Sweep {
         in_order(self.0.iter().zip(cell).map(|(dial, notch)| (&dial.path, &notch.layer)))
     }
 
+    /// Cells that differ from the first in one path, the ends of the paths first. A value that is
+    /// against the rules is found among these long before its turn would come.
+    pub fn samples(&self) -> impl Iterator<Item = Vec<&Notch>> {
+        let dials = || self.0.iter().enumerate();
+        let ends = dials().map(|(dial, own)| (dial, own.notches.len() - 1));
+        let middles = dials()
+            .filter(|_| self.0.len() > 1)
+            .flat_map(|(dial, own)| (1..own.notches.len() - 1).map(move |notch| (dial, notch)));
+        ends.chain(middles).map(move |(turned, notch)| {
+            dials()
+                .map(|(dial, own)| &own.notches[if dial == turned { notch } else { 0 }])
+                .collect()
+        })
+    }
+
     /// Every combination of values. The first path changes slowest.
     pub fn cells(&self) -> impl Iterator<Item = Vec<&Notch>> {
         let count = self.0.iter().map(|dial| dial.notches.len()).product();

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::dial::Notch;
 use super::load::OWN_KEYS;
 use super::resolve::{Draft, LAYER_KEYS};
 use super::sweep::{MOST_VARIANTS, Sweep};
@@ -61,11 +62,18 @@ impl<'a> Written<'a> {
         let draft = variant.map_or_else(|| Ok(draft.clone()), |variant| start(draft, variant))?;
         let cell_of = |key| variant.and_then(|variant| variant.node.get(key));
         let own_name = cell_of("name").map_or(BASELINE.to_owned(), Node::plain);
+        let name = |cell: &[&Notch]| {
+            self.sweep.0.iter().zip(cell).fold(own_name.clone(), |name, (dial, notch)| {
+                format!("{name}; {}={}", dial.label, notch.shown.plain())
+            })
+        };
+        let resolve = |study: &Study, cell: &[&Notch]| {
+            changes_from_baseline(study, draft.clone(), self.sweep.layers(cell), sides)
+                .map_err(|problem| problem.note(format!("in the variant \"{}\"", name(cell))))
+        };
+        self.sweep.samples().try_for_each(|cell| resolve(study, &cell).map(drop))?;
         for cell in self.sweep.cells() {
-            let name =
-                self.sweep.0.iter().zip(&cell).fold(own_name.clone(), |name, (dial, notch)| {
-                    format!("{name}; {}={}", dial.label, notch.shown.plain())
-                });
+            let name = name(&cell);
             if !names.insert(name.clone()) {
                 return Err(Problem::new(format!("two variants are called \"{name}\""))
                     .at(&cell_of("name").and_then(|name| name.origin.clone()))
@@ -73,9 +81,8 @@ impl<'a> Written<'a> {
                         "give each a name of its own; the study itself is \"{BASELINE}\""
                     )));
             }
-            let changes =
-                changes_from_baseline(study, draft.clone(), self.sweep.layers(&cell), sides)
-                    .map_err(|problem| problem.note(format!("in the variant \"{name}\"")))?;
+            let (changes, warnings) = resolve(study, &cell)?;
+            study.warn(warnings);
             study.variants.push(Variant {
                 name,
                 about: cell_of("about").map(Node::plain),
@@ -112,19 +119,18 @@ fn check_keys(variant: &Cursor<'_>) -> Result<(), Problem> {
     variant.optional("about", Cursor::text).map(drop)
 }
 
-/// Resolves and checks one variant, and returns it as a patch on the baseline.
+/// Resolves and checks one variant, and returns it as a patch on the baseline, with its warnings.
 fn changes_from_baseline(
-    study: &mut Study,
+    study: &Study,
     mut draft: Draft,
     layers: Vec<&Node>,
     sides: &[String; 2],
-) -> Result<Node, Problem> {
+) -> Result<(Node, Vec<Problem>), Problem> {
     layers.into_iter().try_for_each(|layer| draft.apply(layer))?;
     let mut warnings = Vec::new();
     let arena = Arena::new(study.system, draft.resolve(&mut warnings)?)?;
     arena.compile(&mut warnings)?;
     entrants::check_fit(&study.entrants, &arena)?;
     arena.check_sides(sides)?;
-    study.warn(warnings);
-    arena.as_patch_on(&study.baseline)
+    Ok((arena.as_patch_on(&study.baseline)?, warnings))
 }

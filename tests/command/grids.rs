@@ -127,3 +127,15 @@ fn an_army_whose_deck_starts_beaten_is_refused() {
         &["gives red 1 regiment, so its deck of 2 cards starts beaten", "study.toml:3", "help:"],
     );
 }
+
+#[test]
+fn while_the_airbase_flies_a_convoy_wins_only_by_getting_through() {
+    let desk = Desk::new();
+    desk.ok(&["run", "convoy", "--battles=300", "--out=out"]);
+    let endings = desk.table("out/endings.csv");
+    let wins = |variant, reason| {
+        endings.sum("battles", &[("variant", variant), ("winner", "convoy"), ("reason", reason)])
+    };
+    assert!(wins("baseline", "escaped") > 0.0 && wins("no airbase", "sunk") > 0.0);
+    assert_eq!(wins("baseline", "sunk"), 0.0);
+}

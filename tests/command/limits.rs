@@ -107,3 +107,19 @@ fn no_name_becomes_a_formula_or_a_path() {
     assert_eq!(desk.names_in(""), ["desk", "results"]);
     assert_eq!(desk.names_in("results/=study"), ["compare", "run", "sensitivity", "train"]);
 }
+
+#[test]
+fn a_limit_that_is_passed_deep_in_a_sweep_or_by_a_long_list_is_found_with_little_work() {
+    let prices = "rules.costs = { charge = { from = 1, to = 100, step = 1 }, rally = { from = 1, to = 100, step = 1 } }";
+    for (sweep, words) in [
+        (format!("scenario.turns = [8, 1001, 9]\n{prices}"), "from 1 to 1000"),
+        (format!("scenario.turns = [{}]", "1,".repeat(3 * MEGABYTE)), "500,000 values"),
+    ] {
+        let desk = Desk::with_study(&format!("{HEAD}[sweep]\n{sweep}"));
+        let taken = allocation_counter::measure(|| {
+            let study = sandtable::Study::open(desk.path("study.toml").to_str().unwrap(), &[]);
+            assert!(study.err().unwrap().to_string().contains(words));
+        });
+        assert!(taken.bytes_total < 60 * MEGABYTE as u64, "{words}: {}", taken.bytes_total);
+    }
+}

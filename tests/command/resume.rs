@@ -125,13 +125,13 @@ fn a_signal_saves_gives_the_scores_so_far_and_leaves_the_earlier_results() {
 fn a_fresh_start_sets_an_unfinished_run_aside_and_no_two_runs_share_a_folder() {
     let desk = Desk::with_study(DUEL);
     let mut run = desk.start(&with(&[ENDLESS, "--threads=1"]));
-    assert!(run.until(|| desk.saved("out") > 0));
+    assert!(run.until(|| desk.saved("out") > 40_000));
     desk.refused(&with(&["--resume"]), &["another run is using out"]);
     run.signal("KILL");
     run.end();
     let unfinished = fs::read(desk.path("out/checkpoint.bin")).unwrap();
-    assert!(desk.finish(&RUN, &["--battles=5"]).contains("rename out/checkpoint.earlier"));
-    assert!(fs::read(desk.path("out/checkpoint.earlier")).unwrap() == unfinished);
+    assert!(desk.finish(&RUN, &["--battles=5"]).contains("rename out/checkpoint.earlier-1"));
+    assert!(fs::read(desk.path("out/checkpoint.earlier-1")).unwrap() == unfinished);
 }
 
 #[test]
@@ -147,12 +147,15 @@ fn a_changed_study_or_build_is_explained_and_nothing_is_touched() {
         ("--set=sweep.rules.costs.rapid_fire=[1, 3, 4, 6]", "rapid_fire=6\" is different"),
         ("--set=variants=[{ name = 'more' }]", "the variants number 9, not 5"),
         ("--battles-csv", "the flags are --battles-csv, not none"),
+        ("--precision=0.01", "play stops at a precision, not after a number of battles"),
         ("--battles=49", "add --battles 50"),
     ] {
         desk.refused(&with(&["--resume", flag]), &[words, "leave out --resume"]);
     }
     assert!(fs::read(desk.path("out/checkpoint.bin")).unwrap() == before);
-    desk.ok(&with(&["--resume", "--battles=50", "--set=title=Another"]));
+    desk.ok(&with(&["--resume", "--battles=50", "--set=title=Another", "--skill-check=1"]));
+    desk.refused(&with(&["--resume"]), &["add --skill-check 1"]);
+    desk.ok(&with(&["--battles=5"]));
     desk.forge_signature("out");
     desk.refused(&with(&["--resume"]), &["plays differently", env!("CARGO_PKG_VERSION")]);
 }
@@ -215,11 +218,24 @@ fn results_that_were_being_moved_in_are_not_read_until_the_move_is_completed() {
     desk.ok(&with(&["--battles=5", "--battles-csv"]));
     desk.ok(&["run", "study.toml", "--battles=7", "--out=new"]);
     for name in desk.results_in("new") {
-        let place = if name.as_str() < "f" { "out" } else { "out/.finished" };
+        let place = if name.as_str() < "f" { "out" } else { "out/.sandtable-finished" };
         desk.write(&format!("{place}/{name}"), desk.read(&format!("new/{name}")));
     }
     desk.refused(&["report", "out"], &["old and new are mixed", "--resume"]);
     // Even a run that goes no further completes it.
     desk.refused(&["compare", "study.toml", "--out=out"], &["holds the results of `run`"]);
     desk.assert_same_files("new", "out");
+}
+
+#[test]
+fn a_finished_checkpoint_is_kept_for_as_long_as_its_results_are() {
+    let desk = Desk::with_study(DUEL);
+    desk.ok(&with(&["--battles=5"]));
+    let finished = fs::read(desk.path("out/checkpoint.bin")).unwrap();
+    let mut run = desk.start(&with(&[ENDLESS]));
+    assert!(run.until(|| desk.path("out/checkpoint.replaced").exists()));
+    drop(run);
+    assert!(fs::read(desk.path("out/checkpoint.replaced")).unwrap() == finished);
+    desk.ok(&with(&["--battles=6"]));
+    assert!(!desk.path("out/checkpoint.replaced").exists());
 }

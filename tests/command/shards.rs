@@ -26,7 +26,10 @@ fn seven_shards_merged_in_any_order_with_repeats_give_the_bytes_of_one_go() {
         let parts = play_shards(&desk, command, 7);
         for order in [&[0, 1, 2, 3, 4, 5, 6][..], &[5, 2, 6, 2, 0, 4, 3, 1, 5]] {
             let parts: Vec<_> = order.iter().map(|&part| parts[part].as_str()).collect();
-            assert_eq!(desk.ok(&merge(&parts)), printed);
+            let Ran { code, out, err } = desk.attempt(&merge(&parts));
+            assert_eq!((code, &out), (0, &printed), "{err}");
+            // Only the skill check of `compare` is left for the merge to play.
+            assert_eq!(err.contains("battles that no shard has"), command[0] == "compare", "{err}");
             desk.assert_same_files("whole", "out");
         }
     }
@@ -71,6 +74,7 @@ fn a_missing_damaged_or_foreign_part_is_refused_by_name() {
         (&["--shard=2/4"], "the shards number 4, not 3"),
         (&[], "a whole run"),
     ] {
+        let _ = fs::remove_dir_all(desk.path("odd"));
         desk.finish(&SMALL, &[flags, &["--out=odd"]].concat());
         refused("odd", &["odd is not", words]);
     }
@@ -120,4 +124,16 @@ fn what_cannot_be_cut_into_shards_is_refused() {
     for shard in ["0/3", "4/3", "3", "1/0", "a/b", "1/10001"] {
         desk.refused(&[&SMALL[..], &["--shard", shard]].concat(), &["write 3/7"]);
     }
+}
+
+#[test]
+fn a_finished_shard_is_not_written_over_and_the_order_of_keys_does_not_matter() {
+    let desk = Desk::with_study(DUEL);
+    desk.finish(&SMALL, &["--shard=1/2", "--out=one"]);
+    for flags in [&["--out=one", "--shard=2/2"][..], &["--out=one"]] {
+        desk.refused(&[&SMALL, flags].concat(), &["is shard 1/2 of a run, which would be lost"]);
+    }
+    desk.write("study.toml", DUEL.replace("width = 48, depth = 48", "depth = 48, width = 48"));
+    desk.finish(&SMALL, &["--shard=2/2", "--out=two"]);
+    assert_eq!(desk.finish(&merge(&["one", "two"]), &[]), "");
 }

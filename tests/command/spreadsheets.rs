@@ -153,6 +153,17 @@ fn titles_empty_rows_totals_and_repeated_headings() {
         format!("{rest}\n\n{}\n{last}", text.lines().next().unwrap())
     });
     same_as_clean(|text| text.replace("raw, but keen", "raw,\nbut \"\"keen\"\""));
+    same_as_clean(|text| {
+        text.replace("but keen", "but keen:\nat a, b, c, d, e, f, g, h, i, j, k and l")
+    });
+    same_as_clean(|text| {
+        let (rest, last) = text.trim_end().rsplit_once('\n').unwrap();
+        format!("{rest}\n{},remarks\n{last}", text.lines().next().unwrap())
+    });
+    let noted = |line: &str| {
+        format!("{},{line}\n", if line.contains("name,") { "comment" } else { "total" })
+    };
+    same_as_clean(|text| text.lines().map(noted).collect::<String>());
 }
 
 #[test]
@@ -242,6 +253,11 @@ fn what_is_ambiguous_is_refused_with_its_row_and_column() {
         ("true", "maybe", "row 4, column J", "neither yes nor no"),
         ("30.5", "30,5", "row 2", "has 12 cells"),
         ("keen\"", "keen", "row 3, column K", "have run into it"),
+        ("Pryor,Battery B", "\",Battery B", "row 8, column B", "the word ditto"),
+        ("union,Horse", "\",\"", "row 5, column A", "the word ditto"),
+        ("false,", "false,\"new", "row 8, column K", "have run into it"),
+        ("figures", "Men (see note)", "row 1, column F", "did you mean `men`?"),
+        ("3rd Texas", "", "row 6", "fill in its `name`"),
         ("34,12", "34,", "row 6", "only one of `x` and `y`"),
         ("confederate,Pryor,3rd", "rebel,Pryor,3rd", "row 6, column A", "not a known side"),
     ];
@@ -340,6 +356,13 @@ fn whatever_is_passed_over_gets_a_warning() {
             "\nunion,,Total,,,24\nconfederate,Pryor,3rd",
             "is taken as a total",
         ),
+        (
+            "\nconfederate,Pryor,3rd",
+            "\nunion,,Brigade total,,,24\nconfederate,Pryor,3rd",
+            "is taken as a total",
+        ),
+        ("36,38,,\"raw, but keen\"", "36,38,,5", "may have pushed the end of row 3"),
+        ("true,", "true,Jr.,", "may have pushed the end of row 4"),
     ];
     for (from, to, warning) in cases {
         let desk = samples();
@@ -348,4 +371,46 @@ fn whatever_is_passed_over_gets_a_warning() {
         let (code, warnings, own) = battle(&desk, "ford.toml");
         assert!(code == 0 && own == clean.2 && warnings.contains(warning), "{warnings}");
     }
+}
+
+#[test]
+fn a_banner_that_would_be_fielded_gets_a_warning() {
+    let desk = samples();
+    desk.write("army.csv", desk.read("army.csv") + "union,,Last revised in May\n");
+    assert!(
+        battle(&desk, "ford.toml")
+            .1
+            .contains("\"Last revised in May\" in army.csv has only a name")
+    );
+}
+
+#[test]
+fn a_hidden_or_empty_sheet_is_not_chosen_and_a_side_that_the_study_gives_need_not_be_in_one() {
+    let desk = Desk::with_study(&format!(
+        "{}units = [{{ file = 'a.xlsx', side = 'union' }}, {{ side = 'confederate', name = 'Z' }}]",
+        "system = 'staff-points'\n[scenario]\nbase = 'meeting'\n"
+    ));
+    let [army, old, generals] =
+        ["name,men\nA,5", "name,men\nOld,5", "name,side\nGrant,union"].map(rows_of);
+    let mut parts =
+        unzipped(&xlsx(&[("Army", &army), ("Units", &old), ("Sheet3", &Vec::new())], |_| {}));
+    for (_, part) in &mut parts {
+        *part = String::from_utf8_lossy(part)
+            .replace("name=\"Units\"", "name=\"Units\" state=\"hidden\"")
+            .into();
+    }
+    desk.write("a.xlsx", zipped(&parts));
+    assert!(desk.ok(&["check", "study.toml"]).contains(" A ("));
+    desk.write("a.xlsx", xlsx(&[("Army", &army), ("Generals", &generals)], |_| {}));
+    desk.refused(&["check", "study.toml"], &["more than one sheet", "`#Army`"]);
+}
+
+#[test]
+fn a_change_of_count_is_told_by_name_and_a_backslash_is_explained() {
+    let desk = samples();
+    assert!(unwrapped(&desk.ok(&["check", "ford.toml"])).contains("scenario.units with Militia 3"));
+    desk.refused(
+        &["check", "ford.toml", r#"--set=scenario.units="armies\new.csv""#],
+        &["backslash"],
+    );
 }

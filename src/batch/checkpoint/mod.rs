@@ -53,8 +53,8 @@ impl Checkpoint {
         Ok(Self::new(file::create(path, cover)?, own, parts))
     }
 
-    pub fn resume(own: Contents, cover: &[u8]) -> io::Result<Self> {
-        Ok(Self::new(file::reopen(&own, cover)?, own, Vec::new()))
+    pub fn resume(own: Contents, cover: &[u8], parts: Vec<Contents>) -> io::Result<Self> {
+        Ok(Self::new(file::reopen(&own, cover)?, own, parts))
     }
 
     fn new((appender, sealer): (Appender, Sealer), own: Contents, parts: Vec<Contents>) -> Self {

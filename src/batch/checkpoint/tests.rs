@@ -19,7 +19,7 @@ fn read(path: &Path) -> Contents {
 }
 
 fn recall(path: &Path, key: u128, first: u64, count: usize) -> (Vec<Played>, Vec<(u64, usize)>) {
-    let checkpoint = Checkpoint::resume(read(path), b"cover").unwrap();
+    let checkpoint = Checkpoint::resume(read(path), b"cover", Vec::new()).unwrap();
     let (found, gaps) = checkpoint.page(key).recall(Wave { first, count });
     (found, gaps.iter().map(|gap| (gap.first, gap.count)).collect())
 }
@@ -78,7 +78,7 @@ fn battles_can_be_added_after_a_write_that_was_cut_off() {
     let folder = TempDir::new().unwrap();
     let (path, saved) = cut_off(&folder);
     fs::write(&path, &fs::read(&path).unwrap()[..saved + 20]).unwrap();
-    let checkpoint = Checkpoint::resume(read(&path), b"longer").unwrap();
+    let checkpoint = Checkpoint::resume(read(&path), b"longer", Vec::new()).unwrap();
     checkpoint.page(KEY).keep(battles(31, 10));
     checkpoint.finish().unwrap();
     let contents = read(&path);

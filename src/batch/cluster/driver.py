@@ -22,6 +22,8 @@ from pathlib import Path
 from typing import Any, NoReturn, cast
 
 SECONDS_BETWEEN_ROLL_CALLS = 2
+# Dask tries a task again if its process is killed, as when its worker is stopped.
+RETRIES = 3
 
 # Whatever a library prints must not be taken for a reply.
 REPLIES = os.fdopen(os.dup(1), "wb")
@@ -92,6 +94,8 @@ def play(delivery: str, program: str, wanted: str, task: str) -> bytes:
     except OSError as error:
         why = f"the worker at {worker.address} could not start sandtable: {error}"
         raise ChildProcessError(why) from None
+    if ran.returncode < 0:
+        raise InterruptedError(f"signal {-ran.returncode} ended a task on {worker.address}")
     if ran.returncode != 0:
         said = ran.stderr.decode(errors="replace").strip() or f"exit status {ran.returncode}"
         raise ChildProcessError(f"sandtable failed on the worker at {worker.address}: {said}")
@@ -124,7 +128,7 @@ async def relay(client: Client, delivery: Delivery) -> None:
 
     async def answer(number: int, task: str) -> None:
         given = (delivery.name, delivery.program, own_platform(), task)
-        played = await client.submit(play, *given, key=f"{delivery.name}-{number}")
+        played = await client.submit(play, *given, key=f"{delivery.name}-{number}", retries=RETRIES)
         reply("Played", played, task=number, length=len(played))
 
     async def read_tasks() -> None:
@@ -199,8 +203,9 @@ async def leave(client: Client, delivery: Delivery) -> None:
 
 
 def main() -> NoReturn:
-    # Ctrl-C reaches this process too, but it is for sandtable to say when to stop.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # These may reach this process too, but it has to clear up when sandtable has stopped.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.SIG_IGN)
     try:
         asyncio.new_event_loop().run_until_complete(drive(**json.loads(sys.stdin.readline())))
     finally:

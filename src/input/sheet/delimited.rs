@@ -3,13 +3,15 @@
 use csv::{ReaderBuilder, StringRecord};
 
 use super::List;
-use super::grid::{Cell, Grid, too_large};
+use super::grid::{Cell, Grid, Kind, too_large};
 use super::headings::{LATEST_ROW, recognised};
 use crate::input::Problem;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// In bytes. The reader keeps a whole line in memory, with a place for each of its cells.
 const LONGEST_LINE: usize = 1 << 17;
+/// No text holds it. It is put on a last line, and ends up in a cell if a quote was left open.
+const END: char = '\0';
 
 pub fn read(name: &str, text: &str, list: &List) -> Result<Grid, Problem> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
@@ -24,9 +26,14 @@ pub fn read(name: &str, text: &str, list: &List) -> Result<Grid, Problem> {
     let separator = SEPARATORS.into_iter().rev().max_by_key(headings).expect("there are some");
 
     let mut grid = Grid::new(name.to_owned(), Some(separator.into()));
-    for (row, record) in records(&text, separator) {
+    for (row, record) in records(&format!("{text}\n{END}"), separator) {
         for (column, field) in record.iter().enumerate() {
-            grid.put(row, column, Cell::plain(without_late_quotes(field)))?;
+            let cell = match field.strip_suffix(END) {
+                Some("") => continue,
+                Some(rest) => Cell { text: format!("\"{}", rest.trim()), kind: Kind::Unclosed },
+                None => Cell::plain(without_late_quotes(field)),
+            };
+            grid.put(row, column, cell)?;
         }
         if let Some(own) = grid.rows.last_mut().filter(|own| own.number == row + 1) {
             own.fields = record.len();

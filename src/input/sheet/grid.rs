@@ -26,6 +26,8 @@ pub enum Kind {
     Date,
     /// A formula whose result was not saved.
     Unworked,
+    /// In a file of text, it opens with a quote that is never closed.
+    Unclosed,
 }
 
 #[derive(Debug)]

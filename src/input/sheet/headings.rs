@@ -39,6 +39,10 @@ fn words(heading: &str) -> impl Iterator<Item = String> {
         .filter(|word| !word.is_empty())
 }
 
+pub fn is_of_notes(heading: &str) -> bool {
+    words(heading).any(|word| NOTES.contains(&word.as_str()))
+}
+
 fn column_for(list: &List, heading: &str) -> Option<&'static Column> {
     if heading.len() > LONGEST {
         return None;
@@ -74,13 +78,14 @@ fn best_row(grid: &Grid, list: &List) -> Option<usize> {
         .map(|(row, _)| row)
 }
 
-pub fn suit(grid: &Grid, list: &List) -> bool {
+/// The sheet need not have the keys that the study has `given` to all its rows.
+pub fn suit(grid: &Grid, list: &List, given: &[&str]) -> bool {
     best_row(grid, list).is_some_and(|row| {
         let has = |key| {
             texts(&grid.rows[row])
                 .any(|text| column_for(list, text).is_some_and(|own| own.key == key))
         };
-        list.marks.iter().copied().all(has)
+        list.marks.iter().all(|&key| given.contains(&key) || has(key))
     })
 }
 
@@ -107,7 +112,8 @@ impl Header {
         let is_a_heading = |text: &str| {
             column_for(list, text).is_some() || texts(&grid.rows[self.row]).any(|own| own == text)
         };
-        texts(row).all(is_a_heading) && recognised(list, texts(row)) >= 2
+        let known = recognised(list, texts(row));
+        known >= 2 && (texts(row).all(is_a_heading) || 2 * known > row.cells.len())
     }
 
     pub fn read(
@@ -120,6 +126,8 @@ impl Header {
         let (cells, mut faults) = (&grid.rows[row].cells, Faults::default());
         let known: Vec<_> = texts(&grid.rows[row]).map(|text| column_for(list, text)).collect();
         let first_for = |key| known.iter().position(|own| own.is_some_and(|own| own.key == key));
+        let is_lacking =
+            |word: &str| column_for(list, word).is_some_and(|own| first_for(own.key).is_none());
         for (position, (_, cell)) in cells.iter().enumerate() {
             let (heading, origin) = (&cell.text, picture.origin(row, position));
             let unknown =
@@ -138,7 +146,7 @@ impl Header {
                         );
                     }
                 }
-                None if words(heading).any(|word| NOTES.contains(&word.as_str())) => {}
+                None if is_of_notes(heading) && !words(heading).any(|word| is_lacking(&word)) => {}
                 None => match resembled(list, heading, |key| first_for(key).is_none()) {
                     Some(meant) => faults.add(
                         unknown("is not known, but is close to one that is")

@@ -1,7 +1,8 @@
 //! Reads a list, such as an army, from a spreadsheet as its owner saved it.
 //!
 //! `delimited` and `workbook` turn a file into a `Grid` of texts. `headings` finds which column is
-//! which, `cells` says what a text means there, and `records` puts the rows together.
+//! which, `cells` says what a text means there, `shape` finds cells that have slipped, and `records`
+//! puts the rows together.
 
 mod cells;
 mod columns;
@@ -10,6 +11,7 @@ mod grid;
 mod headings;
 mod open_document;
 mod records;
+mod shape;
 mod workbook;
 
 pub use columns::{Column, Holds, List, MOST_ROWS};
@@ -24,6 +26,8 @@ pub struct Spreadsheet<'a> {
     pub bytes: &'a [u8],
     /// Which of a workbook's, if the study says.
     pub sheet: Option<&'a str>,
+    /// The keys that the study gives to every row.
+    pub given: &'a [&'a str],
 }
 
 impl Spreadsheet<'_> {

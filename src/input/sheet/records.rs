@@ -2,17 +2,17 @@
 
 use super::grid::{Cell, Grid, Picture, Row};
 use super::headings::{Header, Use, squeezed};
-use super::{Column, Holds, List, MOST_ROWS, cells};
+use super::{Column, List, MOST_ROWS, cells, shape};
 use crate::input::{Entry, Faults, Node, Problem, Value, gather};
 use crate::words::counted;
 
 const DITTOS: &[&str] = &["\"", "''", "”", "〃", "ditto"];
 const TOTALS: &[&str] = &["total", "totals", "subtotal", "sum"];
 
-struct Reading<'a> {
-    grid: &'a Grid,
-    picture: &'a Picture,
-    header: Header,
+pub struct Reading<'a> {
+    pub grid: &'a Grid,
+    pub picture: &'a Picture,
+    pub header: Header,
 }
 
 pub fn read(grid: &Grid, list: &List, warnings: &mut Vec<Problem>) -> Result<Node, Problem> {
@@ -34,18 +34,34 @@ pub fn read(grid: &Grid, list: &List, warnings: &mut Vec<Problem>) -> Result<Nod
     for (position, row) in grid.rows.iter().enumerate().skip(top + 1) {
         if reading.header.is_followed_by(grid, list, row) {
             reading.header = faults.need(Header::read(grid, picture, list, position, warnings))?;
-        } else if faults.keep(reading.check_shape(position, warnings)).is_some()
+        } else if faults.keep(shape::check(&reading, position, warnings)).is_some()
             && reading.is_a_record(position, warnings)
         {
             records.extend(faults.keep(reading.record(position, records.last())));
         }
     }
+    if list.key == "units" {
+        warnings.extend(bare_names(&records, &grid.name));
+    }
     faults.finish(Some(Node { value: Value::List(records), origin }))
+}
+
+/// Among fuller rows, one with only a name is more likely a banner or a footnote than a unit.
+fn bare_names<'a>(records: &'a [Node], sheet: &'a str) -> impl Iterator<Item = Problem> {
+    let is_bare = |record: &&Node| {
+        record.entries().iter().all(|entry| ["name", "side"].contains(&entry.key.as_str()))
+    };
+    let are_others_fuller = !records.iter().all(|record| is_bare(&record));
+    records.iter().filter(move |record| are_others_fuller && is_bare(record)).filter_map(move |record| {
+        let name = record.get("name")?.plain();
+        let problem = Problem::new(format!("\"{name}\" in {sheet} has only a name, and is fielded as a unit"));
+        Some(problem.at(&record.origin).help("if it is a heading or a remark, remove it; if it is a unit, fill in another of its cells"))
+    })
 }
 
 impl Reading<'_> {
     /// The cells that are read, each with its position in the row and that of its heading.
-    fn cells<'r>(
+    pub fn cells<'r>(
         &self,
         row: &'r Row,
     ) -> impl Iterator<Item = (&'static Column, &'r Cell, [usize; 2])> {
@@ -56,7 +72,7 @@ impl Reading<'_> {
         })
     }
 
-    fn problem(&self, row: usize, message: impl Into<String>) -> Problem {
+    pub fn problem(&self, row: usize, message: impl Into<String>) -> Problem {
         Problem::new(message).at(&self.picture.origin(row, self.grid.rows[row].cells.len()))
     }
 
@@ -88,80 +104,26 @@ impl Reading<'_> {
         }
     }
 
-    /// Refuses a row whose cells have slipped out of their columns, or that has swallowed others.
-    fn check_shape(&self, position: usize, warnings: &mut Vec<Problem>) -> Result<(), Problem> {
-        let (row, top) = (&self.grid.rows[position], &self.grid.rows[self.header.row]);
-        let is_a_row = |line: &str| {
-            self.grid
-                .separator
-                .is_some_and(|own| line.matches(own).count() + 1 >= self.header.uses.len())
-        };
-        if let Some(cell) =
-            row.cells.iter().position(|(_, cell)| cell.text.lines().skip(1).any(is_a_row))
-        {
-            return Err(Problem::new(
-                "a double quote opens this cell, and the rows below have run into it",
-            )
-            .at(&self.picture.origin(position, cell))
-            .help("close the quote on the same line, or remove it"));
-        }
-        if self.grid.separator == Some(',')
-            && row.fields > top.fields
-            && self.may_have_a_decimal_comma(row)
-        {
-            return Err(self
-                .problem(position, format!("this row has {} cells, but the headings have {}", row.fields, top.fields))
-                .help("write decimals with a point, and put a cell that holds a comma in double quotes"));
-        }
-        let is_unheaded = |(column, _): &(usize, Cell)| top.get(*column).is_none();
-        if let Some(cell) =
-            row.cells.iter().position(is_unheaded).filter(|_| self.cells(row).next().is_some())
-        {
-            warnings.push(
-                Problem::new(format!(
-                    "a column of {} has no heading, so is not used",
-                    self.grid.name
-                ))
-                .at(&self.picture.origin(position, cell))
-                .help("give it one; `notes` will do"),
-            );
-        }
-        Ok(())
-    }
-
-    /// Of a row that is too long. A comma at the end of every row is harmless.
-    fn may_have_a_decimal_comma(&self, row: &Row) -> bool {
-        let is_digits =
-            |column| row.get(column).is_some_and(|cell| cell.text.parse::<u32>().is_ok());
-        let uses = || self.header.uses.iter().copied();
-        let is_split = |(column, own)| {
-            matches!(own, Use::Read(Column { holds: Holds::Number, .. }))
-                && is_digits(column)
-                && is_digits(column + 1)
-        };
-        let is_harmless = row.get(row.fields - 1).is_none()
-            && self.grid.rows[self.header.row + 1..].iter().all(|other| other.fields == row.fields)
-            && !uses().any(|(column, own)| matches!(own, Use::Ignored) && is_digits(column));
-        uses().any(is_split) && !is_harmless
-    }
-
     /// Notes, totals and lone remarks are not.
     fn is_a_record(&self, position: usize, warnings: &mut Vec<Problem>) -> bool {
         let row = &self.grid.rows[position];
         let is_a_total = |cell: &Cell| {
-            let first = cell.text.split_whitespace().next();
-            TOTALS.contains(&squeezed(first.unwrap_or_default()).as_str())
+            let mut words = cell.text.split_whitespace().map(squeezed);
+            [words.next(), words.next_back()]
+                .iter()
+                .flatten()
+                .any(|end| TOTALS.contains(&end.as_str()))
         };
         let read: Vec<_> = self.cells(row).collect();
+        let is_named = read.iter().any(|(column, cell, _)| {
+            column.key == "name" && !is_a_total(cell) && cell.text.parse::<f64>().is_err()
+        });
+        let is_plainly_a_total = |(_, cell): &(usize, Cell)| {
+            is_a_total(cell) && !cell.text.contains(char::is_whitespace)
+        };
         let taken_as = match read[..] {
             [] => return false,
-            _ if row
-                .cells
-                .first()
-                .is_some_and(|(_, cell)| is_a_total(cell) && cell.text.len() <= 10) =>
-            {
-                return false;
-            }
+            _ if !is_named && row.cells.first().is_some_and(is_plainly_a_total) => return false,
             _ if read.iter().any(|(_, cell, _)| is_a_total(cell)) => "a total",
             // A name alone may be an entry that is unfinished, so it is left to be refused.
             [(column, ..)] if column.key != "name" => "a remark",

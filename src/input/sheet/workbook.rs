@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Cursor, Read};
 
-use calamine::{Data, DataRef, Ods, Reader, SheetType, SheetVisible, Xlsx};
+use calamine::{Data, DataRef, Ods, Reader, Sheet, SheetType, SheetVisible, Xlsx};
 use zip::ZipArchive;
 
 use super::grid::{Cell, Grid, Kind};
@@ -45,8 +45,11 @@ pub fn read(file: &Spreadsheet<'_>, list: &List) -> Result<Grid, Problem> {
     let mut grid = |position: usize| book.grid(file.name, position, &sheets[position].name);
     let wanted = loosely(file.sheet.unwrap_or(list.key));
     let exact = sheets.iter().position(|sheet| Some(sheet.name.as_str()) == file.sheet);
-    if let Some(position) = exact.or(sheets.iter().position(|sheet| loosely(&sheet.name) == wanted))
-    {
+    let is_named = |sheet: &Sheet| {
+        loosely(&sheet.name) == wanted
+            && (file.sheet.is_some() || sheet.visible == SheetVisible::Visible)
+    };
+    if let Some(position) = exact.or(sheets.iter().position(is_named)) {
         return grid(position);
     }
     if let Some(wanted) = file.sheet {
@@ -59,14 +62,18 @@ pub fn read(file: &Spreadsheet<'_>, list: &List) -> Result<Grid, Problem> {
             (sheets[own].typ, sheets[own].visible) == (SheetType::WorkSheet, SheetVisible::Visible)
         })
         .collect();
-    let mut fitting = Vec::new();
+    let (mut filled, mut fitting) = (Vec::new(), Vec::new());
     for &position in &shown {
-        if shown.len() == 1 || headings::suit(&grid(position)?, list) {
-            fitting.push(position);
-        }
+        let own = grid(position)?;
+        filled.extend((!own.rows.is_empty()).then_some(position));
+        fitting.extend(headings::suit(&own, list, file.given).then_some(position));
     }
     let (how_many, choices) = match fitting[..] {
         [only] => return grid(only),
+        // Whatever is wrong with its headings is better told of the sheet itself.
+        [] if filled.len() == 1 || shown.len() == 1 => {
+            return grid(*filled.first().unwrap_or(&shown[0]));
+        }
         [] => ("no sheet", shown),
         _ => ("more than one sheet", fitting),
     };

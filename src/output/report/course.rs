@@ -87,7 +87,7 @@ measures: read("measures.csv", MEASURES.words, MEASURES.numbers)?,
                 div.pair { (course.endings()) (course.length()) }
                 div.pair { @for by in outline.vocabulary.axes { (course.curve(by.name())) } }
                 div.pair { @for side in Side::BOTH { (course.attrition(side)) } }
-                div.pair { @for by in ["turn", "brigade"] { @for side in Side::BOTH { (course.ledger(side, by)) } } }
+                div.pair { @for by in ["turn", "brigade"] { @for side in Side::BOTH { @if by == "turn" || outline.accounts.iter().filter(|account| account.side == side).count() > 1 { (course.ledger(side, by)) } } } }
                 div.pair { @for side in Side::BOTH { (course.journal(side)) } }
                 details.numbers { summary { "Every measure" } (course.measures()) }
             }

@@ -91,17 +91,27 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
             dice: rules.dice - flying + left,
         });
 
-        // 2. The flak, and then the bombs, target by target.
+        // 2. All the flak is fired before any bomb falls.
+        let (mut strikes, mut count) = ([(0, 0, 0); MOST_AIR_DICE as usize], 0);
         for target in board.army(side.enemy()) {
             let squadrons = std::mem::take(&mut self.state.ships[target].tally.squadrons);
-            if squadrons > 0 && !self.view(side).is_over() {
-                self.attack(target, squadrons.into(), &mut players[side.enemy()]);
+            if squadrons > 0 {
+                strikes[count] = (target, squadrons.into(), self.flak(target));
+                count += 1;
             }
         }
         board.army(side.enemy()).for_each(|ship| self.state.ships[ship].tally.has_fired = false);
+
+        // 3. The bombs, target by target.
+        for &(target, squadrons, hits) in &strikes[..count] {
+            if !self.view(side).is_over() {
+                self.bomb(target, squadrons, hits, &mut players[side.enemy()]);
+            }
+        }
     }
 
-    pub fn attack(&mut self, target: UnitId, squadrons: usize, defender: &mut impl Commander) {
+    /// Returns the hits on the strike at a ship.
+    pub fn flak(&mut self, target: UnitId) -> i32 {
         let (target, mut hits, mut dice) = (self.token(target), 0, 0);
         let (side, rules, at) =
             (target.side, &self.game.rules[target.side].flak, self.state.ships[target.id].at);
@@ -121,7 +131,18 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
             }
         }
         self.announce(Event::Flak { target, rolls: &rolls, dice, hits });
+        hits
+    }
 
+    pub fn bomb(
+        &mut self,
+        target: UnitId,
+        squadrons: usize,
+        mut hits: i32,
+        defender: &mut impl Commander,
+    ) {
+        let target = self.token(target);
+        let side = target.side;
         let mut shares = [0; MOST_AIR_DICE as usize];
         let shares = &mut shares[..squadrons];
         defender.share_flak(self.view(side), target.id, hits, shares);

@@ -120,9 +120,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
                 });
             }
         }
-        let beaten = Side::BOTH
-            .into_iter()
-            .find(|&side| View::new(game, state, side).vital_ships().next().is_none());
+        let beaten = Side::BOTH.into_iter().find(|&side| View::new(game, state, side).is_beaten());
         let (winner, ending) = match (state.escaped, beaten) {
             (Some(side), _) => (Some(side), Ending::Escaped),
             (_, Some(side)) => (Some(side.enemy()), Ending::Sunk),

@@ -95,7 +95,14 @@ impl<'a> View<'a> {
     /// Whether a side has won, so that the rest of the turn goes unplayed.
     #[inline]
     pub fn is_over(self) -> bool {
-        self.state.escaped.is_some()
-            || [self, self.as_enemy()].iter().any(|view| view.vital_ships().next().is_none())
+        self.state.escaped.is_some() || [self, self.as_enemy()].iter().any(|view| view.is_beaten())
+    }
+
+    /// With no ships, an airbase can still stop an enemy that has to escape.
+    #[inline]
+    pub fn is_beaten(self) -> bool {
+        let (own, enemy) = (self.fleet(), self.as_enemy().fleet());
+        self.vital_ships().next().is_none()
+            && !(own.airbase.is_some() && own.protects.is_none() && enemy.escapes_by.is_some())
     }
 }

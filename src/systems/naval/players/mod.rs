@@ -142,7 +142,7 @@ impl Commander for General {
 
     fn share_flak(&mut self, view: View<'_>, target: UnitId, hits: i32, shares: &mut [i32]) {
         match (self.strategy.spending, self.strategy.tactics) {
-            (SpendingName::MassFlak, _) => shares[0] = hits,
+            (SpendingName::MassFlak, _) => flak::share(hits, 1, shares),
             (SpendingName::SpreadFlak, _) => flak::share(hits, shares.len(), shares),
             (_, TacticsName::Random) => (0..hits)
                 .for_each(|_| shares[self.dice.roll(shares.len() as i32) as usize - 1] += 1),

@@ -2,6 +2,12 @@
 
 use super::*;
 
+/// On blue's first ship.
+fn attack(battle: &mut Battle<'_, Scripted, Recorder>, squadrons: usize, blue: &mut General) {
+    let hits = battle.flak(1);
+    battle.bomb(1, squadrons, hits, blue);
+}
+
 #[test]
 fn a_4_to_6_flies_a_squadron_5_areas_and_two_fly_it_9_so_three_is_the_most_at_long_range() {
     let squadrons = |distance: i32, rolls: [i32; 6]| {
@@ -42,7 +48,7 @@ fn three_destroyers_roll_9_dice_and_with_4_hits_a_1_to_4_turns_the_squadron_back
     for (roll, hull) in [(4, 15), (5, 12)] {
         let mut table = Tabletop::new(&SCREEN, "");
         table.play(&[&FOUR_HITS[..], &[roll]].concat(), |battle, players| {
-            battle.attack(1, 1, &mut players[BLUE])
+            attack(battle, 1, &mut players[BLUE])
         });
         assert_eq!(table.hull(1), hull);
     }
@@ -55,7 +61,7 @@ fn four_hits_shared_between_two_squadrons_turn_each_back_on_a_1_or_2() {
     {
         let mut table = Tabletop::new(&SCREEN, &format!("players.blue = '{policy}'"));
         table.play(&[&FOUR_HITS[..], &rolls].concat(), |battle, players| {
-            battle.attack(1, 2, &mut players[BLUE])
+            attack(battle, 2, &mut players[BLUE])
         });
         assert_eq!(table.hull(1), hull, "{policy}");
     }
@@ -66,8 +72,32 @@ fn a_squadron_does_8_to_a_carrier_and_a_ship_may_be_held_to_one_burst_of_flak() 
     for (changes, flak) in [("", 4), ("rules.flak.once_a_phase = true", 0)] {
         let mut table = Tabletop::new(&[('r', "carrier", 1, 1), ('b', "carrier", 5, 5)], changes);
         table.play(&vec![1; 4 + 1 + flak + 1], |battle, players| {
-            (0..2).for_each(|_| battle.attack(1, 1, &mut players[BLUE]))
+            (0..2).for_each(|_| attack(battle, 1, &mut players[BLUE]))
         });
         assert_eq!(table.hull(1), 9);
     }
+}
+
+#[test]
+fn massed_flak_goes_on_to_the_next_squadron_once_the_first_is_sure_to_turn_back() {
+    let mut table = Tabletop::new(&SCREEN, "players.blue = 'mass-flak'");
+    table.play(&[&[6; 9][..], &[6, 3]].concat(), |battle, players| {
+        attack(battle, 2, &mut players[BLUE])
+    });
+    assert_eq!(table.hull(1), 15);
+}
+
+#[test]
+fn a_ship_that_is_about_to_sink_still_fires_for_its_neighbour() {
+    let ships = [
+        ('r', "carrier", 1, 5),
+        ('b', "destroyer", 4, 5),
+        ('b', "destroyer", 4, 6),
+        ('b', "battleship", 12, 1),
+    ];
+    let mut table = Tabletop::new(&ships, "rules.classes.destroyer.hull = 3");
+    [1, 2].into_iter().for_each(|ship| table.state.ships[ship].tally.squadrons = 1);
+    // No more squadrons fly. Each strike draws six dice, which miss, and then gets through.
+    table.play(&[1; 6 + 2 * 6 + 2], |battle, players| battle.air_phase(RED, players));
+    assert_eq!([table.hull(1), table.hull(2)], [0, 0]);
 }
