@@ -109,7 +109,7 @@ REPORTS: dict[str, list[tuple[str, Callable[[Battle], float], float]]] = {
         ("American cards after turn 8", held("american", 8), 2),
     ],
     "convoy": [
-        ("the convoy gets through", lambda b: b.winner == "convoy", True),
+        ("the convoy gets through", lambda b: b.events[-1]["reason"] == "escaped", True),
         ("its ships sunk", lambda b: b.sunk("convoy"), 2),
         ("raiders sunk", lambda b: b.sunk("raiders"), 5),
         ("boxes lost to aircraft", lambda b: b.boxes("convoy", "lost_to_aircraft"), 0),

@@ -70,8 +70,12 @@ pub fn compare<'a>(study: &'a Study, venue: &impl Venue) -> Comparison<'a> {
         let arena = study.arena(variant);
         let entrant = |name: &String| arena.strategy(name).expect("the entrants were checked");
         let players: Vec<_> = study.entrants.iter().map(entrant).collect();
-        let hold = |players: &[Player], battles, plan, mirrors| {
-            let seat = |pair: [usize; 2]| arena.fixture_for(pair.map(|player| &players[player]));
+        let hold = |players: &[Player], names: &[String], battles, plan, mirrors| {
+            let seat = |pair: [usize; 2]| {
+                let mut fixture = arena.fixture_for(pair.map(|player| &players[player]));
+                fixture.label.players = pair.map(|player| names[player].clone());
+                fixture
+            };
             let terms = Terms {
                 seed: study.seed,
                 battles,
@@ -82,16 +86,19 @@ pub fn compare<'a>(study: &'a Study, venue: &impl Venue) -> Comparison<'a> {
             };
             Tournament::hold(players.len(), seat, terms, venue)
         };
-        let tournament = hold(&players, study.battles, study.plan, study.compares_approaches());
+        let tournament =
+            hold(&players, &study.entrants, study.battles, study.plan, study.compares_approaches());
 
         let check = |(battles, pair @ [player, rival]): (u64, [usize; 2])| {
             let experts = pair.map(|player| players[player].with_tactics(EXPERT));
+            let names = pair.map(|player| format!("{}, as an expert", study.entrants[player]));
             // Two that differed only in their tactics have become one.
             (experts[0] != experts[1]).then(|| SkillCheck {
                 pair,
                 battles,
                 score: tournament.head_to_head(player, rival),
-                expert_score: hold(&experts, battles, Plan::default(), false).head_to_head(0, 1),
+                expert_score: hold(&experts, &names, battles, Plan::default(), false)
+                    .head_to_head(0, 1),
             })
         };
         let skill_check = study.plan.skill_check.zip(tournament.call().pair()).and_then(check);

@@ -98,7 +98,10 @@ pub struct Entry {
 impl Node {
     pub fn table<K: Into<String>>(entries: impl IntoIterator<Item = (K, Node)>) -> Self {
         let entry = |(key, node): (K, Node)| Entry { key: key.into(), key_origin: None, node };
-        Value::Table(entries.into_iter().map(entry).collect()).into()
+        let mut entries: Vec<_> = entries.into_iter().map(entry).collect();
+        // A sweep holds very many tables of one entry.
+        entries.shrink_to_fit();
+        Value::Table(entries).into()
     }
 
     pub fn empty_table() -> Self {

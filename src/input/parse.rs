@@ -117,7 +117,14 @@ fn convert(
         DeValue::Integer(whole) => Value::Whole(
             i64::from_str_radix(whole.as_str(), whole.radix()).map_err(|_| too_large())?,
         ),
-        DeValue::Float(number) => Value::Number(number.as_str().parse().map_err(|_| too_large())?),
+        DeValue::Float(number) => {
+            let finite = number.as_str().parse().ok().filter(|number: &f64| number.is_finite());
+            Value::Number(finite.ok_or_else(|| {
+                Problem::new("this is not a number that a study can hold")
+                    .at(&origin)
+                    .help("write an ordinary number; or if it is a word, put it in quotes")
+            })?)
+        }
         DeValue::Boolean(switch) => Value::Switch(*switch),
         DeValue::Datetime(date) => Value::Text(date.to_string()),
         DeValue::Array(items) => {

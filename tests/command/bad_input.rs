@@ -63,7 +63,10 @@ fn a_wrong_type_or_range() {
     refused("rules.costs.charge = '3'", &["without quotes"]);
     refused("rules.costs.charge = 2.5", &["a whole number"]);
     refused("rules.costs = 2", &["a table"]);
-    refused("rules.infantry.range = nan", &["a number from 0 to 2000"]);
+    refused("rules.infantry.range = -0.5", &["a number from 0 to 2000"]);
+    refused("rules.infantry.range = nan", &["write an ordinary number"]);
+    // A knob's values are not tried until `tune`, but a run's manifest has to hold them.
+    refused("tune.knobs.'rules.costs.charge' = [1, 2, inf]", &["write an ordinary number"]);
     refused("rules.supply.cap = 'no'", &["\"none\" would also do"]);
     refused("rules.melee.deck = [1, 2]", &["too few for 3 rounds"]);
     refused("presets = 'quick-melee'", &["square brackets"]);

@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 
 use crate::batch::Wave;
 
-/// A task should take long enough to hide what Dask costs, and be short enough to lose.
+/// What it takes the driver to send a task and fetch its answer, which it does one at a time.
+const SECONDS_TO_SEND: f64 = 0.004;
+/// A task should be short enough to lose, unless the driver could then not keep up.
 const LONGEST_SECONDS: f64 = 2.0;
-const SHORTEST_SECONDS: f64 = 0.03;
 
 /// Battles with an expert take about a thousand times as long as the rest.
 #[derive(Clone, Copy, Debug)]
@@ -49,9 +50,11 @@ impl<T: Clone> Packer<T> {
     pub fn pack(&mut self, threads: usize, most: usize) -> Vec<Vec<(T, Pace, Wave)>> {
         let seconds =
             |&(_, pace, wave): &(T, Pace, Wave)| wave.count as f64 * self.seconds_a_battle(pace);
-        let for_each_thread = self.waiting.iter().map(seconds).sum::<f64>() / threads.max(1) as f64;
-        let rounds = (for_each_thread / LONGEST_SECONDS).ceil();
-        let seconds = (for_each_thread / rounds).max(SHORTEST_SECONDS);
+        let (all, threads) = (self.waiting.iter().map(seconds).sum::<f64>(), threads.max(1) as f64);
+        let longest = LONGEST_SECONDS.max(2.0 * threads * SECONDS_TO_SEND);
+        let even = all / threads / (all / threads / longest).ceil();
+        // With any shorter tasks, sending them all would take longer than playing one.
+        let seconds = even.max((all * SECONDS_TO_SEND).sqrt().min(longest));
         (0..most).map(|_| self.cut(seconds)).take_while(|task| !task.is_empty()).collect()
     }
 
@@ -99,6 +102,16 @@ mod tests {
         let mut packer = taking_a_second_for_128();
         (0..32).for_each(|whose| packer.add(whose, Pace::Quick, Wave { first: 1, count: 8 }));
         assert_eq!(packer.pack(2, 4).iter().map(Vec::len).collect::<Vec<_>>(), [16, 16]);
+    }
+
+    #[test]
+    fn a_large_cluster_is_not_sent_more_tasks_than_are_worth_sending() {
+        let tasks = |count| {
+            let mut packer = taking_a_second_for_128();
+            packer.add(0, Pace::Quick, Wave { first: 1, count });
+            packer.pack(1000, usize::MAX).len()
+        };
+        assert_eq!([tasks(128 * 10), tasks(128 * 16_000)], [50, 2000]);
     }
 
     #[test]
