@@ -2,7 +2,7 @@
 
 use std::io;
 
-use clap::CommandFactory;
+use clap::{Command, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
@@ -18,7 +18,12 @@ const EXIT_STATUS: &str = ".SH EXIT STATUS
 
 pub fn completions(shell: Shell) -> String {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Arguments::command(), "sandtable", &mut script);
+    // The generator would offer hidden commands too.
+    let all = Arguments::command();
+    let shown = all.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
+    let mut command =
+        Command::new("sandtable").version(env!("CARGO_PKG_VERSION")).subcommands(shown);
+    clap_complete::generate(shell, &mut command, "sandtable", &mut script);
     String::from_utf8_lossy(&script).into_owned()
 }
 
