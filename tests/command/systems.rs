@@ -55,10 +55,10 @@ fn compare_tune_sensitivity_and_train_work() {
             "{study}"
         );
 
-        play("tune", &["--battles=300", "--budget=40000", "--skill-check=0"]);
+        play("tune", &["--battles=3000", "--budget=40000", "--skill-check=0"]);
         let goals = desk.table("tune/goals.csv");
         let judgement = |variant| goals.row(&[("variant", variant)]).text("judgement");
-        assert!(judgement("baseline") != "met" && judgement("tuned") == "met", "{study}");
+        assert_eq!([judgement("baseline"), judgement("tuned")], ["missed", "met"], "{study}");
 
         play(
             "sensitivity",
