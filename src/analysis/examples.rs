@@ -35,7 +35,7 @@ pub fn examples(fixture: &Fixture, seed: u64, battles: u64) -> Vec<(Role, u64)> 
             by_margin
         })
     };
-    let first = if fixture.contest.block() == 1 { FOR_EXPERTS } else { FIRST };
+    let first = if fixture.contest.is_slow() { FOR_EXPERTS } else { FIRST };
     let mut wins = wins_in(first);
     if battles > first && wins.iter().any(|own| own.len() < 2) {
         wins = wins_in(FURTHER * first);

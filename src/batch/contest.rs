@@ -18,6 +18,11 @@ pub trait Contest: Send + Sync {
     /// evenly.
     fn block(&self) -> usize;
 
+    /// Whether one battle is a block by itself, as an expert's is.
+    fn is_slow(&self) -> bool {
+        self.block() == 1
+    }
+
     /// Plays a battle for each place in `outcomes`, numbered from `first`. If there is a list of
     /// `readings`, each battle adds its own, one for each measure.
     fn play_block(

@@ -34,6 +34,6 @@ pub use waves::Wave;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// What has been played is still worth saving if another thread has panicked.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -23,7 +23,7 @@ impl Shard {
         let shards = u64::from(self.of);
         let place = (u64::from(self.number) + key as u64 % shards) % shards;
         let [start, end] = [place, place + 1].map(|place| place * wave.count as u64 / shards);
-        (start < end).then_some(Wave { first: wave.first + start, count: (end - start) as usize })
+        Wave::between(wave.first + start, wave.first + end)
     }
 }
 

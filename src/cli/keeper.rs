@@ -5,7 +5,7 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -15,6 +15,7 @@ use signal_hook::flag;
 
 use super::hall::Hall;
 use super::{Exit, tell};
+use crate::batch::locked;
 use crate::error::Error;
 use crate::output::{Folder, PARTIAL_FILE, write_partial};
 
@@ -74,7 +75,7 @@ impl Keeper {
         is_unattended.store(false, Ordering::SeqCst);
         let thread = thread::spawn(move || {
             let Some(trouble) = watch(&hall, &has_rung, &inbox) else { return };
-            let is_committed = committed.lock().unwrap_or_else(PoisonError::into_inner);
+            let is_committed = locked(&committed);
             if !*is_committed {
                 std::process::exit(stop(&hall, &folder, trouble.err()) as i32);
             }
@@ -84,7 +85,7 @@ impl Keeper {
 
     /// Does what must not be interrupted, after which it is too late to stop.
     pub fn commit<T>(&self, commit: impl FnOnce() -> T) -> T {
-        let mut is_committed = self.is_committed.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut is_committed = locked(&self.is_committed);
         *is_committed = true;
         commit()
     }

@@ -1,7 +1,6 @@
 //! The pages in headless Chromium, at the widths of a phone and a desk. `probe.js` does the
 //! looking.
 
-use std::io::Write;
 use std::process::Command;
 
 use serde_json::Value;
@@ -16,13 +15,7 @@ fn browser(test: &str) -> Option<&'static str> {
     let found =
         BROWSERS.into_iter().find(|name| Command::new(name).arg("--version").output().is_ok());
     if found.is_none() {
-        assert!(
-            std::env::var_os("SANDTABLE_NEEDS_BROWSER").is_none(),
-            "Chromium is not on the path"
-        );
-        // The test harness would swallow `eprintln!`.
-        let note = format!("left out, as Chromium is not on the path: {test}\n");
-        std::io::stderr().write_all(note.as_bytes()).unwrap();
+        leave_out(test, "Chromium is not on the path", "SANDTABLE_NEEDS_BROWSER");
     }
     found
 }

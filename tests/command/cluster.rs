@@ -1,6 +1,5 @@
 //! `--cluster`, on a real Dask scheduler and workers that listen on 127.0.0.1 alone.
 
-use std::io::Write;
 use std::net::TcpListener;
 use std::process::{Command, Stdio};
 
@@ -23,10 +22,7 @@ fn machine_has_dask(test: &str) -> bool {
     let found = Command::new("python3").args(["-c", "import distributed"]).output();
     let is_there = found.is_ok_and(|found| found.status.success());
     if !is_there {
-        assert!(std::env::var_os("SANDTABLE_NEEDS_DASK").is_none(), "python3 has no Dask");
-        // The test harness would swallow `eprintln!`.
-        let note = format!("left out, as python3 has no Dask: {test}\n");
-        std::io::stderr().write_all(note.as_bytes()).unwrap();
+        leave_out(test, "python3 has no Dask", "SANDTABLE_NEEDS_DASK");
     }
     is_there
 }

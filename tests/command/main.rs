@@ -39,6 +39,7 @@ mod typing;
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
@@ -69,6 +70,14 @@ fn firefight() -> String {
 #[track_caller]
 fn assert_close(a: f64, b: f64) {
     assert!((a - b).abs() < 1e-8, "{a} is not {b}");
+}
+
+/// Says that a test was left out, or fails it if the variable `needed` is set.
+fn leave_out(test: &str, why: &str, needed: &str) {
+    assert!(std::env::var_os(needed).is_none(), "{why}");
+    // The test harness would swallow `eprintln!`.
+    let note = format!("left out, as {why}: {test}\n");
+    std::io::stderr().write_all(note.as_bytes()).unwrap();
 }
 
 /// What was printed, with its lines run together, so that wrapping cannot hide a phrase.

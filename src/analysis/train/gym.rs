@@ -70,7 +70,9 @@ impl<'a, V: Venue> Gym<'a, V> {
     /// The outcomes, and the player's seat.
     fn play(
         &self,
-        &Bout { player, alias, fixture, .. }: &Bout<'_>,
+        player: &Player,
+        alias: Option<&str>,
+        fixture: usize,
         wave: Wave,
     ) -> (Vec<Outcome>, Side) {
         let (arena, seat) =
@@ -89,7 +91,7 @@ impl<'a, V: Venue> Gym<'a, V> {
         self.played += bouts.iter().map(|bout| bout.battles).sum::<u64>();
         let mean_worth = |bout: &Bout<'_>| {
             let total = |wave| {
-                let (outcomes, seat) = self.play(bout, wave);
+                let (outcomes, seat) = self.play(bout.player, bout.alias, bout.fixture, wave);
                 outcomes.iter().map(|outcome| worth(outcome, seat)).sum::<f64>()
             };
             Wave::covering(bout.first, bout.battles).map(total).sum::<f64>() / bout.battles as f64
@@ -170,9 +172,7 @@ impl<'a, V: Venue> Gym<'a, V> {
     fn half_points(&self, player: &Player, wave: Wave) -> Vec<u64> {
         let mut marks = vec![0; wave.count];
         for fixture in 0..self.fixtures as usize {
-            let (first, battles) = (wave.first, wave.count as u64);
-            let (outcomes, seat) =
-                self.play(&Bout { player, alias: None, fixture, first, battles }, wave);
+            let (outcomes, seat) = self.play(player, None, fixture, wave);
             for (marks, outcome) in marks.iter_mut().zip(outcomes) {
                 *marks += Verdict(outcome.winner).half_points(seat);
             }

@@ -86,7 +86,7 @@ impl Cluster {
     pub fn play(&self, order: Order<'_>, waves: &[Wave]) -> impl Iterator<Item = Played> + use<> {
         let (waiting, answers) = mpsc::channel();
         let customer = Arc::new(Customer { brief: Brief::new(order, &self.delivered), waiting });
-        let pace = if order.fixture.contest.block() == 1 { Pace::Slow } else { Pace::Quick };
+        let pace = if order.fixture.contest.is_slow() { Pace::Slow } else { Pace::Quick };
         for &wave in waves {
             let _ = self.events.send(Event::Ordered(Arc::clone(&customer), pace, wave));
         }

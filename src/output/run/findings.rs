@@ -101,9 +101,10 @@ pub(super) fn verdict(run: &Run<'_>) -> String {
 
 fn who_wins(run: &Run<'_>) -> String {
     let result = run.baseline();
+    let tally = result.tally();
     let name = |side: Side| &result.outline.sides[side];
     let attrition = |side: Side| {
-        let turns = &result.tally().sides[side].by_turn;
+        let turns = &tally.sides[side].by_turn;
         let mean = |count: fn(&TurnTally) -> u64| {
             turns.iter().map(count).sum::<u64>() as f64 / result.battles as f64
         };
@@ -126,7 +127,7 @@ fn who_wins(run: &Run<'_>) -> String {
                     "Of {}'s {}, on average {}.",
                     name(side),
                     counted(
-                        (result.tally().sides[side].fielded as f64 / result.battles as f64).round(),
+                        (tally.sides[side].fielded as f64 / result.battles as f64).round(),
                         "unit"
                     ),
                     listed(&fates)

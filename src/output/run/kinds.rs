@@ -9,11 +9,12 @@ pub fn kinds(run: &Run<'_>) -> String {
     if !outline.is_generated() {
         return String::new();
     }
+    let tally = result.tally();
     let row = |(position, kind): (usize, &Encounter)| {
-        let [wins, score] = result.tally().rates_in(position, Side::First);
+        let [wins, score] = tally.rates_in(position, Side::First);
         let score = score.estimate(result.confidence(1))?;
-        let [first, second, draws] = result.tally().kinds[position]
-            .map(|ending| percent(ending.battles as f64 / wins.trials as f64));
+        let [first, second, draws] =
+            tally.kinds[position].map(|ending| percent(ending.battles as f64 / wins.trials as f64));
         let name = kind_in_words(kind.name, kind.attacker.map_or("", |side| &outline.sides[side]));
         Some(vec![
             name,

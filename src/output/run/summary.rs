@@ -106,10 +106,11 @@ fn turns_on_a_ruling(run: &Run<'_>) -> Option<String> {
 
 fn never_bought(run: &Run<'_>) -> Option<String> {
     let (result, on_sale) = (run.baseline(), run.study.compile(0).notes().bans);
+    let tally = result.tally();
     let unused = |side: Side| {
         let is_unused = |&purchase: &usize| {
-            result.tally().ledger.side_total(&result.outline, side, Flow::Spent(purchase)) == 0
-                && result.tally().sides[side].gains[purchase] == 0
+            tally.ledger.side_total(&result.outline, side, Flow::Spent(purchase)) == 0
+                && tally.sides[side].gains[purchase] == 0
         };
         let own = on_sale.iter().filter(|ban| ban.side == side).map(|ban| ban.purchase);
         let names: Vec<_> = own

@@ -101,9 +101,9 @@ fn win_rates(result: &VariantResult<'_>) -> Vec<Row> {
             .map(|winner| tally.battles_with(Verdict(winner)));
         let mut row = vec![text(&result.outline.sides[side])];
         row.extend([tally.battles, wins, draws, losses].map(|count| count.to_string()));
-        row.extend(estimate(result.estimate(Measure::Of(side, Quantity::WinRate), confidence)));
+        row.extend(estimate(tally.estimate(Measure::Of(side, Quantity::WinRate), confidence)));
         row.extend(estimate(result.win_rate_change(side, confidence)));
-        row.extend(estimate(result.estimate(Measure::score(side), confidence)));
+        row.extend(estimate(tally.estimate(Measure::score(side), confidence)));
         row.extend(estimate(result.score_change(side, confidence)));
         row.push(
             tally
@@ -119,11 +119,9 @@ fn win_rates(result: &VariantResult<'_>) -> Vec<Row> {
 }
 
 fn morale_curves(result: &VariantResult<'_>) -> Vec<Row> {
-    let (mut rows, confidence) = (Vec::new(), result.confidence(1));
+    let (tally, confidence, mut rows) = (result.tally(), result.confidence(1), Vec::new());
     for side in Side::BOTH {
-        for (axis, curve) in
-            result.outline.vocabulary.axes.iter().zip(&result.tally().sides[side].curves)
-        {
+        for (axis, curve) in result.outline.vocabulary.axes.iter().zip(&tally.sides[side].curves) {
             for (step, rate) in curve.points() {
                 let mut row = vec![
                     text(&result.outline.sides[side]),
@@ -140,11 +138,11 @@ fn morale_curves(result: &VariantResult<'_>) -> Vec<Row> {
 }
 
 fn attrition(result: &VariantResult<'_>) -> Vec<Row> {
-    let mut rows = Vec::new();
+    let (tally, mut rows) = (result.tally(), Vec::new());
     for side in Side::BOTH {
-        let starting_units = result.tally().sides[side].fielded;
+        let starting_units = tally.sides[side].fielded;
         let mut so_far = [0; 4];
-        for (turn, number) in result.tally().sides[side].by_turn.iter().zip(1_usize..) {
+        for (turn, number) in tally.sides[side].by_turn.iter().zip(1_usize..) {
             let this_turn = [turn.first_failures, turn.routed, turn.destroyed, turn.withdrawn];
             so_far.iter_mut().zip(this_turn).for_each(|(total, count)| *total += count);
             let [ever_failed, routed, destroyed, withdrawn] =
