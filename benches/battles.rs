@@ -1,46 +1,94 @@
 //! Battles a second, with all statistics on. The machine is noisy: compare lines of one run.
+//! `docs/speed.md` has the figures.
 
-use criterion::{Criterion, Throughput};
+use std::hint::black_box;
+
+use criterion::measurement::WallTime;
+use criterion::{BenchmarkGroup, Criterion, SamplingMode, Throughput};
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rayon::ThreadPoolBuilder;
 use sandtable::Study;
 
+/// A study of each system, with the dice that its mean battle rolls. A test keeps those true.
+const DICE: &str = include_str!("dice.csv");
 const BATTLES: u64 = 4096;
-const EXPERT_BATTLES: u64 = 8;
+const HILL: &str = "bilbos-hill";
+
+struct Group<'a>(BenchmarkGroup<'a, WallTime>);
+
+impl<'a> Group<'a> {
+    fn new(criterion: &'a mut Criterion, name: &str) -> Self {
+        let mut group = criterion.benchmark_group(name);
+        group.sampling_mode(SamplingMode::Flat);
+        Self(group)
+    }
+
+    /// Times so many `battles` of each variant. The study has only those that `edit` gives it.
+    fn play(&mut self, label: &str, (name, edit): (&str, &str), battles: u64, threads: usize) {
+        let study = Study::open(name, &["variants=[]", &format!("battles={battles}"), edit]);
+        let study = study.expect("the study is valid");
+        let pool = ThreadPoolBuilder::new().num_threads(threads).build().expect("threads start");
+        self.0.throughput(Throughput::Elements(battles * study.variants().len() as u64));
+        self.0.bench_function(label, |bencher| bencher.iter(|| pool.install(|| study.run())));
+    }
+
+    /// The baseline: battles that do nothing but roll so many d100.
+    fn floor(&mut self, label: &str, dice: u32) {
+        let battle = |number| {
+            let mut stream = Xoshiro256PlusPlus::seed_from_u64(number);
+            (0..dice).for_each(|_| _ = black_box((u128::from(stream.next_u64()) * 100) >> 64));
+        };
+        self.0.throughput(Throughput::Elements(BATTLES));
+        self.0.bench_function(label, |bencher| bencher.iter(|| (0..BATTLES).for_each(battle)));
+    }
+}
+
+fn as_written(name: &str) -> (&str, &str) {
+    (name, "players={}")
+}
+
+fn systems(mut group: Group<'_>) {
+    for (study, dice) in DICE.lines().skip(1).filter_map(|row| row.split_once(',')) {
+        group.floor(&format!("{study}, dice alone"), dice.parse().expect("it is a number"));
+        group.play(study, as_written(study), BATTLES, 1);
+    }
+}
+
+fn threads(mut group: Group<'_>) {
+    group.play("one", as_written(HILL), 4 * BATTLES, 1);
+    group.play("all", as_written(HILL), 4 * BATTLES, rayon::current_num_threads());
+}
+
+fn sizes(mut group: Group<'_>) {
+    const FEWEST: u64 = 500;
+
+    for times in [1, 10, 100] {
+        group.play(&format!("battles x {times}"), as_written(HILL), FEWEST * times, 1);
+    }
+    for times in [1, 10, 100] {
+        // A cap that is never reached makes another variant of the same game.
+        let variant = |n| format!("{{ name = '{n}', rules.morale.cap = {} }}", 1000 - n);
+        let others =
+            format!("variants=[{}]", (1..times).map(variant).collect::<Vec<_>>().join(","));
+        group.play(&format!("variants x {times}"), (HILL, &others), FEWEST, 1);
+    }
+    let ten_armies = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/ten-armies.toml");
+    group.play("units x 10", as_written(ten_armies), FEWEST, 1);
+    let firefight = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/acceptance/firefight.toml");
+    group.play("two regiments", as_written(firefight), 100 * FEWEST, 1);
+}
+
+fn experts(mut group: Group<'_>) {
+    group.play("one", (HILL, "players.union=expert"), 16, 1);
+    group.play("two", (HILL, "players={ union = 'expert', confederate = 'expert' }"), 16, 1);
+}
 
 fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
-    let mut group = criterion.benchmark_group("battles");
-    let all_cores = rayon::current_num_threads();
-    let cases = [
-        ("bilbos-hill, one thread", "bilbos-hill", 1),
-        ("bilbos-hill, all cores", "bilbos-hill", all_cores),
-        ("meeting, one thread", "meeting", 1),
-        ("crossroads, one thread", "crossroads", 1),
-        ("two-towns, one thread", "two-towns", 1),
-        ("approaches, one thread", "approaches", 1),
-        ("philadelphia, one thread", "philadelphia", 1),
-        ("convoy, one thread", "convoy", 1),
-        ("carriers, one thread", "carriers", 1),
-        (
-            "firefight, one thread",
-            concat!(env!("CARGO_MANIFEST_DIR"), "/tests/acceptance/firefight.toml"),
-            1,
-        ),
-    ];
-    let usual = cases.map(|(label, name, threads)| (label, name, threads, BATTLES, "players={}"));
-    let both = "players={ union = 'expert', confederate = 'expert' }";
-    let experts = ("bilbos-hill, experts, one thread", "bilbos-hill", 1, EXPERT_BATTLES, both);
-    let ten_armies = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/ten-armies.toml");
-    let large = ("190 units, one thread", ten_armies, 1, BATTLES / 16, "players={}");
-    for (label, name, threads, battles, players) in usual.into_iter().chain([large, experts]) {
-        let edits = ["variants=[]", &format!("battles={battles}"), players];
-        let study = Study::open(name, &edits).expect("the study is valid");
-        group.throughput(Throughput::Elements(battles));
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build()
-            .expect("threads can be started");
-        group.bench_function(label, |bencher| bencher.iter(|| pool.install(|| study.run())));
-    }
-    group.finish();
+    systems(Group::new(&mut criterion, "systems"));
+    threads(Group::new(&mut criterion, "threads"));
+    sizes(Group::new(&mut criterion, "sizes"));
+    experts(Group::new(&mut criterion, "experts"));
     criterion.final_summary();
 }

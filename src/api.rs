@@ -4,7 +4,8 @@ use crate::analysis::{self, Run};
 use crate::batch::Measure;
 use crate::error::Error;
 use crate::stats::Estimate;
-use crate::study;
+use crate::wargame::Wargame;
+use crate::{catalog, study};
 
 /// A study, read and checked, with every variant resolved.
 #[derive(Debug)]
@@ -14,17 +15,40 @@ pub struct Study(study::Study);
 #[derive(Debug)]
 pub struct Results<'a>(Run<'a>);
 
+/// Adds a game to the systems that studies and the [`command_line`](crate::command_line) know, for
+/// as long as the program runs. [`wargame`](crate::wargame) has an example.
+///
+/// # Errors
+/// If a game of its name is already registered, or one of its constants is unfit, such as a
+/// default outside its limits.
+pub fn register<W: Wargame>() -> Result<(), Error> {
+    catalog::add::<W>().map_err(Error::input)
+}
+
 impl Study {
     /// Opens a study file, a built-in study by its name, or the study in a results folder.
     /// Each of `edits` is a `PATH=VALUE`, as for `--set`.
     ///
     /// # Errors
     /// If the study cannot be found, or anything in it or in any of its variants is wrong.
+    ///
+    /// ```
+    /// let error = sandtable::Study::open("meeting", &["rules.costs.charg=3"]).unwrap_err();
+    /// assert!(error.is_bad_input());
+    /// assert!(error.to_string().contains("did you mean `charge`?"));
+    /// ```
     pub fn open(name: &str, edits: &[&str]) -> Result<Self, Error> {
         study::open(name.as_ref(), edits).map(Self).map_err(Error::input)
     }
 
     /// The names of the variants, `baseline` first.
+    ///
+    /// ```
+    /// let variants = "variants=[{ name = 'dear charges', rules.costs.charge = 6 }]";
+    /// let study = sandtable::Study::open("meeting", &[variants])?;
+    /// assert!(study.variants().eq(["baseline", "dear charges"]));
+    /// # Ok::<(), sandtable::Error>(())
+    /// ```
     pub fn variants(&self) -> impl ExactSizeIterator<Item = &str> {
         self.0.variants.iter().map(|variant| variant.name.as_str())
     }

@@ -1,8 +1,9 @@
-//! Everything that is built in. This is the one place that names all the systems.
+//! Everything that is built in, and the games that a program has added. This is the one place that
+//! names all the systems.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use crate::batch::Contest;
+use crate::batch::{Contest, locked};
 use crate::engine::columns::Form;
 use crate::engine::{Knob, Mechanic, Setup, System};
 use crate::input::{
@@ -14,6 +15,7 @@ use crate::systems::deadly_divisor::DeadlyDivisor;
 use crate::systems::dice_assignment::DiceAssignment;
 use crate::systems::naval::Naval;
 use crate::systems::staff_points::StaffPoints;
+use crate::wargame::{Files, Plugged, Wargame};
 
 /// A file of `configs/`, built into the binary.
 #[derive(Debug)]
@@ -33,7 +35,7 @@ macro_rules! built_in {
     };
 }
 
-pub static STUDIES: &[BuiltIn] = &[
+static STUDIES: &[BuiltIn] = &[
     built_in!("", "bilbos-hill"),
     built_in!("", "meeting"),
     built_in!("", "buyoff-vs-boost"),
@@ -74,7 +76,7 @@ macro_rules! system {
     };
 }
 
-pub static SYSTEMS: [Entry; 5] = [
+static SYSTEMS: [Entry; 5] = [
     system!(StaffPoints, "staff-points", OPEN_TABLE_SCENARIOS),
     system!(Brigadier, "brigadier", OPEN_TABLE_SCENARIOS),
     system!(DiceAssignment, "dice-assignment", OPEN_TABLE_SCENARIOS),
@@ -89,6 +91,41 @@ pub static SYSTEMS: [Entry; 5] = [
         &[built_in!("scenarios/", "convoy"), built_in!("scenarios/", "carriers")]
     ),
 ];
+
+/// Each added game, with its study.
+static ADDED: Mutex<Vec<&(Entry, BuiltIn)>> = Mutex::new(Vec::new());
+
+/// An added game hides its namesakes, so that a new built-in name breaks no program.
+fn is_added(name: &str, added: &[&(Entry, BuiltIn)]) -> bool {
+    added.iter().any(|(system, _)| system.name == name)
+}
+
+pub fn systems() -> Vec<&'static Entry> {
+    let added = locked(&ADDED);
+    let built_in = SYSTEMS.iter().filter(|system| !is_added(system.name, &added));
+    built_in.chain(added.iter().map(|(system, _)| system)).collect()
+}
+
+pub fn studies() -> Vec<&'static BuiltIn> {
+    let added = locked(&ADDED);
+    let built_in = STUDIES.iter().filter(|study| !is_added(study.name, &added));
+    built_in.chain(added.iter().map(|(_, study)| study)).collect()
+}
+
+/// Adds a game for as long as the program runs.
+pub fn add<W: Wargame>() -> Result<(), Problem> {
+    let (Files { scenario, study, probe }, mut added) = (Files::of::<W>()?, locked(&ADDED));
+    if is_added(W::NAME, &added) {
+        return Err(Problem::new(format!("a game called `{}` is already registered", W::NAME))
+            .help("register each game once, with a NAME of its own"));
+    }
+    let file = |text: String| BuiltIn { name: W::NAME, path: W::NAME, text: text.leak() };
+    let [presets, tricks] = Default::default();
+    let scenarios = vec![file(scenario)].leak();
+    let system = Entry::of::<Plugged<W>>(file(presets), file(tricks), scenarios, file(probe));
+    added.push(Box::leak(Box::new((system, file(study)))));
+    Ok(())
+}
 
 impl BuiltIn {
     /// What the name of its source ends with.
@@ -123,6 +160,8 @@ pub struct Entry {
     pub scenarios: &'static [BuiltIn],
     /// The study whose results are the system's signature of play.
     pub probe: BuiltIn,
+    /// Once it has been worked out.
+    pub signature: OnceLock<String>,
     pub compile: Compile,
     pub check_rules: fn(&Cursor<'_>) -> Result<(), Problem>,
     describe: fn(&KeyPath, &mut Vec<Parameter>),
@@ -164,6 +203,7 @@ impl Entry {
             knobs: S::KNOBS,
             presets_file,
             tricks_file,
+            signature: OnceLock::new(),
             tables: OnceLock::new(),
         }
     }
@@ -171,9 +211,9 @@ impl Entry {
     pub fn find(name: &str) -> Result<&'static Self, Problem> {
         let unknown = || {
             Problem::new(format!("there is no system called `{name}`"))
-                .help(suggest(name, SYSTEMS.iter().map(|system| system.name)))
+                .help(suggest(name, systems().iter().map(|system| system.name)))
         };
-        SYSTEMS.iter().find(|system| system.name == name).ok_or_else(unknown)
+        systems().into_iter().find(|system| system.name == name).ok_or_else(unknown)
     }
 
     fn tables(&self) -> &Tables {

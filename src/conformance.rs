@@ -59,7 +59,8 @@ macro_rules! conforms {
             no_player_peeks,
             nor_does_one_peek_when_asked_out_of_turn,
             a_mirrored_scenario_favours_neither_seat,
-            a_battle_allocates_nothing
+            a_battle_allocates_nothing,
+            the_benchmarks_floor_rolls_as_many_dice_as_a_battle
         );
     };
     ($system:ty: $($test:ident),*) => {$(
@@ -340,6 +341,27 @@ pub fn a_battle_allocates_nothing<S: Subject>() {
         });
         assert_eq!(counted.count_total, 0, "{scenario}, {tactics}");
     }
+}
+
+pub fn the_benchmarks_floor_rolls_as_many_dice_as_a_battle<S: Subject>() {
+    const BATTLES: u64 = 1000;
+
+    let rows =
+        include_str!("../benches/dice.csv").lines().skip(1).filter_map(|row| row.split_once(','));
+    let mut studies =
+        rows.map(|(name, dice)| (study::open(name.as_ref(), &["variants=[]"]).unwrap(), dice));
+    let (study, listed) =
+        studies.find(|(study, _)| study.system.name == S::NAME).expect("it has a row");
+    let game = study.arena(0).game::<S>();
+    let mut session = Session::new(&game);
+    let rolled = |battle| {
+        let mut dice = session.start(study.seed, battle, &mut ());
+        while session.step(&mut dice, &mut ()).is_none() {}
+        dice.rolled_since(Streams::for_battle(study.seed, battle))
+    };
+    let mean = (1..=BATTLES).map(rolled).sum::<usize>() as f64 / BATTLES as f64;
+    let is_near = (mean / listed.parse::<f64>().unwrap() - 1.0).abs() < 0.02;
+    assert!(is_near, "benches/dice.csv should say {},{mean:.0}", study.name);
 }
 
 /// What every system's tests use.

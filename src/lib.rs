@@ -10,6 +10,8 @@
 //! assert!(score.low > 0.5);
 //! # Ok::<(), sandtable::Error>(())
 //! ```
+//!
+//! To play rules of your own, see [`wargame`].
 
 // Imports run one way, down this list; `docs/architecture.md` says what each layer must not know.
 mod api;
@@ -30,6 +32,7 @@ mod catalog;
 mod batch;
 
 mod systems;
+pub mod wargame;
 
 mod grid;
 mod open_table;
@@ -46,7 +49,7 @@ mod input;
 mod lists;
 mod words;
 
-pub use api::{Results, Study};
+pub use api::{Results, Study, register};
 pub use cli::command_line;
 pub use error::Error;
 pub use stats::Estimate;

@@ -34,6 +34,11 @@ pub fn listed(items: &[impl AsRef<str>]) -> String {
     }
 }
 
+/// "union's", "raiders'".
+pub fn possessive(name: &str) -> String {
+    format!("{name}'{}", when(!name.ends_with(['s', 'S']), "s"))
+}
+
 /// `words` if `condition` holds, otherwise nothing.
 pub fn when(condition: bool, words: impl Display) -> String {
     if condition { words.to_string() } else { String::new() }

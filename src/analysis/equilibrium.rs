@@ -2,8 +2,8 @@
 
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
 
-/// How often to play each, so that no reply scores more than half against the mix. `score(a, b)`
-/// is a's against b.
+/// How often to play each, so that the mix scores as much as it can against its best reply.
+/// `score(a, b)` is a's against b.
 pub fn mix(players: usize, score: impl Fn(usize, usize) -> f64) -> Vec<f64> {
     let mut problem = Problem::new(OptimizationDirection::Maximize);
     let worst = problem.add_var(1.0, (0.0, 1.0));

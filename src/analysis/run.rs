@@ -1,10 +1,10 @@
 //! `run`: every variant on the same dice, each compared with the baseline battle by battle.
 
 use super::stopping::Evidence;
-use super::{Judgement, Stop};
+use super::{Judgement, Pairs, Stop};
 use crate::batch::{self, Fixture, Log, Measure, PackedTally, Quantity, Tally, Venue, Verdict};
 use crate::engine::{Outline, Side};
-use crate::stats::{Confidence, Estimate, paired_change};
+use crate::stats::{Confidence, Estimate};
 use crate::study::{Expectation, Plan, Study, Variant};
 
 #[derive(Debug)]
@@ -24,7 +24,7 @@ pub struct VariantResult<'a> {
     pub battles: u64,
     tally: PackedTally,
     /// The tally's own, which every comparison needs.
-    pairs: [[u64; 3]; 3],
+    pairs: Pairs,
     plan: Plan,
     /// The variants besides the baseline.
     others: usize,
@@ -62,7 +62,7 @@ pub(super) fn play<'a>(
             variant,
             outline,
             battles: wave.last(),
-            pairs: tally.unpack().pairs,
+            pairs: Pairs(tally.unpack().pairs),
             tally,
             plan,
             others: study.variants.len() - 1,
@@ -173,7 +173,7 @@ impl VariantResult<'_> {
         let variance = |worth: fn(f64, f64) -> f64| {
             let score = |verdict: Verdict| verdict.half_points(Side::First) as f64;
             let moment = |power| {
-                let terms = self.pairs().map(|(before, after, battles)| {
+                let terms = self.pairs.cells().map(|(before, after, battles)| {
                     worth(score(before), score(after)).powi(power) * battles as f64
                 });
                 terms.sum::<f64>() / self.battles as f64
@@ -184,13 +184,6 @@ impl VariantResult<'_> {
         (paired > 0.0).then(|| (variance(|before, _| before) + variance(|_, after| after)) / paired)
     }
 
-    /// How many battles had each verdict under the baseline and each under this variant.
-    fn pairs(&self) -> impl Iterator<Item = (Verdict, Verdict, u64)> {
-        Verdict::ALL.into_iter().flat_map(|before| {
-            Verdict::ALL.map(|after| (before, after, self.pairs[before.index()][after.index()]))
-        })
-    }
-
     /// Nothing if there was nothing to measure.
     pub fn estimate(&self, measure: Measure, confidence: Confidence) -> Option<Estimate> {
         self.tally().estimate(measure, confidence)
@@ -198,12 +191,12 @@ impl VariantResult<'_> {
 
     /// The change from the baseline in the side's win rate; nothing for the baseline itself.
     pub fn win_rate_change(&self, side: Side, confidence: Confidence) -> Option<Estimate> {
-        self.change(confidence, |verdict| f64::from(verdict.0 == Some(side)))
+        self.pairs.win_rate_change(side, confidence).map(|change| self.known(change))
     }
 
     /// The same for its score.
     pub fn score_change(&self, side: Side, confidence: Confidence) -> Option<Estimate> {
-        self.change(confidence, |verdict| verdict.half_points(side) as f64 / 2.0)
+        self.pairs.score_change(side, confidence).map(|change| self.known(change))
     }
 
     /// The same again. With many variants one would stand out by luck, so the interval allows for
@@ -212,12 +205,8 @@ impl VariantResult<'_> {
         self.score_change(side, self.confidence(self.others))
     }
 
-    fn change(&self, confidence: Confidence, worth: impl Fn(Verdict) -> f64) -> Option<Estimate> {
-        let differences =
-            self.pairs().map(|(before, after, battles)| (worth(after) - worth(before), battles));
-        // The same rules play the same battles, so there the change is known to be nothing.
-        paired_change(differences, confidence).map(|change| {
-            if self.variant.changes_nothing() { Estimate::exact(0.0) } else { change }
-        })
+    /// The same rules play the same battles, so there the change is known to be nothing.
+    fn known(&self, change: Estimate) -> Estimate {
+        if self.variant.changes_nothing() { Estimate::exact(0.0) } else { change }
     }
 }

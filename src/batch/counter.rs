@@ -48,7 +48,9 @@ pub struct Counter {
     has_failed: Vec<bool>,
     /// Failures and tests at each step.
     steps: Vec<(u32, u32)>,
+    /// Starts with those at which there has been a test, of which there are so many.
     steps_used: Vec<usize>,
+    used: usize,
 }
 
 impl Counter {
@@ -78,7 +80,8 @@ impl Counter {
             course: Course::new(outline.turns),
             has_failed: vec![false; outline.units.iter().sum()],
             steps: vec![(0, 0); len],
-            steps_used: Vec::with_capacity(len),
+            steps_used: vec![0; len + 1],
+            used: 0,
         }
     }
 
@@ -98,7 +101,7 @@ impl Counter {
     pub fn close_battle(&mut self, battle: u64, outcome: &Outcome) -> &[Reading] {
         self.read_outcome(outcome);
         self.tally.record(battle, outcome, &self.readings);
-        for step in self.steps_used.drain(..) {
+        for &step in &self.steps_used[..std::mem::take(&mut self.used)] {
             let (failures, tests) = std::mem::take(&mut self.steps[step]);
             self.rates[step].record(failures.into(), tests.into(), 1);
         }
@@ -156,15 +159,15 @@ impl Counter {
 
     fn note_test(&mut self, side: Side, unit: usize, failed: bool, places: [i32; Axis::ALL.len()]) {
         self.share(Measure::Of(side, Quantity::MoraleFailureRate), failed, true);
-        if failed && !std::mem::replace(&mut self.has_failed[unit], true) {
-            self.tally.sides[side].by_turn[self.turn - 1].first_failures += 1;
-        }
+        // Whether a test fails cannot be foreseen, so nothing here branches on it.
+        let is_the_first = failed & !self.has_failed[unit];
+        self.has_failed[unit] |= failed;
+        self.tally.sides[side].by_turn[self.turn - 1].first_failures += u64::from(is_the_first);
         for (stretch, place) in self.stretches[side].iter().zip(places) {
             let step = stretch.start + (place.min(stretch.most) - stretch.least).max(0) as usize;
             let (failures, tests) = &mut self.steps[step];
-            if *tests == 0 {
-                self.steps_used.push(step);
-            }
+            self.steps_used[self.used] = step;
+            self.used += usize::from(*tests == 0);
             *failures += u32::from(failed);
             *tests += 1;
         }

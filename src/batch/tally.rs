@@ -120,7 +120,7 @@ pub struct Ledger {
 impl Ledger {
     const FIXED_FLOWS: usize = 4;
 
-    #[inline]
+    #[inline(always)]
     fn position(&self, turn: usize, account: usize, flow: Flow) -> usize {
         let flow = match flow {
             Flow::Opening => 0,
@@ -133,7 +133,7 @@ impl Ledger {
         (turn * self.accounts + account) * self.flows + flow
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn book(&mut self, turn: usize, account: usize, flow: Flow, points: u64) {
         let position = self.position(turn, account, flow);
         self.totals[position] += points;

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::engine::Side;
+use crate::stats::Rate;
 
-/// Who won a battle, as an index.
+/// The side that won a battle, or nothing for a draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Verdict(pub Option<Side>);
 
@@ -18,6 +19,15 @@ impl Verdict {
     /// 2 for a win, 1 for a draw and 0 for a loss.
     pub fn half_points(self, side: Side) -> u64 {
         self.0.map_or(1, |winner| 2 * u64::from(winner == side))
+    }
+
+    /// A side's score, from how many `battles` had each verdict, by its index.
+    pub fn score(side: Side, battles: [u64; 3]) -> Rate {
+        let mut score = Rate::default();
+        for verdict in Self::ALL {
+            score.record(verdict.half_points(side), 2, battles[verdict.index()]);
+        }
+        score
     }
 }
 

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use clap::builder::NonEmptyStringValueParser;
-use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use clap::{Arg, Args, Parser, Subcommand, ValueEnum, value_parser};
 
 use crate::batch::Shard;
-use crate::study::{BASELINE, Brief, MOST_BATTLES};
+use crate::study::{BASELINE, Brief, LARGEST_SEED, MOST_BATTLES};
 
 /// Plays tabletop wargames many thousands of times, to show how a change of rules shifts the
 /// balance.
@@ -101,7 +101,7 @@ pub struct StudyArguments {
     #[arg(long, value_name = "N", value_parser = battles_from(1))]
     pub battles: Option<u64>,
     /// The seed of the dice, instead of the study's
-    #[arg(long, value_name = "S")]
+    #[arg(long, value_name = "S", value_parser = seed)]
     pub seed: Option<u64>,
     /// Change the study before its variants apply, like rules.costs.charge=3; may be repeated
     #[arg(long, value_name = "PATH=VALUE")]
@@ -199,7 +199,10 @@ pub struct CompareArguments {
     pub plan: PlanArguments,
 }
 
+// A search cannot be sharded. The flag is still read, so that the refusal can say what to do.
 #[derive(Debug, Args)]
+#[command(mut_args(hiding(&["shard"])))]
+#[command(mut_arg("study", |study| study.help("A study file, or the name of a built-in study")))]
 pub struct TuneArguments {
     #[command(flatten)]
     pub job: JobArguments,
@@ -237,6 +240,7 @@ pub struct SensitivityArguments {
 }
 
 #[derive(Debug, Args)]
+#[command(mut_args(hiding(&["shard", "no_report"])))]
 pub struct TrainArguments {
     #[command(flatten)]
     pub job: JobArguments,
@@ -261,6 +265,7 @@ pub struct TrainArguments {
 }
 
 #[derive(Debug, Args)]
+#[command(mut_args(hiding(&["battles", "quiet"])))]
 pub struct ReplayArguments {
     #[command(flatten)]
     pub study: StudyArguments,
@@ -281,6 +286,7 @@ pub struct ReplayArguments {
 }
 
 #[derive(Debug, Args)]
+#[command(mut_args(hiding(&["battles"])))]
 #[command(mut_arg("study", |study| study.required(false).default_value("approaches")))]
 pub struct ScenarioArguments {
     #[command(flatten)]
@@ -324,6 +330,11 @@ pub struct OddsArguments {
     pub csv: bool,
 }
 
+/// For a flag that a command shares with others, but has no use for.
+fn hiding(names: &[&str]) -> impl Fn(Arg) -> Arg {
+    |flag| if names.contains(&flag.get_id().as_str()) { flag.hide(true) } else { flag }
+}
+
 /// Takes 20_000 as a study does.
 fn battles_from(least: u64) -> impl Fn(&str) -> Result<u64, String> + Clone {
     move |text| {
@@ -332,6 +343,12 @@ fn battles_from(least: u64) -> impl Fn(&str) -> Result<u64, String> + Clone {
             .filter(|number| (least..=MOST_BATTLES).contains(number))
             .ok_or_else(|| format!("write a whole number from {least} to {MOST_BATTLES}"))
     }
+}
+
+/// Only one that a study can hold, since `tune` writes it into one.
+fn seed(text: &str) -> Result<u64, String> {
+    let seed = text.parse().ok().filter(|&seed| seed <= LARGEST_SEED as u64);
+    seed.ok_or_else(|| format!("write a whole number from 0 to {LARGEST_SEED}"))
 }
 
 fn precision(text: &str) -> Result<f64, String> {

@@ -3,8 +3,9 @@
 use super::arguments::CheckArguments;
 use super::{open, tell};
 use crate::error::Error;
+use crate::input::Problem;
+use crate::output::check::Summary;
 use crate::output::replace_page;
-use crate::output::summary::Summary;
 use crate::study::Space;
 
 /// Returns what to tell the user.
@@ -22,6 +23,10 @@ pub fn check(arguments: &CheckArguments) -> Result<String, Error> {
     let summary = Summary::new(&study, space.as_ref());
     let mut told = summary.text();
     if let Some(path) = &arguments.map {
+        if !summary.has_map() {
+            let problem = Problem::new(format!("{} has no map", study.system.name));
+            return Err(Error::input(problem.help("leave out --map")));
+        }
         replace_page(path, &summary.page())?;
         told += &format!("\nThe map is {}.\n", path.display());
     }

@@ -3,7 +3,7 @@
 use super::Exit;
 use super::arguments::CompareArguments;
 use super::job::{Job, Terms, open_with_plan};
-use super::report::{Stage, story};
+use super::story::{Stage, story};
 use crate::analysis;
 use crate::error::Error;
 use crate::output::compare::{documents, file_names, findings, summary, verdict};

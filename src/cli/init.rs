@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
-use crate::catalog::{STUDIES, TEMPLATE};
+use crate::catalog::{TEMPLATE, studies};
 use crate::error::Error;
 use crate::input::Problem;
 
@@ -20,8 +20,8 @@ pub fn init(name: &Path) -> Result<String, Error> {
     let has_extension =
         name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
     let path = if has_extension { name.to_owned() } else { name.with_added_extension("toml") };
-    let study = STUDIES
-        .iter()
+    let study = studies()
+        .into_iter()
         .find(|study| path.file_stem().is_some_and(|stem| stem == study.name))
         .unwrap_or(&TEMPLATE);
 

@@ -102,7 +102,7 @@ impl Job {
         };
         let cluster = effort.cluster.as_ref().map(join).transpose()?;
         let folder = match shard {
-            Some(_) => Folder::prepare(&out, "--shard", &[]),
+            Some(_) => Folder::prepare_shard(&out),
             None => Folder::prepare(&out, command, files),
         }?;
         let cover = Cover::new(Task { command: command.to_owned(), flags, shard }, study);
@@ -211,11 +211,7 @@ impl Job {
 /// A build that plays differently may run an old folder's study, but not over results that it could
 /// never get back.
 fn check_repeat(study: &Study, source: &Path, out: &Path) -> Result<(), Problem> {
-    let Some(Err(problem)) =
-        study.recorded.as_ref().map(|recorded| recorded.check_signature(study.system))
-    else {
-        return Ok(());
-    };
+    let Err(problem) = study.check_signature() else { return Ok(()) };
     if fs::canonicalize(source).ok() == fs::canonicalize(out).ok() {
         return Err(problem.note("to play the same study afresh and keep these results, choose another folder with --out"));
     }

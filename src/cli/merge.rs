@@ -36,9 +36,8 @@ pub fn merge(arguments: &MergeArguments) -> Result<Exit, Error> {
     let in_first =
         |problem: Problem| Error::input(problem.note(format!("in {}", folder.display())));
     let mut study = cover.into_study().map_err(in_first)?;
-    if let Some(recorded) = study.recorded.take() {
-        recorded.check_signature(study.system).map_err(in_first)?;
-    }
+    study.check_signature().map_err(in_first)?;
+    study.recorded = None;
     let effort = EffortArguments {
         threads: arguments.threads,
         resume: arguments.resume,
@@ -95,7 +94,7 @@ fn check_belongs(part: &Part<'_>, first: &Path, cover: &Cover) -> Result<(), Pro
         [
             ("the shards number", cover.task.shard.map(|shard| shard.of.into())),
             ("the battles number", Some(cover.battles())),
-            ("the battles of the skill check number", cover.plan().skill_check),
+            ("the battles of the skill check number", cover.skill_check()),
         ]
     };
     for ((what, own), (_, first)) in sizes(&part.cover).into_iter().zip(sizes(cover)) {

@@ -9,6 +9,7 @@ mod job;
 mod keeper;
 mod manuals;
 mod merge;
+mod odds;
 mod progress;
 mod replay;
 mod report;
@@ -16,20 +17,20 @@ mod resume;
 mod run;
 mod scenario;
 mod sensitivity;
+mod story;
 mod train;
 mod tune;
 mod worker;
 
 use std::io::{self, Write};
-use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use self::arguments::{Arguments, Command, OddsArguments, StudyArguments};
+use self::arguments::{Arguments, Command, StudyArguments};
 use crate::catalog;
 use crate::error::Error;
-use crate::input::{Cursor, Node, Problem, merge, parse_assignment, suggest};
+use crate::input::Problem;
 use crate::output::{listings, schema};
 use crate::study::{self, Study};
 
@@ -64,7 +65,7 @@ fn execute(command: Command) -> Result<Exit, Error> {
         Command::Init { name } => Ok(init::init(&name)?),
         Command::Scenario(arguments) => Ok(scenario::scenario(&arguments)?),
         Command::Replay(arguments) => replay::replay(&arguments),
-        Command::Odds(arguments) => odds(&arguments),
+        Command::Odds(arguments) => odds::odds(&arguments),
         Command::Rules { system, csv } => catalog::Entry::find(&system).map(if csv {
             listings::rules_csv
         } else {
@@ -108,41 +109,10 @@ fn open(arguments: &StudyArguments) -> Result<Study, Problem> {
     Ok(study)
 }
 
-fn odds(arguments: &OddsArguments) -> Result<String, Problem> {
-    let system = catalog::Entry::find(&arguments.system)?;
-    let mechanic = system
-        .mechanics
-        .iter()
-        .find(|mechanic| mechanic.name == arguments.mechanic)
-        .ok_or_else(|| {
-            Problem::new(format!("{} has no mechanic called `{}`", system.name, arguments.mechanic))
-                .help(suggest(
-                    &arguments.mechanic,
-                    system.mechanics.iter().map(|mechanic| mechanic.name),
-                ))
-        })?;
-    let rules = study::rules_alone(system, &arguments.set)?;
-    let work_out = || {
-        let mut keys = Node::empty_table();
-        for key in &arguments.keys {
-            let given = parse_assignment(key, "the command line", Path::new(""))?;
-            if let Some(twice) = given.entries().iter().find(|entry| keys.get(&entry.key).is_some())
-            {
-                return Err(Problem::new(format!("`{}` is given twice", twice.key))
-                    .at(&twice.key_origin)
-                    .help("remove one"));
-            }
-            merge(&mut keys, &given)?;
-        }
-        let keys = Cursor::new(&keys, mechanic.name);
-        keys.only(mechanic.keys)?;
-        (mechanic.odds)(&Cursor::new(&rules, "rules"), &keys)
-    };
-    let odds = work_out().map_err(|problem| {
-        problem.note(format!(
-            "for example: sandtable odds {} {} {}",
-            system.name, mechanic.name, mechanic.example
-        ))
-    })?;
-    Ok(if arguments.csv { listings::odds_csv(&odds) } else { listings::odds(mechanic, &odds) })
+/// A command that shows one battle takes `--battles` as any other does, but has no use for it.
+fn warn_of_battles(arguments: &StudyArguments) {
+    if arguments.battles.is_some() {
+        let problem = Problem::new("--battles does nothing here, as only one battle is shown");
+        tell(&problem.help("did you mean --battle?").as_warning());
+    }
 }

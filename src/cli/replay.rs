@@ -1,7 +1,7 @@
 //! `replay`: shows one battle, with the players that a run, a tournament or a training had.
 
 use super::arguments::{ReplayArguments, ReplayFormat};
-use super::open;
+use super::{open, warn_of_battles};
 use crate::engine::Side;
 use crate::input::{Problem, suggest};
 use crate::output::replay::Replay;
@@ -9,8 +9,8 @@ use crate::study::{Arena, EXPERT, Study};
 
 pub fn replay(arguments: &ReplayArguments) -> Result<String, Problem> {
     let (study, battle) = (open(&arguments.study)?, arguments.battle);
-    if let Some(recorded) = &study.recorded {
-        recorded.check_signature(study.system)?;
+    study.check_signature()?;
+    if study.recorded.is_some() {
         if arguments.study.seed.or(arguments.study.battles).is_some() {
             return Err(Problem::new("a results folder has its own seed and number of battles")
                 .help("leave out --seed and --battles, or give the study instead of the folder"));
@@ -20,6 +20,7 @@ pub fn replay(arguments: &ReplayArguments) -> Result<String, Problem> {
                 .help(format!("choose one from 1 to {}", study.battles)));
         }
     }
+    warn_of_battles(&arguments.study);
     let variant = study.find_variant(&arguments.variant)?;
     let arena = study.arena(variant);
     let mut players = arena.players.clone();

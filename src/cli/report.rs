@@ -1,13 +1,9 @@
-//! `report`, and the story that each command leaves for it.
+//! `report`: makes the page of a results folder again.
 
 use std::path::Path;
 
-use crate::analysis::{Role, examples};
 use crate::error::Error;
-use crate::output::replace_page;
-use crate::output::report::{self, Example, Film, Finding, Story};
-use crate::study::{Arena, Study};
-use crate::words::counted;
+use crate::output::{replace_page, report};
 
 /// Returns what to tell the user.
 pub fn report(folder: &Path, against: Option<&Path>) -> Result<String, Error> {
@@ -15,39 +11,4 @@ pub fn report(folder: &Path, against: Option<&Path>) -> Result<String, Error> {
     let path = folder.join(report::REPORT_FILE);
     replace_page(&path, &report.page)?;
     Ok(format!("{}Wrote {}.\n", report.changes, path.display()))
-}
-
-/// The game whose battles a report shows, and how many of them were played.
-pub struct Stage<'a> {
-    pub variant: &'a str,
-    pub arena: &'a Arena,
-    /// Who plays, if the arena's own players go by names.
-    pub players: Option<String>,
-    pub battles: u64,
-}
-
-pub fn story(
-    study: &Study,
-    Stage { variant, arena, players, battles }: Stage<'_>,
-    findings: Vec<Finding>,
-) -> Story {
-    let (fixture, players) =
-        (arena.fixture(), players.unwrap_or_else(|| arena.describe(&arena.players)));
-    let film = |battle| Film::new(&fixture.contest.replay(study.seed, battle));
-    let example = |(role, battle)| Example {
-        title: match role {
-            Role::TypicalWin(side) => format!("A typical win for {}", arena.sides[side]),
-            Role::Upset(side) => format!("An upset, a wide win for {}", arena.sides[side]),
-        },
-        battle,
-        about: format!("Under “{variant}”. Players: {players}."),
-        film: film(battle),
-    };
-    let examples: Vec<_> =
-        examples(&fixture, study.seed, battles).into_iter().map(example).collect();
-    let set_up = examples
-        .first()
-        .map_or_else(|| film(1).set_up().to_vec(), |first| first.film.set_up().to_vec());
-    let played = format!("{} under “{variant}”. Players: {players}.", counted(battles, "battle"));
-    Story { played, findings, amendments: Vec::new(), set_up, examples }
 }

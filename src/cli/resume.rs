@@ -143,8 +143,8 @@ fn shortfall(cover: &Cover, last: &Cover) -> Option<String> {
     let (now, before) = (cover.plan(), last.plan());
     if cover.battles() < last.battles() {
         Some(format!("--battles {}", last.battles()))
-    } else if now.skill_check < before.skill_check {
-        Some(format!("--skill-check {}", before.skill_check?))
+    } else if cover.skill_check() < last.skill_check() {
+        Some(format!("--skill-check {}", last.skill_check()?))
     } else {
         Some(format!(
             "--precision {}",

@@ -2,7 +2,7 @@
 
 use super::arguments::RunArguments;
 use super::job::{Job, Terms, open_with_plan};
-use super::report::{Stage, story};
+use super::story::{Stage, story};
 use super::{Exit, tell};
 use crate::analysis::{self, Judgement};
 use crate::batch::Log;

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use super::arguments::ScenarioArguments;
 use super::job::default_folder;
-use super::open;
+use super::{open, warn_of_battles};
 use crate::error::Error;
 use crate::input::Problem;
 use crate::output::hand_out::Rolled;
@@ -14,9 +14,8 @@ use crate::output::hand_out::Rolled;
 /// edited is ever replaced.
 pub fn scenario(arguments: &ScenarioArguments) -> Result<String, Error> {
     let study = open(&arguments.study).map_err(Error::input)?;
-    if let Some(recorded) = &study.recorded {
-        recorded.check_signature(study.system).map_err(Error::input)?;
-    }
+    study.check_signature().map_err(Error::input)?;
+    warn_of_battles(&arguments.study);
     let arena = study.arena(study.find_variant(&arguments.variant).map_err(Error::input)?);
     let folder = arguments.out.clone().unwrap_or_else(|| default_folder(&study.name, "scenario"));
     if folder.exists() && !folder.is_dir() {
@@ -36,9 +35,10 @@ pub fn scenario(arguments: &ScenarioArguments) -> Result<String, Error> {
             "the scenario of {} is fixed, so there is nothing to roll",
             study.name
         ));
-        Error::input(problem.help(
-            r#"give the study scenario = "generated", or try `sandtable scenario approaches`"#,
-        ))
+        Error::input(problem.help(match study.system.approaches {
+            [] => "this system has no generator: try `sandtable scenario approaches`",
+            _ => r#"give the study scenario = "generated", or try `sandtable scenario approaches`"#,
+        }))
     })?;
     let rolled = Rolled { study: &study, battle, sides: arena.sides, log, hand_out };
 

@@ -2,7 +2,7 @@
 
 use super::arguments::SensitivityArguments;
 use super::job::{Job, Terms};
-use super::report::{Stage, story};
+use super::story::{Stage, story};
 use super::{Exit, open};
 use crate::analysis;
 use crate::error::Error;

@@ -2,7 +2,7 @@
 
 use super::arguments::TuneArguments;
 use super::job::{Job, Terms};
-use super::report::{Stage, story};
+use super::story::{Stage, story};
 use super::{Exit, open, tell};
 use crate::analysis::Judgement;
 use crate::analysis::tune::{self, Allowance};

@@ -4,6 +4,7 @@ use super::D100;
 use crate::input::{Cursor, KeyPath, Move, Node, Problem, Setting, up_and_down};
 
 const MOST_ROWS: usize = 100;
+const USUAL_ROLLS: usize = 256;
 const FURTHEST_BOUND: i32 = 1_000_000;
 
 /// What one row of a band table gives.
@@ -19,13 +20,20 @@ pub trait Band: Sized {
 #[derive(Clone, Debug)]
 pub struct Bands<T> {
     rows: Vec<(i32, T)>,
+    /// The row that takes each of the usual rolls, which saves searching for it.
+    by_roll: [u8; USUAL_ROLLS],
+}
+
+#[cold]
+fn row_for<T>(rows: &[(i32, T)], roll: i32) -> usize {
+    rows.partition_point(|(up_to, _)| *up_to < roll).min(rows.len() - 1)
 }
 
 impl<T> Bands<T> {
     #[inline]
     pub fn look_up(&self, roll: i32) -> &T {
-        let row = self.rows.iter().find(|(up_to, _)| roll <= *up_to);
-        &row.or(self.rows.last()).expect("a table has at least one row").1
+        let known = self.by_roll.get(roll as usize).map(|&row| row.into());
+        &self.rows[known.unwrap_or_else(|| row_for(&self.rows, roll))].1
     }
 
     /// Each row, with how many faces of a d100 reach it once `modifier` is added.
@@ -78,7 +86,10 @@ impl<T: Band> Setting for Bands<T> {
                 .problem(format!("leaves a gap: no row takes a roll of {} to {D100}", last + 1))
                 .help(format!("end the table with `up_to = {D100}`"))
                 .clash()),
-            _ => Ok(Self { rows }),
+            _ => Ok(Self {
+                by_roll: std::array::from_fn(|roll| row_for(&rows, roll as i32) as u8),
+                rows,
+            }),
         }
     }
 

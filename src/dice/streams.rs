@@ -73,6 +73,17 @@ impl Streams {
     }
 }
 
+#[cfg(test)]
+impl Streams {
+    /// How many dice have been rolled since they were as `earlier`.
+    pub fn rolled_since(&self, mut earlier: Self) -> usize {
+        let catch_up = |(now, then): (&Stream, &mut Stream)| {
+            std::iter::from_fn(|| (then.0 != now.0).then(|| then.0.next_u64())).count()
+        };
+        self.0.as_flattened().iter().zip(earlier.0.as_flattened_mut()).map(catch_up).sum()
+    }
+}
+
 impl Dice for Streams {
     #[inline]
     fn of(&mut self, purpose: Purpose, side: impl Into<usize>) -> &mut impl Roll {

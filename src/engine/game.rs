@@ -18,9 +18,11 @@ pub trait Game: Send + Sync {
 
     /// What it takes to play at a real table the battle that has just been set up, if the scenario
     /// is drawn afresh for each.
-    fn hand_out(&self, state: &Self::State) -> Option<HandOut>;
+    fn hand_out(&self, _state: &Self::State) -> Option<HandOut> {
+        None
+    }
 
-    /// Room for a battle. Nothing after this may allocate.
+    /// Room for a battle. A built-in system allocates nothing after this.
     fn new_state(&self) -> Self::State;
 
     fn new_player(&self, side: Side) -> Self::Player;
@@ -40,8 +42,19 @@ pub trait Game: Send + Sync {
 
 /// What the engine asks of any player. Each system adds its own decisions.
 pub trait Player {
+    /// An order or a purchase that it might not think of by itself.
+    type Idea: Copy + PartialEq;
+
     /// Forgets the last battle, and takes the only dice that it may roll in the next.
     fn prepare(&mut self, dice: Stream);
+
+    /// Drops its last ideas and acts on these.
+    fn brief(&mut self, ideas: impl IntoIterator<Item = Self::Idea>);
+
+    /// Starts afresh, but for what `original` remembers of its units' orders.
+    fn take_over(&mut self, _original: Option<&Self>) {
+        self.brief([]);
+    }
 }
 
 /// How a battle ended.
@@ -55,6 +68,13 @@ pub struct Outcome {
     pub points: [u32; 2],
     /// A position in [`Outline::kinds`].
     pub kind: u8,
+}
+
+impl Outcome {
+    /// 1 if `side` won, -1 if it lost, and 0 for a draw.
+    pub fn sign(&self, side: Side) -> f32 {
+        self.winner.map_or(0.0, |winner| if winner == side { 1.0 } else { -1.0 })
+    }
 }
 
 #[derive(Debug)]

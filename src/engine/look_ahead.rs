@@ -6,7 +6,7 @@
 //! worse ideas are dropped after each round.
 
 use super::credit::{Credit, MOST_IDEAS, Mix};
-use super::{Game, Outcome, Side};
+use super::{Game, Outcome, Player, Side};
 use crate::dice::{Dice, Imagined, Purpose, Roll, Stream};
 
 /// For each round: in a mix, how many times as likely a subject is to be left alone as to get any
@@ -18,11 +18,14 @@ const FEWEST: usize = 3;
 /// Rollouts that share one imagined world and its dice, and are compared with each other.
 const TRIALS_A_WORLD: usize = 8;
 
+type Idea<G> = <<G as Game>::Player as Player>::Idea;
+
 /// What a system supplies to get an expert. The real state is shown only to [`Self::chooser`] and
 /// [`Self::imagine`], so nothing else can peek.
 pub trait Imagination: Game {
-    /// An order or a purchase that a player might not think of by itself.
-    type Idea: Copy + PartialEq;
+    /// Whether ideas that leave the same [`Self::outlook`] after one step are as good as the same,
+    /// so that only the first need be tried.
+    const SIFTS_IDEAS: bool = true;
 
     /// The most for each idea at each of the side's choices; 0 if it does not look ahead.
     fn rollouts(&self, side: Side) -> usize;
@@ -43,16 +46,10 @@ pub trait Imagination: Game {
     );
 
     /// Offers each idea with a number for its subject. Two ideas on one subject are never combined.
-    fn ideas(&self, world: &Self::State, side: Side, offer: impl FnMut(usize, Self::Idea));
+    fn ideas(&self, world: &Self::State, side: Side, offer: impl FnMut(usize, Idea<Self>));
 
-    /// Players for `side` to imagine. It does not know the enemy's strategy.
-    fn stand_ins(&self, side: Side) -> [Self::Player; 2];
-
-    /// Makes the stand-ins ready for a rollout. The side's own remembers what `player` does.
-    fn rehearse(&self, side: Side, player: &Self::Player, stand_ins: &mut [Self::Player; 2]);
-
-    /// Has a player drop its last ideas and act on these.
-    fn brief(&self, player: &mut Self::Player, ideas: impl Iterator<Item = Self::Idea>);
+    /// What an enemy takes `side` to play, since it does not know its strategy.
+    fn usual_player(&self, side: Side) -> Self::Player;
 
     /// How good an ending is for `side`, from -1 to 1. Telling a narrow result from a clear one
     /// takes much of the luck out of a rollout.
@@ -74,9 +71,9 @@ pub struct LookAhead<G: Imagination> {
     world: G::State,
     stand_ins: [G::Player; 2],
     /// With their subjects, which lie together.
-    ideas: Vec<(usize, G::Idea)>,
+    ideas: Vec<(usize, Idea<G>)>,
     /// What it acted on last, and starts by thinking well of.
-    favourites: Vec<G::Idea>,
+    favourites: Vec<Idea<G>>,
     credit: Credit,
 }
 
@@ -88,7 +85,9 @@ impl<G: Imagination> LookAhead<G> {
                 side,
                 dice: Stream::from_seed(0),
                 world: game.new_state(),
-                stand_ins: game.stand_ins(side),
+                stand_ins: Side::BOTH.map(|seat| {
+                    if seat == side { game.new_player(seat) } else { game.usual_player(seat) }
+                }),
                 ideas: Vec::with_capacity(MOST_IDEAS),
                 favourites: Vec::with_capacity(MOST_IDEAS),
                 credit: Credit::default(),
@@ -140,7 +139,7 @@ impl<G: Imagination> LookAhead<G> {
         self.favourites.clear();
         self.favourites
             .extend(best.filter(|&idea| self.credit.helps(idea)).map(|idea| self.ideas[idea].1));
-        game.brief(player, self.favourites.iter().copied());
+        player.brief(self.favourites.iter().copied());
     }
 
     /// Where there are too many, each is as likely to be kept as the next.
@@ -164,6 +163,9 @@ impl<G: Imagination> LookAhead<G> {
     /// Leaves out ideas that would change nothing in the coming step, or do just what another does.
     fn distinct_ideas(&mut self, game: &G, state: &G::State, player: &G::Player, seed: u64) -> Mix {
         let count = self.ideas.len();
+        if !G::SIFTS_IDEAS {
+            return (0..count).collect();
+        }
         let mut effect = |mix| {
             [0, 1]
                 .map(|world| self.roll_out(game, state, player, mix, Imagined::new(seed, world), 1))
@@ -219,8 +221,9 @@ impl<G: Imagination> LookAhead<G> {
     ) -> f32 {
         let Self { side, world, stand_ins, ideas, .. } = self;
         game.imagine(state, *side, dice.of(Purpose::Players, *side), world);
-        game.rehearse(*side, player, stand_ins);
-        game.brief(&mut stand_ins[*side], mix.iter().map(|idea| ideas[idea].1));
+        stand_ins[side.enemy()].take_over(None);
+        stand_ins[*side].take_over(Some(player));
+        stand_ins[*side].brief(mix.iter().map(|idea| ideas[idea].1));
         let ending = (0..steps).find_map(|_| game.step(world, stand_ins, &mut dice, &mut ()));
         ending.map_or_else(|| game.outlook(world, *side), |outcome| game.worth(&outcome, *side))
     }

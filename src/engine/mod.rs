@@ -3,6 +3,7 @@
 //! choose, and announce [`Event`]s to an [`Observer`]. Its [`Imagination`] gives it an expert.
 
 mod army;
+mod battle;
 pub mod columns;
 mod credit;
 mod cue;
@@ -19,6 +20,7 @@ mod system;
 mod tactics;
 
 pub use army::{MOST_UNITS_A_SIDE, Recruit, deploy, is_placed, seat};
+pub use battle::Battle;
 pub use cue::{Cue, Gait, Shape, Spot};
 pub use game::{Account, Encounter, Game, HandOut, Journal, Outcome, Outline, Player, Vocabulary};
 pub(crate) use knob::knobs;
@@ -31,4 +33,4 @@ pub use odds::{Mechanic, Odds, binomial, by_faces, either};
 pub use session::Session;
 pub use side::{ANY_APPROACH, BOTH, DRAW, Side, read_side_names};
 pub use system::{Setup, System};
-pub use tactics::{TacticsName, usual_player};
+pub use tactics::{Tactics, TacticsName, usual_player};

@@ -20,6 +20,11 @@ pub struct Notes {
 }
 
 impl Notes {
+    pub fn with_turns_as_a_ruling() -> Self {
+        let turns = KeyPath::of(["scenario", "turns"]);
+        Self { scenario_rules: vec![(turns, Basis::Ruling)], ..Self::default() }
+    }
+
     pub fn why_dormant(&self, path: &KeyPath) -> Option<&str> {
         self.dormant
             .iter()

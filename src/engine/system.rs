@@ -1,8 +1,8 @@
 //! A rule system, as the catalogue sees it.
 
 use super::columns::Form;
-use super::{Imagination, Knob, Mechanic};
-use crate::input::{Cursor, Group, Problem};
+use super::{Imagination, Knob, Mechanic, TacticsName};
+use crate::input::{Choice, Cursor, Group, Problem};
 
 /// One variant with every preset, override and default applied, ready to be read.
 #[derive(Debug)]
@@ -19,15 +19,15 @@ pub trait System {
     /// The game in a line, with its author and where it was published.
     const CREDIT: &str;
     /// Each name, with what it does.
-    const TACTICS: &[(&str, &str)];
+    const TACTICS: &[(&str, &str)] = TacticsName::MEANINGS;
     const SPENDING: &[(&str, &str)];
     /// What a player may choose before a generated battle.
-    const APPROACHES: &[(&str, &str)];
+    const APPROACHES: &[(&str, &str)] = &[];
     const KNOBS: &[&[Knob]];
     const MECHANICS: &[Mechanic];
     const FORM: &Form;
     /// The chapters of its rules to which a study may add, as with a kind of terrain.
-    const EXTENSIBLE: &[&str];
+    const EXTENSIBLE: &[&str] = &[];
 
     type Rules: Group;
     type Game: Imagination + 'static;

@@ -17,6 +17,34 @@ choices! {
     }
 }
 
+impl TacticsName {
+    /// Only an expert makes use of the `rollouts` that its knob asks for.
+    pub fn rollouts(self, knob: i32) -> usize {
+        if self == Self::Expert { knob as usize } else { 0 }
+    }
+}
+
+/// Tactics in play, where `R` is the system's `regular`. An expert is that too, with ideas.
+pub enum Tactics<R> {
+    Stand,
+    Random,
+    Regular(Box<R>),
+}
+
+impl<R> Tactics<R> {
+    pub fn new(name: TacticsName, regular: impl FnOnce() -> R) -> Self {
+        match name {
+            TacticsName::Stand => Self::Stand,
+            TacticsName::Random => Self::Random,
+            TacticsName::Regular | TacticsName::Expert => Self::Regular(Box::new(regular())),
+        }
+    }
+
+    pub fn regular(&self) -> Option<&R> {
+        if let Self::Regular(regular) = self { Some(regular) } else { None }
+    }
+}
+
 /// What a side is taken to play by an enemy who does not know.
 pub fn usual_player() -> Node {
     Node::table([("tactics", Node::text("regular")), ("spending", Node::text("balanced"))])

@@ -21,12 +21,8 @@ impl Square {
 
     #[inline(always)]
     pub fn step(towards: Edge) -> Self {
-        let (x, y) = match towards {
-            Edge::North => (0, 1),
-            Edge::South => (0, -1),
-            Edge::East => (1, 0),
-            Edge::West => (-1, 0),
-        };
+        // In the order of `Edge`. A `match` would be a jump that the processor cannot foresee.
+        let (x, y) = [(0, 1), (0, -1), (1, 0), (-1, 0)][towards as usize];
         Self { x, y }
     }
 
@@ -136,6 +132,18 @@ impl Area {
         before.x.max(after.x).max(before.y.max(after.y)).max(0)
     }
 
+    #[inline(always)]
+    pub fn contains(self, Square { x, y }: Square) -> bool {
+        (self.min.y..=self.max.y).contains(&y) && (self.min.x..=self.max.x).contains(&x)
+    }
+
+    /// With so many more squares on every side.
+    #[inline(always)]
+    pub fn grown(self, by: i32) -> Self {
+        let corner = Square { x: by, y: by };
+        Self { min: self.min - corner, max: self.max + corner }
+    }
+
     /// The smallest that holds both.
     #[inline(always)]
     pub fn joined(self, other: Self) -> Self {
@@ -148,15 +156,10 @@ impl Area {
     /// The part of it that is within `range` of another, if any is.
     #[inline(always)]
     pub fn within(self, range: i32, other: Self) -> Self {
+        let Self { min, max } = other.grown(range);
         Self {
-            min: Square {
-                x: self.min.x.max(other.min.x - range),
-                y: self.min.y.max(other.min.y - range),
-            },
-            max: Square {
-                x: self.max.x.min(other.max.x + range),
-                y: self.max.y.min(other.max.y + range),
-            },
+            min: Square { x: self.min.x.max(min.x), y: self.min.y.max(min.y) },
+            max: Square { x: self.max.x.min(max.x), y: self.max.y.min(max.y) },
         }
     }
 

@@ -7,11 +7,9 @@ use serde::{Serialize, Serializer};
 
 use super::{Legend, Map};
 use crate::engine::columns::{FIRST_MOVE, Form, SIDES, TURNS};
-use crate::engine::{
-    Account, Encounter, Named, Notes, Outline, Side, Vocabulary, read_side_names, seat,
-};
+use crate::engine::{Account, Encounter, Named, Outline, Side, Vocabulary, read_side_names, seat};
 use crate::ground::Edge;
-use crate::input::{Basis, Cursor, KeyPath, List, Problem, Setting};
+use crate::input::{Cursor, KeyPath, List, Problem, Setting};
 
 /// A position in the scenario's units. The first side's come first, each side in the order written.
 pub type UnitId = usize;
@@ -143,13 +141,6 @@ impl Board {
             turns: self.turns.into(),
             accounts: Side::BOTH.map(|side| Account { side, name: holder.to_owned() }).into(),
             kinds: Encounter::FIXED,
-        }
-    }
-
-    pub fn notes(&self) -> Notes {
-        Notes {
-            scenario_rules: vec![(KeyPath::of(["scenario", "turns"]), Basis::Ruling)],
-            ..Notes::default()
         }
     }
 }

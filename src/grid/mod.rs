@@ -7,6 +7,7 @@ mod deployment;
 mod events;
 mod map;
 mod ranks;
+mod sight;
 mod strategy;
 
 pub use area::{Area, Square};

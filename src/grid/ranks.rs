@@ -5,8 +5,10 @@ use std::ops::Range;
 use wide::{i8x16, i16x16};
 
 use super::{Area, Square, UnitId};
+use crate::engine::MOST_UNITS_A_SIDE;
 
 const BLOCK: usize = 16;
+const MOST_BLOCKS: usize = MOST_UNITS_A_SIDE.div_ceil(BLOCK);
 
 /// The west, south, east and north sides of sixteen areas.
 type Block = [i16x16; 4];
@@ -14,7 +16,9 @@ type Block = [i16x16; 4];
 #[derive(Clone, Debug)]
 pub struct Ranks {
     first: UnitId,
-    blocks: Vec<Block>,
+    blocks: [Block; MOST_BLOCKS],
+    /// How many of them are in use: at least one.
+    used: usize,
 }
 
 #[inline(always)]
@@ -43,13 +47,14 @@ impl Ranks {
     pub fn new(units: Range<UnitId>) -> Self {
         Self {
             first: units.start,
-            blocks: vec![[i16x16::splat(Square::AWAY.x as i16); 4]; units.len().div_ceil(BLOCK)],
+            blocks: [[i16x16::splat(Square::AWAY.x as i16); 4]; MOST_BLOCKS],
+            used: units.len().div_ceil(BLOCK),
         }
     }
 
     #[inline]
     pub fn copy_from(&mut self, other: &Self) {
-        self.blocks.clone_from(&other.blocks);
+        self.blocks[..other.used].copy_from_slice(&other.blocks[..other.used]);
     }
 
     #[inline]
@@ -67,7 +72,7 @@ impl Ranks {
         std::iter::from_fn(move || {
             while found == 0 {
                 block += 1;
-                found = within(self.blocks.get(block)?, from, reach);
+                found = within(self.blocks.get(block).filter(|_| block < self.used)?, from, reach);
             }
             let place = block * BLOCK + found.trailing_zeros() as usize;
             found &= found - 1;
@@ -76,16 +81,11 @@ impl Ranks {
     }
 
     /// The first of the nearest on the map, and its distance.
-    #[inline]
+    #[inline(always)]
     pub fn nearest(&self, from: Area) -> Option<(UnitId, i32)> {
-        let least = self
-            .blocks
-            .iter()
-            .map(|block| distances(block, from))
-            .reduce(i16x16::min)?
-            .reduce_min()
-            .max(0)
-            .into();
+        let others = self.blocks[1..self.used].iter().map(|block| distances(block, from));
+        let least = others.fold(distances(&self.blocks[0], from), i16x16::min).reduce_min();
+        let least = least.max(0).into();
         Some((self.near(from, least).next()?, least)).filter(|_| least < Square::AWAY.x / 2)
     }
 }

@@ -59,7 +59,8 @@ impl Crowd<'_> {
     pub fn has_room(&self, spot: Point) -> bool {
         self.ground.table.contains(spot)
             && !self.ground.is_barred(spot, spot)
-            && self.occupant(self.friends, spot).or_else(|| self.enemy_at(spot)).is_none()
+            && self.occupant(self.friends, spot).is_none()
+            && self.occupant(self.enemies, spot).is_none()
     }
 
     /// How far along `ray`, up to `distance`, the mover gets before it would touch an enemy; that
@@ -111,10 +112,11 @@ impl Crowd<'_> {
         let is_near_enemies = grazes || obstacle.is_some();
         while run >= CLEARANCE {
             let to = ray.at(run);
-            let enemy_there = || if is_near_enemies { self.enemy_at(to) } else { None };
-            let Some(occupant) = self.occupant(self.friends, to).or_else(enemy_there) else {
-                return Route { to, obstacle };
+            let occupant = match self.occupant(self.friends, to) {
+                None if is_near_enemies => self.enemy_at(to),
+                friend => friend,
             };
+            let Some(occupant) = occupant else { return Route { to, obstacle } };
             run = lesser(ray.meets(occupant, self.frontage).unwrap_or(run), run) - CLEARANCE;
             obstacle = obstacle.or(Some(occupant));
         }

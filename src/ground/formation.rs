@@ -49,9 +49,8 @@ pub struct Formation {
     blocks: [Block; MOST_BLOCKS],
     /// How many of them are in use: at least one.
     used: usize,
-    /// Bits dropped from each coordinate to pack it, and how far that can put a distance out.
+    /// Bits dropped from each coordinate to pack it.
     coarseness: u32,
-    slack: i32,
 }
 
 impl Formation {
@@ -61,13 +60,7 @@ impl Formation {
         assert!(units.len() <= MOST_BLOCKS * BLOCK);
         let (blocks, used) =
             ([Block([PACKED_AWAY; BLOCK]); MOST_BLOCKS], units.len().div_ceil(BLOCK).max(1));
-        Self {
-            first: units.start,
-            blocks,
-            used,
-            coarseness,
-            slack: if coarseness == 0 { 0 } else { 3 },
-        }
+        Self { first: units.start, blocks, used, coarseness }
     }
 
     pub fn capacity(&self) -> usize {
@@ -80,12 +73,26 @@ impl Formation {
             (0..1 << PACKED_BITS).contains(&((place.x | place.y) >> self.coarseness)),
             "{place} is off the table"
         );
+        // Shifting by nothing is not free.
+        if self.coarseness == 0 {
+            return (place.x | place.y << 16) as u32;
+        }
+        std::hint::cold_path();
         (place.x >> self.coarseness | place.y >> self.coarseness << 16) as u32
     }
 
     #[inline(always)]
     fn limit(&self, reach: Length) -> i32 {
-        let reach = ((reach.0 >> self.coarseness) + self.slack).min(PACKED_DIAGONAL);
+        /// How far packing coarsely can put a distance out.
+        const SLACK: i32 = 3;
+
+        let reach = if self.coarseness == 0 {
+            reach.0
+        } else {
+            std::hint::cold_path();
+            (reach.0 >> self.coarseness) + SLACK
+        };
+        let reach = reach.min(PACKED_DIAGONAL);
         reach * reach + 1
     }
 
@@ -131,6 +138,20 @@ impl Formation {
         let (centre, limit) = (self.pack(centre), self.limit(reach));
         let has_any = |block: &Block| block.nearer_than(centre, limit) != 0;
         has_any(&self.blocks[0]) || self.blocks.iter().take(self.used).skip(1).any(has_any)
+    }
+
+    /// The greatest of the `marks` of those within `reach`, or 0.
+    #[inline(always)]
+    pub fn highest_near(&self, centre: Point, reach: Length, marks: &Marks) -> i32 {
+        let (centre, limit) = (self.pack(centre), i32x8::splat(self.limit(reach)));
+        let in_block = |block: usize| {
+            let ([low, high], marks) =
+                (self.blocks[block].distances_squared(centre), marks.0[block]);
+            (low.simd_lt(limit) & marks[0]).max(high.simd_lt(limit) & marks[1])
+        };
+        (1..self.used)
+            .fold(in_block(0), |best, block| best.max(in_block(block % MOST_BLOCKS)))
+            .reduce_max()
     }
 
     #[inline(never)]
@@ -184,6 +205,18 @@ impl Formation {
         let least = least.fast_reduce_min();
         (least < Handicaps::EXCLUDED / 2.0)
             .then_some(self.first + (least.to_bits() & NUMBER_BITS) as usize)
+    }
+}
+
+/// A number above 0 for each unit of a [`Formation`], by its position in it.
+#[derive(Clone, Debug, Default)]
+pub struct Marks([[i32x8; 2]; MOST_BLOCKS]);
+
+impl Marks {
+    #[inline(always)]
+    pub fn set(&mut self, position: usize, mark: i32) {
+        self.0[position / BLOCK % MOST_BLOCKS][position % BLOCK / 8].as_mut_array()[position % 8] =
+            mark;
     }
 }
 

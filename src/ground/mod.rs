@@ -4,6 +4,7 @@
 //! the operations that IEEE 754 fixes to the bit, so every platform plays the same battle.
 
 mod atlas;
+mod best;
 mod crowd;
 mod formation;
 mod geometry;
@@ -13,8 +14,9 @@ mod ranking;
 mod slots;
 mod terrain;
 
+pub use best::Best;
 pub use crowd::{Crowd, Route};
-pub use formation::{Formation, Handicaps, Subset};
+pub use formation::{Formation, Handicaps, Marks, Subset};
 pub use geometry::{Edge, Length, Point, Ray, Rect, towards_zero};
 pub use helm::Helm;
 pub use home_zone::HomeZone;

@@ -111,6 +111,22 @@ impl<'a> Board<'a> {
         self.field.objectives().iter().find(|objective| objective.holds(place))
     }
 
+    /// The first of the nearest that `is_wanted`.
+    #[inline(always)]
+    pub fn nearest_objective(
+        self,
+        from: Point,
+        is_wanted: impl Fn(&Objective) -> bool,
+    ) -> Option<&'a Objective> {
+        let (mut nearest, mut least) = (None, i64::MAX);
+        for objective in self.field.objectives().iter().filter(|objective| is_wanted(objective)) {
+            let distance = objective.at.distance_squared(from);
+            (nearest, least) =
+                if distance < least { (Some(objective), distance) } else { (nearest, least) };
+        }
+        nearest
+    }
+
     /// Whether an enemy is within `reach` of the unit, and in sight.
     #[inline(never)]
     pub fn sees_an_enemy(self, unit: UnitId, reach: Length) -> bool {

@@ -5,7 +5,8 @@ use proptest::sample::select;
 
 use super::{Arm, Board};
 use crate::dice::Streams;
-use crate::engine::{Game, Setup, System};
+use crate::dice::scripted::{Scripted, Step};
+use crate::engine::{Battle, Game, Recorder, Setup, System};
 use crate::ground::Point;
 use crate::input::{Cursor, Group, KeyPath, Node, Problem, Source, defaults, merge, parse_toml};
 
@@ -54,6 +55,25 @@ pub fn set_up<G: Game>(game: &G) -> G::State {
     let mut state = game.new_state();
     game.start(&mut state, &mut Streams::for_battle(1, 1), &mut ());
     state
+}
+
+/// A battle for a test to arrange as it likes.
+pub struct Tabletop<G: Game> {
+    pub game: G,
+    pub state: G::State,
+    pub log: Recorder,
+}
+
+impl<G: Game> Tabletop<G> {
+    /// Every one of `dice` must be used, and no more.
+    pub fn play<T>(
+        &mut self,
+        dice: impl IntoIterator<Item = Step>,
+        part: impl FnOnce(&mut Battle<'_, G, Scripted, Recorder>) -> T,
+    ) -> T {
+        let Self { game, state, log } = self;
+        part(&mut Battle { game, state, dice: &mut Scripted::new(dice), observer: log })
+    }
 }
 
 /// A `scenario.units` line, from each unit's side (`u` or `c`), place and further keys.

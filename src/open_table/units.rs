@@ -85,6 +85,15 @@ pub struct Outfit {
     pub is_gun: bool,
 }
 
+impl Outfit {
+    /// Limbering up and unlimbering again take two moves.
+    #[inline]
+    pub fn is_quicker_limbered(&self, distance: Length) -> bool {
+        let moves = |each: Length| distance.0 as f32 / each.0.max(1) as f32;
+        moves(self.limbered_movement) + 2.0 < moves(self.movement)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Brigade {
     pub side: Side,

@@ -42,6 +42,12 @@ pub fn value(node: &Node) -> String {
     }
 }
 
+/// The list of numbers that [`value`] wrote. Anything else is left as text.
+pub fn value_in(cell: &str) -> Node {
+    let list = serde_json::from_str::<Node>(cell).ok().filter(|list| !list.items().is_empty());
+    list.unwrap_or_else(|| Node::text(cell))
+}
+
 /// The value and the two ends of its interval.
 pub fn estimate(estimate: Option<Estimate>) -> [String; 3] {
     estimate

@@ -16,11 +16,6 @@ use crate::error::Error;
 use crate::input::Problem;
 use crate::study::{FINISHED_FOLDER, MANIFEST_FILE, Manifest, Study};
 
-// Files that are written only on request.
-pub(super) const APPROACHES_FILE: &str = "approaches.csv";
-pub(super) const BATTLES_FILE: &str = "battles.csv";
-pub(super) const SKILL_CHECK_FILE: &str = "skill_check.csv";
-
 const LOCK_FILE: &str = ".lock";
 const UNFINISHED_FOLDER: &str = ".sandtable-unfinished";
 
@@ -137,6 +132,12 @@ impl Folder {
         Self::discard_unfinished(path);
         check_nothing_is_lost(path, command, names)?;
         folder.scratch_file().map(|_| folder)
+    }
+
+    /// A shard writes no results, and goes by a name that no command has, so that it is refused the
+    /// folder of any.
+    pub fn prepare_shard(path: &Path) -> Result<Self, Error> {
+        Self::prepare(path, "shard", &[])
     }
 
     pub fn scratch_file(&self) -> Result<File, Error> {

@@ -2,7 +2,7 @@
 
 use super::cells;
 use super::prose::{columns, paragraph};
-use crate::catalog::{self, STUDIES, SYSTEMS};
+use crate::catalog::{self, studies, systems};
 use crate::engine::{Knob, Mechanic, Odds};
 use crate::input::{Basis, Node, Parameter};
 use crate::words::listed;
@@ -36,14 +36,14 @@ pub fn built_ins() -> String {
     let mut sections = vec![
         glossary(
             "Studies (sandtable run NAME)",
-            STUDIES.iter().map(|study| (study.name, study.title())),
+            studies().into_iter().map(|study| (study.name, study.title())),
         ),
         glossary(
             "Systems (sandtable rules NAME)",
-            SYSTEMS.iter().map(|system| (system.name, system.credit)),
+            systems().into_iter().map(|system| (system.name, system.credit)),
         ),
     ];
-    for family in SYSTEMS.chunk_by(|a, b| std::ptr::eq(a.scenarios, b.scenarios)) {
+    for family in systems().chunk_by(|a, b| std::ptr::eq(a.scenarios, b.scenarios)) {
         let (first, names) =
             (&family[0], listed(&family.iter().map(|system| system.name).collect::<Vec<_>>()));
         sections.push(glossary(
@@ -55,9 +55,13 @@ pub fn built_ins() -> String {
             glossary("Approaches to a generated battle", first.approaches.iter().copied())
         }));
     }
-    sections.push(glossary("Tactics", SYSTEMS[0].tactics.iter().copied()));
-    for system in &SYSTEMS {
+    let usual_tactics = systems()[0].tactics;
+    sections.push(glossary("Tactics", usual_tactics.iter().copied()));
+    for system in systems() {
         let of = |what: &str| format!("{what} of {}", system.name);
+        if system.tactics.len() != usual_tactics.len() {
+            sections.push(glossary(&of("Tactics"), system.tactics.iter().copied()));
+        }
         let about = |preset: &Node| preset.get("about").map(Node::plain).unwrap_or_default();
         sections.extend([
             glossary(
@@ -75,6 +79,8 @@ pub fn built_ins() -> String {
             ),
         ]);
     }
+    // An added game has no presets, strategies or odds, which leaves a heading alone.
+    sections.retain(|section| section.lines().count() > 1);
     sections.join("\n")
 }
 
@@ -88,7 +94,7 @@ fn basis(parameter: &Parameter) -> &'static str {
 pub fn rules(system: &catalog::Entry) -> String {
     let introduction = format!(
         "{}: {}. Each of these is a path under `rules`, or under `rules_for.SIDE` unless it is shared by both sides. \
-         A stated default is the article's. A ruling is ours, where the article is silent or unclear.",
+         A stated default is the rulebook's. A ruling fills a gap where that is silent or unclear.",
         system.name, system.credit
     );
     let entry = |parameter: &Parameter| {

@@ -3,7 +3,9 @@
 
 mod bands;
 mod cells;
+pub mod check;
 pub mod compare;
+mod files;
 mod folder;
 pub mod hand_out;
 pub mod listings;
@@ -15,7 +17,6 @@ pub mod report;
 pub mod run;
 pub mod schema;
 pub mod sensitivity;
-pub mod summary;
 pub mod train;
 pub mod tune;
 

@@ -7,7 +7,7 @@ use crate::batch::{Score, Verdict};
 use crate::disk;
 use crate::engine::Side;
 use crate::error::Error;
-use crate::stats::{Confidence, Rate};
+use crate::stats::Confidence;
 
 pub const PARTIAL_FILE: &str = "partial.csv";
 pub(super) const HEADINGS: &str =
@@ -21,15 +21,11 @@ pub fn write_partial(folder: &Path, scores: &[Score]) -> Result<(), Error> {
 }
 
 fn row(Score { label, seed, battles }: &Score, side: Side) -> Row {
-    let mut score = Rate::default();
-    for verdict in Verdict::ALL {
-        score.record(verdict.half_points(side), 2, battles[verdict.index()]);
-    }
     let names =
         [&label.variant, &label.sides[side], &label.players[side], &label.players[side.enemy()]];
     let [wins, draws, losses] =
         [Some(side), None, Some(side.enemy())].map(|winner| battles[Verdict(winner).index()]);
     let counts = [*seed, wins + draws + losses, wins, draws, losses].map(|count| count.to_string());
-    let estimate = cells::estimate(score.estimate(Confidence::single()));
+    let estimate = cells::estimate(Verdict::score(side, *battles).estimate(Confidence::single()));
     [&names.map(|name| cells::text(name))[..], &counts, &estimate, &["partial".to_owned()]].concat()
 }

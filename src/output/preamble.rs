@@ -6,7 +6,7 @@ use crate::study::{Plan, Study};
 
 /// The study's title, what was `played`, and any house rules.
 pub fn heading(study: &Study, played: &str) -> String {
-    let text = paragraph(0, study.title.as_ref().unwrap_or(&study.name)) + &paragraph(0, played);
+    let text = paragraph(0, study.heading()) + &paragraph(0, played);
     match &study.house_rules()[..] {
         [] => text,
         rules => text + &paragraph(0, &format!("House rules: {}.", prose::changes(rules))),

@@ -80,6 +80,17 @@ fn comings_and_goings(Change { from, to, .. }: &Change) -> Option<String> {
     told.into_iter().flatten().reduce(|with, without| format!("{with}, and {without}"))
 }
 
+/// "80 to 60", or for lists "mean 2.50 to 2.25".
+pub fn from_to(from: &Node, to: &Node) -> String {
+    if to.items().is_empty() {
+        return format!("{} to {}", from.plain(), to.plain());
+    }
+    let mean = |list: &Node| {
+        list.items().iter().filter_map(Node::as_number).sum::<f64>() / list.items().len() as f64
+    };
+    format!("mean {:.2} to {:.2}", mean(from), mean(to))
+}
+
 pub fn percent(fraction: f64) -> String {
     format!("{:.1}%", 100.0 * fraction)
 }

@@ -19,8 +19,7 @@ pub struct Replay<'a> {
 impl Replay<'_> {
     pub fn text(&self) -> String {
         let Self { study, variant, battle, .. } = *self;
-        let (title, name) =
-            (study.title.as_ref().unwrap_or(&study.name), &study.variants[variant].name);
+        let (title, name) = (study.heading(), &study.variants[variant].name);
         let mut text =
             format!("{title}\nBattle {battle} of the variant \"{name}\", seed {}\n", study.seed);
         text += &prose::paragraph(0, &format!("Players: {}.", self.players));
@@ -41,12 +40,7 @@ impl Replay<'_> {
             "Battle {battle} of the variant “{}”, seed {}. Players: {}.",
             study.variants[variant].name, study.seed, self.players
         );
-        replay_page(
-            study.title.as_ref().unwrap_or(&study.name),
-            &about,
-            &Film::new(&self.log),
-            &self.sides,
-        )
+        replay_page(study.heading(), &about, &Film::new(&self.log), &self.sides)
     }
 
     /// A JSON object a line, each with an `event`. The first says which battle it is.

@@ -3,7 +3,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use crate::catalog::{Entry, STUDIES, SYSTEMS};
+use crate::catalog::{Entry, studies, systems};
 use crate::engine::Knob;
 use crate::input::{Column, Holds, List};
 use crate::study::MOST_BATTLES;
@@ -23,8 +23,8 @@ pub fn study_schema() -> String {
         "type": "object",
         "properties": top(),
         "additionalProperties": false,
-        "allOf": SYSTEMS.iter().map(for_system).collect::<Vec<_>>(),
-        "definitions": SYSTEMS.iter().flat_map(definitions).collect::<Keys>(),
+        "allOf": systems().into_iter().map(for_system).collect::<Vec<_>>(),
+        "definitions": systems().into_iter().flat_map(definitions).collect::<Keys>(),
     });
     format!("{schema:#}\n")
 }
@@ -65,12 +65,12 @@ fn top() -> Keys {
         ("title", json!({ "type": "string" }), "Heads the findings."),
         (
             "base",
-            suggesting(STUDIES.iter().map(|study| study.name)),
+            suggesting(studies().into_iter().map(|study| study.name)),
             "A file or a built-in study to build on.",
         ),
         (
             "system",
-            json!({ "enum": SYSTEMS.each_ref().map(|system| system.name) }),
+            json!({ "enum": systems().iter().map(|system| system.name).collect::<Vec<_>>() }),
             "The rules to play.",
         ),
         (

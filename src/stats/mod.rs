@@ -119,6 +119,11 @@ impl Estimate {
         self.low.max(-self.high).max(0.0)
     }
 
+    /// How far from zero it could be.
+    pub(crate) fn greatest_size(self) -> f64 {
+        self.high.max(-self.low)
+    }
+
     /// Less an independent estimate (Newcombe's square-and-add).
     pub(crate) fn minus(self, other: Self) -> Self {
         let value = self.value - other.value;

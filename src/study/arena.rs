@@ -1,12 +1,11 @@
 //! One resolved variant, into which any two players can be put.
 
+use super::changes::changes_between;
 use super::{BASELINE, EXPERT, Player, strategies};
 use crate::batch::Contest;
 use crate::catalog;
 use crate::engine::{Edit, Notes, Setup, Side, read_side_names};
-use crate::input::{
-    Cursor, KeyPath, Node, Problem, Value, differences, look_up, merge, patch_of, suggest,
-};
+use crate::input::{Cursor, KeyPath, Node, Problem, look_up, merge, patch_of, suggest};
 
 #[derive(Clone, Debug)]
 pub struct Arena {
@@ -75,20 +74,8 @@ impl Arena {
 
     /// What turns a resolved `baseline` into this.
     pub(super) fn as_patch_on(&self, baseline: &Node) -> Result<Node, Problem> {
-        let mut resolved = self.resolved.clone();
-        // A patch cannot remove a key. All that a scenario may leave out are lists, so empty them
-        // instead.
-        if let (Some(own), Some(baseline)) =
-            (resolved.get_mut("scenario"), baseline.get("scenario"))
-        {
-            let left_out = baseline.entries().iter().filter(|entry| own.get(&entry.key).is_none());
-            let emptied =
-                Node::table(left_out.map(|entry| (&entry.key, Value::List(Vec::new()).into())));
-            merge(own, &emptied)?;
-        }
-        patch_of(
-            differences(baseline, &resolved).into_iter().map(|change| (change.path, change.to)),
-        )
+        let changes = changes_between(baseline, &self.resolved);
+        patch_of(changes.into_iter().map(|change| (change.path, change.to)))
     }
 
     /// Nothing if that is against the rules.

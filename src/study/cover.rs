@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Manifest, Plan, Study, shared_once};
+use super::changes::{changes_between, shared_once};
+use super::{Manifest, Plan, Study};
 use crate::batch::Shard;
-use crate::input::{Change, Problem, differences};
+use crate::input::{Change, Problem};
 
 /// What is being done with a study.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,6 +48,14 @@ impl Cover {
         self.manifest.plan
     }
 
+    /// The battles that its skill check is to play.
+    pub fn skill_check(&self) -> Option<u64> {
+        if self.task.command != "sensitivity" {
+            return self.plan().skill_check;
+        }
+        Some(self.manifest.sensitivity.clone().unwrap_or_default().expert_battles(self.battles()))
+    }
+
     /// The version that wrote it, if that plays the same system differently from `other`'s.
     pub fn other_build(&self, other: &Self) -> Option<&str> {
         let (own, other) = (&self.manifest, &other.manifest);
@@ -87,7 +96,7 @@ impl Cover {
             return found;
         }
         // A rule or a knob that only one of them has is newer than the other, and at its default.
-        let mut changes = shared_once(differences(&other.baseline, &own.baseline));
+        let mut changes = shared_once(changes_between(&other.baseline, &own.baseline));
         changes.retain(|change| change.from.is_some() || change.path.0[0] == "scenario");
         found.extend(changes.iter().map(tell));
         if found.is_empty() && own.baseline.get("scenario") != other.baseline.get("scenario") {

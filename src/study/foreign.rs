@@ -1,6 +1,6 @@
 //! Refuses, in so many words, what belongs to another system than the study's.
 
-use crate::catalog::{Entry, SYSTEMS};
+use crate::catalog::{Entry, systems};
 use crate::input::{Cursor, KeyPath, Node, Problem, look_up};
 use crate::words::listed;
 
@@ -11,7 +11,7 @@ fn elsewhere(
     has: impl Fn(&Entry) -> bool,
 ) -> Option<Problem> {
     let owners: Vec<_> =
-        SYSTEMS.iter().filter(|other| has(other)).map(|other| other.name).collect();
+        systems().into_iter().filter(|other| has(other)).map(|other| other.name).collect();
     let why = format!(
         "`{subject}` is {thing} of {}, but this study's system is {}",
         listed(&owners),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::file::{beside_its_file, read_named};
-use crate::catalog::STUDIES;
+use crate::catalog::studies;
 use crate::input::{Cursor, Node, Problem, suggest};
 
 /// The study and all that it builds on, the furthest first.
@@ -15,7 +15,7 @@ pub fn read_lineage(study: Node) -> Result<Vec<Node>, Problem> {
     let (mut lineage, mut files) = (vec![study], Vec::from_iter(own_file));
     while let Some(base) = Cursor::new(&lineage[lineage.len() - 1], "").get("base") {
         let (name, path) = (base.text()?, beside_its_file(&base)?);
-        if let Some(built_in) = STUDIES.iter().find(|study| study.name == name) {
+        if let Some(built_in) = studies().into_iter().find(|study| study.name == name) {
             lineage.push(built_in.tree());
             continue;
         }
@@ -23,7 +23,7 @@ pub fn read_lineage(study: Node) -> Result<Vec<Node>, Problem> {
             return Err(base
                 .problem("is neither a built-in study nor a file")
                 .note("a file's name is written in full, with its .toml")
-                .help(suggest(name, STUDIES.iter().map(|study| study.name))));
+                .help(suggest(name, studies().into_iter().map(|study| study.name))));
         }
         let file = path.canonicalize().unwrap_or(path);
         if files.contains(&file) {

@@ -10,13 +10,15 @@ use super::resolve::{Draft, LAYER_KEYS};
 use super::tuning::Manuscript;
 use super::variants::Written;
 use super::{Arena, BASELINE, Brief, Expectation, Plan, Scope, Study, Variant, entrants};
-use crate::catalog::{self, STUDIES};
+use crate::catalog::{self, studies};
 use crate::input::{
     Cursor, Faults, LARGEST_FILE, Node, Problem, Source, Value, gather, merge, parse_assignment,
     parse_toml, suggest,
 };
 
 pub const MOST_BATTLES: u64 = 1_000_000_000_000;
+/// The largest whole number that TOML can hold.
+pub const LARGEST_SEED: i64 = i64::MAX;
 const DEFAULT_BATTLES: i64 = 10_000;
 const DEFAULT_SEED: i64 = 1;
 const FORMAT: i64 = 1;
@@ -29,7 +31,7 @@ pub(super) const OWN_KEYS: &[&str] = &[
 /// `PATH=VALUE` of `edits`.
 pub fn open(name: &Path, edits: &[impl AsRef<str>]) -> Result<Study, Problem> {
     let with_extension = name.with_added_extension("toml");
-    let built_in = STUDIES.iter().find(|study| name == Path::new(study.name));
+    let built_in = studies().into_iter().find(|study| name == Path::new(study.name));
     let is_file = |path: &Path| path.exists() && !path.is_dir();
 
     if name.join(MANIFEST_FILE).is_file() && built_in.is_none() {
@@ -71,7 +73,7 @@ pub fn open(name: &Path, edits: &[impl AsRef<str>]) -> Result<Study, Problem> {
         .note("`sandtable init NAME` writes a study to start from")
         .help(suggest(
             &name.to_string_lossy(),
-            STUDIES.iter().map(|study| study.name).chain(namesake(name).as_deref()),
+            studies().into_iter().map(|study| study.name).chain(namesake(name).as_deref()),
         ))),
     }
 }
@@ -134,7 +136,7 @@ pub(super) fn read(
     check_format(&top)?;
     let title = faults.keep(top.optional("title", |title| title.text().map(str::to_owned)));
     let battles = faults.keep(top.optional("battles", |own| own.whole(1..=MOST_BATTLES as i64)));
-    let seed = faults.keep(top.optional("seed", |seed| seed.whole(0..=i64::MAX)));
+    let seed = faults.keep(top.optional("seed", |seed| seed.whole(0..=LARGEST_SEED)));
     let written = faults.keep(Written::read(&top));
     let system = faults.need(read_system(&top))?;
 
@@ -251,8 +253,8 @@ fn missing<'a>(top: &Cursor<'_>, key: &str, choices: impl Iterator<Item = &'a st
 }
 
 fn read_system(top: &Cursor<'_>) -> Result<&'static catalog::Entry, Problem> {
-    let written = top
-        .get("system")
-        .ok_or_else(|| missing(top, "system", catalog::SYSTEMS.iter().map(|system| system.name)))?;
+    let written = top.get("system").ok_or_else(|| {
+        missing(top, "system", catalog::systems().into_iter().map(|system| system.name))
+    })?;
     catalog::Entry::find(written.text()?).map_err(|problem| problem.at(&written.node.origin))
 }

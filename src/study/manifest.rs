@@ -28,7 +28,7 @@ pub struct Manifest {
     #[serde(default)]
     pub(super) plan: Plan,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    sensitivity: Option<Scope>,
+    pub(super) sensitivity: Option<Scope>,
     pub(super) study: Resolved,
 }
 
@@ -136,6 +136,11 @@ pub fn read_study(folder: &Path) -> Result<Study, Problem> {
     }
     let manifest: Manifest =
         serde_json::from_str(&source.text).map_err(|error| damaged(&error.to_string()))?;
+    let system = &manifest.study.system;
+    if catalog::Entry::find(system).is_err() {
+        let why = format!("{} is of `{system}`, a system that this program lacks", source.name);
+        return Err(Problem::new(why).help("open it with the program that wrote it"));
+    }
     manifest.into_study().map_err(|problem| damaged(problem.message()))
 }
 
@@ -197,15 +202,17 @@ impl Manifest {
     }
 }
 
-impl Recorded {
-    /// Whether this build would play the folder's battles as they were played then.
-    pub fn check_signature(&self, system: &catalog::Entry) -> Result<(), Problem> {
-        let own = signature_of_play(system);
-        if own == self.signature {
+impl Study {
+    /// If it was read from a folder, whether this build would play its battles as they were played
+    /// then.
+    pub fn check_signature(&self) -> Result<(), Problem> {
+        let Some(Recorded { signature, version, .. }) = &self.recorded else { return Ok(()) };
+        let own = signature_of_play(self.system);
+        if own == *signature {
             return Ok(());
         }
         Err(Problem::new("these results come from a build that plays differently: the same seed gives other battles here")
-            .note(format!("their signature of play is {}, and this build's is {own}", self.signature))
-            .help(format!("to see their battles, use the build of sandtable {} that wrote them", self.version)))
+            .note(format!("their signature of play is {signature}, and this build's is {own}"))
+            .help(format!("to see their battles, use the build of sandtable {version} that wrote them")))
     }
 }

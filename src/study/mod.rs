@@ -1,6 +1,7 @@
 //! A study: which variants to play, how often, and what is expected of them.
 
 mod arena;
+mod changes;
 mod cover;
 mod dial;
 mod entrants;
@@ -27,18 +28,19 @@ mod variants;
 pub use arena::Arena;
 pub use cover::{Cover, Task};
 pub use expectation::Expectation;
-pub use load::{MOST_BATTLES, open, rules_alone};
+pub use load::{LARGEST_SEED, MOST_BATTLES, open, rules_alone};
 pub use manifest::{FINISHED_FOLDER, MANIFEST_FILE, Manifest, Recorded, read_study as open_folder};
 
-pub use plan::Plan;
+pub use plan::{Plan, expert_battles};
 pub use player::{EXPERT, Player};
 pub use recipe::follow_recipe;
 pub use survey::{Kind, Probe, Purpose, Scope, Survey};
-pub use tuning::{Brief, Knob, Setting, Space};
+pub use tuning::{Brief, Setting, Space, TuningKnob};
 
+use self::changes::{changes_between, shared_once};
 use crate::batch::Contest;
 use crate::catalog;
-use crate::input::{Basis, Change, KeyPath, Node, Problem, differences, merge, suggest};
+use crate::input::{Basis, Change, Node, Problem, differences, merge, suggest};
 use crate::lists::distinct;
 
 pub const BASELINE: &str = "baseline";
@@ -102,6 +104,11 @@ impl Variant {
 }
 
 impl Study {
+    /// Its title, or else its name.
+    pub fn heading(&self) -> &str {
+        self.title.as_ref().unwrap_or(&self.name)
+    }
+
     pub fn find_variant(&self, name: &str) -> Result<usize, Problem> {
         let names = || self.variants.iter().map(|variant| &variant.name);
         let unknown = || {
@@ -157,12 +164,6 @@ impl Study {
         }
     }
 
-    /// Experts are so slow that they play only a hundredth of the battles, unless more are `asked`
-    /// for.
-    pub fn expert_battles(&self, asked: Option<u64>) -> u64 {
-        asked.unwrap_or(self.battles.div_ceil(100))
-    }
-
     /// Whether there is a tournament to hold.
     pub fn check_entrants(&self) -> Result<(), Problem> {
         entrants::check(&self.entrants)
@@ -207,7 +208,7 @@ impl Study {
 
     /// How the baseline differs from an `earlier` study's.
     pub fn changes_since(&self, earlier: &Self) -> Vec<Change> {
-        let mut changes = differences(&earlier.baseline, &self.baseline);
+        let mut changes = changes_between(&earlier.baseline, &self.baseline);
         changes.retain(|change| change.path.0[0] != "strategies");
         shared_once(changes)
     }
@@ -226,29 +227,6 @@ impl Study {
     pub fn changes(&self, variant: usize) -> Vec<Change> {
         shared_once(differences(&self.baseline, &self.arena(variant).resolved))
     }
-}
-
-/// Gives a change that is the same for both sides once, under `rules`.
-fn shared_once(changes: Vec<Change>) -> Vec<Change> {
-    let as_shared = |change: &Change| match &change.path.0[..] {
-        [top, _side, rule @ ..] if top == "rules_for" => {
-            Some(Change { path: KeyPath([&["rules".to_owned()], rule].concat()), ..change.clone() })
-        }
-        _ => None,
-    };
-    let shared: Vec<_> = changes.iter().map(as_shared).collect();
-    let mut once = Vec::new();
-    for (change, as_shared) in changes.into_iter().zip(&shared) {
-        match as_shared {
-            Some(both) if shared.iter().filter(|other| *other == as_shared).count() == 2 => {
-                if !once.contains(both) {
-                    once.push(both.clone());
-                }
-            }
-            _ => once.push(change),
-        }
-    }
-    once
 }
 
 #[cfg(test)]

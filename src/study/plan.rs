@@ -14,3 +14,9 @@ pub struct Plan {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub skill_check: Option<u64>,
 }
+
+/// Experts are so slow that they play only a hundredth of a study's `battles`, unless another
+/// number is `asked` for.
+pub fn expert_battles(asked: Option<u64>, battles: u64) -> u64 {
+    asked.unwrap_or(battles.div_ceil(100))
+}

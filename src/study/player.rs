@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::catalog;
 use crate::engine::{ANY_APPROACH, Knob};
-use crate::input::{Decimal, KeyPath, Node, Value, merge};
+use crate::input::{Decimal, KeyPath, Node, Value};
 use crate::words::{counted, listed};
 
 pub const DEFAULT_TACTICS: &str = "regular";
@@ -121,10 +121,7 @@ impl Player {
             }
             _ => &mut self.node,
         };
-        match table.get_mut(key) {
-            Some(old) => *old = value,
-            None => merge(table, &Node::table([(key, value)])).expect("a new key always merges"),
-        }
+        table.set(key, value);
     }
 
     /// Each knob that is not at its default, and each that a brigade has for itself.

@@ -8,9 +8,13 @@ use crate::batch::Verdict;
 use crate::catalog;
 use crate::engine::Outcome;
 
-/// It is worked out afresh, so nobody has to remember to change it. It notices only what the
+/// Each process works it out, so nobody has to remember to change it. It notices only what the
 /// probe's battles reach.
 pub fn signature_of_play(system: &catalog::Entry) -> String {
+    system.signature.get_or_init(|| play_the_probe(system)).clone()
+}
+
+fn play_the_probe(system: &catalog::Entry) -> String {
     let probe = load::read(system.probe.name, &system.probe.source(), &[""; 0])
         .expect("the probe is a valid study");
     let mut digest = fnv::FnvHasher::default();

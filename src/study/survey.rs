@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::player::{DEFAULT_TACTICS, EXPERT};
-use super::{Arena, Study, Variant};
+use super::{Arena, Study, Variant, expert_battles};
 use crate::batch::Measure;
 use crate::dice::other_seeds;
 use crate::engine::{Currency, Edit, Notes, Outline, Side};
@@ -21,6 +21,13 @@ pub struct Scope {
     pub only: Vec<String>,
     pub placebos: u16,
     pub skill_check: Option<u64>,
+}
+
+impl Scope {
+    /// For each change that brings in an expert, when the others have so many `battles`.
+    pub(super) fn expert_battles(&self, battles: u64) -> u64 {
+        expert_battles(self.skill_check, battles).min(battles)
+    }
 }
 
 #[derive(Debug)]
@@ -111,7 +118,7 @@ impl Survey {
         for Proposal { subject, values, purpose, edits } in proposals {
             let meets_an_expert = matches!((&purpose, &values), (Purpose::Skill, Some([_, to])) if to.plain() == EXPERT);
             let battles = match meets_an_expert {
-                true => study.expert_battles(study.scope.skill_check).min(study.battles),
+                true => study.scope.expert_battles(study.battles),
                 false => study.battles,
             };
             let name = values

@@ -130,10 +130,10 @@ fn a_study_can_add_a_kind_of_terrain() {
 
 #[test]
 fn every_built_in_opens_without_a_warning() {
-    for built_in in catalog::STUDIES
-        .iter()
+    for built_in in catalog::studies()
+        .into_iter()
         .chain([&catalog::TEMPLATE])
-        .chain(catalog::SYSTEMS.iter().map(|system| &system.probe))
+        .chain(catalog::systems().into_iter().map(|system| &system.probe))
     {
         assert!(from_text(built_in.text, &[]).unwrap().warnings.is_empty(), "{}", built_in.path);
     }
@@ -226,7 +226,7 @@ fn a_strategy_builds_on_its_base_and_a_name_replaces_what_came_before() {
 
 #[test]
 fn every_knob_can_be_swept_for_a_side_and_most_for_a_brigade() {
-    for knob in catalog::SYSTEMS[0].knobs() {
+    for knob in catalog::systems()[0].knobs() {
         let (name, ends) = (knob.name, [*knob.limits.start(), *knob.limits.end()]);
         let mut paths =
             vec![(format!("players.union.{name}"), None), (format!("strategies.s.{name}"), None)];

@@ -139,3 +139,36 @@ fn while_the_airbase_flies_a_convoy_wins_only_by_getting_through() {
     assert!(wins("baseline", "escaped") > 0.0 && wins("no airbase", "sunk") > 0.0);
     assert_eq!(wins("baseline", "sunk"), 0.0);
 }
+
+const RED_STARTS: &str = "system = 'deadly-divisor'\nbattles = 20\n\
+                          scenario = { base = 'village-green', first_move = 'red' }\n";
+
+#[test]
+fn a_variant_may_leave_out_the_first_move_that_its_baseline_gives() {
+    let desk = Desk::with_study(&format!(
+        "{RED_STARTS}variants = [{{ name = 'diced', scenario = 'village-green' }}]"
+    ));
+    let printed = unwrapped(&desk.ok(&["run", "study.toml", "--out=out"]));
+    assert!(printed.contains(r#"scenario.first_move = "none" (was "red")"#), "{printed}");
+    desk.ok(&["run", "study.toml", BASELINE_ONLY, "--set=scenario=village-green", "--out=diced"]);
+    let values = |folder: &str, variant| {
+        let table = desk.table(&format!("{folder}/measures.csv"));
+        let rows = table.rows(&[("variant", variant)]);
+        rows.iter().map(|row| row.text("value").to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(values("out", "diced"), values("diced", "baseline"));
+}
+
+#[test]
+fn a_key_that_a_later_run_leaves_out_is_told_as_a_change() {
+    let desk = Desk::with_study(RED_STARTS);
+    desk.ok(&["run", "study.toml", "--out=old"]);
+    let diced = ["run", "study.toml", "--set=scenario=village-green"];
+    desk.ok(&[&diced[..], &["--out=new"]].concat());
+    let told = unwrapped(&desk.ok(&["report", "new", "--against=old"]));
+    assert!(told.contains(r#"scenario.first_move = "none" (was "red")"#), "{told}");
+    desk.refused(
+        &[&diced[..], &["--out=old", "--resume"]].concat(),
+        &[r#"`scenario.first_move` is "none", not "red""#],
+    );
+}

@@ -208,3 +208,12 @@ fn a_replay_that_would_not_be_the_runs_is_refused() {
     desk.write("out/manifest.json", &written[..written.len() / 2]);
     desk.refused(&["replay", "out", "--battle=1"], &["manifest.json is damaged"]);
 }
+
+#[test]
+fn a_command_that_shows_one_battle_warns_of_a_number_of_battles() {
+    let desk = Desk::new();
+    for command in [&["replay", "bilbos-hill", "--battle=1"][..], &["scenario"]] {
+        assert!(!desk.finish(command, &[]).contains("--battle"));
+        assert!(desk.finish(command, &["--battles=5"]).contains("did you mean --battle?"));
+    }
+}

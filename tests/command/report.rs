@@ -336,3 +336,39 @@ fn a_damaged_or_foreign_folder_is_refused_by_the_name_of_the_file() {
         &["report.html", "would be lost"],
     );
 }
+
+#[test]
+fn a_list_that_is_moved_is_told_by_its_mean() {
+    let desk = Desk::new();
+    desk.ok(&[
+        "sensitivity",
+        "crossroads",
+        "--only=rules.roster.stock",
+        "--battles=20",
+        "--out=out",
+    ]);
+    let page = desk.read("out/report.html");
+    assert!(page.contains("roster.stock: mean 18.20 to 19.75 (ruling)"));
+    assert!(!page.contains("other cards"));
+}
+
+#[test]
+fn the_mean_of_one_battle_is_shown_though_its_range_has_no_end() {
+    let desk = Desk::with_study(HEAD);
+    desk.ok(&["run", "study.toml", "--battles=1", "--out=out"]);
+    let measures = desk.table("out/measures.csv");
+    let changes = measures.row(&[("measure", "lead_changes")]);
+    assert_eq!(changes.text("high"), "");
+    let shown = format!("lead_changes|{:.2} (0.00 to inf)", changes.number("value"));
+    assert!(rows(&desk.read("out/report.html")).contains(&shown), "{shown}");
+}
+
+#[test]
+fn a_side_whose_name_ends_in_s_takes_only_an_apostrophe() {
+    let desk = Desk::with_study(&super::background::DUEL.replace("union", "raiders"));
+    let printed = desk.ok(&["run", "study.toml", "--battles=200", "--out=out"]);
+    let page = desk.read("out/report.html");
+    assert!(page.contains("The change in raiders' score") && page.contains("Where raiders' "));
+    assert!(page.contains("Where confederate's "));
+    assert!(!printed.contains("raiders's") && !page.contains("raiders's"));
+}

@@ -137,3 +137,19 @@ fn a_finished_shard_is_not_written_over_and_the_order_of_keys_does_not_matter() 
     desk.finish(&SMALL, &["--shard=2/2", "--out=two"]);
     assert_eq!(desk.finish(&merge(&["one", "two"]), &[]), "");
 }
+
+#[test]
+fn a_sensitivity_is_not_merged_or_resumed_with_a_smaller_skill_check() {
+    let desk = Desk::with_study(DUEL);
+    let command = ["sensitivity", "study.toml", "--only=skill", "--battles=20"];
+    desk.finish(&command, &["--shard=1/2", "--out=one", "--skill-check=4"]);
+    desk.finish(&command, &["--shard=2/2", "--out=two", "--skill-check=2"]);
+    desk.refused(&merge(&["one", "two"]), &["the battles of the skill check number 2, not 4"]);
+
+    desk.finish(&command, &["--out=whole", "--skill-check=4"]);
+    let resume = [&command[..], &["--out=whole", "--resume"]].concat();
+    for flags in [&["--skill-check=2"][..], &[]] {
+        desk.refused(&[&resume[..], flags].concat(), &["add --skill-check 4"]);
+    }
+    desk.finish(&resume, &["--skill-check=5"]);
+}

@@ -124,3 +124,17 @@ fn a_results_folder_cannot_be_tuned_again_but_its_tuned_file_needs_no_change() {
             .contains("met by the study as it stands")
     );
 }
+
+#[test]
+fn any_seed_that_the_flag_takes_is_written_in() {
+    let desk = Desk::with_study(&format!(
+        "{HEAD}battles = 200\nseed = 4\n{}",
+        tune_table("rules.costs.extra_move = 0")
+    ));
+    desk.refused(
+        &["tune", "study.toml", "--seed=9223372036854775808"],
+        &["--seed", "from 0 to 9223372036854775807"],
+    );
+    desk.ok(&["tune", "study.toml", "--seed=9223372036854775807", "--out=out"]);
+    assert!(desk.read("out/tuned.toml").contains("seed = 9223372036854775807"));
+}

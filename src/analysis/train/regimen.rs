@@ -82,7 +82,10 @@ impl Regimen {
         };
         let open: Vec<_> = study.system.knobs().filter(can_turn).collect();
         let start = &self.start;
-        if open.is_empty() {
+        if study.system.knobs().all(|knob| knob.step <= 0.0) {
+            let why = format!("no player of {} has knobs to train", study.system.name);
+            return Err(Problem::new(why).help("`sandtable compare` ranks its players as they are"));
+        } else if open.is_empty() {
             return Err(Problem::new(format!("{start} has no knobs to train"))
                 .help("train a player that uses judgement, such as regular/balanced"));
         }

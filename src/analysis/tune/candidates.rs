@@ -1,7 +1,7 @@
 //! Where the race looks for settings, since there may be far too many to weigh them all.
 
 use crate::dice::{Roll, Stream};
-use crate::study::{Knob, Setting, Space};
+use crate::study::{Setting, Space, TuningKnob};
 
 /// The values of one knob that are tried alone at the start.
 const FIRST_VALUES: usize = 8;
@@ -33,7 +33,7 @@ pub fn opening(space: &Space, dice: &mut Stream) -> Vec<Setting> {
 /// Any number of changes is as likely as any other.
 pub fn at_random(space: &Space, dice: &mut Stream) -> Setting {
     let mut to_turn = 1 + any_of(space.knobs.len(), dice);
-    let notch = |(position, knob): (usize, &Knob)| {
+    let notch = |(position, knob): (usize, &TuningKnob)| {
         if any_of(space.knobs.len() - position, dice) >= to_turn {
             return knob.own;
         }

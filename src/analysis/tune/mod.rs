@@ -28,7 +28,7 @@ use crate::dice::other_seeds;
 use crate::engine::Side;
 use crate::input::Problem;
 use crate::stats::{Confidence, Estimate};
-use crate::study::{Arena, Brief, Expectation, Setting, Space, Study};
+use crate::study::{Arena, Brief, Expectation, Setting, Space, Study, expert_battles};
 
 /// The budget for each of the study's battles, if none is given.
 const USUAL_BUDGET: u64 = 40;
@@ -100,7 +100,7 @@ impl Allowance {
             return Err(Problem::new("--retrain has nothing to train, as neither side's player has any knobs")
                 .help("leave it out, or give a side a player that uses judgement, such as regular/balanced"));
         }
-        let experts = study.expert_battles(study.brief.skill_check);
+        let experts = expert_battles(study.brief.skill_check, study.battles);
         Ok(Self {
             budget,
             run: study.battles,

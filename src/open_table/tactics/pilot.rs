@@ -4,20 +4,42 @@
 use super::{Duties, Errand, Mission};
 use crate::engine::Side;
 use crate::ground::{Handicaps, Length, Point, Slots};
-use crate::open_table::{Board, Manoeuvre, Objective, Pace, Scenario, UnitId};
+use crate::open_table::{Board, Manoeuvre, Objective, Outfit, Pace, Scenario, UnitId};
 
-/// How one unit moves, from its brigade's knobs.
-#[derive(Clone, Copy, Debug, Default)]
+/// How one unit moves: its brigade's knobs of the same names.
+#[derive(Clone, Copy, Debug)]
 pub struct Manner {
     pub advance_from: i32,
-    /// The distance from the enemy at which it stops.
-    pub stand_off: Length,
-    /// How far it goes out of its way for cover.
-    pub detour: Length,
-    /// How far from an objective's rim it goes to fight when its side is ahead.
-    pub leash: Length,
-    /// How far inside the rim a keeper goes, as a share of the radius.
+    pub stand_off: f32,
+    pub gun_stand_off: f32,
+    pub detour: f32,
+    pub leash: f32,
     pub depth: f32,
+}
+
+/// A [`Manner`], measured out for one unit.
+#[derive(Clone, Copy, Debug, Default)]
+struct Bounds {
+    /// The distance from the enemy at which it stops.
+    stand_off: Length,
+    /// How far it goes out of its way for cover.
+    detour: Length,
+    /// How far from an objective's rim it goes to fight when its side is ahead.
+    leash: Length,
+    /// How far inside the rim a keeper goes, as a share of the radius.
+    depth: f32,
+}
+
+impl Manner {
+    fn bounds(self, outfit: &Outfit) -> Bounds {
+        let stand_off = if outfit.is_gun { self.gun_stand_off } else { self.stand_off };
+        Bounds {
+            stand_off: outfit.range.scaled(stand_off),
+            detour: outfit.movement.scaled(self.detour),
+            leash: outfit.movement.scaled(self.leash),
+            depth: self.depth,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +67,7 @@ pub struct Aim {
 #[derive(Clone, Debug)]
 pub struct Pilot {
     side: Side,
-    manners: Slots<Manner>,
+    bounds: Slots<Bounds>,
     pub duties: Duties,
     errands: Slots<Option<Errand>>,
     /// Counts against going after an enemy that is far from every objective, by so much.
@@ -64,8 +86,10 @@ impl Pilot {
         pull: f32,
         manner: impl Fn(UnitId) -> Manner,
     ) -> Self {
-        let mut manners = Slots::default();
-        scenario.army(side).for_each(|unit| manners[unit] = manner(unit));
+        let mut bounds = Slots::default();
+        scenario
+            .army(side)
+            .for_each(|unit| bounds[unit] = manner(unit).bounds(&scenario.outfits[unit]));
         let muskets = scenario
             .army(side.enemy())
             .map(|unit| scenario.outfits[unit])
@@ -74,9 +98,9 @@ impl Pilot {
         Self {
             side,
             duties: Duties::new(scenario, side, (keepers, threat), |unit| {
-                manners[unit].advance_from
+                manner(unit).advance_from
             }),
-            manners,
+            bounds,
             errands: Slots::default(),
             remoteness: Handicaps::new(scenario.army(side.enemy())),
             pull,
@@ -142,10 +166,7 @@ impl Pilot {
             Some(Aim { motive, manoeuvre: Manoeuvre::March(goal, _) })
                 if !limbered && motive != Motive::Close =>
             {
-                // Limbering up and unlimbering again take two moves.
-                let moves =
-                    |each: Length| board.place(unit).distance(goal).0 as f32 / each.0.max(1) as f32;
-                let is_far = moves(outfit.limbered_movement) + 2.0 < moves(outfit.movement);
+                let is_far = outfit.is_quicker_limbered(board.place(unit).distance(goal));
                 if is_far { Some(Aim { motive, manoeuvre: Manoeuvre::Limber }) } else { wish }
             }
             None if limbered => {
@@ -253,7 +274,7 @@ impl Pilot {
             let spot = self.shelter(board, unit, here).filter(|&spot| objective.holds(spot))?;
             return go(Motive::Shelter, spot, Length::ZERO);
         }
-        let depth = objective.radius.scaled(self.manners[unit].depth);
+        let depth = objective.radius.scaled(self.bounds[unit].depth);
         go(motive, objective.at.towards(here, objective.radius - depth), depth)
     }
 
@@ -265,35 +286,31 @@ impl Pilot {
 
     #[inline(always)]
     fn fight(&self, board: Board<'_>, unit: UnitId, target: Option<UnitId>) -> Option<Aim> {
-        let (here, manner, frontage) =
-            (board.place(unit), &self.manners[unit], board.scenario.frontage());
-        if board.status(unit).limbered && board.sees_an_enemy(unit, manner.stand_off + Length::INCH)
+        let (here, bounds, frontage) =
+            (board.place(unit), &self.bounds[unit], board.scenario.frontage());
+        if board.status(unit).limbered && board.sees_an_enemy(unit, bounds.stand_off + Length::INCH)
         {
             return None;
         }
-        let quarry = board.place(target.or_else(|| self.quarry(board, unit))?);
+        let quarry = board.place(if target.is_some() { target } else { self.quarry(board, unit) }?);
         let allowance = board.allowance(unit);
         // Half a move is the least that is worth making, for a unit that can fire as it is.
         let slack = if target.is_some() { Length(allowance.0 / 2) } else { Length::INCH };
         let stays = || go(Motive::Shelter, self.shelter(board, unit, here)?, Length::ZERO);
-        let mut spot = match (target, here.is_within(manner.stand_off + slack, quarry)) {
+        let mut spot = match (target, here.is_within(bounds.stand_off + slack, quarry)) {
             (Some(_), true) => return stays(),
             // It is near enough, but something is in the way.
             (None, true) if here.is_within(frontage * 2, quarry) => return None,
             (None, true) => quarry.towards(here, Length(here.distance(quarry).0 / 2).max(frontage)),
-            (_, false) => quarry.towards(here, manner.stand_off),
+            (_, false) => quarry.towards(here, bounds.stand_off),
         };
         if self.duties.is_ahead {
             // A side that is ahead lets the enemy come to it.
-            let nearest = board
-                .field
-                .objectives()
-                .iter()
-                .min_by_key(|objective| objective.at.distance_squared(spot));
+            let nearest = board.nearest_objective(spot, |_| true);
             if let Some(objective) = nearest
-                .filter(|objective| !spot.is_within(objective.radius + manner.leash, objective.at))
+                .filter(|objective| !spot.is_within(objective.radius + bounds.leash, objective.at))
             {
-                spot = objective.at.towards(spot, objective.radius + manner.leash);
+                spot = objective.at.towards(spot, objective.radius + bounds.leash);
                 if target.is_some() || here.is_within(allowance, spot) {
                     return stays();
                 }
@@ -315,7 +332,7 @@ impl Pilot {
     /// Cover that is a short way from `spot`, if `spot` has none.
     #[inline(always)]
     fn shelter(&self, board: Board<'_>, unit: UnitId, spot: Point) -> Option<Point> {
-        board.field.ground(self.side.enemy()).cover_near(spot, self.manners[unit].detour)
+        board.field.ground(self.side.enemy()).cover_near(spot, self.bounds[unit].detour)
     }
 }
 

@@ -23,7 +23,7 @@ pub fn worth(outcome: &Outcome, side: Side, worth_a_half: f32) -> f32 {
     /// A win on the tie-break, as a share of `worth_a_half`.
     const NARROWEST: f32 = 0.5;
 
-    let sign = outcome.winner.map_or(0.0, |winner| if winner == side { 1.0 } else { -1.0 });
+    let sign = outcome.sign(side);
     match Ending::ALL[usize::from(outcome.reason)] {
         Ending::Tactical => squashed(
             outcome.points[side] as f32 - outcome.points[side.enemy()] as f32,

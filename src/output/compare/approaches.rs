@@ -1,9 +1,10 @@
 //! A comparison of approaches: each against each, seat by seat, and the best mix.
 
 use super::Named;
+use super::tables::matchup;
 use crate::analysis::Seats;
 use crate::engine::Side;
-use crate::output::cells::{Row, estimate, number, text};
+use crate::output::cells::{Row, number, text};
 use crate::output::prose::{columns, paragraph, percent, range};
 
 /// With more players, the table is too wide to print.
@@ -76,19 +77,10 @@ pub fn rows(&Named { names, held }: &Named<'_>) -> Vec<Row> {
     for side in Side::BOTH {
         for (own, share) in tournament.mix_for(side).into_iter().enumerate() {
             for other in 0..names.len() {
-                let [losses, draws, wins] = tournament.counts(own, other, Seats::One(side));
                 let mut row = [&tournament.outline.sides[side], &names[own], &names[other]]
                     .map(|name| text(name))
                     .to_vec();
-                row.extend(
-                    [wins + draws + losses, wins, draws, losses].map(|count| count.to_string()),
-                );
-                row.extend(estimate(Some(tournament.score(
-                    own,
-                    other,
-                    Seats::One(side),
-                    tournament.single(),
-                ))));
+                row.extend(matchup(tournament, own, other, Seats::One(side)));
                 row.push(number(share));
                 rows.push(row);
             }

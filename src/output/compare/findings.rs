@@ -69,8 +69,8 @@ impl Named<'_> {
         let tournament = &self.held.tournament;
         let ranking = tournament.ranking();
         let opponents = if ranking.len() <= MOST_IN_A_TABLE { &ranking[..] } else { &[] };
-        let mut headings = ["", "score", "very likely"].map(str::to_owned).to_vec();
-        headings.extend((1..=opponents.len()).map(|rank| format!("v {rank}")));
+        let mut top = headings(["", "score", "very likely"]);
+        top.extend((1..=opponents.len()).map(|rank| format!("v {rank}")));
         let row = |(&player, rank): (&usize, usize)| {
             let standing = tournament.standing(player);
             let mut row = vec![
@@ -84,7 +84,7 @@ impl Named<'_> {
             }));
             row
         };
-        columns(1, [headings].into_iter().chain(ranking.iter().zip(1..).map(row)))
+        columns(1, [top].into_iter().chain(ranking.iter().zip(1..).map(row)))
     }
 
     /// The mix, the dominated and the rings. Between two players they add nothing to the verdict.

@@ -5,40 +5,40 @@ use crate::analysis::{Call, Seats, Tournament};
 use crate::batch::{Measure, Quantity, Tally};
 use crate::engine::{Flow, Side};
 use crate::output::cells::{Row, Table, estimate, number, text};
-use crate::output::folder::{APPROACHES_FILE, SKILL_CHECK_FILE};
+use crate::output::files;
 use crate::study::Study;
 
 pub fn all<'a>(study: &Study) -> Vec<Table<Named<'a>>> {
     let mut tables = vec![
         Table {
-            name: "matchups.csv",
+            name: files::MATCHUPS,
             headings: "player,opponent,side,battles,wins,draws,losses,score,score_low,score_high",
             rows: matchups,
         },
         Table {
-            name: "standings.csv",
+            name: files::STANDINGS,
             headings: "player,rank,battles,score,score_low,score_high,mix,dominated_by,points_spent",
             rows: standings,
         },
         Table {
-            name: "spending.csv",
+            name: files::SPENDING,
             headings: "player,side,item,per_battle,gain,gain_per_battle,gain_per_point",
             rows: spending,
         },
         Table { name: "records.csv", headings: "player,side,measure,per_battle", rows: records },
         Table {
-            name: "verdicts.csv",
+            name: files::VERDICTS,
             headings: "verdict,player,rival,battles,score,score_low,score_high,battles_needed,cycles",
             rows: verdicts,
         },
     ];
     tables.extend(study.compares_approaches().then_some(Table {
-        name: APPROACHES_FILE,
+        name: files::APPROACHES,
         headings: "side,approach,against,battles,wins,draws,losses,score,score_low,score_high,mix",
         rows: approaches::rows,
     }));
     tables.extend(study.plan.skill_check.map(|_| Table {
-        name: SKILL_CHECK_FILE,
+        name: files::SKILL_CHECK,
         headings: "player,opponent,battles,score,score_low,score_high",
         rows: skill_check,
     }));
@@ -58,6 +58,19 @@ fn seated<'a>(named: &Named<'a>) -> impl Iterator<Item = (usize, Seats, Row)> + 
     names.iter().enumerate().flat_map(rows)
 }
 
+/// The cells from `battles` to `score_high`.
+pub(super) fn matchup(
+    tournament: &Tournament,
+    player: usize,
+    opponent: usize,
+    seats: Seats,
+) -> Row {
+    let [losses, draws, wins] = tournament.counts(player, opponent, seats);
+    let counts = [wins + draws + losses, wins, draws, losses].map(|count| count.to_string());
+    let score = tournament.score(player, opponent, seats, tournament.single());
+    [&counts[..], &estimate(Some(score))].concat()
+}
+
 fn matchups(&Named { names, held }: &Named<'_>) -> Vec<Row> {
     let (tournament, mut rows) = (&held.tournament, Vec::new());
     for player in 0..names.len() {
@@ -65,16 +78,9 @@ fn matchups(&Named { names, held }: &Named<'_>) -> Vec<Row> {
             .opponents(player)
             .flat_map(|opponent| Seats::ALL.map(|seats| (opponent, seats)))
         {
-            let [losses, draws, wins] = tournament.counts(player, opponent, seats);
             let mut row =
                 vec![text(&names[player]), text(&names[opponent]), side(tournament, seats)];
-            row.extend([wins + draws + losses, wins, draws, losses].map(|count| count.to_string()));
-            row.extend(estimate(Some(tournament.score(
-                player,
-                opponent,
-                seats,
-                tournament.single(),
-            ))));
+            row.extend(matchup(tournament, player, opponent, seats));
             rows.push(row);
         }
     }

@@ -13,7 +13,7 @@ pub fn verdict(comparison: &Comparison<'_>) -> String {
     let named: Vec<_> = comparison.held.iter().map(|held| Named::new(comparison, held)).collect();
     let under = |named: &Named<'_>| &comparison.study.variants[named.held.variant].name;
     let skill: String =
-        on_skill(comparison, &named).iter().map(|line| paragraph(2, line)).collect();
+        on_skill(comparison, &named).iter().map(|line| paragraph(2, &line.text)).collect();
     let skill = format!("Skill\n{skill}");
     if let [only] = &named[..] {
         return sections([skill, format!("Verdict\n{}", paragraph(2, &only.call()))]);
@@ -64,7 +64,7 @@ pub fn summary(comparison: &Comparison<'_>) -> Vec<Finding> {
     if named.iter().any(|one| matches!(one.held.tournament.call(), Call::TooClose { .. })) {
         findings.push(Finding::warning("Where it is too close to call, there were too few battles to tell. The players may still differ a little.".to_owned()));
     }
-    findings.extend(on_skill(comparison, &named).into_iter().map(Finding::from_printed));
+    findings.extend(on_skill(comparison, &named));
     findings
 }
 
@@ -154,7 +154,10 @@ impl Named<'_> {
         }
     }
 
-    fn skill_check(&self, SkillCheck { pair, battles, score, expert_score }: SkillCheck) -> String {
+    fn skill_check(
+        &self,
+        SkillCheck { pair, battles, score, expert_score }: SkillCheck,
+    ) -> Finding {
         let [player, rival] = pair.map(|player| &self.names[player]);
         let figures = format!(
             "With expert tactics on both sides, {player} scores {} against {rival} (very likely {}%)",
@@ -162,43 +165,54 @@ impl Named<'_> {
             range(expert_score)
         );
         let (wins, loses) = (expert_score.low > 0.5, expert_score.high < 0.5);
-        match (score.is_apart_from(expert_score), wins) {
+        Finding::plain(match (score.is_apart_from(expert_score), wins) {
             (true, true) if score.low > 0.5 => {
                 format!("{figures}. It still wins, but by how much depends on skill.")
             }
-            (true, _) => format!(
-                "Warning: this answer depends on skill. {figures}, against {} without.",
-                percent(score.value)
-            ),
+            (true, _) => {
+                return Finding::warning(format!(
+                    "Warning: this answer depends on skill. {figures}, against {} without.",
+                    percent(score.value)
+                ));
+            }
             (false, true) => format!("{figures}, so it wins among experts."),
             (false, false) if loses => format!("{figures}, so it loses among experts."),
             (false, false) => format!(
                 "{figures}. With {} in each seat, that is all that can be said.",
                 counted(battles, "battle")
             ),
-        }
+        })
     }
 }
 
-fn on_skill(comparison: &Comparison<'_>, all: &[Named<'_>]) -> Vec<String> {
+fn on_skill(comparison: &Comparison<'_>, all: &[Named<'_>]) -> Vec<Finding> {
     let mut lines = Vec::new();
     for named in all {
         let reversals = named.held.reversals.iter().map(|pairs| {
             let [[a, b], [c, d]] = pairs.map(|pair| pair.map(|player| &named.names[player]));
-            format!("Warning: this answer depends on skill. {a} beats {b}, but {c} loses to {d}.")
+            Finding::warning(format!(
+                "Warning: this answer depends on skill. {a} beats {b}, but {c} loses to {d}."
+            ))
         });
         let under = match all.len() {
             1 => String::new(),
             _ => format!("{}: ", comparison.study.variants[named.held.variant].name),
         };
         let check = named.held.skill_check.map(|check| named.skill_check(check));
-        lines.extend(reversals.chain(check).map(|line| format!("{under}{line}")));
+        lines.extend(
+            reversals
+                .chain(check)
+                .map(|line| Finding { text: format!("{under}{}", line.text), ..line }),
+        );
     }
     if lines.is_empty() {
-        lines.push(match comparison.study.plan.skill_check {
-  None => "A score measures the players as well as the rules. Add --skill-check 200 to have experts play the deciding pair.",
-  Some(_) => "There was no deciding pair whose spending or knobs experts could try.",
- }.to_owned());
+        let advice = match comparison.study.plan.skill_check {
+            None => {
+                "A score measures the players as well as the rules. Add --skill-check 200 to have experts play the deciding pair."
+            }
+            Some(_) => "There was no deciding pair whose spending or knobs experts could try.",
+        };
+        lines.push(Finding::plain(advice.to_owned()));
     }
     lines
 }

@@ -8,13 +8,15 @@ use super::charts::{Intervals, figure, table, with_rows};
 use super::page::Section;
 use super::run::{WIN_RATES, shift_caption, shift_mark, standings};
 use super::sources::{Columns, Line, MEASURES, Results};
-use crate::batch::{Form, Measure};
+use crate::analysis::Pairs;
+use crate::batch::{Form, Measure, Verdict};
+use crate::engine::Side;
 use crate::input::{Change, Node, Problem};
-use crate::output::folder::BATTLES_FILE;
+use crate::output::files;
 use crate::output::prose::{self, bound, figure as plain_figure, measured, percent, range, signed};
-use crate::stats::{Confidence, Estimate, Rate, paired_change};
+use crate::stats::{Confidence, Estimate};
 use crate::study::{BASELINE, MANIFEST_FILE};
-use crate::words::{counted, listed};
+use crate::words::{counted, listed, possessive};
 
 const MOST_DRAWN: usize = 24;
 const MOST_MEASURES: usize = 5;
@@ -29,7 +31,7 @@ struct Shared<'a> {
 
 pub fn compare(now: &Results, before: &Results) -> Result<(Vec<String>, Section), Problem> {
     check_alike(now, before)?;
-    let rates = [before.csv("win_rates.csv", WIN_RATES)?, now.csv("win_rates.csv", WIN_RATES)?];
+    let rates = [before.csv(files::WIN_RATES, WIN_RATES)?, now.csv(files::WIN_RATES, WIN_RATES)?];
     let score = |line: Line<'_>| line.estimate("score").expect("standings have scores");
     let earlier: HashMap<_, _> = standings(before, &rates[0])?
         .iter()
@@ -43,8 +45,9 @@ pub fn compare(now: &Results, before: &Results) -> Result<(Vec<String>, Section)
         })
         .collect();
 
-    let is_paired =
-        now.study.seed == before.study.seed && now.has(BATTLES_FILE) && before.has(BATTLES_FILE);
+    let is_paired = now.study.seed == before.study.seed
+        && now.has(files::BATTLES)
+        && before.has(files::BATTLES);
     let pairs = if is_paired { battle_by_battle(now, before)? } else { HashMap::new() };
     let confidence = Confidence::jointly(both.len());
     let compared = |(name, scores): (_, [Estimate; 2])| {
@@ -95,7 +98,7 @@ pub fn compare(now: &Results, before: &Results) -> Result<(Vec<String>, Section)
         ul.findings { @for finding in &findings { li { (finding) } } }
         @if !changes.is_empty() { (table(&with_rows(&["what differs", "before", "now"], changes.iter().map(rule)))) }
         (figure(
-            &format!("The change in {}'s score since the earlier run", now.sides[0]),
+            &format!("The change in {} score since the earlier run", possessive(&now.sides[0])),
             &(shift_caption(&now.sides) + left_out),
             chart,
             &with_rows(&["variant", "before", "now", "change in 100"], shared.iter().map(row)),
@@ -123,56 +126,49 @@ fn check_alike(now: &Results, before: &Results) -> Result<(), Problem> {
     }
 }
 
-/// Battles by the first side's half-points before, and then by those now.
-type Pairs = [[u64; 3]; 3];
-
 fn paired<'a>(name: &'a str, pairs: &Pairs, confidence: Confidence) -> Option<Shared<'a>> {
-    let cells =
-        || (0..3).flat_map(|before| (0..3).map(move |now| ([before, now], pairs[before][now])));
-    let [before, now] = [0, 1].map(|run| {
-        let mut score = Rate::default();
-        cells().for_each(|(points, battles)| score.record(points[run] as u64, 2, battles));
-        score.estimate(Confidence::single())
-    });
-    let differences =
-        cells().map(|([before, now], battles)| ((now as f64 - before as f64) / 2.0, battles));
-    Some(Shared { name, scores: [before?, now?], shift: paired_change(differences, confidence)? })
+    let [before, now] = pairs.scores(Side::First).map(|score| score.estimate(Confidence::single()));
+    Some(Shared {
+        name,
+        scores: [before?, now?],
+        shift: pairs.score_change(Side::First, confidence)?,
+    })
 }
 
 /// For each variant, over the battles that both runs have.
 fn battle_by_battle(now: &Results, before: &Results) -> Result<HashMap<String, Pairs>, Problem> {
-    let half_points =
-        |results: &Results| {
-            let mut by_variant: HashMap<String, Vec<u8>> = HashMap::new();
-            results.scan(
-                BATTLES_FILE,
-                Columns { words: "variant,winner", numbers: "battle" },
-                |_| true,
-                |line| {
-                    let winner = results.sides.iter().position(|side| side == line.text("winner"));
-                    by_variant
-                        .entry(line.text("variant").to_owned())
-                        .or_default()
-                        .push(winner.map_or(1, |side| [2, 0][side]));
-                },
-            )?;
-            let is_whole = |name: &String| {
+    let verdicts = |results: &Results| {
+        let mut by_variant: HashMap<String, Vec<Verdict>> = HashMap::new();
+        results.scan(
+            files::BATTLES,
+            Columns { words: "variant,winner", numbers: "battle" },
+            |_| true,
+            |line| {
+                let winner =
+                    Side::BOTH.into_iter().find(|&side| results.sides[side] == line.text("winner"));
                 by_variant
-                    .get(name)
-                    .is_some_and(|battles| battles.len() as u64 == results.study.battles)
-            };
-            match results.study.variants.iter().find(|variant| !is_whole(&variant.name)) {
-                Some(variant) => Err(results
-                    .damaged(BATTLES_FILE, format!("it lacks battles of \"{}\"", variant.name))),
-                None => Ok(by_variant),
-            }
+                    .entry(line.text("variant").to_owned())
+                    .or_default()
+                    .push(Verdict(winner));
+            },
+        )?;
+        let is_whole = |name: &String| {
+            by_variant
+                .get(name)
+                .is_some_and(|battles| battles.len() as u64 == results.study.battles)
         };
-    let earlier = half_points(before)?;
-    let counted = half_points(now)?.into_iter().filter_map(|(name, own)| {
+        match results.study.variants.iter().find(|variant| !is_whole(&variant.name)) {
+            Some(variant) => Err(results
+                .damaged(files::BATTLES, format!("it lacks battles of \"{}\"", variant.name))),
+            None => Ok(by_variant),
+        }
+    };
+    let earlier = verdicts(before)?;
+    let counted = verdicts(now)?.into_iter().filter_map(|(name, own)| {
         let mut counts = Pairs::default();
         own.iter()
             .zip(earlier.get(&name)?)
-            .for_each(|(&own, &earlier)| counts[usize::from(earlier)][usize::from(own)] += 1);
+            .for_each(|(&own, &earlier)| counts.record(earlier, own));
         Some((name, counts))
     });
     Ok(counted.collect())
@@ -248,15 +244,16 @@ fn balance(now: &Results, Shared { scores, shift, .. }: &Shared<'_>) -> String {
         ),
         false => format!(
             "{moved}: no clear change, and none larger than {} in 100.",
-            bound(shift.high.max(-shift.low), f64::ceil)
+            bound(shift.greatest_size(), f64::ceil)
         ),
     }
 }
 
 /// The baseline's that have surely moved, by the largest shares of themselves.
 fn other_measures(now: &Results, before: &Results) -> Result<String, Problem> {
-    let read =
-        |results: &Results| results.csv_of("measures.csv", MEASURES, |variant| variant == BASELINE);
+    let read = |results: &Results| {
+        results.csv_of(files::MEASURES, MEASURES, |variant| variant == BASELINE)
+    };
     let (files, outline) = ([read(before)?, read(now)?], now.study.compile(0).outline());
     let confidence = Confidence::jointly(Measure::all(&outline).count());
     let moved = |measure: Measure| {

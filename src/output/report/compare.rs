@@ -3,14 +3,14 @@
 use maud::{Markup, html};
 
 use super::charts::{Bar, Cell, Heat, Intervals, Mark, figure, stacked, with_rows};
-use super::course::{income, spending_keys, spending_numbers};
 use super::kinds;
 use super::page::Section;
 use super::sources::{Columns, Csv, Line, Results};
+use super::spending::{income, spending_keys, spending_numbers};
 use crate::batch::Form;
 use crate::engine::{BOTH, Outline};
 use crate::input::Problem;
-use crate::output::folder::APPROACHES_FILE;
+use crate::output::files;
 use crate::output::prose::{measured, percent};
 
 const MOST_DRAWN: usize = 40;
@@ -24,17 +24,20 @@ pub fn sections(results: &Results) -> Result<Vec<Section>, Problem> {
         results.csv_of(name, Columns { words, numbers }, |variant| in_full.contains(&variant))
     };
     let verdicts = results.csv(
-        "verdicts.csv",
+        files::VERDICTS,
         Columns { words: "variant,verdict,player,rival", numbers: "score,score_low,score_high" },
     )?;
-    let standings = read("standings.csv", "variant,player", "rank,score,score_low,score_high")?;
-    let matchups =
-        read("matchups.csv", "variant,player,opponent,side", "battles,score,score_low,score_high")?;
-    let spending = read("spending.csv", "variant,player,side,item", "per_battle")?;
+    let standings = read(files::STANDINGS, "variant,player", "rank,score,score_low,score_high")?;
+    let matchups = read(
+        files::MATCHUPS,
+        "variant,player,opponent,side",
+        "battles,score,score_low,score_high",
+    )?;
+    let spending = read(files::SPENDING, "variant,player,side,item", "per_battle")?;
     let approaches = results
-        .has(APPROACHES_FILE)
+        .has(files::APPROACHES)
         .then(|| {
-            read(APPROACHES_FILE, "variant,side,approach,against", "score,score_low,score_high")
+            read(files::APPROACHES, "variant,side,approach,against", "score,score_low,score_high")
         })
         .transpose()?;
     if let Some(file) = &approaches {

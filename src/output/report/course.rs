@@ -3,20 +3,19 @@
 use maud::{Markup, html};
 
 use super::charts::{Bar, Key, Lines, Series, figure, side_colour, stacked, table, with_rows};
-use super::kinds;
 use super::sources::{Columns, Csv, Line, MEASURES, Results};
+use super::{kinds, spending};
 use crate::batch::{Form, Measure, Quantity};
-use crate::engine::{DRAW, Flow, Outline, Side};
+use crate::engine::{DRAW, Outline, Side};
 use crate::input::Problem;
 use crate::lists::distinct;
-use crate::output::prose::{measured, percent, words};
+use crate::output::files;
+use crate::output::prose::{measured, percent};
 use crate::stats::Estimate;
 use crate::words::counted;
 
 /// A point of a curve with less than this share of the busiest one's tests is too thin to draw.
 const THIN: f64 = 0.005;
-/// A longer battle has its turns put together.
-const MOST_ROWS: usize = 12;
 
 struct Files {
     endings: Csv,
@@ -44,22 +43,31 @@ pub fn course(results: &Results, variants: &[&str]) -> Result<Markup, Problem> {
             variant == last || variants.contains(&variant)
         })
     };
+    let journal = outline.vocabulary.journal.as_ref();
+    let journal = journal.map(|journal| read(journal.file, "variant,side,item", "turn,per_battle"));
+    let scenarios = || {
+        read(
+            files::SCENARIOS,
+            "variant,kind,attacker,side",
+            "battles,share,wins,draws,losses,win_rate,win_rate_low,win_rate_high,example_battle",
+        )
+    };
     let files = Files {
-        endings: read("endings.csv", "variant,winner,reason", "battles,share,example_battle")?,
+        endings: read(files::ENDINGS, "variant,winner,reason", "battles,share,example_battle")?,
         attrition: read(
-            "attrition.csv",
+            files::ATTRITION,
             "variant,side",
             "turn,battles_running,ever_failed,routed,destroyed,withdrawn",
         )?,
         curves: read(
-            "morale_curves.csv",
+            files::CURVES,
             "variant,side,by",
             "value,tests,failures,failure_rate,failure_rate_low,failure_rate_high",
         )?,
         ledger: read(outline.vocabulary.ledger, "variant,side,brigade,item", "turn,per_battle")?,
-        journal: outline.vocabulary.journal.as_ref().map(|journal| read(journal.file, "variant,side,item", "turn,per_battle")).transpose()?,
-scenarios: results.has("scenarios.csv").then(|| read("scenarios.csv", "variant,kind,attacker,side", "battles,share,wins,draws,losses,win_rate,win_rate_low,win_rate_high,example_battle")).transpose()?,
-measures: read("measures.csv", MEASURES.words, MEASURES.numbers)?,
+        journal: journal.transpose()?,
+        scenarios: results.has(files::SCENARIOS).then(scenarios).transpose()?,
+        measures: read(files::MEASURES, MEASURES.words, MEASURES.numbers)?,
     };
     // A file that has been cut short lacks the last variant.
     files.endings.require(&[("variant", last)])?;
@@ -87,7 +95,7 @@ measures: read("measures.csv", MEASURES.words, MEASURES.numbers)?,
                 div.pair { (course.endings()) (course.length()) }
                 div.pair { @for by in outline.vocabulary.axes { (course.curve(by.name())) } }
                 div.pair { @for side in Side::BOTH { (course.attrition(side)) } }
-                div.pair { @for by in ["turn", "brigade"] { @for side in Side::BOTH { @if by == "turn" || outline.accounts.iter().filter(|account| account.side == side).count() > 1 { (course.ledger(side, by)) } } } }
+                div.pair { @for by in ["turn", "brigade"] { @for side in Side::BOTH { (course.ledger(side, by)) } } }
                 div.pair { @for side in Side::BOTH { (course.journal(side)) } }
                 details.numbers { summary { "Every measure" } (course.measures()) }
             }
@@ -257,90 +265,18 @@ impl<'a> Course<'a> {
         )
     }
 
-    /// `by` is a column of the ledger.
     fn ledger(&self, side: Side, by: &str) -> Markup {
-        let lines = self.of(&self.files.ledger, side);
-        let keys = spending_keys(self.outline);
-        let groups = distinct(lines.iter().map(|line| line.text(by)));
-        let together = if by == "turn" { groups.len().div_ceil(MOST_ROWS).max(1) } else { 1 };
-        let bar = |group: &[&str]| {
-            let own: Vec<_> = lines.iter().filter(|line| group.contains(&line.text(by))).collect();
-            let total = |item: &str| {
-                own.iter()
-                    .filter(|line| line.text("item") == item)
-                    .map(|line| line.number("per_battle"))
-                    .sum::<f64>()
-                    + 0.0
-            };
-            let (parts, received): (Vec<_>, _) =
-                (keys.iter().map(|(item, _)| total(item)).collect(), income(self.outline, total));
-            let label = match group {
-                [first, .., last] => format!("turns {first} to {last}"),
-                _ if by == "turn" => format!("turn {}", group[0]),
-                _ => group[0].to_owned(),
-            };
-            let went: f64 = parts.iter().sum();
-            (received + went > 0.0).then(|| Bar {
-                label,
-                parts,
-                whiskers: Vec::new(),
-                told: if received > 0.0 {
-                    format!("{received:.1} came in")
-                } else {
-                    format!("{went:.1} went")
-                },
-            })
-        };
-        let bars: Vec<_> = groups.chunks(together).filter_map(bar).collect();
-        let keys: Vec<_> = keys.into_iter().map(|(_, key)| key).collect();
-        let points = self.outline.vocabulary.currency.many;
-        let title = format!("Where {}'s {points} went, by {by}", self.outline.sides[side]);
-        figure(
-            &title,
-            "In an average battle.",
-            stacked(&keys, &bars, Form::Mean),
-            &spending_numbers(by, &keys, &bars),
-        )
+        let accounts = self.outline.accounts.iter().filter(|account| account.side == side);
+        html! {
+            @if by == "turn" || accounts.count() > 1 {
+                (spending::ledger(self.outline, side, &self.of(&self.files.ledger, side), by))
+            }
+        }
     }
 
     fn journal(&self, side: Side) -> Markup {
-        let Some((journal, file)) =
-            self.outline.vocabulary.journal.as_ref().zip(self.files.journal.as_ref())
-        else {
-            return html! {};
-        };
-        let (lines, last) = (self.of(file, side), self.outline.turns);
-        let series = |(position, item): (usize, &&str)| {
-            let mut totals = vec![0.0; last];
-            for line in lines.iter().filter(|line| line.text("item") == *item) {
-                totals[(line.number("turn") as usize).clamp(1, last) - 1] +=
-                    line.number("per_battle");
-            }
-            let points = totals
-                .into_iter()
-                .zip(1..)
-                .map(|(total, turn)| (f64::from(turn), Estimate::exact(total)))
-                .collect();
-            Series { name: words(item), style: format!("c{position}"), points, counts: Vec::new() }
-        };
-        let series: Vec<_> = journal.items.iter().enumerate().map(series).collect();
-        let row = |turn: usize| {
-            [(turn + 1).to_string()]
-                .into_iter()
-                .chain(series.iter().map(|own| format!("{:.2}", own.points[turn].1.value)))
-                .collect()
-        };
-        let headings: Vec<_> =
-            ["turn"].into_iter().chain(series.iter().map(|own| own.name.as_str())).collect();
-        let numbers = with_rows(&headings, (0..last).map(row));
-        let chart =
-            Lines { across: "turn", finest: 1.0, form: Form::Mean, base: 0.0, series }.draw();
-        figure(
-            &format!("{}, for {}", journal.title, self.outline.sides[side]),
-            "In an average battle.",
-            chart,
-            &numbers,
-        )
+        let Some(file) = &self.files.journal else { return html! {} };
+        spending::journal(self.outline, side, &self.of(file, side))
     }
 
     fn measures(&self) -> Markup {
@@ -354,37 +290,4 @@ impl<'a> Course<'a> {
             self.files.measures.with(&[("variant", self.variant)]).into_iter().map(row),
         ))
     }
-}
-
-/// Each item of the ledger that points go to.
-pub fn spending_keys(outline: &Outline) -> Vec<(&'static str, Key)> {
-    let key = |(item, flow)| {
-        let colour = match flow {
-            Flow::Spent(position) => format!("c{}", position % 8),
-            Flow::Forfeited => "ink".to_owned(),
-            Flow::Unspent => "neither".to_owned(),
-            Flow::Opening | Flow::Received | Flow::Noted(_) => return None,
-        };
-        Some((item, Key { name: words(item), colour }))
-    };
-    outline.vocabulary.flows().filter_map(key).collect()
-}
-
-/// What came in, from the `total` of each item.
-pub fn income(outline: &Outline, total: impl Fn(&str) -> f64) -> f64 {
-    total("opening") + outline.vocabulary.received.map_or(0.0, total)
-}
-
-pub fn spending_numbers(first: &str, keys: &[Key], bars: &[Bar]) -> Vec<Vec<String>> {
-    let headings: Vec<_> =
-        [first].into_iter().chain(keys.iter().map(|key| key.name.as_str())).collect();
-    with_rows(
-        &headings,
-        bars.iter().map(|bar| {
-            [bar.label.clone()]
-                .into_iter()
-                .chain(bar.parts.iter().map(|part| format!("{part:.2}")))
-                .collect()
-        }),
-    )
 }

@@ -2,8 +2,9 @@
 
 use maud::{Markup, html};
 
-use super::charts::{Bar, Cell, Heat, Key, figure, stacked, with_rows};
+use super::charts::{Cell, Heat, figure, with_rows};
 use super::sources::{Csv, Line};
+use super::wins;
 use crate::batch::Form;
 use crate::lists::distinct;
 use crate::output::prose::{kind_in_words, measured, percent};
@@ -14,21 +15,12 @@ pub fn chart(file: &Csv, variant: &str, sides: &[String; 2]) -> Markup {
         sides.each_ref().map(|side| file.with(&[("variant", variant), ("side", side)]));
     let kinds: Vec<_> =
         firsts.into_iter().zip(seconds).filter(|(line, _)| line.text("kind") != "fixed").collect();
-    let [first, second] = sides.each_ref().map(|side| format!("{side} wins"));
-    let keys = [(first.as_str(), "first"), ("draws", "neither"), (&second, "second")]
-        .map(|(name, colour)| Key { name: name.to_owned(), colour: colour.to_owned() });
+    let [first, second] = wins::headings(sides);
     let name = |line: &Line<'_>| kind_in_words(line.text("kind"), line.text("attacker"));
     let bar = |(own, other): &(Line<'_>, Line<'_>)| {
         let parts = ["wins", "draws", "losses"]
             .map(|heading| own.number(heading) / own.number("battles").max(1.0));
-        let [own_ends, [low, high]] = [own, other]
-            .map(|line| ["win_rate_low", "win_rate_high"].map(|heading| line.number(heading)));
-        Bar {
-            label: name(own),
-            parts: parts.into(),
-            whiskers: vec![own_ends, [1.0 - high, 1.0 - low]],
-            told: parts.map(percent).join(" · "),
-        }
+        wins::bar(name(own), parts, [*own, *other])
     };
     let row = |(own, other): &(Line<'_>, Line<'_>)| {
         let [wins, losses] =
@@ -43,8 +35,8 @@ pub fn chart(file: &Csv, variant: &str, sides: &[String; 2]) -> Markup {
     };
     figure(
         "Who wins each kind of scenario",
-        "The small brackets show where each side's share very likely ends.",
-        stacked(&keys, &kinds.iter().map(bar).collect::<Vec<_>>(), Form::Rate),
+        wins::CAPTION,
+        wins::chart(sides, kinds.iter().map(bar)),
         &with_rows(
             &["scenario", "share of battles", &first, &second, "first such battle"],
             kinds.iter().map(row),

@@ -5,20 +5,22 @@ mod against;
 mod charts;
 mod compare;
 mod course;
+mod film;
 mod kinds;
 mod map;
 mod page;
 mod play_sheet;
-mod player;
 mod run;
 mod sensitivity;
 mod sources;
+mod spending;
 mod story;
 mod sweep;
 mod tune;
+mod wins;
 
+pub use film::Film;
 pub use page::MARK;
-pub use player::Film;
 pub use story::{Amendment, Example, Finding, STORY_FILE, Story};
 
 use std::path::Path;
@@ -27,6 +29,7 @@ use maud::{Markup, html};
 
 use self::page::Section;
 use self::sources::Results;
+use super::files;
 use super::prose::paragraph;
 use super::tune::TUNED;
 use crate::engine::Cue;
@@ -63,16 +66,19 @@ pub fn build(folder: &Path, earlier: Option<&Path>) -> Result<Report, Problem> {
     let mut sections = vec![Section::new("Findings", findings(&story.findings))];
     sections.extend(since);
     let is_drawn = story.set_up.iter().any(|cue| matches!(cue, Cue::Zone { .. }));
-    sections.push(Section::new(
-        "The set-up",
-        html! {
-            @if is_drawn { p.note { "Each battle is set up afresh. This is one of them." } }
-            (map::set_up(&story.set_up, &results.sides))
-        },
-    ));
+    let has_a_map = !story.set_up.is_empty();
+    sections.extend(has_a_map.then(|| {
+        Section::new(
+            "The set-up",
+            html! {
+                @if is_drawn { p.note { "Each battle is set up afresh. This is one of them." } }
+                (map::set_up(&story.set_up, &results.sides))
+            },
+        )
+    }));
     sections.extend(evidence);
     sections
-        .push(Section::new("Battles to watch", player::examples(&story.examples, &results.sides)));
+        .push(Section::new("Battles to watch", film::examples(&story.examples, &results.sides)));
     sections.push(Section::new("The rules in force", play_sheet::play_sheet(study, in_force)));
     sections.push(Section::new("To repeat this", repeat(&results)));
 
@@ -80,7 +86,7 @@ pub fn build(folder: &Path, earlier: Option<&Path>) -> Result<Report, Problem> {
         "{} Seed {}. {}: {}.",
         story.played, study.seed, study.system.name, study.system.credit
     );
-    let page = page::page(study.title.as_ref().unwrap_or(&study.name), &about, &sections);
+    let page = page::page(study.heading(), &about, &sections);
     Ok(Report {
         page,
         changes: changes.iter().flatten().map(|change| paragraph(0, change)).collect(),
@@ -89,7 +95,7 @@ pub fn build(folder: &Path, earlier: Option<&Path>) -> Result<Report, Problem> {
 
 /// A page with one battle on it.
 pub fn replay_page(title: &str, about: &str, film: &Film, sides: &[String; 2]) -> String {
-    page::page(title, about, &[Section::new("The battle", player::player(film, sides))])
+    page::page(title, about, &[Section::new("The battle", film::player(film, sides))])
 }
 
 /// A page to print and take to the table. `rolls` tell how the battle came about.
@@ -141,7 +147,7 @@ fn findings(findings: &[Finding]) -> Markup {
 }
 
 fn repeat(results: &Results) -> Markup {
-    let log = if results.has(super::folder::BATTLES_FILE) { " --battles-csv" } else { "" };
+    let log = if results.has(files::BATTLES) { " --battles-csv" } else { "" };
     let (what, command) = match results.command() {
         "tune" => ("plays the tuned game on the same dice", "run tuned.toml".to_owned()),
         command => ("plays the same battles again", format!("{command} .{log}")),

@@ -105,9 +105,12 @@ function start(player) {
   function show(step) {
     slider.value = Math.max(0, Math.min(last, step));
     const state = stateAt(steps, slider.valueAsNumber);
-    drawMap(find(".map"), state);
+    // A game that a program has added has no map, and no record sheets.
+    if (find(".map")) {
+      drawMap(find(".map"), state);
+      find(".sheets").replaceChildren(...sides.map((name, side) => recordSheet(state, name, side)));
+    }
     find(".status").textContent = status(state, sides);
-    find(".sheets").replaceChildren(...sides.map((name, side) => recordSheet(state, name, side)));
     const lines = steps[slider.valueAsNumber].log.split("\n");
     find(".log").replaceChildren(...lines.map((line) =>
       element("p", line.startsWith("    ") ? "" : "heading", line.trim())));

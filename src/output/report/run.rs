@@ -2,17 +2,17 @@
 
 use maud::{Markup, html};
 
-use super::charts::{Bar, Intervals, Key, Mark, figure, side_colour, stacked, table, with_rows};
+use super::charts::{Intervals, Mark, figure, side_colour, table, with_rows};
 use super::page::Section;
 use super::sources::{Columns, Csv, Line, Results};
-use super::{course, sweep};
+use super::{course, sweep, wins};
 use crate::batch::Form;
 use crate::input::Problem;
-use crate::output::folder::SKILL_CHECK_FILE;
+use crate::output::files;
 use crate::output::prose::{self, measured, percent, signed};
 use crate::stats::Estimate;
 use crate::study::Variant;
-use crate::words::counted;
+use crate::words::{counted, possessive};
 
 /// With more variants than the first of these, only so many as the second are drawn: those that
 /// move the result most.
@@ -46,11 +46,14 @@ impl Standing<'_> {
 
 pub fn standings<'a>(results: &'a Results, rates: &'a Csv) -> Result<Vec<Standing<'a>>, Problem> {
     let mut lines = rates.lines();
+    let has_score = |line: &Line<'_>| {
+        line.estimate("score").is_some_and(|score| score.half_width().is_finite())
+    };
     let standing = |(position, variant): (usize, &'a Variant)| match [lines.next(), lines.next()] {
         [Some(first), Some(second)]
-            if [first, second].iter().all(|line| {
-                line.text("variant") == variant.name && line.estimate("score").is_some()
-            }) =>
+            if [first, second]
+                .iter()
+                .all(|line| line.text("variant") == variant.name && has_score(line)) =>
         {
             Ok(Standing { position, variant, sides: [first, second] })
         }
@@ -71,7 +74,7 @@ fn largest<'a>(all: &[Standing<'a>], others: usize) -> Vec<Standing<'a>> {
 }
 
 pub fn sections(results: &Results) -> Result<Vec<Section>, Problem> {
-    let rates = results.csv("win_rates.csv", WIN_RATES)?;
+    let rates = results.csv(files::WIN_RATES, WIN_RATES)?;
     let all = standings(results, &rates)?;
     let drawn = largest(&all, if all.len() > 1 + MOST_DRAWN { DRAWN_OF_MANY } else { MOST_DRAWN });
     let left_out = match all.len() - drawn.len() {
@@ -82,16 +85,16 @@ pub fn sections(results: &Results) -> Result<Vec<Section>, Problem> {
         ),
     };
     let among_experts = results
-        .has(SKILL_CHECK_FILE)
-        .then(|| results.csv(SKILL_CHECK_FILE, WIN_RATES))
+        .has(files::SKILL_CHECK)
+        .then(|| results.csv(files::SKILL_CHECK, WIN_RATES))
         .transpose()?;
     let among_experts =
         among_experts.as_ref().map(|rates| standings(results, rates)).transpose()?;
     let who_wins = html! {
-        (wins(results, "Wins, draws and losses", &left_out, &drawn, &all))
+        (outcomes(results, "Wins, draws and losses", &left_out, &drawn, &all))
         @if let Some(experts) = &among_experts {
             @let same: Vec<_> = drawn.iter().map(|standing| experts[standing.position]).collect();
-            (wins(results, "The same, with experts on both sides", &left_out, &same, experts))
+            (outcomes(results, "The same, with experts on both sides", &left_out, &same, experts))
         }
     };
     let in_full: Vec<_> = largest(&all, MOST_IN_FULL - 1)
@@ -106,27 +109,17 @@ pub fn sections(results: &Results) -> Result<Vec<Section>, Problem> {
     ])
 }
 
-fn wins(
+fn outcomes(
     results: &Results,
     title: &str,
     left_out: &str,
     drawn: &[Standing<'_>],
     all: &[Standing<'_>],
 ) -> Markup {
-    let [first, second] = results.sides.each_ref().map(|side| format!("{side} wins"));
-    let keys = [(first.as_str(), "first"), ("draws", "neither"), (&second, "second")]
-        .map(|(name, colour)| Key { name: name.to_owned(), colour: colour.to_owned() });
+    let [first, second] = wins::headings(&results.sides);
     let bar = |standing: &Standing<'_>| {
-        let [first, second] = standing.sides.map(|line| {
-            ["win_rate", "win_rate_low", "win_rate_high"].map(|heading| line.number(heading))
-        });
-        let parts = [first[0], standing.draws(), second[0]];
-        Bar {
-            label: standing.variant.name.clone(),
-            parts: parts.into(),
-            whiskers: vec![[first[1], first[2]], [1.0 - second[2], 1.0 - second[1]]],
-            told: parts.map(percent).join(" · "),
-        }
+        let [first, second] = standing.sides.map(|line| line.number("win_rate"));
+        wins::bar(standing.variant.name.clone(), [first, standing.draws(), second], standing.sides)
     };
     let row = |standing: &Standing<'_>| {
         let [first, second] =
@@ -139,13 +132,10 @@ fn wins(
             second,
         ]
     };
-    let caption =
-        format!("The small brackets show where each side's share very likely ends.{left_out}");
-    let chart = stacked(&keys, &drawn.iter().map(bar).collect::<Vec<_>>(), Form::Rate);
     figure(
         title,
-        &caption,
-        chart,
+        &format!("{}{left_out}", wins::CAPTION),
+        wins::chart(&results.sides, drawn.iter().map(bar)),
         &with_rows(&["variant", "battles", &first, "draws", &second], all.iter().map(row)),
     )
 }
@@ -193,7 +183,7 @@ fn changes(
         ]
     };
     html! {
-        (figure(&format!("The change in {}'s score", results.sides[0]), &caption, chart, &with_rows(&["variant", "score", "change in 100"], all.iter().map(row))))
+        (figure(&format!("The change in {} score", possessive(&results.sides[0])), &caption, chart, &with_rows(&["variant", "score", "change in 100"], all.iter().map(row))))
         @if drawn.len() > 1 {
             details.numbers {
                 summary { "What each of them sets" }

@@ -11,7 +11,9 @@ use crate::batch::{Form, Measure};
 use crate::engine::Side;
 use crate::input::Problem;
 use crate::lists::distinct;
-use crate::output::prose::{measured, signed, words};
+use crate::output::cells::value_in;
+use crate::output::files;
+use crate::output::prose::{from_to, measured, signed, words};
 use crate::stats::Estimate;
 use crate::words::listed;
 
@@ -20,11 +22,11 @@ const MOST_DRAWN: usize = 30;
 pub fn sections(results: &Results) -> Result<Vec<Section>, Problem> {
     let words = "measure,kind,subject,from,to,variant";
     let effects = results.csv(
-        "sensitivity.csv",
+        files::EFFECTS,
         Columns { words, numbers: "rank,change,change_low,change_high,battles_changed" },
     )?;
     let bans = results.csv(
-        "purchases.csv",
+        files::PURCHASES,
         Columns { words: "side,purchase,rating", numbers: "points_spent,loss,loss_low,loss_high" },
     )?;
     for variant in &results.study.variants[1..] {
@@ -60,11 +62,10 @@ fn label(line: Line<'_>) -> String {
     let [subject, from, to, kind] =
         ["subject", "from", "to", "kind"].map(|heading| line.text(heading));
     let subject = subject.strip_prefix("rules.").unwrap_or(subject);
-    match to {
-        "" => subject.to_owned(),
-        _ if to.starts_with('[') => format!("{subject}: other cards ({kind})"),
-        _ => format!("{subject}: {from} to {to} ({kind})"),
+    if to.is_empty() {
+        return subject.to_owned();
     }
+    format!("{subject}: {} ({kind})", from_to(&value_in(from), &value_in(to)))
 }
 
 fn ranking(results: &Results, name: &str, measure: Measure, lines: &[Line<'_>]) -> Markup {

@@ -209,8 +209,10 @@ impl<'a> Line<'a> {
         self.estimate_in(["value", "low", "high"])
     }
 
+    /// An end is empty if it is unbounded, as for the mean of one battle.
     pub fn estimate_in(self, headings: [&str; 3]) -> Option<Estimate> {
         let [value, low, high] = headings.map(|heading| self.figure(heading));
-        Some(Estimate { value: value?, low: low?, high: high? })
+        let (low, high) = (low.unwrap_or(f64::NEG_INFINITY), high.unwrap_or(f64::INFINITY));
+        Some(Estimate { value: value?, low, high })
     }
 }

@@ -70,11 +70,6 @@ impl Finding {
         counted(battles, "battle"), bound(reach, f64::ceil)
     )))
     }
-
-    /// For a sentence of the printed findings, which says so itself if it is a warning.
-    pub fn from_printed(text: String) -> Self {
-        Self { is_warning: text.contains("Warning: "), text }
-    }
 }
 
 impl Story {

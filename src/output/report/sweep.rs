@@ -9,6 +9,7 @@ use crate::batch::{Form, Measure};
 use crate::engine::Side;
 use crate::input::{Node, Problem};
 use crate::lists::distinct;
+use crate::output::files;
 use crate::output::prose::{measured, percent};
 use crate::stats::Estimate;
 
@@ -102,7 +103,7 @@ pub fn sweep(results: &Results, all: &[Standing<'_>]) -> Result<Markup, Problem>
 /// For each side whose spiral the sweep surely moves.
 fn spirals(results: &Results, cells: &[Swept<'_>], paths: &[String]) -> Result<Markup, Problem> {
     let (measures, outline) =
-        (results.csv("measures.csv", MEASURES)?, results.study.compile(0).outline());
+        (results.csv(files::MEASURES, MEASURES)?, results.study.compile(0).outline());
     let for_side = |side: Side| {
         let lines = measures.with(&[("measure", &Measure::DeathSpiral(side).name(&outline))]);
         let spiral =

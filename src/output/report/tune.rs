@@ -7,6 +7,7 @@ use super::page::Section;
 use super::sources::{Columns, Line, Results};
 use crate::analysis::Judgement;
 use crate::input::Problem;
+use crate::output::files;
 use crate::output::prose::{self, measured};
 use crate::output::tune::wanted;
 use crate::study::{Expectation, Study, Variant};
@@ -14,7 +15,7 @@ use crate::study::{Expectation, Study, Variant};
 pub fn sections(results: &Results) -> Result<Vec<Section>, Problem> {
     let Results { study, story, .. } = results;
     let judged = results.csv(
-        "goals.csv",
+        files::GOALS,
         Columns { words: "variant,measure,judgement", numbers: "battles,value,low,high" },
     )?;
     let by_variant =

@@ -10,7 +10,7 @@ use crate::output::preamble;
 use crate::output::prose::{self, bound, columns, paragraph, percent, range, sections};
 use crate::stats::{Confidence, Estimate};
 use crate::study::Expectation;
-use crate::words::{counted, listed};
+use crate::words::{counted, listed, possessive};
 
 /// Past this many variants, only those that move the result most are told.
 const MOST_TOLD: usize = 20;
@@ -124,8 +124,8 @@ fn who_wins(run: &Run<'_>) -> String {
             _ => paragraph(
                 2,
                 &format!(
-                    "Of {}'s {}, on average {}.",
-                    name(side),
+                    "Of {} {}, on average {}.",
+                    possessive(name(side)),
                     counted(
                         (tally.sides[side].fielded as f64 / result.battles as f64).round(),
                         "unit"
@@ -229,10 +229,10 @@ pub(super) fn effect(
         Estimate { value, low, high } if high < 0.0 => {
             (Side::Second, Estimate { value: -value, low: -high, high: -low })
         }
-        Estimate { low, high, .. } => {
+        _ => {
             return format!(
                 "Makes no clear shift: no difference in score larger than {} in 100.",
-                bound(high.max(-low), f64::ceil)
+                bound(change.greatest_size(), f64::ceil)
             );
         }
     };
@@ -266,7 +266,7 @@ pub(super) fn side_effects(
         watched.extend(Side::BOTH.map(|side| {
             (
                 Measure::Of(side, quantity),
-                format!("{}'s {words}", result.outline.sides[side]),
+                format!("{} {words}", possessive(&result.outline.sides[side])),
                 noticeable,
             )
         }));

@@ -3,6 +3,7 @@
 use crate::analysis::Run;
 use crate::engine::{Encounter, Side};
 use crate::output::prose::{columns, headings, kind_in_words, paragraph, percent, range};
+use crate::words::possessive;
 
 pub fn kinds(run: &Run<'_>) -> String {
     let (result, outline) = (run.baseline(), &run.baseline().outline);
@@ -28,8 +29,8 @@ pub fn kinds(run: &Run<'_>) -> String {
     let [first, second] = outline.sides.each_ref().map(|side| format!("{side} wins"));
     let top = headings(["", "share", &first, "draws", &second, "score"]);
     let key = format!(
-        "These are the baseline's. The last column is where {}'s score very likely lies, in 100. scenarios.csv has every variant.",
-        outline.sides[0]
+        "These are the baseline's. The last column is where {} score very likely lies, in 100. scenarios.csv has every variant.",
+        possessive(&outline.sides[0])
     );
     format!(
         "By kind of scenario\n{}{}",

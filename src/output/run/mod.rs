@@ -14,15 +14,15 @@ pub use summary::summary;
 
 use super::Document;
 use super::cells::Table;
-use super::folder::{BATTLES_FILE, SKILL_CHECK_FILE};
+use super::files;
 use super::report::STORY_FILE;
 use crate::analysis::Run;
 use crate::study::Study;
 
 pub fn file_names(study: &Study, with_battles: bool) -> Vec<&'static str> {
     let tables = tables::all(study.compile(0).outline().vocabulary);
-    let check = study.plan.skill_check.map(|_| SKILL_CHECK_FILE);
-    let log = with_battles.then_some(BATTLES_FILE);
+    let check = study.plan.skill_check.map(|_| files::SKILL_CHECK);
+    let log = with_battles.then_some(files::BATTLES);
     tables.iter().map(|table| table.name).chain(check).chain(log).chain([STORY_FILE]).collect()
 }
 
@@ -33,8 +33,8 @@ pub fn documents<'a>(run: &'a Run<'a>, log: Option<BattleLog>) -> Vec<Document<'
     };
     let check = run.by_experts.as_ref().map(|experts| {
         let win_rates = tables().swap_remove(0);
-        document(Table { name: SKILL_CHECK_FILE, ..win_rates }, experts)
+        document(Table { name: files::SKILL_CHECK, ..win_rates }, experts)
     });
-    let log = log.map(|log| Document::new(BATTLES_FILE, |file| log.write(run, file)));
+    let log = log.map(|log| Document::new(files::BATTLES, |file| log.write(run, file)));
     tables().into_iter().map(|table| document(table, run)).chain(check).chain(log).collect()
 }

@@ -3,17 +3,18 @@
 use crate::analysis::Run;
 use crate::engine::Side;
 use crate::output::prose::{paragraph, percent, range};
+use crate::output::report::Finding;
 use crate::words::counted;
 
 /// Nothing if no check was asked for.
 pub fn skill(run: &Run<'_>) -> String {
     let Some(experts) = &run.by_experts else { return String::new() };
     let lines: String =
-        sentences(run, experts).iter().map(|sentence| paragraph(2, sentence)).collect();
+        sentences(run, experts).iter().map(|sentence| paragraph(2, &sentence.text)).collect();
     format!("Check of skill, in {}\n{lines}", counted(experts.battles(), "battle"))
 }
 
-pub fn sentences(run: &Run<'_>, experts: &Run<'_>) -> Vec<String> {
+pub fn sentences(run: &Run<'_>, experts: &Run<'_>) -> Vec<Finding> {
     let sides = &run.baseline().outline.sides;
     let [own, expert] = [run, experts].map(|run| run.baseline().score(Side::First));
     let scores = format!(
@@ -28,7 +29,7 @@ pub fn sentences(run: &Run<'_>, experts: &Run<'_>) -> Vec<String> {
         _ if own.is_apart_from(expert) => " Warning: the balance depends on skill.",
         _ => "",
     };
-    let mut sentences = vec![format!("{scores}{warning}")];
+    let mut sentences = vec![Finding { text: scores + warning, is_warning: !warning.is_empty() }];
 
     let (mut agree, mut unsure) = (0, 0);
     for variant in 1..run.variants.len() {
@@ -39,17 +40,17 @@ pub fn sentences(run: &Run<'_>, experts: &Run<'_>) -> Vec<String> {
                 let [own, expert] = [own, expert]
                     .map(|side| side.map_or("neither side clearly", |side| &sides[side]));
                 let name = &run.variants[variant].variant.name;
-                sentences.push(format!(
-                        "Warning: \"{name}\" depends on skill. It helps {own} above, but {expert} among experts."
-                    ));
+                sentences.push(Finding::warning(format!(
+                    "Warning: \"{name}\" depends on skill. It helps {own} above, but {expert} among experts."
+                )));
             }
             _ => unsure += usize::from(!run.variants[variant].variant.changes_nothing()),
         }
     }
     if agree + unsure > 0 {
-        sentences.push(format!(
-                "Variants that help the same side among experts: {agree}. Those for which these battles are too few to tell: {unsure}."
-            ));
+        sentences.push(Finding::plain(format!(
+            "Variants that help the same side among experts: {agree}. Those for which these battles are too few to tell: {unsure}."
+        )));
     }
     sentences
 }

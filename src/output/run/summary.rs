@@ -23,12 +23,7 @@ pub fn summary(run: &Run<'_>) -> Vec<Finding> {
         text: judgement(run, expectation),
         is_warning: run.judge(expectation).1 != Judgement::Met,
     }));
-    findings.extend(
-        run.by_experts
-            .iter()
-            .flat_map(|experts| skill::sentences(run, experts))
-            .map(Finding::from_printed),
-    );
+    findings.extend(run.by_experts.iter().flat_map(|experts| skill::sentences(run, experts)));
     findings.extend(Finding::if_rough(run.baseline().score(Side::First), run.battles()));
     let warnings = [many_draws, turns_on_a_ruling, never_bought];
     findings.extend(warnings.into_iter().filter_map(|warning| warning(run)).map(Finding::warning));
@@ -60,7 +55,7 @@ fn variants(run: &Run<'_>) -> Vec<String> {
             counted(untold.len(), "other variant")
         ));
     }
-    if let Some(reach) = rest.iter().map(|(_, shift)| shift.high.max(-shift.low)).reduce(f64::max) {
+    if let Some(reach) = rest.iter().map(|(_, shift)| shift.greatest_size()).reduce(f64::max) {
         let names: Vec<_> =
             rest.iter().map(|(result, _)| format!("“{}”", result.variant.name)).collect();
         let those = if names.len() > 3 { counted(names.len(), "variant") } else { listed(&names) };

@@ -4,25 +4,26 @@ use crate::analysis::VariantResult;
 use crate::batch::{Measure, Quantity, Verdict};
 use crate::engine::{DRAW, Encounter, Flow, Outline, Side, Vocabulary};
 use crate::output::cells::{Row, Table, estimate, number, ratio, text};
+use crate::output::files;
 
 const LEDGER: &str = "side,brigade,turn,item,total,per_battle";
 
 pub fn all<'a>(vocabulary: &Vocabulary) -> Vec<Table<VariantResult<'a>>> {
     let mut tables = vec![
         Table {
-            name: "win_rates.csv",
+            name: files::WIN_RATES,
             headings: "side,battles,wins,draws,losses,win_rate,win_rate_low,win_rate_high,change,change_low,change_high,\
                        score,score_low,score_high,score_change,score_change_low,score_change_high,mean_turns,pairing_gain,\
                        joint_low,joint_high",
             rows: win_rates,
         },
         Table {
-            name: "morale_curves.csv",
+            name: files::CURVES,
             headings: "side,by,value,tests,failures,failure_rate,failure_rate_low,failure_rate_high",
             rows: morale_curves,
         },
         Table {
-            name: "attrition.csv",
+            name: files::ATTRITION,
             headings: "side,turn,battles_running,ever_failed,routed,destroyed,idle,points_held,withdrawn",
             rows: attrition,
         },
@@ -32,13 +33,13 @@ pub fn all<'a>(vocabulary: &Vocabulary) -> Vec<Table<VariantResult<'a>>> {
             rows: |result| ledger(result, true, result.outline.vocabulary.flows().collect()),
         },
         Table {
-            name: "endings.csv",
+            name: files::ENDINGS,
             headings: "winner,reason,battles,share,example_battle",
             rows: endings,
         },
-        Table { name: "measures.csv", headings: "measure,value,low,high", rows: measures },
+        Table { name: files::MEASURES, headings: "measure,value,low,high", rows: measures },
         Table {
-            name: "scenarios.csv",
+            name: files::SCENARIOS,
             headings: "kind,attacker,side,battles,share,wins,draws,losses,win_rate,win_rate_low,win_rate_high,\
                        score,score_low,score_high,example_battle",
             rows: scenarios,

@@ -4,12 +4,11 @@ use super::purchases::{exchange_rates, purchases};
 use crate::analysis::{Effect, Judgement, Response, Sensitivity};
 use crate::batch::{Form, Measure};
 use crate::engine::Side;
-use crate::input::Node;
 use crate::output::preamble;
 use crate::output::prose::{
-    columns, figure, headings, measured, paragraph, percent, sections, span,
+    columns, figure, from_to, headings, measured, paragraph, percent, sections, span,
 };
-use crate::stats::Confidence;
+use crate::stats::{Confidence, Estimate};
 use crate::study::{Kind, Probe, Purpose};
 use crate::words::{counted, listed};
 
@@ -44,19 +43,9 @@ fn heading(Sensitivity { study, responses, .. }: &Sensitivity<'_>) -> String {
     preamble::heading(study, &played)
 }
 
-/// "80 to 60".
+/// Nothing if it moves no value.
 pub fn moved(probe: &Probe) -> String {
-    match &probe.values {
-        Some([from, to]) if to.items().is_empty() => format!("{} to {}", from.plain(), to.plain()),
-        Some(lists) => {
-            let mean = |list: &Node| {
-                list.items().iter().filter_map(Node::as_number).sum::<f64>()
-                    / list.items().len() as f64
-            };
-            format!("mean {:.2} to {:.2}", mean(&lists[0]), mean(&lists[1]))
-        }
-        None => String::new(),
-    }
+    probe.values.as_ref().map(|[from, to]| from_to(from, to)).unwrap_or_default()
 }
 
 fn ranking(sensitivity: &Sensitivity<'_>, measure: Measure) -> String {
@@ -111,9 +100,8 @@ fn ranking(sensitivity: &Sensitivity<'_>, measure: Measure) -> String {
             .filter(|effect| !is_skill(effect))
             .any(|effect| effect.response.probe.subject == response.probe.subject)
     });
-    let reaches = others
-        .filter_map(|response| response.change(measure))
-        .map(|change| change.high.max(-change.low));
+    let reaches =
+        others.filter_map(|response| response.change(measure)).map(Estimate::greatest_size);
     if let Some(reach) = reaches.reduce(f64::max).filter(|reach| reach.is_finite()) {
         let step = if form == Form::Mean { 100.0 } else { 1000.0 };
         let reach = figure(form, (reach * step).ceil() / step).replace('%', " in 100");

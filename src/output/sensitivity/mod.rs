@@ -9,25 +9,24 @@ pub use summary::summary;
 
 use super::Document;
 use super::cells::{Row, estimate, number, plain_table, text, value};
+use super::files;
 use super::report::STORY_FILE;
 use crate::analysis::{ExchangeRate, Purchase, Response, Sensitivity};
 use crate::stats::Confidence;
 
-const EFFECTS_FILE: &str = "sensitivity.csv";
-const PURCHASES_FILE: &str = "purchases.csv";
 const RATES_FILE: &str = "exchange_rates.csv";
-pub const FILE_NAMES: &[&str] = &[EFFECTS_FILE, PURCHASES_FILE, RATES_FILE, STORY_FILE];
+pub const FILE_NAMES: &[&str] = &[files::EFFECTS, files::PURCHASES, RATES_FILE, STORY_FILE];
 
 pub fn documents<'a>(sensitivity: &'a Sensitivity<'a>) -> Vec<Document<'a>> {
     vec![
         plain_table(
-            EFFECTS_FILE,
+            files::EFFECTS,
             "measure,rank,kind,subject,from,to,before,after,change,change_low,change_high,is_effect,\
              favours,overturns,battles,battles_changed,variant,seed",
             || effects(sensitivity),
         ),
         plain_table(
-            PURCHASES_FILE,
+            files::PURCHASES,
             "side,purchase,points_spent,loss,loss_low,loss_high,rating",
             || purchases(sensitivity),
         ),

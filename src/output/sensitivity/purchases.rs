@@ -2,6 +2,7 @@
 
 use crate::analysis::{ExchangeRate, Purchase, Rating, Sensitivity};
 use crate::output::prose::{bound, columns, headings, paragraph, range};
+use crate::words::possessive;
 
 pub fn purchases(sensitivity: &Sensitivity<'_>) -> String {
     let purchases = sensitivity.purchases();
@@ -56,13 +57,14 @@ pub fn rates_in_words(sensitivity: &Sensitivity<'_>) -> Vec<String> {
         let (side, one) = (&sensitivity.outline.sides[side], currency.one);
         let mut text = match worth.rules_out(0.0) {
             true => format!(
-                "One more {one} is worth {:.1} in 100 of {side}'s score (very likely {}), as measured by adding {amount}.",
+                "One more {one} is worth {:.1} in 100 of {} score (very likely {}), as measured by adding {amount}.",
                 100.0 * worth.value,
+                possessive(side),
                 range(worth)
             ),
             false => format!(
                 "These battles are too few to price one more {one} for {side}, but it is worth no more than {} in 100.",
-                bound(worth.high.max(-worth.low), f64::ceil)
+                bound(worth.greatest_size(), f64::ceil)
             ),
         };
         if let Some((rate, first)) = for_one {

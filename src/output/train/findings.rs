@@ -3,7 +3,7 @@
 use crate::analysis::{Seats, Showing, Training};
 use crate::engine::Knob;
 use crate::output::preamble;
-use crate::output::prose::{bound, columns, paragraph, percent, range, sections};
+use crate::output::prose::{bound, columns, headings, paragraph, percent, range, sections};
 use crate::study::Study;
 use crate::words::{counted, listed};
 
@@ -77,7 +77,7 @@ fn tricks(training: &Training) -> String {
     let row = |showing: &Showing| {
         vec![showing.name.clone(), percent(showing.score.value), range(showing.score)]
     };
-    let headings = ["", "score", "very likely"].map(str::to_owned).to_vec();
+    let top = headings(["", "score", "very likely"]);
     let rows = [&training.untrained].into_iter().chain(&training.tricks).map(row);
     let working: Vec<_> = training
         .tricks
@@ -89,11 +89,7 @@ fn tricks(training: &Training) -> String {
         [] => "None clearly does better than the untrained player.".to_owned(),
         _ => format!("Warning: the untrained player does better with {}.", listed(&working)),
     };
-    format!(
-        "Cheap tricks\n{}{}",
-        columns(1, [headings].into_iter().chain(rows)),
-        paragraph(2, &summary)
-    )
+    format!("Cheap tricks\n{}{}", columns(1, [top].into_iter().chain(rows)), paragraph(2, &summary))
 }
 
 fn knobs(Training { regimen, trained, .. }: &Training) -> String {
@@ -107,7 +103,7 @@ fn knobs(Training { regimen, trained, .. }: &Training) -> String {
             [&regimen.start, &trained.player].map(|player| regimen.value(player, knob).to_string());
         vec![knob.name.to_owned(), before, after]
     };
-    let headings = ["", "from", "to"].map(str::to_owned).to_vec();
-    let rows = [headings].into_iter().chain(moves.iter().take(MOST_KNOBS_TOLD).map(row));
+    let top = headings(["", "from", "to"]);
+    let rows = [top].into_iter().chain(moves.iter().take(MOST_KNOBS_TOLD).map(row));
     format!("The knobs that moved furthest, of {} that moved\n{}", moves.len(), columns(1, rows))
 }

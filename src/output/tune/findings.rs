@@ -6,7 +6,7 @@ use crate::analysis::tune::{Distance, Finalist, Limit, Showing};
 use crate::output::preamble;
 use crate::output::prose::{columns, figure, headings, measured, paragraph, sections};
 use crate::output::report::Finding;
-use crate::study::{Expectation, Knob, Setting, Space};
+use crate::study::{Expectation, Setting, Space, TuningKnob};
 use crate::words::{counted, listed};
 
 pub fn findings(tuned: Tuned<'_>) -> String {
@@ -29,12 +29,11 @@ pub fn summary(tuned @ Tuned { study, space, tuning }: Tuned<'_>) -> Vec<Finding
             listed(&changes(space, &other.setting))
         ))
     }));
-    findings.extend(
-        among_experts(tuned)
-            .map(|found| Finding::from_printed(format!("With experts on both sides: {found}"))),
-    );
-    findings
-        .extend(leans_on_habits(tuned).map(|warning| Finding::from_printed(warning.to_owned())));
+    findings.extend(among_experts(tuned).map(|found| Finding {
+        text: format!("With experts on both sides: {}", found.text),
+        ..found
+    }));
+    findings.extend(leans_on_habits(tuned).map(|warning| Finding::warning(warning.to_owned())));
     findings
 }
 
@@ -59,7 +58,7 @@ fn heading(Tuned { study, space, tuning }: Tuned<'_>) -> String {
 
 /// "a = 1 (was 2) and b = 3 (was 4)".
 fn changes(space: &Space, setting: &Setting) -> Vec<String> {
-    let change = |(_, knob, notch): (_, &Knob, _)| {
+    let change = |(_, knob, notch): (_, &TuningKnob, _)| {
         let was = knob.own_value().map(|own| format!(" (was {})", own.plain())).unwrap_or_default();
         format!("{} = {}{was}", knob.label, knob.value(notch))
     };
@@ -226,23 +225,23 @@ fn experts(tuned: Tuned<'_>) -> String {
     format!(
         "With experts on both sides, in {}\n{}",
         counted(battles, "battle"),
-        paragraph(2, &found)
+        paragraph(2, &found.text)
     )
 }
 
-fn among_experts(Tuned { study, tuning, .. }: Tuned<'_>) -> Option<String> {
+fn among_experts(Tuned { study, tuning, .. }: Tuned<'_>) -> Option<Finding> {
     let (showing, goals) = (tuning.by_experts.as_ref()?, &study.brief.goals);
     let own = &tuning.best().showing;
     let differs = |goal: &Expectation| {
         showing.estimate(goal).zip(own.estimate(goal)).is_some_and(|(a, b)| a.is_apart_from(b))
     };
-    let remark = match showing.verdict(goals) {
+    let verdict = showing.verdict(goals);
+    let is_warning = verdict == Judgement::Missed && goals.iter().any(differs);
+    let remark = match verdict {
+        _ if is_warning => "Warning: the result depends on skill, and experts miss a goal.",
         Judgement::Met => "The goals hold for them too.",
-        Judgement::Missed if goals.iter().any(differs) => {
-            "Warning: the result depends on skill, and experts miss a goal."
-        }
         Judgement::Missed => "They miss a goal too.",
         Judgement::Undecided => "These battles are too few to settle it; --skill-check plays more.",
     };
-    Some(format!("{}. {remark}", figures(goals, showing)))
+    Some(Finding { text: format!("{}. {remark}", figures(goals, showing)), is_warning })
 }

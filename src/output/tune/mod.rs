@@ -11,6 +11,7 @@ use std::io::Write;
 use std::path::Path;
 
 use super::Document;
+use super::files;
 use super::prose::comment;
 use super::report::STORY_FILE;
 use crate::analysis::tune::{Finalist, Showing, Tuning};
@@ -19,10 +20,8 @@ use crate::study::{BASELINE, Setting, Space, Study, Variant};
 pub const STUDY_FILE: &str = "tuned.toml";
 const RULEBOOK_FILE: &str = "rulebook.txt";
 const TRIALS_FILE: &str = "trials.csv";
-const GOALS_FILE: &str = "goals.csv";
-const MEASURES_FILE: &str = "measures.csv";
 pub const FILE_NAMES: &[&str] =
-    &[STUDY_FILE, RULEBOOK_FILE, TRIALS_FILE, GOALS_FILE, MEASURES_FILE, STORY_FILE];
+    &[STUDY_FILE, RULEBOOK_FILE, TRIALS_FILE, files::GOALS, files::MEASURES, STORY_FILE];
 /// The name of the best setting's variant.
 pub const TUNED: &str = "tuned";
 

@@ -10,7 +10,7 @@ use crate::output::report::Amendment;
 
 /// The whole of `rulebook.txt`.
 pub fn page(tuned: Tuned<'_>) -> String {
-    let title = paragraph(0, tuned.study.title.as_ref().unwrap_or(&tuned.study.name));
+    let title = paragraph(0, tuned.study.heading());
     let amendments = in_columns(tuned);
     let remark = match tuned.tuning.best().showing.verdict(&tuned.study.brief.goals) {
         _ if amendments.is_empty() => "No rule is changed.",

@@ -1,11 +1,12 @@
 //! The CSV files of a tuning. Each row ends with the value of every knob.
 
-use super::{GOALS_FILE, MEASURES_FILE, TRIALS_FILE, Tuned, showings};
+use super::{TRIALS_FILE, Tuned, showings};
 use crate::analysis::tune::{Showing, Trial};
 use crate::batch::Measure;
 use crate::lists::distinct;
 use crate::output::Document;
 use crate::output::cells::{Row, estimate, number, text, value, with_headings};
+use crate::output::files;
 use crate::stats::Confidence;
 use crate::study::{Setting, Space};
 
@@ -65,7 +66,7 @@ fn by_showing<'a>(
 
 pub fn goals(tuned: Tuned<'_>) -> Document<'_> {
     by_showing(
-        GOALS_FILE,
+        files::GOALS,
         "measure,at_least,at_most,battles,value,low,high,judgement",
         tuned,
         move |showing| {
@@ -86,7 +87,7 @@ pub fn goals(tuned: Tuned<'_>) -> Document<'_> {
 
 pub fn measures(tuned: Tuned<'_>) -> Document<'_> {
     let outline = tuned.study.compile(0).outline();
-    by_showing(MEASURES_FILE, "measure,value,low,high", tuned, move |showing| {
+    by_showing(files::MEASURES, "measure,value,low,high", tuned, move |showing| {
         let row = |measure: Measure| {
             [
                 &[measure.name(&outline)][..],

@@ -5,7 +5,7 @@ use crate::lists::distinct;
 use crate::study::dial::{Dial, Notch};
 
 #[derive(Debug)]
-pub struct Knob {
+pub struct TuningKnob {
     pub label: String,
     pub(super) path: KeyPath,
     pub(super) origin: Option<Origin>,
@@ -19,7 +19,7 @@ pub struct Knob {
     pub(super) touches: Vec<KeyPath>,
 }
 
-impl Knob {
+impl TuningKnob {
     /// `effects` are what each value changes, if it alone is set.
     pub(super) fn new(dial: &Dial, effects: &[Vec<Change>]) -> Self {
         let Dial { label, path, origin, mut notches } = dial.clone();

@@ -77,9 +77,8 @@ impl Manuscript {
             text.merge(&edit);
         }
         for (key, value) in [("battles", study.battles), ("seed", study.seed)] {
-            if let Ok(value) = i64::try_from(value) {
-                text.merge(&Node::table([(key, Value::Whole(value).into())]));
-            }
+            let value = i64::try_from(value).expect("no flag takes more than a study can hold");
+            text.merge(&Node::table([(key, Value::Whole(value).into())]));
         }
         text.replace_texts(|key, name| self.seen_from(folder, key, name));
         let text = format!("{preface}{text}").replace("\r\n", "\n");

@@ -6,7 +6,7 @@ mod knob;
 mod manuscript;
 mod space;
 
-pub use knob::Knob;
+pub use knob::TuningKnob;
 pub(super) use manuscript::Manuscript;
 pub use space::{Setting, Space};
 

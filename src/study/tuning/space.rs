@@ -3,19 +3,19 @@
 use std::path::Path;
 
 use super::goals::check_goals;
-use super::{Knob, Manuscript};
+use super::{Manuscript, TuningKnob};
 use crate::engine::Notes;
 use crate::input::{Change, Node, Problem, differences, merge, patch_of};
 use crate::study::dial::{Dial, in_order};
 use crate::study::{Arena, Study, Variant};
 
 /// For each knob, the position of one of its values.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Setting(pub Vec<usize>);
 
 #[derive(Debug)]
 pub struct Space {
-    pub knobs: Vec<Knob>,
+    pub knobs: Vec<TuningKnob>,
     /// Of knobs that are left out, as they are at their only value.
     pub warnings: Vec<Problem>,
     manuscript: Manuscript,
@@ -48,7 +48,7 @@ impl Space {
         for (position, knob) in space.knobs.iter().enumerate() {
             space.check_has_a_value(position)?;
             // Another knob may be what brings it into play.
-            let touches = |knob: &Knob, top| knob.touches.iter().any(|path| path.0[0] == top);
+            let touches = |knob: &TuningKnob, top| knob.touches.iter().any(|path| path.0[0] == top);
             if touches(knob, "strategies")
                 && !touches(knob, "players")
                 && space.knobs.iter().any(|other| touches(other, "players"))
@@ -66,7 +66,7 @@ impl Space {
 
     /// Tries each of a dial's values with nothing else changed. Also returns the notes on those
     /// that are playable so.
-    fn try_alone(&self, dial: &Dial) -> Result<(Knob, Vec<Notes>), Problem> {
+    fn try_alone(&self, dial: &Dial) -> Result<(TuningKnob, Vec<Notes>), Problem> {
         let (mut effects, mut notes) = (Vec::new(), Vec::new());
         for notch in &dial.notches {
             let in_knob = |problem: Problem| {
@@ -86,7 +86,7 @@ impl Space {
             }
             effects.push(self.effects(&arena)?);
         }
-        Ok((Knob::new(dial, &effects), notes))
+        Ok((TuningKnob::new(dial, &effects), notes))
     }
 
     /// What differs from the baseline, apart from values that are only written in.
@@ -105,7 +105,7 @@ impl Space {
                 .does_nothing("none of its values changes the game")
                 .help("remove it, or tune the `rules_for` that override it"));
         }
-        let ends = [|_: &Knob| 0, |knob: &Knob| knob.values() - 1];
+        let ends = [|_: &TuningKnob| 0, |knob: &TuningKnob| knob.values() - 1];
         let extremes = ends.map(|end| Setting(self.knobs.iter().map(end).collect()));
         let mut first_problem = None;
         for mut setting in [self.own()].into_iter().chain(extremes) {
@@ -135,7 +135,7 @@ impl Space {
     pub fn turned<'s>(
         &'s self,
         setting: &'s Setting,
-    ) -> impl Iterator<Item = (usize, &'s Knob, usize)> + Clone {
+    ) -> impl Iterator<Item = (usize, &'s TuningKnob, usize)> + Clone {
         let all = self.knobs.iter().zip(&setting.0).enumerate();
         all.map(|(position, (knob, &notch))| (position, knob, notch))
             .filter(|(_, knob, notch)| knob.own != *notch)
@@ -143,7 +143,7 @@ impl Space {
 
     /// A knob that is left alone is set too, if one that is turned would take it along.
     fn layers(&self, setting: &Setting) -> Vec<&Node> {
-        let is_set = |&(knob, _): &(&Knob, &usize)| {
+        let is_set = |&(knob, _): &(&TuningKnob, &usize)| {
             self.turned(setting).any(|(_, turned, _)| turned.overlaps(knob))
         };
         let set = self.knobs.iter().zip(&setting.0).filter(is_set);
@@ -215,7 +215,7 @@ fn check_brief(study: &Study) -> Result<&Manuscript, Problem> {
 }
 
 fn check_comes_into_play<'n>(
-    knob: &Knob,
+    knob: &TuningKnob,
     notes: impl Iterator<Item = &'n Notes>,
 ) -> Result<(), Problem> {
     let mut reasons =

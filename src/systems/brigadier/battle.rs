@@ -3,26 +3,14 @@
 use super::events::{Event, Use};
 use super::game::Variant;
 use super::players::Commander;
-use super::state::State;
 use super::view::View;
 use crate::dice::Dice;
-use crate::engine::{Loss, Observer, Side};
+use crate::engine::{self, Loss, Observer, Side};
 use crate::open_table::{BrigadeId, Command, Umpire, Unit};
 
-/// Everything that the rules touch. Each chapter of them is an `impl` block in a file of its own.
-pub struct Battle<'a, D, O> {
-    pub game: &'a Variant,
-    pub state: &'a mut State,
-    pub dice: &'a mut D,
-    pub observer: &'a mut O,
-}
+pub type Battle<'a, D, O> = engine::Battle<'a, Variant, D, O>;
 
 impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
-    #[inline(always)]
-    pub fn announce(&mut self, event: Event<'_>) {
-        self.observer.observe(&event);
-    }
-
     /// What a side's player may see.
     #[inline(always)]
     pub fn view(&self, side: Side) -> View<'_> {

@@ -104,7 +104,7 @@ impl View<'_> {
             Length(towards_zero(line.length) / 2) + frontage,
             |friend| {
                 let (along, left) = line.locate(board.place(friend));
-                if left.abs() < 2.0 * radius && along > radius && along < line.length - radius {
+                if (left.abs() < 2.0 * radius) & (along > radius) & (along < line.length - radius) {
                     let narrowing = 1.0 - along / line.length;
                     (0..stands).for_each(|stand| {
                         masked |=

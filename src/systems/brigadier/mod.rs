@@ -24,7 +24,7 @@ mod tests;
 mod view;
 
 use crate::engine::columns::Form;
-use crate::engine::{Knob, Mechanic, Setup, System, TacticsName};
+use crate::engine::{Knob, Mechanic, Setup, System};
 use crate::input::{Choice, Problem};
 use crate::open_table::{self, Approach};
 
@@ -33,7 +33,6 @@ pub struct Brigadier;
 impl System for Brigadier {
     const NAME: &str = "brigadier";
     const CREDIT: &str = "American Civil War with rosters, by Wally Simon, PW Review, October 1988";
-    const TACTICS: &[(&str, &str)] = TacticsName::MEANINGS;
     const SPENDING: &[(&str, &str)] = players::SpendingName::MEANINGS;
     const APPROACHES: &[(&str, &str)] = Approach::MEANINGS;
     const KNOBS: &[&[Knob]] = players::knobs::ALL;

@@ -6,7 +6,7 @@ use super::players::Commander;
 use super::rules::Advancing;
 use crate::dice::{D100, Dice, Purpose, Roll};
 use crate::engine::{Observer, Side};
-use crate::ground::{Length, Slots};
+use crate::ground::{Best, Length, Slots};
 use crate::open_table::{BrigadeId, Manoeuvre, Pace, Unit};
 
 impl<D: Dice, O: Observer> Battle<'_, D, O> {
@@ -71,11 +71,10 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         wanted.clear();
         wanted.extend(view.board().units(side).map(|unit| (enemy.wants_tested(view, unit), unit)));
         for _ in 0..count {
-            // Of those that are wanted equally, the first.
-            let most =
-                wanted.iter_mut().reduce(|most, next| if next.0 > most.0 { next } else { most });
-            if let Some((keenness, unit)) = most {
-                (*keenness, is_picked[*unit]) = (f32::NEG_INFINITY, true);
+            let mut most = Best::NONE;
+            wanted.iter().enumerate().for_each(|(place, own)| most.offer(place, own.0));
+            if let Some((place, _)) = most.found() {
+                (wanted[place].0, is_picked[wanted[place].1]) = (f32::NEG_INFINITY, true);
             }
         }
         self.state.wanted = wanted;

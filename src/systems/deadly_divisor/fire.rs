@@ -14,7 +14,7 @@ impl View<'_> {
     pub fn bears(self, unit: UnitId, from: Area, target: UnitId) -> bool {
         let (range, at) = (self.unit(unit).range, self.place(target));
         if self.rules().fire.terrain_blocks {
-            self.board().map.bears(from, at, range)
+            self.board().map.sight.bears(from, at, range)
         } else {
             from.distance(at) <= range
         }
@@ -30,7 +30,7 @@ impl View<'_> {
 
     #[inline(always)]
     pub fn is_in_cover(self, unit: UnitId) -> bool {
-        !self.board().map.is_open(self.place(unit))
+        !self.board().map.sight.is_open(self.place(unit))
     }
 
     /// What one of the side's units tests against, with so many `boxes`.

@@ -8,7 +8,7 @@ use super::players::{General, Lore, Strategy};
 use super::rules::{Nation, Rules};
 use super::state::State;
 use crate::dice::Dice;
-use crate::engine::{Game, HandOut, Notes, Observer, Outcome, Outline, Setup, Side};
+use crate::engine::{Game, Notes, Observer, Outcome, Outline, Setup, Side};
 use crate::grid::{Area, Board};
 use crate::input::Problem;
 use crate::words::counted;
@@ -101,10 +101,6 @@ impl Game for Variant {
 
     fn notes(&self) -> Notes {
         super::notes::notes(self)
-    }
-
-    fn hand_out(&self, _: &State) -> Option<HandOut> {
-        None
     }
 
     fn new_state(&self) -> State {

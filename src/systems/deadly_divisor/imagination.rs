@@ -5,7 +5,7 @@ use super::players::{Errand, General, Idea, Strategy};
 use super::state::{Stage, State};
 use super::view::View;
 use crate::dice::Roll;
-use crate::engine::{Imagination, Outcome, Side, TacticsName, squashed};
+use crate::engine::{Imagination, Outcome, Side, squashed};
 
 /// The lead in cards that is worth half a win, for the root of the cards that both have to spare.
 const HALF_A_WIN: f32 = 3.0;
@@ -15,15 +15,9 @@ const NEXT_DRAW: f32 = 0.7;
 const LATER_DRAW: f32 = 0.2;
 
 impl Imagination for Variant {
-    type Idea = Idea;
-
     fn rollouts(&self, side: Side) -> usize {
         let strategy = &self.strategies[side];
-        if strategy.tactics == TacticsName::Expert {
-            strategy.doctrine.rollouts as usize
-        } else {
-            0
-        }
+        strategy.tactics.rollouts(strategy.doctrine.rollouts)
     }
 
     /// As far as its own next move. Looking further gains nothing that we could measure.
@@ -54,25 +48,12 @@ impl Imagination for Variant {
         [true, false].into_iter().for_each(|keeps| offer(self.units.len(), Idea::KeepBack(keeps)));
     }
 
-    fn stand_ins(&self, own_side: Side) -> [General; 2] {
-        Side::BOTH.map(|side| {
-            General::new(
-                self,
-                if side == own_side { self.strategies[side] } else { Strategy::usual() },
-            )
-        })
-    }
-
-    fn rehearse(&self, _: Side, _: &General, stand_ins: &mut [General; 2]) {
-        stand_ins.iter_mut().for_each(|player| player.brief([]));
-    }
-
-    fn brief(&self, player: &mut General, ideas: impl Iterator<Item = Idea>) {
-        player.brief(ideas);
+    fn usual_player(&self, _: Side) -> General {
+        General::new(self, Strategy::usual())
     }
 
     fn worth(&self, outcome: &Outcome, side: Side) -> f32 {
-        outcome.winner.map_or(0.0, |winner| if winner == side { 1.0 } else { -1.0 })
+        outcome.sign(side)
     }
 
     /// A lead counts for more as the decks run out.

@@ -25,7 +25,7 @@ mod tests;
 mod view;
 
 use crate::engine::columns::Form;
-use crate::engine::{Knob, Mechanic, Setup, System, TacticsName};
+use crate::engine::{Knob, Mechanic, Setup, System};
 use crate::input::{Choice, Problem};
 
 pub struct DeadlyDivisor;
@@ -34,13 +34,10 @@ impl System for DeadlyDivisor {
     const NAME: &str = "deadly-divisor";
     const CREDIT: &str =
         "American War of Independence on squares, by Wally Simon, PW Review, March 1998";
-    const TACTICS: &[(&str, &str)] = TacticsName::MEANINGS;
     const SPENDING: &[(&str, &str)] = players::SpendingName::MEANINGS;
-    const APPROACHES: &[(&str, &str)] = &[];
     const KNOBS: &[&[Knob]] = &[players::knobs::Doctrine::KNOBS];
     const MECHANICS: &[Mechanic] = odds::MECHANICS;
     const FORM: &Form = &muster::FORM;
-    const EXTENSIBLE: &[&str] = &[];
 
     type Rules = rules::Rules;
     type Game = game::Variant;

@@ -13,7 +13,7 @@ const MORALE: Currency = Currency { one: "point of morale", many: "points of mor
 const MORE_MORALE: i32 = 5;
 
 pub fn notes(game: &Variant) -> Notes {
-    let mut notes = game.board.notes();
+    let mut notes = Notes::with_turns_as_a_ruling();
     for (token, unit) in game.board.tokens.iter().zip(&game.units) {
         let own = [
             ("men", Node::whole(unit.men)),

@@ -5,7 +5,7 @@ use super::players::{General, Idea, Strategy};
 use super::state::State;
 use super::view::View;
 use crate::dice::{D100, Roll};
-use crate::engine::{Imagination, Outcome, Side, TacticsName, squashed};
+use crate::engine::{Imagination, Outcome, Side, squashed};
 use crate::open_table::tactics::{self, offer_missions};
 
 // The lead that is worth half a win, in clear leads: at the end, and before it.
@@ -63,15 +63,9 @@ impl State {
 }
 
 impl Imagination for Variant {
-    type Idea = Idea;
-
     fn rollouts(&self, side: Side) -> usize {
         let strategy = &self.strategies[side];
-        if strategy.tactics == TacticsName::Expert {
-            strategy.doctrine.rollouts as usize
-        } else {
-            0
-        }
+        strategy.tactics.rollouts(strategy.doctrine.rollouts)
     }
 
     /// Its own half-bound, and the enemy's. Looking twice as far is no stronger.
@@ -97,23 +91,11 @@ impl Imagination for Variant {
         }
     }
 
-    fn stand_ins(&self, own_side: Side) -> [General; 2] {
-        let (state, enemy) = (State::new(self), Strategy::usual(own_side.enemy(), &self.scenario));
-        Side::BOTH.map(|side| {
-            General::new(
-                View::new(self, &state, side),
-                if side == own_side { &self.strategies[side] } else { &enemy },
-            )
-        })
-    }
-
-    fn rehearse(&self, side: Side, player: &General, stand_ins: &mut [General; 2]) {
-        stand_ins[side].take_over(Some(player));
-        stand_ins[side.enemy()].take_over(None);
-    }
-
-    fn brief(&self, player: &mut General, ideas: impl Iterator<Item = Idea>) {
-        player.brief(ideas);
+    fn usual_player(&self, side: Side) -> General {
+        General::new(
+            View::new(self, &State::new(self), side),
+            &Strategy::usual(side, &self.scenario),
+        )
     }
 
     fn worth(&self, outcome: &Outcome, side: Side) -> f32 {

@@ -25,7 +25,7 @@ mod tests;
 mod view;
 
 use crate::engine::columns::Form;
-use crate::engine::{Knob, Mechanic, Setup, System, TacticsName};
+use crate::engine::{Knob, Mechanic, Setup, System};
 use crate::input::{Choice, Problem};
 use crate::open_table::{self, Approach};
 
@@ -34,7 +34,6 @@ pub struct DiceAssignment;
 impl System for DiceAssignment {
     const NAME: &str = "dice-assignment";
     const CREDIT: &str = "American Civil War, by Wally Simon, PW Review, November 2001";
-    const TACTICS: &[(&str, &str)] = TacticsName::MEANINGS;
     const SPENDING: &[(&str, &str)] = players::SpendingName::MEANINGS;
     const APPROACHES: &[(&str, &str)] = Approach::MEANINGS;
     const KNOBS: &[&[Knob]] = players::knobs::ALL;

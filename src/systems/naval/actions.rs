@@ -87,10 +87,11 @@ impl View<'_> {
     /// if it would escape.
     #[inline(always)]
     pub fn runs(self, ship: UnitId, heading: Edge) -> impl Iterator<Item = (i32, Square)> {
-        let (from, own, mut is_stopped) = (self.status(ship).at, self.ship(ship), false);
+        let (mut at, own, mut is_stopped) = (self.status(ship).at, self.ship(ship), false);
+        let step = Square::step(heading);
         let escapes = own.is_vital && self.fleet().escapes_by == Some(heading);
         let each = (1..own.class.speed + 1).map_while(move |areas| {
-            let at = from + Square::step(heading) * areas;
+            at = at + step;
             match self.water(at) {
                 Some(Water::Open) => Some(Some((areas, at))),
                 Some(water) if self.can_pass(water) => Some(None),
@@ -121,7 +122,7 @@ impl View<'_> {
     #[inline(always)]
     fn has_a_line(self, from: Square, at: Square) -> bool {
         !self.rules().movement.land_blocks_fire
-            || self.board().map.bears(from.into(), at.into(), MOST_SQUARES)
+            || self.board().map.sight.bears(from.into(), at.into(), MOST_SQUARES)
     }
 }
 

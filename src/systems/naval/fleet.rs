@@ -105,8 +105,12 @@ pub fn read_ships(
         keeps_back: fleets[token.side].protects.as_ref() == Some(class),
     };
     let footings: Vec<_> = board.tokens.iter().zip(&classes).map(footing).collect();
-    let starts =
-        board.deploy(rows, &footings, |_, area| area.into(), |area| board.map.is_open(area))?;
+    let starts = board.deploy(
+        rows,
+        &footings,
+        |_, area| area.into(),
+        |area| board.map.sight.is_open(area),
+    )?;
 
     let mut ships = Vec::<Ship>::new();
     for (&Token { id, side, .. }, row) in board.tokens.iter().zip(&rows.units) {
@@ -120,7 +124,7 @@ pub fn read_ships(
                 .at(&rows.units[other].node.origin)
                 .help("give one of them another `x` or `y`"));
         }
-        if !board.map.is_open(start.into()) {
+        if !board.map.sight.is_open(start.into()) {
             return Err(row
                 .problem(format!("is on land, at {start}"))
                 .help("give it another `x` or `y`, counting from 1 at the south-west corner"));

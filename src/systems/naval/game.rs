@@ -9,7 +9,7 @@ use super::rules::Rules;
 use super::state::State;
 use super::view::View;
 use crate::dice::Dice;
-use crate::engine::{Game, HandOut, Notes, Observer, Outcome, Outline, Setup, Side};
+use crate::engine::{Game, Notes, Observer, Outcome, Outline, Setup, Side};
 use crate::grid::Board;
 use crate::input::{Group, Problem};
 use crate::lists::distinct;
@@ -56,10 +56,6 @@ impl Game for Variant {
 
     fn notes(&self) -> Notes {
         super::notes::notes(self)
-    }
-
-    fn hand_out(&self, _: &State) -> Option<HandOut> {
-        None
     }
 
     fn new_state(&self) -> State {

@@ -5,7 +5,7 @@ use super::players::{General, Helm, Idea, Strategy};
 use super::state::{Stage, State};
 use super::view::View;
 use crate::dice::Roll;
-use crate::engine::{Imagination, Outcome, Side, TacticsName, squashed};
+use crate::engine::{Imagination, Outcome, Side, squashed};
 
 /// How much of an ending's worth is in the winning, and how much in the damage done.
 const WINNING: f32 = 0.6;
@@ -28,15 +28,9 @@ impl View<'_> {
 }
 
 impl Imagination for Variant {
-    type Idea = Idea;
-
     fn rollouts(&self, side: Side) -> usize {
         let strategy = &self.strategies[side];
-        if strategy.tactics == TacticsName::Expert {
-            strategy.doctrine.rollouts as usize
-        } else {
-            0
-        }
+        strategy.tactics.rollouts(strategy.doctrine.rollouts)
     }
 
     /// Most battles end within it.
@@ -60,27 +54,13 @@ impl Imagination for Variant {
         view.as_enemy().ships().for_each(|enemy| offer(self.ships.len(), Idea::Focus(enemy)));
     }
 
-    fn stand_ins(&self, own_side: Side) -> [General; 2] {
-        let state = State::new(self);
-        Side::BOTH.map(|side| {
-            General::new(
-                View::new(self, &state, side),
-                if side == own_side { self.strategies[side] } else { Strategy::usual() },
-            )
-        })
-    }
-
-    fn rehearse(&self, _: Side, _: &General, stand_ins: &mut [General; 2]) {
-        stand_ins.iter_mut().for_each(|player| player.brief([]));
-    }
-
-    fn brief(&self, player: &mut General, ideas: impl Iterator<Item = Idea>) {
-        player.brief(ideas);
+    fn usual_player(&self, side: Side) -> General {
+        General::new(View::new(self, &State::new(self), side), Strategy::usual())
     }
 
     fn worth(&self, outcome: &Outcome, side: Side) -> f32 {
         let [own, enemy] = [side, side.enemy()].map(|side| outcome.points[side] as f32);
-        let sign = outcome.winner.map_or(0.0, |winner| if winner == side { 1.0 } else { -1.0 });
+        let sign = outcome.sign(side);
         WINNING * sign + (1.0 - WINNING) * (own - enemy) / (own + enemy).max(1.0)
     }
 

@@ -24,7 +24,7 @@ mod tests;
 mod view;
 
 use crate::engine::columns::Form;
-use crate::engine::{Knob, Mechanic, Setup, System, TacticsName};
+use crate::engine::{Knob, Mechanic, Setup, System};
 use crate::input::{Choice, Problem};
 
 pub struct Naval;
@@ -32,9 +32,7 @@ pub struct Naval;
 impl System for Naval {
     const NAME: &str = "naval";
     const CREDIT: &str = "Dice Assignment at sea, by Wally Simon, PW Review, November 2001";
-    const TACTICS: &[(&str, &str)] = TacticsName::MEANINGS;
     const SPENDING: &[(&str, &str)] = players::SpendingName::MEANINGS;
-    const APPROACHES: &[(&str, &str)] = &[];
     const KNOBS: &[&[Knob]] = &[players::knobs::Doctrine::KNOBS];
     const MECHANICS: &[Mechanic] = odds::MECHANICS;
     const FORM: &Form = &fleet::FORM;

@@ -25,7 +25,7 @@ impl Variant {
 }
 
 pub fn notes(game: &Variant) -> Notes {
-    let mut notes = game.board.notes();
+    let mut notes = Notes::with_turns_as_a_ruling();
     notes.implied.extend(
         game.board
             .tokens

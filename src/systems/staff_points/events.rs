@@ -3,7 +3,7 @@
 
 use serde::Serialize;
 
-use super::rules::{Pips, Purchase, Supply};
+use super::rules::{Pips, Purchase};
 use super::view::Price;
 use crate::engine::{self, Axis, Currency, Fact, Flow, Named, Vocabulary};
 use crate::ground::Point;
@@ -56,7 +56,7 @@ pub enum Event<'a> {
     Supply {
         side: Named<'a>, brigade: &'a str, #[serde(skip)] account: usize,
         roll: i32, units: usize, per_unit: f64, plus: i32, received: i64, forfeited: i64, held: i64,
-        #[serde(skip)] rules: &'a Supply, #[serde(skip)] holder: &'a str,
+        #[serde(skip)] income: (f64, f64), #[serde(skip)] holder: &'a str,
     },
     Purchase { unit: &'a Unit, brigade: &'a str, #[serde(skip)] account: usize, item: Purchase, count: i32, points: i64, left: i64 },
     Unaffordable { unit: &'a Unit, brigade: &'a str, item: Purchase, held: i64 },
@@ -120,8 +120,9 @@ impl engine::Event for Event<'_> {
                 observer.note(booked(account, Flow::Opening, points))
             }
             Self::Unaffordable { unit, .. } => observer.note(Fact::Wanted { side: unit.side }),
-            Self::Supply { side, account, units, received, forfeited, rules, .. } => {
-                let (mean, variance) = rules.mean_and_variance(units as i64);
+            Self::Supply {
+                side, account, received, forfeited, income: (mean, variance), ..
+            } => {
                 observer.note(Fact::Supplied {
                     side: side.side,
                     surplus: received as f64 - mean,

@@ -81,6 +81,8 @@ pub struct Brigade {
     pub side: Side,
     pub units: Vec<UnitId>,
     pub account: usize,
+    /// By the units that it draws for: the mean and the variance of the points that a roll brings.
+    pub incomes: Vec<(f64, f64)>,
 }
 
 impl Variant {
@@ -214,7 +216,10 @@ fn muster(scenario: &Scenario, rules: &[Rules; 2]) -> (Vec<Brigade>, Vec<Account
             Pool::Army if accounts.last().is_some_and(|account| account.side == side) => {}
             Pool::Army => accounts.push(Account { side, name: ARMY_POOL.to_owned() }),
         }
-        brigades.push(Brigade { side, units: brigade.units.clone(), account: accounts.len() - 1 });
+        let units = brigade.units.clone();
+        let income = |units| rules[side].supply.mean_and_variance(units);
+        let incomes = (0..=units.len() as i64).map(income).collect();
+        brigades.push(Brigade { side, units, account: accounts.len() - 1, incomes });
     }
     (brigades, accounts)
 }

@@ -6,23 +6,17 @@ use super::sequence::Card;
 use super::state::State;
 use super::view::View;
 use crate::dice::Roll;
-use crate::engine::{Imagination, Outcome, Side, TacticsName, squashed};
-use crate::open_table::tactics::{self};
+use crate::engine::{Imagination, Outcome, Side, squashed};
+use crate::open_table::tactics;
 
 // The leads that are worth half a win, in clear leads: at the end, and while it may yet be lost.
 const FINAL: f32 = 0.6;
 const LIKELY: f32 = 1.0;
 
 impl Imagination for Variant {
-    type Idea = Idea;
-
     fn rollouts(&self, side: Side) -> usize {
         let strategy = &self.strategies[side];
-        if strategy.tactics == TacticsName::Expert {
-            strategy.doctrine.rollouts as usize
-        } else {
-            0
-        }
+        strategy.tactics.rollouts(strategy.doctrine.rollouts)
     }
 
     /// About a turn: long enough for each side to have replied and tested.
@@ -50,21 +44,8 @@ impl Imagination for Variant {
         }
     }
 
-    fn stand_ins(&self, own_side: Side) -> [General; 2] {
-        let enemy = Strategy::usual(own_side.enemy(), &self.scenario);
-        Side::BOTH.map(|side| {
-            let strategy = if side == own_side { &self.strategies[side] } else { &enemy };
-            General::new(&self.armies[side], strategy)
-        })
-    }
-
-    fn brief(&self, player: &mut General, ideas: impl Iterator<Item = Idea>) {
-        player.brief(ideas);
-    }
-
-    fn rehearse(&self, side: Side, player: &General, stand_ins: &mut [General; 2]) {
-        stand_ins[side].take_over(Some(player));
-        stand_ins[side.enemy()].take_over(None);
+    fn usual_player(&self, side: Side) -> General {
+        General::new(&self.armies[side], &Strategy::usual(side, &self.scenario))
     }
 
     fn worth(&self, outcome: &Outcome, side: Side) -> f32 {

@@ -29,7 +29,7 @@ mod tests;
 mod view;
 
 use crate::engine::columns::Form;
-use crate::engine::{Knob, Mechanic, Setup, System, TacticsName};
+use crate::engine::{Knob, Mechanic, Setup, System};
 use crate::input::{Choice, Problem};
 use crate::open_table::{self, Approach};
 
@@ -38,7 +38,6 @@ pub struct StaffPoints;
 impl System for StaffPoints {
     const NAME: &str = "staff-points";
     const CREDIT: &str = "American Civil War, by Wally Simon, PW Review, February 1990";
-    const TACTICS: &[(&str, &str)] = TacticsName::MEANINGS;
     const SPENDING: &[(&str, &str)] = players::SpendingName::MEANINGS;
     const APPROACHES: &[(&str, &str)] = Approach::MEANINGS;
     const KNOBS: &[&[Knob]] = players::knobs::ALL;

@@ -31,7 +31,6 @@ impl Supply {
     }
 
     /// Of the points that one roll brings a brigade of so many units.
-    #[inline]
     pub fn mean_and_variance(&self, units: i64) -> (f64, f64) {
         let (sum, squares) = self.table.faces(0).fold((0, 0), |(sum, squares), (band, faces)| {
             let (points, faces) = (self.points(band, units), i64::from(faces));
@@ -86,7 +85,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
             received,
             forfeited: received - kept,
             held,
-            rules,
+            income: brigade.incomes[units],
             holder: &self.game.accounts[brigade.account].name,
         });
     }

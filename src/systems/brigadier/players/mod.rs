@@ -16,7 +16,7 @@ use self::spending::Purse;
 use super::actions::Orders;
 use super::view::View;
 use crate::dice::{Roll, Stream};
-use crate::engine::{Player, TacticsName};
+use crate::engine::{Player, Tactics};
 use crate::ground::Point;
 use crate::input::choices;
 use crate::open_table::tactics::{self, Mission, whim};
@@ -91,16 +91,10 @@ pub enum Idea {
 /// In the later phases of a rollout, it plays as `regular` would.
 const PHASES_AN_IDEA: i32 = 1;
 
-enum Tactics {
-    Stand,
-    Random,
-    Regular(Box<Regular>),
-}
-
 /// A shipped player.
 pub struct General {
     scenario: Arc<Scenario>,
-    tactics: Tactics,
+    tactics: Tactics<Regular>,
     purse: Purse,
     lore: Lore,
     dice: Stream,
@@ -114,13 +108,7 @@ impl General {
         let lore = Lore::new(view);
         Self {
             scenario: Arc::clone(view.scenario()),
-            tactics: match strategy.tactics {
-                TacticsName::Stand => Tactics::Stand,
-                TacticsName::Random => Tactics::Random,
-                TacticsName::Regular | TacticsName::Expert => {
-                    Tactics::Regular(Box::new(Regular::new(view, &lore, strategy)))
-                }
-            },
+            tactics: Tactics::new(strategy.tactics, || Regular::new(view, &lore, strategy)),
             purse: Purse::new(strategy),
             lore,
             dice: Stream::from_seed(0),
@@ -129,9 +117,17 @@ impl General {
             ideas_last: 0,
         }
     }
+}
 
-    /// Drops its last ideas and acts on these.
-    pub fn brief(&mut self, ideas: impl IntoIterator<Item = Idea>) {
+impl Player for General {
+    type Idea = Idea;
+
+    fn prepare(&mut self, dice: Stream) {
+        self.dice = dice;
+        self.take_over(None);
+    }
+
+    fn brief(&mut self, ideas: impl IntoIterator<Item = Idea>) {
         self.ideas.clear();
         self.ideas.extend(ideas);
         self.ideas_last = PHASES_AN_IDEA;
@@ -143,22 +139,11 @@ impl General {
         }
     }
 
-    /// Starts afresh, but for what `original` remembers of its units' orders.
-    pub fn take_over(&mut self, original: Option<&Self>) {
+    fn take_over(&mut self, original: Option<&Self>) {
         self.brief([]);
         if let Tactics::Regular(regular) = &mut self.tactics {
-            regular.take_over(original.and_then(|original| match &original.tactics {
-                Tactics::Regular(regular) => Some(&**regular),
-                _ => None,
-            }));
+            regular.take_over(original.and_then(|original| original.tactics.regular()));
         }
-    }
-}
-
-impl Player for General {
-    fn prepare(&mut self, dice: Stream) {
-        self.dice = dice;
-        self.take_over(None);
     }
 }
 

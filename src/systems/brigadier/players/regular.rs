@@ -28,18 +28,9 @@ impl Regular {
         let (scenario, doctrine, styles) =
             (view.scenario(), strategy.doctrine, strategy.slots(|&(_, style)| style));
         let manner = |unit: UnitId| {
-            let (style, outfit): (&Style, _) = (&styles[unit], scenario.outfits[unit]);
-            Manner {
-                advance_from: style.advance_from,
-                stand_off: outfit.range.scaled(if outfit.is_gun {
-                    style.gun_stand_off
-                } else {
-                    style.stand_off
-                }),
-                detour: outfit.movement.scaled(style.detour),
-                leash: outfit.movement.scaled(style.leash),
-                depth: style.depth,
-            }
+            let Style { advance_from, stand_off, gun_stand_off, detour, leash, depth, .. } =
+                styles[unit];
+            Manner { advance_from, stand_off, gun_stand_off, detour, leash, depth }
         };
         let pilot =
             Pilot::new(scenario, view.side, doctrine.keepers, doctrine.objective_pull, manner);

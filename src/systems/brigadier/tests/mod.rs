@@ -15,7 +15,7 @@ use super::game::Variant;
 use super::players::Commander;
 use super::state::State;
 use super::view::View;
-use crate::dice::scripted::{Scripted, Step, cards, d6, d10, d100};
+use crate::dice::scripted::{Step, cards, d6, d10, d100};
 use crate::engine::Side::{First as UNION, Second as CONFEDERATE};
 use crate::engine::{Recorder, Side};
 use crate::ground::{Length, Point};
@@ -28,11 +28,7 @@ const BLUE: UnitId = 0;
 const GREY: UnitId = 1;
 
 /// A battle in its first turn, for a test to arrange as it likes.
-struct Tabletop {
-    game: Variant,
-    state: State,
-    log: Recorder,
-}
+type Tabletop = testing::Tabletop<Variant>;
 
 impl Tabletop {
     fn new(changes: &str) -> Self {
@@ -40,20 +36,6 @@ impl Tabletop {
         let mut state = testing::set_up(&game);
         state.field.turn = 1;
         Self { game, state, log: Recorder::default() }
-    }
-
-    /// Every one of `dice` must be used, and no more.
-    fn play<T>(
-        &mut self,
-        dice: impl IntoIterator<Item = Step>,
-        part: impl FnOnce(&mut Battle<'_, Scripted, Recorder>) -> T,
-    ) -> T {
-        part(&mut Battle {
-            game: &self.game,
-            state: &mut self.state,
-            dice: &mut Scripted::new(dice),
-            observer: &mut self.log,
-        })
     }
 
     fn view(&self, side: Side) -> View<'_> {

@@ -1,6 +1,6 @@
 //! How a side stands, in cards, for the expert to judge a position by.
 
-use super::regular::failing;
+use super::nerve::Nerve;
 use crate::dice::D100;
 use crate::grid::UnitId;
 use crate::ground::Slots;
@@ -90,7 +90,8 @@ impl View<'_> {
     fn harm(self, unit: UnitId, enemy: UnitId, hit: f32) -> f32 {
         let volley = self.lore().volleys[unit];
         volley.chance
-            * ((1.0 - hit) * failing(self.as_enemy(), enemy, volley.boxes) + BOX * volley.boxes)
+            * ((1.0 - hit) * Nerve::of(self.as_enemy(), enemy).failing(volley.boxes)
+                + BOX * volley.boxes)
     }
 
     /// A unit's chance of winning a melee, less that of losing it.

@@ -2,11 +2,12 @@
 //! against standing still, all in enemy cards, and those that gain most get the moves.
 
 use super::knobs::Doctrine;
+use super::lore::Volley;
+use super::nerve::Nerve;
 use super::steering::Course;
 use super::{Errand, Idea};
-use crate::dice::D100;
 use crate::grid::{Area, UnitId};
-use crate::ground::Slots;
+use crate::ground::{Best, Slots};
 use crate::systems::deadly_divisor::movement::Orders;
 use crate::systems::deadly_divisor::rules::MOST_PACE;
 use crate::systems::deadly_divisor::view::View;
@@ -17,6 +18,7 @@ const VITAL: f32 = 100.0;
 /// What is in store for an enemy in this phase.
 #[derive(Clone, Copy, Debug, Default)]
 struct Target {
+    nerve: Nerve,
     /// That it will be hit, and will test anyway.
     hit: f32,
     is_charged: bool,
@@ -29,10 +31,16 @@ struct Wish {
     course: Course,
 }
 
+impl Wish {
+    /// Any other gains something.
+    const NONE: Self =
+        Self { errand: Errand::Stand, gain: 0.0, course: Course::towards(Area::AWAY, 0) };
+}
+
 pub struct Regular {
     doctrine: Doctrine,
     targets: Slots<Target>,
-    wishes: Slots<Option<Wish>>,
+    wishes: Slots<Wish>,
     /// For each unit, a bit for each errand that it has found it cannot run.
     failed: Slots<u8>,
     /// What one of its own cards is worth, in the enemy's.
@@ -41,20 +49,12 @@ pub struct Regular {
     candidates: Vec<i32>,
 }
 
-/// That one of the side's units fails a test, with so many `more` boxes.
-#[inline(always)]
-pub fn failing(view: View<'_>, unit: UnitId, more: f32) -> f32 {
-    let level =
-        view.level(unit, view.sheet(unit).boxes) as f32 - more * view.rules().morale.per_box as f32;
-    (1.0 - level / D100 as f32).clamp(0.0, 1.0)
-}
-
 impl Regular {
     pub fn new(doctrine: Doctrine) -> Self {
         Self {
             doctrine,
             targets: Slots::default(),
-            wishes: Slots::default(),
+            wishes: Slots::filled(Wish::NONE),
             failed: Slots::default(),
             own_card: 1.0,
             candidates: Vec::with_capacity((2 * MOST_PACE as usize + 1).pow(2)),
@@ -63,25 +63,25 @@ impl Regular {
 
     #[inline]
     pub fn take_stock(&mut self, view: View<'_>) {
-        self.targets[view.board().army(view.side.enemy())].fill(Target::default());
+        for enemy in view.board().army(view.side.enemy()) {
+            self.targets[enemy] =
+                Target { nerve: Nerve::of(view.as_enemy(), enemy), hit: 0.0, is_charged: false };
+        }
         let odds =
             view.as_enemy().cards_to_spare().max(1) as f32 / view.cards_to_spare().max(1) as f32;
         self.own_card = 1.0 + self.doctrine.thrift * (odds - 1.0);
     }
 
-    /// In the cards of the side whose `view` it is, for a volley at one of its units that is already
-    /// likely to be `hit` by so much.
+    /// In its own side's cards, for a volley at a unit that is already likely to be `hit` by so much.
     #[inline(always)]
-    fn harm(&self, view: View<'_>, firer: UnitId, unit: UnitId, hit: f32) -> f32 {
-        let volley = view.lore().volleys[firer];
-        let test =
-            (1.0 - hit) * failing(view, unit, volley.boxes) * view.rules().deck.test_cost as f32;
+    fn harm(&self, volley: Volley, nerve: Nerve, hit: f32) -> f32 {
+        let test = (1.0 - hit) * nerve.failing(volley.boxes) * nerve.cost;
         volley.chance * (test + self.doctrine.wear * volley.boxes)
     }
 
     #[inline(always)]
-    fn volley(&self, view: View<'_>, unit: UnitId, enemy: UnitId) -> f32 {
-        self.harm(view.as_enemy(), unit, enemy, self.targets[enemy].hit)
+    fn worth(&self, volley: Volley, enemy: UnitId) -> f32 {
+        self.harm(volley, self.targets[enemy].nerve, self.targets[enemy].hit)
     }
 
     /// One test a phase is the most that it can force, so it spreads its fire.
@@ -89,7 +89,7 @@ impl Regular {
     pub fn target(&mut self, view: View<'_>, unit: UnitId) -> Option<UnitId> {
         let (here, mut best, mut most) = (view.place(unit), None, -1.0);
         for enemy in view.enemies_near(here, view.unit(unit).range) {
-            let worth = self.volley(view, unit, enemy);
+            let worth = self.worth(view.lore().volleys[unit], enemy);
             if worth > most && view.bears(unit, here, enemy) {
                 (best, most) = (Some(enemy), worth);
             }
@@ -115,18 +115,18 @@ impl Regular {
         });
         for unit in army.clone() {
             self.failed[unit] = 0;
-            self.wishes[unit] =
-                view.is_on_map(unit).then(|| self.wish(view, unit, ideas, is_alarmed)).flatten();
+            self.wishes[unit] = if view.is_on_map(unit) {
+                self.wish(view, unit, ideas, is_alarmed)
+            } else {
+                Wish::NONE
+            };
         }
         loop {
             let view = orders.view();
-            let wishes = army.clone().filter_map(|unit| Some((unit, self.wishes[unit]?)));
-            let Some((unit, wish)) =
-                wishes.reduce(|best, next| if next.1.gain > best.1.gain { next } else { best })
-            else {
-                return;
-            };
-            let moves = view.draw().moves;
+            let mut keenest = Best::NONE;
+            army.clone().for_each(|unit| keenest.offer(unit, self.wishes[unit].gain));
+            let Some((unit, _)) = keenest.found().filter(|&(_, gain)| gain > 0.0) else { return };
+            let (wish, moves) = (self.wishes[unit], view.draw().moves);
             if moves == 0
                 || (moves == 1 && keeps.unwrap_or_else(|| self.fears_the_reply(view, wish)))
             {
@@ -142,20 +142,18 @@ impl Regular {
                 continue;
             }
             let view = orders.view();
-            self.wishes[unit] = None;
+            self.wishes[unit] = Wish::NONE;
             if let Some(enemy) = wish.course.target {
                 self.note_volley(view, unit, enemy);
                 self.targets[enemy].is_charged |= wish.errand == Errand::Charge;
             }
             // Its sisters may now be free to follow, and others may do better against someone else.
-            for other in army.clone().filter(|&other| view.has_a_move(other)) {
+            for other in army.clone() {
                 let is_a_sister =
                     self.failed[other] != 0 && view.unit(unit).sisters.contains(&other);
-                if is_a_sister
-                    || self.wishes[other].is_some_and(|own| {
-                        own.course.target.is_some() && own.course.target == wish.course.target
-                    })
-                {
+                let is_a_rival = wish.course.target.is_some()
+                    && self.wishes[other].course.target == wish.course.target;
+                if (is_a_sister || is_a_rival) && view.has_a_move(other) {
                     self.failed[other] = 0;
                     self.wishes[other] = self.wish(view, other, ideas, is_alarmed);
                 }
@@ -172,69 +170,58 @@ impl Regular {
         volleys.nth((last.gain / (self.doctrine.reserve * self.own_card)) as usize).is_some()
     }
 
-    /// What a unit would gain most by, if by anything.
+    /// What a unit would gain most by.
     #[inline(never)]
-    fn wish(&self, view: View<'_>, unit: UnitId, ideas: &[Idea], is_alarmed: bool) -> Option<Wish> {
+    fn wish(&self, view: View<'_>, unit: UnitId, ideas: &[Idea], is_alarmed: bool) -> Wish {
         let told = ideas.iter().find_map(|&idea| match idea {
             Idea::Send(own, errand) if own == unit => Some(errand),
             _ => None,
         });
-        let mut best: Option<Wish> = None;
+        let mut best = Wish::NONE;
         let mut offer = |errand: Errand, gain: f32, course| {
             let gain = match told {
                 Some(own) if own == errand => VITAL + gain,
                 Some(_) => 0.0,
                 None => gain,
             };
-            if gain > best.map_or(0.0, |best| best.gain)
-                && self.failed[unit] & 1 << errand as u8 == 0
-            {
-                best = Some(Wish { errand, gain, course });
+            if gain > best.gain && self.failed[unit] & 1 << errand as u8 == 0 {
+                best = Wish { errand, gain, course };
             }
         };
         let (here, own, pace, doctrine) =
             (view.place(unit), view.unit(unit), view.draw().pace, &self.doctrine);
         if let Some(post) = own.holds.filter(|_| !is_alarmed) {
-            offer(
-                Errand::Advance,
-                doctrine.advance,
-                Course { goal: post, distance: 0, target: None, lean: 0 },
-            );
-            return best.filter(|_| here.distance(post) > 0);
+            offer(Errand::Advance, doctrine.advance, Course::towards(post, 0));
+            return if here.distance(post) > 0 { best } else { Wish::NONE };
         }
 
-        let ((nearest, least), mut standing) = (view.nearest_enemy(here)?, None::<f32>);
-        // The best of each, with its enemy.
-        let (mut shot, mut charge) = (None::<(f32, UnitId)>, None::<(f32, UnitId)>);
-        let raise = |best: &mut Option<(f32, UnitId)>, worth, enemy| {
-            *best = best.filter(|best| best.0 >= worth).or(Some((worth, enemy)))
-        };
+        let Some((nearest, least)) = view.nearest_enemy(here) else { return Wish::NONE };
+        let (fire, nerve, mut standing) =
+            (view.lore().volleys[unit], Nerve::of(view, unit), None::<f32>);
+        let (mut shot, mut charge) = (Best::NONE, Best::NONE);
         for enemy in view.enemies_near(here, pace + own.range.max(1)) {
             let distance = view.place(enemy).distance(here);
-            let volley = self.volley(view, unit, enemy);
+            let volley = self.worth(fire, enemy);
             let reply = if view.unit(enemy).range >= own.range {
-                doctrine.caution * self.own_card * self.harm(view, enemy, unit, 0.0)
+                doctrine.caution * self.own_card * self.harm(view.lore().volleys[enemy], nerve, 0.0)
             } else {
                 0.0
             };
             // Of equals, it prefers the nearer.
-            raise(&mut shot, volley - reply - 0.001 * distance as f32, enemy);
+            shot.offer(enemy, volley - reply - 0.001 * distance as f32);
             if distance <= pace + 1 && own.charges && !self.targets[enemy].is_charged {
-                raise(
-                    &mut charge,
-                    volley + self.melee(view, unit, enemy) - doctrine.charge_bar,
-                    enemy,
-                );
+                charge.offer(enemy, volley + self.melee(view, unit, enemy) - doctrine.charge_bar);
             }
             let worth = if distance == 1 {
                 volley + self.melee(view, unit, enemy) - doctrine.charge_bar
             } else {
                 volley - reply
             };
-            if standing < Some(worth) && view.bears(unit, here, enemy) {
+            if (distance <= own.range) & (standing < Some(worth)) && view.bears(unit, here, enemy) {
                 standing = Some(worth);
             }
         }
+        let (shot, charge) = (shot.found(), charge.found());
         let (nearest, forgone) = (view.place(nearest), standing.unwrap_or(0.0));
         let at = |enemy, distance| Course {
             goal: view.place(enemy),
@@ -242,10 +229,10 @@ impl Regular {
             target: Some(enemy),
             lean: 0,
         };
-        if let Some((worth, enemy)) = charge {
+        if let Some((enemy, worth)) = charge {
             offer(Errand::Charge, worth - forgone, at(enemy, 1));
         }
-        if let Some((worth, enemy)) =
+        if let Some((enemy, worth)) =
             shot.filter(|_| standing.is_none() || least == 1 || told.is_some())
         {
             offer(
@@ -255,19 +242,14 @@ impl Regular {
             );
         }
         for (errand, lean) in [(Errand::ShootHigh, 1), (Errand::ShootLow, -1)] {
-            if let Some((_, enemy)) = shot.filter(|_| told == Some(errand)) {
+            if let Some((enemy, _)) = shot.filter(|_| told == Some(errand)) {
                 offer(errand, 0.0, Course { lean, ..at(enemy, own.range.max(2)) });
             }
         }
         let threat = view.as_enemy().rules().movement.fast + view.as_enemy().rules().regiment.range;
         if least <= threat || told.is_some() {
-            let gain =
-                doctrine.retire * self.own_card * failing(view, unit, 0.0) - forgone.max(0.0);
-            offer(
-                Errand::Retire,
-                gain,
-                Course { goal: nearest, distance: threat + 1, target: None, lean: 0 },
-            );
+            let gain = doctrine.retire * self.own_card * nerve.failing(0.0) - forgone.max(0.0);
+            offer(Errand::Retire, gain, Course::towards(nearest, threat + 1));
         }
         if standing.is_none() || told.is_some() {
             let (gain, course) =
@@ -303,7 +285,7 @@ impl Regular {
         is_told: bool,
     ) -> (f32, Course) {
         let (doctrine, here, own) = (&self.doctrine, view.place(unit), view.unit(unit));
-        let towards = |goal, distance| Course { goal, distance, target: None, lean: 0 };
+        let towards = Course::towards;
         let keenness = doctrine.advance
             * (1.0 + doctrine.rally * least as f32 / view.rules().movement.fast.max(1) as f32)
                 .max(0.1);

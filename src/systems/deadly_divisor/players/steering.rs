@@ -46,6 +46,27 @@ impl Axis {
         (self.goal[0] - self.own[1] - squares).max(self.own[0] + squares - self.goal[1]).max(0)
     }
 
+    /// The moves after which the gap would be no more than `gap`, as the least and the most.
+    #[inline(always)]
+    fn closing_to(&self, gap: i32) -> [i32; 2] {
+        [self.goal[0] - self.own[1] - gap, self.goal[1] - self.own[0] + gap]
+    }
+
+    /// Those of them that it might make.
+    #[inline(always)]
+    fn moves_within(&self, gap: i32) -> Range<i32> {
+        let [least, most] = self.closing_to(gap);
+        least.max(self.moves.start)..(most + 1).min(self.moves.end)
+    }
+
+    /// The least gap and the greatest that a move could leave.
+    #[inline(always)]
+    fn gaps(&self) -> [i32; 2] {
+        let ([least, most], [first, last]) =
+            (self.closing_to(0), [self.moves.start, self.moves.end - 1]);
+        [(least - last).max(first - most).max(0), self.gap(first).max(self.gap(last))]
+    }
+
     #[inline(always)]
     fn off_centre(&self, squares: i32) -> i32 {
         (self.own[0] + self.own[1] + 2 * squares - self.goal[0] - self.goal[1]).abs()
@@ -53,6 +74,10 @@ impl Axis {
 }
 
 impl Course {
+    pub const fn towards(goal: Area, distance: i32) -> Self {
+        Self { goal, distance, target: None, lean: 0 }
+    }
+
     /// Only a course to touch an enemy may end beside one.
     fn is_a_charge(self) -> bool {
         self.distance == 1 && self.target.is_some()
@@ -62,9 +87,8 @@ impl Course {
     /// goal. Nothing if it would be no better off.
     #[inline(never)]
     pub fn steer(self, view: View<'_>, unit: UnitId, candidates: &mut Vec<i32>) -> Option<Area> {
-        // A candidate is one number, so that the best is the least. From its most telling part: by how
-        // much it misses the distance, how far off centre it is, and which move it is.
-        const MISS: i32 = 1024 * OFF_CENTRE;
+        // A candidate is one number, so that the best is the least. From its most telling part: how
+        // far off centre it is, and which move it is.
         const OFF_CENTRE: i32 = ROW * ROW;
         const ROW: i32 = (2 * MOST_PACE as u32 + 1).next_power_of_two() as i32;
 
@@ -75,45 +99,53 @@ impl Course {
             None => (here.distance(goal) - self.distance).abs() - 1,
         };
         let range = if self.target.is_some() { view.unit(unit).range.max(1) } else { i32::MAX };
-        let (least, most) = (self.distance - worst, range.min(self.distance + worst));
         let tether = view.sisters(unit).reduce(Area::joined).zip(view.tether(unit));
         // Counting from its own front, so that two sides in a mirror choose alike.
         let ahead = Square::step(view.board().edges[view.side].opposite());
         let [forwards, sideways] =
             [ahead, ahead.across()].map(|step| Axis::new(step, here, goal, pace, tether));
 
-        let mut columns = [(0, 0); ROW as usize];
-        let columns = &mut columns[..sideways.moves.len()];
-        for (column, aside) in columns.iter_mut().zip(sideways.moves.clone()) {
-            let off_centre =
-                if self.lean == 0 { sideways.off_centre(aside) } else { pace - self.lean * aside };
-            *column = (sideways.gap(aside), off_centre * OFF_CENTRE + pace + aside);
-        }
-        candidates.clear();
-        for forward in forwards.moves.clone().filter(|&forward| forwards.gap(forward) <= most) {
-            let off_centre = if self.lean == 0 { forwards.off_centre(forward) } else { 0 };
-            let (gap, row) =
-                (forwards.gap(forward), off_centre * OFF_CENTRE + (pace - forward) * ROW);
-            for &(other_gap, column) in &*columns {
-                let distance = gap.max(other_gap);
-                if (least..=most).contains(&distance) {
-                    candidates.push((distance - self.distance).abs() * MISS + row + column);
+        let ([nearest_ahead, furthest_ahead], [nearest_aside, furthest_aside]) =
+            (forwards.gaps(), sideways.gaps());
+        let least = nearest_ahead.max(nearest_aside).max(self.distance - worst);
+        let most = furthest_ahead.max(furthest_aside).min(range).min(self.distance + worst);
+        let candidate = |forward: i32, aside: i32| {
+            let off_centre = match self.lean {
+                0 => forwards.off_centre(forward) + sideways.off_centre(aside),
+                lean => pace - lean * aside,
+            };
+            off_centre * OFF_CENTRE + (pace - forward) * ROW + pace + aside
+        };
+
+        // The moves that miss the distance by so much lie on a ring round the goal, or on two.
+        let first_miss = (least - self.distance).max(self.distance - most).max(0);
+        for miss in first_miss..(most - self.distance).max(self.distance - least) + 1 {
+            candidates.clear();
+            let rings = [self.distance + miss, self.distance - miss];
+            for &ring in rings[..if miss == 0 { 1 } else { 2 }]
+                .iter()
+                .filter(|ring| (least..=most).contains(ring))
+            {
+                let (asides, ends) = (sideways.moves_within(ring), sideways.closing_to(ring));
+                for forward in forwards.moves_within(ring) {
+                    if forwards.gap(forward) == ring {
+                        asides.clone().for_each(|aside| candidates.push(candidate(forward, aside)));
+                    } else {
+                        for aside in ends.into_iter().filter(|end| asides.contains(end)) {
+                            candidates.push(candidate(forward, aside));
+                        }
+                    }
+                }
+            }
+            while let Some(best) = take_least(candidates) {
+                let to =
+                    here + ahead * (pace - best / ROW % ROW) + ahead.across() * (best % ROW - pace);
+                if view.has_room(unit, to) && self.allows(view, unit, to) {
+                    return Some(to);
                 }
             }
         }
-        let mut tried = -1;
-        loop {
-            tried = candidates
-                .iter()
-                .map(|&own| if own > tried { own } else { i32::MAX })
-                .min()
-                .filter(|&own| own < i32::MAX)?;
-            let to =
-                here + ahead * (pace - tried / ROW % ROW) + ahead.across() * (tried % ROW - pace);
-            if view.has_room(unit, to) && self.allows(view, unit, to) {
-                return Some(to);
-            }
-        }
+        None
     }
 
     #[inline(never)]
@@ -124,4 +156,13 @@ impl Course {
         };
         (self.is_a_charge() || suits()) && view.may_march(unit, to)
     }
+}
+
+#[inline(always)]
+fn take_least(numbers: &mut Vec<i32>) -> Option<i32> {
+    let (mut least, mut place) = (*numbers.first()?, 0);
+    for (position, &number) in numbers.iter().enumerate() {
+        (least, place) = if number < least { (number, position) } else { (least, place) };
+    }
+    Some(numbers.swap_remove(place))
 }

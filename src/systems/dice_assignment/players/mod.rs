@@ -14,7 +14,7 @@ use self::regular::Regular;
 use super::actions::Orders;
 use super::view::View;
 use crate::dice::{D100, Stream};
-use crate::engine::{Player, TacticsName};
+use crate::engine::{Player, Tactics};
 use crate::input::choices;
 use crate::open_table::tactics::{self, Mission};
 use crate::open_table::{BrigadeId, Scenario, UnitId};
@@ -64,16 +64,10 @@ pub enum Idea {
     Focus(BrigadeId),
 }
 
-enum Tactics {
-    Stand,
-    Random,
-    Regular(Box<Regular>),
-}
-
 /// A shipped player.
 pub struct General {
     scenario: Arc<Scenario>,
-    tactics: Tactics,
+    tactics: Tactics<Regular>,
     policy: SpendingName,
     doctrine: knobs::Doctrine,
     lore: Lore,
@@ -86,40 +80,13 @@ impl General {
     pub fn new(view: View<'_>, strategy: &Strategy) -> Self {
         Self {
             scenario: Arc::clone(view.scenario()),
-            tactics: match strategy.tactics {
-                TacticsName::Stand => Tactics::Stand,
-                TacticsName::Random => Tactics::Random,
-                TacticsName::Regular | TacticsName::Expert => {
-                    Tactics::Regular(Box::new(Regular::new(view, strategy)))
-                }
-            },
+            tactics: Tactics::new(strategy.tactics, || Regular::new(view, strategy)),
             policy: strategy.spending,
             doctrine: strategy.doctrine,
             lore: Lore::new(view),
             dice: Stream::from_seed(0),
             // It has at most one for each unit and each brigade, and one more.
             ideas: Vec::with_capacity(2 * view.scenario().army(view.side).len() + 1),
-        }
-    }
-
-    /// Drops its last ideas and acts on these.
-    pub fn brief(&mut self, ideas: impl IntoIterator<Item = Idea>) {
-        self.ideas.clear();
-        self.ideas.extend(ideas);
-
-        if let Tactics::Regular(regular) = &mut self.tactics {
-            regular.brief(&self.scenario, &self.ideas);
-        }
-    }
-
-    /// Starts afresh, but for what `original` remembers of its units' orders.
-    pub fn take_over(&mut self, original: Option<&Self>) {
-        self.brief([]);
-        if let Tactics::Regular(regular) = &mut self.tactics {
-            regular.take_over(original.and_then(|original| match &original.tactics {
-                Tactics::Regular(regular) => Some(&**regular),
-                _ => None,
-            }));
         }
     }
 
@@ -142,9 +109,27 @@ impl General {
 }
 
 impl Player for General {
+    type Idea = Idea;
+
     fn prepare(&mut self, dice: Stream) {
         self.dice = dice;
         self.take_over(None);
+    }
+
+    fn brief(&mut self, ideas: impl IntoIterator<Item = Idea>) {
+        self.ideas.clear();
+        self.ideas.extend(ideas);
+
+        if let Tactics::Regular(regular) = &mut self.tactics {
+            regular.brief(&self.scenario, &self.ideas);
+        }
+    }
+
+    fn take_over(&mut self, original: Option<&Self>) {
+        self.brief([]);
+        if let Tactics::Regular(regular) = &mut self.tactics {
+            regular.take_over(original.and_then(|original| original.tactics.regular()));
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use super::lore::Lore;
 use super::targets::Targets;
 use super::{Idea, SpendingName, Strategy};
 
-use crate::ground::Slots;
+use crate::ground::{Best, Slots};
 use crate::open_table::tactics::{Errand, Manner, Motive, Pilot};
 use crate::open_table::{BrigadeId, Manoeuvre, Scenario, UnitId};
 use crate::systems::dice_assignment::actions::Orders;
@@ -50,18 +50,9 @@ impl Regular {
         let (scenario, doctrine, styles) =
             (view.scenario(), strategy.doctrine, strategy.slots(|&style| style));
         let manner = |unit: UnitId| {
-            let (style, outfit): (&Style, _) = (&styles[unit], scenario.outfits[unit]);
-            Manner {
-                advance_from: style.advance_from,
-                stand_off: outfit.range.scaled(if outfit.is_gun {
-                    style.gun_stand_off
-                } else {
-                    style.stand_off
-                }),
-                detour: outfit.movement.scaled(style.detour),
-                leash: outfit.movement.scaled(style.leash),
-                depth: style.depth,
-            }
+            let Style { advance_from, stand_off, gun_stand_off, detour, leash, depth, .. } =
+                styles[unit];
+            Manner { advance_from, stand_off, gun_stand_off, detour, leash, depth }
         };
         Self {
             policy: strategy.spending,
@@ -247,24 +238,23 @@ impl Regular {
     #[inline(never)]
     fn give_volleys(&mut self, orders: &mut impl Orders, brigade: BrigadeId, units: &[UnitId]) {
         loop {
-            let (view, mut best, mut most) = (orders.view(), None, f32::MIN);
+            let (view, mut best) = (orders.view(), Best::NONE);
             for &unit in units {
                 if matches!(self.sightings[unit], Sighting::Known(None))
                     || view.price(unit, Use::Fire).is_none()
                 {
                     continue;
                 }
-                let Some((target, worth)) = self.sight(view, unit) else { continue };
+                let Some((_, worth)) = self.sight(view, unit) else { continue };
                 let claim = match self.policy {
                     SpendingName::GunsFirst if view.board().outfit(unit).is_gun => worth + 1000.0,
                     SpendingName::Spread if view.hand(unit).moves > 0 => worth - 1000.0,
                     _ => worth,
                 };
-                if claim > most {
-                    (best, most) = (Some((unit, target)), claim);
-                }
+                best.offer(unit, claim);
             }
-            let Some((unit, target)) = best else { return };
+            let Some((unit, _)) = best.found() else { return };
+            let Some((target, _)) = self.sight(view, unit) else { return };
             if !orders.fire(unit, target) {
                 return;
             }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::knobs::Doctrine;
 use super::lore::Lore;
-use crate::ground::{Point, Slots, Subset};
+use crate::ground::{Best, Point, Slots, Subset};
 use crate::open_table::{BrigadeId, UnitId};
 use crate::systems::dice_assignment::view::View;
 
@@ -121,6 +121,9 @@ impl Targets {
             self.candidates[count] = (self.by_unit[enemy].worth, enemy as u32);
             count += 1;
         });
+        if count == 0 {
+            return None;
+        }
         let candidates = &mut self.candidates[0..count];
         if outfit.is_gun
             && rules.fire.canister > 0
@@ -131,14 +134,12 @@ impl Targets {
             }
         }
         loop {
-            let best = candidates
-                .iter_mut()
-                .reduce(|best, next| if next.0 > best.0 { next } else { best })?;
-            let (worth, enemy) = (std::mem::take(&mut best.0), best.1 as UnitId);
+            let mut best = Best::NONE;
+            candidates.iter().enumerate().for_each(|(place, own)| best.offer(place, own.0));
+            let (place, worth) = best.found().filter(|&(_, worth)| worth > 0.0)?;
+            let enemy = std::mem::take(&mut candidates[place]).1 as UnitId;
             let at = board.place(enemy);
-            if worth <= 0.0 {
-                return None;
-            } else if !(from.is_within(outfit.range, at)
+            if !(from.is_within(outfit.range, at)
                 && board.field.ground(view.side).in_sight(from, at))
             {
                 hidden.insert(enemy - self.enemies.start);

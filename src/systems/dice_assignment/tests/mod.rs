@@ -28,11 +28,7 @@ const BLUE: UnitId = 0;
 const GREY: UnitId = 1;
 
 /// A battle in its first turn, for a test to arrange as it likes.
-struct Tabletop {
-    game: Variant,
-    state: State,
-    log: Recorder,
-}
+type Tabletop = testing::Tabletop<Variant>;
 
 impl Tabletop {
     /// Every brigadier has 40 EP, and the Union is active.
@@ -42,20 +38,6 @@ impl Tabletop {
         state.grades[0..game.scenario.brigades.len()].fill(40);
         (state.field.turn, state.is_mid_turn, state.has_rolled) = (1, true, true);
         Self { game, state, log: Recorder::default() }
-    }
-
-    /// Every one of `dice` must be used, and no more.
-    fn play<T>(
-        &mut self,
-        dice: impl IntoIterator<Item = Step>,
-        part: impl FnOnce(&mut Battle<'_, Scripted, Recorder>) -> T,
-    ) -> T {
-        part(&mut Battle {
-            game: &self.game,
-            state: &mut self.state,
-            dice: &mut Scripted::new(dice),
-            observer: &mut self.log,
-        })
     }
 
     fn view(&self, side: Side) -> View<'_> {

@@ -1,6 +1,6 @@
 //! What `regular` makes of a ship's place: the best shot from there, the danger, and where it leads.
 
-use wide::f32x8;
+use wide::{f32x4, f32x8};
 
 use super::knobs::Doctrine;
 use super::{SpendingName, Strategy};
@@ -55,12 +55,19 @@ pub struct Appraiser {
     pub picked: Option<UnitId>,
     /// Round all of it.
     land: Area,
-    // For the ship that is being thought about.
+    /// Those that are afloat, in the order of their places in `foes`.
+    enemies: Vec<UnitId>,
     foes: Vec<Foes>,
+    // For the ship that is being thought about.
+    /// Of its guns, and of a torpedo.
+    ranges: [f32x8; 2],
+    /// Where land might be in the way of its fire.
+    near_land: Area,
     /// The class that `foes` hold for, and whether with torpedoes.
     sized_up_for: Option<(UnitId, bool)>,
     /// What a box of threat to it is worth.
     risk: f32,
+    speed: i32,
     bearing: Bearing,
     /// The vital friend that it might screen, and what its flak would be worth there.
     ward: Option<(Square, f32)>,
@@ -73,7 +80,7 @@ impl Appraiser {
             SpendingName::NoScreen => (doctrine.screen, doctrine.escort) = (0.0, 0.0),
             _ => {}
         }
-        let foes = vec![Foes::default(); view.board().army(view.side.enemy()).len().div_ceil(8)];
+        let enemies = view.board().army(view.side.enemy()).len();
         Self {
             doctrine,
             saves_torpedoes: spending == SpendingName::SaveTorpedoes,
@@ -87,9 +94,13 @@ impl Appraiser {
                 .map(|land| land.area())
                 .reduce(Area::joined)
                 .unwrap_or(Area::AWAY),
-            foes,
+            enemies: Vec::with_capacity(enemies),
+            foes: vec![Foes::default(); enemies.div_ceil(8)],
+            ranges: Default::default(),
+            near_land: Area::AWAY,
             sized_up_for: None,
             risk: 0.0,
+            speed: 0,
             bearing: Bearing::None,
             ward: None,
         }
@@ -99,6 +110,31 @@ impl Appraiser {
         self.sized_up_for = None;
         for view in [view, view.as_enemy()] {
             view.ships().for_each(|ship| self.weigh(view, ship));
+        }
+        self.enemies.clear();
+        self.enemies.extend(view.as_enemy().ships());
+        self.foes.fill(Foes::default());
+        for (place, &enemy) in self.enemies.iter().enumerate() {
+            let (foes, class, at) =
+                (&mut self.foes[place / 8], &view.ship(enemy).class, view.status(enemy).at);
+            let set = |lanes: &mut f32x8, value: f32| lanes.as_mut_array()[place % 8] = value;
+            set(&mut foes.x, at.x as f32);
+            set(&mut foes.y, at.y as f32);
+            set(&mut foes.weights, self.weights[enemy]);
+            set(&mut foes.reaches[0], class.range as f32);
+            set(&mut foes.reaches[1], (class.range + class.speed) as f32);
+        }
+    }
+
+    /// Visits in order those that were within `reach` of an area when it took stock.
+    #[inline(always)]
+    pub fn each_enemy_near(&self, from: Square, reach: i32, mut visit: impl FnMut(UnitId)) {
+        for (foes, enemies) in self.foes.iter().zip(self.enemies.chunks(8)) {
+            let mut near = foes.distances(from).simd_le(f32x8::splat(reach as f32)).to_bitmask();
+            while let Some(&enemy) = enemies.get(near.trailing_zeros() as usize) {
+                visit(enemy);
+                near &= near - 1;
+            }
         }
     }
 
@@ -138,9 +174,11 @@ impl Appraiser {
     #[inline(never)]
     fn size_up(&mut self, view: View<'_>, ship: UnitId) {
         let (own, enemy_view) = (view.ship(ship), view.as_enemy());
-        self.foes.fill(Foes::default());
-        for (place, id) in enemy_view.ships().enumerate() {
-            let (enemy, at) = (view.ship(id), view.status(id).at);
+        let ranges = [own.class.range, view.rules().torpedo.range];
+        self.ranges = ranges.map(|range| f32x8::splat(range as f32));
+        self.near_land = self.land.grown(ranges[0].max(ranges[1]) - 1);
+        for (place, &id) in self.enemies.iter().enumerate() {
+            let enemy = view.ship(id);
             let torpedo = if view.status(ship).torpedoes > 0 {
                 self.shot(view, id, Weapon::Torpedo, view.rules().torpedo.damage)
             } else {
@@ -153,29 +191,25 @@ impl Appraiser {
                 0
             });
             let threats = [enemy.guns[ship] as f32, self.doctrine.foresight * worst as f32];
-            let (foes, range) = (&mut self.foes[place / 8], enemy.class.range);
-            let set = |lanes: &mut f32x8, value: f32| lanes.as_mut_array()[place % 8] = value;
-            set(&mut foes.x, at.x as f32);
-            set(&mut foes.y, at.y as f32);
-            set(&mut foes.weights, self.weights[id]);
-            for (part, reach) in [range, range + enemy.class.speed].into_iter().enumerate() {
-                set(&mut foes.shots[part], shots[part]);
-                set(&mut foes.threats[part], threats[part]);
-                set(&mut foes.reaches[part], reach as f32);
+            let foes = &mut self.foes[place / 8];
+            for part in 0..2 {
+                foes.shots[part].as_mut_array()[place % 8] = shots[part];
+                foes.threats[part].as_mut_array()[place % 8] = threats[part];
             }
         }
     }
 
     /// Where the enemy is that is worth most for the time that it would take to reach.
     #[inline(always)]
-    fn quarry(&self, from: Square, speed: i32) -> Option<Square> {
+    fn quarry(&self, from: Square) -> Option<Square> {
         let (mut quarry, mut most) = (None, 0.0);
         for foes in &self.foes {
-            let appeals = foes.weights / (foes.distances(from) + f32x8::splat(speed as f32));
-            for (lane, appeal) in appeals.to_array().into_iter().enumerate() {
-                if appeal > most {
-                    (quarry, most) = (Some((foes, lane)), appeal);
-                }
+            let appeals = foes.weights / (foes.distances(from) + f32x8::splat(self.speed as f32));
+            // An empty lane may be 0 / 0.
+            let best = (appeals & appeals.simd_gt(f32x8::ZERO)).fast_reduce_max();
+            if best > most {
+                let lane = appeals.simd_eq(f32x8::splat(best)).to_bitmask().trailing_zeros();
+                (quarry, most) = (Some((foes, lane as usize % 8)), best);
             }
         }
         quarry.map(|(foes, lane)| Square {
@@ -193,7 +227,8 @@ impl Appraiser {
             self.size_up(view, ship);
         }
         self.risk = self.doctrine.caution * self.weights[ship];
-        let quarry = self.quarry(status.at, own.class.speed);
+        self.speed = own.class.speed;
+        let quarry = self.quarry(status.at);
         let (rules, doctrine) = (view.rules(), &self.doctrine);
         // Nobody wins at the turn limit, so it grows keener as the turns go by.
         let urge = 1.0 + doctrine.urge * f32::from(view.turn() - 1);
@@ -231,13 +266,11 @@ impl Appraiser {
     /// The worth of its best shot from an area, and that of being there.
     #[inline(never)]
     pub fn area(&self, view: View<'_>, ship: UnitId, at: Square) -> (f32, f32) {
-        let (own, rules) = (view.ship(ship), view.rules());
-        let (mut shots, mut threats, splat) =
-            (f32x8::ZERO, f32x8::ZERO, |number: i32| f32x8::splat(number as f32));
+        let (mut shots, mut threats) = (f32x8::ZERO, f32x8::ZERO);
         for foes in &self.foes {
             let distances = foes.distances(at);
-            for (part, range) in [own.class.range, rules.torpedo.range].into_iter().enumerate() {
-                shots = shots.fast_max(foes.shots[part] & distances.simd_le(splat(range)));
+            for (part, range) in self.ranges.into_iter().enumerate() {
+                shots = shots.fast_max(foes.shots[part] & distances.simd_le(range));
                 threats += foes.threats[part] & distances.simd_le(foes.reaches[part]);
             }
         }
@@ -245,14 +278,11 @@ impl Appraiser {
         let [a, b, c, d, e, f, g, h] = threats.to_array();
         let (mut shot, mut worth) =
             (shots.fast_reduce_max(), -self.risk * (((a + e) + (c + g)) + ((b + f) + (d + h))));
-        if shot > 0.0
-            && self.land.distance(at.into()) < own.class.range.max(rules.torpedo.range)
-            && !sees_an_enemy(view, ship, at)
-        {
+        if self.near_land.contains(at) && shot > 0.0 && !sees_an_enemy(view, ship, at) {
             shot = 0.0;
         }
         if let Some((ward, flak)) = self.ward {
-            let beyond = ward.distance(at) - rules.flak.range.max(1);
+            let beyond = ward.distance(at) - view.rules().flak.range.max(1);
             worth += if beyond > 0 { -self.doctrine.escort * beyond as f32 } else { flak };
         }
         (shot, worth)
@@ -260,27 +290,30 @@ impl Appraiser {
 
     /// The worth of where a place leads, for a ship on any heading.
     #[inline(always)]
-    pub fn course(&self, view: View<'_>, ship: UnitId, at: Square) -> impl Fn(Edge) -> f32 {
-        let speed = view.ship(ship).class.speed;
+    pub fn course(&self, view: View<'_>, at: Square) -> impl Fn(Edge) -> f32 {
+        let speed = self.speed;
         // Each area that it would have made good after its next move is worth `next`.
         let (worth, next, way, wanted, areas) = match self.bearing {
-            Bearing::None => (0.0, 0.0, Square::default(), 0, 0..=0),
+            Bearing::None => (0.0, 0.0, Square::default(), 0, [0, 0]),
             Bearing::Escape(way, keenness) => {
                 let is_blocked = view.water(at + way).is_some_and(|water| !view.can_pass(water));
                 let made_good = at.along(way) - if is_blocked { speed + 1 } else { 0 };
-                (keenness * made_good as f32, keenness, way, 0, -1..=1)
+                (keenness * made_good as f32, keenness, way, 0, [-1, 1])
             }
             Bearing::Close(quarry, wanted, keenness) => {
                 // Ships do not move on the slant, so what is left to go is counted both ways.
                 let (way, next) = (quarry - at, keenness * self.doctrine.heading);
                 let to_go = (way.x.abs() - wanted).max(0) + (way.y.abs() - wanted).max(0);
-                (-(keenness + next) * to_go as f32, next, way, wanted, 0..=speed)
+                (-(keenness + next) * to_go as f32, next, way, wanted, [0, speed])
             }
         };
-        move |heading| {
-            let ahead = way.along(Square::step(heading)) - wanted;
-            worth + next * ahead.max(*areas.start()).min(*areas.end()) as f32
-        }
+        let (east, north) = (way.x as f32, way.y as f32);
+        // In the order of `Edge`.
+        let ahead = f32x4::from_array([north, -north, east, -east]) - f32x4::splat(wanted as f32);
+        let [least, most] = areas.map(|areas| f32x4::splat(areas as f32));
+        let worths =
+            f32x4::splat(worth) + f32x4::splat(next) * ahead.fast_max(least).fast_min(most);
+        move |heading| worths.as_array()[heading as usize]
     }
 }
 

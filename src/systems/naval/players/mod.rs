@@ -94,18 +94,19 @@ impl General {
             dice: Stream::from_seed(0),
         }
     }
-
-    /// Drops its last ideas and acts on these.
-    pub fn brief(&mut self, ideas: impl IntoIterator<Item = Idea>) {
-        self.ideas.clear();
-        self.ideas.extend(ideas);
-    }
 }
 
 impl Player for General {
+    type Idea = Idea;
+
     fn prepare(&mut self, dice: Stream) {
         self.dice = dice;
         self.ideas.clear();
+    }
+
+    fn brief(&mut self, ideas: impl IntoIterator<Item = Idea>) {
+        self.ideas.clear();
+        self.ideas.extend(ideas);
     }
 }
 

@@ -157,7 +157,7 @@ impl Regular {
             return;
         }
         let (heading, turns, course) =
-            (status.heading, turns_from(status.heading), appraiser.course(view, ship, status.at));
+            (status.heading, turns_from(status.heading), appraiser.course(view, status.at));
         let (staying, bonus) = (here.1 + course(heading), if told.is_some() { VITAL } else { 0.0 });
         let mut offer =
             |turn: Option<Edge>, turns_first: bool, areas: i32, shot: f32, worth: f32| {
@@ -187,7 +187,7 @@ impl Regular {
                 continue;
             }
             let ((shot, place), course) =
-                (appraiser.area(view, ship, at), appraiser.course(view, ship, at));
+                (appraiser.area(view, ship, at), appraiser.course(view, at));
             offer(None, false, areas, shot, place + course(heading));
             if may_turn && dice > 1 {
                 let turn = turns[usize::from(course(turns[1]) > course(turns[0]))];
@@ -206,13 +206,7 @@ impl Regular {
                     offer(Some(turn), true, areas, 0.0, ESCAPE);
                 } else {
                     let (shot, place) = appraiser.area(view, ship, at);
-                    offer(
-                        Some(turn),
-                        true,
-                        areas,
-                        shot,
-                        place + appraiser.course(view, ship, at)(turn),
-                    );
+                    offer(Some(turn), true, areas, shot, place + appraiser.course(view, at)(turn));
                 }
             }
         }
@@ -222,15 +216,20 @@ impl Regular {
     /// shot only as far as it beats that.
     #[inline]
     fn marginal_shot(&self, view: View<'_>) -> f32 {
-        let dice = view
-            .ships()
-            .map(|ship| view.pool().count(view.rules().to_fire(&view.ship(ship).class)))
-            .max()
-            .unwrap_or(0) as usize;
+        let (mut dice, mut with_a_shot) = (0, 0);
+        for ship in view.ships() {
+            dice =
+                dice.max(view.pool().count(view.rules().to_fire(&view.ship(ship).class)) as usize);
+            with_a_shot += usize::from(self.shots[ship] > 0.0);
+        }
         let shots = || view.ships().map(|ship| self.shots[ship]);
         let is_paid_for =
             |&own: &f32| own > 0.0 && shots().filter(|&other| other >= own).count() >= dice;
-        if dice == 0 { VITAL } else { shots().filter(is_paid_for).fold(0.0, f32::max) }
+        match dice {
+            0 => VITAL,
+            _ if with_a_shot < dice => 0.0,
+            _ => shots().filter(is_paid_for).fold(0.0, f32::max),
+        }
     }
 
     #[inline(never)]
@@ -243,9 +242,11 @@ impl Regular {
         } else {
             0.0
         };
+        // `max` would take slow care for NaN.
+        let at_least_the_margin = |shot: f32| if shot > margin { shot } else { margin };
         for (position, manoeuvre) in self.manoeuvres.iter().enumerate() {
-            let gain = manoeuvre.gain + manoeuvre.shot.max(margin)
-                - self.shots[manoeuvre.ship].max(margin);
+            let gain = manoeuvre.gain + at_least_the_margin(manoeuvre.shot)
+                - at_least_the_margin(self.shots[manoeuvre.ship]);
             // An order is carried out in the best way, and not in the cheapest.
             let each =
                 if gain > VITAL / 2.0 { gain } else { gain / manoeuvre.dice() as f32 - price };
@@ -263,18 +264,14 @@ impl Regular {
         for ship in view.ships().filter(|&ship| view.may_fire(ship)) {
             let (from, reach) =
                 (view.status(ship).at, view.ship(ship).class.range.max(view.rules().torpedo.range));
-            for enemy in view
-                .board()
-                .army(view.side.enemy())
-                .filter(|&enemy| view.status(enemy).at.distance(from) <= reach)
-            {
+            self.appraiser.each_enemy_near(from, reach, |enemy| {
                 for weapon in [Weapon::Guns, Weapon::Torpedo] {
                     self.targets.extend(
                         view.shot(ship, from, enemy, weapon)
                             .map(|boxes| (ship, enemy, weapon, boxes)),
                     );
                 }
-            }
+            });
         }
         loop {
             let (view, mut best, mut most) = (orders.view(), None, 0.0);

@@ -20,10 +20,10 @@ use super::game::Army;
 use super::morale::Occasion;
 use super::view::View;
 use crate::dice::Stream;
-use crate::engine::{Player, TacticsName};
+use crate::engine::{Player, Tactics};
 use crate::input::choices;
 use crate::open_table::UnitId;
-use crate::open_table::tactics::{self};
+use crate::open_table::tactics;
 
 pub type Strategy = tactics::Strategy<SpendingName, knobs::Doctrine, (knobs::Thrift, knobs::Style)>;
 
@@ -75,15 +75,9 @@ choices! {
 /// In a rollout nobody looks ahead again, so an order is kept to for long enough to bear fruit.
 const CARDS_AN_IDEA: i32 = 2;
 
-enum Tactics {
-    Stand,
-    Random,
-    Regular(Box<Regular>),
-}
-
 /// A shipped player.
 pub struct General {
-    tactics: Tactics,
+    tactics: Tactics<Regular>,
     quartermaster: Quartermaster,
     dice: Stream,
     /// What the look-ahead has told it, and for how many more move-or-fire cards that holds.
@@ -93,13 +87,7 @@ pub struct General {
 
 impl General {
     pub fn new(army: &Army, strategy: &Strategy) -> Self {
-        let tactics = match strategy.tactics {
-            TacticsName::Stand => Tactics::Stand,
-            TacticsName::Random => Tactics::Random,
-            TacticsName::Regular | TacticsName::Expert => {
-                Tactics::Regular(Box::new(Regular::new(army, strategy)))
-            }
-        };
+        let tactics = Tactics::new(strategy.tactics, || Regular::new(army, strategy));
         Self {
             tactics,
             quartermaster: Quartermaster::new(army, strategy),
@@ -108,18 +96,6 @@ impl General {
             ideas: Vec::with_capacity(2 * army.friends.len()),
             ideas_last: 0,
         }
-    }
-
-    /// Drops its last ideas and acts on these.
-    pub fn brief(&mut self, ideas: impl IntoIterator<Item = Idea>) {
-        self.heed(false);
-        self.ideas.clear();
-        self.ideas.extend(ideas);
-        self.ideas_last = match self.ideas.first() {
-            Some(Idea::Tend(..)) => 0,
-            _ => CARDS_AN_IDEA,
-        };
-        self.heed(true);
     }
 
     fn heed(&mut self, is_in_force: bool) {
@@ -131,23 +107,32 @@ impl General {
             }
         }
     }
-
-    /// Starts afresh, but for what `original` remembers of its units' orders.
-    pub fn take_over(&mut self, original: Option<&Self>) {
-        self.brief([]);
-        if let Tactics::Regular(regular) = &mut self.tactics {
-            regular.take_over(original.and_then(|original| match &original.tactics {
-                Tactics::Regular(regular) => Some(&**regular),
-                _ => None,
-            }));
-        }
-    }
 }
 
 impl Player for General {
+    type Idea = Idea;
+
     fn prepare(&mut self, dice: Stream) {
         self.dice = dice;
         self.take_over(None);
+    }
+
+    fn brief(&mut self, ideas: impl IntoIterator<Item = Idea>) {
+        self.heed(false);
+        self.ideas.clear();
+        self.ideas.extend(ideas);
+        self.ideas_last = match self.ideas.first() {
+            Some(Idea::Tend(..)) => 0,
+            _ => CARDS_AN_IDEA,
+        };
+        self.heed(true);
+    }
+
+    fn take_over(&mut self, original: Option<&Self>) {
+        self.brief([]);
+        if let Tactics::Regular(regular) = &mut self.tactics {
+            regular.take_over(original.and_then(|original| original.tactics.regular()));
+        }
     }
 }
 

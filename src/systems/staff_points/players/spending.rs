@@ -135,11 +135,9 @@ impl Quartermaster {
         }
         if view.tests_left() > 0 {
             for unit in view.friends.clone() {
-                let pips = view.sheet(unit).pips;
-                if pips > 0 && view.field().is_on_table(unit) {
-                    self.budgets[view.profiles[unit].account()].kept_back +=
-                        self.habits[unit].kept_for_a_pip * pips as f32;
-                }
+                let pips = view.sheet(unit).pips * i32::from(view.field().is_on_table(unit));
+                self.budgets[view.profiles[unit].account()].kept_back +=
+                    self.habits[unit].kept_for_a_pip * pips as f32;
             }
         }
     }

@@ -24,7 +24,7 @@ use super::players::Commander;
 
 use super::state::{Sheet, State};
 use super::view::View;
-use crate::dice::scripted::{Scripted, Step, cards, d10, d100};
+use crate::dice::scripted::{Step, cards, d10, d100};
 use crate::engine::Side::{First as UNION, Second as CONFEDERATE};
 use crate::engine::{Recorder, Side};
 use crate::ground::Point;
@@ -41,11 +41,7 @@ fn game(changes: &str) -> Variant {
 }
 
 /// A battle in its first turn, for a test to arrange as it likes.
-struct Tabletop {
-    game: Variant,
-    state: State,
-    log: Recorder,
-}
+type Tabletop = testing::Tabletop<Variant>;
 
 impl Tabletop {
     fn new(changes: &str) -> Self {
@@ -57,20 +53,6 @@ impl Tabletop {
     fn before_the_first_turn(changes: &str) -> Self {
         let game = game(changes);
         Self { state: testing::set_up(&game), game, log: Recorder::default() }
-    }
-
-    /// Every one of `dice` must be used, and no more.
-    fn play<T>(
-        &mut self,
-        dice: impl IntoIterator<Item = Step>,
-        part: impl FnOnce(&mut Battle<'_, Scripted, Recorder>) -> T,
-    ) -> T {
-        part(&mut Battle {
-            game: &self.game,
-            state: &mut self.state,
-            dice: &mut Scripted::new(dice),
-            observer: &mut self.log,
-        })
     }
 
     fn view(&self, side: Side) -> View<'_> {

@@ -101,9 +101,11 @@ impl Regular {
             return self.find_a_fight(view, unit, used);
         }
         let to_cover =
-            (view.lore.cover_saving > 0.0).then(|| self.take_cover(view, unit)).flatten();
-        let aims = [to_cover, self.press_on(view, unit)].into_iter().flatten();
-        aims.max_by(|a, b| a.worth.total_cmp(&b.worth))
+            if view.lore.cover_saving > 0.0 { self.take_cover(view, unit) } else { None };
+        match (to_cover, self.press_on(view, unit)) {
+            (Some(to_cover), Some(on)) if to_cover.worth > on.worth => Some(to_cover),
+            (to_cover, on) => on.or(to_cover),
+        }
     }
 
     /// A doomed unit makes for home, one at the edge steps away from it, and a shaken one gets out
@@ -148,12 +150,12 @@ impl Regular {
         if boldness <= 0.0 || view.profiles[unit].is_gun {
             return None;
         }
+        let is_wanted = |objective: &Objective| {
+            objective.is_worth_keeping() & (objective.owner != Some(view.side))
+        };
         let nearest = view
-            .field()
-            .objectives()
-            .iter()
-            .filter(|objective| objective.is_worth_keeping() && objective.owner != Some(view.side))
-            .min_by_key(|objective| objective.at.distance_squared(here))
+            .board()
+            .nearest_objective(here, is_wanted)
             .filter(|objective| !objective.holds(here))?;
         let (spot, leeway) = self.station(nearest, here, unit);
         go_near(view, spot, leeway, boldness)
@@ -254,11 +256,7 @@ impl Regular {
     /// from every objective.
     #[inline]
     fn tether(&self, view: View<'_>, unit: UnitId, spot: Point) -> Option<Point> {
-        let nearest = view
-            .field()
-            .objectives()
-            .iter()
-            .min_by_key(|objective| objective.at.distance_squared(spot))?;
+        let nearest = view.board().nearest_objective(spot, |_| true)?;
         let leash = nearest.radius + self.landmarks.enemy_musketry.scaled(self.styles[unit].leash);
         (!spot.is_within(leash, nearest.at)).then(|| nearest.at.towards(spot, leash))
     }

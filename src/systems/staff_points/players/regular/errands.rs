@@ -17,7 +17,7 @@ impl Regular {
     /// Makes the moves that the errand calls for. Any actions left over go on fire.
     #[cold]
     pub(super) fn run_errand(
-        &self,
+        &mut self,
         orders: &mut impl Orders,
         quartermaster: &Quartermaster,
         unit: UnitId,
@@ -78,11 +78,12 @@ impl Regular {
     }
 
     fn fire_or_unlimber(
-        &self,
+        &mut self,
         orders: &mut impl Orders,
         quartermaster: &Quartermaster,
         unit: UnitId,
     ) -> bool {
+        self.targets.note_all(orders.view());
         match self.best_target(orders, unit) {
             Some(target) => {
                 quartermaster.fire(orders, unit, target, self.targets.bounty(orders.view(), target))

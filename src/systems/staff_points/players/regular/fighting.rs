@@ -2,7 +2,7 @@
 
 use super::Regular;
 use super::nerve::Nerve;
-use super::targets::{Rank, stake};
+use super::targets::stake;
 use crate::ground::Length;
 use crate::open_table::UnitId;
 use crate::systems::staff_points::actions::Orders;
@@ -20,13 +20,7 @@ impl Regular {
             return None;
         }
         if !view.status(unit).in_contact && view.rules.fire.cover == 0 {
-            let mut best = Rank::default();
-            view.enemy_formation().each_near(
-                view.place(unit),
-                view.profiles[unit].range,
-                |enemy| best = best.max(self.targets.rank(view, enemy)),
-            );
-            let favourite = best.enemy()?;
+            let favourite = self.targets.favourite(view, unit)?;
             if orders.takes_aim(favourite) {
                 return Some(favourite);
             }

@@ -51,18 +51,17 @@ fn head_for(orders: &mut impl Orders, unit: UnitId, goal: Goal) -> bool {
         return true;
     }
     let view = orders.view();
-    let (here, profile) = (view.place(unit), view.board().outfit(unit));
+    let (here, outfit) = (view.place(unit), view.board().outfit(unit));
     let (goal, leeway) = match goal {
         Goal::Place(place, leeway) => (place, leeway),
         // Stop an inch short: on the edge itself, one more failure would lose the unit.
         Goal::Home => (view.board().home(unit).towards(here, Length::INCH), Length::ZERO),
     };
-    if profile.is_gun && !view.status(unit).limbered {
-        // Limbering up and unlimbering again take two moves.
-        let moves = |each: Length| here.distance(goal).0 as f32 / each.0.max(1) as f32;
-        if moves(profile.limbered_movement) + 2.0 < moves(profile.movement) {
-            return orders.limber();
-        }
+    if outfit.is_gun
+        && !view.status(unit).limbered
+        && outfit.is_quicker_limbered(here.distance(goal))
+    {
+        return orders.limber();
     }
     let goal = view.ground().way_towards(here, goal);
     let helm = view.board().mover(unit, Pace::Own).helm();

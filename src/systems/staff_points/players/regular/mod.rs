@@ -100,6 +100,7 @@ impl Regular {
         if of_enemies || view.turn() == view.scenario.turns {
             self.targets.revise(view, &self.doctrine, is_new_turn);
         }
+        self.targets.note_all(view);
         if of_friends {
             let is_steady =
                 |unit| Nerve::of(view, &self.styles[unit], quartermaster, unit) == Nerve::Steady;
@@ -114,6 +115,7 @@ impl Regular {
         while let Some(unit) = quartermaster.next_unit(orders) {
             if let Some(errand) = self.errands[unit] {
                 self.run_errand(orders, quartermaster, unit, errand);
+                self.targets.note_all(orders.view());
                 continue;
             }
             let nerve = if self.is_escaping {
@@ -151,7 +153,7 @@ impl Regular {
     /// Fires until something changes, or moves once. Returns whether to take a fresh look.
     #[inline(always)]
     fn act(
-        &self,
+        &mut self,
         orders: &mut impl Orders,
         quartermaster: &Quartermaster,
         unit: UnitId,
@@ -172,6 +174,7 @@ impl Regular {
             }
             while quartermaster.fire(orders, unit, target, bounty) {
                 let view = orders.view();
+                self.targets.note(view, target);
                 if !view.field().is_on_table(target) || self.targets.bounty(view, target) != bounty
                 {
                     return true;

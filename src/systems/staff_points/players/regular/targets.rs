@@ -1,8 +1,10 @@
 //! Which enemies matter most. Every unit shares one ranking, and that is what concentrates their
 //! fire.
 
+use std::hint::select_unpredictable;
+
 use super::Doctrine;
-use crate::ground::{Handicaps, MOST_UNITS, Slots};
+use crate::ground::{Handicaps, MOST_UNITS, Marks, Slots};
 use crate::open_table::{Objective, UnitId};
 use crate::systems::staff_points::game::Army;
 use crate::systems::staff_points::players::lore::Bounty;
@@ -15,8 +17,8 @@ const MOST_FOR_A_HOLDER: f32 = 4.0;
 
 /// What a hit on an enemy is worth, as a whole number whose last bits say which enemy it is, so
 /// that one maximum picks a target. Between equals, the first in the scenario's list ranks higher.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Rank(u32);
+#[derive(Clone, Copy, Debug, Default)]
+struct Rank(u32);
 
 impl Rank {
     const ONE_HIT: f32 = (1 << 20) as f32;
@@ -33,19 +35,19 @@ impl Rank {
 
     /// Nobody, for the default rank.
     #[inline(always)]
-    pub fn enemy(self) -> Option<UnitId> {
+    fn enemy(self) -> Option<UnitId> {
         (self.0 != 0).then_some((!self.0 & Self::UNIT_BITS) as UnitId)
     }
 
     #[inline(always)]
-    pub fn worth(self) -> f32 {
+    fn worth(self) -> f32 {
         self.0 as i32 as f32 / Self::ONE_HIT
     }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Target {
-    pub rank: Rank,
+    rank: Rank,
     /// Its rank when it is unhurt and on no objective.
     base: Rank,
     /// What driving it off an objective would be worth, in hits.
@@ -57,6 +59,8 @@ pub struct Targets {
     pub by_unit: Slots<Target>,
     /// Counts against going after an enemy that is far from every objective.
     pub remoteness: Handicaps,
+    /// Each enemy's rank with what a first hit adds, as they were last noted.
+    marks: Marks,
     for_a_first_hit: u32,
     for_each_hit: u32,
     most_hits: i32,
@@ -79,16 +83,30 @@ impl Targets {
         Self {
             by_unit,
             remoteness: Handicaps::new(army.enemies.clone()),
+            marks: Marks::default(),
             for_a_first_hit: 0,
             for_each_hit: Rank::step(doctrine.focus / hits_per_figure),
             most_hits: (doctrine.focus_limit * hits_per_figure) as i32,
         }
     }
 
-    /// As things stand: another unit may have hit it since the ranks were revised.
+    /// Call when an enemy may have been hit, or has tested.
     #[inline(always)]
-    pub fn rank(&self, view: View<'_>, enemy: UnitId) -> Rank {
-        Rank(self.by_unit[enemy].rank.0 + self.for_scoring(view, enemy))
+    pub fn note(&mut self, view: View<'_>, enemy: UnitId) {
+        let rank = self.by_unit[enemy].rank.0 + self.for_scoring(view, enemy);
+        self.marks.set(enemy - view.enemies.start, rank as i32);
+    }
+
+    #[inline]
+    pub fn note_all(&mut self, view: View<'_>) {
+        view.enemies.clone().for_each(|enemy| self.note(view, enemy));
+    }
+
+    /// Of those in the unit's range, the one that ranks highest.
+    #[inline(always)]
+    pub fn favourite(&self, view: View<'_>, unit: UnitId) -> Option<UnitId> {
+        let (here, range) = (view.place(unit), view.profiles[unit].range);
+        Rank(view.enemy_formation().highest_near(here, range, &self.marks) as u32).enemy()
     }
 
     #[inline(always)]
@@ -100,7 +118,7 @@ impl Targets {
     #[inline(always)]
     fn for_scoring(&self, view: View<'_>, enemy: UnitId) -> u32 {
         let troops = view.troops(enemy);
-        if troops.hits == troops.old_hits { self.for_a_first_hit } else { 0 }
+        select_unpredictable(troops.hits == troops.old_hits, self.for_a_first_hit, 0)
     }
 
     #[inline(never)]

@@ -2,7 +2,7 @@
 
 use super::prose::{self, paragraph};
 use super::report::set_up_page;
-use crate::engine::LogEntry;
+use crate::engine::{Cue, LogEntry};
 use crate::study::{Space, Study};
 use crate::words::{counted, listed, when};
 
@@ -48,11 +48,15 @@ impl<'a> Summary<'a> {
         )
     }
 
+    pub fn has_map(&self) -> bool {
+        self.set_up.iter().flat_map(|entry| &entry.cues).any(|cue| matches!(cue, Cue::Table { .. }))
+    }
+
     pub fn page(&self) -> String {
-        let Study { name, title, system, .. } = self.study;
+        let Study { name, system, .. } = self.study;
         let cues: Vec<_> = self.set_up.iter().flat_map(|entry| entry.cues.clone()).collect();
         let about = format!("How battle 1 of {name} starts, under {}.", system.name);
-        set_up_page(title.as_ref().unwrap_or(name), &about, (&cues, &self.study.arena(0).sides))
+        set_up_page(self.study.heading(), &about, (&cues, &self.study.arena(0).sides))
     }
 
     fn changes(&self) -> String {

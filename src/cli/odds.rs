@@ -1,0 +1,48 @@
+//! `odds`: works out the exact chances of one mechanic.
+
+use std::path::Path;
+
+use super::arguments::OddsArguments;
+use crate::catalog;
+use crate::input::{Cursor, Node, Problem, merge, parse_assignment, suggest};
+use crate::output::listings;
+use crate::study;
+
+pub fn odds(arguments: &OddsArguments) -> Result<String, Problem> {
+    let system = catalog::Entry::find(&arguments.system)?;
+    let mechanic = system
+        .mechanics
+        .iter()
+        .find(|mechanic| mechanic.name == arguments.mechanic)
+        .ok_or_else(|| {
+            Problem::new(format!("{} has no mechanic called `{}`", system.name, arguments.mechanic))
+                .help(suggest(
+                    &arguments.mechanic,
+                    system.mechanics.iter().map(|mechanic| mechanic.name),
+                ))
+        })?;
+    let rules = study::rules_alone(system, &arguments.set)?;
+    let work_out = || {
+        let mut keys = Node::empty_table();
+        for key in &arguments.keys {
+            let given = parse_assignment(key, "the command line", Path::new(""))?;
+            if let Some(twice) = given.entries().iter().find(|entry| keys.get(&entry.key).is_some())
+            {
+                return Err(Problem::new(format!("`{}` is given twice", twice.key))
+                    .at(&twice.key_origin)
+                    .help("remove one"));
+            }
+            merge(&mut keys, &given)?;
+        }
+        let keys = Cursor::new(&keys, mechanic.name);
+        keys.only(mechanic.keys)?;
+        (mechanic.odds)(&Cursor::new(&rules, "rules"), &keys)
+    };
+    let odds = work_out().map_err(|problem| {
+        problem.note(format!(
+            "for example: sandtable odds {} {} {}",
+            system.name, mechanic.name, mechanic.example
+        ))
+    })?;
+    Ok(if arguments.csv { listings::odds_csv(&odds) } else { listings::odds(mechanic, &odds) })
+}
