@@ -60,6 +60,9 @@ impl<G: Imagination> Contest for G {
         mut readings: Option<&mut Vec<Reading>>,
     ) -> Tally {
         let (mut session, mut counter) = (Session::new(self), Counter::new(&Game::outline(self)));
+        if let Some(readings) = &mut readings {
+            readings.reserve(outcomes.len() * counter.measures());
+        }
         for (outcome, battle) in outcomes.iter_mut().zip(first..) {
             counter.open_battle(battle);
             *outcome = session.play(seed, battle, &mut counter);

@@ -33,7 +33,11 @@ pub struct Counter {
     axes: &'static [Axis],
     /// By side, then by [`Axis`].
     stretches: [[Stretch; Axis::ALL.len()]; 2],
+    /// One for each step that any battle has tested, after a first that stands for all the others.
+    /// Most steps are never reached, and a rate for each would be slow to set up for a small block.
     rates: Vec<Rate>,
+    /// By step, its place in `rates`.
+    places: Vec<u32>,
     account_sides: Vec<Side>,
     /// The readings of a battle in which nothing has happened yet.
     blank: Vec<Reading>,
@@ -67,11 +71,14 @@ impl Counter {
         let blank: Vec<_> = Measure::recorded(outline)
             .map(|measure| Reading { part: 0, whole: (measure.form() == Form::Mean).into() })
             .collect();
+        let mut rates = Vec::with_capacity(len + 1);
+        rates.push(Rate::default());
         Self {
             tally: Tally::new(outline),
             axes: outline.vocabulary.axes,
             stretches,
-            rates: vec![Rate::default(); len],
+            rates,
+            places: vec![0; len],
             account_sides: outline.accounts.iter().map(|account| account.side).collect(),
             turn: 0,
             readings: blank.clone(),
@@ -83,6 +90,11 @@ impl Counter {
             steps_used: vec![0; len + 1],
             used: 0,
         }
+    }
+
+    /// How many readings a battle gives.
+    pub fn measures(&self) -> usize {
+        self.blank.len()
     }
 
     pub fn open_battle(&mut self, battle: u64) {
@@ -103,7 +115,12 @@ impl Counter {
         self.tally.record(battle, outcome, &self.readings);
         for &step in &self.steps_used[..std::mem::take(&mut self.used)] {
             let (failures, tests) = std::mem::take(&mut self.steps[step]);
-            self.rates[step].record(failures.into(), tests.into(), 1);
+            let place = &mut self.places[step];
+            if *place == 0 {
+                *place = self.rates.len() as u32;
+                self.rates.push(Rate::default());
+            }
+            self.rates[*place as usize].record(failures.into(), tests.into(), 1);
         }
         &self.readings
     }
@@ -112,8 +129,16 @@ impl Counter {
         for side in Side::BOTH {
             for (curve, &axis) in self.tally.sides[side].curves.iter_mut().zip(self.axes) {
                 let Stretch { start, least, most } = self.stretches[side][axis as usize];
-                *curve =
-                    Curve::trimmed(least, &self.rates[start..=start + (most - least) as usize]);
+                let places = &self.places[start..=start + (most - least) as usize];
+                // Only the stretch in which there were tests is kept, so that a sweep stays small.
+                let tested = |&place: &u32| place > 0;
+                if let Some((first, last)) =
+                    places.iter().position(tested).zip(places.iter().rposition(tested))
+                {
+                    let rates =
+                        places[first..=last].iter().map(|&place| self.rates[place as usize]);
+                    *curve = Curve::new(least + first as i32, rates.collect());
+                }
             }
         }
         self.tally

@@ -70,15 +70,9 @@ pub struct Curve {
 }
 
 impl Curve {
-    /// Keeps only the stretch in which there were tests, so that a large sweep stays small.
-    pub(super) fn trimmed(first: i32, rates: &[Rate]) -> Self {
-        let tested = |rate: &Rate| rate.trials > 0;
-        match (rates.iter().position(tested), rates.iter().rposition(tested)) {
-            (Some(start), Some(end)) => {
-                Self { first: first + start as i32, rates: rates[start..=end].to_vec() }
-            }
-            _ => Self::default(),
-        }
+    /// A rate for each step from `first`.
+    pub(super) fn new(first: i32, rates: Vec<Rate>) -> Self {
+        Self { first, rates }
     }
 
     fn steps(&self) -> Range<i32> {
