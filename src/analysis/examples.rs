@@ -3,10 +3,12 @@
 use crate::batch::{self, Fixture, Wave};
 use crate::engine::Side;
 
-/// The battles that are looked through. If a side wins none of them, so many times more are.
-const FIRST: u64 = 200;
-const FOR_EXPERTS: u64 = 8;
-const FURTHER: u64 = 10;
+// Battles are played again for their margins, a look at a time, until each side has a few wins.
+const BATTLES_A_LOOK: u64 = 200;
+const EXPERT_BATTLES_A_LOOK: u64 = 8;
+const MOST_LOOKS: usize = 10;
+/// One to be typical, and one for an upset.
+const WINS_WANTED: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -18,28 +20,7 @@ pub enum Role {
 
 /// Some of battles 1 to `battles`, by number.
 pub fn examples(fixture: &Fixture, seed: u64, battles: u64) -> Vec<(Role, u64)> {
-    let wins_in = |count: u64| {
-        let wave = Wave { first: 1, count: count.min(battles) as usize };
-        let outcomes = batch::outcomes(fixture, seed, wave, &());
-        Side::BOTH.map(|side| {
-            let won = outcomes.iter().zip(1..).filter(|(outcome, _)| outcome.winner == Some(side));
-            let mut by_margin: Vec<(i64, u64)> = won
-                .map(|(outcome, battle)| {
-                    (
-                        i64::from(outcome.points[side]) - i64::from(outcome.points[side.enemy()]),
-                        battle,
-                    )
-                })
-                .collect();
-            by_margin.sort_unstable();
-            by_margin
-        })
-    };
-    let first = if fixture.contest.is_slow() { FOR_EXPERTS } else { FIRST };
-    let mut wins = wins_in(first);
-    if battles > first && wins.iter().any(|own| own.len() < 2) {
-        wins = wins_in(FURTHER * first);
-    }
+    let wins = wins_by_margin(fixture, seed, battles);
     let typical = |side: Side| {
         Some((Role::TypicalWin(side), wins[side].get(wins[side].len().checked_sub(1)? / 2)?.1))
     };
@@ -50,4 +31,56 @@ pub fn examples(fixture: &Fixture, seed: u64, battles: u64) -> Vec<(Role, u64)> 
         .filter(|_| wins[underdog].len() > 1)
         .map(|&(_, battle)| (Role::Upset(underdog), battle));
     Side::BOTH.into_iter().filter_map(typical).chain(upset).collect()
+}
+
+/// For each side, the margins and numbers of its wins in the first few battles, narrowest first.
+fn wins_by_margin(fixture: &Fixture, seed: u64, battles: u64) -> [Vec<(i64, u64)>; 2] {
+    let at_a_look = if fixture.contest.is_slow() { EXPERT_BATTLES_A_LOOK } else { BATTLES_A_LOOK };
+    let mut wins = [Vec::new(), Vec::new()];
+    for wave in Wave::even(battles, at_a_look).take(MOST_LOOKS) {
+        for (outcome, battle) in batch::outcomes(fixture, seed, wave, &()).iter().zip(wave.first..)
+        {
+            if let Some(side) = outcome.winner {
+                let [own, enemy] = [side, side.enemy()].map(|side| i64::from(outcome.points[side]));
+                wins[side].push((own - enemy, battle));
+            }
+        }
+        if wins.iter().all(|own| own.len() >= WINS_WANTED) {
+            break;
+        }
+    }
+    wins.iter_mut().for_each(|own| own.sort_unstable());
+    wins
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::tests::DUEL;
+    use crate::study::from_text;
+
+    /// The second side misses on rolls `up_to` this.
+    fn duel(up_to: u32) -> Fixture {
+        let edit = format!("rules_for.b.fire.table.1.up_to={up_to}");
+        from_text(DUEL, &[&edit]).unwrap().arena(0).fixture()
+    }
+
+    #[test]
+    fn the_search_ends_with_the_look_that_finds_a_second_win_for_each_side() {
+        let lopsided = duel(99);
+        let wins = wins_by_margin(&lopsided, 1, 100_000);
+        let all = batch::outcomes(&lopsided, 1, Wave { first: 1, count: 2000 }, &());
+        let rare =
+            all.iter().zip(1_u64..).filter(|(outcome, _)| outcome.winner == Some(Side::Second));
+        let second_win = rare.map(|(_, battle)| battle).nth(1).unwrap();
+        assert!((201..=1800).contains(&second_win), "battle {second_win} cannot tell");
+        let last = wins.iter().flatten().map(|&(_, battle)| battle).max().unwrap();
+        assert_eq!(last.div_ceil(200), second_win.div_ceil(200));
+    }
+
+    #[test]
+    fn only_battles_that_the_run_played_are_shown() {
+        let shown = examples(&duel(50), 1, 20);
+        assert!(shown.len() == 3 && shown.iter().all(|&(_, battle)| battle <= 20), "{shown:?}");
+    }
 }
