@@ -118,6 +118,7 @@ pub fn figure(form: Form, value: f64) -> String {
 pub fn span(form: Form, estimate: Estimate) -> String {
     let hundredths = |value: f64, round: fn(f64) -> f64| round(100.0 * value) / 100.0 + 0.0;
     match form {
+        Form::Mean if estimate.high.is_infinite() => "too few battles for a range".to_owned(),
         Form::Mean => format!(
             "{:.2} to {:.2}",
             hundredths(estimate.low, f64::floor),

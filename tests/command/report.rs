@@ -359,7 +359,8 @@ fn the_mean_of_one_battle_is_shown_though_its_range_has_no_end() {
     let measures = desk.table("out/measures.csv");
     let changes = measures.row(&[("measure", "lead_changes")]);
     assert_eq!(changes.text("high"), "");
-    let shown = format!("lead_changes|{:.2} (0.00 to inf)", changes.number("value"));
+    let shown =
+        format!("lead_changes|{:.2} (too few battles for a range)", changes.number("value"));
     assert!(rows(&desk.read("out/report.html")).contains(&shown), "{shown}");
 }
 
