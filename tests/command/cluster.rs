@@ -123,7 +123,8 @@ fn a_run_that_is_stopped_or_loses_its_scheduler_is_resumed_here() {
     if machine_has_dask("losing a scheduler") {
         let impatient = ("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT".to_owned(), "10s".to_owned());
         let (desk, dask) = (Desk::with_study(DUEL), Dask::start_with("tcp", vec![impatient]));
-        let (_worker, command) = (dask.worker(None), ["run", "study.toml", "--battles=150000"]);
+        // Enough battles to be still playing at the second stop.
+        let (_worker, command) = (dask.worker(None), ["run", "study.toml", "--battles=70000"]);
         for loses_the_scheduler in [false, true] {
             let point = desk.saved("there").max(10_000) + 10_000;
             let mut run = dask.play(&desk, &command, &["--out=there", "--resume"]);

@@ -103,14 +103,8 @@ fn a_signal_saves_gives_the_scores_so_far_and_leaves_the_earlier_results() {
         let partial = desk.table("out/partial.csv");
         let so_far =
             partial.row(&[("variant", "baseline"), ("side", "union"), ("status", "partial")]);
-        desk.ok(&[
-            "run",
-            "study.toml",
-            "--set=sweep={}",
-            "--battles",
-            so_far.text("battles"),
-            "--out=same",
-        ]);
+        desk.write("baseline.toml", DUEL.replace("sweep.", "# sweep."));
+        desk.ok(&["run", "baseline.toml", "--battles", so_far.text("battles"), "--out=same"]);
         let same = desk.table("same/win_rates.csv");
         for heading in ["wins", "draws", "losses", "score", "score_low", "score_high"] {
             assert_eq!(
