@@ -80,7 +80,6 @@ fn encodings_and_line_ends() {
         utf16(&format!("\u{feff}{}", joined(&rows_of(text), b'\t')), u16::to_le_bytes)
     });
     same_as_clean(|text| utf16(&format!("\u{feff}{text}"), u16::to_be_bytes));
-    same_as_clean(|text| utf16(text, u16::to_le_bytes));
     same_as_clean(windows_1252);
     for end in ["\r\n", "\r", "\r\r\n"] {
         same_as_clean(|text| text.trim_end().replace('\n', end));
@@ -330,7 +329,7 @@ fn a_file_that_cannot_be_read_says_what_to_save_it_as() {
     refused(|_| b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", &["old .xls", "ford.toml:"]);
     refused(|text| xlsx(&[("Army", &rows_of(text))], |_| {})[..900].to_vec(), &["damaged"]);
     refused(|_| b"\x89PNG\r\n\x1a\n\0\0", &["not a text file"]);
-    refused(|_| b"", &["no row of headings"]);
+    refused(|text| utf16(text, u16::to_le_bytes), &["only with its byte-order mark"]);
     let unworked = |text: &str| {
         let mut parts = unzipped(&xlsx(&[("Army", &rows_of(text))], |_| {}));
         parts.iter_mut().for_each(|(_, part)| {

@@ -1,6 +1,7 @@
 //! What the text of a cell means in its column. Whatever could mean two things is refused.
 
 use super::columns::Words;
+use super::dates::looks_like_a_date;
 use super::grid::{Cell, Kind};
 use super::headings::squeezed;
 use super::{Column, Holds};
@@ -14,11 +15,10 @@ const ERRORS: &[&str] =
 const SWITCHES: Words =
     &[("true", "yes, y, t, x, 1, wahr, vrai"), ("false", "no, n, f, 0, falsch, faux")];
 const INCHES: &[&str] = &["\"", "”", "″", "inches", "inch", "in"];
-const MONTHS: [&str; 12] =
-    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
-/// Nothing if it counts as empty. A problem has yet to be given its place.
-pub fn value(column: &Column, cell: &Cell) -> Result<Option<Value>, Problem> {
+/// Nothing if it counts as empty. A problem has yet to be given its place. In a file of `plain_text`
+/// a date can be told only by its looks.
+pub fn value(column: &Column, cell: &Cell, plain_text: bool) -> Result<Option<Value>, Problem> {
     let (text, small) = (cell.text.as_str(), cell.text.to_lowercase());
     let refuse = |why: &str, cure: &str| {
         Problem::new(format!("`{}` is \"{text:.60}\", {why}", column.key)).help(cure)
@@ -29,6 +29,7 @@ pub fn value(column: &Column, cell: &Cell) -> Result<Option<Value>, Problem> {
             "`{}` is a formula whose result was not saved",
             column.key
         ))
+        .note("LibreOffice may need Data > Calculate > Recalculate Hard first")
         .help("open the workbook in your spreadsheet, and save it again"));
     }
     if small.strip_prefix('#').is_some_and(|code| ERRORS.contains(&code))
@@ -36,7 +37,9 @@ pub fn value(column: &Column, cell: &Cell) -> Result<Option<Value>, Problem> {
     {
         return Err(refuse("which is a formula's error", "mend the formula, or type the value"));
     }
-    if cell.kind == Kind::Date || (!is_a_name && is_a_date(&small, column.holds)) {
+    let may_be_a_date =
+        if is_a_name { plain_text } else { !matches!(column.holds, Holds::Word(_)) };
+    if cell.kind == Kind::Date || (may_be_a_date && looks_like_a_date(&small)) {
         return Err(refuse(
             "which the spreadsheet has turned into a date",
             "format the column as Text, and then type the cell again",
@@ -65,7 +68,7 @@ pub fn value(column: &Column, cell: &Cell) -> Result<Option<Value>, Problem> {
             )
         }
         Holds::Series if let Some(parts) = series(small) => Value::Text(parts.join("-")),
-        holds => number(small, holds).map_err(|(why, cure)| refuse(why, &cure))?,
+        holds => number(small, holds, cell.kind).map_err(|(why, cure)| refuse(why, &cure))?,
     }))
 }
 
@@ -78,25 +81,8 @@ fn word(text: &str, words: Words) -> Option<&'static str> {
         .map(|&(word, _)| word)
 }
 
-fn is_digits(text: &str) -> bool {
+pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-/// As a file of text has it: 04-Mar, 3/4/2002 or 2002-03-04.
-fn is_a_date(text: &str, holds: Holds) -> bool {
-    let day = text.split([' ', 't']).next().filter(|day| day.len() >= 8).unwrap_or(text);
-    let parts: Vec<_> = day.split(['-', '/', '.', ' ']).filter(|part| !part.is_empty()).collect();
-    let is_a_month = |part: &&str| MONTHS.iter().any(|month| part.starts_with(month));
-    match parts[..] {
-        _ if matches!(holds, Holds::Word(_)) => false,
-        [_, _, _] if parts.iter().all(|part| is_digits(part)) => {
-            parts.iter().any(|part| part.len() == 4 || part.starts_with('0'))
-        }
-        [_, _] | [_, _, _] => {
-            parts.iter().any(is_a_month) && parts.iter().any(|part| is_digits(part))
-        }
-        _ => false,
-    }
 }
 
 /// Two parts with a comma between them are a decimal.
@@ -108,7 +94,7 @@ fn series(text: &str) -> Option<Vec<&str>> {
 }
 
 /// Or why not, and the cure.
-fn number(text: &str, holds: Holds) -> Result<Value, (&'static str, String)> {
+fn number(text: &str, holds: Holds, kind: Kind) -> Result<Value, (&'static str, String)> {
     let signs = if holds == Holds::Percentage { &["%"] } else { INCHES };
     let bare = signs.iter().find_map(|sign| text.strip_suffix(sign));
     let text = bare.unwrap_or(text).trim_end().replace('−', "-");
@@ -120,7 +106,8 @@ fn number(text: &str, holds: Holds) -> Result<Value, (&'static str, String)> {
         ));
     };
     let ceiling = if holds == Holds::LargeNumber { 1000.0 } else { 10.0 };
-    if (1.0..ceiling).contains(&number)
+    if kind != Kind::Number
+        && (1.0..ceiling).contains(&number)
         && decimal.split_once('.').is_some_and(|(_, places)| places.len() == 3 && is_digits(places))
     {
         let thousands = decimal.replace('.', "");
@@ -136,6 +123,8 @@ fn number(text: &str, holds: Holds) -> Result<Value, (&'static str, String)> {
             format!("write {level} or {level}%, and the others likewise"),
         ));
     }
+    // Distances are kept in hundredths, and an eighth of an inch or a formula's result has more places.
+    let number = if holds == Holds::Number { (100.0 * number).round() / 100.0 } else { number };
     Ok(if number.fract() == 0.0 && number.abs() < 1e15 {
         Value::Whole(number as i64)
     } else {

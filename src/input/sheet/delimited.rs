@@ -30,7 +30,7 @@ pub fn read(name: &str, text: &str, list: &List) -> Result<Grid, Problem> {
         for (column, field) in record.iter().enumerate() {
             let cell = match field.strip_suffix(END) {
                 Some("") => continue,
-                Some(rest) => Cell { text: format!("\"{}", rest.trim()), kind: Kind::Unclosed },
+                Some(rest) => Cell::new(format!("\"{}", rest.trim()), Kind::Unclosed),
                 None => Cell::plain(without_late_quotes(field)),
             };
             grid.put(row, column, cell)?;

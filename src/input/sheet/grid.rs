@@ -17,12 +17,16 @@ pub struct Cell {
     /// Without spaces at its ends.
     pub text: String,
     pub kind: Kind,
+    /// It is the lower part of a cell that is merged downwards.
+    pub is_continued: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kind {
     #[default]
     Plain,
+    /// A workbook holds it as a number, so its point is a decimal point.
+    Number,
     Date,
     /// A formula whose result was not saved.
     Unworked,
@@ -52,10 +56,14 @@ pub struct Grid {
 }
 
 impl Cell {
+    pub fn new(text: String, kind: Kind) -> Self {
+        Self { text, kind, is_continued: false }
+    }
+
     pub fn plain(text: &str) -> Self {
         let is_blank =
             |letter: char| letter.is_whitespace() || "\u{200b}\u{feff}\u{1a}".contains(letter);
-        Self { text: text.trim_matches(is_blank).to_owned(), kind: Kind::Plain }
+        Self::new(text.trim_matches(is_blank).to_owned(), Kind::Plain)
     }
 }
 
@@ -100,6 +108,7 @@ impl Grid {
         let start = self.rows.partition_point(|row| row.number <= first);
         let top = self.rows.get(start).filter(|row| row.number == first + 1);
         let Some(cell) = top.and_then(|row| row.get(column)).cloned() else { return Ok(()) };
+        let cell = Cell { is_continued: true, ..cell };
         let end = self.rows.partition_point(|row| row.number - 1 <= last);
         (start + 1..end)
             .try_for_each(|row| self.put(self.rows[row].number - 1, column, cell.clone()))

@@ -6,6 +6,7 @@
 
 mod cells;
 mod columns;
+mod dates;
 mod delimited;
 mod grid;
 mod headings;

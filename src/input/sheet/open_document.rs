@@ -1,9 +1,11 @@
 //! A first look at an .ods file. A few bytes of one can stand for millions of repeated cells, all of
-//! which calamine would make; and it does not say which cells are merged or shown as percentages.
+//! which calamine would make; and it does not say which cells are merged or shown as percentages,
+//! and passes over those that have text but no value.
 
 use std::collections::HashSet;
 
 use quick_xml::Reader;
+use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
 use super::LARGEST_FILE;
@@ -13,24 +15,53 @@ use crate::input::Problem;
 
 /// In all its sheets, counting the empty cells above and to the left of a full one.
 const LARGEST_AREA: usize = 5 * MOST_CELLS;
+const VALUES: [&str; 5] = [
+    "office:value",
+    "office:string-value",
+    "office:date-value",
+    "office:time-value",
+    "office:boolean-value",
+];
 
 /// Rows and columns count from 0.
 #[derive(Default)]
 pub struct Marks {
     pub percentages: HashSet<(usize, usize)>,
-    pub unworked: Vec<(usize, usize)>,
+    /// Cells with no saved value, and the text that each shows. A formula may show none.
+    pub valueless: Vec<(usize, usize, Option<String>)>,
     /// A column, and its first and last rows.
     pub merged: Vec<(usize, usize, usize)>,
     rows: usize,
     columns: usize,
 }
 
-fn attribute(tag: &BytesStart<'_>, key: &str) -> Option<String> {
+pub fn attribute(tag: &BytesStart<'_>, key: &str) -> Option<String> {
     Some(tag.try_get_attribute(key).ok()??.value.into_owned())
 }
 
 fn times(tag: &BytesStart<'_>, key: &str) -> usize {
     attribute(tag, key).map_or(1, |count| count.parse().unwrap_or(usize::MAX).min(1 << 30))
+}
+
+/// The paragraphs of a cell, without those of its comment. Nothing if it has none.
+fn shown_text(cell: &str) -> quick_xml::Result<Option<String>> {
+    let (mut reader, mut shown) = (Reader::from_str(cell), None::<String>);
+    reader.config_mut().expand_empty_elements = true;
+    loop {
+        match (reader.read_event()?, &mut shown) {
+            (Event::Start(tag), shown) => match tag.name().as_ref() {
+                "text:p" | "text:s" => shown.get_or_insert_default().push(' '),
+                "office:annotation" => _ = reader.read_to_end(tag.name())?,
+                _ => {}
+            },
+            (Event::Text(text), Some(shown)) => *shown += &text.xml10_content(),
+            (Event::GeneralRef(entity), Some(shown)) => {
+                *shown += &unescape(&format!("&{};", entity.xml10_content()))?;
+            }
+            (Event::Eof, _) => return Ok(shown),
+            _ => {}
+        }
+    }
 }
 
 pub fn survey(name: &str, content: &str) -> Result<Vec<Marks>, Problem> {
@@ -60,7 +91,13 @@ pub fn survey(name: &str, content: &str) -> Result<Vec<Marks>, Problem> {
                     next_column..next_column + times(&tag, "table:number-columns-repeated");
                 next_column = columns.end;
                 reader.read_to_end(tag.name()).map_err(damaged(name))?;
-                if !["value", "formula"].iter().any(|key| tag.attributes_raw().contains(key)) {
+                let kind = attribute(&tag, "office:value-type");
+                let has_a_value = kind.as_deref() == Some("string")
+                    || VALUES.iter().any(|key| attribute(&tag, key).is_some());
+                let xml = &content[start as usize..reader.buffer_position() as usize];
+                let shown =
+                    if has_a_value { None } else { shown_text(xml).map_err(damaged(name))? };
+                if !has_a_value && shown.is_none() && attribute(&tag, "table:formula").is_none() {
                     continue;
                 }
                 (sheet.rows, sheet.columns) = (rows.end, sheet.columns.max(columns.end));
@@ -74,15 +111,10 @@ pub fn survey(name: &str, content: &str) -> Result<Vec<Marks>, Problem> {
                 }
                 let cells =
                     rows.clone().flat_map(|row| columns.clone().map(move |column| (row, column)));
-                match attribute(&tag, "office:value-type").as_deref() {
-                    Some("percentage") => sheet.percentages.extend(cells),
-                    // LibreOffice gives no type to a formula whose result is empty, but saves it.
-                    None if !content[start as usize..reader.buffer_position() as usize]
-                        .contains("<text:p") =>
-                    {
-                        sheet.unworked.extend(cells)
-                    }
-                    _ => {}
+                if !has_a_value {
+                    sheet.valueless.extend(cells.map(|(row, column)| (row, column, shown.clone())));
+                } else if kind.as_deref() == Some("percentage") {
+                    sheet.percentages.extend(cells);
                 }
                 let spanned = times(&tag, "table:number-rows-spanned");
                 sheet.merged.extend(

@@ -16,6 +16,10 @@ pub struct Reading<'a> {
 }
 
 pub fn read(grid: &Grid, list: &List, warnings: &mut Vec<Problem>) -> Result<Node, Problem> {
+    if grid.rows.is_empty() {
+        return Err(Problem::new(format!("{} is empty", grid.name))
+            .help(format!("check that the list of {} was saved, and in this file", list.key)));
+    }
     let picture = &grid.picture();
     let mut reading =
         Reading { grid, picture, header: Header::find(grid, picture, list, warnings)? };
@@ -122,7 +126,8 @@ impl Reading<'_> {
             is_a_total(cell) && !cell.text.contains(char::is_whitespace)
         };
         let taken_as = match read[..] {
-            [] => return false,
+            // An entry that is merged over several rows is one entry.
+            _ if read.iter().all(|(_, cell, _)| cell.is_continued) => return false,
             _ if !is_named && row.cells.first().is_some_and(is_plainly_a_total) => return false,
             _ if read.iter().any(|(_, cell, _)| is_a_total(cell)) => "a total",
             // A name alone may be an entry that is unfinished, so it is left to be refused.
@@ -149,7 +154,8 @@ impl Reading<'_> {
             let value = match above.filter(|_| DITTOS.contains(&cell.text.to_lowercase().as_str()))
             {
                 Some(above) => above.get(column.key).map(|same| same.value.clone()),
-                None => cells::value(column, cell).map_err(|problem| problem.at(&origin))?,
+                None => cells::value(column, cell, self.grid.separator.is_some())
+                    .map_err(|problem| problem.at(&origin))?,
             };
             Ok(value.map(|value| Entry {
                 key: column.key.to_owned(),

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Cursor, Read};
 
 use calamine::{Data, DataRef, Ods, Reader, Sheet, SheetType, SheetVisible, Xlsx};
+use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
 use super::grid::{Cell, Grid, Kind};
@@ -17,7 +18,8 @@ const MOST_SHEETS: usize = 100;
 type Bytes<'a> = Cursor<&'a [u8]>;
 
 enum Book<'a> {
-    Excel(Box<Xlsx<Bytes<'a>>>),
+    /// With whether it asks for its formulas to be worked out when it is opened.
+    Excel(Box<Xlsx<Bytes<'a>>>, bool),
     /// With the marks of each sheet.
     OpenDocument(Box<Ods<Bytes<'a>>>, Vec<Marks>),
 }
@@ -35,14 +37,21 @@ pub fn damaged<E: Display>(name: &str) -> impl Fn(E) -> Problem + '_ {
 pub fn read(file: &Spreadsheet<'_>, list: &List) -> Result<Grid, Problem> {
     let mut book = Book::open(file)?;
     let sheets = match &book {
-        Book::Excel(book) => book.sheets_metadata().to_vec(),
+        Book::Excel(book, _) => book.sheets_metadata().to_vec(),
         Book::OpenDocument(book, _) => book.sheets_metadata().to_vec(),
     };
     if sheets.len() > MOST_SHEETS {
         return Err(Problem::new(format!("{} has more than {MOST_SHEETS} sheets", file.name))
             .help("copy the list alone into a new file"));
     }
-    let mut grid = |position: usize| book.grid(file.name, position, &sheets[position].name);
+    // A sheet is read as far as it can be, since a fault matters only in the one that is chosen.
+    let mut read = |position: usize| {
+        let sheet = &sheets[position].name;
+        let mut grid = Grid::new(format!("{}#{sheet}", file.name), None);
+        let whole = book.fill(&mut grid, file.name, position, sheet);
+        (grid, whole)
+    };
+    let chosen = |(grid, whole): (Grid, Result<(), Problem>)| whole.map(|()| grid);
     let wanted = loosely(file.sheet.unwrap_or(list.key));
     let exact = sheets.iter().position(|sheet| Some(sheet.name.as_str()) == file.sheet);
     let is_named = |sheet: &Sheet| {
@@ -50,7 +59,7 @@ pub fn read(file: &Spreadsheet<'_>, list: &List) -> Result<Grid, Problem> {
             && (file.sheet.is_some() || sheet.visible == SheetVisible::Visible)
     };
     if let Some(position) = exact.or(sheets.iter().position(is_named)) {
-        return grid(position);
+        return chosen(read(position));
     }
     if let Some(wanted) = file.sheet {
         return Err(Problem::new(format!("{} has no sheet called `{wanted}`", file.name))
@@ -64,15 +73,15 @@ pub fn read(file: &Spreadsheet<'_>, list: &List) -> Result<Grid, Problem> {
         .collect();
     let (mut filled, mut fitting) = (Vec::new(), Vec::new());
     for &position in &shown {
-        let own = grid(position)?;
-        filled.extend((!own.rows.is_empty()).then_some(position));
+        let (own, whole) = read(position);
+        filled.extend((!own.rows.is_empty() || whole.is_err()).then_some(position));
         fitting.extend(headings::suit(&own, list, file.given).then_some(position));
     }
     let (how_many, choices) = match fitting[..] {
-        [only] => return grid(only),
+        [only] => return chosen(read(only)),
         // Whatever is wrong with its headings is better told of the sheet itself.
-        [] if filled.len() == 1 || shown.len() == 1 => {
-            return grid(*filled.first().unwrap_or(&shown[0]));
+        [] if filled.len() <= 1 && !shown.is_empty() => {
+            return chosen(read(*filled.first().unwrap_or(&shown[0])));
         }
         [] => ("no sheet", shown),
         _ => ("more than one sheet", fitting),
@@ -102,23 +111,35 @@ impl<'a> Book<'a> {
                 .help("copy the list alone into a new file")
             })?;
         }
-        let Ok(content) = archive.by_name("content.xml") else {
-            return Ok(Self::Excel(Box::new(
-                Xlsx::new(Cursor::new(bytes)).map_err(damaged(name))?,
-            )));
+        let mut part = |name| Some(io::read_to_string(archive.by_name(name).ok()?));
+        let mut has = |name, tag| find_tag(&part(name)?.ok()?, tag);
+        if has("META-INF/manifest.xml", "encryption-data").is_some() {
+            return Err(Problem::new(format!("{name} has a password"))
+                .help("save it again with no password"));
+        }
+        let is_stale = has("xl/workbook.xml", "calcPr")
+            .and_then(|tag| open_document::attribute(&tag, "fullCalcOnLoad"))
+            .is_some_and(|switch| matches!(switch.as_str(), "1" | "true"));
+        let Some(content) = part("content.xml") else {
+            let book = Xlsx::new(Cursor::new(bytes)).map_err(damaged(name))?;
+            return Ok(Self::Excel(Box::new(book), is_stale));
         };
-        let marks =
-            open_document::survey(name, &io::read_to_string(content).map_err(damaged(name))?)?;
+        let marks = open_document::survey(name, &content.map_err(damaged(name))?)?;
         Ok(Self::OpenDocument(
             Box::new(Ods::new(Cursor::new(bytes)).map_err(damaged(name))?),
             marks,
         ))
     }
 
-    fn grid(&mut self, name: &str, position: usize, sheet: &str) -> Result<Grid, Problem> {
-        let mut grid = Grid::new(format!("{name}#{sheet}"), None);
+    fn fill(
+        &mut self,
+        grid: &mut Grid,
+        name: &str,
+        position: usize,
+        sheet: &str,
+    ) -> Result<(), Problem> {
         match self {
-            Self::Excel(book) => fill_from_excel(&mut grid, book, name, sheet)?,
+            Self::Excel(book, is_stale) => fill_from_excel(grid, book, *is_stale, name, sheet),
             Self::OpenDocument(book, marks) => {
                 let marks =
                     marks.get(position).ok_or("a sheet is missing").map_err(damaged(name))?;
@@ -128,17 +149,29 @@ impl<'a> Book<'a> {
                     let (row, column) = (top as usize + row, left as usize + column);
                     grid.put(row, column, cell(value, marks.percentages.contains(&(row, column))))?;
                 }
-                marks
-                    .unworked
-                    .iter()
-                    .try_for_each(|&(row, column)| grid.put(row, column, unworked()))?;
+                for (row, column, text) in &marks.valueless {
+                    grid.put(*row, *column, text.as_deref().map_or_else(unworked, Cell::plain))?;
+                }
                 marks
                     .merged
                     .iter()
-                    .try_for_each(|&(column, first, last)| grid.fill_down(column, first, last))?;
+                    .try_for_each(|&(column, first, last)| grid.fill_down(column, first, last))
             }
         }
-        Ok(grid)
+    }
+}
+
+/// The first with this name, whatever its prefix.
+fn find_tag(xml: &str, name: &str) -> Option<BytesStart<'static>> {
+    let mut reader = quick_xml::Reader::from_str(xml);
+    loop {
+        match reader.read_event().ok()? {
+            Event::Start(tag) | Event::Empty(tag) if tag.local_name().as_ref() == name => {
+                return Some(tag.into_owned());
+            }
+            Event::Eof => return None,
+            _ => {}
+        }
     }
 }
 
@@ -146,6 +179,7 @@ impl<'a> Book<'a> {
 fn fill_from_excel(
     grid: &mut Grid,
     book: &mut Xlsx<Bytes<'_>>,
+    is_stale: bool,
     name: &str,
     sheet: &str,
 ) -> Result<(), Problem> {
@@ -163,7 +197,9 @@ fn fill_from_excel(
     drop(cells);
     let mut cells = book.worksheet_cells_reader(sheet).map_err(damaged(name))?;
     while let Some(own) = cells.next_cell_with_formula_metadata().map_err(damaged(name))? {
-        if own.formula.is_some() && own.value == DataRef::Empty {
+        // A program that cannot calculate saves a 0, and leaves the sum to whoever opens the file.
+        let is_a_placeholder = is_stale && own.value == DataRef::Float(0.0);
+        if own.formula.is_some() && (own.value == DataRef::Empty || is_a_placeholder) {
             grid.put(own.pos.0 as usize, own.pos.1 as usize, unworked())?;
         }
     }
@@ -174,29 +210,56 @@ fn fill_from_excel(
     })
 }
 
-/// A percent sign in quotes or after a backslash is only shown.
+/// Whether a format shows a positive number times 100. A percent sign in quotes or brackets, or after
+/// a backslash, `_` or `*`, is only shown or made room for.
 fn shows_hundredths(format: &str) -> bool {
-    format.replace("\\%", "").split('"').step_by(2).any(|bare| bare.contains('%'))
+    let mut signs = format.chars();
+    while let Some(sign) = signs.next() {
+        match sign {
+            '%' => return true,
+            ';' => break,
+            // A condition picks another part for some numbers, so they are left as they are.
+            '[' if signs.as_str().starts_with(['<', '>', '=']) => break,
+            '[' => _ = signs.find(|&end| end == ']'),
+            '"' => _ = signs.find(|&end| end == '"'),
+            '\\' | '_' | '*' => _ = signs.next(),
+            _ => {}
+        }
+    }
+    false
 }
 
 fn unworked() -> Cell {
-    Cell { text: "=".to_owned(), kind: Kind::Unworked }
+    Cell::new("=".to_owned(), Kind::Unworked)
 }
 
 fn cell(value: &Data, is_percentage: bool) -> Cell {
     // A formula's result has dust in its last places.
     let rounded = |number: f64| (number * 1e9).round() / 1e9;
-    let date = |text| Cell { text, kind: Kind::Date };
+    let date = |text| Cell::new(text, Kind::Date);
     match value {
         Data::Float(number) if is_percentage => {
-            Cell::plain(&format!("{}%", rounded(100.0 * number)))
+            Cell::new(format!("{}%", rounded(100.0 * number)), Kind::Number)
         }
-        Data::Float(number) => Cell::plain(&rounded(*number).to_string()),
+        Data::Float(number) => Cell::new(rounded(*number).to_string(), Kind::Number),
         Data::DateTime(moment) if (0.0..3e6).contains(&moment.as_f64()) => {
             let (year, month, day, ..) = moment.to_ymd_hms_milli();
             date(format!("{year}-{month:02}-{day:02}"))
         }
         Data::DateTime(_) | Data::DateTimeIso(_) | Data::DurationIso(_) => date(value.to_string()),
         _ => Cell::plain(&value.to_string()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_bare_percent_sign_multiplies() {
+        let hundredths = ["0%", "0.00%", "[Red]0%;0", r#""a"0_)%"#];
+        let plain = ["0", "0_%", "0*%", r"0\%", r#"0"%""#, "0;0%", "[$%-409]0", "[<1]0%;0"];
+        assert_eq!(hundredths.map(shows_hundredths), [true; 4]);
+        assert_eq!(plain.map(shows_hundredths), [false; 8]);
     }
 }
