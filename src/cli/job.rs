@@ -96,9 +96,7 @@ impl Job {
     ) -> Result<Self, Error> {
         let (alarm, shard) = (Alarm::set()?, effort.shard);
         let join = |address: &String| {
-            let waiting =
-                || tell(&format!("Waiting for the scheduler at {address} to have a worker."));
-            Cluster::join(address, study.arena(0).fixture().recipe, waiting, alarm.bell())
+            Cluster::join(address, study.arena(0).fixture().recipe, tell, alarm.bell())
         };
         let cluster = effort.cluster.as_ref().map(join).transpose()?;
         let folder = match shard {

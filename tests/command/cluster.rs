@@ -17,6 +17,42 @@ async def dask_setup(worker):
     await worker.plugin_add(TellTale(), name="tell-tale")
 "#;
 
+/// Puts a file where the worker would make the folder for a delivery.
+const NO_ROOM: &str = r#"
+import pathlib
+def dask_setup(worker):
+    add = worker.plugin_add
+    async def plugin_add(plugin=None, name=None, **others):
+        if name.startswith("sandtable"):
+            pathlib.Path(worker.local_directory, name).touch()
+        return await add(plugin=plugin, name=name, **others)
+    worker.plugin_add = plugin_add
+    worker.handlers["plugin-add"] = plugin_add
+"#;
+
+/// Tells the test when the worker is ready for tasks.
+const JOINS: &str = r#"
+import logging, pathlib
+class Joins(logging.Handler):
+    def emit(self, record):
+        if "Registered to" in record.getMessage():
+            pathlib.Path("joined").touch()
+logging.getLogger("distributed.worker").addHandler(Joins())
+"#;
+
+/// The worker dies as soon as it is given a task.
+const DIES: &str = r#"
+import os, distributed
+class Dies(distributed.WorkerPlugin):
+    def transition(self, key, start, finish, **_):
+        if finish == "executing":
+            os._exit(1)
+async def dask_setup(worker):
+    await worker.plugin_add(Dies(), name="dies")
+"#;
+
+const MEETING: [&str; 4] = ["run", "meeting", BASELINE_ONLY, "--battles=12000"];
+
 /// If it has not, it says so.
 fn machine_has_dask(test: &str) -> bool {
     let found = Command::new("python3").args(["-c", "import distributed"]).output();
@@ -41,8 +77,12 @@ impl Dask {
     }
 
     fn start_with(protocol: &str, settings: Vec<(String, String)>) -> Self {
+        Self::start_on("0", protocol, settings)
+    }
+
+    fn start_on(port: &str, protocol: &str, settings: Vec<(String, String)>) -> Self {
         let home = Desk::new();
-        let own = ["--port=0", "--protocol", protocol, "--scheduler-file=scheduler.json"];
+        let own = ["--port", port, "--protocol", protocol, "--scheduler-file=scheduler.json"];
         let mut scheduler = Self::process(&home, &settings, "scheduler", &own);
         let address = || {
             let file = fs::read(home.path("scheduler.json")).ok()?;
@@ -64,9 +104,10 @@ impl Dask {
     /// With no nanny, it stays dead when it is killed.
     fn worker(&self, preload: Option<&str>) -> Running {
         let mut own = vec![self.address.as_str(), "--no-nanny", "--nthreads=1"];
+        let file = format!("preload{}.py", preload.map_or(0, str::len));
         if let Some(script) = preload {
-            self.home.write("preload.py", script);
-            own.push("--preload=preload.py");
+            self.home.write(&file, script);
+            own.extend(["--preload", &file]);
         }
         Self::process(&self.home, &self.settings, "worker", &own)
     }
@@ -181,6 +222,93 @@ fn a_worker_on_another_platform_is_named() {
         let (code, err) = dask.play(&desk, &["run", "study.toml"], &[]).end();
         let names_it = err.contains("the worker at tcp://127.0.0.1:") && err.contains("on abacus");
         assert!(code == Some(1) && names_it, "{err}");
+    }
+}
+
+/// Checks that a run on a cluster ended well, said so much, and wrote what it would have here.
+#[track_caller]
+fn assert_carried_on(desk: &Desk, run: Running, words: &str) {
+    let (code, err) = run.end();
+    assert!(code == Some(0) && err.contains(words), "{err}");
+    desk.finish(&MEETING, &["--out=here"]);
+    desk.assert_same_files("here", "there");
+}
+
+/// Checks that it named the cause, and that `--resume` finishes it here.
+#[track_caller]
+fn assert_gave_up(desk: &Desk, run: Running, words: &str) {
+    let (code, err) = run.end();
+    let last = err.rsplit("error: ").next().unwrap();
+    assert!(code == Some(1) && last.contains(words) && last.contains("--resume"), "{err}");
+    assert!(!desk.finish(&MEETING, &["--out=there", "--resume"]).contains("no checkpoint"));
+}
+
+#[test]
+fn a_worker_that_could_not_be_given_the_executable_is_left_out() {
+    if machine_has_dask("a failed delivery") {
+        let (desk, dask) = (Desk::new(), Dask::start());
+        // Both must be there from the start, so that each is given a task.
+        let _workers = ["", NO_ROOM].map(|more| {
+            let mut worker = dask.worker(Some(&[more, JOINS].concat()));
+            assert!(worker.until(|| fs::remove_file(dask.home.path("joined")).is_ok()));
+            worker
+        });
+        let run = dask.play(&desk, &MEETING, &["--out=there"]);
+        assert_carried_on(&desk, run, "could not be given sandtable");
+    }
+}
+
+#[test]
+fn a_delivery_that_fails_on_every_worker_stops_the_run_with_its_cause() {
+    if machine_has_dask("no delivery") {
+        let (desk, dask) = (Desk::new(), Dask::start());
+        let _unfit = dask.worker(Some(NO_ROOM));
+        let run = dask.play(&desk, &MEETING, &["--out=there"]);
+        assert_gave_up(&desk, run, "could not be given sandtable: [Errno 17] File exists");
+    }
+}
+
+#[test]
+fn a_task_that_dask_gives_up_is_sent_again_but_not_for_ever() {
+    if machine_has_dask("KilledWorker") {
+        let strict = ("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES".to_owned(), "0".to_owned());
+        let dask = Dask::start_with("tcp", vec![strict]);
+
+        let desk = Desk::new();
+        let mut run = dask.play(&desk, &MEETING, &["--out=there"]);
+        // Each worker is blamed for the tasks that it holds, which may not be the last one's.
+        for _ in 0..12 {
+            let mut worker = dask.worker(Some(DIES));
+            if !run.until(|| !worker.until(|| true)) {
+                break;
+            }
+        }
+        assert_gave_up(&desk, run, "workers keep dying");
+
+        let desk = Desk::new();
+        let run = dask.play(&desk, &MEETING, &["--out=there"]);
+        dask.worker(Some(DIES)).until(|| false);
+        let _sound = dask.worker(None);
+        assert_carried_on(&desk, run, "Dask gave up a task");
+    }
+}
+
+#[test]
+fn a_run_goes_on_when_its_scheduler_is_started_again() {
+    if machine_has_dask("restarting a scheduler") {
+        for signal in ["KILL", "TERM"] {
+            let (desk, first) = (Desk::new(), Dask::start());
+            let worker = first.worker(Some(TELL_TALE));
+            let mut run = first.play(&desk, &MEETING, &["--out=there"]);
+            assert!(run.until(|| first.home.path("playing").exists()));
+            drop(worker);
+            let Dask { mut scheduler, address, .. } = first;
+            scheduler.signal(signal);
+            scheduler.until(|| false);
+            let second = Dask::start_on(address.rsplit(':').next().unwrap(), "tcp", Vec::new());
+            let _worker = second.worker(None);
+            assert_carried_on(&desk, run, "is back");
+        }
     }
 }
 

@@ -18,6 +18,7 @@ pub struct Receiving {
     replies: BufReader<ChildStdout>,
     /// Its standard error, which is shown only if it dies without a word.
     log: File,
+    notify: fn(&str),
 }
 
 pub enum Reply {
@@ -33,6 +34,7 @@ pub enum Reply {
 enum Line {
     Threads { count: usize },
     Played { task: u64, length: usize },
+    Note { text: String },
     Failed { why: String, cure: String, is_bad_input: bool },
 }
 
@@ -41,7 +43,11 @@ pub fn failure(address: &str, why: &str, cure: &str) -> Error {
 }
 
 /// The driver leaves the cluster, and ends, when [`Sending`] is dropped or this process dies.
-pub fn start(address: &str, recipe: &[String]) -> Result<(Sending, Receiving), Error> {
+pub fn start(
+    address: &str,
+    recipe: &[String],
+    notify: fn(&str),
+) -> Result<(Sending, Receiving), Error> {
     let usual = if cfg!(windows) { "python" } else { "python3" };
     let python = std::env::var_os("SANDTABLE_PYTHON").unwrap_or_else(|| OsString::from(usual));
     let prepare = |cause| Error::machine("prepare the driver for Dask", cause);
@@ -66,7 +72,10 @@ pub fn start(address: &str, recipe: &[String]) -> Result<(Sending, Receiving), E
         "executable": executable.to_string_lossy(),
         "recipe": serde_json::json!(recipe).to_string(),
     }));
-    Ok((sending, Receiving { address: address.to_owned(), replies: BufReader::new(replies), log }))
+    Ok((
+        sending,
+        Receiving { address: address.to_owned(), replies: BufReader::new(replies), log, notify },
+    ))
 }
 
 impl Sending {
@@ -85,6 +94,10 @@ impl Receiving {
             .ok_or_else(|| self.last_words())?
         {
             Line::Threads { count } => Ok(Reply::Threads(count)),
+            Line::Note { text } => {
+                (self.notify)(&text);
+                self.receive()
+            }
             Line::Played { task, length } => {
                 let mut answer = vec![0; length];
                 self.replies.read_exact(&mut answer).map_err(|_| self.last_words())?;

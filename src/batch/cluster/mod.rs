@@ -44,19 +44,18 @@ struct Customer {
 
 impl Cluster {
     /// Sends the workers this executable and a `recipe` that the others will be like, and waits
-    /// until there is one. If the cluster fails later, `failed` is told.
+    /// until there is one. `notify` is told of setbacks that the run survives. If the cluster fails
+    /// later, `failed` is told.
     pub fn join(
         address: &str,
         recipe: Vec<String>,
-        no_workers_yet: impl FnOnce(),
+        notify: fn(&str),
         failed: impl FnOnce(Error) + Send + 'static,
     ) -> Result<Self, Error> {
-        let (sending, mut receiving) = driver::start(address, &recipe)?;
-        let mut no_workers_yet = Some(no_workers_yet);
+        let (sending, mut receiving) = driver::start(address, &recipe, notify)?;
         let threads = loop {
-            match receiving.receive()? {
-                Reply::Threads(count @ 1..) => break count,
-                _ => no_workers_yet.take().into_iter().for_each(|tell| tell()),
+            if let Reply::Threads(count @ 1..) = receiving.receive()? {
+                break count;
             }
         };
         let (events, inbox) = mpsc::channel();
