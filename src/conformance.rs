@@ -1,6 +1,7 @@
 //! The suite that every system must pass. A system's tests implement [`Subject`], and call
 //! [`conforms`].
 
+use std::collections::HashSet;
 use std::fmt::Write;
 
 use proptest::prelude::*;
@@ -44,7 +45,10 @@ pub trait Subject: System {
 
     /// Changes all that `owner` keeps from its enemy.
     fn meddle(game: &Self::Game, state: &mut State<Self>, owner: Side);
+}
 
+/// A system whose players are asked questions outside their own steps. The naval game's are not.
+pub trait AskedOutOfTurn: Subject {
     /// What a new player of the first side would answer, to the questions that the rules put to it
     /// after something has been revealed or in the enemy's step.
     fn asides(game: &Self::Game, state: &State<Self>) -> String;
@@ -57,7 +61,6 @@ macro_rules! conforms {
             threads_change_no_tally,
             a_replay_ends_as_the_batch_did,
             no_player_peeks,
-            nor_does_one_peek_when_asked_out_of_turn,
             a_mirrored_scenario_favours_neither_seat,
             a_battle_allocates_nothing,
             the_benchmarks_floor_rolls_as_many_dice_as_a_battle
@@ -241,6 +244,39 @@ pub fn a_replay_ends_as_the_batch_did<S: Subject>() {
     }
 }
 
+/// The events of one step.
+#[derive(Debug)]
+struct Choices {
+    events: Vec<Value>,
+    /// It was cut short on purpose, at an event after which a player may fairly choose otherwise.
+    is_cut: bool,
+}
+
+impl Choices {
+    /// One may be shorter than the other only if it was cut.
+    fn agrees_with(&self, other: &Self) -> bool {
+        let starts =
+            |whole: &Self, part: &Self| part.is_cut && whole.events.starts_with(&part.events);
+        self.events == other.events || starts(self, other) || starts(other, self)
+    }
+}
+
+#[test]
+fn choices_that_stop_early_for_no_reason_do_not_agree() {
+    let choices = |events: &[i32], is_cut| Choices {
+        events: events.iter().map(|&own| own.into()).collect(),
+        is_cut,
+    };
+    let whole = choices(&[1, 2], false);
+    let others =
+        [choices(&[1, 2], false), choices(&[1], true), choices(&[1], false), choices(&[2], true)];
+    assert_eq!(others.each_ref().map(|other| whole.agrees_with(other)), [true, true, false, false]);
+    assert_eq!(
+        others.each_ref().map(|other| other.agrees_with(&whole)),
+        [true, true, false, false]
+    );
+}
+
 /// What happens in the first side's step after so many `steps`, on other dice if they are given, with a
 /// side's secrets changed. It stops at the first event for which `stops` is true.
 fn choices<S: Subject>(
@@ -248,7 +284,7 @@ fn choices<S: Subject>(
     (battle, steps): (u64, usize),
     (dice_seed, owner): (u64, Option<Side>),
     stops: fn(&Value) -> bool,
-) -> Option<Vec<Value>> {
+) -> Option<Choices> {
     let (mut session, mut log) = (Session::new(game), Recorder::default());
     let mut dice = session.start(1, battle, &mut ());
     let is_over = (0..steps).any(|_| session.step(&mut dice, &mut ()).is_some());
@@ -256,17 +292,17 @@ fn choices<S: Subject>(
     owner.into_iter().for_each(|owner| S::meddle(game, &mut session.state, owner));
     session.step(&mut Streams::for_battle(dice_seed, 1), &mut log);
     let is_among = |names: &[&str], event: &Value| names.iter().any(|&name| event["event"] == name);
-    let open =
-        log.0.into_iter().map(|entry| entry.data).filter(|event| !is_among(S::PRIVATE, event));
-    Some(open.take_while(|event| !stops(event) && !is_among(S::REVEALING, event)).collect())
+    let all = log.log.into_iter().map(|entry| entry.data);
+    let mut events: Vec<_> = all.filter(|event| !is_among(S::PRIVATE, event)).collect();
+    let cut = events.iter().position(|event| stops(event) || is_among(S::REVEALING, event));
+    events.truncate(cut.unwrap_or(usize::MAX));
+    Some(Choices { events, is_cut: cut.is_some() })
 }
 
 pub fn no_player_peeks<S: Subject>() {
     let has_a_roll = |event: &Value| {
         event.as_object().unwrap().keys().any(|key| key.contains("roll") || key == "cards")
     };
-    // One may have been cut short by what was revealed.
-    let agree = |a: &[Value], b: &[Value]| a.iter().zip(b).all(|(a, b)| a == b);
     for (tactics, _) in S::TACTICS {
         let game = game::<S>(&format!(
             "players.FIRST = {{ tactics = '{tactics}', rollouts = {} }}",
@@ -279,16 +315,16 @@ pub fn no_player_peeks<S: Subject>() {
             let Some(honest) = choices::<S>(&game, moment, (2, None), |_| false) else { continue };
             let other = |change, stops| choices::<S>(&game, moment, change, stops).unwrap();
             assert!(
-                agree(&honest, &other((2, Some(Side::Second)), |_| false)),
+                honest.agrees_with(&other((2, Some(Side::Second)), |_| false)),
                 "{tactics} saw a secret at step {steps} of battle {battle}"
             );
             assert!(
-                agree(&honest, &other((3, None), has_a_roll)),
+                honest.agrees_with(&other((3, None), has_a_roll)),
                 "{tactics} saw the dice at step {steps} of battle {battle}"
             );
             swayed_by_its_own +=
-                usize::from(!agree(&honest, &other((2, Some(Side::First)), |_| false)));
-            honest.iter().for_each(|event| writeln!(seen, "{}", event["event"]).unwrap());
+                usize::from(!honest.agrees_with(&other((2, Some(Side::First)), |_| false)));
+            honest.events.iter().for_each(|event| writeln!(seen, "{}", event["event"]).unwrap());
         }
         if ["regular", "expert"].contains(tactics) {
             assert!(seen.lines().count() > 40, "{tactics} made too few choices to tell");
@@ -298,9 +334,10 @@ pub fn no_player_peeks<S: Subject>() {
     }
 }
 
-pub fn nor_does_one_peek_when_asked_out_of_turn<S: Subject>() {
+pub fn no_player_peeks_when_asked_out_of_turn<S: AskedOutOfTurn>() {
     let game = game::<S>("");
     let (mut session, mut swayed_by_its_own) = (Session::new(&game), 0);
+    let mut answers = HashSet::new();
     let mut dice = session.start(7, 1, &mut ());
     while session.step(&mut dice, &mut ()).is_none() {
         let [own, enemy] = Side::BOTH.map(|owner| {
@@ -311,7 +348,9 @@ pub fn nor_does_one_peek_when_asked_out_of_turn<S: Subject>() {
         let honest = S::asides(&game, &session.state);
         assert_eq!(honest, enemy);
         swayed_by_its_own += usize::from(honest != own);
+        answers.insert(honest);
     }
+    assert!(answers.len() > 1, "the answers never change");
     assert_eq!(swayed_by_its_own > 0, S::ACTS_ON_SECRETS, "the questions are too few to tell");
 }
 
@@ -367,6 +406,6 @@ pub fn the_benchmarks_floor_rolls_as_many_dice_as_a_battle<S: Subject>() {
 /// What every system's tests use.
 impl Recorder {
     pub fn events(&self, kind: &str) -> Vec<&Value> {
-        self.0.iter().map(|entry| &entry.data).filter(|data| data["event"] == kind).collect()
+        self.log.iter().map(|entry| &entry.data).filter(|data| data["event"] == kind).collect()
     }
 }

@@ -27,10 +27,10 @@ pub fn replace(
     if written.is_err() {
         let _ = fs::remove_file(&aside);
     }
-    written.map(|()| settle(path.parent().unwrap_or(path)))
+    written.map(|()| sync_folder(path.parent().unwrap_or(path)))
 }
 
 /// Puts a folder's list of names on the disk. Not every system can be asked to.
-pub fn settle(folder: &Path) {
+pub fn sync_folder(folder: &Path) {
     let _ = File::open(Path::new(".").join(folder)).and_then(|folder| folder.sync_all());
 }

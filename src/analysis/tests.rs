@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::tournament::Terms;
 use super::*;
 use crate::batch::{Contest, Fixture, Measure, Quantity, Tally};
-use crate::engine::{Axis, LogEntry, Notes, Outcome, Outline, Side};
+use crate::engine::{Axis, LogEntry, Notes, Outcome, Outline, Recorder, Side};
 use crate::stats::{Estimate, Reading};
 use crate::study::{Plan, Study, from_text};
 
@@ -74,8 +74,8 @@ impl Contest for Reseeded {
         self.0.play_block(self.1, first, outcomes, readings)
     }
 
-    fn replay(&self, _: u64, battle: u64) -> Vec<LogEntry> {
-        self.0.replay(self.1, battle)
+    fn record(&self, _: u64, battle: u64, recorder: Recorder) -> Vec<LogEntry> {
+        self.0.record(self.1, battle, recorder)
     }
 
     fn set_up(&self, _: u64, battle: u64) -> (Vec<LogEntry>, Option<crate::engine::HandOut>) {

@@ -33,7 +33,16 @@ pub trait Contest: Send + Sync {
         readings: Option<&mut Vec<Reading>>,
     ) -> Tally;
 
-    fn replay(&self, seed: u64, battle: u64) -> Vec<LogEntry>;
+    fn record(&self, seed: u64, battle: u64, recorder: Recorder) -> Vec<LogEntry>;
+
+    fn replay(&self, seed: u64, battle: u64) -> Vec<LogEntry> {
+        self.record(seed, battle, Recorder::default())
+    }
+
+    /// A replay in words and cues alone.
+    fn narrate(&self, seed: u64, battle: u64) -> Vec<LogEntry> {
+        self.record(seed, battle, Recorder { omits_data: true, ..Recorder::default() })
+    }
 
     /// How a battle starts; and if it is generated, what it takes to play it at a table.
     fn set_up(&self, seed: u64, battle: u64) -> (Vec<LogEntry>, Option<HandOut>);
@@ -74,15 +83,14 @@ impl<G: Imagination> Contest for G {
         counter.into_tally()
     }
 
-    fn replay(&self, seed: u64, battle: u64) -> Vec<LogEntry> {
-        let mut recorder = Recorder::default();
+    fn record(&self, seed: u64, battle: u64, mut recorder: Recorder) -> Vec<LogEntry> {
         Session::new(self).play(seed, battle, &mut recorder);
-        recorder.0
+        recorder.log
     }
 
     fn set_up(&self, seed: u64, battle: u64) -> (Vec<LogEntry>, Option<HandOut>) {
         let (mut session, mut recorder) = (Session::new(self), Recorder::default());
         session.start(seed, battle, &mut recorder);
-        (recorder.0, self.hand_out(&session.state))
+        (recorder.log, self.hand_out(&session.state))
     }
 }

@@ -204,13 +204,13 @@ impl Tally {
     pub fn estimate(&self, measure: Measure, confidence: Confidence) -> Option<Estimate> {
         let estimate = match self.totals[measure.slot()] {
             Total::Rate(rate) => rate.estimate(confidence),
-            Total::Mean(mean) => mean.estimate(confidence),
+            Total::Mean(mean) if measure == Measure::MEAN_TURNS => {
+                mean.estimate([1.0, self.sides[Side::First].by_turn.len() as f64], confidence)
+            }
+            Total::Mean(mean) => mean.estimate([0.0, f64::INFINITY], confidence),
         }?;
         match measure.subtracts() {
             Some(other) => Some(estimate.minus(self.estimate(other, confidence)?)),
-            None if measure == Measure::MEAN_TURNS => {
-                Some(estimate.clamped(1.0, self.sides[Side::First].by_turn.len() as f64))
-            }
             None => Some(estimate),
         }
     }
@@ -231,6 +231,23 @@ impl Tally {
             score.record(verdict.half_points(side), 2, ending.battles);
         }
         [wins, score]
+    }
+
+    /// The points that a side spent on a purchase in an average battle, or if it is free, what it brought.
+    pub fn use_of(&self, outline: &Outline, side: Side, purchase: usize) -> f64 {
+        let total = match self.ledger.side_total(outline, side, Flow::Spent(purchase)) {
+            0 => self.sides[side].gains[purchase],
+            spent => spent,
+        };
+        total as f64 / self.battles as f64
+    }
+
+    /// Whether a purchase was too seldom made for these battles to show what it is worth.
+    pub fn hardly_tried(&self, outline: &Outline, side: Side, purchase: usize) -> bool {
+        /// At most one battle in four can then have seen it.
+        const LEAST_USE: f64 = 0.25;
+
+        self.use_of(outline, side, purchase) < LEAST_USE
     }
 
     pub fn battles_with(&self, verdict: Verdict) -> u64 {

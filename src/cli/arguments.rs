@@ -72,7 +72,10 @@ pub enum Command {
     /// Read a study and all its variants without playing, and tell back its armies and rules
     Check(CheckArguments),
     /// Print the JSON Schema of a study file, for an editor
-    Schema,
+    Schema {
+        /// Complete the keys of this system alone [default: those of all]
+        system: Option<String>,
+    },
     /// Print a script that completes commands and flags in a shell
     Completions {
         /// Which shell

@@ -27,7 +27,7 @@ pub fn check(arguments: &CheckArguments) -> Result<String, Error> {
             let problem = Problem::new(format!("{} has no map", study.system.name));
             return Err(Error::input(problem.help("leave out --map")));
         }
-        replace_page(path, &summary.page())?;
+        replace_page(path, &summary.page(), tell)?;
         told += &format!("\nThe map is {}.\n", path.display());
     }
     Ok(if arguments.study.quiet { String::new() } else { told })

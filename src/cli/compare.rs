@@ -47,19 +47,17 @@ pub fn play(study: &Study, terms: Terms<'_>) -> Result<Exit, Error> {
         counted(study.entrants.len(), "player"),
         counted(tournament.battles, "battle")
     );
-    documents.push(
-        Story { played, ..job.play(|_| story(study, stage, summary(&comparison))) }.document(),
-    );
+    let summary = summary(&comparison);
+    documents
+        .push(Story { played, ..job.play(|_| story(study, stage, summary.clone())) }.document());
     let saved = job.save(study, comparison.battles(), documents);
-    job.say(|| {
+    job.announce(&summary, || {
         let signpost =
             saved.is_ok().then(|| job.signpost(" and\n--player SIDE=NAME for each side"));
-        format!(
-            "{}{}\n{}",
+        [
             findings(&comparison),
-            signpost.unwrap_or_default(),
-            verdict(&comparison)
-        )
+            format!("{}\n{}", signpost.unwrap_or_default(), verdict(&comparison)),
+        ]
     })?;
     saved.map(|()| Exit::Done)
 }

@@ -10,14 +10,14 @@ use rayon::ThreadPool;
 use super::arguments::{EffortArguments, JobArguments, PlanArguments};
 use super::hall::Hall;
 use super::keeper::{self, Alarm, HOW_TO_RESUME, Keeper};
-use super::resume::{discard_replaced, open_checkpoint};
+use super::resume::{clear_replaced, open_checkpoint};
 use super::{Exit, open, print, progress, tell};
 use crate::analysis::Stop;
 use crate::batch::{Cluster, Contents, Scoreboard};
 use crate::error::Error;
 use crate::input::Problem;
-use crate::output::report::{REPORT_FILE, STORY_FILE};
-use crate::output::{Document, Folder, PARTIAL_FILE};
+use crate::output::report::{Finding, REPORT_FILE, STORY_FILE};
+use crate::output::{Document, Folder, partial, warnings};
 use crate::study::{Cover, MOST_BATTLES, Plan, Study, Task};
 
 /// How a job is to be done.
@@ -36,7 +36,9 @@ pub struct Job {
     pub folder: Folder,
     pub hall: Arc<Hall>,
     pool: ThreadPool,
-    pub quiet: bool,
+    /// What its checkpoint is of.
+    cover: Vec<u8>,
+    quiet: bool,
     wants_report: bool,
 }
 
@@ -48,6 +50,7 @@ impl<'a> Terms<'a> {
             None => command.to_owned(),
         };
         let out = out.clone().unwrap_or_else(|| default_folder(&study.name, &name));
+        study.check_arrivals().map_err(Error::input)?;
         check_repeat(study, &arguments.study.study, &out).map_err(Error::input)?;
         if effort.shard.is_some() {
             check_can_be_shared(study, command).map_err(Error::input)?;
@@ -100,8 +103,8 @@ impl Job {
         };
         let cluster = effort.cluster.as_ref().map(join).transpose()?;
         let folder = match shard {
-            Some(_) => Folder::prepare_shard(&out),
-            None => Folder::prepare(&out, command, files),
+            Some(_) => Folder::prepare_shard(&out, tell),
+            None => Folder::prepare(&out, command, files, tell),
         }?;
         let cover = Cover::new(Task { command: command.to_owned(), flags, shard }, study);
         let has_parts = !parts.is_empty();
@@ -124,7 +127,7 @@ impl Job {
         });
         let keeper = Keeper::start(alarm, Arc::clone(&hall), out);
         let wants_report = files.contains(&STORY_FILE) && !no_report;
-        Ok(Self { keeper, folder, hall, pool, quiet, wants_report })
+        Ok(Self { keeper, folder, hall, pool, cover: cover.bytes(), quiet, wants_report })
     }
 
     pub fn play<T: Send>(&self, battles: impl FnOnce(&Hall) -> T + Send) -> T {
@@ -142,7 +145,6 @@ impl Job {
     pub fn finish_shard(&self) -> Result<Exit, Error> {
         keeper::save(&self.hall)?;
         self.keeper.commit(|| self.mark_finished())?;
-        let _ = fs::remove_file(self.folder.path.join(PARTIAL_FILE));
         let path = self.folder.path.display();
         self.say(|| format!("This shard is in {path}. When all are done, give their folders to `sandtable merge`.\n"))?;
         Ok(Exit::Done)
@@ -150,8 +152,8 @@ impl Job {
 
     fn mark_finished(&self) -> Result<(), Error> {
         self.hall.checkpoint.finish().map_err(Error::file("write", &self.hall.checkpoint.path))?;
-        discard_replaced(&self.folder.path);
-        Ok(())
+        partial::remove(&self.folder.path, tell)?;
+        clear_replaced(&self.folder.path, &self.cover)
     }
 
     pub fn save(
@@ -190,6 +192,22 @@ impl Job {
 
     pub fn say(&self, text: impl FnOnce() -> String) -> Result<(), Error> {
         if self.quiet { Ok(()) } else { print(&text()) }
+    }
+
+    /// Prints the findings, which `text` gives in two parts. Between those go the warnings of the
+    /// report's `summary` that they lack. Under `--quiet`, only the warnings are told.
+    pub fn announce(
+        &self,
+        summary: &[Finding],
+        text: impl FnOnce() -> [String; 2],
+    ) -> Result<(), Error> {
+        if self.quiet {
+            warnings::alone(summary).for_each(|warning| tell(&warning));
+        }
+        self.say(|| {
+            let parts = text();
+            parts.join(&warnings::section(summary, &parts.concat()))
+        })
     }
 
     /// Where the figures are, and the flags with which `replay` shows a battle.

@@ -17,7 +17,8 @@ use super::hall::Hall;
 use super::{Exit, tell};
 use crate::batch::locked;
 use crate::error::Error;
-use crate::output::{Folder, PARTIAL_FILE, write_partial};
+use crate::output::Folder;
+use crate::output::partial::{self, PARTIAL_FILE};
 
 const HEARTBEAT: Duration = Duration::from_millis(25);
 /// Between saves: a fiftieth of the time so far, within these limits. Each save adds a tally for
@@ -27,7 +28,7 @@ const LATEST: Duration = Duration::from_secs(60);
 
 pub const HOW_TO_RESUME: &str = "give the same command with --resume to carry on";
 
-/// Listens for Ctrl-C, SIGTERM and trouble. Until a keeper has it, a signal ends the process.
+/// Listens for Ctrl-C, SIGTERM, SIGHUP and trouble. Until a keeper has it, a signal ends the process.
 pub struct Alarm {
     is_unattended: Arc<AtomicBool>,
     has_rung: Arc<AtomicBool>,
@@ -39,7 +40,7 @@ impl Alarm {
     pub fn set() -> Result<Self, Error> {
         let [is_unattended, has_rung] = [true, false].map(|flag| Arc::new(AtomicBool::new(flag)));
         let listen = || -> io::Result<()> {
-            for signal in [SIGINT, SIGTERM] {
+            for signal in [SIGINT, SIGTERM].into_iter().chain(hangup()) {
                 let (exit, at_once) = (Exit::Interrupted as i32, Arc::clone(&is_unattended));
                 flag::register_conditional_shutdown(signal, exit, at_once)?;
                 flag::register(signal, Arc::clone(&has_rung))?;
@@ -58,6 +59,19 @@ impl Alarm {
         let news = self.news.0.clone();
         move |error| drop(news.send(Some(error)))
     }
+}
+
+/// The signal of a closed terminal, unless the user has chosen to ignore it, as `nohup` does. Safe
+/// Rust cannot ask that, but a child inherits the choice.
+#[cfg(unix)]
+fn hangup() -> Option<i32> {
+    let child = std::process::Command::new("/bin/sh").args(["-c", "kill -HUP $$"]).status();
+    (!child.is_ok_and(|child| child.success())).then_some(signal_hook::consts::SIGHUP)
+}
+
+#[cfg(not(unix))]
+fn hangup() -> Option<i32> {
+    None
 }
 
 pub struct Keeper {
@@ -134,7 +148,7 @@ fn stop(hall: &Hall, folder: &std::path::Path, trouble: Option<Error>) -> Exit {
     Folder::discard_unfinished(folder);
     // They are taken first, so that every battle in them is saved.
     let scores = hall.scoreboard.scores();
-    let saved = save(hall).and_then(|()| write_partial(folder, &scores));
+    let saved = save(hall).and_then(|()| partial::write(folder, &scores, tell));
     if let Some(error) = trouble.as_ref().or(saved.as_ref().err()) {
         tell(&error.to_string());
     }

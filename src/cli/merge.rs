@@ -6,11 +6,12 @@ use std::path::Path;
 
 use super::arguments::{EffortArguments, MergeArguments};
 use super::job::Terms;
-use super::resume::{CHECKPOINT_FILE, header, with_notes};
+use super::resume::{header, with_notes};
 use super::{Exit, compare, run, sensitivity};
 use crate::batch::{Contents, Shard};
 use crate::error::Error;
-use crate::input::Problem;
+use crate::input::{Problem, gather};
+use crate::output::CHECKPOINT_FILE;
 use crate::study::Cover;
 use crate::words::listed;
 
@@ -24,13 +25,17 @@ struct Part<'a> {
 pub fn merge(arguments: &MergeArguments) -> Result<Exit, Error> {
     let (first, others) = arguments.parts.split_first().expect("one is required");
     let Part { folder, shard, cover, contents } = read_part(first, &arguments.out)?;
+    let mut finished = vec![check_finished(folder, shard, &contents)];
     let mut parts = BTreeMap::from([(shard.number, contents)]);
     for other in others {
         let part = read_part(other, &arguments.out)?;
         check_belongs(&part, folder, &cover).map_err(Error::input)?;
+        finished.push(check_finished(part.folder, part.shard, &part.contents));
         parts.entry(part.shard.number).or_insert(part.contents);
     }
-    check_all_are_there(&parts, shard.of).map_err(Error::input)?;
+    // After a batch job, one message should name every shard that is still to be played.
+    gather([check_all_are_there(&parts, shard.of)].into_iter().chain(finished))
+        .map_err(Error::input)?;
 
     let task = cover.task.clone();
     let in_first =
@@ -81,11 +86,15 @@ fn read_part<'a>(folder: &'a Path, out: &Path) -> Result<Part<'a>, Error> {
     let cover = contents.cover.take().and_then(|bytes| Cover::read(&bytes));
     let cover = cover.ok_or_else(|| no_shard("does not say what it is of"))?;
     let shard = cover.task.shard.ok_or_else(|| no_shard("is not a shard, but a whole run"))?;
-    if !contents.is_finished {
-        let cure = "wait for it, or if it has stopped, give its command again with --resume";
-        return Err(refuse(&format!("is shard {shard}, but has not finished"), cure));
-    }
     Ok(Part { folder, shard, cover, contents })
+}
+
+fn check_finished(folder: &Path, shard: Shard, contents: &Contents) -> Result<(), Problem> {
+    if contents.is_finished {
+        return Ok(());
+    }
+    Err(Problem::new(format!("{} is shard {shard}, but has not finished", folder.display()))
+        .help("wait for it, or if it has stopped, give its command again with --resume"))
 }
 
 fn check_belongs(part: &Part<'_>, first: &Path, cover: &Cover) -> Result<(), Problem> {

@@ -78,7 +78,10 @@ fn execute(command: Command) -> Result<Exit, Error> {
         }),
         Command::List => Ok(listings::built_ins()),
         Command::Check(arguments) => Ok(check::check(&arguments)?),
-        Command::Schema => Ok(schema::study_schema()),
+        Command::Schema { system: None } => Ok(schema::study_schema(&catalog::systems())),
+        Command::Schema { system: Some(system) } => {
+            catalog::Entry::find(&system).map(|system| schema::study_schema(&[system]))
+        }
         Command::Completions { shell } => Ok(manuals::completions(shell)),
         Command::Man => Ok(manuals::man_page()),
     };

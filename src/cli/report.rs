@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::tell;
 use crate::error::Error;
 use crate::output::{replace_page, report};
 
@@ -9,6 +10,6 @@ use crate::output::{replace_page, report};
 pub fn report(folder: &Path, against: Option<&Path>) -> Result<String, Error> {
     let report = report::build(folder, against).map_err(Error::input)?;
     let path = folder.join(report::REPORT_FILE);
-    replace_page(&path, &report.page)?;
+    replace_page(&path, &report.page, tell)?;
     Ok(format!("{}Wrote {}.\n", report.changes, path.display()))
 }

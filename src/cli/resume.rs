@@ -1,6 +1,6 @@
 //! Opens a run's checkpoint: a new one, or with `--resume` the last, if it is of the same game.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::arguments::EffortArguments;
@@ -9,11 +9,8 @@ use super::tell;
 use crate::batch::{Checkpoint, Contents, Header};
 use crate::error::Error;
 use crate::input::Problem;
+use crate::output::{CHECKPOINT_FILE, REPLACED_CHECKPOINT, backup, partial};
 use crate::study::Cover;
-
-pub const CHECKPOINT_FILE: &str = "checkpoint.bin";
-/// That of the results in the folder, until new ones replace them.
-const REPLACED_FILE: &str = "checkpoint.replaced";
 
 const AFRESH: &str = "leave out --resume to start afresh";
 
@@ -52,6 +49,8 @@ pub fn open_checkpoint(
                 return Checkpoint::resume(contents, &cover.bytes(), parts)
                     .map_err(Error::file("write", &path));
             }
+            // Nothing says whose battles it has, so they cannot be used, and may be wanted.
+            back_up(&path)?;
         }
         (None, true) => tell(&format!(
             "{} has no checkpoint, so play starts from the beginning.",
@@ -60,12 +59,12 @@ pub fn open_checkpoint(
         (None, false) => {}
         (Some(header), false) => set_aside(&path, header, cover)?,
     }
+    partial::back_up(folder, tell)?;
     Checkpoint::create(&path, &cover.bytes(), parts).map_err(Error::file("write", &path))
 }
 
 /// A fresh start by mistake must lose nothing.
 fn set_aside(path: &Path, top: Header, cover: &Cover) -> Result<(), Error> {
-    let rename = |to: &Path| fs::rename(path, to).map_err(Error::file("write", to));
     let contents = Contents::read(path, top).map_err(Error::file("read", path))?;
     if contents.is_finished {
         let last = contents.cover.as_deref().and_then(Cover::read);
@@ -78,15 +77,16 @@ fn set_aside(path: &Path, top: Header, cover: &Cover) -> Result<(), Error> {
             ));
             return Err(Error::input(problem.help("choose another folder with --out")));
         }
-        let replaced = path.with_file_name(REPLACED_FILE);
-        return header(&replaced).and_then(|_| rename(&replaced));
+        let replaced = path.with_file_name(REPLACED_CHECKPOINT);
+        if header(&replaced)?.is_some() {
+            back_up(&replaced)?;
+        }
+        return fs::rename(path, &replaced).map_err(Error::file("write", &replaced));
     }
     if contents.stretches.is_empty() && contents.damage.is_none() {
         return Ok(());
     }
-    let mut names = (1_u64..).map(|number| path.with_extension(format!("earlier-{number}")));
-    let earlier = names.find(|name| !name.exists()).expect("there is no end of numbers");
-    rename(&earlier)?;
+    let earlier = move_aside(path)?;
     let problem = Problem::new("the last run in this folder did not finish, and this one starts afresh")
         .help(format!(
             "to go back to that run, stop this one, rename {} to {CHECKPOINT_FILE}, and {HOW_TO_RESUME}; otherwise delete it",
@@ -96,10 +96,24 @@ fn set_aside(path: &Path, top: Header, cover: &Cover) -> Result<(), Error> {
     Ok(())
 }
 
-pub fn discard_replaced(folder: &Path) {
-    let replaced = folder.join(REPLACED_FILE);
-    if matches!(header(&replaced), Ok(Some(_))) {
-        let _ = fs::remove_file(replaced);
+fn move_aside(checkpoint: &Path) -> Result<PathBuf, Error> {
+    backup::move_aside(checkpoint, &checkpoint.with_extension(""))
+}
+
+fn back_up(checkpoint: &Path) -> Result<(), Error> {
+    let earlier = move_aside(checkpoint)?;
+    tell(&format!("Moved the earlier checkpoint to {}.", earlier.display()));
+    Ok(())
+}
+
+/// Once a run has finished. The checkpoint before it is still here if it had no results to be backed
+/// up with, as a shard's has none. It is deleted only if it is of this very run.
+pub fn clear_replaced(folder: &Path, cover: &[u8]) -> Result<(), Error> {
+    let path = folder.join(REPLACED_CHECKPOINT);
+    let Ok(Some(header)) = header(&path) else { return Ok(()) };
+    match Contents::read(&path, header).map_err(Error::file("read", &path))?.cover {
+        Some(own) if own == cover => fs::remove_file(&path).map_err(Error::file("remove", &path)),
+        _ => back_up(&path),
     }
 }
 

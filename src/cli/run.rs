@@ -1,20 +1,23 @@
 //! `run`: plays a study, saves the results and prints the findings.
 
+use super::Exit;
 use super::arguments::RunArguments;
 use super::job::{Job, Terms, open_with_plan};
 use super::story::{Stage, story};
-use super::{Exit, tell};
 use crate::analysis::{self, Judgement};
 use crate::batch::Log;
 use crate::error::Error;
-use crate::output::run::{BattleLog, documents, expectations, file_names, findings, summary};
+use crate::output::files;
+use crate::output::run::{BattleLog, documents, file_names, findings, summary};
 use crate::study::{BASELINE, Study};
 
 pub const BATTLES_CSV: &str = "--battles-csv";
 
 pub fn run(arguments: &RunArguments) -> Result<Exit, Error> {
     let study = open_with_plan(&arguments.job, &arguments.plan)?;
-    play(&study, Terms::new(&arguments.job, &study, "run")?, arguments.battles_csv)
+    // To repeat a folder's run is to write all that it wrote.
+    let had_battles = study.recorded.as_ref().is_some_and(|last| last.wrote(files::BATTLES));
+    play(&study, Terms::new(&arguments.job, &study, "run")?, arguments.battles_csv || had_battles)
 }
 
 pub fn play(study: &Study, terms: Terms<'_>, battles_csv: bool) -> Result<Exit, Error> {
@@ -35,15 +38,13 @@ pub fn play(study: &Study, terms: Terms<'_>, battles_csv: bool) -> Result<Exit, 
     let stage =
         Stage { variant: BASELINE, arena: &study.arena(0), players: None, battles: run.battles() };
     let mut documents = documents(&run, log);
-    documents.push(job.play(|_| story(study, stage, summary(&run))).document());
+    let summary = summary(&run);
+    documents.push(job.play(|_| story(study, stage, summary.clone())).document());
     // Even if the results cannot be saved, the findings are worth having.
     let saved = job.save(study, run.battles(), documents);
-    job.say(|| findings(&run))?;
+    job.announce(&summary, || [findings(&run), String::new()])?;
     saved?;
     job.say(|| job.signpost(""))?;
     let all_met = run.judgements().all(|judgement| judgement == Judgement::Met);
-    if job.quiet && !all_met {
-        tell(expectations(&run).trim_end());
-    }
     Ok(if all_met { Exit::Done } else { Exit::NotMet })
 }

@@ -40,9 +40,10 @@ pub fn play(mut study: Study, terms: Terms<'_>) -> Result<Exit, Error> {
     let stage =
         Stage { variant: BASELINE, arena: &study.arena(0), players: None, battles: study.battles };
     let mut documents = documents(&sensitivity);
-    documents.push(job.play(|_| story(&study, stage, summary(&sensitivity))).document());
+    let summary = summary(&sensitivity);
+    documents.push(job.play(|_| story(&study, stage, summary.clone())).document());
     let saved = job.save(&study, study.battles, documents);
-    job.say(|| findings(&sensitivity))?;
+    job.announce(&summary, || [findings(&sensitivity), String::new()])?;
     saved?;
     job.say(|| job.signpost(" and\na --variant from sensitivity.csv"))?;
     Ok(Exit::Done)

@@ -21,7 +21,7 @@ pub fn story(
 ) -> Story {
     let (fixture, players) =
         (arena.fixture(), players.unwrap_or_else(|| arena.describe(&arena.players)));
-    let film = |battle| Film::new(&fixture.contest.replay(study.seed, battle));
+    let film = |battle| Film::new(&fixture.contest.narrate(study.seed, battle));
     let example = |(role, battle)| Example {
         title: match role {
             Role::TypicalWin(side) => format!("A typical win for {}", arena.sides[side]),
@@ -33,9 +33,8 @@ pub fn story(
     };
     let examples: Vec<_> =
         examples(&fixture, study.seed, battles).into_iter().map(example).collect();
-    let set_up = examples
-        .first()
-        .map_or_else(|| film(1).set_up().to_vec(), |first| first.film.set_up().to_vec());
+    let battle = examples.first().map_or(1, |first| first.battle);
+    let set_up = Film::new(&fixture.contest.set_up(study.seed, battle).0).set_up().to_vec();
     let played = format!("{} under “{variant}”. Players: {players}.", counted(battles, "battle"));
     Story { played, findings, amendments: Vec::new(), set_up, examples }
 }

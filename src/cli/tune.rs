@@ -9,8 +9,7 @@ use crate::analysis::tune::{self, Allowance};
 use crate::error::Error;
 use crate::output::report::Story;
 use crate::output::tune::{
-    FILE_NAMES, STUDY_FILE, TUNED, Tuned, amendments, documents, findings, outcome, summary,
-    variants,
+    FILE_NAMES, STUDY_FILE, TUNED, Tuned, amendments, documents, findings, summary, variants,
 };
 use crate::study::Space;
 
@@ -36,14 +35,15 @@ pub fn tune(arguments: &TuneArguments) -> Result<Exit, Error> {
     let best = &tuning.best().showing;
     let stage =
         Stage { variant: TUNED, arena: &best.arena, players: None, battles: best.tally.battles };
+    let summary = summary(tuned);
     let story = Story {
         amendments: amendments(tuned),
-        ..job.play(|_| story(&study, stage, summary(tuned)))
+        ..job.play(|_| story(&study, stage, summary.clone()))
     };
     let mut documents = documents(tuned, &job.folder.path);
     documents.push(story.document());
     let saved = job.save(&study, battles, documents);
-    job.say(|| findings(tuned))?;
+    job.announce(&summary, || [findings(tuned), String::new()])?;
     saved?;
     job.say(|| {
         let file = job.folder.path.join(STUDY_FILE);
@@ -54,8 +54,5 @@ pub fn tune(arguments: &TuneArguments) -> Result<Exit, Error> {
         )
     })?;
     let is_met = tuning.best().showing.verdict(&study.brief.goals) == Judgement::Met;
-    if arguments.job.study.quiet && !is_met {
-        tell(&outcome(tuned));
-    }
     Ok(if is_met { Exit::Done } else { Exit::NotMet })
 }

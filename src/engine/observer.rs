@@ -163,13 +163,18 @@ pub struct LogEntry {
 
 /// Keeps every event, for a replay.
 #[derive(Debug, Default)]
-pub struct Recorder(pub Vec<LogEntry>);
+pub struct Recorder {
+    pub log: Vec<LogEntry>,
+    /// Leaves out each entry's `data`, which takes most of the memory.
+    pub omits_data: bool,
+}
 
 impl Observer for Recorder {
     const READS_DETAIL: bool = true;
 
     fn observe(&mut self, event: &impl Event) {
-        let data = serde_json::to_value(event).expect("events hold only names and numbers");
-        self.0.push(LogEntry { text: event.to_string(), data, cues: event.cues() });
+        let data = serde_json::to_value((!self.omits_data).then_some(event));
+        let data = data.expect("events hold only names and numbers");
+        self.log.push(LogEntry { text: event.to_string(), data, cues: event.cues() });
     }
 }

@@ -40,5 +40,7 @@ pub fn binomial(tries: i32, each: f64) -> Vec<f64> {
 
 /// Two outcomes, of which the first has `chance`.
 pub fn either([first, second]: [&str; 2], chance: f64) -> Odds {
+    // A sum of chances can come to a hair over 1.
+    let chance = chance.clamp(0.0, 1.0);
     vec![(first.to_owned(), chance), (second.to_owned(), 1.0 - chance)]
 }

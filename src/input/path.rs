@@ -8,7 +8,7 @@ use super::{Entry, Node, Origin, Problem, Value};
 /// Far deeper than any real key, and shallow enough for every recursion over a tree.
 const DEEPEST: usize = 16;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct KeyPath(pub Vec<String>);
 
 impl KeyPath {

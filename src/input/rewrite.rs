@@ -27,6 +27,11 @@ impl Rewrite {
         merge_item(self.0.as_item_mut(), &tree, patch);
     }
 
+    /// A key at the top of the file.
+    pub fn remove(&mut self, key: &str) {
+        self.0.remove(key);
+    }
+
     /// Offers each text to `replace`, with the key that it stands under.
     pub fn replace_texts(&mut self, replace: impl Fn(&str, &str) -> Option<String>) {
         TextReplacer { key: String::new(), replace }.visit_document_mut(&mut self.0);

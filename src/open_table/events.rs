@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+use super::units::Order;
 use super::{Arm, Board, BrigadeId, Ending, Points, Unit, UnitId};
 use crate::engine::{
     Cue, DRAW, Entries, Event, Fact, Facts, Flow, Gait, Loss, Named, Observer, Outcome, Shape,
@@ -57,7 +58,7 @@ pub enum TableEvent<'a> {
     Objective { name: &'a str, at: Point, radius: Length, value: u32, owner: Option<Named<'a>>, wins_for: Option<Named<'a>> },
     Army { side: Named<'a>, edge: Edge, tactics: &'a str, spending: &'a str, units: usize, head_start: u32 },
     Retreat { side: Named<'a>, from_turn: u16, stands: i32 },
-    Unit { unit: &'a Unit, brigade: &'a str, arm: Arm, #[serde(flatten)] sheet: Entries<'a>, at: Point, limbered: bool, arrives: u16 },
+    Unit { unit: &'a Unit, brigade: &'a str, arm: Arm, #[serde(flatten)] sheet: Entries<'a>, at: Point, limbered: bool, arrives: u16, wait_until: u16, hold: Option<&'a str>, take: Option<&'a str> },
 
     // The turn.
     Turn { turn: u16 },
@@ -195,6 +196,11 @@ impl Board<'_> {
                 scenario.army(side).filter(|&unit| O::READS_DETAIL && field.takes_part(unit))
             {
                 let (posting, unit) = (field.layout.postings[unit], &scenario.units[unit]);
+                let [hold, take] = match unit.order {
+                    Some(Order::Hold(place)) => [Some(scenario.place_name(place)), None],
+                    Some(Order::Take(place)) => [None, Some(scenario.place_name(place))],
+                    None => [None, None],
+                };
                 observer.observe(&TableEvent::Unit {
                     unit,
                     brigade: &scenario.brigades[unit.brigade].name,
@@ -203,6 +209,9 @@ impl Board<'_> {
                     at: posting.start,
                     limbered: posting.limbered,
                     arrives: posting.arrives,
+                    wait_until: posting.wait_until,
+                    hold,
+                    take,
                 });
             }
         }

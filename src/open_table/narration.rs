@@ -35,10 +35,12 @@ impl Display for TableEvent<'_> {
                 when(head_start > 0, format_args!("; starts with {}", counted(head_start, "victory point")))),
             Self::Retreat { side, from_turn, stands } => write!(f,
                 "  {side} may start for its edge on turn {from_turn}, and wins when {} have left by it", counted(stands, "stand")),
-            Self::Unit { unit, brigade, arm, sheet, at, limbered, arrives } => {
+            Self::Unit { unit, brigade, arm, sheet, at, limbered, arrives, wait_until, hold, take } => {
                 write!(f, "    {unit} ({brigade}): {arm}{}", when(limbered, ", limbered"))?;
                 sheet.0.iter().filter(|(_, value)| *value != 0).try_for_each(|(entry, value)| write!(f, ", {entry} {value}"))?;
-                write!(f, ", at {at}{}", when(arrives > 1, format_args!(" on turn {arrives}")))
+                write!(f, ", at {at}{}", when(arrives > 1, format_args!(" on turn {arrives}")))?;
+                write!(f, "{}", when(wait_until > 1, format_args!("; waits until turn {wait_until}")))?;
+                [("hold", hold), ("take", take)].iter().try_for_each(|(verb, place)| place.map_or(Ok(()), |place| write!(f, "; ordered to {verb} {place}")))
             }
 
             Self::Turn { turn } => write!(f, "\nTurn {turn}"),

@@ -62,6 +62,15 @@ impl Scenario {
         }
     }
 
+    /// Marks the rule `key` of each arm, if every unit of that arm gives its own.
+    pub fn find_overridden(&self, side: Side, key: &str, sleepers: &mut Sleepers<'_>) {
+        for &arm in Arm::ALL {
+            let mut own = self.units[self.army(side)].iter().filter(|unit| unit.arm == arm);
+            let why = format!("every such unit has {key} of its own");
+            sleepers.add(own.all(|unit| unit.gives(key)), &[&format!("{arm}.{key}")], &why);
+        }
+    }
+
     /// The rules that say which kinds have an `effect`, such as "cover".
     pub fn effect_paths(&self, side: Side, effect: &str) -> impl Iterator<Item = KeyPath> {
         let terrain = rule_path(&self.sides[side], "terrain");

@@ -237,6 +237,13 @@ impl Scenario {
         self.terrain_names.get(position).cloned().unwrap_or_else(numbered)
     }
 
+    pub fn place_name(&self, place: Place) -> &str {
+        match place {
+            Place::Objective(position) => &self.objective_names[position],
+            Place::Terrain(position) => &self.terrain_names[position],
+        }
+    }
+
     #[inline]
     pub fn army(&self, side: Side) -> Range<UnitId> {
         self.armies[side].clone()
@@ -301,20 +308,11 @@ impl Scenario {
         }
     }
 
-    /// Units that start on top of each other, or come too late to play.
+    /// Units that start on top of each other.
     fn doubtful_units(&self, rows: &[Cursor<'_>]) -> impl Iterator<Item = Problem> {
         let (postings, frontage) = (&self.layout.postings, self.frontage());
         let doubt = move |(unit, row): (usize, &Cursor<'_>)| {
             let own = &postings[unit];
-            if own.arrives > self.turns {
-                return Some(
-                    row.problem(format!(
-                        "arrives on turn {}, after the battle has ended",
-                        own.arrives
-                    ))
-                    .help("bring it on sooner, or play more `turns`"),
-                );
-            }
             let other = postings[..unit].iter().position(|other| {
                 other.arrives.max(own.arrives) == 1
                     && other.start.distance_squared(own.start) < frontage.squared()

@@ -32,6 +32,10 @@ pub fn number(number: f64) -> String {
 }
 
 pub fn ratio(part: u64, whole: u64) -> String {
+    // Most cells of a large ledger are whole, and a decimal is slow to print.
+    if whole > 0 && part.is_multiple_of(whole) {
+        return (part / whole).to_string();
+    }
     number(part as f64 / whole as f64)
 }
 

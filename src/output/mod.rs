@@ -1,17 +1,19 @@
 //! Everything that is printed or written. It works from finished tallies and lists of events, and
 //! does not know how battles are played.
 
+pub mod backup;
 mod bands;
 mod cells;
 pub mod check;
 pub mod compare;
-mod files;
+pub mod files;
 mod folder;
 pub mod hand_out;
 pub mod listings;
-mod partial;
+pub mod partial;
 mod preamble;
 mod prose;
+mod reach;
 pub mod replay;
 pub mod report;
 pub mod run;
@@ -19,6 +21,6 @@ pub mod schema;
 pub mod sensitivity;
 pub mod train;
 pub mod tune;
+pub mod warnings;
 
-pub use folder::{Document, Folder, replace_page};
-pub use partial::{PARTIAL_FILE, write_partial};
+pub use folder::{CHECKPOINT_FILE, Document, Folder, REPLACED_CHECKPOINT, replace_page};

@@ -1,5 +1,9 @@
 //! The study file as JSON Schema, with which an editor completes keys and marks mistakes as they
 //! are typed. It never refuses what sandtable accepts; `check` refuses more.
+//!
+//! Mistakes are found by `if` and `then`, which pick the study's system. Taplo, the language server
+//! of the usual TOML editors, follows neither when it completes, and offers nothing beside an
+//! `allOf`. So completions come from one side of an `anyOf` whose other side allows anything.
 
 use serde_json::{Map, Value as Json, json};
 
@@ -10,23 +14,62 @@ use crate::study::MOST_BATTLES;
 
 type Keys = Map<String, Json>;
 
-pub fn study_schema() -> String {
-    let for_system = |system: &Entry| {
+/// Stands for a system's name in the definitions that are only for completing.
+const OFFERED: &str = "offered";
+
+/// It completes the keys of the `offered` systems, and checks those of any.
+pub fn study_schema(offered: &[&Entry]) -> String {
+    let or_else = |otherwise: Json, system: &Entry| {
         json!({
             "if": { "properties": { "system": { "const": system.name } }, "required": ["system"] },
-            "then": { "properties": systems_own(system) },
+            "then": { "properties": systems_own(system, system.name) },
+            "else": otherwise,
         })
     };
-    let schema = json!({
+    let mut completions = json!({ "properties": {}, "definitions": {} });
+    for system in offered {
+        let own = json!({ "properties": systems_own(system, OFFERED), "definitions": definitions(system, OFFERED) });
+        unite(&mut completions, own, (offered.len() > 1).then_some(system.name));
+    }
+    let mut schema = json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "A sandtable study",
         "type": "object",
         "properties": top(),
         "additionalProperties": false,
-        "allOf": systems().into_iter().map(for_system).collect::<Vec<_>>(),
-        "definitions": systems().into_iter().flat_map(definitions).collect::<Keys>(),
+        "anyOf": [{}, { "properties": completions["properties"] }],
+        "definitions": completions["definitions"],
     });
+    let checked = systems().into_iter().flat_map(|system| definitions(system, system.name));
+    unite(&mut schema, json!({ "definitions": checked.collect::<Keys>() }), None);
+    unite(&mut schema, systems().into_iter().rfold(json!({}), or_else), None);
     format!("{schema:#}\n")
+}
+
+/// Adds what `schema` offers to `all`. If it is one `system` of several, its meanings and defaults
+/// are told under that name.
+fn unite(all: &mut Json, schema: Json, system: Option<&str>) {
+    match schema {
+        Json::Object(mut keys) if all.is_null() || all.is_object() => {
+            if let (Some(system), Some(Json::String(meaning))) = (system, keys.get("description")) {
+                let default = keys.get("default").map(|value| format!(" Default: {value}."));
+                let own = format!("{system}: {meaning}{}", default.unwrap_or_default());
+                let earlier = all["description"].as_str().map(|earlier| format!("{earlier}\n\n"));
+                all["description"] = (earlier.unwrap_or_default() + &own).into();
+                keys.remove("default");
+            }
+            if all.is_null() {
+                *all = json!({});
+            }
+            keys.into_iter().for_each(|(key, own)| unite(&mut all[key], own, system));
+        }
+        Json::Array(items) if let Some(known) = all.as_array_mut() => {
+            let new: Vec<_> = items.into_iter().filter(|item| !known.contains(item)).collect();
+            known.extend(new);
+        }
+        _ if all.is_null() => *all = schema,
+        _ => {}
+    }
 }
 
 fn keys<K: Into<String>>(entries: impl IntoIterator<Item = (K, Json)>) -> Keys {
@@ -44,12 +87,17 @@ fn described(mut schema: Json, meaning: &str) -> Json {
 
 /// A list, or a table that picks some of its rows.
 fn rows(row: &Json) -> Json {
-    json!({ "type": ["array", "object"], "items": row, "additionalProperties": row })
+    // While a key is being typed under [[heading]], Taplo looks one list too deep.
+    let mut item = row.clone();
+    if row.get("properties").is_some() {
+        item["items"] = row.clone();
+    }
+    json!({ "type": ["array", "object"], "items": item, "additionalProperties": row })
 }
 
 /// Any text, with these to choose from.
 fn suggesting<'a>(names: impl Iterator<Item = &'a str>) -> Json {
-    json!({ "type": "string", "examples": names.collect::<Vec<_>>() })
+    json!({ "anyOf": [{ "enum": names.collect::<Vec<_>>() }, { "type": "string" }] })
 }
 
 fn one_of(names: &[(&str, &str)]) -> Json {
@@ -89,18 +137,32 @@ fn top() -> Keys {
         ("sweep", json!({ "type": "object" }), "Paths, each with a list of values or a range."),
         ("expect", rows(&expectation), "Makes a run a pass-or-fail check of the baseline."),
         ("compare", json!({}), "The entrants of a tournament."),
-        ("tune", json!({ "type": "object" }), "The goals and knobs of a tuning."),
+        ("tune", tune(&expectation), "The goals and knobs of a tuning."),
     ];
     keys(entries.map(|(key, schema, meaning)| (key, described(schema, meaning))))
 }
 
-fn definitions(system: &Entry) -> [(String, Json); 3] {
-    [("rules", rules(system)), ("scenario", scenario(system)), ("player", player(system))]
-        .map(|(part, schema)| (format!("{}-{part}", system.name), schema))
+fn tune(goal: &Json) -> Json {
+    let battles = || json!({ "type": "integer", "minimum": 0, "maximum": MOST_BATTLES });
+    let entries = [
+        ("goals", rows(goal), "What the tuned game must show."),
+        ("knobs", json!({ "type": "object" }), "Paths that may change, each with its values."),
+        ("budget", battles(), "Battles for the search and its confirmation."),
+        ("skill_check", battles(), "Battles for experts to play under the tuned rules."),
+        ("keep_order", json!({ "type": "boolean" }), "Whether tables must keep their order."),
+    ];
+    table(keys(entries.map(|(key, schema, meaning)| (key, described(schema, meaning)))))
 }
 
-fn systems_own(system: &Entry) -> Keys {
-    let part = |part: &str| json!({ "$ref": format!("#/definitions/{}-{part}", system.name) });
+fn definitions(system: &Entry, name: &str) -> Keys {
+    let parts =
+        [("rules", rules(system)), ("scenario", scenario(system)), ("player", player(system))];
+    keys(parts.map(|(part, schema)| (format!("{name}-{part}"), schema)))
+}
+
+/// `name` is that of the definitions to refer to.
+fn systems_own(system: &Entry, name: &str) -> Keys {
+    let part = |part: &str| json!({ "$ref": format!("#/definitions/{name}-{part}") });
     let each = |own: &str| json!({ "type": "object", "additionalProperties": part(own) });
     let list = |item: Json| json!({ "type": "array", "items": item });
     let presets: Vec<_> = system.presets().entries().iter().map(|preset| &preset.key).collect();
@@ -157,7 +219,7 @@ fn scenario(system: &Entry) -> Json {
     let lists = system.form.lists.iter().map(|&own| (own.key, list(own)));
     let mut scenario = table(keys(own.into_iter().chain(plain).chain(lists)));
     scenario["type"] = json!(["string", "object"]);
-    scenario["examples"] = name["examples"].clone();
+    scenario["anyOf"] = json!([name["anyOf"][0], {}]);
     scenario
 }
 

@@ -1,11 +1,13 @@
 //! Integer tallies that add exactly in any order, and the intervals drawn from them.
 //! `docs/statistics.md` explains the methods.
 
+mod mean;
 mod paired;
+mod rate;
 
-pub use paired::Paired;
-
-use std::ops::AddAssign;
+pub use mean::Mean;
+pub use paired::{Paired, paired_change};
+pub use rate::Rate;
 
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, Normal};
@@ -143,10 +145,6 @@ impl Estimate {
             ..self
         }
     }
-
-    fn around(value: f64, centre: f64, half_width: f64, least: f64, most: f64) -> Self {
-        Self { value, low: centre - half_width, high: centre + half_width }.clamped(least, most)
-    }
 }
 
 /// What one battle adds to a measure: so many out of so many. For a mean that is out of 1, or out
@@ -157,122 +155,25 @@ pub struct Reading {
     pub whole: u64,
 }
 
-/// Successes out of trials, where the trials of one battle may go together but battles are
-/// independent.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Rate {
-    pub successes: u64,
-    pub trials: u64,
-    successes_squared: u64,
-    trials_squared: u64,
-    products: u64,
+/// How much room an interval leaves for a kind of battle that has not come up yet, from 1 down to 0,
+/// when the measured spread rests on so many `battles`. The pace is what keeps the coverage between
+/// its bounds in `coverage.rs`.
+fn allowance_for_unseen(battles: f64) -> f64 {
+    (-battles / 6.0).exp()
 }
 
-impl Rate {
-    /// Adds `battles` battles that each had so many successes in so many trials.
-    #[inline]
-    pub fn record(&mut self, successes: u64, trials: u64, battles: u64) {
-        self.successes += successes * battles;
-        self.trials += trials * battles;
-        self.successes_squared += successes * successes * battles;
-        self.trials_squared += trials * trials * battles;
-        self.products += successes * trials * battles;
-    }
-
-    /// Wilson's interval with the battle as the unit: its variance term is the spread between
-    /// battles, and its prior weighs as much as battles of the usual size. With one trial a
-    /// battle this is Wilson's interval exactly.
-    pub fn estimate(&self, Confidence(z): Confidence) -> Option<Estimate> {
-        if self.trials == 0 {
-            return None;
-        }
-        let (successes, trials) = (self.successes as f64, self.trials as f64);
-        let rate = successes / trials;
-        let spread = self.successes_squared as f64 - 2.0 * rate * self.products as f64
-            + rate * rate * self.trials_squared as f64;
-        let usual_size = self.trials_squared as f64 / trials;
-        let prior = z * z * usual_size;
-        let centre = (successes + prior / 2.0) / (trials + prior);
-        let half_width = z * (spread.max(0.0) + prior * usual_size / 4.0).sqrt() / (trials + prior);
-        Some(Estimate::around(rate, centre, half_width, 0.0, 1.0))
-    }
+/// By how much a variance that is measured on so many `battles` must be raised, as a share of
+/// itself, for a normal interval to be as wide as Student's.
+fn student_allowance(battles: f64, Confidence(z): Confidence) -> f64 {
+    (z * z + 3.0) / (2.0 * battles)
 }
 
-impl AddAssign<&Self> for Rate {
-    fn add_assign(&mut self, other: &Self) {
-        self.successes += other.successes;
-        self.trials += other.trials;
-        self.successes_squared += other.successes_squared;
-        self.trials_squared += other.trials_squared;
-        self.products += other.products;
-    }
+/// The positive root of `a x² = b x + c`.
+fn positive_root(a: f64, b: f64, c: f64) -> f64 {
+    (b + (b * b + 4.0 * a * c).sqrt()) / (2.0 * a)
 }
 
-/// A count for each battle.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Mean {
-    battles: u64,
-    sum: u128,
-    squares: u128,
-}
-
-impl Mean {
-    #[inline]
-    pub fn record(&mut self, count: u64) {
-        self.battles += 1;
-        self.sum += u128::from(count);
-        self.squares += u128::from(count) * u128::from(count);
-    }
-
-    /// The total, and the battles.
-    pub fn sums(&self) -> (f64, f64) {
-        (self.sum as f64, self.battles as f64)
-    }
-
-    /// The normal interval, with room for a count of one more or less that no battle has shown
-    /// yet, so that it never shrinks to a point.
-    pub fn estimate(&self, Confidence(z): Confidence) -> Option<Estimate> {
-        if self.battles == 0 {
-            return None;
-        }
-        let battles = self.battles as f64;
-        let mean = self.sum as f64 / battles;
-        let spread = (self.squares as f64 - mean * self.sum as f64).max(0.0);
-        let half_width = match self.battles {
-            1 => f64::INFINITY,
-            _ => z * ((spread + z * z) / (battles * (battles - 1.0))).sqrt(),
-        };
-        Some(Estimate::around(mean, mean, half_width, 0.0, f64::INFINITY))
-    }
-}
-
-impl AddAssign<&Self> for Mean {
-    fn add_assign(&mut self, other: &Self) {
-        self.battles += other.battles;
-        self.sum += other.sum;
-        self.squares += other.squares;
-    }
-}
-
-/// The mean of per-battle differences between -1 and 1, given as (difference, how many battles).
-///
-/// One imagined battle is added at each extreme (Bonett and Price's adjustment), so that seeing
-/// no difference in n battles gives a bound of about 3/n, not certainty.
-pub fn paired_change(
-    differences: impl IntoIterator<Item = (f64, u64)>,
-    Confidence(z): Confidence,
-) -> Option<Estimate> {
-    let (mut battles, mut sum, mut squares) = (0.0, 0.0, 0.0);
-    for (difference, count) in differences {
-        battles += count as f64;
-        sum += count as f64 * difference;
-        squares += count as f64 * difference * difference;
-    }
-    let padded = battles + 2.0;
-    let centre = sum / padded;
-    let half_width = z * (((squares + 2.0) / padded - centre * centre) / padded).sqrt();
-    (battles > 0.0).then(|| Estimate::around(sum / battles, centre, half_width, -1.0, 1.0))
-}
-
+#[cfg(test)]
+mod coverage;
 #[cfg(test)]
 mod tests;

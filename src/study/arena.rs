@@ -82,7 +82,7 @@ impl Arena {
     pub(super) fn edited(&self, edits: Vec<Edit>) -> Option<Self> {
         let mut resolved = self.resolved.clone();
         merge(&mut resolved, &patch_of(edits).ok()?).ok()?;
-        Self::new(self.system, resolved).ok().filter(|arena| arena.compile(&mut Vec::new()).is_ok())
+        Self::new(self.system, resolved).ok().filter(|arena| arena.check(&mut Vec::new()).is_ok())
     }
 
     /// The same variant, with others as its own players.
@@ -123,6 +123,20 @@ impl Arena {
         }
         notes.dormant.push((KeyPath::of(["strategies"]), "no side plays that strategy".to_owned()));
         Ok(notes)
+    }
+
+    /// Those with its own players, and those with each of the `entrants` on both sides.
+    pub(super) fn notes_with_entrants(&self, entrants: &[String]) -> Vec<Notes> {
+        let entrants = entrants.iter().filter_map(|name| self.strategy(name).ok());
+        let seated = entrants.map(|player| self.with_players([player.clone(), player]));
+        [self.clone()].into_iter().chain(seated).filter_map(|arena| arena.notes().ok()).collect()
+    }
+
+    /// Compiles it, and refuses it if it is no fit subject for a study. A results folder's variants
+    /// are only compiled, so that it opens whatever it holds.
+    pub(super) fn check(&self, warnings: &mut Vec<Problem>) -> Result<Box<dyn Contest>, Problem> {
+        let contest = self.compile(warnings)?;
+        self.check_arrivals(warnings).map(|()| contest)
     }
 
     /// Hands the variant to its system, with its own players.

@@ -10,7 +10,7 @@ use crate::input::{
 };
 
 /// A file that is missing or unreadable is bad input: whoever named it can mend that.
-fn read_bytes(path: &Path, largest: u64) -> Result<Vec<u8>, Problem> {
+pub fn read_bytes(path: &Path, largest: u64) -> Result<Vec<u8>, Problem> {
     let (name, mut bytes) = (path.display(), Vec::new());
     File::open(path).and_then(|file| file.take(largest + 1).read_to_end(&mut bytes)).map_err(
         |cause| {
@@ -38,10 +38,16 @@ pub fn namesake(path: &Path) -> Option<String> {
     nearest(path.file_name()?.to_str()?, names)
 }
 
-pub fn read_source(path: &Path, largest: u64) -> Result<Arc<Source>, Problem> {
+pub fn read_source(path: &Path) -> Result<Arc<Source>, Problem> {
     let name = path.display().to_string();
-    let text = decode(&name, &read_bytes(path, largest)?)?;
+    let text = decode(&name, &read_bytes(path, LARGEST_FILE)?)?;
     Ok(Source::new(name, text, path.parent().unwrap_or(Path::new(""))))
+}
+
+/// For a TOML file with no keys.
+pub fn empty_file(source: &Source) -> Problem {
+    let what = if source.text.trim().is_empty() { "is empty" } else { "has nothing but comments" };
+    Problem::new(format!("{} {what}", source.name))
 }
 
 /// A path is relative to the file that gives it.
@@ -73,7 +79,7 @@ fn check_kind(path: &Path) -> Result<(), Problem> {
 /// The TOML file that a value names.
 pub fn read_named(name: &Cursor<'_>) -> Result<Node, Problem> {
     let path = beside_its_file(name)?;
-    let source = check_kind(&path).and_then(|()| read_source(&path, LARGEST_FILE));
+    let source = check_kind(&path).and_then(|()| read_source(&path));
     parse_toml(&source.map_err(|problem| problem.at(&name.node.origin))?)
 }
 

@@ -1,9 +1,11 @@
 //! Finds the settings of a study that can change no battle.
 
-use super::{Arena, Study};
+use super::Study;
+use super::reach::{Shortfall, why_dormant};
 use crate::catalog::BuiltIn;
-use crate::engine::{Notes, Side};
+use crate::engine::Side;
 use crate::input::{KeyPath, Origin, Problem, differences};
+use crate::lists::distinct;
 
 /// In a larger study, a rule might come into play in a variant that was not looked at.
 const MOST_VARIANTS: usize = 2000;
@@ -17,22 +19,21 @@ struct Sleeper {
 
 impl Study {
     /// A warning for each rule that it sets and that comes into play for no side, variant or entrant;
-    /// and for each written variant that is the baseline again.
+    /// for each written variant that is the baseline again; and for a variant's rule that
+    /// `rules_for` overrides.
     pub fn idle_settings(&self) -> Vec<Problem> {
         if self.variants.len() > MOST_VARIANTS {
             return Vec::new();
         }
         let mut sleepers = Vec::<Sleeper>::new();
         for arena in (0..self.variants.len()).map(|variant| self.arena(variant)) {
-            let notes = self.notes_for_every_player(&arena);
+            let notes = arena.notes_with_entrants(&self.entrants);
             for side in Side::BOTH {
                 for change in differences(self.system.default_rules(), arena.rules(side)) {
                     let path = KeyPath::of(["rules_for", &arena.sides[side]]).then(&change.path);
                     let is_its_own = |origin: &Origin| !origin.source.name.ends_with(BuiltIn::MARK);
                     let Some(origin) = change.to.origin.filter(is_its_own) else { continue };
-                    let reasons: Option<Vec<_>> =
-                        notes.iter().map(|notes| notes.why_dormant(&path)).collect();
-                    let why = reasons.and_then(|reasons| Some((*reasons.first()?).to_owned()));
+                    let why = why_dormant(&notes, &path);
                     match sleepers.iter_mut().find(|known| known.origin.is(&origin)) {
                         Some(known) => known.why = known.why.take().filter(|_| why.is_some()),
                         None if self.system.parameter_at(&path).is_some() => {
@@ -57,12 +58,14 @@ impl Study {
             Problem::new(format!("the variant \"{}\" is the same game as the baseline", variant.name))
                 .help("check that its values differ from the study's, and that no `rules_for` overrides them")
         });
-        rules.chain(twins).collect()
-    }
-
-    fn notes_for_every_player(&self, arena: &Arena) -> Vec<Notes> {
-        let entrants = self.entrants.iter().filter_map(|name| arena.strategy(name).ok());
-        let seated = entrants.map(|player| arena.with_players([player.clone(), player]));
-        [arena.clone()].into_iter().chain(seated).filter_map(|arena| arena.notes().ok()).collect()
+        let one_sided = (1..self.variants.len()).flat_map(|variant| {
+            let shortfalls = self.reach(variant, &self.entrants).shortfalls;
+            shortfalls.into_iter().filter(Shortfall::is_overridden).map(|own| own.to_string())
+        });
+        let one_sided = distinct(one_sided).into_iter().map(|told| {
+            Problem::new(format!("in a variant, {told}"))
+                .help("to change it for that side too, set it under the variant's own `rules_for`")
+        });
+        rules.chain(twins).chain(one_sided).collect()
     }
 }

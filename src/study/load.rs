@@ -3,18 +3,17 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::file::{namesake, read_source};
+use super::edits::{apply_edits, apply_layer, check_presets, merge_own_keys};
+use super::file::{empty_file, namesake, read_source};
 use super::lineage::read_lineage;
 use super::manifest::{self, MANIFEST_FILE};
+use super::reach::overridden;
 use super::resolve::{Draft, LAYER_KEYS};
 use super::tuning::Manuscript;
 use super::variants::Written;
 use super::{Arena, BASELINE, Brief, Expectation, Plan, Scope, Study, Variant, entrants};
 use crate::catalog::{self, studies};
-use crate::input::{
-    Cursor, Faults, LARGEST_FILE, Node, Problem, Source, Value, gather, merge, parse_assignment,
-    parse_toml, suggest,
-};
+use crate::input::{Cursor, Faults, Node, Problem, Source, Value, gather, parse_toml, suggest};
 
 pub const MOST_BATTLES: u64 = 1_000_000_000_000;
 /// The largest whole number that TOML can hold.
@@ -41,26 +40,14 @@ pub fn open(name: &Path, edits: &[impl AsRef<str>]) -> Result<Study, Problem> {
         }
         return manifest::read_study(name);
     }
-    if let Some(built_in) = built_in.filter(|_| !is_file(name)) {
-        let mut study = read(built_in.name, &built_in.source(), edits)?;
-        if is_file(&with_extension) {
-            let own = with_extension.display();
-            study.warnings.push(
-                Problem::new(format!(
-                    "this is the built-in `{}`, not your file {own}",
-                    built_in.name
-                ))
-                .help(format!("to use yours, write {own} in full")),
-            );
-        }
-        return Ok(study);
-    }
+    // The user's own file comes before a built-in study of the same name.
     match [name, &with_extension].into_iter().find(|path| is_file(path)) {
         Some(path) => read(
             &path.file_stem().unwrap_or_default().to_string_lossy(),
-            &read_source(path, LARGEST_FILE)?,
+            &read_source(path)?,
             edits,
         ),
+        None if let Some(built_in) = built_in => read(built_in.name, &built_in.source(), edits),
         None if name.is_dir() => Err(Problem::new(format!(
             "{} is a folder with no {MANIFEST_FILE} in it",
             name.display()
@@ -91,30 +78,9 @@ pub fn rules_alone(
     let mut top = Node::empty_table();
     let layers = apply_edits(&mut top, edits, Path::new(""), &["rules", "presets"])?;
     let mut draft = Draft::new(system);
-    [top].iter().chain(&layers).try_for_each(|layer| draft.apply(layer))?;
+    draft.apply(&top)?;
+    layers.iter().try_for_each(|edit| apply_layer(&mut draft, edit))?;
     draft.rules().cloned()
-}
-
-/// Merges into `top` the edits of the study's own keys, and returns the others as further layers.
-fn apply_edits(
-    top: &mut Node,
-    edits: &[impl AsRef<str>],
-    folder: &Path,
-    keys: &[&str],
-) -> Result<Vec<Node>, Problem> {
-    let mut layers = Vec::new();
-    for edit in edits {
-        let patch = parse_assignment(edit.as_ref(), "--set", folder)?;
-        Cursor::new(&patch, "").only(keys).map_err(|problem| {
-            problem.note("a path starts at the top of the study, like rules.costs.charge")
-        })?;
-        // The study's presets are a list, so new ones replace them and still go under its rules.
-        match patch.entries()[0].key.as_str() {
-            key if OWN_KEYS.contains(&key) || key == "presets" => merge(top, &patch)?,
-            _ => layers.push(patch),
-        }
-    }
-    Ok(layers)
 }
 
 pub(super) fn read(
@@ -132,6 +98,9 @@ pub(super) fn read(
     let mut tree = files.pop().expect("the study itself is the last");
     faults.need(inherit(&mut tree, &files))?;
     let edited = faults.need(apply_edits(&mut tree, edits, &source.folder, &keys))?;
+    if tree.entries().is_empty() {
+        return Err(empty_file(source).help("`sandtable init NAME` writes a study to start from"));
+    }
     let top = Cursor::new(&tree, "");
     check_format(&top)?;
     let title = faults.keep(top.optional("title", |title| title.text().map(str::to_owned)));
@@ -140,6 +109,8 @@ pub(super) fn read(
     let written = faults.keep(Written::read(&top));
     let system = faults.need(read_system(&top))?;
 
+    let mut warnings = Vec::new();
+    faults.keep(check_presets(&tree, &files, &mut warnings));
     files.push(tree.clone());
     if files.iter().chain(&edited).all(|layer| layer.get("scenario").is_none()) {
         faults.need(Err(missing(&top, "scenario", system.scenarios.iter().map(|own| own.name))))?;
@@ -147,11 +118,11 @@ pub(super) fn read(
     let mut draft = Draft::new(system);
     let applied = gather(files.iter().map(|file| draft.apply(file)));
     draft.declare_strategies(&top);
-    let applied = applied.and_then(|_| gather(edited.iter().map(|edit| draft.apply(edit))));
-    let mut warnings = Vec::new();
+    let applied =
+        applied.and_then(|_| gather(edited.iter().map(|edit| apply_layer(&mut draft, edit))));
     let baseline = applied.and_then(|_| {
         let baseline = Arena::new(system, draft.resolve(&mut warnings)?)?;
-        Ok((baseline.compile(&mut warnings)?.outline(), baseline))
+        Ok((baseline.check(&mut warnings)?.outline(), baseline))
     });
     let Some((outline, baseline)) = faults.keep(baseline) else {
         faults.keep(draft.rules());
@@ -181,6 +152,7 @@ pub(super) fn read(
             about: None,
             swept: Vec::new(),
             changes: Node::empty_table(),
+            overridden: overridden([system.default_rules(), &draft.rules], &baseline, None),
         }],
         swept: Vec::new(),
         expectations: expectations.unwrap_or_default(),
@@ -206,7 +178,7 @@ fn inherit(study: &mut Node, bases: &[Node]) -> Result<(), Problem> {
             .entries()
             .iter()
             .filter(|entry| entry.key != "title" && OWN_KEYS.contains(&entry.key.as_str()));
-        merge(&mut inherited, &Value::Table(own.cloned().collect()).into())?;
+        merge_own_keys(&mut inherited, &Value::Table(own.cloned().collect()).into())?;
     }
     inherited.entries().iter().for_each(|entry| study.set(&entry.key, entry.node.clone()));
     Ok(())

@@ -1,10 +1,11 @@
 //! `manifest.json`: all that is needed to repeat a run, or to replay any of its battles.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::file::read_source;
+use super::file::read_bytes;
 use super::signature::signature_of_play;
 use super::{Brief, Expectation, MOST_BATTLES, Plan, Scope, Study, Variant};
 use crate::catalog;
@@ -22,6 +23,9 @@ const LARGEST_MANIFEST: u64 = 1 << 30;
 pub struct Manifest {
     #[serde(flatten)]
     pub(super) stamp: Stamp,
+    /// How many each table has under its headings. An older folder does not say.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub rows: BTreeMap<String, u64>,
     pub(super) signature: String,
     pub(super) seed: u64,
     pub(super) battles: u64,
@@ -64,8 +68,15 @@ pub(super) struct Resolved {
 pub struct Recorded {
     pub command: String,
     pub version: String,
-    pub files: Vec<String>,
+    pub rows: BTreeMap<String, u64>,
+    files: Vec<String>,
     signature: String,
+}
+
+impl Recorded {
+    pub fn wrote(&self, file: &str) -> bool {
+        self.files.iter().any(|name| name == file)
+    }
 }
 
 impl Manifest {
@@ -79,6 +90,7 @@ impl Manifest {
                 command: command.to_owned(),
                 files,
             },
+            rows: BTreeMap::new(),
             signature: signature_of_play(study.system),
             seed: study.seed,
             battles,
@@ -104,11 +116,16 @@ impl Manifest {
 
     /// The command that last wrote in `folder` and the files that it left, its manifest among them.
     pub fn last_in(folder: &Path) -> Option<(String, Vec<String>)> {
-        let source = read_source(&folder.join(MANIFEST_FILE), LARGEST_MANIFEST).ok()?;
-        let stamp = serde_json::from_str::<Stamp>(&source.text).ok()?;
+        let stamp = serde_json::from_str::<Stamp>(&read_text(folder).ok()?).ok()?;
         let files = [stamp.files, vec![MANIFEST_FILE.to_owned()]].concat();
         (stamp.product == PRODUCT).then_some((stamp.command, files))
     }
+}
+
+/// It was written as UTF-8, and is too large for its encoding to be guessed in good time.
+fn read_text(folder: &Path) -> Result<String, Problem> {
+    let bytes = read_bytes(&folder.join(MANIFEST_FILE), LARGEST_MANIFEST)?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
 pub fn read_study(folder: &Path) -> Result<Study, Problem> {
@@ -117,28 +134,27 @@ pub fn read_study(folder: &Path) -> Result<Study, Problem> {
         return Err(Problem::new(format!("{} {why}", folder.display()))
             .help("give the command that was cut off again with --resume; no battle is lost"));
     }
-    let source = read_source(&folder.join(MANIFEST_FILE), LARGEST_MANIFEST)?;
+    let (text, name) = (read_text(folder)?, folder.join(MANIFEST_FILE).display().to_string());
     let damaged = |why: &str| {
-        Problem::new(format!("{} is damaged, or is not sandtable's: {why}", source.name))
+        Problem::new(format!("{name} is damaged, or is not sandtable's: {why}"))
             .help("run the study again to write a new one")
     };
-    let stamp: Stamp =
-        serde_json::from_str(&source.text).map_err(|error| damaged(&error.to_string()))?;
+    let stamp: Stamp = serde_json::from_str(&text).map_err(|error| damaged(&error.to_string()))?;
     if stamp.product != PRODUCT {
         return Err(damaged(&format!("its product is {}", stamp.product)));
     }
     if stamp.format > FORMAT {
         return Err(Problem::new(format!(
-            "{} is in format {}, and this sandtable reads up to format {FORMAT}",
-            source.name, stamp.format
+            "{name} is in format {}, and this sandtable reads up to format {FORMAT}",
+            stamp.format
         ))
         .help(format!("open it with sandtable {} or later", stamp.version)));
     }
     let manifest: Manifest =
-        serde_json::from_str(&source.text).map_err(|error| damaged(&error.to_string()))?;
+        serde_json::from_str(&text).map_err(|error| damaged(&error.to_string()))?;
     let system = &manifest.study.system;
     if catalog::Entry::find(system).is_err() {
-        let why = format!("{} is of `{system}`, a system that this program lacks", source.name);
+        let why = format!("{name} is of `{system}`, a system that this program lacks");
         return Err(Problem::new(why).help("open it with the program that wrote it"));
     }
     manifest.into_study().map_err(|problem| damaged(problem.message()))
@@ -146,7 +162,8 @@ pub fn read_study(folder: &Path) -> Result<Study, Problem> {
 
 impl Manifest {
     pub(super) fn into_study(self) -> Result<Study, Problem> {
-        let Self { stamp, signature, seed, battles, plan, sensitivity, study: mut resolved } = self;
+        let Self { stamp, rows, signature, seed, battles, plan, sensitivity, study: mut resolved } =
+            self;
         let system = catalog::Entry::find(&resolved.system)?;
         let is_playable = |battles| (1..=MOST_BATTLES).contains(&battles);
         if resolved.variants.is_empty()
@@ -180,6 +197,7 @@ impl Manifest {
             recorded: Some(Recorded {
                 command: stamp.command,
                 version: stamp.version,
+                rows,
                 files: stamp.files,
                 signature,
             }),

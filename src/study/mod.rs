@@ -1,9 +1,11 @@
 //! A study: which variants to play, how often, and what is expected of them.
 
 mod arena;
+mod arrivals;
 mod changes;
 mod cover;
 mod dial;
+mod edits;
 mod entrants;
 mod expectation;
 mod file;
@@ -14,6 +16,7 @@ mod load;
 mod manifest;
 mod plan;
 mod player;
+mod reach;
 mod recipe;
 mod resolve;
 mod roll_call;
@@ -33,6 +36,7 @@ pub use manifest::{FINISHED_FOLDER, MANIFEST_FILE, Manifest, Recorded, read_stud
 
 pub use plan::{Plan, expert_battles};
 pub use player::{EXPERT, Player};
+pub use reach::Reach;
 pub use recipe::follow_recipe;
 pub use survey::{Kind, Probe, Purpose, Scope, Survey};
 pub use tuning::{Brief, Setting, Space, TuningKnob};
@@ -40,7 +44,7 @@ pub use tuning::{Brief, Setting, Space, TuningKnob};
 use self::changes::{changes_between, shared_once};
 use crate::batch::Contest;
 use crate::catalog;
-use crate::input::{Basis, Change, Node, Problem, differences, merge, suggest};
+use crate::input::{Basis, Change, KeyPath, Node, Problem, differences, merge, suggest};
 use crate::lists::distinct;
 
 pub const BASELINE: &str = "baseline";
@@ -81,12 +85,15 @@ pub struct Variant {
     pub swept: Vec<Node>,
     /// A patch on the baseline. Keeping only this lets a study hold a very large sweep.
     changes: Node,
+    /// The rules that it sets for both sides, under each side whose `rules_for` overrides them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    overridden: Vec<KeyPath>,
 }
 
 impl Variant {
     pub fn new(name: String, arena: &Arena, baseline: &Arena) -> Self {
         let changes = arena.as_patch_on(&baseline.resolved).expect("both were resolved");
-        Self { name, about: None, swept: Vec::new(), changes }
+        Self { name, about: None, swept: Vec::new(), changes, overridden: Vec::new() }
     }
 
     /// Whether it is the baseline under another name.
@@ -221,6 +228,12 @@ impl Study {
                 .is_some_and(|parameter| parameter.basis == Basis::Ruling)
         };
         self.changes(variant).iter().all(is_ruling)
+    }
+
+    /// What a variant changes, with each side's rules apart.
+    pub fn changed_paths(&self, variant: usize) -> Vec<KeyPath> {
+        let changes = differences(&self.baseline, &self.arena(variant).resolved);
+        changes.into_iter().map(|change| change.path).collect()
     }
 
     /// How a variant differs from the baseline.

@@ -16,7 +16,7 @@ pub const LAYER_KEYS: &[&str] =
 #[derive(Clone, Debug)]
 pub struct Draft {
     pub(super) system: &'static catalog::Entry,
-    rules: Node,
+    pub(super) rules: Node,
     pub(super) scenario: ScenarioDraft,
     /// Kept until the end: they apply even over the rules of a later layer.
     rules_for: Vec<Node>,

@@ -1,6 +1,6 @@
 //! Builds a study's scenario from a built-in one or a file, the changes to it, and its spreadsheets.
 
-use super::file::{beside_its_file, namesake, read_named, read_sheet};
+use super::file::{beside_its_file, empty_file, namesake, read_named, read_sheet};
 use super::roll_call::count_off;
 use crate::catalog;
 use crate::input::{Cursor, List, MOST_ROWS, Node, Problem, Value, gather, merge, suggest};
@@ -74,6 +74,11 @@ impl ScenarioDraft {
                 .help(suggest(name.text()?, self.names().map(str::to_owned).chain(beside))));
         }
         let file = read_named(name)?;
+        if let Some(origin) = file.origin.as_ref().filter(|_| file.entries().is_empty()) {
+            return Err(empty_file(&origin.source)
+                .at(&name.node.origin)
+                .help("check that the scenario was saved, and in this file"));
+        }
         let mut scenario = match Cursor::new(&file, "scenario").get("base") {
             None => Node { origin: file.origin.clone(), ..Node::empty_table() },
             Some(base) => self.built_in(&base)?.ok_or_else(|| {

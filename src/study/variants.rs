@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use super::dial::Notch;
 use super::load::OWN_KEYS;
+use super::reach::overridden;
 use super::resolve::{Draft, LAYER_KEYS};
 use super::sweep::{MOST_VARIANTS, Sweep};
 use super::{Arena, BASELINE, Study, Variant, entrants};
-use crate::input::{Cursor, Faults, Node, Problem, both, gather};
+use crate::input::{Cursor, Faults, KeyPath, Node, Problem, both, gather};
 
 /// The variants as they are written, and the sweep that applies to each.
 pub struct Written<'a> {
@@ -59,6 +60,7 @@ impl<'a> Written<'a> {
         sides: &[String; 2],
         names: &mut HashSet<String>,
     ) -> Result<(), Problem> {
+        let shared = &draft.rules;
         let draft = variant.map_or_else(|| Ok(draft.clone()), |variant| start(draft, variant))?;
         let cell_of = |key| variant.and_then(|variant| variant.node.get(key));
         let own_name = cell_of("name").map_or(BASELINE.to_owned(), Node::plain);
@@ -68,7 +70,7 @@ impl<'a> Written<'a> {
             })
         };
         let resolve = |study: &Study, cell: &[&Notch]| {
-            changes_from_baseline(study, draft.clone(), self.sweep.layers(cell), sides)
+            changes_from_baseline(study, (shared, draft.clone()), self.sweep.layers(cell), sides)
                 .map_err(|problem| problem.note(format!("in the variant \"{}\"", name(cell))))
         };
         self.sweep.samples().try_for_each(|cell| resolve(study, &cell).map(drop))?;
@@ -81,13 +83,14 @@ impl<'a> Written<'a> {
                         "give each a name of its own; the study itself is \"{BASELINE}\""
                     )));
             }
-            let (changes, warnings) = resolve(study, &cell)?;
+            let (changes, overridden, warnings) = resolve(study, &cell)?;
             study.warn(warnings);
             study.variants.push(Variant {
                 name,
                 about: cell_of("about").map(Node::plain),
                 swept: cell.iter().map(|notch| notch.shown.clone()).collect(),
                 changes,
+                overridden,
             });
         }
         Ok(())
@@ -119,18 +122,20 @@ fn check_keys(variant: &Cursor<'_>) -> Result<(), Problem> {
     variant.optional("about", Cursor::text).map(drop)
 }
 
-/// Resolves and checks one variant, and returns it as a patch on the baseline, with its warnings.
+/// Resolves and checks one variant, and returns it as a patch on the baseline, with the rules that
+/// are overridden and its warnings. `shared` are the rules that the baseline gives both sides.
 fn changes_from_baseline(
     study: &Study,
-    mut draft: Draft,
+    (shared, mut draft): (&Node, Draft),
     layers: Vec<&Node>,
     sides: &[String; 2],
-) -> Result<(Node, Vec<Problem>), Problem> {
+) -> Result<(Node, Vec<KeyPath>, Vec<Problem>), Problem> {
     layers.into_iter().try_for_each(|layer| draft.apply(layer))?;
     let mut warnings = Vec::new();
     let arena = Arena::new(study.system, draft.resolve(&mut warnings)?)?;
-    arena.compile(&mut warnings)?;
+    arena.check(&mut warnings)?;
     entrants::check_fit(&study.entrants, &arena)?;
     arena.check_sides(sides)?;
-    Ok((arena.as_patch_on(&study.baseline)?, warnings))
+    let overridden = overridden([shared, &draft.rules], &arena, Some(&study.baseline));
+    Ok((arena.as_patch_on(&study.baseline)?, overridden, warnings))
 }

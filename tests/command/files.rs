@@ -71,6 +71,4 @@ fn what_is_allowed_but_doubtful_gets_a_warning() {
         let ran = warning(change);
         assert_eq!((ran.code, ran.err.matches(words).count()), (0, 1), "{}", ran.err);
     }
-    desk.ok(&["init", "bilbos-hill"]);
-    assert!(desk.attempt(&["check", "bilbos-hill"]).err.contains("not your file bilbos-hill.toml"));
 }

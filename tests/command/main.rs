@@ -3,6 +3,7 @@
 mod acceptance;
 mod armies;
 mod background;
+mod backups;
 mod bad_input;
 mod balance;
 mod browser;
@@ -11,7 +12,9 @@ mod cluster;
 mod compare;
 mod docs;
 mod editors;
+mod edits;
 mod examples;
+mod figures;
 mod files;
 mod generator;
 mod grids;
@@ -20,22 +23,29 @@ mod limits;
 mod listings;
 mod mangled;
 mod measures;
+mod reach;
 mod replays;
 mod report;
 mod results;
 #[cfg(unix)]
 mod resume;
+mod saved_sheets;
 mod sensitivity;
 mod shards;
 mod sheets;
+mod specimens;
 mod spreadsheets;
 mod stopping;
 mod strategies;
 mod systems;
+mod tables;
+#[cfg(unix)]
+mod taplo;
 mod train;
 mod tune;
 mod tuned_file;
 mod typing;
+mod warnings;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -103,6 +113,23 @@ impl Desk {
         let desk = Self::new();
         desk.write("study.toml", text);
         desk
+    }
+
+    /// With a copy of a folder of the repository.
+    fn with_copy_of(folder: &str) -> Self {
+        let desk = Self::new();
+        desk.copy_in(&repository(folder), "");
+        desk
+    }
+
+    fn copy_in(&self, folder: &Path, to: &str) {
+        for file in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+            let name = format!("{to}{}", file.file_name().display());
+            match file.path().is_dir() {
+                true => self.copy_in(&file.path(), &format!("{name}/")),
+                false => self.write(&name, fs::read(file.path()).unwrap()),
+            }
+        }
     }
 
     fn path(&self, name: &str) -> PathBuf {

@@ -86,7 +86,7 @@ fn a_finished_run_is_extended_by_the_new_battles_alone() {
 
 #[test]
 fn a_signal_saves_gives_the_scores_so_far_and_leaves_the_earlier_results() {
-    for signal in ["INT", "TERM"] {
+    for signal in ["INT", "TERM", "HUP"] {
         let desk = Desk::with_study(DUEL);
         desk.ok(&with(&["--battles=10"]));
         let (earlier, empty) = (desk.read("out/win_rates.csv"), desk.saved("out"));
@@ -217,7 +217,9 @@ fn results_that_were_being_moved_in_are_not_read_until_the_move_is_completed() {
     }
     desk.refused(&["report", "out"], &["old and new are mixed", "--resume"]);
     // Even a run that goes no further completes it.
-    desk.refused(&["compare", "study.toml", "--out=out"], &["holds the results of `run`"]);
+    let ran = desk.attempt(&["compare", "study.toml", "--out=out"]);
+    assert!(ran.code == 2 && ran.err.contains("holds the results of `run`"), "{}", ran.err);
+    assert!(desk.path("out.earlier-1/battles.csv").exists());
     desk.assert_same_files("new", "out");
 }
 
@@ -232,4 +234,44 @@ fn a_finished_checkpoint_is_kept_for_as_long_as_its_results_are() {
     assert!(fs::read(desk.path("out/checkpoint.replaced")).unwrap() == finished);
     desk.ok(&with(&["--battles=6"]));
     assert!(!desk.path("out/checkpoint.replaced").exists());
+    assert!(fs::read(desk.path("out.earlier-1/checkpoint.bin")).unwrap() == finished);
+}
+
+#[test]
+fn a_run_under_nohup_outlives_its_terminal() {
+    let desk = Desk::with_study(DUEL);
+    let own = desk.command(&with(&[ENDLESS, "--threads=1"]));
+    let mut nohup = Command::new("nohup");
+    nohup.arg(own.get_program()).args(own.get_args()).current_dir(desk.path(""));
+    let mut run = Running::start(nohup.stderr(std::process::Stdio::piped()));
+    assert!(run.until(|| desk.saved("out") > 40_000));
+    run.signal("HUP");
+    let at_the_signal = desk.saved("out");
+    assert!(run.until(|| desk.saved("out") > at_the_signal + 100_000));
+}
+
+#[test]
+fn the_scores_so_far_are_backed_up_only_if_they_were_edited_or_are_of_another_run() {
+    let desk = Desk::with_study(DUEL);
+    let stop = |flags: &[&str]| {
+        let (point, mut run) = (desk.saved("out") + 30_000, desk.start(&with(flags)));
+        assert!(run.until(|| desk.saved("out") > point));
+        run.signal("INT");
+        run.end().1
+    };
+    let backups =
+        || desk.names_in("out").iter().filter(|name| name.starts_with("partial.e")).count();
+    stop(&[ENDLESS, "--resume"]);
+    stop(&[ENDLESS, "--resume"]);
+    assert_eq!(backups(), 0);
+
+    let edited = desk.read("out/partial.csv") + "my note\n";
+    desk.write("out/partial.csv", &edited);
+    assert!(stop(&[ENDLESS, "--resume"]).contains("to out/partial.earlier-1.csv"));
+    assert_eq!(desk.read("out/partial.earlier-1.csv"), edited);
+
+    let unedited = desk.read("out/partial.csv");
+    desk.finish(&RUN, &["--battles=5"]);
+    assert_eq!((desk.read("out/partial.earlier-2.csv"), backups()), (unedited, 2));
+    assert!(!desk.path("out/partial.csv").exists());
 }

@@ -153,3 +153,45 @@ fn a_sensitivity_is_not_merged_or_resumed_with_a_smaller_skill_check() {
     }
     desk.finish(&resume, &["--skill-check=5"]);
 }
+
+/// Stands in for Slurm when array 7 has ended with failures, so that `afterok` is never satisfied.
+#[cfg(unix)]
+const SBATCH: &str = r#"
+sbatch() {
+  case "$1" in
+    --parsable) echo 7 ;;
+    --dependency=afterany:7) sh -c "$3" ;;
+  esac
+}
+"#;
+
+#[cfg(unix)]
+#[test]
+fn the_slurm_recipe_names_every_shard_that_did_not_finish() {
+    let page = fs::read_to_string(repository("docs/long-runs.md")).unwrap();
+    let recipe = page
+        .split("```")
+        .find_map(|block| block.strip_prefix("sh\n").filter(|own| own.contains("sbatch --")))
+        .unwrap();
+    let desk = Desk::new();
+    desk.write("big.toml", DUEL.replace("battles = 3000", "battles = 1_000_000_000"));
+    for number in ["1", "3"] {
+        let (shard, part) = (format!("--shard={number}/3"), format!("parts/{number}"));
+        let mut run = desk.start(&["run", "big.toml", &shard, "--out", &part]);
+        assert!(run.until(|| desk.saved(&part) > 0));
+        run.signal("TERM");
+        run.end();
+    }
+    let program = Path::new(assert_cmd::cargo::cargo_bin!("sandtable")).parent().unwrap();
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &format!("PATH=\"$0:$PATH\"\n{SBATCH}{recipe}")]).arg(program);
+    let said =
+        String::from_utf8(shell.current_dir(desk.path("")).output().unwrap().stderr).unwrap();
+    for words in [
+        "shard 2/3 is missing",
+        "parts/1 is shard 1/3, but has not",
+        "parts/3 is shard 3/3, but has not",
+    ] {
+        assert!(said.contains(words), "{said}");
+    }
+}

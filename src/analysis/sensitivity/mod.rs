@@ -13,7 +13,7 @@ use super::run::side_above;
 use crate::batch::{Contrast, Measure, Tally, Venue, Wave, Yardstick};
 use crate::engine::{Outline, Side};
 use crate::stats::{Confidence, Estimate};
-use crate::study::{Expectation, Kind, Probe, Study, Survey};
+use crate::study::{Expectation, Kind, Probe, Purpose, Study, Survey};
 
 #[derive(Debug)]
 pub struct Sensitivity<'a> {
@@ -140,11 +140,15 @@ impl<'a> Sensitivity<'a> {
         self.responses.chunk_by(|a, b| a.probe.subject == b.probe.subject)
     }
 
-    /// A probe of each rule that changed no battle, however it was moved.
+    /// A probe of each rule that cannot come into play, or that changed no battle however it was moved.
     pub fn never_in_play(&self) -> impl Iterator<Item = &'a Probe> {
         let is_idle = |responses: &&[Response<'_>]| {
             matches!(responses[0].kind(), Kind::Stated | Kind::Ruling)
-                && responses.iter().all(|response| response.contrast.changed == 0)
+                && responses.iter().all(|response| {
+                    // A player may heed a rule that reaches none of its units.
+                    response.contrast.changed == 0
+                        || matches!(response.probe.purpose, Purpose::Rule { dormant: Some(_), .. })
+                })
         };
         self.subjects().filter(is_idle).map(|responses| responses[0].probe)
     }

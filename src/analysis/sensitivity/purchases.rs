@@ -14,6 +14,8 @@ choices! {
     pub enum Rating {
         /// Forbidding it changed no battle.
         Unused = "never bought",
+        /// It was too seldom bought for a small loss to mean that it is worth little.
+        HardlyTried = "hardly tried",
         /// The side surely does better without it, so its player misjudges it.
         Harmful = "harmful",
         /// The side surely loses less than a trifle without it.
@@ -64,6 +66,12 @@ impl Sensitivity<'_> {
             let rating = match loss {
                 _ if changed == 0 => Rating::Unused,
                 Estimate { high, .. } if high < 0.0 => Rating::Harmful,
+                Estimate { low, high, .. }
+                    if (high < TRIFLING || low <= 0.0)
+                        && self.baseline.hardly_tried(&self.outline, side, purchase) =>
+                {
+                    Rating::HardlyTried
+                }
                 Estimate { high, .. } if high < TRIFLING => Rating::Worthless,
                 Estimate { low, .. }
                     if low > HEAVY.max(others.map(|other| other.2.value.max(0.0)).sum()) =>

@@ -1,7 +1,7 @@
 //! What the trials so far suggest of any setting, tried or not.
 
 use super::scale::{Belief, Scale};
-use super::surface::{Surface, terms};
+use super::surface::{Observation, Surface, terms};
 use super::trial::Trial;
 use super::{Allowance, candidates};
 use crate::analysis::Judgement;
@@ -64,10 +64,13 @@ impl<'a> Outlook<'a> {
             .expect("the designer's own is one");
         let forecast = |goal| {
             let scale = Scale::new(goal);
-            let results = all_terms
-                .iter()
-                .zip(trials)
-                .filter_map(|(terms, trial)| Some((terms, scale.observe(&trial.tally)?)));
+            let results = all_terms.iter().zip(trials).filter_map(|(terms, trial)| {
+                Some(Observation {
+                    terms,
+                    seen: scale.observe(&trial.tally)?,
+                    battles: trial.tally.battles,
+                })
+            });
             let surface = Surface::fit(space, &results.collect::<Vec<_>>());
             let noise = scale
                 .observe(&longest.tally)

@@ -4,6 +4,7 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::scale::Belief;
+use crate::lists::distinct;
 use crate::study::{Setting, Space};
 
 // How large each kind of term is expected to be, as a share of the spread of the results.
@@ -67,26 +68,45 @@ pub struct Surface {
     misfit: f64,
 }
 
+/// What a setting showed, in so many battles.
+pub struct Observation<'a> {
+    pub terms: &'a Terms,
+    pub seen: Belief,
+    pub battles: u64,
+}
+
 impl Surface {
-    pub fn fit(space: &Space, results: &[(&Terms, Belief)]) -> Self {
+    pub fn fit(space: &Space, observations: &[Observation<'_>]) -> Self {
         let mean = |of: &dyn Fn(Belief) -> f64| {
-            results.iter().map(|&(_, seen)| of(seen)).sum::<f64>() / results.len().max(1) as f64
+            observations.iter().map(|own| of(own.seen)).sum::<f64>()
+                / observations.len().max(1) as f64
         };
         let middle = mean(&|seen| seen.mean);
         // The floor is for a measure that no trial has yet moved.
         let spread = mean(&|seen| (seen.mean - middle).powi(2) + seen.variance).max(1e-4);
-        let first =
-            Self::with_misfit(columns(space), results, spread, FIRST_MISFIT.powi(2) * spread);
-        let misfit = first.misfit_left_out(results).max(LEAST_MISFIT.powi(2) * spread);
-        Self::with_misfit(columns(space), results, spread, misfit)
+
+        // Settings that have played about as many battles have had the same dice, and so the same
+        // luck. With no term for it, forty of them on twenty unlucky battles would pass for a trend.
+        let (lengths, first_luck) =
+            (distinct(observations.iter().map(|own| own.battles.ilog2())), columns(space));
+        let with_luck = |&Observation { terms, seen, battles }: &Observation<'_>| {
+            let length = lengths.iter().take_while(|&&length| length != battles.ilog2()).count();
+            let luck = (first_luck + length, (seen.variance / spread).sqrt());
+            ([&terms[..], &[luck]].concat(), seen)
+        };
+        let (results, columns): (Vec<_>, _) =
+            (observations.iter().map(with_luck).collect(), first_luck + lengths.len());
+        let first = Self::with_misfit(columns, &results, spread, FIRST_MISFIT.powi(2) * spread);
+        let misfit = first.misfit_left_out(&results).max(LEAST_MISFIT.powi(2) * spread);
+        Self::with_misfit(columns, &results, spread, misfit)
     }
 
-    fn with_misfit(columns: usize, results: &[(&Terms, Belief)], spread: f64, misfit: f64) -> Self {
+    fn with_misfit(columns: usize, results: &[(Terms, Belief)], spread: f64, misfit: f64) -> Self {
         let mut precision = DMatrix::from_diagonal_element(columns, columns, 1.0 / spread);
         let mut pull = DVector::zeros(columns);
         // A mean may lie far from 0, so next to nothing is assumed of the level.
         precision[(0, 0)] = 1e-4;
-        for &(terms, seen) in results {
+        for (terms, seen) in results {
             let weight = 1.0 / (seen.variance + misfit);
             for &(row, term) in terms {
                 pull[row] += weight * term * seen.mean;
@@ -101,9 +121,9 @@ impl Surface {
     }
 
     /// The misfit that would explain how badly each result is foretold by the others.
-    fn misfit_left_out(&self, results: &[(&Terms, Belief)]) -> f64 {
+    fn misfit_left_out(&self, results: &[(Terms, Belief)]) -> f64 {
         let (mut excess, mut weights) = (0.0, f64::MIN_POSITIVE);
-        for &(terms, seen) in results {
+        for (terms, seen) in results {
             let (fitted, noise) = (self.at(terms), seen.variance + self.misfit);
             let independence = (1.0 - (fitted.variance - self.misfit) / noise).max(1e-3);
             let (error, expected) =

@@ -313,7 +313,7 @@ proptest! {
         };
         let (field, log) = rolled(&scenario, &mut Streams::for_battle(seed, 1));
         Board { scenario: &scenario, field: &field }.check();
-        let is_surprised = log.0.iter().any(|entry| entry.data["step"] == "surprise" && entry.data["roll"].as_i64() >= Some(5));
+        let is_surprised = log.log.iter().any(|entry| entry.data["step"] == "surprise" && entry.data["roll"].as_i64() >= Some(5));
         let (corner, mut rearguard, mut stands) = (scenario.table.max, 0, 0);
         for (unit, posting) in scenario.units.iter().zip(&field.layout.postings) {
             let Point { x, y } = posting.start;

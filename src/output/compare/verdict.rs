@@ -3,6 +3,7 @@
 use super::Named;
 use crate::analysis::{Call, Comparison, Needed, SkillCheck};
 use crate::output::prose::{bound, paragraph, percent, range, sections};
+use crate::output::reach;
 use crate::output::report::Finding;
 use crate::words::{counted, listed};
 
@@ -65,6 +66,8 @@ pub fn summary(comparison: &Comparison<'_>) -> Vec<Finding> {
         findings.push(Finding::warning("Where it is too close to call, there were too few battles to tell. The players may still differ a little.".to_owned()));
     }
     findings.extend(on_skill(comparison, &named));
+    let study = comparison.study;
+    findings.extend(reach::warnings(study, &reach::survey(study, &study.entrants)));
     findings
 }
 

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 
 use maud::html;
 
+use super::battles::pair_up;
 use super::charts::{Intervals, figure, table, with_rows};
 use super::page::Section;
 use super::run::{WIN_RATES, shift_caption, shift_mark, standings};
-use super::sources::{Columns, Line, MEASURES, Results};
+use super::sources::{Line, MEASURES, Results};
 use crate::analysis::Pairs;
-use crate::batch::{Form, Measure, Verdict};
+use crate::batch::{Form, Measure};
 use crate::engine::Side;
 use crate::input::{Change, Node, Problem};
 use crate::output::files;
@@ -48,7 +49,7 @@ pub fn compare(now: &Results, before: &Results) -> Result<(Vec<String>, Section)
     let is_paired = now.study.seed == before.study.seed
         && now.has(files::BATTLES)
         && before.has(files::BATTLES);
-    let pairs = if is_paired { battle_by_battle(now, before)? } else { HashMap::new() };
+    let pairs = if is_paired { pair_up(before, now)? } else { HashMap::new() };
     let confidence = Confidence::jointly(both.len());
     let compared = |(name, scores): (_, [Estimate; 2])| {
         let paired = pairs.get(name).and_then(|pairs| paired(name, pairs, confidence));
@@ -135,45 +136,6 @@ fn paired<'a>(name: &'a str, pairs: &Pairs, confidence: Confidence) -> Option<Sh
     })
 }
 
-/// For each variant, over the battles that both runs have.
-fn battle_by_battle(now: &Results, before: &Results) -> Result<HashMap<String, Pairs>, Problem> {
-    let verdicts = |results: &Results| {
-        let mut by_variant: HashMap<String, Vec<Verdict>> = HashMap::new();
-        results.scan(
-            files::BATTLES,
-            Columns { words: "variant,winner", numbers: "battle" },
-            |_| true,
-            |line| {
-                let winner =
-                    Side::BOTH.into_iter().find(|&side| results.sides[side] == line.text("winner"));
-                by_variant
-                    .entry(line.text("variant").to_owned())
-                    .or_default()
-                    .push(Verdict(winner));
-            },
-        )?;
-        let is_whole = |name: &String| {
-            by_variant
-                .get(name)
-                .is_some_and(|battles| battles.len() as u64 == results.study.battles)
-        };
-        match results.study.variants.iter().find(|variant| !is_whole(&variant.name)) {
-            Some(variant) => Err(results
-                .damaged(files::BATTLES, format!("it lacks battles of \"{}\"", variant.name))),
-            None => Ok(by_variant),
-        }
-    };
-    let earlier = verdicts(before)?;
-    let counted = verdicts(now)?.into_iter().filter_map(|(name, own)| {
-        let mut counts = Pairs::default();
-        own.iter()
-            .zip(earlier.get(&name)?)
-            .for_each(|(&own, &earlier)| counts.record(earlier, own));
-        Some((name, counts))
-    });
-    Ok(counted.collect())
-}
-
 fn what_differs(changes: &[Change]) -> String {
     match changes {
         [] => "The two baselines have the same rules, scenario and players.".to_owned(),
@@ -252,7 +214,10 @@ fn balance(now: &Results, Shared { scores, shift, .. }: &Shared<'_>) -> String {
 /// The baseline's that have surely moved, by the largest shares of themselves.
 fn other_measures(now: &Results, before: &Results) -> Result<String, Problem> {
     let read = |results: &Results| {
-        results.csv_of(files::MEASURES, MEASURES, |variant| variant == BASELINE)
+        let file = results.csv_of(files::MEASURES, MEASURES, |variant| variant == BASELINE)?;
+        let outline = results.study.compile(0).outline();
+        let mut names = Measure::all(&outline).map(|measure| measure.name(&outline));
+        names.try_for_each(|name| file.require(&[("measure", &name)]).map(drop)).map(|()| file)
     };
     let (files, outline) = ([read(before)?, read(now)?], now.study.compile(0).outline());
     let confidence = Confidence::jointly(Measure::all(&outline).count());

@@ -27,7 +27,8 @@ pub fn sections(results: &Results) -> Result<Vec<Section>, Problem> {
         files::VERDICTS,
         Columns { words: "variant,verdict,player,rival", numbers: "score,score_low,score_high" },
     )?;
-    let standings = read(files::STANDINGS, "variant,player", "rank,score,score_low,score_high")?;
+    let standings = read(files::STANDINGS, "variant,player", "rank,score,score_low,score_high")?
+        .sorted_by("rank");
     let matchups = read(
         files::MATCHUPS,
         "variant,player,opponent,side",

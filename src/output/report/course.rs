@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 
 use super::charts::{Bar, Key, Lines, Series, figure, side_colour, stacked, table, with_rows};
+use super::ledger::{self, Sums};
 use super::sources::{Columns, Csv, Line, MEASURES, Results};
 use super::{kinds, spending};
 use crate::batch::{Form, Measure, Quantity};
@@ -21,8 +22,6 @@ struct Files {
     endings: Csv,
     attrition: Csv,
     curves: Csv,
-    ledger: Csv,
-    journal: Option<Csv>,
     scenarios: Option<Csv>,
     measures: Csv,
 }
@@ -32,6 +31,9 @@ struct Course<'a> {
     files: &'a Files,
     outline: &'a Outline,
     variant: &'a str,
+    battles: f64,
+    ledger: &'a [Sums; 2],
+    journal: Option<&'a [Sums; 2]>,
 }
 
 /// For each of the `variants`, of which the first is open.
@@ -43,8 +45,16 @@ pub fn course(results: &Results, variants: &[&str]) -> Result<Markup, Problem> {
             variant == last || variants.contains(&variant)
         })
     };
-    let journal = outline.vocabulary.journal.as_ref();
-    let journal = journal.map(|journal| read(journal.file, "variant,side,item", "turn,per_battle"));
+    let study = &results.study;
+    let outlined = |&name| Ok((name, study.compile(study.find_variant(name)?).outline()));
+    let outlines = variants.iter().map(outlined).collect::<Result<Vec<_>, Problem>>()?;
+    let vocabulary = outline.vocabulary;
+    let ledgers =
+        ledger::read(results, vocabulary.ledger, &spending::ledger_items(&outline), &outlines)?;
+    let entries: Vec<_> = vocabulary.entries().collect();
+    let journals =
+        vocabulary.journal.as_ref().map(|own| ledger::read(results, own.file, &entries, &outlines));
+    let journals = journals.transpose()?;
     let scenarios = || {
         read(
             files::SCENARIOS,
@@ -58,22 +68,20 @@ pub fn course(results: &Results, variants: &[&str]) -> Result<Markup, Problem> {
             files::ATTRITION,
             "variant,side",
             "turn,battles_running,ever_failed,routed,destroyed,withdrawn",
-        )?,
+        )?
+        .sorted_by("turn"),
         curves: read(
             files::CURVES,
             "variant,side,by",
             "value,tests,failures,failure_rate,failure_rate_low,failure_rate_high",
-        )?,
-        ledger: read(outline.vocabulary.ledger, "variant,side,brigade,item", "turn,per_battle")?,
-        journal: journal.transpose()?,
+        )?
+        .sorted_by("value"),
         scenarios: results.has(files::SCENARIOS).then(scenarios).transpose()?,
         measures: read(files::MEASURES, MEASURES.words, MEASURES.numbers)?,
     };
-    // A file that has been cut short lacks the last variant.
+    // An older manifest does not count rows, but a file that has been cut short lacks the last variant.
     files.endings.require(&[("variant", last)])?;
-    for file in
-        [&files.attrition, &files.ledger].into_iter().chain(&files.journal).chain(&files.scenarios)
-    {
+    for file in [&files.attrition].into_iter().chain(&files.scenarios) {
         file.require(&[("variant", last), ("side", &outline.sides[1])])?;
     }
     let failures = Measure::Of(Side::Second, Quantity::MoraleFailureRate).name(&outline);
@@ -87,8 +95,9 @@ pub fn course(results: &Results, variants: &[&str]) -> Result<Markup, Problem> {
         files.curves.require(&[("variant", last), ("side", &outline.sides[1])])?;
     }
     Ok(html! {
-        @for (position, variant) in variants.iter().enumerate() {
-            @let course = Course { files: &files, outline: &outline, variant };
+        @for (position, (variant, outline)) in outlines.iter().enumerate() {
+            @let (ledger, journal) = (&ledgers[position], journals.as_ref().map(|all| &all[position]));
+            @let course = Course { files: &files, outline, variant, battles: study.battles as f64, ledger, journal };
             details.variant open[position == 0] {
                 summary { (variant) }
                 @if let Some(file) = &files.scenarios { (kinds::chart(file, variant, &outline.sides)) }
@@ -269,14 +278,14 @@ impl<'a> Course<'a> {
         let accounts = self.outline.accounts.iter().filter(|account| account.side == side);
         html! {
             @if by == "turn" || accounts.count() > 1 {
-                (spending::ledger(self.outline, side, &self.of(&self.files.ledger, side), by))
+                (spending::ledger(self.outline, side, (&self.ledger[side], self.battles), by))
             }
         }
     }
 
     fn journal(&self, side: Side) -> Markup {
-        let Some(file) = &self.files.journal else { return html! {} };
-        spending::journal(self.outline, side, &self.of(file, side))
+        let Some(journal) = self.journal else { return html! {} };
+        spending::journal(self.outline, side, (&journal[side], self.battles))
     }
 
     fn measures(&self) -> Markup {

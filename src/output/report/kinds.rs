@@ -10,11 +10,13 @@ use crate::lists::distinct;
 use crate::output::prose::{kind_in_words, measured, percent};
 
 /// From `scenarios.csv`. Nothing for a fixed scenario.
-pub fn chart(file: &Csv, variant: &str, sides: &[String; 2]) -> Markup {
+pub fn chart<'a>(file: &'a Csv, variant: &str, sides: &[String; 2]) -> Markup {
     let [firsts, seconds] =
         sides.each_ref().map(|side| file.with(&[("variant", variant), ("side", side)]));
-    let kinds: Vec<_> =
-        firsts.into_iter().zip(seconds).filter(|(line, _)| line.text("kind") != "fixed").collect();
+    let key = |line: &Line<'a>| [line.text("kind"), line.text("attacker")];
+    let with_the_other = |own| Some((own, *seconds.iter().find(|other| key(other) == key(&own))?));
+    let generated = firsts.into_iter().filter(|line| line.text("kind") != "fixed");
+    let kinds: Vec<_> = generated.filter_map(with_the_other).collect();
     let [first, second] = wins::headings(sides);
     let name = |line: &Line<'_>| kind_in_words(line.text("kind"), line.text("attacker"));
     let bar = |(own, other): &(Line<'_>, Line<'_>)| {

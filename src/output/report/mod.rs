@@ -2,11 +2,13 @@
 //! straight after a run, so its figures cannot differ from the files'.
 
 mod against;
+mod battles;
 mod charts;
 mod compare;
 mod course;
 mod film;
 mod kinds;
+mod ledger;
 mod map;
 mod page;
 mod play_sheet;

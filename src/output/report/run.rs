@@ -1,5 +1,7 @@
 //! The evidence of a `run`: who wins under each variant, and what each changes.
 
+use std::collections::HashMap;
+
 use maud::{Markup, html};
 
 use super::charts::{Intervals, Mark, figure, side_colour, table, with_rows};
@@ -45,18 +47,17 @@ impl Standing<'_> {
 }
 
 pub fn standings<'a>(results: &'a Results, rates: &'a Csv) -> Result<Vec<Standing<'a>>, Problem> {
-    let mut lines = rates.lines();
     let has_score = |line: &Line<'_>| {
         line.estimate("score").is_some_and(|score| score.half_width().is_finite())
     };
-    let standing = |(position, variant): (usize, &'a Variant)| match [lines.next(), lines.next()] {
-        [Some(first), Some(second)]
-            if [first, second]
-                .iter()
-                .all(|line| line.text("variant") == variant.name && has_score(line)) =>
-        {
-            Ok(Standing { position, variant, sides: [first, second] })
-        }
+    let keyed = |line: Line<'a>| ((line.text("variant"), line.text("side")), line);
+    let lines: HashMap<_, _> = rates.lines().filter(has_score).map(keyed).collect();
+    let standing = |(position, variant): (usize, &'a Variant)| match results
+        .sides
+        .each_ref()
+        .map(|side| lines.get(&(variant.name.as_str(), side.as_str())))
+    {
+        [Some(&first), Some(&second)] => Ok(Standing { position, variant, sides: [first, second] }),
         _ => Err(rates.damaged(format!("it lacks the rows of \"{}\"", variant.name))),
     };
     results.study.variants.iter().enumerate().map(standing).collect()

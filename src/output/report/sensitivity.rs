@@ -21,10 +21,12 @@ const MOST_DRAWN: usize = 30;
 
 pub fn sections(results: &Results) -> Result<Vec<Section>, Problem> {
     let words = "measure,kind,subject,from,to,variant";
-    let effects = results.csv(
-        files::EFFECTS,
-        Columns { words, numbers: "rank,change,change_low,change_high,battles_changed" },
-    )?;
+    let effects = results
+        .csv(
+            files::EFFECTS,
+            Columns { words, numbers: "rank,change,change_low,change_high,battles_changed" },
+        )?
+        .sorted_by("rank");
     let bans = results.csv(
         files::PURCHASES,
         Columns { words: "side,purchase,rating", numbers: "points_spent,loss,loss_low,loss_high" },

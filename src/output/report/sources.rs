@@ -1,7 +1,9 @@
 //! Reads a results folder back. Each file is checked as it is read, so that nothing later can fail.
+//! A table may have been sorted in a spreadsheet, so nothing may rest on the order of its rows.
 
 use std::fmt::Display;
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use csv::StringRecord;
@@ -11,6 +13,7 @@ use crate::input::Problem;
 use crate::output::cells::name_in;
 use crate::stats::Estimate;
 use crate::study::{self, MANIFEST_FILE, Recorded, Study};
+use crate::words::counted;
 
 const COMMANDS: [&str; 4] = ["run", "compare", "tune", "sensitivity"];
 
@@ -90,7 +93,7 @@ impl Results {
     }
 
     pub fn has(&self, file: &str) -> bool {
-        self.recorded().files.iter().any(|name| name == file)
+        self.recorded().wrote(file)
     }
 
     pub fn damaged(&self, file: &str, why: impl Display) -> Problem {
@@ -101,7 +104,7 @@ impl Results {
         self.csv_of(name, columns, |_| true)
     }
 
-    /// Only the rows that are `wanted`, by their first cell.
+    /// Only the rows that are `wanted`, by their variant.
     pub fn csv_of(
         &self,
         name: &str,
@@ -109,18 +112,20 @@ impl Results {
         wanted: impl Fn(&str) -> bool,
     ) -> Result<Csv, Problem> {
         let mut records = Vec::new();
-        let headings =
-            self.scan(name, columns, wanted, |line| records.push(line.record.clone()))?;
+        let headings = self.scan(name, columns, wanted, |line| {
+            records.push(line.record.clone());
+            Ok(())
+        })?;
         Ok(Csv { path: self.folder.join(name), headings, records })
     }
 
-    /// The same without keeping them. Returns the headings.
+    /// The same without keeping them. `each` may say why a row is damaged. Returns the headings.
     pub fn scan(
         &self,
         name: &str,
         columns: Columns,
         wanted: impl Fn(&str) -> bool,
-        mut each: impl FnMut(Line<'_>),
+        mut each: impl FnMut(Line<'_>) -> Result<(), String>,
     ) -> Result<StringRecord, Problem> {
         let path = self.folder.join(name);
         let mut reader = csv::Reader::from_path(&path).map_err(|error| damaged(&path, error))?;
@@ -134,29 +139,64 @@ impl Results {
             };
             names.split_terminator(',').map(position).collect::<Result<Vec<_>, _>>()
         };
-        let numbers = positions(columns.words).and_then(|_| positions(columns.numbers))?;
-        let mut record = StringRecord::new();
+        let (words, numbers) = (positions(columns.words)?, positions(columns.numbers)?);
+        let variant = headings.iter().position(|heading| heading == "variant");
+        let (mut record, mut rows) = (StringRecord::new(), 0);
         while reader.read_record(&mut record).map_err(|error| damaged(&path, error))? {
-            if !wanted(name_in(&record[0])) {
+            if record.iter().all(str::is_empty) {
                 continue;
             }
+            rows += 1;
+            if variant.is_some_and(|column| !wanted(name_in(&record[column]))) {
+                continue;
+            }
+            let line = record.position().map_or(0, csv::Position::line);
             let is_number = |cell: &str| cell.is_empty() || cell.parse().is_ok_and(f64::is_finite);
             if let Some(&bad) = numbers.iter().find(|&&column| !is_number(&record[column])) {
-                let line = record.position().map_or(0, csv::Position::line);
                 return Err(damaged(
                     &path,
                     format!("`{}` on line {line} is not a number", &headings[bad]),
                 ));
             }
-            each(Line { headings: &headings, record: &record });
+            each(Line { headings: &headings, record: &record })
+                .map_err(|why| damaged(&path, format!("line {line} {why}")))?;
+        }
+        if let Some(written) = self.recorded().rows.get(name).filter(|&&written| written != rows) {
+            let what =
+                if rows < *written { "it has been cut short" } else { "it has been added to" };
+            return Err(damaged(
+                &path,
+                format!("{what}, from {} to {rows}", counted(written, "row")),
+            ));
+        }
+        let reads_the_last_cell =
+            words.iter().chain(&numbers).any(|&column| column + 1 == headings.len());
+        if reads_the_last_cell && !ends_with_a_line(&path).map_err(|error| damaged(&path, error))? {
+            return Err(damaged(&path, "its last line has no end, so it may have been cut short"));
         }
         Ok(headings)
     }
 }
 
+fn ends_with_a_line(path: &Path) -> io::Result<bool> {
+    let (mut file, mut last) = (File::open(path)?, [0]);
+    file.seek(SeekFrom::End(-1))?;
+    file.read_exact(&mut last).map(|()| matches!(last, [b'\n' | b'\r']))
+}
+
 impl Csv {
     pub fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
         self.records.iter().map(|record| Line { headings: &self.headings, record })
+    }
+
+    /// By a column of numbers, with its empty cells last.
+    pub fn sorted_by(mut self, heading: &str) -> Self {
+        let headings = &self.headings;
+        let key = |record: &StringRecord| {
+            Line { headings, record }.figure(heading).unwrap_or(f64::INFINITY)
+        };
+        self.records.sort_by(|a, b| key(a).total_cmp(&key(b)));
+        self
     }
 
     /// Those with all of these cells.

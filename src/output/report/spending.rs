@@ -3,10 +3,9 @@
 use maud::{Markup, html};
 
 use super::charts::{Bar, Key, Lines, Series, figure, stacked, with_rows};
-use super::sources::Line;
+use super::ledger::Sums;
 use crate::batch::Form;
 use crate::engine::{Flow, Outline, Side};
-use crate::lists::distinct;
 use crate::output::prose::words;
 use crate::stats::Estimate;
 use crate::words::possessive;
@@ -14,27 +13,17 @@ use crate::words::possessive;
 /// A longer battle has its turns put together.
 const MOST_ROWS: usize = 12;
 
-/// `lines` are the side's in the ledger, and `by` is one of its columns.
-pub fn ledger(outline: &Outline, side: Side, lines: &[Line<'_>], by: &str) -> Markup {
+/// `sums` are the side's in the ledger, over so many `battles`. `by` is "turn" or "brigade".
+pub fn ledger(outline: &Outline, side: Side, (sums, battles): (&Sums, f64), by: &str) -> Markup {
     let keys = spending_keys(outline);
-    let groups = distinct(lines.iter().map(|line| line.text(by)));
-    let together = if by == "turn" { groups.len().div_ceil(MOST_ROWS).max(1) } else { 1 };
-    let bar = |group: &[&str]| {
-        let own: Vec<_> = lines.iter().filter(|line| group.contains(&line.text(by))).collect();
+    let items: Vec<_> = ledger_items(outline).into_iter().map(|(item, _)| item).collect();
+    let bar = |label: String, group: &[Vec<f64>]| {
         let total = |item: &str| {
-            own.iter()
-                .filter(|line| line.text("item") == item)
-                .map(|line| line.number("per_battle"))
-                .sum::<f64>()
-                + 0.0
+            let position = items.iter().position(|own| *own == item).expect("it is the ledger's");
+            group.iter().map(|totals| totals[position]).sum::<f64>() / battles
         };
         let (parts, received): (Vec<_>, _) =
             (keys.iter().map(|(item, _)| total(item)).collect(), income(outline, total));
-        let label = match group {
-            [first, .., last] => format!("turns {first} to {last}"),
-            _ if by == "turn" => format!("turn {}", group[0]),
-            _ => group[0].to_owned(),
-        };
         let went: f64 = parts.iter().sum();
         (received + went > 0.0).then(|| Bar {
             label,
@@ -47,7 +36,18 @@ pub fn ledger(outline: &Outline, side: Side, lines: &[Line<'_>], by: &str) -> Ma
             },
         })
     };
-    let bars: Vec<_> = groups.chunks(together).filter_map(bar).collect();
+    let bars: Vec<_> = if by == "turn" {
+        let together = sums.by_turn.len().div_ceil(MOST_ROWS);
+        let of_turns = |(group, first): (&[Vec<f64>], usize)| match group.len() {
+            1 => bar(format!("turn {first}"), group),
+            turns => bar(format!("turns {first} to {}", first + turns - 1), group),
+        };
+        sums.by_turn.chunks(together).zip((0..).step_by(together)).filter_map(of_turns).collect()
+    } else {
+        let of_brigade =
+            |(name, totals): &(String, _)| bar(name.clone(), std::slice::from_ref(totals));
+        sums.by_brigade.iter().filter_map(of_brigade).collect()
+    };
     let keys: Vec<_> = keys.into_iter().map(|(_, key)| key).collect();
     let points = outline.vocabulary.currency.many;
     let title = format!("Where {} {points} went, by {by}", possessive(&outline.sides[side]));
@@ -59,19 +59,13 @@ pub fn ledger(outline: &Outline, side: Side, lines: &[Line<'_>], by: &str) -> Ma
     )
 }
 
-pub fn journal(outline: &Outline, side: Side, lines: &[Line<'_>]) -> Markup {
+pub fn journal(outline: &Outline, side: Side, (sums, battles): (&Sums, f64)) -> Markup {
     let Some(journal) = &outline.vocabulary.journal else { return html! {} };
     let last = outline.turns;
     let series = |(position, item): (usize, &&str)| {
-        let mut totals = vec![0.0; last];
-        for line in lines.iter().filter(|line| line.text("item") == *item) {
-            totals[(line.number("turn") as usize).clamp(1, last) - 1] += line.number("per_battle");
-        }
-        let points = totals
-            .into_iter()
-            .zip(1..)
-            .map(|(total, turn)| (f64::from(turn), Estimate::exact(total)))
-            .collect();
+        let total = |turn: usize| sums.by_turn.get(turn).map_or(0.0, |totals| totals[position]);
+        let points =
+            (1..=last).map(|turn| (turn as f64, Estimate::exact(total(turn) / battles))).collect();
         Series { name: words(item), style: format!("c{position}"), points, counts: Vec::new() }
     };
     let series: Vec<_> = journal.items.iter().enumerate().map(series).collect();
@@ -91,6 +85,10 @@ pub fn journal(outline: &Outline, side: Side, lines: &[Line<'_>]) -> Markup {
         chart,
         &numbers,
     )
+}
+
+pub fn ledger_items(outline: &Outline) -> Vec<(&'static str, Flow)> {
+    [("opening", Flow::Opening)].into_iter().chain(outline.vocabulary.flows()).collect()
 }
 
 /// Each item of the ledger that points go to.

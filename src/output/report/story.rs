@@ -27,7 +27,7 @@ pub struct Story {
     pub examples: Vec<Example>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Finding {
     pub text: String,
     pub is_warning: bool,

@@ -7,23 +7,33 @@ use super::page::Section;
 use super::sources::{Columns, Line, Results};
 use crate::analysis::Judgement;
 use crate::input::Problem;
-use crate::output::files;
 use crate::output::prose::{self, measured};
 use crate::output::tune::wanted;
+use crate::output::{cells, files};
 use crate::study::{Expectation, Study, Variant};
 
 pub fn sections(results: &Results) -> Result<Vec<Section>, Problem> {
     let Results { study, story, .. } = results;
     let judged = results.csv(
         files::GOALS,
-        Columns { words: "variant,measure,judgement", numbers: "battles,value,low,high" },
+        Columns {
+            words: "variant,measure,judgement",
+            numbers: "at_least,at_most,battles,value,low,high",
+        },
     )?;
-    let by_variant =
-        study.variants.iter().map(|variant| match judged.with(&[("variant", &variant.name)]) {
-            lines if lines.len() == study.brief.goals.len() => Ok(lines),
-            _ => Err(judged.damaged(format!("it lacks the rows of \"{}\"", variant.name))),
-        });
-    let by_variant = by_variant.collect::<Result<Vec<_>, _>>()?;
+    let lines_of = |goal: &Expectation| {
+        let is_its_own = |line: &Line<'_>| {
+            let bounds = ["at_least", "at_most"].map(|heading| line.figure(heading));
+            bounds == [goal.least, goal.most].map(|bound| cells::number(bound).parse().ok())
+        };
+        let line = |variant: &Variant| {
+            let own = judged.with(&[("variant", &variant.name), ("measure", &goal.name)]);
+            let missing = || judged.damaged(format!("it lacks the rows of \"{}\"", variant.name));
+            own.into_iter().find(is_its_own).ok_or_else(missing)
+        };
+        study.variants.iter().map(line).collect::<Result<Vec<_>, _>>()
+    };
+    let by_goal = study.brief.goals.iter().map(lines_of).collect::<Result<Vec<_>, _>>()?;
     let amendments = html! {
         @for amendment in &story.amendments {
             h3 { (amendment.title) }
@@ -33,9 +43,7 @@ pub fn sections(results: &Results) -> Result<Vec<Section>, Problem> {
     };
     let goals = html! {
         p.note { "The shaded band is what was wanted. A solid dot is surely inside it. None of these battles was used in the search." }
-        @for (position, each) in study.brief.goals.iter().enumerate() {
-            (goal(each, &by_variant.iter().map(|lines| lines[position]).collect::<Vec<_>>()))
-        }
+        @for (each, lines) in study.brief.goals.iter().zip(&by_goal) { (goal(each, lines)) }
     };
     Ok(vec![
         Section::new("Before and after", amendments),

@@ -2,6 +2,7 @@
 
 use super::character::character;
 use super::kinds::kinds;
+use super::purchases::untried_in;
 use super::skill::skill;
 use crate::analysis::{Judgement, Run, VariantResult};
 use crate::batch::{Form, Measure, Quantity, TurnTally};
@@ -187,22 +188,7 @@ fn variants(run: &Run<'_>, told: Vec<(usize, Estimate)>) -> String {
     for (variant, change) in told {
         let result = &run.variants[variant];
         text += &format!("\n{}", paragraph(2, &result.variant.name));
-        if result.variant.changes_nothing() {
-            text += &paragraph(4, "This is the same game as the baseline.");
-            continue;
-        }
-        let about =
-            result.variant.about.as_ref().map(|about| format!("{about} ")).unwrap_or_default();
-        text +=
-            &paragraph(4, &format!("{about}Sets {}.", prose::changes(&run.study.changes(variant))));
-        text += &paragraph(
-            4,
-            &format!(
-                "{}{}",
-                effect(change, run.baseline(), result),
-                side_effects(run.baseline(), result, others)
-            ),
-        );
+        text += &variant_in_full(run, variant, change);
     }
     let allowance = if others > 1 {
         format!(
@@ -216,6 +202,28 @@ fn variants(run: &Run<'_>, told: Vec<(usize, Estimate)>) -> String {
             2,
             &format!("A score is the share of battles won, counting a draw as half.{allowance}"),
         )
+}
+
+fn variant_in_full(run: &Run<'_>, variant: usize, change: Estimate) -> String {
+    let (result, reach) = (&run.variants[variant], run.study.reach(variant, &[]));
+    let mut lines = vec![if result.variant.changes_nothing() {
+        "This is the same game as the baseline.".to_owned()
+    } else {
+        let about =
+            result.variant.about.as_ref().map(|about| format!("{about} ")).unwrap_or_default();
+        format!("{about}Sets {}.", prose::changes(&run.study.changes(variant)))
+    }];
+    lines.extend(reach.shortfalls.iter().map(|shortfall| format!("Here {shortfall}.")));
+    if reach.is_nobody {
+        lines.push("So these battles say nothing of what the change would do.".to_owned());
+    } else if !result.variant.changes_nothing() {
+        let others = run.variants.len() - 1;
+        lines.push(
+            effect(change, run.baseline(), result) + &side_effects(run.baseline(), result, others),
+        );
+        lines.extend(untried_in(run, variant).filter(|_| !change.rules_out(0.0)));
+    }
+    lines.iter().map(|line| paragraph(4, line)).collect()
 }
 
 /// `change` is in the first side's score.
@@ -290,7 +298,7 @@ pub(super) fn side_effects(
     if moved.is_empty() { String::new() } else { format!(" Also, {}.", moved.join("; ")) }
 }
 
-pub fn expectations(run: &Run<'_>) -> String {
+fn expectations(run: &Run<'_>) -> String {
     judged("Expectations of the baseline", run, &run.study.expectations)
 }
 

@@ -1,12 +1,15 @@
 //! The findings and warnings that head a run's report.
 
 use super::findings::{effect, judgement, side_effects, verdict};
+use super::purchases::{seldom_bought, untried_in};
 use super::skill;
 use crate::analysis::{Judgement, Run};
 use crate::batch::{Measure, Verdict};
-use crate::engine::{Flow, Side};
-use crate::output::prose::{bound, percent, words};
+use crate::engine::Side;
+use crate::output::prose::{bound, percent};
+use crate::output::reach;
 use crate::output::report::Finding;
+use crate::study::Reach;
 use crate::words::{counted, listed};
 
 /// So many variants are told if that is all that made a difference, and otherwise only the first
@@ -18,20 +21,28 @@ const MANY_DRAWS: f64 = 0.15;
 
 pub fn summary(run: &Run<'_>) -> Vec<Finding> {
     let mut findings = vec![Finding::plain(verdict(run))];
-    findings.extend(variants(run).into_iter().map(Finding::plain));
+    let survey = reach::survey(run.study, &[]);
+    findings.extend(variants(run, &survey).into_iter().map(Finding::plain));
+    findings.extend(reach::warnings(run.study, &survey));
     findings.extend(run.study.expectations.iter().map(|expectation| Finding {
         text: judgement(run, expectation),
         is_warning: run.judge(expectation).1 != Judgement::Met,
     }));
     findings.extend(run.by_experts.iter().flat_map(|experts| skill::sentences(run, experts)));
     findings.extend(Finding::if_rough(run.baseline().score(Side::First), run.battles()));
-    let warnings = [many_draws, turns_on_a_ruling, never_bought];
-    findings.extend(warnings.into_iter().filter_map(|warning| warning(run)).map(Finding::warning));
+    let warnings = [many_draws, turns_on_a_ruling].into_iter().filter_map(|warning| warning(run));
+    findings.extend(warnings.chain(seldom_bought(run)).map(Finding::warning));
     findings
 }
 
-fn variants(run: &Run<'_>) -> Vec<String> {
-    let shifts = (1..run.variants.len())
+/// One that reaches nobody is left to the warnings.
+fn variants(run: &Run<'_>, survey: &[Reach]) -> Vec<String> {
+    let reaching: Vec<_> = (1..run.variants.len())
+        .filter(|&variant| survey.get(variant).is_none_or(|own| !own.is_nobody))
+        .collect();
+    let shifts = reaching
+        .iter()
+        .copied()
         .filter_map(|variant| Some((&run.variants[variant], run.shift(variant)?)));
     let (mut real, rest): (Vec<_>, Vec<_>) = shifts.partition(|(_, shift)| shift.rules_out(0.0));
     real.sort_by(|a, b| b.1.value.abs().total_cmp(&a.1.value.abs()));
@@ -69,6 +80,12 @@ fn variants(run: &Run<'_>) -> Vec<String> {
             sentences.push(format!("Under “{}”, {effects}", result.variant.name));
         }
     }
+    for &variant in reaching.iter().filter(|_| run.variants.len() <= MOST_VARIANTS + 1) {
+        let untried = untried_in(run, variant).filter(|_| run.helps(variant).is_none());
+        sentences.extend(
+            untried.map(|text| format!("“{}”: {text}", run.variants[variant].variant.name)),
+        );
+    }
     sentences
 }
 
@@ -97,35 +114,4 @@ fn turns_on_a_ruling(run: &Run<'_>) -> Option<String> {
         variant.variant.name,
         variant.outline.sides[variant.favours()?]
     ))
-}
-
-fn never_bought(run: &Run<'_>) -> Option<String> {
-    let (result, on_sale) = (run.baseline(), run.study.compile(0).notes().bans);
-    let tally = result.tally();
-    let unused = |side: Side| {
-        let is_unused = |&purchase: &usize| {
-            tally.ledger.side_total(&result.outline, side, Flow::Spent(purchase)) == 0
-                && tally.sides[side].gains[purchase] == 0
-        };
-        let own = on_sale.iter().filter(|ban| ban.side == side).map(|ban| ban.purchase);
-        let names: Vec<_> = own
-            .filter(is_unused)
-            .map(|purchase| words(result.outline.vocabulary.purchases[purchase]))
-            .collect();
-        (!names.is_empty()).then(|| {
-            format!(
-                "{} never spent {} on {}",
-                result.outline.sides[side],
-                result.outline.vocabulary.currency.many,
-                names.join(" or ")
-            )
-        })
-    };
-    let unused: Vec<_> = Side::BOTH.into_iter().filter_map(unused).collect();
-    (!unused.is_empty()).then(|| {
-        format!(
-            "In the baseline, {}. These battles say nothing of what that is worth.",
-            unused.join("; ")
-        )
-    })
 }

@@ -2,14 +2,12 @@
 
 use crate::analysis::VariantResult;
 use crate::batch::{Measure, Quantity, Verdict};
-use crate::engine::{DRAW, Encounter, Flow, Outline, Side, Vocabulary};
+use crate::engine::{DRAW, Encounter, Outline, Side};
 use crate::output::cells::{Row, Table, estimate, number, ratio, text};
 use crate::output::files;
 
-const LEDGER: &str = "side,brigade,turn,item,total,per_battle";
-
-pub fn all<'a>(vocabulary: &Vocabulary) -> Vec<Table<VariantResult<'a>>> {
-    let mut tables = vec![
+pub fn all<'a>() -> Vec<Table<VariantResult<'a>>> {
+    vec![
         Table {
             name: files::WIN_RATES,
             headings: "side,battles,wins,draws,losses,win_rate,win_rate_low,win_rate_high,change,change_low,change_high,\
@@ -28,11 +26,6 @@ pub fn all<'a>(vocabulary: &Vocabulary) -> Vec<Table<VariantResult<'a>>> {
             rows: attrition,
         },
         Table {
-            name: vocabulary.ledger,
-            headings: LEDGER,
-            rows: |result| ledger(result, true, result.outline.vocabulary.flows().collect()),
-        },
-        Table {
             name: files::ENDINGS,
             headings: "winner,reason,battles,share,example_battle",
             rows: endings,
@@ -44,15 +37,7 @@ pub fn all<'a>(vocabulary: &Vocabulary) -> Vec<Table<VariantResult<'a>>> {
                        score,score_low,score_high,example_battle",
             rows: scenarios,
         },
-    ];
-    tables.extend(vocabulary.journal.as_ref().map(|journal| Table {
-        name: journal.file,
-        headings: LEDGER,
-        rows: |result: &VariantResult<'_>| {
-            ledger(result, false, result.outline.vocabulary.entries().collect())
-        },
-    }));
-    tables
+    ]
 }
 
 pub fn winner(outline: &Outline, winner: Option<Side>) -> String {
@@ -161,36 +146,6 @@ fn attrition(result: &VariantResult<'_>) -> Vec<Row> {
                 idle,
                 points_held,
                 withdrawn,
-            ]);
-        }
-    }
-    rows
-}
-
-/// Every item has a row in every turn that some battle reached, noughts included, so that a pivot
-/// table has no holes.
-fn ledger(result: &VariantResult<'_>, has_opening: bool, items: Vec<(&str, Flow)>) -> Vec<Row> {
-    let (outline, tally) = (&result.outline, result.tally());
-
-    let turns_reached =
-        tally.sides[Side::First].by_turn.iter().take_while(|turn| turn.battles > 0).count();
-
-    let mut rows = Vec::new();
-    for (account, holder) in outline.accounts.iter().enumerate() {
-        let in_play =
-            (1..=turns_reached).flat_map(|turn| items.iter().map(move |&item| (turn, item)));
-        for (turn, (item, flow)) in
-            has_opening.then_some((0, ("opening", Flow::Opening))).into_iter().chain(in_play)
-        {
-            let total = tally.ledger.total(turn, account, flow);
-            let (side, brigade) = (text(&outline.sides[holder.side]), text(&holder.name));
-            rows.push(vec![
-                side,
-                brigade,
-                turn.to_string(),
-                item.to_owned(),
-                total.to_string(),
-                ratio(total, tally.battles),
             ]);
         }
     }

@@ -34,6 +34,10 @@ pub fn purchases(sensitivity: &Sensitivity<'_>) -> String {
             Rating::Harmful,
             "A harmful one is bought to the side's own loss, so distrust its player's judgement of it.",
         ),
+        (
+            Rating::HardlyTried,
+            "One that was hardly tried may be worth much to a player who uses it.",
+        ),
         (Rating::Unclear, "More battles would settle an unclear one."),
     ];
     let used = meanings

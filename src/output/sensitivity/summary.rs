@@ -64,11 +64,12 @@ pub fn summary(sensitivity: &Sensitivity<'_>) -> Vec<Finding> {
         (Rating::Dominant, "Missed more than all of a side's other purchases together"),
         (Rating::Worthless, "Worth less than 2 in 100 of a side's score"),
         (Rating::Harmful, "Bought to the side's own loss"),
+        (Rating::HardlyTried, "Hardly tried, so these battles say little of its worth"),
         (Rating::Unused, "Never bought"),
     ] {
         let own = purchases.iter().filter(|purchase| purchase.rating == rating);
         add(
-            rating == Rating::Unused,
+            matches!(rating, Rating::HardlyTried | Rating::Unused),
             opening.to_owned(),
             own.map(|purchase| format!("{} by {}", words(purchase.name), sides[purchase.side]))
                 .collect(),

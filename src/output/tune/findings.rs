@@ -7,7 +7,7 @@ use crate::output::preamble;
 use crate::output::prose::{columns, figure, headings, measured, paragraph, sections};
 use crate::output::report::Finding;
 use crate::study::{Expectation, Setting, Space, TuningKnob};
-use crate::words::{counted, listed};
+use crate::words::{counted, listed, when};
 
 pub fn findings(tuned: Tuned<'_>) -> String {
     let parts = [heading, result, rulebook::in_columns, runners_up, retraining, experts];
@@ -119,6 +119,11 @@ fn limits(Tuned { space, tuning, .. }: Tuned<'_>) -> String {
             all.join("; ")
         ),
     };
+    let sure = sure
+        + &when(
+            space.keeps_tables_in_order(),
+            " Tables were kept in order; `keep_order = false` under [tune] frees them.",
+        );
     match &those(false)[..] {
         [] => sure,
         all => format!(

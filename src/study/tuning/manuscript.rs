@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::input::{
     Cursor, KeyPath, Node, Problem, Rewrite, Source, Value, look_up, merge, parse_assignment,
 };
+use crate::study::edits::clears_the_sweep;
 use crate::study::file::split_sheet;
 use crate::study::resolve::Draft;
 use crate::study::{Arena, Study};
@@ -73,6 +74,9 @@ impl Manuscript {
             // Those lists already have every edit in them.
             if let Some(own) = edit.get_mut("scenario") {
                 spelt_out.iter().for_each(|key| drop(own.remove(key)));
+            }
+            if clears_the_sweep(&edit) {
+                text.remove("sweep");
             }
             text.merge(&edit);
         }

@@ -4,6 +4,7 @@ mod amendments;
 mod goals;
 mod knob;
 mod manuscript;
+mod order;
 mod space;
 
 pub use knob::TuningKnob;
@@ -28,6 +29,8 @@ pub struct Brief {
     pub budget: Option<u64>,
     /// Battles for experts to play under the winning setting.
     pub skill_check: Option<u64>,
+    /// Whether a table may pay more for a lower roll than for a higher.
+    frees_tables: bool,
     pub(super) written: Option<Node>,
     /// A results folder has none.
     manuscript: Option<Manuscript>,
@@ -42,7 +45,7 @@ impl Brief {
         outline: &Outline,
         manuscript: Option<Manuscript>,
     ) -> Result<Self, Problem> {
-        tune.only(&["goals", "knobs", "budget", "skill_check"])?;
+        tune.only(&["goals", "knobs", "budget", "skill_check", "keep_order"])?;
         let goals = tune
             .optional("goals", |goals| goals.list_of(0..=MOST_GOALS, "goals"))?
             .unwrap_or_default();
@@ -66,6 +69,7 @@ impl Brief {
             dials,
             budget: battles("budget", Self::LEAST_BUDGET)?,
             skill_check: battles("skill_check", 0)?,
+            frees_tables: tune.optional("keep_order", Cursor::switch)? == Some(false),
             written: Some(tune.node.clone()),
             manuscript,
         })

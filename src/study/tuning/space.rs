@@ -3,10 +3,12 @@
 use std::path::Path;
 
 use super::goals::check_goals;
+use super::order::{OrderedColumn, ordered_columns};
 use super::{Manuscript, TuningKnob};
 use crate::engine::Notes;
 use crate::input::{Change, Node, Problem, differences, merge, patch_of};
 use crate::study::dial::{Dial, in_order};
+use crate::study::reach::{OVERRIDDEN, Shortfall, why_dormant};
 use crate::study::{Arena, Study, Variant};
 
 /// For each knob, the position of one of its values.
@@ -16,12 +18,13 @@ pub struct Setting(pub Vec<usize>);
 #[derive(Debug)]
 pub struct Space {
     pub knobs: Vec<TuningKnob>,
-    /// Of knobs that are left out, as they are at their only value.
+    /// Of knobs that are left out, as they are at their only value, or that reach one side only.
     pub warnings: Vec<Problem>,
     manuscript: Manuscript,
     pub(super) baseline: Arena,
     /// The resolved baseline, with the values that it leaves to defaults written in.
     pub(super) spelt_out: Node,
+    ordered: Vec<OrderedColumn>,
 }
 
 impl Space {
@@ -31,8 +34,14 @@ impl Space {
         let own_notes = baseline.notes()?;
         let mut spelt_out = baseline.resolved.clone();
         merge(&mut spelt_out, &patch_of(own_notes.implied.clone())?)?;
-        let mut space =
-            Self { knobs: Vec::new(), warnings: Vec::new(), manuscript, baseline, spelt_out };
+        let mut space = Self {
+            knobs: Vec::new(),
+            warnings: Vec::new(),
+            manuscript,
+            baseline,
+            spelt_out,
+            ordered: Vec::new(),
+        };
 
         let mut notes = Vec::new();
         for dial in &study.brief.dials {
@@ -45,6 +54,10 @@ impl Space {
                 notes.push(own);
             }
         }
+        if !study.brief.frees_tables {
+            space.ordered =
+                ordered_columns(&space.knobs, &space.spelt_out, study.system.default_rules());
+        }
         for (position, knob) in space.knobs.iter().enumerate() {
             space.check_has_a_value(position)?;
             // Another knob may be what brings it into play.
@@ -56,10 +69,9 @@ impl Space {
                 continue;
             }
             let others = notes.iter().enumerate().filter(|&(other, _)| other != position);
-            check_comes_into_play(
-                knob,
-                [&own_notes].into_iter().chain(others.flat_map(|(_, notes)| notes)),
-            )?;
+            let notes = [&own_notes].into_iter().chain(others.flat_map(|(_, notes)| notes));
+            check_comes_into_play(knob, notes.clone())?;
+            space.warnings.extend(reaches_one_side(knob, &space.baseline.sides, notes));
         }
         Ok(space)
     }
@@ -161,7 +173,13 @@ impl Space {
         for (_, knob, notch) in self.turned(setting) {
             arena.name += &format!("; {}={}", knob.label, knob.value(notch).plain());
         }
-        arena.compile(&mut Vec::new()).map(|_| arena)
+        arena.check(&mut Vec::new())?;
+        self.ordered.iter().try_for_each(|column| column.check(&arena.resolved)).map(|()| arena)
+    }
+
+    /// Whether some settings may be left out for the sake of a table's order.
+    pub fn keeps_tables_in_order(&self) -> bool {
+        !self.ordered.is_empty()
     }
 
     /// `arena` is the setting's, perhaps with other players.
@@ -226,4 +244,24 @@ fn check_comes_into_play<'n>(
             .help("remove it, or change the study so that it comes into play")),
         _ => Ok(()),
     }
+}
+
+/// A warning, for a knob that is written for both sides.
+fn reaches_one_side<'n>(
+    knob: &TuningKnob,
+    sides: &[String; 2],
+    notes: impl Iterator<Item = &'n Notes> + Clone,
+) -> Option<Problem> {
+    let why = |side: &String| {
+        let own = knob.touches.iter().filter(|path| path.0.get(1) == Some(side));
+        let reasons: Option<Vec<_>> = own.map(|path| why_dormant(notes.clone(), path)).collect();
+        Some(reasons?.into_iter().next().unwrap_or(OVERRIDDEN.to_owned()))
+    };
+    let shared = Some(knob.path.clone()).filter(|path| path.0[0] == "rules")?;
+    let shortfall = Shortfall::of_both(shared, sides, sides.each_ref().map(why))?;
+    Some(
+        Problem::new(format!("the knob {shortfall}"))
+            .at(&knob.origin)
+            .help("it can stay, if that is what you meant"),
+    )
 }

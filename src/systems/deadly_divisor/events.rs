@@ -71,7 +71,7 @@ choices! {
 #[serde(tag = "event", rename_all = "snake_case")]
 #[rustfmt::skip]
 pub enum Event<'a> {
-    Unit { unit: &'a Token, brigade: Option<&'a str>, arm: Arm, men: i32, level: i32, at: Area, arrives: u16 },
+    Unit { unit: &'a Token, brigade: Option<&'a str>, arm: Arm, men: i32, level: i32, at: Area, arrives: u16, hold: Option<&'a str> },
     Deck { side: Named<'a>, numbers: &'a [u8], takes: Option<&'a str> },
 
     // Moving.

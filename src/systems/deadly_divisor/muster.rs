@@ -61,6 +61,10 @@ pub struct Unit {
     pub arrives: u16,
     /// Where `regular` tactics are to keep it.
     pub holds: Option<Area>,
+    /// The name of that place.
+    pub post: Option<String>,
+    /// Its row gives its men, so the rules do not.
+    pub has_own_men: bool,
 }
 
 /// A side's own, or else the one that it is named after.
@@ -177,6 +181,8 @@ fn read_unit(
         blows: [false, true].map(|cover| rules.blow(men, troops.melee_divisor, cover)),
         start: Area::AWAY,
         arrives: row.optional("arrives", |turn| turn.whole(1..=Board::MOST_TURNS))?.unwrap_or(1),
+        post: row.get_unless_none("hold").map(|place| place.node.plain()),
+        has_own_men: row.get("men").is_some(),
         holds: row.get_unless_none("hold").map(|place| board.map.read_place(&place)).transpose()?,
     })
 }

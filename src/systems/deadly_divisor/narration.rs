@@ -23,9 +23,10 @@ impl Display for Event<'_> {
     #[rustfmt::skip]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::Unit { unit, brigade, arm, men, level, at, arrives } => write!(f,
-                "    {unit} ({}): {arm}, men {men}, level {level}, at {at}{}",
-                brigade.unwrap_or("unattached"), when(arrives > 1, format_args!(" on turn {arrives}"))),
+            Self::Unit { unit, brigade, arm, men, level, at, arrives, hold } => write!(f,
+                "    {unit} ({}): {arm}, men {men}, level {level}, at {at}{}{}",
+                brigade.unwrap_or("unattached"), when(arrives > 1, format_args!(" on turn {arrives}")),
+                hold.map(|place| format!("; ordered to hold {place}")).unwrap_or_default()),
             Self::Deck { numbers, takes, .. } => write!(f,
                 "    Its deck is {}Recycle{}", numbers.iter().map(|number| format!("{number}, ")).collect::<String>(),
                 takes.map(|city| format!(". It can also win by reaching {city}")).unwrap_or_default()),

@@ -40,6 +40,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
                     level: unit.level,
                     at,
                     arrives: unit.arrives,
+                    hold: unit.post.as_deref(),
                 });
             }
             if O::READS_DETAIL {

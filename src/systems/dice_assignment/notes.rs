@@ -83,6 +83,7 @@ fn find_sleepers(game: &Variant, side: Side, notes: &mut Notes) {
         &["fire.canister", "dice.guns_compete"],
         "the side has no artillery",
     );
+    scenario.find_overridden(side, "stands", &mut sleepers);
     let spends_nothing = game.strategies[side].spending == SpendingName::None;
     sleepers.add(
         spends_nothing,

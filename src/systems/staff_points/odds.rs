@@ -52,12 +52,12 @@ pub const MECHANICS: &[Mechanic] = &[
 
 fn fire(rules: &Cursor<'_>, arguments: &Cursor<'_>) -> Result<Odds, Problem> {
     let fire = Rules::read_playable(rules)?.fire;
-
-    let modifier = fire.modifier(
-        arguments.require("men")?.whole(0..=MOST_FIGURES)?,
-        arguments.switch_at("rapid")?,
-        arguments.switch_at("cover")?,
-    );
+    let men = arguments.require("men")?.whole(0..=MOST_FIGURES)?;
+    let modifier = fire.modifier(men, arguments.switch_at("rapid")?, arguments.switch_at("cover")?);
+    // A unit with no men does not fire.
+    if men == 0 {
+        return Ok(by_faces([(0, D100)].into_iter(), D100));
+    }
     Ok(by_faces(fire.table.faces(modifier).map(|(hits, faces)| (hits.0.into(), faces)), D100))
 }
 

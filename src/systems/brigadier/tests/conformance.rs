@@ -3,7 +3,7 @@
 use proptest::strategy::BoxedStrategy;
 
 use super::*;
-use crate::conformance::{Subject, conforms};
+use crate::conformance::{AskedOutOfTurn, Subject, conforms};
 use crate::engine::Game;
 
 impl Subject for Brigadier {
@@ -50,7 +50,9 @@ impl Subject for Brigadier {
             state.factors[brigade] = 3 + brigade as i32;
         }
     }
+}
 
+impl AskedOutOfTurn for Brigadier {
     fn asides(game: &Variant, state: &State) -> String {
         let (mut player, view) = (game.new_player(UNION), View::new(game, state, UNION));
         let (board, mut answers) = (view.board(), Vec::new());
@@ -69,3 +71,4 @@ impl Subject for Brigadier {
 }
 
 conforms!(Brigadier);
+conforms!(Brigadier: no_player_peeks_when_asked_out_of_turn);

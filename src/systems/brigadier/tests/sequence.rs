@@ -16,7 +16,7 @@ fn the_higher_d6_goes_first_and_the_phases_alternate_with_a_card_after_each() {
         .play(dice, |battle| (0..5).for_each(|_| assert_eq!(battle.step(&mut [PASSIVE; 2]), None)));
     let events = table
         .log
-        .0
+        .log
         .iter()
         .map(|entry| &entry.data)
         .filter(|data| data["event"] == "phase" || data["event"] == "card");

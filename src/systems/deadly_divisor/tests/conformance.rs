@@ -6,7 +6,7 @@ use proptest::sample::select;
 use super::super::players::Commander;
 use super::super::view::View;
 use super::*;
-use crate::conformance::{Subject, conforms};
+use crate::conformance::{AskedOutOfTurn, Subject, conforms};
 
 impl Subject for DeadlyDivisor {
     const MIRRORED: &[&str] = &["village-green"];
@@ -73,7 +73,9 @@ impl Subject for DeadlyDivisor {
     fn meddle(_: &Variant, state: &mut State, owner: Side) {
         state.decks[owner].mark(1);
     }
+}
 
+impl AskedOutOfTurn for DeadlyDivisor {
     fn asides(game: &Variant, state: &State) -> String {
         let (mut player, view) =
             (game.new_player(Side::First), View::new(game, state, Side::First));
@@ -83,3 +85,4 @@ impl Subject for DeadlyDivisor {
 }
 
 conforms!(DeadlyDivisor);
+conforms!(DeadlyDivisor: no_player_peeks_when_asked_out_of_turn);

@@ -3,7 +3,7 @@
 use proptest::strategy::BoxedStrategy;
 
 use super::*;
-use crate::conformance::{Subject, conforms};
+use crate::conformance::{AskedOutOfTurn, Subject, conforms};
 use crate::dice::Streams;
 use crate::engine::Game;
 
@@ -44,7 +44,9 @@ impl Subject for DiceAssignment {
         }
         state.reserves[owner] = 1000;
     }
+}
 
+impl AskedOutOfTurn for DiceAssignment {
     fn asides(game: &Variant, state: &State) -> String {
         let (mut players, mut state, mut log) =
             (Side::BOTH.map(|side| game.new_player(side)), state.clone(), Recorder::default());
@@ -66,3 +68,4 @@ impl Subject for DiceAssignment {
 }
 
 conforms!(DiceAssignment);
+conforms!(DiceAssignment: no_player_peeks_when_asked_out_of_turn);

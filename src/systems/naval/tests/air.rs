@@ -30,7 +30,7 @@ fn a_4_to_6_flies_a_squadron_5_areas_and_two_fly_it_9_so_three_is_the_most_at_lo
 fn a_side_with_no_airbase_or_carrier_rolls_nothing() {
     let mut table = Tabletop::new(&[('r', "cruiser", 1, 5), ('b', "carrier", 3, 5)], "");
     table.play(&[], |battle, players| battle.air_phase(RED, players));
-    assert!(table.log.0.is_empty());
+    assert!(table.log.log.is_empty());
 }
 
 /// Three destroyers are within an area of the first, and a cruiser is not.

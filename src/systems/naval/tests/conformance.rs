@@ -74,10 +74,6 @@ impl Subject for Naval {
 
     /// Nothing is hidden at sea, so only the dice that are to come could be peeked at.
     fn meddle(_: &Variant, _: &mut State, _: Side) {}
-
-    fn asides(_: &Variant, _: &State) -> String {
-        String::new()
-    }
 }
 
 conforms!(Naval);

@@ -3,7 +3,7 @@
 use proptest::strategy::BoxedStrategy;
 
 use super::*;
-use crate::conformance::{Subject, conforms};
+use crate::conformance::{AskedOutOfTurn, Subject, conforms};
 use crate::engine::Game;
 
 impl Subject for StaffPoints {
@@ -49,7 +49,9 @@ impl Subject for StaffPoints {
             .clone()
             .for_each(|account| state.purses[account] = 40 * (account as i64 % 2));
     }
+}
 
+impl AskedOutOfTurn for StaffPoints {
     fn asides(game: &Variant, state: &State) -> String {
         let (mut player, view) = (game.new_player(UNION), View::new(&game.armies[UNION], state));
         let mending = |unit| {
@@ -62,3 +64,4 @@ impl Subject for StaffPoints {
 }
 
 conforms!(StaffPoints);
+conforms!(StaffPoints: no_player_peeks_when_asked_out_of_turn);

@@ -59,7 +59,7 @@ fn it_keeps_to_its_spending_policy_and_its_battles_do_not_depend_on_the_last() {
     let play = |session: &mut Session<'_, Variant>, battle| {
         let mut log = Recorder::default();
         session.play(1, battle, &mut log);
-        log.0.into_iter().map(|entry| entry.data).collect::<Vec<_>>()
+        log.log.into_iter().map(|entry| entry.data).collect::<Vec<_>>()
     };
     let mut session = Session::new(&game);
     for battle in 1..=10 {
@@ -86,6 +86,6 @@ fn it_does_not_advance_before_its_strategy_allows() {
     );
     let mut log = Recorder::default();
     Session::new(&game).play(1, 1, &mut log);
-    let before_a_move = log.0.iter().take_while(|entry| entry.data["event"] != "move");
+    let before_a_move = log.log.iter().take_while(|entry| entry.data["event"] != "move");
     assert_eq!(before_a_move.filter(|entry| entry.data["event"] == "turn").count(), 4);
 }

@@ -50,7 +50,7 @@ fn choices(
 
     // A melee lays both record sheets open.
     let events =
-        log.0.into_iter().map(|entry| entry.data).take_while(|data| data["event"] != "melee");
+        log.log.into_iter().map(|entry| entry.data).take_while(|data| data["event"] != "melee");
     let choice = |data: serde_json::Value| match data["event"].as_str()? {
         "volley" => Some(format!("{} {} {}", data["unit"], data["target"], data["rapid"])),
         "idea" | "purchase" | "move" | "charge" | "limber" => Some(data.to_string()),

@@ -64,6 +64,6 @@ fn asking_changes_no_battle() {
                 "{more}"
             );
         }
-        assert!(log.0.iter().any(|entry| entry.data["event"] == "unaffordable"));
+        assert!(log.log.iter().any(|entry| entry.data["event"] == "unaffordable"));
     }
 }

@@ -2,13 +2,15 @@
 //! replaced.
 //!
 //! Results are written in a folder of their own inside it. When all are on the disk, that folder is
-//! renamed, which is the one step that decides between old results and new. Then its files are
-//! moved up; if that is cut off, the next run here completes it.
+//! renamed, which is the one step that decides between old results and new. Then the old results
+//! are backed up and the new files moved up; if that is cut off, the next run here completes it.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
+use super::backup::{self, Notify};
+use super::files;
 use super::partial::{self, PARTIAL_FILE};
 use super::report::{self, REPORT_FILE, STORY_FILE};
 use crate::disk;
@@ -16,12 +18,18 @@ use crate::error::Error;
 use crate::input::Problem;
 use crate::study::{FINISHED_FOLDER, MANIFEST_FILE, Manifest, Study};
 
+pub const CHECKPOINT_FILE: &str = "checkpoint.bin";
+/// The checkpoint of the results in the folder, while a new run is being played there.
+pub const REPLACED_CHECKPOINT: &str = "checkpoint.replaced";
 const LOCK_FILE: &str = ".lock";
 const UNFINISHED_FOLDER: &str = ".sandtable-unfinished";
+/// Holds the old results while they are being gathered for their backup.
+const EARLIER_FOLDER: &str = ".sandtable-earlier";
 
 pub struct Folder {
     pub path: PathBuf,
     command: String,
+    notify: Notify,
     /// The system lets go of it however this process ends.
     _lock: File,
 }
@@ -44,7 +52,7 @@ impl<'a> Document<'a> {
 }
 
 /// Replaces one of our own pages whole, or not at all.
-pub fn replace_page(path: &Path, page: &str) -> Result<(), Error> {
+pub fn replace_page(path: &Path, page: &str, notify: Notify) -> Result<(), Error> {
     let folder = path.parent().unwrap_or(path);
     if !Path::new(".").join(folder).is_dir() {
         let problem = Problem::new(format!("there is no folder to put {} in", path.display()));
@@ -57,7 +65,7 @@ pub fn replace_page(path: &Path, page: &str) -> Result<(), Error> {
         ));
         return Err(Error::input(problem.help("move it, or give it another name")));
     }
-    disk::replace(path, |file| file.write_all(page.as_bytes())).map_err(Error::file("write", path))
+    backup::write_file(path, page.as_bytes(), notify)
 }
 
 fn is_marked(path: &Path, mark: &str) -> bool {
@@ -70,22 +78,30 @@ fn refuse(why: String) -> Error {
     Error::input(Problem::new(why).help("choose another folder with --out"))
 }
 
-/// The command that last wrote in a folder, and the files there that are sandtable's to replace.
+/// The command that last wrote in a folder, and the files of its results, the manifest last.
 fn own_files(folder: &Path) -> (Option<String>, Vec<String>) {
     let (command, files) = Manifest::last_in(folder).unzip();
     let mut files = files.unwrap_or_default();
-    // These two come and go without the manifest, so they are known by their marks.
+    files.retain(|name| is_a_result(name));
+    // The report comes and goes without the manifest, so it is known by its mark.
     if command.is_some() && is_marked(&folder.join(REPORT_FILE), report::MARK) {
-        files.push(REPORT_FILE.to_owned());
-    }
-    if is_marked(&folder.join(PARTIAL_FILE), partial::HEADINGS) {
-        files.push(PARTIAL_FILE.to_owned());
+        files.insert(0, REPORT_FILE.to_owned());
     }
     (command, files)
 }
 
+/// A manifest may have been edited, so no name from one may lead out of the folder, or to a kind of
+/// file that no command writes.
+fn is_a_result(name: &str) -> bool {
+    Path::new(name).file_name() == Some(name.as_ref())
+        && [".csv", ".json", ".toml", ".txt"].iter().any(|kind| name.ends_with(kind))
+}
+
 fn check_nothing_is_lost(path: &Path, command: &str, names: &[&str]) -> Result<(), Error> {
-    let (last, own) = own_files(path);
+    let (last, mut own) = own_files(path);
+    if is_marked(&path.join(PARTIAL_FILE), partial::HEADINGS) {
+        own.push(PARTIAL_FILE.to_owned());
+    }
     if let Some(other) = last.filter(|other| other != command) {
         let path = path.display();
         return Err(refuse(format!("{path} holds the results of `{other}`, which would be lost")));
@@ -103,7 +119,12 @@ fn check_nothing_is_lost(path: &Path, command: &str, names: &[&str]) -> Result<(
 impl Folder {
     /// Makes the folder, takes it and tries it, so that a long run does not end in finding that it
     /// cannot be saved. `names` are those of all that will be written, but for the manifest.
-    pub fn prepare(path: &Path, command: &str, names: &[&str]) -> Result<Self, Error> {
+    pub fn prepare(
+        path: &Path,
+        command: &str,
+        names: &[&str],
+        notify: Notify,
+    ) -> Result<Self, Error> {
         if path.exists() && !path.is_dir() {
             return Err(refuse(format!("{} is a file, not a folder", path.display())));
         }
@@ -127,7 +148,8 @@ impl Folder {
                 return Err(Error::file("lock", path)(error).help(cure));
             }
         }
-        let folder = Self { path: path.to_owned(), command: command.to_owned(), _lock: lock };
+        let folder =
+            Self { path: path.to_owned(), command: command.to_owned(), notify, _lock: lock };
         folder.move_in_finished()?;
         Self::discard_unfinished(path);
         check_nothing_is_lost(path, command, names)?;
@@ -136,8 +158,8 @@ impl Folder {
 
     /// A shard writes no results, and goes by a name that no command has, so that it is refused the
     /// folder of any.
-    pub fn prepare_shard(path: &Path) -> Result<Self, Error> {
-        Self::prepare(path, "shard", &[])
+    pub fn prepare_shard(path: &Path, notify: Notify) -> Result<Self, Error> {
+        Self::prepare(path, "shard", &[], notify)
     }
 
     pub fn scratch_file(&self) -> Result<File, Error> {
@@ -160,17 +182,25 @@ impl Folder {
         &self,
         study: &Study,
         battles: u64,
-        mut documents: Vec<Document<'_>>,
+        documents: Vec<Document<'_>>,
     ) -> Result<(), Error> {
         let aside = self.path.join(UNFINISHED_FOLDER);
         fs::create_dir(&aside).map_err(Error::file("write in", &self.path))?;
-        let names = documents.iter().map(|document| document.name.clone()).collect();
-        let manifest = Manifest::new(study, &self.command, battles, names);
-        documents.push(Document::new(MANIFEST_FILE, move |file| {
+        let names: Vec<_> = documents.iter().map(|document| document.name.clone()).collect();
+        documents.into_iter().try_for_each(|document| self.stage_one(document))?;
+        let mut manifest = Manifest::new(study, &self.command, battles, names.clone());
+        // The battles number their own rows, and may be very many.
+        for name in
+            names.into_iter().filter(|name| name.ends_with(".csv") && name != files::BATTLES)
+        {
+            let rows = count_rows(&aside.join(&name))
+                .map_err(Error::file("read", &self.path.join(&name)))?;
+            manifest.rows.insert(name, rows);
+        }
+        self.stage_one(Document::new(MANIFEST_FILE, move |file| {
             serde_json::to_writer_pretty(&mut *file, &manifest)?;
             writeln!(file)
-        }));
-        documents.into_iter().try_for_each(|document| self.stage_one(document))
+        }))
     }
 
     fn stage_one(&self, Document { name, write }: Document<'_>) -> Result<(), Error> {
@@ -187,44 +217,81 @@ impl Folder {
 
     pub fn commit(&self) -> Result<(), Error> {
         let aside = self.path.join(UNFINISHED_FOLDER);
-        disk::settle(&aside);
+        disk::sync_folder(&aside);
         fs::rename(&aside, self.path.join(FINISHED_FOLDER))
             .map_err(Error::file("write in", &self.path))?;
-        disk::settle(&self.path);
+        disk::sync_folder(&self.path);
         self.move_in_finished()
     }
 
     /// It can be cut off at any step, and done again.
     fn move_in_finished(&self) -> Result<(), Error> {
         let finished = self.path.join(FINISHED_FOLDER);
-        let (_, mut names) = own_files(&finished);
+        let (_, names) = own_files(&finished);
         if !names.is_empty() {
-            // One that an earlier run wrote and this one does not would pass for this one's.
-            let (_, earlier) = own_files(&self.path);
-            for stale in earlier.iter().filter(|name| !names.contains(name) && is_removable(name)) {
-                let stale = self.path.join(stale);
-                if stale.is_file() {
-                    fs::remove_file(&stale).map_err(Error::file("remove", &stale))?;
-                }
-            }
-            names.sort_by_key(|name| [MANIFEST_FILE, REPORT_FILE].map(|late| name == late));
+            self.back_up_results(&finished, &names)?;
         }
-        for name in names.iter().filter(|name| is_plain(name) && finished.join(name).exists()) {
-            let place = self.path.join(name);
-            fs::rename(finished.join(name), &place).map_err(Error::file("replace", &place))?;
-        }
-        disk::settle(&self.path);
+        move_files(&names, &finished, &self.path)?;
         let _ = fs::remove_dir(finished);
+        Ok(())
+    }
+
+    /// If the files `names` in `finished` do not repeat all of the old results, those go together,
+    /// with their checkpoint, so that their backup is a results folder like any other.
+    fn back_up_results(&self, finished: &Path, names: &[String]) -> Result<(), Error> {
+        let (_, old) = own_files(&self.path);
+        let is_moved_in = |name: &String| names.contains(name) && !finished.join(name).exists();
+        let in_the_way = names.iter().filter(|name| !old.contains(name)).chain(&old);
+        let in_the_way: Vec<_> = in_the_way
+            .filter(|name| !is_moved_in(name) && self.path.join(name).is_file())
+            .cloned()
+            .collect();
+        let is_repeated =
+            |name: &String| backup::is_written_again(&self.path.join(name), &finished.join(name));
+        let earlier = self.path.join(EARLIER_FOLDER);
+        if in_the_way.iter().all(is_repeated) && !earlier.exists() {
+            return Ok(());
+        }
+        fs::create_dir_all(&earlier).map_err(Error::file("write in", &self.path))?;
+        let checkpoint = self.path.join(REPLACED_CHECKPOINT);
+        if checkpoint.exists() {
+            fs::rename(&checkpoint, earlier.join(CHECKPOINT_FILE))
+                .map_err(Error::file("move", &checkpoint))?;
+        }
+        move_files(&in_the_way, &self.path, &earlier)?;
+
+        // Beside the folder, the paths in a tuned.toml still lead to their files. But `.` has no
+        // name to go by, and the folder above may be read-only or on another disk.
+        let beside = self
+            .path
+            .file_name()
+            .and_then(|name| backup::move_aside(&earlier, &self.path.with_file_name(name)).ok());
+        let inside = || backup::move_aside(&earlier, &self.path.join(&self.command));
+        let backup = beside.map_or_else(inside, Ok)?;
+        let [from, to] = [&self.path, &backup].map(|folder| folder.display());
+        (self.notify)(&format!("Moved the earlier results in {from} to {to}."));
         Ok(())
     }
 }
 
-/// A manifest may have been edited, so no name from one may lead out of the folder.
-fn is_plain(name: &str) -> bool {
-    Path::new(name).file_name() == Some(name.as_ref())
+fn count_rows(table: &Path) -> io::Result<u64> {
+    let (mut reader, mut record, mut rows) =
+        (csv::Reader::from_path(table)?, csv::ByteRecord::new(), 0);
+    while reader.read_byte_record(&mut record)? {
+        rows += 1;
+    }
+    Ok(rows)
 }
 
-/// For the same reason, only the kinds of file that a run writes are ever removed.
-fn is_removable(name: &str) -> bool {
-    is_plain(name) && (name == REPORT_FILE || name.ends_with(".csv"))
+/// In order, passing over any that have already gone.
+fn move_files(names: &[String], from: &Path, to: &Path) -> Result<(), Error> {
+    for name in names.iter().filter(|name| from.join(name).exists()) {
+        let place = to.join(name);
+        fs::rename(from.join(name), &place).map_err(Error::file("write", &place))?;
+    }
+    disk::sync_folder(to);
+    Ok(())
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,149 @@
+//! Finds the rules that a variant changes to no purpose, as they reach one side only or nobody.
+
+use std::fmt;
+
+use super::{Arena, Study};
+use crate::engine::{Notes, Side};
+use crate::input::{KeyPath, Node, differences, look_up};
+use crate::lists::distinct;
+
+/// A changed rule that falls short of the sides that it was written for.
+#[derive(Debug, PartialEq)]
+pub struct Shortfall {
+    /// As the study would write it.
+    rule: KeyPath,
+    /// The side that it does reach.
+    reached: Option<String>,
+    /// Each side that it misses, and why.
+    missed: Vec<(String, String)>,
+}
+
+#[derive(Debug, Default)]
+pub struct Reach {
+    pub shortfalls: Vec<Shortfall>,
+    /// The variant changes something, and none of it reaches anybody.
+    pub is_nobody: bool,
+}
+
+impl fmt::Display for Shortfall {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let whom = self.reached.as_ref().map_or("nobody".to_owned(), |side| format!("only {side}"));
+        let why = match &self.missed[..] {
+            [(_, why), (_, other)] if why == other => why.clone(),
+            missed => {
+                let each = missed.iter().map(|(side, why)| format!("for {side}, {why}"));
+                each.collect::<Vec<_>>().join("; ")
+            }
+        };
+        write!(f, "{} reaches {whom}: {why}", self.rule)
+    }
+}
+
+impl Shortfall {
+    pub(super) fn is_overridden(&self) -> bool {
+        self.missed.iter().any(|(_, why)| why == OVERRIDDEN)
+    }
+
+    /// Of a `rule` that is written for both `sides`. Nothing if it reaches both.
+    pub(super) fn of_both(
+        rule: KeyPath,
+        sides: &[String; 2],
+        why: [Option<String>; 2],
+    ) -> Option<Self> {
+        let reached = Side::BOTH.into_iter().find(|&side| why[side].is_none());
+        let missed = sides.iter().cloned().zip(why).filter_map(|(side, why)| Some((side, why?)));
+        let missed: Vec<_> = missed.collect();
+        (!missed.is_empty()).then(|| Self {
+            rule,
+            reached: reached.map(|side| sides[side].clone()),
+            missed,
+        })
+    }
+}
+
+pub(super) const OVERRIDDEN: &str = "`rules_for` overrides it";
+
+fn for_side(side: &str, rule: &KeyPath) -> KeyPath {
+    KeyPath::of(["rules_for", side]).then(rule)
+}
+
+/// The rules that differ between two sets of `shared` rules, and that `rules_for` keeps from a side of
+/// the `arena`: it stays as in the `baseline`, or if this is the baseline, it has another value.
+pub(super) fn overridden(
+    shared: [&Node; 2],
+    arena: &Arena,
+    baseline: Option<&Node>,
+) -> Vec<KeyPath> {
+    let mut found = Vec::new();
+    for change in differences(shared[0], shared[1]) {
+        let is_overridden = |path: &KeyPath| {
+            let own = look_up(&arena.resolved, path);
+            baseline.map_or(own != Some(&change.to), |baseline| own == look_up(baseline, path))
+        };
+        found.extend(
+            arena.sides.iter().map(|side| for_side(side, &change.path)).filter(is_overridden),
+        );
+    }
+    found
+}
+
+/// Why a setting cannot come into play, if that is so in all the `notes`.
+pub(super) fn why_dormant<'n>(
+    notes: impl IntoIterator<Item = &'n Notes>,
+    path: &KeyPath,
+) -> Option<String> {
+    let reasons: Option<Vec<_>> = notes.into_iter().map(|notes| notes.why_dormant(path)).collect();
+    Some((*reasons?.first()?).to_owned())
+}
+
+impl Study {
+    /// That of a variant's changes, or of the baseline's house rules. A house rule is often meant for
+    /// one side, so there only those that reach nobody count. In a tournament, the `entrants` may
+    /// bring a rule into play.
+    pub fn reach(&self, variant: usize, entrants: &[String]) -> Reach {
+        let (arena, overridden) = (self.arena(variant), &self.variants[variant].overridden);
+        let changed: Vec<_> = if variant == 0 {
+            let own = |side: Side| {
+                let changes = differences(self.system.default_rules(), arena.rules(side));
+                let side = &arena.sides[side];
+                changes.into_iter().map(move |change| for_side(side, &change.path))
+            };
+            Side::BOTH.into_iter().flat_map(own).collect()
+        } else {
+            self.changed_paths(variant)
+        };
+        let rule_of = |path: &KeyPath| match &path.0[..] {
+            [top, _side, rule @ ..] if top == "rules_for" => Some(KeyPath(rule.to_vec())),
+            _ => None,
+        };
+        let rules = distinct(changed.iter().chain(overridden).filter_map(rule_of));
+        if rules.is_empty() {
+            return Reach::default();
+        }
+        let notes = arena.notes_with_entrants(entrants);
+        let shortfall = |rule: &KeyPath| {
+            let paths = arena.sides.each_ref().map(|side| for_side(side, rule));
+            let is_written = |path: &KeyPath| changed.contains(path) || overridden.contains(path);
+            // In the baseline, a rule that is overridden may still differ from the system's own.
+            let why = |path: &KeyPath| match overridden.contains(path) {
+                true => Some(OVERRIDDEN.to_owned()),
+                false => why_dormant(&notes, path),
+            };
+            if paths.iter().all(is_written) {
+                let shared = KeyPath::of(["rules"]).then(rule);
+                return Shortfall::of_both(shared, &arena.sides, paths.each_ref().map(why));
+            }
+            let (side, path) = arena.sides.iter().zip(&paths).find(|(_, path)| is_written(path))?;
+            Some(Shortfall {
+                rule: path.clone(),
+                reached: None,
+                missed: vec![(side.clone(), why(path)?)],
+            })
+        };
+        let mut shortfalls: Vec<_> = rules.iter().filter_map(shortfall).collect();
+        let unreached = shortfalls.iter().filter(|own| own.reached.is_none()).count();
+        shortfalls.retain(|own| variant > 0 || own.reached.is_none());
+        let is_only_rules = changed.iter().all(|path| rule_of(path).is_some());
+        Reach { is_nobody: variant > 0 && is_only_rules && unreached == rules.len(), shortfalls }
+    }
+}

@@ -1,0 +1,59 @@
+//! An edit takes effect, or is refused with the way to do it.
+
+use super::background::DUEL;
+use super::*;
+
+#[test]
+fn an_empty_sweep_clears_the_sweep() {
+    let desk = Desk::with_study(DUEL);
+    desk.write("cleared.toml", "base = 'study.toml'\nsweep = {}");
+    desk.write("kept.toml", "base = 'study.toml'\n[sweep]\n# nothing more");
+    let has_one =
+        |study: &[&str]| desk.ok(&[&["check"], study].concat()).contains(": 1 variant of");
+    assert!(has_one(&["study.toml", "--set=sweep={}"]) && has_one(&["cleared.toml"]));
+    assert!(has_one(&["kept.toml", "--set=sweep={}"]) && !has_one(&["kept.toml"]));
+    for study in ["study.toml", "kept.toml"] {
+        desk.finish(&["tune", study, "--set=sweep={}", "--budget=1000"], &["--out=out"]);
+        assert!(has_one(&["out/tuned.toml"]), "{study}");
+    }
+}
+
+#[test]
+fn any_other_empty_table_is_refused_unless_it_adds_something() {
+    let desk = Desk::with_study(DUEL);
+    for path in [
+        "rules",
+        "rules.costs",
+        "rules_for",
+        "players.union",
+        "tune",
+        "tune.knobs",
+        "compare",
+        "scenario.units",
+    ] {
+        let words = [&format!("leaves `{path}` as it is"), "help: set each of its keys"];
+        desk.refused(&["check", "study.toml", &format!("--set={path}={{}}")], &words);
+    }
+    desk.refused(&["odds", "staff-points", "fire", "men=1", "--set=rules={}"], &["leaves `rules`"]);
+    desk.ok(&["check", "study.toml", "--set=strategies.mine={}", "--set=players.union=mine"]);
+    desk.ok(&["check", "study.toml", "--set=rules.terrain.marsh={}"]);
+}
+
+#[test]
+fn presets_cannot_silently_fail_to_take_away_a_bases() {
+    let desk = Desk::with_study("base = 'club.toml'");
+    desk.write("club.toml", format!("presets = ['army-pool']\n{HEAD}"));
+    let words = "cannot take away \"army-pool\", which a `base` gives";
+    desk.refused(
+        &["check", "study.toml", "--set=presets=[]"],
+        &[words, "club.toml:1:", "move the preset"],
+    );
+    let told = |flags: &[&str]| desk.finish(&["check", "study.toml"], flags);
+    assert!(told(&["--set=presets=['quick-melee']"]).contains(words));
+    assert_eq!(told(&["--set=presets=['quick-melee', 'army-pool']"]), "");
+    assert!(
+        desk.ok(&["check", "club.toml", "--set=presets=[]"]).contains("the system's own rules")
+    );
+    desk.write("study.toml", "base = 'club.toml'\npresets = []");
+    assert!(told(&[]).contains(words));
+}
