@@ -10,7 +10,7 @@ use super::resume::{header, with_notes};
 use super::{Exit, compare, run, sensitivity};
 use crate::batch::{Contents, Shard};
 use crate::error::Error;
-use crate::input::{Problem, gather};
+use crate::input::{Faults, Problem, both};
 use crate::output::CHECKPOINT_FILE;
 use crate::study::Cover;
 use crate::words::listed;
@@ -23,19 +23,23 @@ struct Part<'a> {
 }
 
 pub fn merge(arguments: &MergeArguments) -> Result<Exit, Error> {
-    let (first, others) = arguments.parts.split_first().expect("one is required");
+    // After a batch job, one message should name every shard that is still to be played.
+    let mut faults = Faults::default();
+    let mut folders =
+        arguments.parts.iter().filter(|own| faults.keep(check_has_begun(own)).is_some());
+    let (Some(first), others) = (folders.next(), folders.collect::<Vec<_>>()) else {
+        return faults.finish(None).map_err(Error::input);
+    };
     let Part { folder, shard, cover, contents } = read_part(first, &arguments.out)?;
-    let mut finished = vec![check_finished(folder, shard, &contents)];
+    faults.keep(check_finished(folder, shard, &contents));
     let mut parts = BTreeMap::from([(shard.number, contents)]);
     for other in others {
         let part = read_part(other, &arguments.out)?;
         check_belongs(&part, folder, &cover).map_err(Error::input)?;
-        finished.push(check_finished(part.folder, part.shard, &part.contents));
+        faults.keep(check_finished(part.folder, part.shard, &part.contents));
         parts.entry(part.shard.number).or_insert(part.contents);
     }
-    // After a batch job, one message should name every shard that is still to be played.
-    gather([check_all_are_there(&parts, shard.of)].into_iter().chain(finished))
-        .map_err(Error::input)?;
+    both(check_all_are_there(&parts, shard.of), faults.finish(Some(()))).map_err(Error::input)?;
 
     let task = cover.task.clone();
     let in_first =
@@ -63,21 +67,29 @@ pub fn merge(arguments: &MergeArguments) -> Result<Exit, Error> {
     }
 }
 
+fn check_has_begun(folder: &Path) -> Result<(), Problem> {
+    let why = match folder {
+        _ if folder.join(CHECKPOINT_FILE).exists() => return Ok(()),
+        _ if folder.is_dir() => "is not a shard: it has no checkpoint",
+        _ if folder.exists() => "is not a folder",
+        _ => "does not exist",
+    };
+    Err(Problem::new(format!("{} {why}", folder.display()))
+        .help("name only folders that were written with --shard"))
+}
+
 fn read_part<'a>(folder: &'a Path, out: &Path) -> Result<Part<'a>, Error> {
     let (path, name) = (folder.join(CHECKPOINT_FILE), folder.display());
     let refuse =
         |why: &str, cure: &str| Error::input(Problem::new(format!("{name} {why}")).help(cure));
     let no_shard = |why| refuse(why, "name only folders that were written with --shard");
-    if !folder.is_dir() {
-        return Err(no_shard(if folder.exists() { "is not a folder" } else { "does not exist" }));
-    }
     if folder.canonicalize().ok() == out.canonicalize().ok() {
         return Err(refuse(
             "is both a part and the folder to merge into",
             "choose another folder with --out",
         ));
     }
-    let header = header(&path)?.ok_or_else(|| no_shard("is not a shard: it has no checkpoint"))?;
+    let header = header(&path)?.ok_or_else(|| no_shard("has lost its checkpoint"))?;
     let mut contents = Contents::read(&path, header).map_err(Error::file("read", &path))?;
     if let Some(damage) = &contents.damage {
         let cure = "copy it again, or give its command again with --resume --salvage";

@@ -12,6 +12,11 @@ pub struct Notes {
     pub implied: Vec<Edit>,
     /// Settings that can have no effect, each with the reason.
     pub dormant: Vec<(KeyPath, String)>,
+    /// Those of them that are rules for which every unit has a value of its own.
+    pub overridden: Vec<KeyPath>,
+    /// For a band table whose rows give more than one number: its path, and what each row comes to.
+    /// A table may have several, as for the smallest brigade and the largest.
+    pub payouts: Vec<(KeyPath, Vec<f64>)>,
     /// The scenario's numbers that are as good as rules.
     pub scenario_rules: Vec<(KeyPath, Basis)>,
     pub bans: Vec<Ban>,
@@ -23,6 +28,13 @@ impl Notes {
     pub fn with_turns_as_a_ruling() -> Self {
         let turns = KeyPath::of(["scenario", "turns"]);
         Self { scenario_rules: vec![(turns, Basis::Ruling)], ..Self::default() }
+    }
+
+    /// Notes that every unit of a `side` that a `rule` is for gives its own `key`.
+    pub fn add_overridden(&mut self, side: &str, rule: &str, key: &str) {
+        let path = rule_path(side, rule);
+        self.dormant.push((path.clone(), format!("every unit has its own `{key}`")));
+        self.overridden.push(path);
     }
 
     pub fn why_dormant(&self, path: &KeyPath) -> Option<&str> {

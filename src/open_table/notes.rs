@@ -62,12 +62,20 @@ impl Scenario {
         }
     }
 
-    /// Marks the rule `key` of each arm, if every unit of that arm gives its own.
-    pub fn find_overridden(&self, side: Side, key: &str, sleepers: &mut Sleepers<'_>) {
-        for &arm in Arm::ALL {
+    /// Notes the rule `key` of each arm, if the side has such units and each gives its own.
+    pub fn find_overridden(&self, side: Side, key: &str, notes: &mut Notes) {
+        for &arm in Arm::ALL.iter().filter(|&&arm| self.has(side, arm)) {
             let mut own = self.units[self.army(side)].iter().filter(|unit| unit.arm == arm);
-            let why = format!("every such unit has {key} of its own");
-            sleepers.add(own.all(|unit| unit.gives(key)), &[&format!("{arm}.{key}")], &why);
+            if own.all(|unit| unit.gives(key)) {
+                notes.add_overridden(&self.sides[side], &format!("{arm}.{key}"), key);
+            }
+        }
+    }
+
+    /// The same for a `rule` that is for every arm.
+    pub fn note_if_all_give(&self, side: Side, key: &str, rule: &str, notes: &mut Notes) {
+        if self.units[self.army(side)].iter().all(|unit| unit.gives(key)) {
+            notes.add_overridden(&self.sides[side], rule, key);
         }
     }
 

@@ -66,16 +66,43 @@ pub fn apply_layer(draft: &mut Draft, edit: &Node) -> Result<(), Problem> {
 
 /// Tables merge, so one that is empty would leave all as it is.
 fn check_not_empty(edit: &Node, is_new: impl Fn(&KeyPath) -> bool) -> Result<(), Problem> {
-    let (mut path, mut value) = (KeyPath::default(), edit);
-    while let [only] = value.entries() {
-        (path, value) = (path.join(&only.key), &only.node);
+    let mut unseen = vec![(KeyPath::default(), edit)];
+    while let Some((path, value)) = unseen.pop() {
+        if matches!(&value.value, Value::Table(keys) if keys.is_empty()) && !is_new(&path) {
+            return Err(Problem::new(format!("an empty table leaves `{path}` as it is, since tables merge"))
+                .at(&value.origin)
+                .help("set each of its keys to the value that you want; a list is emptied with [], and the whole sweep with sweep={}"));
+        }
+        unseen.extend(value.entries().iter().map(|entry| (path.join(&entry.key), &entry.node)));
     }
-    if !matches!(&value.value, Value::Table(keys) if keys.is_empty()) || is_new(&path) {
-        return Ok(());
+    Ok(())
+}
+
+/// Refuses an edit of `rules` that is `overridden` for both sides, and warns if it is for one.
+pub fn check_not_overridden(
+    edits: &[Node],
+    overridden: &[KeyPath],
+    warnings: &mut Vec<Problem>,
+) -> Result<(), Problem> {
+    for path in overridden {
+        let rule = KeyPath::of(["rules"]).then(&KeyPath(path.0[2..].to_vec()));
+        let last = |path: &KeyPath| edits.iter().rev().find_map(|edit| look_up(edit, path));
+        // A `rules_for` among the same edits is meant to override it.
+        let (Some(edit), None) = (last(&rule), last(path)) else { continue };
+        let problem = |whom: &str| {
+            Problem::new(format!("`{rule}` does not reach {whom}, as `rules_for` overrides it"))
+                .at(&edit.origin)
+                .help(format!("set `{path}` too"))
+        };
+        if overridden
+            .iter()
+            .any(|other| other != path && other.0[2..] == path.0[2..] && last(other).is_none())
+        {
+            return Err(problem("either side").note("each side has a value of its own"));
+        }
+        warnings.push(problem(&path.0[1]));
     }
-    Err(Problem::new(format!("an empty table leaves `{path}` as it is, since tables merge"))
-        .at(&value.origin)
-        .help("set each of its keys to the value that you want; a list is emptied with [], and the whole sweep with sweep={}"))
+    Ok(())
 }
 
 /// A base's presets go under that base's own rules, so no later list can take them away. An empty

@@ -38,9 +38,9 @@ pub fn namesake(path: &Path) -> Option<String> {
     nearest(path.file_name()?.to_str()?, names)
 }
 
-pub fn read_source(path: &Path) -> Result<Arc<Source>, Problem> {
+pub fn read_source(path: &Path, warnings: &mut Vec<Problem>) -> Result<Arc<Source>, Problem> {
     let name = path.display().to_string();
-    let text = decode(&name, &read_bytes(path, LARGEST_FILE)?)?;
+    let text = decode(&name, &read_bytes(path, LARGEST_FILE)?, warnings)?;
     Ok(Source::new(name, text, path.parent().unwrap_or(Path::new(""))))
 }
 
@@ -77,9 +77,9 @@ fn check_kind(path: &Path) -> Result<(), Problem> {
 }
 
 /// The TOML file that a value names.
-pub fn read_named(name: &Cursor<'_>) -> Result<Node, Problem> {
+pub fn read_named(name: &Cursor<'_>, warnings: &mut Vec<Problem>) -> Result<Node, Problem> {
     let path = beside_its_file(name)?;
-    let source = check_kind(&path).and_then(|()| read_source(&path));
+    let source = check_kind(&path).and_then(|()| read_source(&path, warnings));
     parse_toml(&source.map_err(|problem| problem.at(&name.node.origin))?)
 }
 

@@ -1,7 +1,7 @@
 //! Finds the settings of a study that can change no battle.
 
 use super::Study;
-use super::reach::{Shortfall, why_dormant};
+use super::reach::{Cause, Shortfall};
 use crate::catalog::BuiltIn;
 use crate::engine::Side;
 use crate::input::{KeyPath, Origin, Problem, differences};
@@ -14,13 +14,13 @@ const MOST_VARIANTS: usize = 2000;
 struct Sleeper {
     origin: Origin,
     rule: KeyPath,
-    why: Option<String>,
+    why: Option<Cause>,
 }
 
 impl Study {
     /// A warning for each rule that it sets and that comes into play for no side, variant or entrant;
     /// for each written variant that is the baseline again; and for a variant's rule that
-    /// `rules_for` overrides.
+    /// is overridden.
     pub fn idle_settings(&self) -> Vec<Problem> {
         if self.variants.len() > MOST_VARIANTS {
             return Vec::new();
@@ -33,7 +33,7 @@ impl Study {
                     let path = KeyPath::of(["rules_for", &arena.sides[side]]).then(&change.path);
                     let is_its_own = |origin: &Origin| !origin.source.name.ends_with(BuiltIn::MARK);
                     let Some(origin) = change.to.origin.filter(is_its_own) else { continue };
-                    let why = why_dormant(&notes, &path);
+                    let why = Cause::in_all(&notes, &path);
                     match sleepers.iter_mut().find(|known| known.origin.is(&origin)) {
                         Some(known) => known.why = known.why.take().filter(|_| why.is_some()),
                         None if self.system.parameter_at(&path).is_some() => {
@@ -63,8 +63,9 @@ impl Study {
             shortfalls.into_iter().filter(Shortfall::is_overridden).map(|own| own.to_string())
         });
         let one_sided = distinct(one_sided).into_iter().map(|told| {
-            Problem::new(format!("in a variant, {told}"))
-                .help("to change it for that side too, set it under the variant's own `rules_for`")
+            Problem::new(format!("in a variant, {told}")).help(
+                "to change it there too, set the units' own values or `rules_for` in the variant",
+            )
         });
         rules.chain(twins).chain(one_sided).collect()
     }

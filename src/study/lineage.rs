@@ -7,7 +7,7 @@ use crate::catalog::studies;
 use crate::input::{Cursor, Node, Problem, suggest};
 
 /// The study and all that it builds on, the furthest first.
-pub fn read_lineage(study: Node) -> Result<Vec<Node>, Problem> {
+pub fn read_lineage(study: Node, warnings: &mut Vec<Problem>) -> Result<Vec<Node>, Problem> {
     let own_file = study
         .origin
         .as_ref()
@@ -34,7 +34,7 @@ pub fn read_lineage(study: Node) -> Result<Vec<Node>, Problem> {
                 .help("remove `base` from the file that the others are to build on"));
         }
         files.push(file);
-        lineage.push(read_named(&base)?);
+        lineage.push(read_named(&base, warnings)?);
     }
     lineage.reverse();
     Ok(lineage)

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::edits::{apply_edits, apply_layer, check_presets, merge_own_keys};
+use super::edits::{apply_edits, apply_layer, check_not_overridden, check_presets, merge_own_keys};
 use super::file::{empty_file, namesake, read_source};
 use super::lineage::read_lineage;
 use super::manifest::{self, MANIFEST_FILE};
@@ -42,11 +42,14 @@ pub fn open(name: &Path, edits: &[impl AsRef<str>]) -> Result<Study, Problem> {
     }
     // The user's own file comes before a built-in study of the same name.
     match [name, &with_extension].into_iter().find(|path| is_file(path)) {
-        Some(path) => read(
-            &path.file_stem().unwrap_or_default().to_string_lossy(),
-            &read_source(path)?,
-            edits,
-        ),
+        Some(path) => {
+            let mut warnings = Vec::new();
+            let source = read_source(path, &mut warnings)?;
+            let mut study =
+                read(&path.file_stem().unwrap_or_default().to_string_lossy(), &source, edits)?;
+            study.warn(warnings);
+            Ok(study)
+        }
         None if let Some(built_in) = built_in => read(built_in.name, &built_in.source(), edits),
         None if name.is_dir() => Err(Problem::new(format!(
             "{} is a folder with no {MANIFEST_FILE} in it",
@@ -89,7 +92,8 @@ pub(super) fn read(
     edits: &[impl AsRef<str>],
 ) -> Result<Study, Problem> {
     let (mut faults, keys) = (Faults::default(), [OWN_KEYS, LAYER_KEYS].concat());
-    let mut files = read_lineage(parse_toml(source)?)?;
+    let mut warnings = Vec::new();
+    let mut files = read_lineage(parse_toml(source)?, &mut warnings)?;
     for file in files.iter().map(|file| Cursor::new(file, "")) {
         check_format(&file)?;
         faults.keep(check_headings(&file));
@@ -109,7 +113,6 @@ pub(super) fn read(
     let written = faults.keep(Written::read(&top));
     let system = faults.need(read_system(&top))?;
 
-    let mut warnings = Vec::new();
     faults.keep(check_presets(&tree, &files, &mut warnings));
     files.push(tree.clone());
     if files.iter().chain(&edited).all(|layer| layer.get("scenario").is_none()) {
@@ -141,6 +144,9 @@ pub(super) fn read(
     let expectations = faults
         .keep(top.list_at("expect").and_then(|list| gather(list.into_iter().map(expectation))));
 
+    let overridden = overridden([system.default_rules(), &draft.rules], &baseline, None);
+    faults.keep(check_not_overridden(&edited, &overridden, &mut warnings));
+
     let mut study = Study {
         name: name.to_owned(),
         title: title.flatten(),
@@ -152,7 +158,7 @@ pub(super) fn read(
             about: None,
             swept: Vec::new(),
             changes: Node::empty_table(),
-            overridden: overridden([system.default_rules(), &draft.rules], &baseline, None),
+            overridden,
         }],
         swept: Vec::new(),
         expectations: expectations.unwrap_or_default(),

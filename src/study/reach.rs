@@ -15,11 +15,22 @@ pub struct Shortfall {
     /// The side that it does reach.
     reached: Option<String>,
     /// Each side that it misses, and why.
-    missed: Vec<(String, String)>,
+    missed: Vec<(String, Cause)>,
+}
+
+/// Why a rule misses a side.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cause {
+    RulesFor,
+    /// Every unit has a value of its own.
+    Units(String),
+    /// It has nothing to apply to, as with a cavalry rule and no cavalry. That is often meant.
+    Dormant(String),
 }
 
 #[derive(Debug, Default)]
 pub struct Reach {
+    /// Those that are overridden; or if nobody is reached, all.
     pub shortfalls: Vec<Shortfall>,
     /// The variant changes something, and none of it reaches anybody.
     pub is_nobody: bool,
@@ -29,7 +40,7 @@ impl fmt::Display for Shortfall {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let whom = self.reached.as_ref().map_or("nobody".to_owned(), |side| format!("only {side}"));
         let why = match &self.missed[..] {
-            [(_, why), (_, other)] if why == other => why.clone(),
+            [(_, why), (_, other)] if why == other => why.to_string(),
             missed => {
                 let each = missed.iter().map(|(side, why)| format!("for {side}, {why}"));
                 each.collect::<Vec<_>>().join("; ")
@@ -39,17 +50,33 @@ impl fmt::Display for Shortfall {
     }
 }
 
-impl Shortfall {
-    pub(super) fn is_overridden(&self) -> bool {
-        self.missed.iter().any(|(_, why)| why == OVERRIDDEN)
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::RulesFor => "`rules_for` overrides it",
+            Self::Units(why) | Self::Dormant(why) => why,
+        })
     }
+}
 
+impl Cause {
+    /// Why a setting cannot come into play, if that is so in all the `notes`.
+    pub fn in_all<'n>(notes: impl IntoIterator<Item = &'n Notes>, path: &KeyPath) -> Option<Self> {
+        let cause = |notes: &Notes| {
+            let why = notes.why_dormant(path)?.to_owned();
+            Some(if notes.overridden.contains(path) {
+                Self::Units(why)
+            } else {
+                Self::Dormant(why)
+            })
+        };
+        notes.into_iter().map(cause).collect::<Option<Vec<_>>>()?.into_iter().next()
+    }
+}
+
+impl Shortfall {
     /// Of a `rule` that is written for both `sides`. Nothing if it reaches both.
-    pub(super) fn of_both(
-        rule: KeyPath,
-        sides: &[String; 2],
-        why: [Option<String>; 2],
-    ) -> Option<Self> {
+    pub fn of_both(rule: KeyPath, sides: &[String; 2], why: [Option<Cause>; 2]) -> Option<Self> {
         let reached = Side::BOTH.into_iter().find(|&side| why[side].is_none());
         let missed = sides.iter().cloned().zip(why).filter_map(|(side, why)| Some((side, why?)));
         let missed: Vec<_> = missed.collect();
@@ -59,9 +86,12 @@ impl Shortfall {
             missed,
         })
     }
-}
 
-pub(super) const OVERRIDDEN: &str = "`rules_for` overrides it";
+    /// By `rules_for`, or by the units themselves.
+    pub fn is_overridden(&self) -> bool {
+        self.missed.iter().any(|(_, cause)| !matches!(cause, Cause::Dormant(_)))
+    }
+}
 
 fn for_side(side: &str, rule: &KeyPath) -> KeyPath {
     KeyPath::of(["rules_for", side]).then(rule)
@@ -85,15 +115,6 @@ pub(super) fn overridden(
         );
     }
     found
-}
-
-/// Why a setting cannot come into play, if that is so in all the `notes`.
-pub(super) fn why_dormant<'n>(
-    notes: impl IntoIterator<Item = &'n Notes>,
-    path: &KeyPath,
-) -> Option<String> {
-    let reasons: Option<Vec<_>> = notes.into_iter().map(|notes| notes.why_dormant(path)).collect();
-    Some((*reasons?.first()?).to_owned())
 }
 
 impl Study {
@@ -126,8 +147,8 @@ impl Study {
             let is_written = |path: &KeyPath| changed.contains(path) || overridden.contains(path);
             // In the baseline, a rule that is overridden may still differ from the system's own.
             let why = |path: &KeyPath| match overridden.contains(path) {
-                true => Some(OVERRIDDEN.to_owned()),
-                false => why_dormant(&notes, path),
+                true => Some(Cause::RulesFor),
+                false => Cause::in_all(&notes, path),
             };
             if paths.iter().all(is_written) {
                 let shared = KeyPath::of(["rules"]).then(rule);
@@ -142,8 +163,11 @@ impl Study {
         };
         let mut shortfalls: Vec<_> = rules.iter().filter_map(shortfall).collect();
         let unreached = shortfalls.iter().filter(|own| own.reached.is_none()).count();
-        shortfalls.retain(|own| variant > 0 || own.reached.is_none());
         let is_only_rules = changed.iter().all(|path| rule_of(path).is_some());
-        Reach { is_nobody: variant > 0 && is_only_rules && unreached == rules.len(), shortfalls }
+        let is_nobody = variant > 0 && is_only_rules && unreached == rules.len();
+        shortfalls.retain(|own| {
+            is_nobody || own.is_overridden() && (variant > 0 || own.reached.is_none())
+        });
+        Reach { is_nobody, shortfalls }
     }
 }

@@ -73,7 +73,7 @@ impl ScenarioDraft {
                 .note(format!("looked for {}", path.display()))
                 .help(suggest(name.text()?, self.names().map(str::to_owned).chain(beside))));
         }
-        let file = read_named(name)?;
+        let file = read_named(name, &mut self.warnings)?;
         if let Some(origin) = file.origin.as_ref().filter(|_| file.entries().is_empty()) {
             return Err(empty_file(&origin.source)
                 .at(&name.node.origin)

@@ -271,7 +271,8 @@ impl Playbook<'_> {
         if !name.to_lowercase().ends_with(".toml") {
             return Err(unknown(self.system, name, self.written).at(&base.node.origin));
         }
-        let file = read_named(base)?;
+        // The only names in it are of brigades, and one that is misread is refused.
+        let file = read_named(base, &mut Vec::new())?;
         self.read_over_bases(&Cursor::new(&file, ""), depth)
     }
 }

@@ -34,6 +34,10 @@ fn any_other_empty_table_is_refused_unless_it_adds_something() {
         let words = [&format!("leaves `{path}` as it is"), "help: set each of its keys"];
         desk.refused(&["check", "study.toml", &format!("--set={path}={{}}")], &words);
     }
+    desk.refused(
+        &["check", "study.toml", "--set=rules={ costs = {}, fire = {} }"],
+        &["leaves `rules."],
+    );
     desk.refused(&["odds", "staff-points", "fire", "men=1", "--set=rules={}"], &["leaves `rules`"]);
     desk.ok(&["check", "study.toml", "--set=strategies.mine={}", "--set=players.union=mine"]);
     desk.ok(&["check", "study.toml", "--set=rules.terrain.marsh={}"]);
@@ -56,4 +60,15 @@ fn presets_cannot_silently_fail_to_take_away_a_bases() {
     );
     desk.write("study.toml", "base = 'club.toml'\npresets = []");
     assert!(told(&[]).contains(words));
+}
+
+#[test]
+fn an_edit_that_rules_for_overrides_says_so() {
+    let (desk, edit) = (Desk::new(), ["check", "study.toml", "--set=rules.morale.level=40"]);
+    let one = format!("{HEAD}rules_for.confederate.morale.level = 75\n");
+    desk.write("study.toml", &one);
+    assert!(desk.finish(&edit, &[]).contains("does not reach confederate"));
+    assert_eq!(desk.finish(&edit, &["--set=rules_for.confederate.morale.level=50"]), "");
+    desk.write("study.toml", one + "rules_for.union.morale.level = 70");
+    desk.refused(&edit, &["does not reach either side", "set `rules_for.union.morale.level`"]);
 }

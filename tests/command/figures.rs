@@ -33,16 +33,55 @@ fn tune_keeps_a_table_in_order_unless_the_study_frees_it() {
 }
 
 #[test]
-fn a_falling_table_and_a_level_column_keep_their_order_too() {
+fn any_knob_that_could_only_put_a_table_out_of_order_is_refused() {
     let goal = "goals = [{ measure = 'draw_rate', at_most = 0.5 }]";
     for (base, knob, cells) in [
-        ("two-towns", "'rules.efficiency.table.3.points' = [50]", "45, 40, 50"),
-        ("meeting", "'rules_for.union.supply.table.1.plus' = [2]", "2, 0, 0"),
-        ("meeting", "'rules.fire.table.2.hits' = [4]", "0, 4, 3"),
+        (
+            "two-towns",
+            "'rules.efficiency.table.3.points' = [50]",
+            "row 2 would give 40, and the next 50",
+        ),
+        ("meeting", "'rules_for.union.supply.table.1.plus' = [4]", "row 1"),
+        ("meeting", "'rules.supply.table.1' = [{ per_unit = 2 }]", "row 1"),
+        (
+            "meeting",
+            "choices.supply = [{ name = 'big', rules.supply.table.2.per_unit = 2 }, { name = 'huge', rules.supply.table.2.per_unit = 3 }]",
+            "row 2",
+        ),
+        ("meeting", "'rules.fire.table.2.hits' = [4]", "row 2 would give 4, and the next 3"),
     ] {
         let desk = Desk::with_study(&format!("base = '{base}'\n[tune]\n{goal}\nknobs.{knob}"));
         desk.refused(&["tune", "study.toml"], &["out of order", cells, "keep_order = false"]);
     }
+}
+
+#[test]
+fn order_goes_by_what_each_row_pays_beside_the_next() {
+    let is_allowed = |table: &str, knob: &str| {
+        let desk = Desk::with_study(&format!(
+            "{HEAD}{table}\n[tune]\ngoals = [{{ measure = 'draw_rate', at_most = 0.5 }}]\nknobs.rules.supply.table{knob}"
+        ));
+        let ran = desk.attempt(&["check", "study.toml"]);
+        assert_eq!(ran.code != 0, ran.err.contains("out of order"), "{}", ran.err);
+        ran.code == 0
+    };
+    let table = |rows: [f64; 3]| {
+        let [low, middle, high] = rows;
+        format!(
+            "[{{ up_to = 33, per_unit = {low} }}, {{ up_to = 66, per_unit = {middle} }}, {{ up_to = 100, per_unit = {high} }}]"
+        )
+    };
+    let [dipping, level] =
+        [[0.5, 2.0, 1.5], [1.0; 3]].map(|rows| format!("rules.supply.table = {}", table(rows)));
+    // The smallest brigade, of three, would get 2.5 and then 3.
+    assert!(is_allowed("", ".1.plus = [1]") && !is_allowed("", ".1.plus = [2]"));
+    assert!(
+        is_allowed(&dipping, ".3.per_unit = [1]") && !is_allowed(&dipping, ".1.per_unit = [3]")
+    );
+    assert!(
+        is_allowed(&level, ".1.per_unit = [0.5]") && !is_allowed(&level, ".1.per_unit = [1.5]")
+    );
+    assert!(is_allowed("", &format!(" = [{}]", table([2.0, 1.0, 0.5]))));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::*;
 
-const OWN_MORALE: &str = "rules.morale.level reaches nobody: every unit has a `morale` of its own";
+const OWN_MORALE: &str = "rules.morale.level reaches nobody: every unit has its own `morale`";
 
 /// What a run prints, and its report.
 fn told(desk: &Desk, arguments: &[&str]) -> [String; 2] {
@@ -26,9 +26,9 @@ fn a_rule_that_every_unit_overrides_is_not_called_harmless() {
         unwrapped(&desk.ok(&[&["compare", entrants], &others[..]].concat())).contains(OWN_MORALE)
     );
     let moved = desk.ok(&[&["sensitivity", "--only=rules.morale.level"], &others[..]].concat());
-    assert!(moved.contains("Since every unit has a `morale` of its own: morale.level."), "{moved}");
+    assert!(moved.contains("Since every unit has its own `morale`: morale.level."), "{moved}");
     let tune = "--set=tune={ goals = [{ measure = 'draw_rate', at_most = 0.5 }], knobs.rules.morale.level = [60] }";
-    desk.refused(&["tune", "masked-rule.toml", tune], &["every unit has a `morale` of its own"]);
+    desk.refused(&["tune", "masked-rule.toml", tune], &["every unit has its own `morale`"]);
 }
 
 #[test]
@@ -79,6 +79,10 @@ fn a_rule_that_is_written_for_one_side_gets_no_warning() {
     let variant =
         "variants = [{ name = 'v', rules_for.union.morale.level = 60, rules.fire.rapid = 8 }]";
     let desk = Desk::with_study(&format!("{HEAD}battles = 5\n{variant}"));
+    for (_, study) in SYSTEMS {
+        assert_eq!(desk.finish(&["check", study], &[]), "");
+        assert!(!told(&desk, &[study, "--battles=2"])[0].contains(" reaches "), "{study}");
+    }
     assert!(told(&desk, &["study.toml"]).iter().all(|text| !text.contains(" reaches ")));
 }
 

@@ -75,6 +75,13 @@ fn a_large_sheet_beside_the_army_is_passed_over() {
 fn a_formula_that_was_never_calculated_is_refused() {
     with_army(case("uncalculated-formula.xlsx"))
         .refused(&CHECK, &["row 3, column H", "save it again"]);
+    let mut by_hand = unzipped(&case("uncalculated-formula.xlsx"));
+    for (_, part) in &mut by_hand {
+        *part = String::from_utf8_lossy(part)
+            .replace(r#"fullCalcOnLoad="1""#, r#"calcOnSave="0""#)
+            .into();
+    }
+    with_army(zipped(&by_hand)).refused(&CHECK, &["row 3, column H", "save it again"]);
     // A spreadsheet that has calculated it no longer asks for that to be done.
     let mut parts = unzipped(&case("uncalculated-formula.xlsx"));
     for (_, part) in &mut parts {
@@ -110,6 +117,13 @@ fn names_survive_in_any_usual_code_page() {
         let text = army().replace("7th Maine", names[0]).replace("Zouaves d'Orléans", names[1]);
         assert_reads_as(encoding.encode(&text).0, &text);
     }
+}
+
+#[test]
+fn a_code_page_that_rests_on_one_letter_gets_a_warning() {
+    let text = army().replace("Zouaves d'Orléans", "Pułk");
+    let Ran { out, err, .. } = with_army(WINDOWS_1250.encode(&text).0).attempt(&CHECK);
+    assert!(out.contains("Pułk (Hale)") && err.contains("read as having \"Pułk\""), "{err}");
 }
 
 #[test]

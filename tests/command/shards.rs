@@ -67,6 +67,11 @@ fn a_missing_damaged_or_foreign_part_is_refused_by_name() {
         |odd: &str, words: &[&str]| desk.refused(&merge(&[&parts[0], odd, &parts[2]]), words);
     refused(&parts[0], &["shard 2/3 is missing"]);
     refused("nowhere", &["nowhere does not exist"]);
+    desk.refused(
+        &merge(&["one", &parts[0], "results"]),
+        &["2/3 and 3/3 are missing", "one does not exist", "results is not"],
+    );
+    desk.refused(&merge(&["one", "two"]), &["one does not exist", "two does not exist"]);
     refused("results", &["results is not a shard"]);
     for (flags, words) in [
         (&["--shard=2/3", "--seed=5"][..], "the seed is 5, not 1"),

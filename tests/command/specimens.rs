@@ -30,10 +30,30 @@ fn a_folder_whose_army_never_arrives_opens_but_is_not_played_again() {
 }
 
 #[test]
-fn a_table_with_no_count_of_its_rows_is_still_refused_if_it_is_cut_short() {
+fn an_earlier_run_whose_measures_are_cut_short_is_refused() {
     let desk = Desk::with_copy_of("tests/specimens/0.1");
     desk.ok(&["run", "duel", "--out=new"]);
     let measures = desk.read("duel/measures.csv");
     desk.write("duel/measures.csv", &measures[..measures.find("baseline,routs").unwrap()]);
     desk.refused(&["report", "new", "--against=duel"], &["duel/measures.csv", "no row for routs"]);
+}
+
+#[test]
+fn a_table_with_no_count_of_its_rows_is_refused_if_it_lacks_its_last() {
+    let desk = Desk::with_copy_of("tests/specimens/0.1");
+    for name in [
+        "attrition",
+        "endings",
+        "measures",
+        "morale_curves",
+        "scenarios",
+        "staff_points",
+        "win_rates",
+    ] {
+        let file = format!("duel/{name}.csv");
+        let whole = desk.read(&file);
+        desk.write(&file, &whole[..=whole.trim_end().rfind('\n').unwrap()]);
+        desk.refused(&["report", "duel"], &[&file]);
+        desk.write(&file, whole);
+    }
 }

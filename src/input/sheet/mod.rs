@@ -10,6 +10,7 @@ mod dates;
 mod delimited;
 mod grid;
 mod headings;
+mod number_format;
 mod open_document;
 mod records;
 mod shape;
@@ -54,7 +55,7 @@ impl Spreadsheet<'_> {
                 ))
                 .help(format!("remove `#{sheet}`")));
             }
-            None => delimited::read(self.name, &decode(self.name, self.bytes)?, list)?,
+            None => delimited::read(self.name, &decode(self.name, self.bytes, warnings)?, list)?,
         };
         records::read(&grid, list, warnings)
     }

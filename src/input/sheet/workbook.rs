@@ -8,6 +8,7 @@ use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
 use super::grid::{Cell, Grid, Kind};
+use super::number_format::shows_hundredths;
 use super::open_document::{self, Marks};
 use super::{LARGEST_FILE, List, Spreadsheet, headings};
 use crate::input::{Problem, loosely, suggest};
@@ -18,7 +19,7 @@ const MOST_SHEETS: usize = 100;
 type Bytes<'a> = Cursor<&'a [u8]>;
 
 enum Book<'a> {
-    /// With whether it asks for its formulas to be worked out when it is opened.
+    /// With whether it says that its formulas were not calculated when it was saved.
     Excel(Box<Xlsx<Bytes<'a>>>, bool),
     /// With the marks of each sheet.
     OpenDocument(Box<Ods<Bytes<'a>>>, Vec<Marks>),
@@ -117,9 +118,11 @@ impl<'a> Book<'a> {
             return Err(Problem::new(format!("{name} has a password"))
                 .help("save it again with no password"));
         }
-        let is_stale = has("xl/workbook.xml", "calcPr")
-            .and_then(|tag| open_document::attribute(&tag, "fullCalcOnLoad"))
-            .is_some_and(|switch| matches!(switch.as_str(), "1" | "true"));
+        let is_stale = has("xl/workbook.xml", "calcPr").is_some_and(|tag| {
+            let switch =
+                |key| open_document::attribute(&tag, key).map(|own| own == "1" || own == "true");
+            switch("fullCalcOnLoad") == Some(true) || switch("calcOnSave") == Some(false)
+        });
         let Some(content) = part("content.xml") else {
             let book = Xlsx::new(Cursor::new(bytes)).map_err(damaged(name))?;
             return Ok(Self::Excel(Box::new(book), is_stale));
@@ -186,7 +189,12 @@ fn fill_from_excel(
     let mut cells = book.worksheet_cells_reader(sheet).map_err(damaged(name))?;
     while let Some((value, style)) = cells.next_cell_with_style_id().map_err(damaged(name))? {
         let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
-        let is_percentage = format.is_some_and(|format| shows_hundredths(&format.format_code));
+        let is_percentage = match (format, value.get_value()) {
+            (Some(format), &DataRef::Float(number)) => {
+                shows_hundredths(&format.format_code, number)
+            }
+            _ => false,
+        };
         let (row, column) = value.get_position();
         grid.put(
             row as usize,
@@ -210,25 +218,6 @@ fn fill_from_excel(
     })
 }
 
-/// Whether a format shows a positive number times 100. A percent sign in quotes or brackets, or after
-/// a backslash, `_` or `*`, is only shown or made room for.
-fn shows_hundredths(format: &str) -> bool {
-    let mut signs = format.chars();
-    while let Some(sign) = signs.next() {
-        match sign {
-            '%' => return true,
-            ';' => break,
-            // A condition picks another part for some numbers, so they are left as they are.
-            '[' if signs.as_str().starts_with(['<', '>', '=']) => break,
-            '[' => _ = signs.find(|&end| end == ']'),
-            '"' => _ = signs.find(|&end| end == '"'),
-            '\\' | '_' | '*' => _ = signs.next(),
-            _ => {}
-        }
-    }
-    false
-}
-
 fn unworked() -> Cell {
     Cell::new("=".to_owned(), Kind::Unworked)
 }
@@ -248,18 +237,5 @@ fn cell(value: &Data, is_percentage: bool) -> Cell {
         }
         Data::DateTime(_) | Data::DateTimeIso(_) | Data::DurationIso(_) => date(value.to_string()),
         _ => Cell::plain(&value.to_string()),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_bare_percent_sign_multiplies() {
-        let hundredths = ["0%", "0.00%", "[Red]0%;0", r#""a"0_)%"#];
-        let plain = ["0", "0_%", "0*%", r"0\%", r#"0"%""#, "0;0%", "[$%-409]0", "[<1]0%;0"];
-        assert_eq!(hundredths.map(shows_hundredths), [true; 4]);
-        assert_eq!(plain.map(shows_hundredths), [false; 8]);
     }
 }

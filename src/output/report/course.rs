@@ -39,11 +39,8 @@ struct Course<'a> {
 /// For each of the `variants`, of which the first is open.
 pub fn course(results: &Results, variants: &[&str]) -> Result<Markup, Problem> {
     let outline = results.study.compile(0).outline();
-    let last = results.study.variants.last().map_or("", |variant| &variant.name);
     let read = |name, words, numbers| {
-        results.csv_of(name, Columns { words, numbers }, |variant| {
-            variant == last || variants.contains(&variant)
-        })
+        results.csv_of(name, Columns { words, numbers }, |variant| variants.contains(&variant))
     };
     let study = &results.study;
     let outlined = |&name| Ok((name, study.compile(study.find_variant(name)?).outline()));
@@ -79,20 +76,8 @@ pub fn course(results: &Results, variants: &[&str]) -> Result<Markup, Problem> {
         scenarios: results.has(files::SCENARIOS).then(scenarios).transpose()?,
         measures: read(files::MEASURES, MEASURES.words, MEASURES.numbers)?,
     };
-    // An older manifest does not count rows, but a file that has been cut short lacks the last variant.
-    files.endings.require(&[("variant", last)])?;
-    for file in [&files.attrition].into_iter().chain(&files.scenarios) {
-        file.require(&[("variant", last), ("side", &outline.sides[1])])?;
-    }
-    let failures = Measure::Of(Side::Second, Quantity::MoraleFailureRate).name(&outline);
-    if outline.vocabulary.has_morale()
-        && files
-            .measures
-            .require(&[("variant", last), ("measure", &failures)])?
-            .figure("value")
-            .is_some()
-    {
-        files.curves.require(&[("variant", last), ("side", &outline.sides[1])])?;
+    for (variant, outline) in &outlines {
+        files.check_whole(variant, outline, study.battles as f64)?;
     }
     Ok(html! {
         @for (position, (variant, outline)) in outlines.iter().enumerate() {
@@ -110,6 +95,45 @@ pub fn course(results: &Results, variants: &[&str]) -> Result<Markup, Problem> {
             }
         }
     })
+}
+
+impl Files {
+    /// An older manifest does not count their rows, so a variant's must add up.
+    fn check_whole(&self, variant: &str, outline: &Outline, battles: f64) -> Result<(), Problem> {
+        let total = |file: &Csv, cells: &[(&str, &str)], heading| -> f64 {
+            let lines = file.with(&[&[("variant", variant)], cells].concat());
+            lines.iter().map(|line| line.number(heading)).sum()
+        };
+        let check = |file: &Csv, is_whole: bool| match is_whole {
+            true => Ok(()),
+            false => Err(file.damaged(format!("it lacks rows of \"{variant}\""))),
+        };
+        let measure = |own: Measure| {
+            self.measures.require(&[("variant", variant), ("measure", &own.name(outline))])
+        };
+        Measure::all(outline).try_for_each(|own| measure(own).map(drop))?;
+        check(&self.endings, total(&self.endings, &[], "battles") == battles)?;
+        for side in Side::BOTH {
+            let own = ("side", outline.sides[side].as_str());
+            check(
+                &self.attrition,
+                self.attrition.with(&[("variant", variant), own]).len() == outline.turns,
+            )?;
+            self.scenarios
+                .iter()
+                .try_for_each(|file| check(file, total(file, &[own], "battles") == battles))?;
+            if outline.vocabulary.has_morale() {
+                let has_tests =
+                    measure(Measure::Of(side, Quantity::MoraleFailureRate))?.value().is_some();
+                let axes = outline.vocabulary.axes.iter();
+                let tests = distinct(
+                    axes.map(|by| total(&self.curves, &[own, ("by", by.name())], "tests")),
+                );
+                check(&self.curves, matches!(tests[..], [all] if (all > 0.0) == has_tests))?;
+            }
+        }
+        Ok(())
+    }
 }
 
 impl<'a> Course<'a> {

@@ -13,6 +13,8 @@ pub struct Sums {
     pub by_turn: Vec<Vec<f64>>,
     /// In the order of the variant's accounts.
     pub by_brigade: Vec<(String, Vec<f64>)>,
+    /// Those after turn 0.
+    rows: usize,
 }
 
 /// For each of the `variants`, by side. `items` are those to be added up.
@@ -48,15 +50,18 @@ pub fn read(
         else {
             return Err("is of a brigade, a turn or an item that the game does not have".to_owned());
         };
-        let (Sums { by_turn, by_brigade }, total) = (&mut all[variant][side], line.number("total"));
+        let (Sums { by_turn, by_brigade, rows }, total) =
+            (&mut all[variant][side], line.number("total"));
         by_turn.resize_with(by_turn.len().max(turn + 1), blank);
+        *rows += usize::from(turn > 0);
         by_turn[turn][item] += total;
         by_brigade[brigade].1[item] += total;
         Ok(())
     })?;
+    let in_a_turn = items.iter().filter(|(_, flow)| *flow != Flow::Opening).count();
     let is_cut_short = |sums: &[Sums; 2]| {
-        sums[Side::First].by_turn.len() != sums[Side::Second].by_turn.len()
-            || sums[Side::First].by_turn.is_empty()
+        let turns = sums[Side::First].by_turn.len().saturating_sub(1);
+        turns == 0 || sums.iter().any(|own| own.rows != turns * in_a_turn * own.by_brigade.len())
     };
     match all.iter().position(is_cut_short) {
         Some(variant) => {

@@ -15,6 +15,7 @@ pub struct TuningKnob {
     /// If the listed values are numbers, the lowest and the highest. The designer's own may still
     /// be a word such as "none", which then comes first.
     pub ends: Option<[usize; 2]>,
+    pub(super) is_of_choices: bool,
     /// What any of its values changes in the resolved study.
     pub(super) touches: Vec<KeyPath>,
 }
@@ -37,7 +38,16 @@ impl TuningKnob {
         let touches = distinct(effects.iter().flatten().map(|change| change.path.clone()));
         let own =
             notches.iter().position(|notch| notch.layer == own.layer).expect("it is among them");
-        Self { label, path, origin, notches, own, ends, touches }
+        Self {
+            label,
+            path,
+            origin,
+            notches,
+            own,
+            ends,
+            is_of_choices: dial.is_of_choices(),
+            touches,
+        }
     }
 
     pub fn values(&self) -> usize {

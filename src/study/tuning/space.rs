@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use super::goals::check_goals;
-use super::order::{OrderedColumn, ordered_columns};
+use super::order::{OrderedTable, ordered_tables};
 use super::{Manuscript, TuningKnob};
 use crate::engine::Notes;
 use crate::input::{Change, Node, Problem, differences, merge, patch_of};
 use crate::study::dial::{Dial, in_order};
-use crate::study::reach::{OVERRIDDEN, Shortfall, why_dormant};
+use crate::study::reach::{Cause, Shortfall};
 use crate::study::{Arena, Study, Variant};
 
 /// For each knob, the position of one of its values.
@@ -24,7 +24,7 @@ pub struct Space {
     pub(super) baseline: Arena,
     /// The resolved baseline, with the values that it leaves to defaults written in.
     pub(super) spelt_out: Node,
-    ordered: Vec<OrderedColumn>,
+    ordered: Vec<OrderedTable>,
 }
 
 impl Space {
@@ -55,8 +55,11 @@ impl Space {
             }
         }
         if !study.brief.frees_tables {
-            space.ordered =
-                ordered_columns(&space.knobs, &space.spelt_out, study.system.default_rules());
+            space.ordered = ordered_tables(
+                &space.knobs,
+                (&space.baseline.resolved, &own_notes),
+                study.system.default_rules(),
+            );
         }
         for (position, knob) in space.knobs.iter().enumerate() {
             space.check_has_a_value(position)?;
@@ -173,8 +176,14 @@ impl Space {
         for (_, knob, notch) in self.turned(setting) {
             arena.name += &format!("; {}={}", knob.label, knob.value(notch).plain());
         }
-        arena.check(&mut Vec::new())?;
-        self.ordered.iter().try_for_each(|column| column.check(&arena.resolved)).map(|()| arena)
+        let contest = arena.check(&mut Vec::new())?;
+        if self.keeps_tables_in_order() {
+            let (notes, layers) = (contest.notes(), self.layers(setting));
+            self.ordered
+                .iter()
+                .try_for_each(|table| table.check((&arena.resolved, &notes), &layers))?;
+        }
+        Ok(arena)
     }
 
     /// Whether some settings may be left out for the sake of a table's order.
@@ -246,7 +255,7 @@ fn check_comes_into_play<'n>(
     }
 }
 
-/// A warning, for a knob that is written for both sides.
+/// A warning, for a knob that is written for both sides and overridden for one.
 fn reaches_one_side<'n>(
     knob: &TuningKnob,
     sides: &[String; 2],
@@ -254,11 +263,12 @@ fn reaches_one_side<'n>(
 ) -> Option<Problem> {
     let why = |side: &String| {
         let own = knob.touches.iter().filter(|path| path.0.get(1) == Some(side));
-        let reasons: Option<Vec<_>> = own.map(|path| why_dormant(notes.clone(), path)).collect();
-        Some(reasons?.into_iter().next().unwrap_or(OVERRIDDEN.to_owned()))
+        let reasons: Option<Vec<_>> = own.map(|path| Cause::in_all(notes.clone(), path)).collect();
+        Some(reasons?.into_iter().next().unwrap_or(Cause::RulesFor))
     };
     let shared = Some(knob.path.clone()).filter(|path| path.0[0] == "rules")?;
-    let shortfall = Shortfall::of_both(shared, sides, sides.each_ref().map(why))?;
+    let shortfall = Shortfall::of_both(shared, sides, sides.each_ref().map(why))
+        .filter(Shortfall::is_overridden)?;
     Some(
         Problem::new(format!("the knob {shortfall}"))
             .at(&knob.origin)

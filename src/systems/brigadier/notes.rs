@@ -63,9 +63,6 @@ fn find_sleepers(game: &Variant, side: Side, notes: &mut Notes) {
         &["roster.least", "roster.most", "brigadier.regiments"],
         "it only limits what a scenario may have",
     );
-    let have_their_own =
-        scenario.units[scenario.army(side)].iter().all(|unit| unit.gives("roster"));
-    sleepers.add(have_their_own, &["roster.usual"], "every unit has a roster of its own");
     sleepers.add(rules.roster.blind, &["roster.usual"], "`roster.blind` is on");
     sleepers.add(
         rules.artillery.canister_least == 0,
@@ -91,6 +88,7 @@ fn find_sleepers(game: &Variant, side: Side, notes: &mut Notes) {
         &["fire.cover_halves", "fire.halves_last"],
         "nothing on the table gives cover",
     );
+    scenario.note_if_all_give(side, "roster", "roster.usual", notes);
     if rules.melee.advantage == 0 {
         notes.dormant.extend(
             scenario

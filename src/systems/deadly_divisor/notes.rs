@@ -69,15 +69,13 @@ pub fn notes(game: &Variant) -> Notes {
         );
         sleepers.add(nation == Nation::American && !has_guns, &["british"], "the side is American");
         sleepers.add(!has_guns, &["artillery"], "the side has no artillery");
+        sleepers.add(game.cities[side].is_none(), &["city"], "the side has no city to take");
         for (arm, rule) in [(Arm::Infantry, "regiment.men"), (Arm::Artillery, "artillery.crew")] {
             let mut own = game.units[game.board.army(side)].iter().filter(|unit| unit.arm == arm);
-            sleepers.add(
-                own.all(|unit| unit.has_own_men),
-                &[rule],
-                "every such unit has men of its own",
-            );
+            if own.clone().next().is_some() && own.all(|unit| unit.has_own_men) {
+                notes.add_overridden(name, rule, "men");
+            }
         }
-        sleepers.add(game.cities[side].is_none(), &["city"], "the side has no city to take");
     }
     notes
 }

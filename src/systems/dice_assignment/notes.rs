@@ -83,13 +83,13 @@ fn find_sleepers(game: &Variant, side: Side, notes: &mut Notes) {
         &["fire.canister", "dice.guns_compete"],
         "the side has no artillery",
     );
-    scenario.find_overridden(side, "stands", &mut sleepers);
     let spends_nothing = game.strategies[side].spending == SpendingName::None;
     sleepers.add(
         spends_nothing,
         &["morale.reserve", "morale.reserve_worth"],
         "the side spends nothing",
     );
+    scenario.find_overridden(side, "stands", notes);
     if rules.melee.advantage == 0 {
         notes.dormant.extend(
             scenario

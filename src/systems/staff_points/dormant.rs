@@ -57,13 +57,9 @@ pub fn find_sleepers(game: &Variant, side: Side, notes: &mut Notes) {
     add(brigades == 1, &["supply.pool"], "the side has only one brigade");
     let last_bound = format!("supply.table.{}.up_to", rules.supply.table.faces(0).count());
     add(true, &[&last_bound], "the last band takes every higher roll");
-    add(
-        scenario.units[scenario.army(side)].iter().all(|unit| unit.gives("morale")),
-        &["morale.level"],
-        "every unit has a `morale` of its own",
-    );
     add(!scenario.has_cover(side), &["fire.cover"], "nothing on the table gives cover");
-    scenario.find_overridden(side, "figures", &mut sleepers);
+    scenario.find_overridden(side, "figures", notes);
+    scenario.note_if_all_give(side, "morale", "morale.level", notes);
     if Side::BOTH.iter().all(|&side| game.rules(side).fire.cover == 0) {
         notes.dormant.extend(
             scenario.effect_paths(side, "cover").map(|path| (path, "`fire.cover` is 0".to_owned())),

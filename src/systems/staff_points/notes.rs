@@ -4,7 +4,7 @@ use super::dormant::find_sleepers;
 use super::game::Variant;
 use super::rules::{MOST_POINTS, Purchase};
 use crate::engine::{Ban, Currency, Edit, Grant, Notes, Side, rule_path};
-use crate::input::Node;
+use crate::input::{KeyPath, Node};
 use crate::open_table::Arm;
 
 const STAFF_POINTS: Currency = Currency { one: "staff point a turn", many: "staff points a turn" };
@@ -20,6 +20,7 @@ pub fn notes(game: &Variant) -> Notes {
     for side in Side::BOTH {
         notes.implied.extend(supply_plus(game, side, 0));
         find_sleepers(game, side, &mut notes);
+        notes.payouts.extend(payouts(game, side));
         notes.bans.extend(bans(game, side));
         notes.grants.extend(grants(game, side));
     }
@@ -32,6 +33,17 @@ fn supply_plus(game: &Variant, side: Side, more: i32) -> Vec<Edit> {
     let path =
         |row: usize| rule_path(&game.scenario.sides[side], &format!("supply.table.{row}.plus"));
     bands.map(|((band, _), row)| (path(row), Node::whole(band.plus + more))).collect()
+}
+
+/// What each band of the supply table brings the side's smallest brigade and its largest, unrounded.
+fn payouts(game: &Variant, side: Side) -> impl Iterator<Item = (KeyPath, Vec<f64>)> {
+    let sizes = game.brigades.iter().filter(|own| own.side == side).map(|own| own.units.len());
+    [sizes.clone().min(), sizes.max()].into_iter().flatten().map(move |units| {
+        let bands = game.rules(side).supply.table.faces(0);
+        let points =
+            bands.map(|(band, _)| band.per_unit.to_f64() * units as f64 + f64::from(band.plus));
+        (rule_path(&game.scenario.sides[side], "supply.table"), points.collect())
+    })
 }
 
 /// A purchase is priced out of reach, so that no player can make it, and each plans without it.
