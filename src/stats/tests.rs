@@ -150,6 +150,7 @@ fn a_clustered_rate_has_its_worked_ends() {
     assert_ends(clustered(&[(1, 2, 30)]), 0.44324, 0.55676);
     // Clopper and Pearson's lower end for 3 of 100 at the same level is 0.0071, and Wilson's is 0.0103.
     assert_ends(rate(3, 100), 0.00699, 0.08452);
+    assert_ends(rate(3, 8), 0.09547, 0.73545);
 }
 
 #[test]
@@ -158,6 +159,9 @@ fn a_mean_has_its_worked_ends() {
     assert_ends(mean(&[7, 7, 7, 7, 6, 7, 4, 7, 7, 7], [1.0, 7.0]), 5.08490, 7.00000);
     assert_ends(mean(&[0, 1, 0, 1, 0, 0, 0, 0, 1, 0], COUNTS), 0.00000, 0.74813);
     assert_ends(mean(&[0; 10], COUNTS), 0.00000, 0.38415);
+    let from_two = [2.0, f64::INFINITY];
+    assert_ends(mean(&[&[2; 30][..], &[3; 6], &[9; 4]].concat(), from_two), 2.27420, 4.09438);
+    assert_ends(mean(&[&[3; 20][..], &[4; 15], &[5; 5]].concat(), from_two), 3.38001, 3.83125);
     assert_eq!(mean(&[2], COUNTS), estimate(2.0, 0.0, f64::INFINITY));
 }
 
@@ -173,14 +177,18 @@ fn a_change_in_score_has_its_worked_ends() {
 
 #[test]
 fn a_change_in_any_measure_has_its_worked_ends() {
-    let mut total = Paired::default();
+    let (mut total, mut reversed) = (Paired::default(), Paired::default());
     let battles = [[1, 4, 2, 4], [0, 3, 0, 5], [2, 2, 3, 6], [3, 6, 1, 2], [2, 5, 5, 5]];
     for [part, whole, later_part, later_whole] in battles.repeat(3) {
+        let before = Reading { part, whole };
+        let after = Reading { part: later_part, whole: later_whole };
         let mut own = Paired::default();
-        own.record(Reading { part, whole }, Reading { part: later_part, whole: later_whole });
+        own.record(before, after);
         total += &own;
+        reversed.record(after, before);
     }
     assert_ends(total.change(Confidence::single()).unwrap(), -0.15009, 0.35009);
+    assert_ends(reversed.change(Confidence::single()).unwrap(), -0.35009, 0.15009);
     let mut unmeasured = Paired::default();
     unmeasured.record(Reading { part: 1, whole: 1 }, Reading::default());
     assert_eq!(unmeasured.change(Confidence::single()), None);
@@ -199,6 +207,7 @@ fn estimates_combine_as_intervals_do() {
     let touching_zero = estimate(1.0, 0.0, 2.0);
     assert_eq!([own.over(touching_zero), touching_zero.over(own)], [None; 2]);
     assert_ends(own.minus(other), 1.0, 6.0 + 40_f64.sqrt());
+    assert_ends(other.minus(own), -6.0 - 40_f64.sqrt(), -1.0);
     assert_ends(own.widened(Confidence::standard_errors(2.0 * 1.959_964)), 4.0, 22.0);
     assert_eq!(
         [6.9, 7.0, 16.0, 16.1].map(|value| own.rules_out(value)),
