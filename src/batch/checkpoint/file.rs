@@ -16,7 +16,7 @@ use crate::disk;
 const MARK: &[u8; 24] = b"sandtable checkpoint 001";
 /// The part of the mark that every format will keep.
 const OURS: usize = 21;
-const HEADER: u64 = MARK.len() as u64 + 24;
+pub(super) const HEADER: u64 = MARK.len() as u64 + 24;
 const FRAME: u64 = 16;
 const COVER: u8 = 1;
 const STRETCH: u8 = 2;

@@ -8,6 +8,7 @@ use super::*;
 use crate::batch::Verdict;
 
 const KEY: u128 = 7;
+const HEADER: usize = file::HEADER as usize;
 
 fn battles(first: u64, count: usize) -> Played {
     let verdict = |battle: u64| Verdict::ALL[battle as usize % 3];
@@ -29,6 +30,7 @@ fn recall(path: &Path, key: u128, first: u64, count: usize) -> (Vec<Played>, Vec
 fn cut_off(folder: &TempDir) -> (PathBuf, usize) {
     let path = folder.path().join("checkpoint.bin");
     let checkpoint = Checkpoint::create(&path, b"cover", Vec::new()).unwrap();
+    assert_eq!(checkpoint.path, path);
     let page = checkpoint.page(KEY);
     [21, 41, 1, 11].into_iter().for_each(|first| page.keep(battles(first, 10)));
     checkpoint.save().unwrap();
@@ -56,6 +58,8 @@ fn a_cut_is_damage_only_if_it_takes_what_had_been_saved() {
         fs::write(&path, &whole[..length]).unwrap();
         let contents = read(&path);
         assert_eq!(contents.damage.is_some(), length < saved, "{length}");
+        let is_called_short = contents.damage.is_some_and(|damage| damage.contains("cut short"));
+        assert_eq!(is_called_short, (HEADER..saved).contains(&length), "{length}");
         assert_eq!(contents.stretches.len() == 2, length >= saved, "{length}");
     }
 }
@@ -65,11 +69,13 @@ fn no_altered_byte_goes_unnoticed() {
     let folder = TempDir::new().unwrap();
     let (path, saved) = cut_off(&folder);
     let whole = fs::read(&path).unwrap();
-    for place in 0..saved {
-        let mut altered = whole.clone();
+    for (place, length) in (0..saved).flat_map(|place| [(place, saved), (place, whole.len())]) {
+        let mut altered = whole[..length].to_vec();
         altered[place] ^= 0x10;
         fs::write(&path, altered).unwrap();
-        assert!(read(&path).damage.is_some(), "{place}");
+        let damage = read(&path).damage.unwrap();
+        let told = if place < HEADER { "its first bytes" } else { "only the first" };
+        assert!(damage.starts_with(told), "{place}: {damage}");
     }
 }
 
@@ -81,7 +87,35 @@ fn battles_can_be_added_after_a_write_that_was_cut_off() {
     let checkpoint = Checkpoint::resume(read(&path), b"longer", Vec::new()).unwrap();
     checkpoint.page(KEY).keep(battles(31, 10));
     checkpoint.finish().unwrap();
+    let saved = fs::metadata(&path).unwrap().len();
+    assert_eq!(Header::of(&path).unwrap(), Header::Sound { saved, is_finished: true });
     let contents = read(&path);
     assert_eq!((contents.cover.unwrap(), contents.is_finished), (b"longer".to_vec(), true));
     assert_eq!(recall(&path, KEY, 1, 70).1, [(51, 20)]);
+}
+
+#[test]
+fn battles_recalled_from_a_part_are_copied_and_its_own_are_not_written_twice() {
+    let folder = TempDir::new().unwrap();
+    let (part, _) = cut_off(&folder);
+    let path = folder.path().join("merged.bin");
+    let checkpoint = Checkpoint::create(&path, b"cover", vec![read(&part)]).unwrap();
+    checkpoint.page(KEY).recall(Wave { first: 1, count: 30 });
+    checkpoint.save().unwrap();
+    let length = fs::metadata(&path).unwrap().len();
+    assert_eq!(recall(&path, KEY, 1, 50), (vec![battles(1, 30)], vec![(31, 20)]));
+    assert_eq!(fs::metadata(&path).unwrap().len(), length);
+}
+
+#[test]
+fn a_part_that_was_replaced_after_it_was_read_gives_no_battles_of_another_order() {
+    let folder = TempDir::new().unwrap();
+    let (path, _) = cut_off(&folder);
+    let stretch = read(&path).stretches[0];
+    for (key, first, is_found) in [(KEY, 1, true), (KEY + 1, 1, false), (KEY, 2, false)] {
+        let checkpoint = Checkpoint::create(&path, b"cover", Vec::new()).unwrap();
+        checkpoint.page(key).keep(battles(first, 30));
+        checkpoint.save().unwrap();
+        assert_eq!(stretch.fetch(&path).is_some(), is_found, "{key} {first}");
+    }
 }
