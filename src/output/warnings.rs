@@ -7,8 +7,9 @@ fn texts(findings: &[Finding]) -> impl Iterator<Item = &str> {
     findings.iter().filter(|finding| finding.is_warning).map(|finding| finding.text.as_str())
 }
 
+/// Without colons, since the terminal sets as a heading what the report puts before one.
 fn unwrapped(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    text.replace(':', "").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// A section of those that are not in what is `printed` anyway, if there are any.
@@ -22,4 +23,19 @@ pub fn section(findings: &[Finding], printed: &str) -> String {
 /// All of them, for when nothing else is printed.
 pub fn alone(findings: &[Finding]) -> impl Iterator<Item = String> {
     texts(findings).map(|text| format!("warning: {}", text.trim_start_matches("Warning: ")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_warning_that_is_printed_under_a_heading_is_not_repeated() {
+        let findings = [Finding::warning("With experts: a goal is missed.".to_owned())];
+        assert_eq!(section(&findings, "With experts\n  a goal is\n  missed.\n"), "");
+        assert_eq!(
+            section(&findings, "With experts\n  all is well.\n"),
+            "\nWarnings\n  With experts: a goal is missed.\n"
+        );
+    }
 }

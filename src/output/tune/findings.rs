@@ -30,7 +30,7 @@ pub fn summary(tuned @ Tuned { study, space, tuning }: Tuned<'_>) -> Vec<Finding
         ))
     }));
     findings.extend(among_experts(tuned).map(|found| Finding {
-        text: format!("With experts on both sides: {}", found.text),
+        text: format!("{}: {}", experts_heading(tuned), found.text),
         ..found
     }));
     findings.extend(leans_on_habits(tuned).map(|warning| Finding::warning(warning.to_owned())));
@@ -223,15 +223,14 @@ fn retraining(tuned @ Tuned { study, tuning, .. }: Tuned<'_>) -> String {
     )
 }
 
+fn experts_heading(tuned: Tuned<'_>) -> String {
+    format!("With experts on both sides, in {}", counted(tuned.tuning.allowance.experts, "battle"))
+}
+
 fn experts(tuned: Tuned<'_>) -> String {
-    let (Some(found), battles) = (among_experts(tuned), tuned.tuning.allowance.experts) else {
-        return String::new();
-    };
-    format!(
-        "With experts on both sides, in {}\n{}",
-        counted(battles, "battle"),
-        paragraph(2, &found.text)
-    )
+    among_experts(tuned)
+        .map(|found| format!("{}\n{}", experts_heading(tuned), paragraph(2, &found.text)))
+        .unwrap_or_default()
 }
 
 fn among_experts(Tuned { study, tuning, .. }: Tuned<'_>) -> Option<Finding> {
