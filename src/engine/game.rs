@@ -135,6 +135,11 @@ impl Vocabulary {
             .chain(self.unspent.zip(Some(Flow::Unspent)))
     }
 
+    /// The opening, and then the flows.
+    pub fn ledger_items(&self) -> impl Iterator<Item = (&'static str, Flow)> + use<> {
+        [("opening", Flow::Opening)].into_iter().chain(self.flows())
+    }
+
     /// The journal's items, each with its name.
     pub fn entries(&self) -> impl Iterator<Item = (&'static str, Flow)> + use<> {
         let items = self.journal.as_ref().map_or(&[][..], |journal| journal.items);

@@ -1,6 +1,7 @@
 //! How one resolved variant differs from another.
 
-use crate::input::{Change, Entry, KeyPath, Node, Value, differences};
+use super::rule_paths::{for_both, rule_of};
+use crate::input::{Change, Entry, Node, Value, differences};
 
 /// What a patch must set to turn `before` into `after`, whose scenario may have fewer keys.
 pub(super) fn changes_between(before: &Node, after: &Node) -> Vec<Change> {
@@ -24,11 +25,8 @@ fn blank_left_out(before: &Node, after: &mut Node) {
 
 /// Gives a change that is the same for both sides once, under `rules`.
 pub(super) fn shared_once(changes: Vec<Change>) -> Vec<Change> {
-    let as_shared = |change: &Change| match &change.path.0[..] {
-        [top, _side, rule @ ..] if top == "rules_for" => {
-            Some(Change { path: KeyPath([&["rules".to_owned()], rule].concat()), ..change.clone() })
-        }
-        _ => None,
+    let as_shared = |change: &Change| {
+        Some(Change { path: for_both(&rule_of(&change.path)?), ..change.clone() })
     };
     let shared: Vec<_> = changes.iter().map(as_shared).collect();
     let mut once = Vec::new();

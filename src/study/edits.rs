@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::load::OWN_KEYS;
 use super::resolve::Draft;
+use super::rule_paths::{for_both, rule_of};
 use crate::input::{Cursor, KeyPath, Node, Problem, Value, look_up, merge, parse_assignment};
 use crate::words::listed;
 
@@ -85,7 +86,7 @@ pub fn check_not_overridden(
     warnings: &mut Vec<Problem>,
 ) -> Result<(), Problem> {
     for path in overridden {
-        let rule = KeyPath::of(["rules"]).then(&KeyPath(path.0[2..].to_vec()));
+        let rule = for_both(&rule_of(path).expect("only a side's rule is overridden"));
         let last = |path: &KeyPath| edits.iter().rev().find_map(|edit| look_up(edit, path));
         // A `rules_for` among the same edits is meant to override it.
         let (Some(edit), None) = (last(&rule), last(path)) else { continue };
@@ -96,7 +97,7 @@ pub fn check_not_overridden(
         };
         if overridden
             .iter()
-            .any(|other| other != path && other.0[2..] == path.0[2..] && last(other).is_none())
+            .any(|other| other != path && rule_of(other) == rule_of(path) && last(other).is_none())
         {
             return Err(problem("either side").note("each side has a value of its own"));
         }

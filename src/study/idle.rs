@@ -2,6 +2,7 @@
 
 use super::Study;
 use super::reach::{Cause, Shortfall};
+use super::rule_paths::for_side;
 use crate::catalog::BuiltIn;
 use crate::engine::Side;
 use crate::input::{KeyPath, Origin, Problem, differences};
@@ -30,7 +31,7 @@ impl Study {
             let notes = arena.notes_with_entrants(&self.entrants);
             for side in Side::BOTH {
                 for change in differences(self.system.default_rules(), arena.rules(side)) {
-                    let path = KeyPath::of(["rules_for", &arena.sides[side]]).then(&change.path);
+                    let path = for_side(&arena.sides[side], &change.path);
                     let is_its_own = |origin: &Origin| !origin.source.name.ends_with(BuiltIn::MARK);
                     let Some(origin) = change.to.origin.filter(is_its_own) else { continue };
                     let why = Cause::in_all(&notes, &path);

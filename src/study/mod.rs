@@ -20,6 +20,7 @@ mod reach;
 mod recipe;
 mod resolve;
 mod roll_call;
+mod rule_paths;
 mod scenario;
 mod signature;
 mod strategies;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::rule_paths::{for_both, for_side, rule_of};
 use super::{Arena, Study};
 use crate::engine::{Notes, Side};
 use crate::input::{KeyPath, Node, differences, look_up};
@@ -93,10 +94,6 @@ impl Shortfall {
     }
 }
 
-fn for_side(side: &str, rule: &KeyPath) -> KeyPath {
-    KeyPath::of(["rules_for", side]).then(rule)
-}
-
 /// The rules that differ between two sets of `shared` rules, and that `rules_for` keeps from a side of
 /// the `arena`: it stays as in the `baseline`, or if this is the baseline, it has another value.
 pub(super) fn overridden(
@@ -133,10 +130,6 @@ impl Study {
         } else {
             self.changed_paths(variant)
         };
-        let rule_of = |path: &KeyPath| match &path.0[..] {
-            [top, _side, rule @ ..] if top == "rules_for" => Some(KeyPath(rule.to_vec())),
-            _ => None,
-        };
         let rules = distinct(changed.iter().chain(overridden).filter_map(rule_of));
         if rules.is_empty() {
             return Reach::default();
@@ -151,8 +144,7 @@ impl Study {
                 false => Cause::in_all(&notes, path),
             };
             if paths.iter().all(is_written) {
-                let shared = KeyPath::of(["rules"]).then(rule);
-                return Shortfall::of_both(shared, &arena.sides, paths.each_ref().map(why));
+                return Shortfall::of_both(for_both(rule), &arena.sides, paths.each_ref().map(why));
             }
             let (side, path) = arena.sides.iter().zip(&paths).find(|(_, path)| is_written(path))?;
             Some(Shortfall {

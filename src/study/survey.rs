@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::player::{DEFAULT_TACTICS, EXPERT};
+use super::rule_paths::for_side;
 use super::{Arena, Study, Variant, expert_battles};
 use crate::batch::Measure;
 use crate::dice::other_seeds;
@@ -204,10 +205,7 @@ fn rules(study: &Study, arena: &Arena, notes: &Notes) -> Vec<Proposal> {
             }
         };
     for parameter in study.system.parameters() {
-        let paths = arena
-            .sides
-            .each_ref()
-            .map(|side| KeyPath::of(["rules_for", side]).then(&parameter.path));
+        let paths = arena.sides.each_ref().map(|side| for_side(side, &parameter.path));
         let moves = |own: &Node| parameter.moves(own);
         if look_up(&arena.resolved, &paths[0]) == look_up(&arena.resolved, &paths[1]) {
             propose(&KeyPath::of(["rules"]).then(&parameter.path), &paths, parameter.basis, &moves);

@@ -108,7 +108,7 @@ fn spending(named: &Named<'_>) -> Vec<Row> {
     let (tournament, mut rows) = (&named.held.tournament, Vec::new());
     let vocabulary = tournament.outline.vocabulary;
     for (player, seats, start) in seated(named) {
-        for (item, flow) in [("opening", Flow::Opening)].into_iter().chain(vocabulary.flows()) {
+        for (item, flow) in vocabulary.ledger_items() {
             let points = tournament.booked(player, seats, flow);
             let gains = match flow {
                 Flow::Spent(purchase) => {

@@ -213,13 +213,14 @@ fn balance(now: &Results, Shared { scores, shift, .. }: &Shared<'_>) -> String {
 
 /// The baseline's that have surely moved, by the largest shares of themselves.
 fn other_measures(now: &Results, before: &Results) -> Result<String, Problem> {
-    let read = |results: &Results| {
+    let outlines = [before, now].map(|results| results.study.compile(0).outline());
+    let read = |results: &Results, outline| {
         let file = results.csv_of(files::MEASURES, MEASURES, |variant| variant == BASELINE)?;
-        let outline = results.study.compile(0).outline();
-        let mut names = Measure::all(&outline).map(|measure| measure.name(&outline));
+        let mut names = Measure::all(outline).map(|measure| measure.name(outline));
         names.try_for_each(|name| file.require(&[("measure", &name)]).map(drop)).map(|()| file)
     };
-    let (files, outline) = ([read(before)?, read(now)?], now.study.compile(0).outline());
+    let files = [read(before, &outlines[0])?, read(now, &outlines[1])?];
+    let [_, outline] = outlines;
     let confidence = Confidence::jointly(Measure::all(&outline).count());
     let moved = |measure: Measure| {
         let name = measure.name(&outline);

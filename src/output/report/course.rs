@@ -46,8 +46,8 @@ pub fn course(results: &Results, variants: &[&str]) -> Result<Markup, Problem> {
     let outlined = |&name| Ok((name, study.compile(study.find_variant(name)?).outline()));
     let outlines = variants.iter().map(outlined).collect::<Result<Vec<_>, Problem>>()?;
     let vocabulary = outline.vocabulary;
-    let ledgers =
-        ledger::read(results, vocabulary.ledger, &spending::ledger_items(&outline), &outlines)?;
+    let items: Vec<_> = vocabulary.ledger_items().collect();
+    let ledgers = ledger::read(results, vocabulary.ledger, &items, &outlines)?;
     let entries: Vec<_> = vocabulary.entries().collect();
     let journals =
         vocabulary.journal.as_ref().map(|own| ledger::read(results, own.file, &entries, &outlines));

@@ -16,7 +16,7 @@ const MOST_ROWS: usize = 12;
 /// `sums` are the side's in the ledger, over so many `battles`. `by` is "turn" or "brigade".
 pub fn ledger(outline: &Outline, side: Side, (sums, battles): (&Sums, f64), by: &str) -> Markup {
     let keys = spending_keys(outline);
-    let items: Vec<_> = ledger_items(outline).into_iter().map(|(item, _)| item).collect();
+    let items: Vec<_> = outline.vocabulary.ledger_items().map(|(item, _)| item).collect();
     let bar = |label: String, group: &[Vec<f64>]| {
         let total = |item: &str| {
             let position = items.iter().position(|own| *own == item).expect("it is the ledger's");
@@ -85,10 +85,6 @@ pub fn journal(outline: &Outline, side: Side, (sums, battles): (&Sums, f64)) -> 
         chart,
         &numbers,
     )
-}
-
-pub fn ledger_items(outline: &Outline) -> Vec<(&'static str, Flow)> {
-    [("opening", Flow::Opening)].into_iter().chain(outline.vocabulary.flows()).collect()
 }
 
 /// Each item of the ledger that points go to.

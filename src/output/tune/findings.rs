@@ -66,7 +66,7 @@ fn changes(space: &Space, setting: &Setting) -> Vec<String> {
 }
 
 /// Whether the goals were met and by what; or else how near it came, and what stood in the way.
-pub fn outcome(tuned @ Tuned { study, space, tuning }: Tuned<'_>) -> String {
+pub(super) fn outcome(tuned @ Tuned { study, space, tuning }: Tuned<'_>) -> String {
     let (Finalist { setting, showing, .. }, goals) = (tuning.best(), &study.brief.goals);
     let changes = changes(space, setting);
     let what = match changes.len() {

@@ -4,12 +4,13 @@ mod findings;
 mod rulebook;
 mod tables;
 
-pub use findings::{findings, outcome, summary, wanted};
+pub use findings::{findings, summary, wanted};
 pub use rulebook::amendments;
 
 use std::io::Write;
 use std::path::Path;
 
+use self::findings::outcome;
 use super::Document;
 use super::files;
 use super::prose::comment;

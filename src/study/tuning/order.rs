@@ -6,6 +6,7 @@ use super::TuningKnob;
 use crate::engine::Notes;
 use crate::input::{KeyPath, Node, Problem, look_up};
 use crate::lists::distinct;
+use crate::study::rule_paths::{for_both, rule_of};
 
 /// One side's table.
 #[derive(Debug)]
@@ -65,8 +66,7 @@ pub fn ordered_tables(
     };
     let ordered = |path: KeyPath| {
         let own = payouts(baseline, &path);
-        let usual =
-            look_up(defaults, &KeyPath(path.0[2..].to_vec())).map(columns).unwrap_or_default();
+        let usual = look_up(defaults, &rule_of(&path)?).map(columns).unwrap_or_default();
         let mut ways =
             own.iter().rev().chain(&usual).map(|rows| compare(rows[0], rows[rows.len() - 1]));
         let way = ways.find(|way| way.is_ne())?;
@@ -82,7 +82,7 @@ impl OrderedTable {
     pub fn check(&self, game: Game<'_>, layers: &[&Node]) -> Result<(), Problem> {
         let Self { path, way, .. } = self;
         let table = look_up(game.0, path).expect("a rule cannot be removed");
-        let shared = KeyPath::of(["rules"]).then(&KeyPath(path.0[2..].to_vec()));
+        let shared = for_both(&rule_of(path).expect("it is a side's table"));
         if layers
             .iter()
             .any(|layer| [path, &shared].iter().any(|own| look_up(layer, own) == Some(table)))
