@@ -40,7 +40,6 @@ mod open_table;
 mod engine;
 
 mod dice;
-mod ground;
 mod stats;
 
 mod disk;

@@ -1,8 +1,8 @@
 //! What any order of battle needs: a side for each unit, and a place for each that has none.
 
 use super::Side;
-use crate::ground::{HomeZone, Point};
 use crate::input::{Cursor, Problem, both, gather};
+use sandtable_ground::{HomeZone, Point};
 
 pub const MOST_UNITS_A_SIDE: usize = 200;
 

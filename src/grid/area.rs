@@ -6,7 +6,7 @@ use std::ops::{Add, Mul, Sub};
 use serde::{Serialize, Serializer};
 
 use crate::engine::Spot;
-use crate::ground::Edge;
+use sandtable_ground::Edge;
 
 /// From 0 at the south-west corner, though it is written from 1. It also serves as an offset.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -8,8 +8,8 @@ use serde::{Serialize, Serializer};
 use super::{Legend, Map};
 use crate::engine::columns::{FIRST_MOVE, Form, SIDES, TURNS};
 use crate::engine::{Account, Encounter, Named, Outline, Side, Vocabulary, read_side_names, seat};
-use crate::ground::Edge;
-use crate::input::{Cursor, KeyPath, List, Problem, Setting};
+use crate::input::{Cursor, KeyPath, List, Problem};
+use sandtable_ground::Edge;
 
 /// A position in the scenario's units. The first side's come first, each side in the order written.
 pub type UnitId = usize;
@@ -91,7 +91,7 @@ impl Board {
         let mut edges = [Edge::North; 2];
         for (row, edge) in written.iter().zip(&mut edges) {
             row.only(&[&["name", "edge"], needs.side_keys].concat())?;
-            *edge = Edge::read(&row.require("edge")?, ())?;
+            *edge = row.require("edge")?.edge()?;
         }
         if edges[0] == edges[1] {
             return Err(written[1]

@@ -2,8 +2,8 @@
 
 use super::{Area, Board, Rows, Square, UnitId};
 use crate::engine::{Recruit, deploy, is_placed};
-use crate::ground::{HomeZone, Point};
 use crate::input::{Problem, gather};
+use sandtable_ground::{HomeZone, Point};
 
 /// What deployment needs to know of a unit.
 #[derive(Clone, Copy)]

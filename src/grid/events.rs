@@ -7,8 +7,8 @@ use serde::Serialize;
 use super::{Area, Board, Square, Token};
 use crate::dice::{Dice, Purpose};
 use crate::engine::{Cue, DRAW, Entries, Event, Fact, Facts, Named, Observer, Outcome, Side};
-use crate::ground::Edge;
 use crate::words::counted;
+use sandtable_ground::Edge;
 
 /// Where a side stands as a turn ends.
 #[derive(Clone, Copy, Debug, Serialize)]

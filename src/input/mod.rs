@@ -5,6 +5,7 @@ mod cursor;
 mod decimal;
 mod encoding;
 mod faults;
+mod geometry;
 mod merge;
 mod moves;
 mod node;

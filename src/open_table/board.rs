@@ -3,7 +3,7 @@
 use super::rules::LostAtEdge;
 use super::{BrigadeId, Field, Mover, Objective, Outfit, Pace, Points, Scenario, Status, UnitId};
 use crate::engine::Side;
-use crate::ground::{Crowd, Length, Point, Rect};
+use sandtable_ground::{Crowd, Length, Point, Rect};
 
 /// The scenario, and the field as it stands. Nothing in it is hidden from anyone.
 #[derive(Clone, Copy)]

@@ -2,8 +2,8 @@
 
 use super::{Scenario, Unit};
 use crate::engine::{Recruit, Side, deploy};
-use crate::ground::{HomeZone, Length, Point};
 use crate::input::{Cursor, Problem};
+use sandtable_ground::{HomeZone, Length, Point};
 
 impl Scenario {
     /// Brigade by brigade, with an inch between units, and never on ground that cannot be entered.

@@ -10,7 +10,7 @@ use crate::engine::{
     Cue, DRAW, Entries, Event, Fact, Facts, Flow, Gait, Loss, Named, Observer, Outcome, Shape,
     Side, Spot,
 };
-use crate::ground::{Edge, Length, Point};
+use sandtable_ground::{Edge, Length, Point};
 
 /// A brigade in an event. It serialises as `side/name`.
 #[derive(Clone, Copy, Debug)]

@@ -2,7 +2,7 @@
 
 use super::{Layout, Objective, Scenario, Unit, UnitId};
 use crate::engine::Side;
-use crate::ground::{Formation, Ground, Point, Slots};
+use sandtable_ground::{Formation, Ground, Point, Slots};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Presence {

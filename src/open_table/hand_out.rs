@@ -4,9 +4,9 @@ use super::generator::Generator;
 use super::layout::Posting;
 use super::{Arm, Board, Unit};
 use crate::engine::{HandOut, Side};
-use crate::ground::{Length, Point};
 use crate::input::{Decimal, Node};
 use crate::words::{counted, when};
+use sandtable_ground::{Length, Point};
 
 type Cell = (&'static str, Node);
 

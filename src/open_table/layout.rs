@@ -1,8 +1,8 @@
 //! The table as it is set for one battle: by the scenario, or by the generator.
 
 use crate::engine::Side;
-use crate::ground::{Edge, Effects, Ground, Length, Point, Rect};
 use crate::input::Decimal;
+use sandtable_ground::{Edge, Effects, Ground, Length, Point, Rect};
 
 #[derive(Clone, Debug)]
 pub struct Layout {

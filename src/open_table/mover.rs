@@ -2,7 +2,7 @@
 
 use super::{Board, UnitId};
 use crate::engine::Side;
-use crate::ground::{Crowd, Helm, Length, Point, Ray, Route};
+use sandtable_ground::{Crowd, Helm, Length, Point, Ray, Route};
 
 /// Something that takes a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

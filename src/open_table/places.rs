@@ -2,8 +2,8 @@
 
 use super::Objective;
 use crate::engine::Side;
-use crate::ground::{Length, Point, Rect};
 use crate::input::{Cursor, Problem, Setting, gather};
+use sandtable_ground::{Length, Point, Rect};
 
 pub const MOST_PLACES: usize = 200;
 pub const MOST_OBJECTIVE_POINTS: u32 = 1_000_000;

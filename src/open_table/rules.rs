@@ -3,10 +3,10 @@
 use std::sync::LazyLock;
 
 use super::{GeneratorRules, VictoryRules};
-use crate::ground::{Effects, Length};
 use crate::input::{
     Cursor, Decimal, Group, KeyPath, Node, Parameter, Problem, choices, defaults, merge, parameters,
 };
+use sandtable_ground::{Effects, Length};
 
 pub const DISTANCES: std::ops::RangeInclusive<f64> = 0.0..=Length::MOST_INCHES;
 

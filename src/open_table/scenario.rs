@@ -12,8 +12,8 @@ use super::{
     UnitId, VictoryRules,
 };
 use crate::engine::{Account, Encounter, Named, Outline, Setup, Side, Vocabulary, read_side_names};
-use crate::ground::{Edge, Length, Rect, Slots};
-use crate::input::{Cursor, Decimal, Problem, Setting, gather, nearest};
+use crate::input::{Cursor, Decimal, Problem, gather, nearest};
+use sandtable_ground::{Length, Rect, Slots};
 
 pub(super) const MOST_TURNS: u16 = 1000;
 /// The keys of a side that a generator decides.
@@ -161,7 +161,7 @@ impl Scenario {
             if is_generated {
                 continue;
             }
-            layout.edges[side] = Edge::read(&row.require("edge")?, ())?;
+            layout.edges[side] = row.require("edge")?.edge()?;
             layout.head_starts[side] = row
                 .optional("head_start", |points| points.whole(0..=MOST_OBJECTIVE_POINTS))?
                 .unwrap_or(0);

@@ -7,8 +7,8 @@ use super::{Arm, Board};
 use crate::dice::Streams;
 use crate::dice::scripted::{Scripted, Step};
 use crate::engine::{Battle, Game, Recorder, Setup, System};
-use crate::ground::Point;
 use crate::input::{Cursor, Group, KeyPath, Node, Problem, Source, defaults, merge, parse_toml};
+use sandtable_ground::Point;
 
 const DUEL: &str = r#"
     [scenario]

@@ -3,7 +3,7 @@
 use super::{Board, Contact, Field, Manoeuvre, Pace, Piece, Scenario, TableEvent, Unit};
 use crate::dice::{Dice, Purpose};
 use crate::engine::{Loss, Observer, Side};
-use crate::ground::{Length, Ray};
+use sandtable_ground::{Length, Ray};
 
 pub struct Umpire<'a, O> {
     pub scenario: &'a Scenario,

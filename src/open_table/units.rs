@@ -11,11 +11,11 @@ use super::lists::UNITS;
 use super::places::Table;
 use super::scenario::MOST_TURNS;
 use crate::engine::{BOTH, Side, is_placed, seat};
-use crate::ground::{Length, Point};
 use crate::input::{
     Cursor, KeyPath, Node, Problem, Setting, check_spellings, choices, gather, loosely,
 };
 use crate::words::listed;
+use sandtable_ground::{Length, Point};
 
 /// A generator decides these itself.
 const POSTING_KEYS: &[&str] =

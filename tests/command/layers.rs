@@ -13,7 +13,7 @@ const LAYERS: &[&[&str]] = &[
     &["grid", "open_table"],
     &["engine"],
     &["stats"],
-    &["dice", "ground", "error"],
+    &["dice", "error"],
     &["input"],
     &["disk", "lists", "words"],
 ];

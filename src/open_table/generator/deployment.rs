@@ -6,8 +6,8 @@ use super::steps::Rolling;
 use super::zones::{Frame, Role, Stance, Zone};
 use crate::dice::{D6, Dice};
 use crate::engine::{Observer, Side};
-use crate::ground::{Length, Point, Rect, Slots};
 use crate::open_table::{BrigadeId, Objective, UnitId};
+use sandtable_ground::{Length, Point, Rect, Slots};
 
 impl<D: Dice, O: Observer> Rolling<'_, '_, D, O> {
     fn frame(&self, side: Side) -> Frame {

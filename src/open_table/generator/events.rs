@@ -7,9 +7,9 @@ use serde::Serialize;
 use super::Approach;
 use super::zones::Role;
 use crate::engine::{Cue, Event, Facts, Named};
-use crate::ground::{Edge, Length, Point};
 use crate::open_table::spot;
 use crate::words::{counted, when};
+use sandtable_ground::{Edge, Length, Point};
 
 #[derive(Clone, Copy, Debug, Serialize)]
 #[serde(tag = "step", rename_all = "snake_case")]

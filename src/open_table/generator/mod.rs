@@ -20,10 +20,10 @@ use self::zones::{Frame, Role, Stance};
 use super::places::{Table, named_rows};
 use super::{Needs, Scenario};
 use crate::engine::{Encounter, Setup, Side, Sleepers};
-use crate::ground::{Length, Point};
 use crate::input::{Cursor, Problem, Setting};
 use crate::lists::distinct;
 use crate::words::counted;
+use sandtable_ground::{Length, Point};
 
 #[derive(Clone, Debug)]
 pub struct Generator {

@@ -1,9 +1,9 @@
 //! The generator's parameters. Both sides share them all. Troops move and die at a different rate in
 //! each system, so each has its own defaults for those that keep the approaches in balance.
 
-use crate::ground::Length;
 use crate::input::{Decimal, choices, parameters};
 use crate::open_table::DISTANCES;
+use sandtable_ground::Length;
 
 parameters! {
     pub struct GeneratorRules {

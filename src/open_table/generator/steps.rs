@@ -7,9 +7,9 @@ use super::rules::Theatre;
 use super::zones::{Frame, Stance};
 use crate::dice::{D6, Dice, Purpose, Roll};
 use crate::engine::{Observer, Side};
-use crate::ground::{Length, Point, Rect};
 use crate::open_table::layout::Retreat;
 use crate::open_table::{Piece, Umpire};
+use sandtable_ground::{Length, Point, Rect};
 
 /// The generator at work on one battle.
 pub struct Rolling<'a, 'u, D, O> {

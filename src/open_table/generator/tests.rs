@@ -7,13 +7,13 @@ use crate::dice::scripted::{Scripted, Step, d6};
 use crate::dice::{Dice, Streams};
 use crate::engine::Recorder;
 use crate::engine::Side::{First as UNION, Second as CONFEDERATE};
-use crate::ground::Edge;
 use crate::input::parameters;
 use crate::open_table::testing::{at, with_setup};
 use crate::open_table::{
     Arm, Board, CommonRules, Ending, Field, Manoeuvre, Outfit, Pace, TableRules, TerrainKinds,
     Umpire, Unit, UnitId, VictoryRules,
 };
+use sandtable_ground::Edge;
 
 parameters! {
     pub struct Rules {}

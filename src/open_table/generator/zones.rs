@@ -5,8 +5,8 @@
 use super::GeneratorRules;
 use super::approach::{Approach, Clash};
 use crate::engine::Side;
-use crate::ground::{Edge, Length, Point, Rect};
 use crate::input::choices;
+use sandtable_ground::{Edge, Length, Point, Rect};
 
 /// The table as seen from one of its long edges.
 #[derive(Clone, Copy, Debug)]

@@ -1,8 +1,8 @@
 //! Who goes where: the scenario's orders first, then keepers for the objectives.
 
 use crate::engine::Side;
-use crate::ground::{Handicaps, Length, Slots};
 use crate::open_table::{Board, Objective, Order, Place, Scenario, UnitId};
+use sandtable_ground::{Handicaps, Length, Slots};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Duty {

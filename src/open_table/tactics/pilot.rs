@@ -3,8 +3,8 @@
 
 use super::{Duties, Errand, Mission};
 use crate::engine::Side;
-use crate::ground::{Handicaps, Length, Point, Slots};
 use crate::open_table::{Board, Manoeuvre, Objective, Outfit, Pace, Scenario, UnitId};
+use sandtable_ground::{Handicaps, Length, Point, Slots};
 
 /// How one unit moves: its brigade's knobs of the same names.
 #[derive(Clone, Copy, Debug)]

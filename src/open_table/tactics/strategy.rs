@@ -1,9 +1,9 @@
 //! A side's player as the study gives it: tactics, a spending policy and every knob.
 
 use crate::engine::{Knobs, Side, TacticsName, usual_player};
-use crate::ground::Slots;
 use crate::input::{Cursor, Problem, Setting, suggest};
 use crate::open_table::{Brigade, Scenario, UnitId};
+use sandtable_ground::Slots;
 
 /// `Spending` names a policy, `Doctrine` has the knobs of the whole side, and `Brief` those of a
 /// brigade.

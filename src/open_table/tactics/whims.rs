@@ -1,8 +1,8 @@
 //! Moves for tactics `random`.
 
 use crate::dice::{Roll, Stream};
-use crate::ground::{Length, Point};
 use crate::open_table::{Board, Manoeuvre, Pace, UnitId};
+use sandtable_ground::{Length, Point};
 
 /// A place up to a move away each way, and whether it is beyond the unit's own edge.
 pub fn wander(board: Board<'_>, unit: UnitId, dice: &mut Stream) -> (Point, bool) {

@@ -7,8 +7,8 @@ use super::players::Commander;
 use super::view::View;
 use crate::dice::{D100, Dice, Purpose, Roll};
 use crate::engine::{Observer, Side};
-use crate::ground::{Length, Point};
 use crate::open_table::{BrigadeId, Manoeuvre, Pace, Unit};
+use sandtable_ground::{Length, Point};
 
 /// A player's hold on one unit. Each order is carried out at once. One that the rules do not allow
 /// does nothing, and returns false.

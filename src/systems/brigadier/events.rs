@@ -6,9 +6,9 @@ use serde::Serialize;
 use crate::engine::{
     self, Axis, Cue, Currency, Fact, Flow, Gait, Journal, Named, Shape, Side, Vocabulary,
 };
-use crate::ground::{Length, Point};
 use crate::input::choices;
 use crate::open_table::{Command, Ending, Unit, sheet_cues, spot};
+use sandtable_ground::{Length, Point};
 
 pub static VOCABULARY: Vocabulary = Vocabulary {
     ledger: "brigadier_factor.csv",

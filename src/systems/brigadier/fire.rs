@@ -7,8 +7,8 @@ use super::rules::{Fire, Rules};
 use super::view::View;
 use crate::dice::{D100, Dice, Purpose, Roll};
 use crate::engine::Observer;
-use crate::ground::{Length, Point, Ray, Rect, towards_zero};
 use crate::open_table::{Arm, Unit, UnitId};
+use sandtable_ground::{Length, Point, Ray, Rect, towards_zero};
 
 /// A volley that has been measured, and found to be allowed. Only [`View::shot`] makes one.
 #[derive(Clone, Copy, Debug)]

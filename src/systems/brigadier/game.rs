@@ -13,10 +13,10 @@ use super::state::State;
 use super::view::View;
 use crate::dice::Dice;
 use crate::engine::{Game, HandOut, Notes, Observer, Outcome, Outline, Setup, Side, System};
-use crate::ground::{Length, Slots};
 use crate::input::{Cursor, Group, Problem};
 use crate::open_table::tactics::clear_lead;
 use crate::open_table::{Arm, Brigade, CommonRules, Needs, Outfit, Scenario, Unit};
+use sandtable_ground::{Length, Slots};
 
 #[derive(Debug)]
 pub struct Variant {

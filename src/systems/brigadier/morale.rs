@@ -6,8 +6,8 @@ use super::players::Commander;
 use super::rules::Advancing;
 use crate::dice::{D100, Dice, Purpose, Roll};
 use crate::engine::{Observer, Side};
-use crate::ground::{Best, Length, Slots};
 use crate::open_table::{BrigadeId, Manoeuvre, Pace, Unit};
+use sandtable_ground::{Best, Length, Slots};
 
 impl<D: Dice, O: Observer> Battle<'_, D, O> {
     /// For one side, or for both.

@@ -4,9 +4,9 @@ use super::melee::chance_of_winning;
 use super::rules::{MOST_FACTOR, Rules};
 use crate::dice::D100;
 use crate::engine::{Mechanic, Odds, by_faces, either};
-use crate::ground::Length;
 use crate::input::{Cursor, Problem, Setting};
 use crate::open_table::{Arm, DISTANCES};
+use sandtable_ground::Length;
 
 pub const MECHANICS: &[Mechanic] = &[
     Mechanic {

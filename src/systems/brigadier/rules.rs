@@ -2,9 +2,9 @@
 
 use super::roster::{MOST_CIRCLES, Stock};
 use crate::dice::{Band, Bands};
-use crate::ground::Length;
 use crate::input::{Cursor, Problem, choices, parameters};
 use crate::open_table::{DISTANCES, GeneratorRules, TableRules, TerrainKinds, VictoryRules};
+use sandtable_ground::Length;
 
 pub const MOST_STANDS: i32 = 12;
 pub const MOST_FACTOR: i32 = 50;

@@ -7,8 +7,8 @@ use super::rules::Rules;
 use super::state::{Leader, Troops};
 use crate::dice::{Dice, Purpose, Roll};
 use crate::engine::{Observer, Outcome, Side};
-use crate::ground::Rect;
 use crate::open_table::Umpire;
+use sandtable_ground::Rect;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Card {

@@ -3,8 +3,8 @@
 use super::game::Variant;
 use super::sequence::Card;
 use crate::engine::Side;
-use crate::ground::{Point, Slots};
 use crate::open_table::{Board, Field, UnitId};
+use sandtable_ground::{Point, Slots};
 
 #[derive(Clone, Debug)]
 pub struct State {

@@ -4,8 +4,8 @@ use super::game::Variant;
 use super::rules::{Rounding, Rules};
 use super::state::{Leader, Sheet, State, Troops};
 use crate::engine::Side;
-use crate::ground::Length;
 use crate::open_table::{Board, BrigadeId, Scenario, UnitId};
+use sandtable_ground::Length;
 use std::sync::Arc;
 
 /// The battle without the enemy's rosters and BF, or any dice.

@@ -4,7 +4,7 @@ use super::deck::Deck;
 use super::game::Variant;
 use crate::engine::Side;
 use crate::grid::{Area, MOST_SQUARES, Ranks, Token, UnitId};
-use crate::ground::Slots;
+use sandtable_ground::Slots;
 
 #[derive(Clone, Debug)]
 pub struct State {

@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use super::rules::Activation;
 use crate::engine::{self, Axis, Cue, Currency, Fact, Flow, Journal, Named, Side, Vocabulary};
-use crate::ground::Point;
 use crate::input::choices;
 use crate::open_table::{Arm, Command, Ending, Unit, spot};
+use sandtable_ground::Point;
 
 pub static VOCABULARY: Vocabulary = Vocabulary {
     ledger: "dice.csv",

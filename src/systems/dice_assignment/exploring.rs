@@ -4,8 +4,8 @@ use super::battle::Battle;
 use super::events::Event;
 use crate::dice::{D100, Dice, Purpose, Roll};
 use crate::engine::{Observer, Side};
-use crate::ground::{Edge, Point, Rect};
 use crate::open_table::{BrigadeId, Piece};
+use sandtable_ground::{Edge, Point, Rect};
 
 impl<D: Dice, O: Observer> Battle<'_, D, O> {
     #[inline(never)]

@@ -11,10 +11,10 @@ use super::state::State;
 use super::view::View;
 use crate::dice::Dice;
 use crate::engine::{Game, HandOut, Notes, Observer, Outcome, Outline, Setup, Side, System};
-use crate::ground::Slots;
 use crate::input::{Cursor, Group, Problem};
 use crate::open_table::tactics::clear_lead;
 use crate::open_table::{Arm, CommonRules, Needs, Outfit, Scenario, Unit, UnitId};
+use sandtable_ground::Slots;
 
 #[derive(Debug)]
 pub struct Variant {

@@ -1,9 +1,9 @@
 //! Every number, table and switch. A doc comment here is what `sandtable rules` prints.
 
 use crate::dice::{Band, Bands};
-use crate::ground::Length;
 use crate::input::{Cursor, Problem, choices, parameters};
 use crate::open_table::{DISTANCES, GeneratorRules, TableRules, TerrainKinds, VictoryRules};
+use sandtable_ground::Length;
 
 pub const MOST_STANDS: i32 = 100;
 pub const MOST_EP: i32 = 10_000;

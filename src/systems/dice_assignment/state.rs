@@ -2,8 +2,8 @@
 
 use super::game::Variant;
 use crate::engine::Side;
-use crate::ground::{Rect, Slots};
 use crate::open_table::{Board, BrigadeId, Field};
+use sandtable_ground::{Rect, Slots};
 
 #[derive(Clone, Debug)]
 pub struct State {

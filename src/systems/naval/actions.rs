@@ -9,7 +9,7 @@ use super::view::View;
 use crate::dice::{D6, Dice, Purpose, Roll};
 use crate::engine::{Observer, Side};
 use crate::grid::{MOST_SQUARES, Square, UnitId};
-use crate::ground::Edge;
+use sandtable_ground::Edge;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Weapon {

@@ -6,8 +6,8 @@ use crate::engine::{
     self, Cue, Currency, Entries, Fact, Flow, Gait, Journal, Loss, Named, Shape, Side, Vocabulary,
 };
 use crate::grid::{Area, Square, Token};
-use crate::ground::Edge;
 use crate::input::choices;
+use sandtable_ground::Edge;
 
 pub static VOCABULARY: Vocabulary = Vocabulary {
     ledger: "dice.csv",

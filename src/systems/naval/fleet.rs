@@ -5,9 +5,9 @@ use super::rules::Rules;
 use crate::engine::Side;
 use crate::engine::columns::{BESIDE, COUNT, Form, NAME, SIDE, X, Y};
 use crate::grid::{Area, Board, Footing, Needs, Rows, Square, Token, UnitId};
-use crate::ground::Edge;
 use crate::input::Holds::{NameFrom, Word};
-use crate::input::{Column, Cursor, KeyPath, List, Problem, Setting, gather};
+use crate::input::{Column, Cursor, KeyPath, List, Problem, gather};
+use sandtable_ground::Edge;
 
 pub const NEEDS: Needs = Needs {
     legend: &[('#', "land", "Land")],
@@ -76,10 +76,7 @@ impl Fleet {
                 .get_unless_none("protects")
                 .map(|class| rules.classes.find(&class).map(|(name, _)| name.clone()))
                 .transpose()?,
-            escapes_by: side
-                .get_unless_none("escapes_by")
-                .map(|edge| Edge::read(&edge, ()))
-                .transpose()?,
+            escapes_by: side.get_unless_none("escapes_by").map(|edge| edge.edge()).transpose()?,
             airbase: side
                 .get_unless_none("airbase")
                 .map(|place| board.map.read_place(&place))
@@ -129,9 +126,8 @@ pub fn read_ships(
                 .problem(format!("is on land, at {start}"))
                 .help("give it another `x` or `y`, counting from 1 at the south-west corner"));
         }
-        let heading = row
-            .optional("heading", |heading| Edge::read(heading, ()))?
-            .unwrap_or(board.edges[side].opposite());
+        let heading =
+            row.optional("heading", Cursor::edge)?.unwrap_or(board.edges[side].opposite());
         let is_vital = fleets[side].protects.as_ref().is_none_or(|own| *own == class_name);
         fleets[side].vitals.extend(is_vital.then_some(id));
         fleets[side].carriers.extend(class.aircraft.then_some(id));

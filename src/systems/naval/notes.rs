@@ -31,7 +31,7 @@ pub fn notes(game: &Variant) -> Notes {
             .tokens
             .iter()
             .zip(&game.ships)
-            .map(|(token, ship)| (token.path("heading"), Node::text(ship.heading.name()))),
+            .map(|(token, ship)| (token.path("heading"), Node::text(ship.heading.to_string()))),
     );
     for side in Side::BOTH {
         let (rules, has_aircraft) = (&game.rules[side], game.has_aircraft(side));

@@ -4,7 +4,7 @@ use super::game::Variant;
 use super::pool::Pool;
 use crate::engine::Side;
 use crate::grid::{Square, UnitId};
-use crate::ground::{Edge, Slots};
+use sandtable_ground::{Edge, Slots};
 
 #[derive(Clone, Debug)]
 pub struct State {

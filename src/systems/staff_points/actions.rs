@@ -8,8 +8,8 @@ use super::rules::Purchase;
 use super::view::{Price, View};
 use crate::dice::{Dice, Purpose};
 use crate::engine::{Loss, Observer, Side};
-use crate::ground::{Point, Route};
 use crate::open_table::{Contact, Unit, UnitId};
+use sandtable_ground::{Point, Route};
 
 /// A player's hold on its move-or-fire card. Each order is for the active unit, and is paid for and
 /// carried out at once. One that the rules do not allow, or that cannot be paid for, does nothing

@@ -6,9 +6,9 @@ use serde::Serialize;
 use super::rules::{Pips, Purchase};
 use super::view::Price;
 use crate::engine::{self, Axis, Currency, Fact, Flow, Named, Vocabulary};
-use crate::ground::Point;
 use crate::input::choices;
 use crate::open_table::{Arm, Ending, Unit};
+use sandtable_ground::Point;
 
 pub static VOCABULARY: Vocabulary = Vocabulary {
     ledger: "staff_points.csv",

@@ -6,8 +6,8 @@ use super::rules::Fire;
 use super::view::Price;
 use crate::dice::{D100, Dice, Purpose, Roll};
 use crate::engine::Observer;
-use crate::ground::{Point, Ray};
 use crate::open_table::Unit;
+use sandtable_ground::{Point, Ray};
 
 impl Fire {
     #[inline]

@@ -16,10 +16,10 @@ use crate::dice::Dice;
 use crate::engine::{
     Account, Game, HandOut, Notes, Observer, Outcome, Outline, Setup, Side, System,
 };
-use crate::ground::{Length, Slots};
 use crate::input::{Cursor, Group, Problem};
 use crate::open_table::tactics::clear_lead;
 use crate::open_table::{Arm, CommonRules, Needs, Outfit, Scenario, Unit, UnitId};
+use sandtable_ground::{Length, Slots};
 
 /// The ledger's name for a pool that a whole side shares.
 const ARMY_POOL: &str = "army";

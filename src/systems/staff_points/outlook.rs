@@ -8,8 +8,8 @@ use super::state::State;
 use super::view::View;
 use crate::dice::D100;
 use crate::engine::Side;
-use crate::ground::Slots;
 use crate::open_table::{MOST_PLACES, UnitId};
+use sandtable_ground::Slots;
 
 /// With this many cards left, what a side has still to fight with counts for half its full worth.
 const HALF_TIME: f32 = 14.3;

@@ -1,9 +1,9 @@
 //! Every number, table, deck and switch. A doc comment here is what `sandtable rules` prints.
 
 use crate::dice::{Band, Bands, Deck, MOST_CARDS};
-use crate::ground::Length;
 use crate::input::{Cursor, Decimal, Or, Problem, choices, parameters};
 use crate::open_table::{DISTANCES, GeneratorRules, TableRules, TerrainKinds, VictoryRules};
+use sandtable_ground::Length;
 
 pub const MOST_FIGURES: i32 = 1000;
 pub const MOST_LEVEL: i32 = 10_000;

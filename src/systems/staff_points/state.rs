@@ -3,8 +3,8 @@
 use super::game::Variant;
 use super::sequence::Card;
 
-use crate::ground::Slots;
 use crate::open_table::{Board, Field, UnitId};
+use sandtable_ground::Slots;
 
 #[derive(Clone, Debug)]
 pub struct State {

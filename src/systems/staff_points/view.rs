@@ -7,8 +7,8 @@ use super::rules::Purchase;
 use super::sequence::Card;
 use super::state::{Sheet, State, Troops};
 use crate::engine::Side;
-use crate::ground::{Formation, Ground, Length, Point, Ray, Route};
 use crate::open_table::{Board, Field, Mover, Pace, Status, Unit, UnitId};
+use sandtable_ground::{Formation, Ground, Length, Point, Ray, Route};
 
 /// The battle without the enemy's record sheets and staff points, the order of the undrawn cards,
 /// or any dice.

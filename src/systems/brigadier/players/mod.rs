@@ -17,10 +17,10 @@ use super::actions::Orders;
 use super::view::View;
 use crate::dice::{Roll, Stream};
 use crate::engine::{Player, Tactics};
-use crate::ground::Point;
 use crate::input::choices;
 use crate::open_table::tactics::{self, Mission, whim};
 use crate::open_table::{BrigadeId, Manoeuvre, Pace, Scenario, UnitId};
+use sandtable_ground::Point;
 
 pub type Strategy = tactics::Strategy<SpendingName, knobs::Doctrine, (knobs::Thrift, knobs::Style)>;
 

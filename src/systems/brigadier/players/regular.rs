@@ -6,10 +6,10 @@ use super::knobs::{Doctrine, Style};
 use super::lore::Lore;
 use super::targets::Targets;
 use crate::dice::D100;
-use crate::ground::{Length, Slots};
 use crate::open_table::tactics::{Errand, Manner, Motive, Pilot};
 use crate::open_table::{BrigadeId, Manoeuvre, Pace, UnitId};
 use crate::systems::brigadier::actions::Orders;
+use sandtable_ground::{Length, Slots};
 
 use crate::systems::brigadier::view::View;
 

@@ -2,9 +2,9 @@
 
 use super::knobs::Thrift;
 use super::{SpendingName, Strategy};
-use crate::ground::Slots;
 use crate::open_table::{BrigadeId, UnitId};
 use crate::systems::brigadier::view::View;
+use sandtable_ground::Slots;
 
 /// The chance that policy `melee` backs a unit up to, and the most BF that anyone weighs adding.
 const CLEAR_FAVOURITE: f32 = 0.75;

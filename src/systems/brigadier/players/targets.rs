@@ -3,10 +3,10 @@
 
 use super::knobs::Doctrine;
 use super::lore::Lore;
-use crate::ground::{Ranking, Slots};
 use crate::open_table::UnitId;
 use crate::systems::brigadier::fire::Shot;
 use crate::systems::brigadier::view::View;
+use sandtable_ground::{Ranking, Slots};
 
 /// An enemy, as it stood when the phase began.
 #[derive(Clone, Copy, Debug, Default)]

@@ -3,8 +3,8 @@
 use super::nerve::Nerve;
 use crate::dice::D100;
 use crate::grid::UnitId;
-use crate::ground::Slots;
 use crate::systems::deadly_divisor::view::View;
+use sandtable_ground::Slots;
 
 /// What a box on a unit is likely to cost its side, and what the loss of the unit costs besides.
 const BOX: f32 = 0.08;

@@ -7,10 +7,10 @@ use super::nerve::Nerve;
 use super::steering::Course;
 use super::{Errand, Idea};
 use crate::grid::{Area, UnitId};
-use crate::ground::{Best, Slots};
 use crate::systems::deadly_divisor::movement::Orders;
 use crate::systems::deadly_divisor::rules::MOST_PACE;
 use crate::systems::deadly_divisor::view::View;
+use sandtable_ground::{Best, Slots};
 
 /// The gain of a move that nothing should stand in the way of.
 const VITAL: f32 = 100.0;

@@ -6,13 +6,13 @@ use super::lore::Lore;
 use super::targets::Targets;
 use super::{Idea, SpendingName, Strategy};
 
-use crate::ground::{Best, Slots};
 use crate::open_table::tactics::{Errand, Manner, Motive, Pilot};
 use crate::open_table::{BrigadeId, Manoeuvre, Scenario, UnitId};
 use crate::systems::dice_assignment::actions::Orders;
 use crate::systems::dice_assignment::events::Use;
 use crate::systems::dice_assignment::rules::Activation;
 use crate::systems::dice_assignment::view::View;
+use sandtable_ground::{Best, Slots};
 
 /// The worth of a move that nothing should stand in the way of.
 const VITAL: f32 = 100.0;

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::knobs::Doctrine;
 use super::lore::Lore;
-use crate::ground::{Best, Point, Slots, Subset};
 use crate::open_table::{BrigadeId, UnitId};
 use crate::systems::dice_assignment::view::View;
+use sandtable_ground::{Best, Point, Slots, Subset};
 
 /// How many times more a hit is worth on a brigade that the look-ahead has picked.
 const PICKED: f32 = 4.0;

@@ -1,5 +1,5 @@
 use super::*;
-use crate::ground::Rect;
+use sandtable_ground::Rect;
 
 const APART: &str = "scenario.units.99th.y = 44\nscenario.units.311th.y = 4\n";
 

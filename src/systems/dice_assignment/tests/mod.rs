@@ -18,9 +18,9 @@ use super::view::View;
 use crate::dice::scripted::{Scripted, Step, d6, d10, d100};
 use crate::engine::Side::{First as UNION, Second as CONFEDERATE};
 use crate::engine::{Recorder, Side};
-use crate::ground::{Length, Point};
 use crate::open_table::testing::{self, at, units};
 use crate::open_table::{BrigadeId, Manoeuvre, UnitId};
+use sandtable_ground::{Length, Point};
 
 /// The Union's first unit.
 const BLUE: UnitId = 0;

@@ -5,9 +5,9 @@ use wide::{f32x4, f32x8};
 use super::knobs::Doctrine;
 use super::{SpendingName, Strategy};
 use crate::grid::{Area, Square, UnitId};
-use crate::ground::{Edge, Slots};
 use crate::systems::naval::actions::Weapon;
 use crate::systems::naval::view::View;
+use sandtable_ground::{Edge, Slots};
 
 /// The worth of a move that nothing should stand in the way of.
 pub const VITAL: f32 = 1000.0;

@@ -5,11 +5,11 @@ use super::appraisal::{Appraiser, VITAL};
 use super::{Helm, Idea, Strategy};
 use crate::dice::D6;
 use crate::grid::{Square, UnitId};
-use crate::ground::{Edge, Slots};
 use crate::systems::naval::actions::{Orders, Weapon, turns_from};
 use crate::systems::naval::odds::at_least;
 use crate::systems::naval::rules::Activation;
 use crate::systems::naval::view::View;
+use sandtable_ground::{Edge, Slots};
 
 /// The worth of leaving the map, which wins the battle.
 const ESCAPE: f32 = VITAL * VITAL;

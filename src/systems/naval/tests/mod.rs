@@ -17,7 +17,7 @@ use crate::dice::scripted::{Scripted, d6};
 use crate::engine::Side::{First as RED, Second as BLUE};
 use crate::engine::{Game, Recorder, Side};
 use crate::grid::{Square, UnitId};
-use crate::ground::Edge;
+use sandtable_ground::Edge;
 
 /// A ship's side (`r` or `b`), class and place.
 type Row = (char, &'static str, i32, i32);

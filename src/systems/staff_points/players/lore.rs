@@ -3,9 +3,9 @@
 
 use crate::dice::D100;
 use crate::engine::Side;
-use crate::ground::Slots;
 use crate::open_table::{Arm, Scenario, UnitId};
 use crate::systems::staff_points::game::Profile;
+use sandtable_ground::Slots;
 
 use crate::systems::staff_points::rules::{Fire, Purchase, Rules};
 

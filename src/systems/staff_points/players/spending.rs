@@ -4,12 +4,12 @@ use super::ideas::{Care, Idea, Mood};
 use super::knobs::Thrift;
 use super::lore::{Bounty, Volley};
 use super::{SpendingName, Strategy};
-use crate::ground::Slots;
 use crate::open_table::UnitId;
 use crate::systems::staff_points::actions::Orders;
 use crate::systems::staff_points::game::Army;
 use crate::systems::staff_points::rules::{MOST_POINTS, Purchase};
 use crate::systems::staff_points::view::{Price, View};
+use sandtable_ground::Slots;
 
 /// How one unit is provided for.
 #[derive(Clone, Copy, Debug, Default)]

@@ -27,9 +27,9 @@ use super::view::View;
 use crate::dice::scripted::{Step, cards, d10, d100};
 use crate::engine::Side::{First as UNION, Second as CONFEDERATE};
 use crate::engine::{Recorder, Side};
-use crate::ground::Point;
 use crate::open_table::UnitId;
 use crate::open_table::testing::{self, at, units};
+use sandtable_ground::Point;
 
 /// The 99th, which is the Union's first unit.
 const BLUE: UnitId = 0;

@@ -161,7 +161,7 @@ fn regular_goes_for_an_open_objective() {
         "scenario.units.99th.y = 40\nscenario.objectives = [{ name = 'o', x = 33, y = 40, radius = 3, value = 15 }]",
     );
     union_card(&mut table, "move");
-    assert!(table.place(BLUE).is_within(crate::ground::Length(300), at(33, 40)));
+    assert!(table.place(BLUE).is_within(sandtable_ground::Length(300), at(33, 40)));
 }
 
 #[test]

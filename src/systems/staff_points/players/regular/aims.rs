@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 
 use super::Regular;
 use super::nerve::{Nerve, is_at_the_edge};
-use crate::ground::{Length, Point};
 use crate::open_table::{Objective, UnitId};
 use crate::systems::staff_points::view::View;
+use sandtable_ground::{Length, Point};
 
 /// The worth, in actions, of a move that is better than nothing but not worth a staff point.
 pub const IDLE: f32 = 0.05;

@@ -3,12 +3,12 @@
 use super::Regular;
 use super::aims::{Aim, Goal};
 use super::nerve::Nerve;
-use crate::ground::{Length, Point};
 use crate::open_table::UnitId;
 use crate::systems::staff_points::actions::Orders;
 use crate::systems::staff_points::players::Errand;
 use crate::systems::staff_points::players::spending::Quartermaster;
 use crate::systems::staff_points::rules::Purchase;
+use sandtable_ground::{Length, Point};
 
 /// The look-ahead has already weighed the price, so only a policy or an empty purse can refuse it.
 const WORTH_ANY_PRICE: f32 = 1e6;

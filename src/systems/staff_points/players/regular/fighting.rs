@@ -3,13 +3,13 @@
 use super::Regular;
 use super::nerve::Nerve;
 use super::targets::stake;
-use crate::ground::Length;
 use crate::open_table::UnitId;
 use crate::systems::staff_points::actions::Orders;
 use crate::systems::staff_points::melee::Fighter;
 use crate::systems::staff_points::players::spending::{Quartermaster, expected_hits};
 use crate::systems::staff_points::rules::{AdvantageFor, Melee, Purchase};
 use crate::systems::staff_points::view::View;
+use sandtable_ground::Length;
 
 impl Regular {
     /// The target that is worth most. Sight is dear to check, so the best in range is tried first.

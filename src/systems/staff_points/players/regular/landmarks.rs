@@ -1,8 +1,8 @@
 //! What the player notices about the table before the battle starts.
 
-use crate::ground::{Length, Point, Rect, Slots};
 use crate::open_table::{Layout, Objective};
 use crate::systems::staff_points::game::Army;
+use sandtable_ground::{Length, Point, Rect, Slots};
 
 #[derive(Clone, Debug)]
 pub struct Landmarks {

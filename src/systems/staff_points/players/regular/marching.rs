@@ -3,11 +3,11 @@
 use super::Regular;
 use super::aims::{Aim, Goal, IDLE, bears_on_an_enemy};
 use super::nerve::Nerve;
-use crate::ground::Length;
 use crate::open_table::{Pace, UnitId};
 use crate::systems::staff_points::actions::Orders;
 use crate::systems::staff_points::players::spending::Quartermaster;
 use crate::systems::staff_points::view::Price;
+use sandtable_ground::Length;
 
 impl Regular {
     /// Spends one move on `aim`, if it is worth the price and gets anywhere.

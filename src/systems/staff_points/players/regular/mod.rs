@@ -20,12 +20,12 @@ use self::targets::Targets;
 use super::knobs::{Doctrine, Style};
 use super::spending::{Quartermaster, expected_hits};
 use super::{Errand, Strategy};
-use crate::ground::Slots;
 use crate::open_table::UnitId;
 use crate::open_table::tactics::Duties;
 use crate::systems::staff_points::actions::Orders;
 use crate::systems::staff_points::game::Army;
 use crate::systems::staff_points::view::View;
+use sandtable_ground::Slots;
 
 #[derive(Clone, Debug)]
 pub struct Regular {

@@ -4,12 +4,12 @@
 use std::hint::select_unpredictable;
 
 use super::Doctrine;
-use crate::ground::{Handicaps, MOST_UNITS, Marks, Slots};
 use crate::open_table::{Objective, UnitId};
 use crate::systems::staff_points::game::Army;
 use crate::systems::staff_points::players::lore::Bounty;
 use crate::systems::staff_points::rules::Tested;
 use crate::systems::staff_points::view::View;
+use sandtable_ground::{Handicaps, MOST_UNITS, Marks, Slots};
 
 /// The most that one objective adds to the worth of a hit, which also keeps a [`Rank`] from
 /// overflowing.

@@ -205,7 +205,7 @@ impl Crowd<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ground::{Effects, Rect};
+    use crate::{Effects, Rect};
 
     /// Impassable, along the east of the table.
     const RIVER: Rect = Rect { min: Point { x: 2500, y: 1000 }, max: Point { x: 4800, y: 1400 } };

@@ -64,7 +64,7 @@ impl Ranking {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ground::Rect;
+    use crate::Rect;
 
     #[test]
     fn units_come_best_first_and_none_that_is_out_of_reach_or_weightless() {

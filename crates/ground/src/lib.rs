@@ -23,3 +23,10 @@ pub use home_zone::HomeZone;
 pub use ranking::Ranking;
 pub use slots::{MOST_UNITS, Slots};
 pub use terrain::{Effects, Ground};
+
+/// Property tests run the same cases every time, so that a failure can be repeated.
+#[cfg(test)]
+fn seeded_cases(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1990), failure_persistence: None, ..Config::default() }
+}

@@ -1,11 +1,9 @@
 //! Lengths, points, rays and rectangles. x runs west to east, y south to north.
 
 use std::fmt;
-use std::ops::{Add, Mul, RangeInclusive, Sub};
+use std::ops::{Add, Mul, Sub};
 
 use serde::{Serialize, Serializer};
-
-use crate::input::{Cursor, Decimal, Move, Node, Problem, Setting, choices, to_each, up_and_down};
 
 /// A distance in hundredths of an inch. It is written and read as inches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,22 +61,6 @@ impl fmt::Display for Length {
 impl Serialize for Length {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.inches().serialize(serializer)
-    }
-}
-
-impl Setting for Length {
-    type Limits = RangeInclusive<f64>;
-    fn read(cursor: &Cursor<'_>, inches: Self::Limits) -> Result<Self, Problem> {
-        Ok(Self(cursor.decimal(inches, 2)?.times_rounded_up(Self::INCH.0.into()) as i32))
-    }
-    fn allowed(inches: Self::Limits) -> String {
-        format!("{} to {} inches", inches.start(), inches.end())
-    }
-    fn schema(inches: Self::Limits) -> serde_json::Value {
-        Decimal::schema(inches)
-    }
-    fn moves(inches: &Node) -> Vec<Move> {
-        to_each(up_and_down(inches, 1))
     }
 }
 
@@ -345,17 +327,26 @@ impl Rect {
     }
 }
 
-choices! {
-    /// An edge of the table.
-    pub enum Edge {
-        North = "north",
-        South = "south",
-        East = "east",
-        West = "west",
+/// An edge of the table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Edge {
+    North,
+    South,
+    East,
+    West,
+}
+
+impl fmt::Display for Edge {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(Self::NAMES[*self as usize])
     }
 }
 
 impl Edge {
+    pub const ALL: &[Self] = &[Self::North, Self::South, Self::East, Self::West];
+    pub const NAMES: &[&str] = &["north", "south", "east", "west"];
+
     pub fn opposite(self) -> Self {
         match self {
             Self::North => Self::South,
