@@ -1,0 +1,173 @@
+//! The closed list of what a rulebook can ask and do: functions, properties and effects.
+
+use crate::Type::{self, *};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Function {
+    Add,
+    Subtract,
+    Multiply,
+    DivideUp,
+    DivideDown,
+    Min,
+    Max,
+    Less,
+    LessOrEqual,
+    Equal,
+    Not,
+    LookUp,
+    Roll,
+    Draw,
+    Shuffle,
+    Size,
+    Total,
+    Best,
+    Without,
+    Beats,
+    Distance,
+    Within,
+    Sees,
+    Masked,
+    Passes,
+    NearestPoint,
+    Slowed,
+    Attacks,
+    Owns,
+    WinsFor,
+}
+
+/// Those whose types are fixed: each name, with what it takes and what it gives.
+pub(crate) const FUNCTIONS: &[(&str, Function, &[Type], Type)] = &[
+    ("d", Function::Roll, &[Whole], Whole),
+    ("draw", Function::Draw, &[Whole, Cards], Cards),
+    ("shuffle", Function::Shuffle, &[Cards], Cards),
+    ("size", Function::Size, &[Cards], Whole),
+    ("total", Function::Total, &[Cards], Whole),
+    ("best", Function::Best, &[Whole, Cards], Cards),
+    ("without", Function::Without, &[Cards, Cards], Cards),
+    ("beats", Function::Beats, &[Cards, Cards], Whole),
+    ("distance", Function::Distance, &[Place, Place], Decimal),
+    ("within", Function::Within, &[Place, Decimal, Place], Switch),
+    ("sees", Function::Sees, &[Place, Place], Switch),
+    ("masked", Function::Masked, &[Place, Place], Switch),
+    ("passes", Function::Passes, &[Place, Place, Place], Switch),
+    ("nearest_point", Function::NearestPoint, &[Place, Place, Place], Place),
+    ("slowed", Function::Slowed, &[Unit, Decimal], Decimal),
+    ("attacks", Function::Attacks, &[Unit, Unit], Switch),
+    ("owns", Function::Owns, &[Side, Objective], Switch),
+    ("wins_for", Function::WinsFor, &[Objective, Side], Switch),
+];
+
+impl Function {
+    pub fn is_chance(self) -> bool {
+        matches!(self, Self::Roll | Self::Draw | Self::Shuffle)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Property {
+    SideOf,
+    PlaceOf,
+    Troop,
+    OnTable,
+    InContact,
+    Attacking,
+    Points,
+    WaitUntil,
+    StartsLimbered,
+    FromHome,
+    IsFirst,
+    Enemy,
+    Score,
+    UnitsOnTable,
+    UnitsToArrive,
+    Retires,
+    MustSave,
+    Radius,
+    Cover,
+    Advantage,
+    Turn,
+    Turns,
+    CardsTurned,
+    Contacts,
+}
+
+/// Each owner and name, with what it gives.
+pub(crate) const PROPERTIES: &[(Type, &str, Property, Type)] = &[
+    (Unit, "side", Property::SideOf, Side),
+    (Unit, "place", Property::PlaceOf, Place),
+    (Unit, "troop", Property::Troop, Word),
+    (Unit, "on_table", Property::OnTable, Switch),
+    (Unit, "in_contact", Property::InContact, Switch),
+    (Unit, "attacking", Property::Attacking, Switch),
+    (Unit, "points", Property::Points, Whole),
+    (Unit, "wait_until", Property::WaitUntil, Whole),
+    (Unit, "starts_limbered", Property::StartsLimbered, Switch),
+    (Unit, "from_home", Property::FromHome, Decimal),
+    (Unit, "is_first", Property::IsFirst, Switch),
+    (Brigade, "side", Property::SideOf, Side),
+    (Brigade, "points", Property::Points, Whole),
+    (Side, "enemy", Property::Enemy, Side),
+    (Side, "score", Property::Score, Whole),
+    (Side, "on_table", Property::UnitsOnTable, Whole),
+    (Side, "to_arrive", Property::UnitsToArrive, Whole),
+    (Side, "retires", Property::Retires, Switch),
+    (Side, "must_save", Property::MustSave, Whole),
+    (Objective, "place", Property::PlaceOf, Place),
+    (Objective, "radius", Property::Radius, Decimal),
+    (Place, "cover", Property::Cover, Switch),
+    (Place, "advantage", Property::Advantage, Switch),
+    (Battle, "turn", Property::Turn, Whole),
+    (Battle, "turns", Property::Turns, Whole),
+    (Battle, "cards", Property::CardsTurned, Whole),
+    (Battle, "contacts", Property::Contacts, Whole),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    Move,
+    Charge,
+    MakeContact,
+    EndAttack,
+    FallBack,
+    Remove,
+    Arrive,
+    Capture,
+    Open,
+    Receive,
+    Forfeit,
+    Win,
+    Draw,
+    EndTurn,
+    Tally,
+    Credit,
+    CreditPurchase,
+    RecordTest,
+    TakeStock,
+    ShowShot,
+}
+
+/// How each is written, with a `_` for each value. Of two that start alike, the longer is first.
+pub(crate) const PHRASES: &[(&str, Effect, &[Type])] = &[
+    ("_ moves to _", Effect::Move, &[Unit, Place]),
+    ("_ charges _ at _", Effect::Charge, &[Unit, Unit, Place]),
+    ("_ makes contact with _", Effect::MakeContact, &[Unit, Unit]),
+    ("_ ends its attack", Effect::EndAttack, &[Unit]),
+    ("_ falls back _", Effect::FallBack, &[Unit, Decimal]),
+    ("remove _ as _", Effect::Remove, &[Unit, Word]),
+    ("reinforcements arrive", Effect::Arrive, &[]),
+    ("_ captures _", Effect::Capture, &[Side, Objective]),
+    ("_ opens with _", Effect::Open, &[Brigade, Whole]),
+    ("_ receives _", Effect::Receive, &[Brigade, Whole]),
+    ("_ forfeits _", Effect::Forfeit, &[Brigade, Whole]),
+    ("_ wins by _", Effect::Win, &[Side, Word]),
+    ("draw by _", Effect::Draw, &[Word]),
+    ("the turn ends", Effect::EndTurn, &[]),
+    ("tally _ of _ by _", Effect::Tally, &[Word, Unit, Whole]),
+    ("tally _ of _", Effect::Tally, &[Word, Unit]),
+    ("credit the purchase with _", Effect::CreditPurchase, &[Whole]),
+    ("credit _ of _ with _", Effect::Credit, &[Word, Unit, Whole]),
+    ("record test of _ : _ , _ , _ , _", Effect::RecordTest, &[Unit, Switch, Whole, Whole, Whole]),
+    ("take stock of _ with _ idle", Effect::TakeStock, &[Side, Whole]),
+    ("show shot from _ to _ scoring _", Effect::ShowShot, &[Place, Place, Whole]),
+];

@@ -1,0 +1,451 @@
+//! The names and types of expressions.
+
+use super::{Checker, find};
+use crate::builtins::{FUNCTIONS, PROPERTIES};
+use crate::error::Result;
+use crate::syntax::{self, Name, Term as Written};
+use crate::{Domain, Expression, Function, Kind, Property, Set, Span, Term, Type, Value};
+
+pub fn function_names<'n>() -> impl Iterator<Item = &'n str> + Clone {
+    FUNCTIONS.iter().map(|row| row.0).chain(["min", "max", "look_up", "count", "any"])
+}
+
+/// Of the values of a domain, which is that of this `parameter` if it holds a table.
+pub fn type_of(domain: &Domain, parameter: usize) -> Type {
+    match domain.kind {
+        None => Type::Word,
+        Some(Kind::Whole(_)) => Type::Whole,
+        Some(Kind::Decimal(_) | Kind::Inches) => Type::Decimal,
+        Some(Kind::Switch) => Type::Switch,
+        Some(Kind::Cards) => Type::Cards,
+        Some(Kind::Bands(_)) => Type::Bands(parameter),
+    }
+}
+
+/// The type that holds values of `ty`, and `other` too.
+pub fn common_type(ty: Type, other: &Expression) -> Result<Type> {
+    match (ty, other.ty) {
+        (Type::Whole, Type::Decimal) | (Type::Decimal, Type::Whole) => Ok(Type::Decimal),
+        (ty, own) if ty == own => Ok(ty),
+        _ => Err(mismatch(other, ty)),
+    }
+}
+
+fn mismatch(found: &Expression, wanted: Type) -> crate::Error {
+    let help = match (found.ty, wanted) {
+        (Type::Decimal, Type::Whole) => "add `rounded up` or `rounded down`".to_owned(),
+        (Type::Whole | Type::Decimal, Type::Switch) => "compare it, like `hits > 0`".to_owned(),
+        _ => format!("write {wanted} here"),
+    };
+    found.span.error(format!("this is {}, but {wanted} is needed", found.ty), help)
+}
+
+/// A unit or an objective stands for its place, and a whole number for one with decimals.
+pub fn fit(value: Expression, wanted: Type) -> Result<Expression> {
+    match (value.ty, wanted) {
+        (Type::Unit | Type::Objective, Type::Place) => {
+            let span = value.span;
+            Ok(make(Term::Property(value.into(), Property::PlaceOf), Type::Place, span))
+        }
+        (Type::Whole, Type::Decimal) | (Type::Nobody, Type::Unit | Type::Brigade) => Ok(value),
+        (ty, wanted) if ty == wanted => Ok(value),
+        _ => Err(mismatch(&value, wanted)),
+    }
+}
+
+fn make(term: Term, ty: Type, span: Span) -> Expression {
+    let mut made = Expression { term, ty, span, is_pure: true };
+    made.is_pure = made.parts().iter().all(|part| part.is_pure);
+    made
+}
+
+/// `a.b.c` as text, if it is nothing but names.
+fn path_of(written: &syntax::Expression) -> Option<String> {
+    match &written.term {
+        Written::Name(name) => Some(name.clone()),
+        Written::Field(owner, field) => Some(format!("{}.{}", path_of(owner)?, field.text)),
+        _ => None,
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn value_as(
+        &mut self,
+        written: &syntax::Expression,
+        ty: Type,
+    ) -> Result<Expression> {
+        fit(self.value(written)?, ty)
+    }
+
+    /// One that may be worked out any number of times, or never.
+    pub(super) fn pure(&mut self, written: &syntax::Expression) -> Result<Expression> {
+        let value = self.value(written)?;
+        if value.is_pure {
+            return Ok(value);
+        }
+        Err(value.span.error(
+            "this rolls dice or changes something, which cannot be done here",
+            "do that in a step of its own, like `roll = d6`",
+        ))
+    }
+
+    pub(super) fn pure_as(&mut self, written: &syntax::Expression, ty: Type) -> Result<Expression> {
+        fit(self.pure(written)?, ty)
+    }
+
+    pub(super) fn condition(
+        &mut self,
+        written: Option<&syntax::Expression>,
+    ) -> Result<Option<Expression>> {
+        written.map(|written| self.pure_as(written, Type::Switch)).transpose()
+    }
+
+    pub(super) fn value(&mut self, written: &syntax::Expression) -> Result<Expression> {
+        let span = written.span;
+        if let Some(path) = path_of(written) {
+            let root = path.split('.').next().unwrap_or_default();
+            if self.local(root).is_none() && !["battle", "enemy"].contains(&root) {
+                return self.parameter(path, span);
+            }
+        }
+        let (term, ty) = match &written.term {
+            Written::Literal(value) => (Term::Constant(value.clone()), self.literal(value)),
+            Written::Name(name) => match self.local(name) {
+                Some((local, loops)) => {
+                    let uses = if loops < self.frame.loops { 2 } else { 1 };
+                    self.book.locals[local].uses += if self.frame.is_saying { 0 } else { uses };
+                    (Term::Local(local), self.book.locals[local].ty)
+                }
+                None if name == "battle" => (Term::Battle, Type::Battle),
+                None => (Term::Enemy, Type::Side),
+            },
+            Written::Field(owner, field) => return self.field(owner, field, span),
+            Written::Call(name, arguments) => return self.call(name, arguments, span, 1),
+            Written::If(parts) => {
+                let condition = self.value_as(&parts[0], Type::Switch)?;
+                let (then, otherwise) = (self.value(&parts[1])?, self.value(&parts[2])?);
+                let ty = common_type(then.ty, &otherwise)?;
+                if !matches!(
+                    ty,
+                    Type::Whole | Type::Decimal | Type::Switch | Type::Word | Type::Cards
+                ) {
+                    let message = format!("`if` cannot choose {ty}");
+                    return Err(span.error(message, "put the whole step under an `if`"));
+                }
+                (Term::If([condition, then, otherwise].into()), ty)
+            }
+            Written::For(parts) => {
+                let (value, subject) = (self.value(&parts[0])?, self.pure(&parts[1])?);
+                if !matches!(subject.ty, Type::Side | Type::Unit | Type::Brigade) {
+                    return Err(mismatch(&subject, Type::Side));
+                }
+                let ty = value.ty;
+                (Term::For([value, subject].into()), ty)
+            }
+            Written::Query(name, set) => {
+                let is_count = find("question about a set", name, ["any", "count"])? == 1;
+                let set = self.scoped(true, |checker| checker.set(set))?.into();
+                if is_count {
+                    (Term::Count(set), Type::Whole)
+                } else {
+                    (Term::Any(set), Type::Switch)
+                }
+            }
+        };
+        Ok(make(term, ty, span))
+    }
+
+    fn literal(&mut self, value: &Value) -> Type {
+        match value {
+            Value::Number(number) if number.places() == 0 => Type::Whole,
+            Value::Number(_) => Type::Decimal,
+            Value::Switch(_) => Type::Switch,
+            Value::Word(word) => {
+                self.words_made.insert(word.clone());
+                Type::Word
+            }
+            Value::Cards(_) => Type::Cards,
+            _ => Type::Nobody,
+        }
+    }
+
+    fn parameter(&mut self, path: String, span: Span) -> Result<Expression> {
+        let syntax::Document { parameters, knobs, .. } = self.document;
+        if let Some(position) = parameters.iter().position(|own| own.path == path) {
+            let domain = &parameters[position].domain;
+            self.words_made.extend(domain.words.iter().map(|word| word.as_str().into()));
+            return Ok(make(Term::Parameter(position), type_of(domain, position), span));
+        }
+        match knobs.iter().position(|own| own.path == path) {
+            Some(knob) if self.is_in_limit => {
+                self.knobs_read.push(knob);
+                Ok(make(Term::Knob(knob), type_of(&knobs[knob].domain, 0), span))
+            }
+            Some(_) => Err(span.error(
+                format!("`{path}` is a player's knob, and no rule can depend on who plays"),
+                "read it only in a limit",
+            )),
+            None => {
+                let locals =
+                    self.frame.scope.iter().map(|&(local, _)| &self.book.locals[local].name);
+                let fields = path.find('.').map_or("", |dot| &path[dot..]);
+                let knobs = knobs.iter().filter(|_| self.is_in_limit);
+                let known = parameters.iter().chain(knobs).map(|own| own.path.clone());
+                let locals = locals.map(String::as_str).chain(["battle"]);
+                Err(span.unknown(
+                    "name",
+                    &path,
+                    locals.map(|local| [local, fields].concat()).chain(known),
+                ))
+            }
+        }
+    }
+
+    fn field(
+        &mut self,
+        written: &syntax::Expression,
+        field: &Name,
+        span: Span,
+    ) -> Result<Expression> {
+        let (document, name) = (self.document, field.text.as_str());
+        let is_a_fact = document.facts.iter().any(|fact| fact.name.text == name);
+        let owner = self.value(written)?;
+        let of = owner.ty;
+        if of == Type::Unit && is_a_fact {
+            return self.call_rule(field, vec![owner], span, 1);
+        }
+        let properties = PROPERTIES.iter().filter(|row| row.0 == of);
+        let entries = self.book.entries.iter().enumerate().filter(|(_, entry)| entry.owner == of);
+        let attributes = self.book.attributes.iter().enumerate().filter(|_| of == Type::Unit);
+        let columns = match of {
+            Type::Row(table) => match &document.parameters[table].domain.kind {
+                Some(Kind::Bands(columns)) => &columns[..],
+                _ => &[],
+            },
+            _ => &[],
+        };
+        let (term, ty) = if let Some(&(.., property, ty)) =
+            properties.clone().find(|row| row.1 == name)
+        {
+            (Term::Property(owner.into(), property), ty)
+        } else if let Some((position, entry)) = entries.clone().find(|(_, own)| own.name == name) {
+            (Term::Entry(owner.into(), position), entry.ty)
+        } else if let Some((position, own)) = attributes.clone().find(|(_, own)| own.name == name) {
+            (Term::Attribute(owner.into(), position), own.ty)
+        } else if let Some(position) = columns.iter().position(|column| column.name == name) {
+            (Term::Cell(owner.into(), position + 1), type_of(&columns[position].domain, 0))
+        } else {
+            let facts = document.facts.iter().filter(|_| of == Type::Unit);
+            let known = (entries.map(|(_, entry)| entry.name.as_str()))
+                .chain(attributes.map(|(_, attribute)| attribute.name.as_str()))
+                .chain(facts.map(|fact| fact.name.text.as_str()))
+                .chain(columns.iter().map(|column| column.name.as_str()))
+                .chain(properties.map(|row| row.1));
+            return Err(field.span.unknown(&format!("part of {of}"), name, known));
+        };
+        Ok(make(term, ty, span))
+    }
+
+    /// A call of which so many `answers` are wanted. One that wants none may be given any.
+    pub(super) fn call(
+        &mut self,
+        name: &Name,
+        written: &[syntax::Expression],
+        span: Span,
+        answers: usize,
+    ) -> Result<Expression> {
+        let is_rule = self.document.rules.iter().any(|rule| rule.name.text == name.text);
+        if name.text == "is" {
+            return self.equality(&written[0], &written[1], span);
+        }
+        let arguments = written.iter().map(|own| self.value(own)).collect::<Result<Vec<_>>>()?;
+        if is_rule {
+            return self.call_rule(name, arguments, span, answers);
+        }
+        let call = self.function(name, arguments, span)?;
+        match answers {
+            1 => Ok(call),
+            0 => Err(span.error("this value is thrown away", "give it a name, like `total = ...`")),
+            _ => Err(span.error("this gives only one value", "give it one name")),
+        }
+    }
+
+    fn function(
+        &mut self,
+        name: &Name,
+        mut arguments: Vec<Expression>,
+        span: Span,
+    ) -> Result<Expression> {
+        use Type::{Decimal, Switch, Whole};
+
+        let has_decimals = arguments.iter().any(|argument| argument.ty == Decimal);
+        let (numbers, number) =
+            (&[Decimal, Decimal][..], if has_decimals { Decimal } else { Whole });
+        if [">", ">="].contains(&name.text.as_str()) {
+            arguments.reverse();
+        }
+        let table = match arguments.first().map(|table| table.ty) {
+            Some(Type::Bands(table)) => table,
+            _ => usize::MAX,
+        };
+        let (function, types, ty) = match name.text.as_str() {
+            "+" => (Function::Add, numbers, number),
+            "-" => (Function::Subtract, numbers, number),
+            "x" => (Function::Multiply, numbers, number),
+            "min" => (Function::Min, numbers, number),
+            "max" => (Function::Max, numbers, number),
+            "rounded up" => (Function::DivideUp, numbers, Whole),
+            "rounded down" => (Function::DivideDown, numbers, Whole),
+            "<" | ">" => (Function::Less, numbers, Switch),
+            "<=" | ">=" => (Function::LessOrEqual, numbers, Switch),
+            "not" => (Function::Not, &[Switch][..], Switch),
+            "look_up" => (Function::LookUp, &[Type::Bands(table), Whole][..], Type::Row(table)),
+            joiner @ ("and" | "or") => {
+                let [left, right] = <[_; 2]>::try_from(fit_all(name, arguments, &[Switch; 2])?)
+                    .expect("both sides were parsed");
+                let settled = make(Term::Constant(Value::Switch(joiner == "or")), Switch, span);
+                let parts =
+                    if joiner == "or" { [left, settled, right] } else { [left, right, settled] };
+                return Ok(make(Term::If(parts.into()), Switch, span));
+            }
+            other => match FUNCTIONS.iter().find(|row| row.0 == other) {
+                Some(&(_, function, types, ty)) => (function, types, ty),
+                None => {
+                    let rules = self.document.rules.iter().map(|rule| rule.name.text.as_str());
+                    let known = rules.chain(function_names());
+                    return Err(name.span.unknown("rule or function", other, known));
+                }
+            },
+        };
+        let mut call = make(Term::Function(function, fit_all(name, arguments, types)?), ty, span);
+        call.is_pure &= !function.is_chance();
+        self.effects += usize::from(function.is_chance());
+        Ok(call)
+    }
+
+    fn equality(
+        &mut self,
+        left: &syntax::Expression,
+        right: &syntax::Expression,
+        span: Span,
+    ) -> Result<Expression> {
+        let left = self.value(left)?;
+        let mut inner = &left;
+        while let Term::For(parts) = &inner.term {
+            inner = &parts[0];
+        }
+        let right = match (&right.term, &inner.term) {
+            (Written::Literal(value @ Value::Word(word)), term) => {
+                let name = Name { text: word.to_string(), span: right.span };
+                match term {
+                    Term::Parameter(own) => {
+                        let own = &self.book.parameters[*own];
+                        find(&format!("value of `{}`", own.path), &name, &own.domain.words)?;
+                    }
+                    Term::Property(_, Property::Troop) => {
+                        find("troop", &name, self.book.troops.iter().map(|(troop, _)| troop))?;
+                    }
+                    _ if left.ty == Type::Word => {
+                        self.words_compared.push((word.clone(), right.span))
+                    }
+                    _ => return Err(mismatch(&left, Type::Word)),
+                }
+                make(Term::Constant(value.clone()), Type::Word, right.span)
+            }
+            _ => {
+                let right = self.value(right)?;
+                let ty = common_type(left.ty, &right)?;
+                if !matches!(ty, Type::Whole | Type::Decimal | Type::Word | Type::Side | Type::Unit)
+                {
+                    let help = "compare numbers, words, units or sides";
+                    return Err(span.error(format!("`is` cannot compare {ty}"), help));
+                }
+                right
+            }
+        };
+        Ok(make(Term::Function(Function::Equal, vec![left, right]), Type::Switch, span))
+    }
+
+    fn call_rule(
+        &mut self,
+        name: &Name,
+        arguments: Vec<Expression>,
+        span: Span,
+        answers: usize,
+    ) -> Result<Expression> {
+        let mut routines = self.document.rules.iter().chain(&self.document.facts);
+        let routine = routines.find(|rule| rule.name.text == name.text).expect("it was found");
+        check_count(name, arguments.len(), routine.arguments.len())?;
+        let types: Vec<_> = (arguments.iter())
+            .map(|argument| if argument.ty == Type::Nobody { Type::Unit } else { argument.ty })
+            .collect();
+        let earlier = self.knobs_read.len();
+        let position = self.rule(routine, name, &types)?;
+        let knobs = self
+            .knobs_of_rules
+            .entry(position)
+            .or_insert_with(|| self.knobs_read[earlier..].to_vec());
+        if !(self.is_in_limit || knobs.is_empty()) {
+            let message = format!(
+                "`{}` reads a player's knob, and no rule can depend on who plays",
+                name.text
+            );
+            return Err(span.error(message, "use it only in a limit"));
+        }
+        self.knobs_read.splice(earlier.., knobs.iter().copied());
+        let rule = &self.book.rules[position];
+        if answers != 0 && answers != rule.answers.len() {
+            let message =
+                format!("`{}` gives {} answers, not {answers}", name.text, rule.answers.len());
+            return Err(span.error(message, "name one value for each that it answers"));
+        }
+        let types: Vec<_> =
+            rule.arguments.iter().map(|&local| self.book.locals[local].ty).collect();
+        let ty = rule.answers.first().copied().unwrap_or(Type::Nobody);
+        let mut call = make(Term::Call(position, fit_all(name, arguments, &types)?), ty, span);
+        call.is_pure &= rule.is_pure;
+        self.effects += usize::from(!rule.is_pure);
+        Ok(call)
+    }
+
+    /// Leaves the set's local in scope.
+    pub(super) fn set(&mut self, written: &syntax::Set) -> Result<Set> {
+        let &syntax::Set { ty, is_listed, ref name, .. } = written;
+        let owner = written.owner.as_ref().map(|owner| self.pure(owner)).transpose()?;
+        match (&owner, ty) {
+            (None, _) | (Some(Expression { ty: Type::Side, .. }), Type::Unit | Type::Brigade) => {}
+            (Some(Expression { ty: Type::Brigade, .. }), Type::Unit) => {}
+            (Some(owner), _) => {
+                let message = format!("{ty} does not belong to {}", owner.ty);
+                return Err(owner
+                    .span
+                    .error(message, "units are of a side or a brigade, and brigades of a side"));
+            }
+        }
+        if ty != Type::Unit && (is_listed || written.within.is_some()) {
+            return Err(name.span.error("only units can be `listed` or `within`", "use `where`"));
+        }
+        let within = match &written.within {
+            Some([distance, place]) => {
+                Some([self.pure_as(distance, Type::Decimal)?, self.pure_as(place, Type::Place)?])
+            }
+            None => None,
+        };
+        let local = self.bind(name, ty)?;
+        let condition = self.condition(written.condition.as_ref())?;
+        Ok(Set { ty, local, owner, is_listed, within, condition })
+    }
+}
+
+fn check_count(name: &Name, given: usize, wanted: usize) -> Result<()> {
+    if given == wanted {
+        return Ok(());
+    }
+    let message = format!("`{}` takes {wanted} values, but is given {given}", name.text);
+    Err(name.span.error(message, format!("give it {wanted}, with commas between")))
+}
+
+fn fit_all(name: &Name, arguments: Vec<Expression>, types: &[Type]) -> Result<Vec<Expression>> {
+    check_count(name, arguments.len(), types.len())?;
+    arguments.into_iter().zip(types).map(|(argument, &ty)| fit(argument, ty)).collect()
+}
