@@ -128,6 +128,10 @@ impl Ground {
         false
     }
 
+    pub fn features(&self) -> &[(Rect, Effects)] {
+        &self.features
+    }
+
     fn all_with(&self, effect: Effect) -> impl Iterator<Item = &Rect> {
         self.features.iter().filter(move |(_, effects)| effect.is_in(effects)).map(|(area, _)| area)
     }
@@ -193,6 +197,11 @@ impl Ground {
                 !area.contains(a) && !area.contains(b) && area.grown(margin).is_crossed_by(a, b)
             },
         )
+    }
+
+    /// Inches covered for each inch of move, over the best going on the table.
+    pub fn fastest(&self) -> f64 {
+        self.fastest
     }
 
     /// The furthest that `allowance` could take a unit over the best going on the table.

@@ -1,0 +1,287 @@
+//! Lowers the functions and properties that the language has built in.
+
+use sandtable_ground::Point;
+use sandtable_language::{Expression, Function, Number, Property, Span, Type, Value, not_a_number};
+
+use super::operand::{Member, Operand};
+use super::{Compiler, Result};
+use crate::lanes::{Arithmetic, Test};
+use crate::program::{Cards, Flag, Measure, NO, Op, Slot, Spot, YES, header};
+
+/// Decimal places of a distance on the table.
+pub const HUNDREDTHS: u32 = 2;
+
+impl Compiler<'_> {
+    pub(super) fn function(
+        &mut self,
+        function: Function,
+        arguments: &[Operand],
+        written: &[Expression],
+        span: Span,
+    ) -> Result<Operand> {
+        let known = arguments
+            .iter()
+            .map(|own| if let Operand::Known(value) = own { Some(value.clone()) } else { None });
+        if let Some(known) = known.collect::<Option<Vec<_>>>().filter(|_| !function.is_chance()) {
+            return function.apply(&known).map(Operand::Known).ok_or_else(|| not_a_number(span));
+        }
+        let slot = |compiler: &mut Self, position: usize, places| {
+            compiler.slot(
+                &arguments[position],
+                (written[position].ty, written[position].span),
+                places,
+            )
+        };
+        let pack = |position: usize| arguments[position].pack(written[position].span);
+        let member = |position: usize| arguments[position].member(written[position].span);
+        let spot = |position: usize| arguments[position].spot();
+        Ok(match function {
+            Function::Not => Operand::switch(self.mux(arguments[0].flag(), NO, YES)),
+            Function::LookUp => {
+                let (Operand::Known(Value::Bands(bands)), roll) =
+                    (&arguments[0], self.settle(arguments[1].clone()))
+                else {
+                    unreachable!("a band table is a parameter");
+                };
+                Operand::Row(bands.clone(), self.slot(&roll, (Type::Whole, span), 0)?)
+            }
+            Function::Roll => {
+                let (faces, to, name) =
+                    (slot(self, 0, 0)?, self.registers.temporary(), self.dice_name());
+                self.emit(Op::Roll { to, faces, name });
+                Operand::settled(to, 0)
+            }
+            Function::Draw | Function::Shuffle | Function::Best | Function::Without => {
+                let to = self.registers.hand();
+                let cards = match function {
+                    Function::Draw => Cards::Draw {
+                        to,
+                        count: slot(self, 0, 0)?,
+                        from: pack(1)?,
+                        name: self.dice_name(),
+                    },
+                    Function::Shuffle => {
+                        Cards::Shuffle { to, from: pack(0)?, name: self.dice_name() }
+                    }
+                    Function::Best => Cards::Best { to, count: slot(self, 0, 0)?, from: pack(1)? },
+                    _ => Cards::Without { to, from: pack(0)?, gone: pack(1)? },
+                };
+                self.emit(Op::Cards(cards.into()));
+                Operand::Hand(to)
+            }
+            Function::Size | Function::Total | Function::Beats => {
+                let (to, of) = (self.registers.temporary(), pack(0)?);
+                let cards = match function {
+                    Function::Size => Cards::Size { to, of },
+                    Function::Total => Cards::Total { to, of },
+                    _ => Cards::Beats { to, own: of, other: pack(1)? },
+                };
+                self.emit(Op::Cards(cards.into()));
+                Operand::settled(to, 0)
+            }
+            Function::Distance => {
+                self.length(|to| Measure::Distance { to, a: spot(0), b: spot(1) })
+            }
+            Function::Within => {
+                let distance = slot(self, 1, HUNDREDTHS)?;
+                self.test(|to| Measure::Within { to, a: spot(0), b: spot(2), distance })
+            }
+            Function::Sees => {
+                let side = self.subject_side(span)?;
+                self.test(|to| Measure::Sees { to, side, a: spot(0), b: spot(1) })
+            }
+            Function::Masked => self.test(|to| Measure::Masked { to, a: spot(0), b: spot(1) }),
+            Function::Passes => {
+                self.test(|to| Measure::Passes { to, path: [spot(0), spot(1)], place: spot(2) })
+            }
+            Function::NearestPoint => {
+                let to = [(); 2].map(|()| self.registers.temporary());
+                self.emit(Op::Measure(
+                    Measure::NearestPoint { to, path: [spot(0), spot(1)], place: spot(2) }.into(),
+                ));
+                Operand::Place { spot: to, is_volatile: false }
+            }
+            Function::Slowed => {
+                let (unit, distance) = (member(0)?, slot(self, 1, HUNDREDTHS)?);
+                let place = self.place_of(unit);
+                self.length(|to| Measure::Slowed { to, side: unit.side, place, distance })
+            }
+            Function::Attacks => {
+                let (own, other) = (
+                    self.column_for(self.registers.row.units.defender, member(0)?),
+                    self.index_of(member(1)?),
+                );
+                Operand::Flag(self.compare(Test::Equal, own, other))
+            }
+            Function::Owns | Function::WinsFor => {
+                let tables = &self.registers.row.objectives;
+                let (table, objective) = if function == Function::Owns {
+                    (tables.owner, 1)
+                } else {
+                    (tables.wins_for, 0)
+                };
+                let (own, side) =
+                    (self.column_for(table, member(objective)?), arguments[1 - objective].side());
+                Operand::Flag(self.compare_with(
+                    Test::Equal,
+                    own,
+                    side.expect("it was checked") as i64,
+                ))
+            }
+            Function::Equal if written[0].ty == Type::Unit => {
+                let (a, b) = (self.index_of(member(0)?), self.index_of(member(1)?));
+                Operand::Flag(self.compare(Test::Equal, a, b))
+            }
+            _ => self.reckon(function, [&arguments[0], &arguments[1]], slot, span)?,
+        })
+    }
+
+    /// Arithmetic and comparison, where at least one of the two is not known.
+    fn reckon(
+        &mut self,
+        function: Function,
+        [left, right]: [&Operand; 2],
+        slot: impl Fn(&mut Self, usize, u32) -> Result<Slot>,
+        span: Span,
+    ) -> Result<Operand> {
+        let is = |operand: &Operand, number: i64| matches!(operand, Operand::Known(value) if *value == Value::whole(number));
+        match function {
+            Function::Add | Function::Subtract if is(right, 0) => return Ok(left.clone()),
+            Function::Add if is(left, 0) => return Ok(right.clone()),
+            Function::Multiply if is(right, 1) || is(left, 0) => return Ok(left.clone()),
+            Function::Multiply if is(left, 1) || is(right, 0) => return Ok(right.clone()),
+            Function::Multiply if left.places() + right.places() > Number::MOST_PLACES => {
+                return Err(not_a_number(span));
+            }
+            Function::Multiply => {
+                let (a, b) = (slot(self, 0, left.places())?, slot(self, 1, right.places())?);
+                return Ok(Operand::settled(
+                    self.arithmetic(Arithmetic::Multiply, a, b),
+                    left.places() + right.places(),
+                ));
+            }
+            _ => {}
+        }
+        let places = left.places().max(right.places());
+        let (a, b) = (slot(self, 0, places)?, slot(self, 1, places)?);
+        let mut number = |operation| Operand::settled(self.arithmetic(operation, a, b), places);
+        Ok(match function {
+            Function::Add => number(Arithmetic::Add),
+            Function::Subtract => number(Arithmetic::Subtract),
+            Function::Min => number(Arithmetic::Min),
+            Function::Max => number(Arithmetic::Max),
+            Function::Less => Operand::Flag(self.compare(Test::Less, a, b)),
+            Function::LessOrEqual => Operand::Flag(self.compare(Test::LessOrEqual, a, b)),
+            Function::Equal => Operand::Flag(self.compare(Test::Equal, a, b)),
+            _ => {
+                let to = self.registers.temporary();
+                self.emit(Op::Divide { to, a, b, rounds_up: function == Function::DivideUp });
+                Operand::settled(to, 0)
+            }
+        })
+    }
+
+    fn length(&mut self, measure: impl FnOnce(Slot) -> Measure) -> Operand {
+        let to = self.registers.temporary();
+        self.emit(Op::Measure(measure(to).into()));
+        Operand::settled(to, HUNDREDTHS)
+    }
+
+    fn test(&mut self, measure: impl FnOnce(Flag) -> Measure) -> Operand {
+        let to = self.registers.flag();
+        self.emit(Op::Measure(measure(to).into()));
+        Operand::Flag(to)
+    }
+
+    pub(super) fn place_of(&mut self, member: Member) -> Spot {
+        let row = &self.registers.row;
+        let tables = if member.ty == Type::Unit { row.units.place } else { row.objectives.place };
+        tables.map(|table| self.column_for(table, member))
+    }
+
+    pub(super) fn property(
+        &mut self,
+        owner: &Operand,
+        property: Property,
+        span: Span,
+    ) -> Result<Operand> {
+        let (setup, row) = (self.setup, &self.registers.row);
+        let side = &row.sides[owner.side().unwrap_or(0)];
+        let (units, accounts, radius) = (row.units.clone(), row.accounts, row.objectives.radius);
+        let column = match property {
+            Property::Score => side.score,
+            Property::UnitsOnTable => side.on_table,
+            Property::UnitsToArrive => side.to_arrive,
+            Property::MustSave => side.must_save,
+            Property::Turn => header::TURN,
+            Property::CardsTurned => header::CARDS,
+            Property::Contacts => header::CONTACTS,
+            Property::Retires => {
+                let retires = self.registers.own(side.retires, false);
+                return Ok(Operand::Flag(self.compare_with(Test::Unequal, retires, 0)));
+            }
+            Property::Turns => return Ok(Operand::Known(Value::whole(setup.turns))),
+            Property::Enemy => {
+                return Ok(Operand::Known(Value::Side(1 - owner.side().expect("it was checked"))));
+            }
+            Property::Cover | Property::Advantage => {
+                let (side, place) = (self.subject_side(span)?, owner.spot());
+                self.usage.read_terrain(property, side);
+                return Ok(self.test(|to| match property {
+                    Property::Cover => Measure::Cover { to, side, place },
+                    _ => Measure::Advantage { to, side, place },
+                }));
+            }
+            _ => {
+                let member = owner.member(span)?;
+                let mut differs = |table, from| {
+                    let own = self.column_for(table, member);
+                    Operand::Flag(self.compare_with(Test::Unequal, own, from))
+                };
+                return Ok(match property {
+                    Property::OnTable => differs(units.place[0], Point::AWAY.x.into()),
+                    Property::InContact => differs(units.contacts, 0),
+                    Property::Attacking => differs(units.defender, -1),
+                    Property::StartsLimbered => differs(units.starts_limbered, 0),
+                    Property::WaitUntil => self.look_up(units.wait_until, member, 0),
+                    Property::Radius => self.look_up(radius, member, HUNDREDTHS),
+                    Property::SideOf => Operand::Known(Value::Side(member.side)),
+                    Property::PlaceOf => Operand::Place {
+                        spot: self.place_of(member),
+                        is_volatile: member.ty == Type::Unit,
+                    },
+                    Property::FromHome => {
+                        let place = self.place_of(member);
+                        self.length(|to| Measure::FromHome { to, side: member.side, place })
+                    }
+                    Property::Points => {
+                        self.secrets |= 1 << member.side;
+                        let of_brigades: Vec<_> =
+                            setup.brigades.iter().map(|own| accounts + own.account).collect();
+                        let table = if member.ty == Type::Unit {
+                            units.points
+                        } else {
+                            self.registers.table(&of_brigades)
+                        };
+                        self.look_up(table, member, 0)
+                    }
+                    Property::Troop => {
+                        let troops = setup.units.iter().map(|unit| {
+                            Value::Word(self.book.troops[unit.troop].0.as_str().into())
+                        });
+                        self.fixed(&troops.collect::<Vec<_>>(), member)
+                    }
+                    _ => {
+                        let first_of =
+                            |brigade| setup.units.iter().position(|unit| unit.brigade == brigade);
+                        let are_first = setup.units.iter().enumerate().map(|(position, unit)| {
+                            Value::Switch(first_of(unit.brigade) == Some(position))
+                        });
+                        self.fixed(&are_first.collect::<Vec<_>>(), member)
+                    }
+                });
+            }
+        };
+        Ok(Operand::volatile(self.registers.own(column, false), 0))
+    }
+}

@@ -1,0 +1,200 @@
+//! Lowers the effects that the language has built in.
+
+use sandtable_language::{Effect, Expression, LOSSES, Term, Type, Value};
+
+use super::builtins::HUNDREDTHS;
+use super::operand::{Member, Operand};
+use super::{Compiler, Result};
+use crate::Flow;
+use crate::lanes::Arithmetic;
+use crate::program::{Act, Op, Slot, Supply, Table};
+
+impl<'b> Compiler<'b> {
+    pub(super) fn act(&mut self, act: Act) {
+        self.emit(Op::Act(act.into()));
+    }
+
+    pub(super) fn narrate(&mut self, act: Act) {
+        self.emit(Op::Narrate([Op::Act(act.into())].into()));
+    }
+
+    pub(super) fn touch_contacts(&mut self, changes: bool) {
+        let tables = &self.registers.row.units;
+        for table in [tables.defender, tables.contact_number, tables.contacts] {
+            self.registers.touch(table, 0..self.setup.units.len(), changes);
+        }
+    }
+
+    /// Notes all that changes when one of some units moves or leaves.
+    fn touch_places(&mut self, units: std::ops::Range<usize>) {
+        let tables = &self.registers.row.units;
+        let moved: [Table; 5] = [
+            tables.place[0],
+            tables.place[1],
+            tables.previous[0],
+            tables.previous[1],
+            tables.is_ordered,
+        ];
+        moved.into_iter().for_each(|table| self.registers.touch(table, units.clone(), true));
+        self.touch_contacts(true);
+    }
+
+    pub(super) fn effect(&mut self, effect: Effect, written: &'b [Expression]) -> Result<()> {
+        if let (
+            Effect::Receive,
+            [brigade, Expression { term: Term::Call(rule, arguments), span, .. }],
+        ) = (effect, written)
+        {
+            let (brigade, operands) = (self.member(brigade)?, self.values(arguments)?);
+            return self.receive(brigade, *rule, (operands, arguments), *span);
+        }
+        let values = self.values(written)?;
+        let member = |position: usize| values[position].member(written[position].span);
+        let side =
+            |position: usize| values[position].side().expect("it was checked to have a side");
+        let slot = |compiler: &mut Self, position: usize, places| {
+            compiler.slot(&values[position], (written[position].ty, written[position].span), places)
+        };
+        // The checker has turned a name into its position in its list.
+        let listed = |position: usize| match &values[position] {
+            Operand::Known(Value::Number(number)) => number.digits() as usize,
+            _ => unreachable!("it was checked to be a name"),
+        };
+        if matches!(effect, Effect::Move | Effect::Charge | Effect::FallBack | Effect::Remove) {
+            self.touch_places(self.members(member(0)?));
+        }
+        let act = match effect {
+            Effect::Move => Act::Move { unit: member(0)?.who, to: values[1].spot(), charges: None },
+            Effect::Charge => Act::Move {
+                unit: member(0)?.who,
+                to: values[2].spot(),
+                charges: Some(member(1)?.who),
+            },
+            Effect::MakeContact if member(0)?.side == member(1)?.side => {
+                return Err(written[1]
+                    .span
+                    .error("a unit cannot make contact with a friend", "name an enemy"));
+            }
+            Effect::MakeContact => {
+                self.touch_contacts(true);
+                Act::MakeContact { attacker: member(0)?.who, defender: member(1)?.who }
+            }
+            Effect::EndAttack => {
+                self.touch_contacts(true);
+                Act::EndAttack(member(0)?.who)
+            }
+            Effect::FallBack => {
+                Act::FallBack { unit: member(0)?.who, distance: slot(self, 1, HUNDREDTHS)? }
+            }
+            Effect::Remove => {
+                let how = if let Operand::Known(Value::Word(how)) = &values[1] { how } else { "" };
+                let known = LOSSES.iter().position(|known| *known == how);
+                let how = known.ok_or_else(|| {
+                    written[1].span.unknown("way to leave the table", how, LOSSES)
+                })?;
+                Act::Remove { unit: member(0)?.who, how: how as u8 }
+            }
+            Effect::Arrive => {
+                self.touch_places(0..self.setup.units.len());
+                self.registers.touch(
+                    self.registers.row.units.arrives,
+                    0..self.setup.units.len(),
+                    true,
+                );
+                Act::Arrive
+            }
+            Effect::Capture => Act::Capture { objective: member(1)?.who, side: side(0) },
+            Effect::Open | Effect::Receive | Effect::Forfeit => {
+                let flow = match effect {
+                    Effect::Open => Flow::Opening,
+                    Effect::Receive => Flow::Received,
+                    _ => Flow::Forfeited,
+                };
+                Act::Book { brigade: member(0)?.who, flow, points: slot(self, 1, 0)? }
+            }
+            Effect::Win => Act::Finish { winner: Some(side(0)), ending: listed(1) },
+            Effect::Draw => Act::Finish { winner: None, ending: listed(0) },
+            Effect::RecordTest => {
+                let places = [slot(self, 2, 0)?, slot(self, 3, 0)?, slot(self, 4, 0)?];
+                Act::Test { unit: member(0)?.who, failed: values[1].flag(), places }
+            }
+            Effect::TakeStock => Act::TakeStock { side: side(0), idle: slot(self, 1, 0)? },
+            Effect::Tally | Effect::Credit => {
+                let amount =
+                    if values.len() > 2 { slot(self, 2, 0)? } else { self.registers.constant(1) };
+                let first = if effect == Effect::Tally { 0 } else { self.book.tallies.len() };
+                self.count(member(1)?.side, first + listed(0), amount);
+                return Ok(());
+            }
+            Effect::CreditPurchase => {
+                let amount = slot(self, 0, 0)?;
+                for (side, purchase, is_paid) in self.paying.clone() {
+                    self.when(is_paid, |compiler| {
+                        compiler.count(side, compiler.book.tallies.len() + purchase, amount);
+                        Ok(())
+                    })?;
+                }
+                return Ok(());
+            }
+            Effect::EndTurn => {
+                self.narrate(Act::EndTurn);
+                return Ok(());
+            }
+            Effect::ShowShot => {
+                let hits = slot(self, 2, 0)?;
+                self.narrate(Act::Shot { from: values[0].spot(), to: values[1].spot(), hits });
+                return Ok(());
+            }
+        };
+        self.act(act);
+        Ok(())
+    }
+
+    /// No count goes down.
+    fn count(&mut self, side: usize, position: usize, mut amount: Slot) {
+        let (to, zero) = (
+            self.registers.own(self.registers.row.sides[side].counts.start + position, true),
+            self.registers.constant(0),
+        );
+        if amount != self.registers.constant(1) {
+            amount = self.arithmetic(Arithmetic::Max, amount, zero);
+        }
+        self.emit(Op::Accumulate { to, amount });
+    }
+
+    /// Points that a rule answers. If at most one number that it is given can vary, the statistics
+    /// can set them beside their exact odds.
+    fn receive(
+        &mut self,
+        brigade: Member,
+        rule: usize,
+        (operands, written): (Vec<Operand>, &[Expression]),
+        span: sandtable_language::Span,
+    ) -> Result<()> {
+        let operands: Vec<_> = operands.into_iter().map(|operand| self.settle(operand)).collect();
+        let known = |operand: &Operand| match operand {
+            Operand::Known(value) => Some(value.clone()),
+            Operand::Member(_) => Some(Value::Nobody),
+            _ => None,
+        };
+        let varying: Vec<_> =
+            operands.iter().zip(written).filter(|(operand, _)| known(operand).is_none()).collect();
+        let argument = match varying[..] {
+            [] => Some(self.registers.constant(0)),
+            [(&Operand::Column { slot, .. }, Expression { ty: Type::Whole, .. })] => Some(slot),
+            _ => None,
+        };
+        let (parameters, arguments) =
+            (self.usage.parameters_of(rule), operands.iter().map(known).collect());
+        let source =
+            Supply { rule, parameters, side: brigade.side, segment: self.segment, arguments };
+        let answer = self.call(rule, operands, span)?.swap_remove(0);
+        let points = self.slot(&answer, (Type::Whole, span), 0)?;
+        if let Some(argument) = argument {
+            self.act(Act::Supplied { source: self.supplies.len() as u16, argument, points });
+            self.supplies.push(source);
+        }
+        self.act(Act::Book { brigade: brigade.who, flow: Flow::Received, points });
+        Ok(())
+    }
+}

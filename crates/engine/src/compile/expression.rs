@@ -1,0 +1,323 @@
+//! Lowers expressions. Whatever the parameters settle is worked out here, and emits nothing.
+
+use sandtable_language::{Expression, Set, Term, Type, Value};
+
+use super::operand::{Member, Operand};
+use super::usage::Skipped;
+use super::{Compiler, Result};
+use crate::lanes::Test;
+use crate::program::{Cards, Each, Flag, NO, Op, Slot, Who, YES};
+
+/// A branch of at most so many plain instructions is quicker run in every lane than jumped over.
+const SHORT: usize = 3;
+
+impl<'b> Compiler<'b> {
+    pub(super) fn value(&mut self, expression: &'b Expression) -> Result<Operand> {
+        let (span, book) = (expression.span, self.book);
+        Ok(match &expression.term {
+            Term::Constant(value) => Operand::Known(value.clone()),
+            Term::Parameter(parameter) => {
+                let side = match book.parameters[*parameter].is_shared {
+                    true => None,
+                    false => Some(self.subject_side(span)?),
+                };
+                self.usage.read(*parameter, side);
+                Operand::Known(self.setup.settings[side.unwrap_or(0)][*parameter].clone())
+            }
+            Term::Knob(knob) => self.knob(*knob, span)?,
+            Term::Enemy => Operand::Known(Value::Side(1 - self.subject_side(span)?)),
+            Term::Battle => Operand::Battle,
+            Term::Local(local) => {
+                let (operand, secrets) = self.locals[*local].clone().expect("it was bound");
+                self.secrets |= secrets;
+                match operand {
+                    _ if !book.locals[*local].is_changed => operand,
+                    Operand::Flag(flag) => Operand::Flag(self.copy_flag(flag)),
+                    Operand::Column { slot, places, .. } => Operand::volatile(slot, places),
+                    _ => operand,
+                }
+            }
+            Term::Attribute(unit, attribute) => {
+                let unit = self.member(unit)?;
+                self.usage.read_attribute(*attribute, unit.side);
+                self.secrets |= u8::from(book.attributes[*attribute].is_secret) << unit.side;
+                let values: Vec<_> =
+                    self.setup.units.iter().map(|own| own.attributes[*attribute].clone()).collect();
+                self.fixed(&values, unit)
+            }
+            Term::Entry(owner, entry) => {
+                let (owner, table) = (self.value(owner)?, self.registers.row.entries[*entry]);
+                self.secrets |=
+                    u8::from(book.entries[*entry].is_secret) << owner.side().unwrap_or(0);
+                let column = match book.entries[*entry].owner {
+                    Type::Unit => self.look_up(table, owner.member(span)?, 0),
+                    _ => Operand::volatile(self.plain_entry(*entry, &owner, false), 0),
+                };
+                match column {
+                    Operand::Column { slot, .. } if expression.ty == Type::Switch => {
+                        Operand::Flag(self.compare_with(Test::Unequal, slot, 0))
+                    }
+                    number => number,
+                }
+            }
+            Term::Property(owner, property) => {
+                let owner = self.value(owner)?;
+                self.property(&owner, *property, span)?
+            }
+            Term::Cell(row, column) => match self.value(row)? {
+                Operand::Row(bands, roll) => self.cell(&bands, *column, roll, expression)?,
+                Operand::Known(Value::Row(cells)) => Operand::Known(Value::Number(cells[*column])),
+                _ => unreachable!("it was checked to be a row"),
+            },
+            Term::Function(function, written) => {
+                let arguments = self.values(written)?;
+                self.function(*function, &arguments, written, span)?
+            }
+            Term::Call(rule, written) => {
+                let arguments = self.values(written)?;
+                self.call(*rule, arguments, span)?.swap_remove(0)
+            }
+            Term::If(parts) => self.conditional(parts, expression)?,
+            Term::For(parts) => {
+                let subject = self.value(&parts[1])?;
+                self.with_subject(subject, |compiler| compiler.value(&parts[0]))?
+            }
+            Term::Count(set) => {
+                let [zero, amount] = [0, 1].map(|value| self.registers.constant(value));
+                let to = self.copy(zero);
+                self.each(set, &mut |compiler| {
+                    compiler.emit(Op::Accumulate { to, amount });
+                    Ok(())
+                })?;
+                Operand::settled(to, 0)
+            }
+            Term::Any(set) => {
+                let to = self.copy_flag(NO);
+                self.each(set, &mut |compiler| {
+                    compiler.emit(Op::StoreFlag { to, from: YES });
+                    Ok(())
+                })?;
+                Operand::Flag(to)
+            }
+        })
+    }
+
+    /// In order. Each keeps the value that it had, whatever the later ones change.
+    pub(super) fn values(&mut self, expressions: &'b [Expression]) -> Result<Vec<Operand>> {
+        let value = |(position, expression)| {
+            let value = self.value(expression)?;
+            Ok(if expressions[position + 1..].iter().all(|later| later.is_pure) {
+                value
+            } else {
+                self.settle(value)
+            })
+        };
+        expressions.iter().enumerate().map(value).collect()
+    }
+
+    pub(super) fn member(&mut self, expression: &'b Expression) -> Result<Member> {
+        self.value(expression)?.member(expression.span)
+    }
+
+    /// Of a condition, which holds if there is none.
+    pub(super) fn holds(&mut self, condition: impl Into<Option<&'b Expression>>) -> Result<Flag> {
+        self.usage.forget_cause();
+        condition.into().map_or(Ok(YES), |condition| Ok(self.value(condition)?.flag()))
+    }
+
+    /// With so many decimal places.
+    pub(super) fn number(&mut self, expression: &'b Expression, places: u32) -> Result<Slot> {
+        let value = self.value(expression)?;
+        self.slot(&value, (expression.ty, expression.span), places)
+    }
+
+    /// The column of an entry of a side or of the battle.
+    pub(super) fn plain_entry(&mut self, entry: usize, owner: &Operand, changes: bool) -> Slot {
+        let table = self.registers.row.entries[entry] as usize;
+        self.registers
+            .own(self.registers.tables[table + owner.side().unwrap_or(0)] as usize, changes)
+    }
+
+    pub(super) fn knob(&mut self, knob: usize, span: sandtable_language::Span) -> Result<Operand> {
+        let member = self.subject.member(span)?;
+        let (setup, own) =
+            (self.setup, |brigade: usize| self.setup.brigades[brigade].knobs[knob].clone());
+        let values: Vec<_> = match member.ty {
+            Type::Unit => setup.units.iter().map(|unit| own(unit.brigade)).collect(),
+            _ => (0..setup.brigades.len()).map(own).collect(),
+        };
+        Ok(self.fixed(&values, member))
+    }
+
+    /// A cell of whichever row a roll picks. The last row takes whatever the others do not.
+    fn cell(
+        &mut self,
+        bands: &sandtable_language::Bands,
+        column: usize,
+        roll: Slot,
+        written: &Expression,
+    ) -> Result<Operand> {
+        let places = bands.0.iter().map(|row| row[column].places()).max().unwrap_or(0);
+        let mut picked = None;
+        for row in bands.0.iter().rev() {
+            let own = self.slot(
+                &Operand::Known(Value::Number(row[column])),
+                (written.ty, written.span),
+                places,
+            )?;
+            picked = Some(match picked {
+                Some(later) if later != own => {
+                    let fits = self.compare_with(Test::LessOrEqual, roll, row[0].digits());
+                    self.select(fits, own, later)
+                }
+                _ => own,
+            });
+        }
+        Ok(Operand::settled(picked.expect("a table has a row"), places))
+    }
+
+    fn conditional(
+        &mut self,
+        [condition, then, otherwise]: &'b [Expression; 3],
+        whole: &Expression,
+    ) -> Result<Operand> {
+        let when = self.value(condition)?.flag();
+        if when == YES || when == NO {
+            let (taken, skipped) = if when == YES { (then, otherwise) } else { (otherwise, then) };
+            self.usage.skip(Skipped::Expression(skipped));
+            return self.value(taken);
+        }
+        let hand = (whole.ty == Type::Cards).then(|| self.registers.hand());
+        let mut branch = |expression: &'b Expression| {
+            self.capture(|compiler| {
+                let value = compiler.value(expression)?;
+                if let Some(to) = hand {
+                    compiler.emit(Op::Cards(
+                        Cards::Copy { to, from: value.pack(expression.span)? }.into(),
+                    ));
+                }
+                Ok(value)
+            })
+        };
+        let ((then_code, a), (otherwise_code, b)) = (branch(then)?, branch(otherwise)?);
+        let is_plain = |op: &Op| {
+            matches!(
+                op,
+                Op::Arithmetic { .. } | Op::Compare { .. } | Op::Mux { .. } | Op::Select { .. }
+            )
+        };
+        if then_code.len() + otherwise_code.len() <= SHORT
+            && then_code.iter().chain(&otherwise_code).all(is_plain)
+        {
+            self.code.extend(then_code.into_iter().chain(otherwise_code));
+        } else {
+            self.emit(Op::If { when, then: then_code, otherwise: otherwise_code });
+        }
+        Ok(match (hand, whole.ty) {
+            (Some(hand), _) => Operand::Hand(hand),
+            (_, Type::Switch) => Operand::switch(self.mux(when, a.flag(), b.flag())),
+            (_, ty) => {
+                let places = a.places().max(b.places());
+                let (a, b) = (
+                    self.slot(&a, (ty, then.span), places)?,
+                    self.slot(&b, (ty, otherwise.span), places)?,
+                );
+                Operand::settled(self.select(when, a, b), places)
+            }
+        })
+    }
+
+    /// Emits `body` for each member of a set, in the lanes where it is one.
+    pub(super) fn each(
+        &mut self,
+        set: &'b Set,
+        body: &mut dyn FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let owner = set.owner.as_ref().map(|owner| self.value(owner)).transpose()?;
+        let within = match &set.within {
+            Some([distance, place]) => {
+                let (distance, place) = (self.number(distance, 2)?, self.value(place)?);
+                Some((distance, place.spot()))
+            }
+            None => None,
+        };
+        let sides = match &owner {
+            Some(owner) => Vec::from_iter(owner.side()),
+            None if set.ty == Type::Objective => vec![0],
+            None => vec![0, 1],
+        };
+        for side in sides {
+            if set.ty == Type::Side {
+                let (side, dice) =
+                    (Operand::Known(Value::Side(side)), ["first side", "second side"][side]);
+                self.named(dice, |compiler| compiler.for_member(set, side, body))?;
+                continue;
+            }
+            let list_cursor = match owner {
+                Some(Operand::Member(Member { who: Who::Cursor(cursor), .. })) => Some(cursor),
+                _ => None,
+            };
+            let (cursor, span) =
+                (self.cursor + 1, set.parts().next().map(|part| part.span).unwrap_or_default());
+            let member = Member { ty: set.ty, side, who: Who::Cursor(cursor) };
+            let (code, ()) = self.in_loop(span, |compiler| {
+                let mut takes_part = YES;
+                if set.is_listed {
+                    let listed =
+                        compiler.column_for(compiler.registers.row.units.takes_part, member);
+                    takes_part = compiler.compare_with(Test::Unequal, listed, 0);
+                }
+                compiler.when(takes_part, |compiler| {
+                    compiler.for_member(set, Operand::Member(member), body)
+                })
+            })?;
+            let lists = self.lists(member, list_cursor.is_some());
+            let (list_cursor, needs_presence) =
+                (list_cursor.unwrap_or(0), set.ty == Type::Unit && !set.is_listed);
+            if !code.is_empty() {
+                self.emit(Op::Each(
+                    Each { cursor, lists, list_cursor, needs_presence, within, body: code }.into(),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn for_member(
+        &mut self,
+        set: &'b Set,
+        member: Operand,
+        body: &mut dyn FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        self.locals[set.local] = Some((member.clone(), 0));
+        let in_use = self.registers.in_use;
+        self.with_subject(member, |compiler| {
+            let when = compiler.holds(set.condition.as_ref())?;
+            compiler.when(when, body)
+        })?;
+        self.registers.in_use = in_use;
+        Ok(())
+    }
+
+    /// The members of a side, or of each brigade, each with the name of its dice.
+    pub(super) fn lists(&self, member: Member, is_by_brigade: bool) -> Vec<Vec<(u32, u64)>> {
+        let (setup, side) = (self.setup, member.side);
+        let named =
+            |position: usize, name: &str| (position as u32, crate::dice::named(side as u64, name));
+        let units = setup.sequence[side]
+            .iter()
+            .map(|&unit| (setup.units[unit].brigade, named(unit, &setup.units[unit].name)));
+        match member.ty {
+            Type::Unit if is_by_brigade => {
+                let mut lists = vec![Vec::new(); setup.brigades.len()];
+                units.for_each(|(brigade, unit)| lists[brigade].push(unit));
+                lists
+            }
+            Type::Unit => vec![units.map(|(_, unit)| unit).collect()],
+            Type::Brigade => vec![
+                self.members(member).map(|own| named(own, &setup.brigades[own].name)).collect(),
+            ],
+            _ => vec![self.members(member).map(|own| (own as u32, own as u64)).collect()],
+        }
+    }
+}

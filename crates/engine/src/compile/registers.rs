@@ -1,0 +1,213 @@
+//! Hands out columns, tables, flags and hands, and lays out a battle's row.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+
+use sandtable_language::Type;
+
+use crate::Setup;
+use crate::lanes::GROUP;
+use crate::program::{
+    CardKind, Flag, HEARS_WANTS, Hand, ObjectiveTables, Row, SideColumns, Slot, Table, UnitTables,
+    header,
+};
+
+/// How many of each kind of temporary are in use. They are freed in the order of a stack.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct InUse {
+    columns: usize,
+    pub flags: usize,
+    pub hands: usize,
+}
+
+pub struct Registers {
+    pub row: Row,
+    pub tables: Vec<u32>,
+    /// The first value of each column after the row's.
+    pub columns: Vec<i64>,
+    pub in_use: InUse,
+    pub most: InUse,
+    constants: HashMap<i64, Slot>,
+    constant_tables: HashMap<Vec<i64>, Table>,
+    temporaries: Vec<Slot>,
+    /// The blocks of the row that the segment being compiled needs, and those that it changes.
+    pub reads: BTreeSet<usize>,
+    pub writes: BTreeSet<usize>,
+}
+
+/// Numbers the columns of a row.
+struct Counter(usize);
+
+impl Counter {
+    fn take(&mut self, count: usize) -> Range<usize> {
+        self.0 += count;
+        self.0 - count..self.0
+    }
+
+    /// What is read together stays together, so that a segment loads few blocks.
+    fn end_block(&mut self) {
+        self.0 = self.0.next_multiple_of(GROUP);
+    }
+}
+
+impl Registers {
+    pub fn new(setup: &Setup, mut deck: Vec<CardKind>) -> Self {
+        let (book, mut next) = (&setup.book, Counter(header::LEN));
+        let armies = [0, 1].map(|side| setup.sequence[side].len());
+        deck.iter_mut().for_each(|kind| kind.left = next.take(1).start);
+        let mut sides = [0, 1].map(|_| {
+            let [score, on_table, to_arrive, retires, must_save] =
+                [(); 5].map(|()| next.take(1).start);
+            SideColumns { score, on_table, to_arrive, retires, must_save, counts: 0..0 }
+        });
+        let mut lists: Vec<Vec<usize>> = (book.entries.iter())
+            .map(|entry| match entry.owner {
+                Type::Unit => Vec::new(),
+                owner => next.take(if owner == Type::Side { 2 } else { 1 }).collect(),
+            })
+            .collect();
+        let accounts = next.take(setup.accounts.len()).start;
+        let objectives: [Vec<_>; 5] = [(); 5].map(|()| next.take(setup.objectives).collect());
+
+        const BUILT_IN: usize = 12;
+        let mut built_in: [Vec<usize>; BUILT_IN] = Default::default();
+        for side in 0..2 {
+            next.end_block();
+            sides[side].counts = next.take(book.tallies.len() + book.purchases.len());
+            let entries =
+                lists.iter_mut().zip(&book.entries).filter(|(_, entry)| entry.owner == Type::Unit);
+            for list in built_in.iter_mut().chain(entries.map(|(list, _)| list)) {
+                list.extend(next.take(armies[side]));
+            }
+        }
+        next.end_block();
+
+        // The row's own columns are the first table, so each is its own slot.
+        let mut tables: Vec<u32> = (0..next.0 as u32).collect();
+        let mut table = |list: &[usize]| {
+            tables.extend(list.iter().map(|&column| column as u32));
+            (tables.len() - list.len()) as Table
+        };
+        let [
+            x,
+            y,
+            previous_x,
+            previous_y,
+            is_ordered,
+            wait_until,
+            contacts,
+            defender,
+            contact_number,
+            arrives,
+            takes_part,
+            starts_limbered,
+        ] = built_in.map(|list| table(&list));
+        let points = setup.units.iter().map(|unit| accounts + setup.brigades[unit.brigade].account);
+        let units = UnitTables {
+            place: [x, y],
+            previous: [previous_x, previous_y],
+            defender,
+            contact_number,
+            contacts,
+            arrives,
+            takes_part,
+            wait_until,
+            starts_limbered,
+            is_ordered,
+            points: table(&points.collect::<Vec<_>>()),
+        };
+        let [owner, x, y, radius, wins_for] = objectives.map(|list| table(&list));
+        let objectives = ObjectiveTables { place: [x, y], radius, owner, wins_for };
+        let entries = lists.iter().map(|list| table(list)).collect();
+        let in_use = InUse { flags: usize::from(HEARS_WANTS) + 1, ..InUse::default() };
+        let (columns, constants, constant_tables, temporaries, reads, writes) = Default::default();
+        Self {
+            row: Row { len: next.0, units, objectives, sides, deck, accounts, entries },
+            tables,
+            columns,
+            in_use,
+            most: in_use,
+            constants,
+            constant_tables,
+            temporaries,
+            reads,
+            writes,
+        }
+    }
+
+    fn new_column(&mut self, value: i64) -> Slot {
+        self.tables.push((self.row.len + self.columns.len()) as u32);
+        self.columns.push(value);
+        Slot { table: self.tables.len() as Table - 1, cursor: 0 }
+    }
+
+    pub fn constant(&mut self, value: i64) -> Slot {
+        if let Some(&slot) = self.constants.get(&value) {
+            return slot;
+        }
+        let slot = self.new_column(value);
+        *self.constants.entry(value).or_insert(slot)
+    }
+
+    pub fn column_of(&self, slot: Slot) -> usize {
+        self.tables[slot.table as usize] as usize
+    }
+
+    pub fn table(&mut self, columns: &[usize]) -> Table {
+        self.tables.extend(columns.iter().map(|&column| column as u32));
+        (self.tables.len() - columns.len()) as Table
+    }
+
+    pub fn constant_table(&mut self, values: Vec<i64>) -> Table {
+        if let Some(&table) = self.constant_tables.get(&values) {
+            return table;
+        }
+        let slots: Vec<_> = values.iter().map(|&value| self.constant(value)).collect();
+        let table =
+            self.table(&slots.into_iter().map(|slot| self.column_of(slot)).collect::<Vec<_>>());
+        *self.constant_tables.entry(values).or_insert(table)
+    }
+
+    pub fn temporary(&mut self) -> Slot {
+        if self.in_use.columns == self.temporaries.len() {
+            let slot = self.new_column(0);
+            self.temporaries.push(slot);
+        }
+        self.in_use.columns += 1;
+        self.temporaries[self.in_use.columns - 1]
+    }
+
+    pub fn flag(&mut self) -> Flag {
+        self.in_use.flags += 1;
+        self.most.flags = self.most.flags.max(self.in_use.flags);
+        (self.in_use.flags - 1) as Flag
+    }
+
+    pub fn hand(&mut self) -> Hand {
+        self.in_use.hands += 1;
+        self.most.hands = self.most.hands.max(self.in_use.hands);
+        (self.in_use.hands - 1) as Hand
+    }
+
+    /// Notes that the segment needs a table's columns for some members.
+    pub fn touch(&mut self, table: Table, members: Range<usize>, changes: bool) {
+        let columns = &self.tables[table as usize..][members];
+        for block in columns
+            .iter()
+            .map(|&column| column as usize)
+            .filter(|&column| column < self.row.len)
+            .map(|column| column / GROUP)
+        {
+            self.reads.insert(block);
+            if changes {
+                self.writes.insert(block);
+            }
+        }
+    }
+
+    /// One of the row's columns.
+    pub fn own(&mut self, column: usize, changes: bool) -> Slot {
+        self.touch(column as Table, 0..1, changes);
+        Slot { table: column as Table, cursor: 0 }
+    }
+}

@@ -1,0 +1,140 @@
+//! What the engine tells of a battle: facts for the statistics, and events for a replay.
+
+use std::sync::Arc;
+
+use sandtable_ground::Point;
+use sandtable_language::Value;
+
+use crate::Layout;
+
+/// Units, accounts and the rest are given by their positions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fact {
+    TurnBegan,
+    /// With the test's place on each of the rulebook's curves.
+    Tested {
+        unit: u16,
+        failed: bool,
+        places: [i32; 3],
+    },
+    /// `how` is a position in [`sandtable_language::LOSSES`].
+    Lost {
+        unit: u16,
+        how: u8,
+    },
+    Booked {
+        account: u16,
+        flow: Flow,
+        points: i64,
+    },
+    /// The points that a roll has just brought. [`crate::Program::supply_odds`] says what it
+    /// might have, from its `source` and `argument`.
+    Supplied {
+        source: u16,
+        argument: i32,
+        points: i64,
+    },
+    /// A player would have made a purchase, but could not pay for it.
+    Wanted {
+        unit: u16,
+        purchase: u16,
+        held: i64,
+    },
+    Standing {
+        side: u8,
+        units: u16,
+        idle: u16,
+        score: u32,
+        held: i64,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    Opening,
+    Received,
+    Spent(u16),
+    Forfeited,
+    Unspent,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gait {
+    Arrival,
+    March,
+    /// At this unit.
+    Charge(usize),
+    FallBack,
+}
+
+/// A value that a rulebook says.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Datum {
+    Plain(Value),
+    Unit(usize),
+    Brigade(usize),
+    Objective(usize),
+    Place(Point),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Event {
+    Fact(Fact),
+    /// One of the rulebook's sayings, with its values.
+    Said(usize, Vec<Datum>),
+    /// The card's number in the turn, its kind in the rulebook's deck, and its side.
+    Card {
+        number: usize,
+        card: usize,
+        side: Option<usize>,
+    },
+    Moved {
+        unit: usize,
+        from: Point,
+        to: Point,
+        gait: Gait,
+    },
+    Shot {
+        from: Point,
+        to: Point,
+        hits: i64,
+    },
+    /// An entry of a record sheet has a new value.
+    Marked {
+        unit: usize,
+        entry: usize,
+        value: i64,
+    },
+    Bought {
+        unit: usize,
+        purchase: usize,
+        points: i64,
+    },
+    /// An account now holds so many points.
+    Held {
+        account: usize,
+        points: i64,
+    },
+    Captured {
+        objective: usize,
+        side: usize,
+    },
+    TurnEnded,
+}
+
+/// A battle that has been played.
+#[derive(Debug)]
+pub struct Finished<'a> {
+    pub number: u64,
+    pub layout: &'a Arc<Layout>,
+    pub winner: Option<usize>,
+    /// A position in the rulebook's endings.
+    pub ending: usize,
+    pub turns: u16,
+    pub scores: [u32; 2],
+    /// By side: each of the rulebook's tallies, and then what each purchase has brought.
+    pub counts: [&'a [i64]; 2],
+    pub facts: &'a [Fact],
+    /// Empty unless they were asked for.
+    pub events: &'a [Event],
+}

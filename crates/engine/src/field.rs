@@ -1,0 +1,373 @@
+//! The table as everyone sees it, in lanes of floats, and the quick tests on it.
+//!
+//! Places are whole hundredths of an inch, which a float holds exactly. A test that comes too near
+//! to call in floats says so, and is settled for that lane in whole numbers.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, mask32x8};
+use sandtable_ground::{Edge, Effects, Point, Rect};
+
+use crate::Layout;
+use crate::lanes::{Column, Floats, GROUP, GROUPS, LANES, Lanes, each_group};
+
+/// Each coordinate of whatever is not on the table.
+pub const AWAY: f32 = Point::AWAY.x as f32;
+
+/// A place in each lane.
+#[derive(Clone, Copy, Debug)]
+pub struct Places {
+    pub x: Floats,
+    pub y: Floats,
+}
+
+/// Holds some places in all of their lanes. It only ever spares work, and never changes a result.
+#[derive(Clone, Copy, Debug)]
+pub struct Bounds {
+    pub min: [f32; 2],
+    pub max: [f32; 2],
+}
+
+/// A rectangle in each lane.
+#[derive(Clone, Debug)]
+pub struct Area {
+    pub min: Places,
+    pub max: Places,
+    pub bounds: Bounds,
+}
+
+/// The features that have each effect.
+#[derive(Clone, Debug, Default)]
+pub struct Terrain {
+    pub screens: Vec<Area>,
+    pub going: Vec<Area>,
+    pub cover: Vec<Area>,
+    pub advantage: Vec<Area>,
+}
+
+/// An objective in each lane.
+#[derive(Clone, Debug)]
+pub struct Goal {
+    pub at: Places,
+    pub radius: Floats,
+    /// What it is worth, as a share of the dearest. One that wins the battle counts double.
+    pub worth: Floats,
+    /// A side, or -1.
+    pub owner: Floats,
+    pub bounds: Bounds,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub corner: [f32; 2],
+    pub frontage: f32,
+    pub units: Vec<Places>,
+    pub on_table: Vec<Lanes>,
+    pub bounds: Vec<Bounds>,
+    pub objectives: Vec<Goal>,
+    /// The points that the dearest of them is worth.
+    pub dearest: Floats,
+    /// As it affects each side.
+    pub terrain: [Terrain; 2],
+    /// For each side, its speed on the best going, if any lane has better than the open.
+    pub(crate) fastest: [Option<Floats>; 2],
+    /// For each side, the way to its edge as a unit vector; and how far the edge is that way from
+    /// the table's south-west corner.
+    pub homeward: [(Places, Floats); 2],
+    /// The lanes in which a side may not yet move towards its edge.
+    pub held_back: [Lanes; 2],
+    /// Goes up with each batch, and whenever a unit of the side moves, leaves or captures.
+    pub versions: [u64; 2],
+}
+
+impl Default for Places {
+    fn default() -> Self {
+        Self { x: Floats::filled(AWAY), y: Floats::filled(AWAY) }
+    }
+}
+
+impl Places {
+    #[inline(always)]
+    pub fn get<S: Simd>(&self, simd: S, group: usize) -> (f32x8<S>, f32x8<S>) {
+        (self.x.get(simd, group), self.y.get(simd, group))
+    }
+
+    #[inline(always)]
+    pub fn point(&self, lane: usize) -> Point {
+        Point { x: self.x[lane] as i32, y: self.y[lane] as i32 }
+    }
+
+    #[inline(always)]
+    pub fn put(&mut self, lane: usize, point: Point) {
+        (self.x[lane], self.y[lane]) = (point.x as f32, point.y as f32);
+    }
+
+    /// Of those of `lanes` that are on the table, and which those are.
+    #[inline(always)]
+    pub fn bounds<S: Simd>(&self, simd: S, lanes: Lanes) -> (Bounds, Lanes) {
+        let (away, none) = (f32x8::splat(simd, AWAY), f32x8::splat(simd, -AWAY));
+        let (mut min, mut max, mut on_table) = ([away; 2], [none; 2], 0);
+        for group in 0..GROUPS {
+            let (x, y) = self.get(simd, group);
+            let counts = x.simd_lt(away) & mask32x8::from_bitmask(simd, lanes >> (group * GROUP));
+            min = [min[0].min(counts.select(x, away)), min[1].min(counts.select(y, away))];
+            max = [max[0].max(counts.select(x, none)), max[1].max(counts.select(y, none))];
+            on_table |= counts.to_bitmask() << (group * GROUP);
+        }
+        let min = [min[0].reduce_min(), min[1].reduce_min()];
+        (Bounds { min, max: [max[0].reduce_max(), max[1].reduce_max()] }, on_table)
+    }
+
+    /// The lanes that are surely within `distance` of `other`, and those too near it to call.
+    #[inline(always)]
+    pub(crate) fn within<S: Simd>(
+        &self,
+        simd: S,
+        other: &Self,
+        distance: &Floats,
+    ) -> (Lanes, Lanes) {
+        let (mut sure, mut possible) = (0, 0);
+        for group in 0..GROUPS {
+            let ((x, y), (to_x, to_y), distance) =
+                (self.get(simd, group), other.get(simd, group), distance.get(simd, group));
+            let (square, limit) =
+                ((x - to_x) * (x - to_x) + (y - to_y) * (y - to_y), distance * distance.abs());
+            sure |= square.simd_lt(limit * 0.999_999).to_bitmask() << (group * GROUP);
+            possible |= square.simd_le(limit * 1.000_001).to_bitmask() << (group * GROUP);
+        }
+        (sure, possible & !sure)
+    }
+}
+
+impl Bounds {
+    pub const EMPTY: Self = Self { min: [AWAY; 2], max: [-AWAY; 2] };
+
+    #[inline(always)]
+    pub fn is_within(&self, distance: f32, other: &Self) -> bool {
+        let gap = |axis: usize| {
+            self.min[axis] - other.max[axis] > distance
+                || other.min[axis] - self.max[axis] > distance
+        };
+        !(gap(0) | gap(1))
+    }
+
+    /// The least that the distance between the two can be, along either axis.
+    #[inline(always)]
+    pub fn gap(&self, other: &Self) -> f32 {
+        let larger = |a: f32, b: f32| if a > b { a } else { b };
+        let along = |axis: usize| {
+            larger(self.min[axis] - other.max[axis], other.min[axis] - self.max[axis])
+        };
+        larger(along(0), along(1))
+    }
+
+    #[inline(always)]
+    pub fn include(&mut self, point: Point) {
+        for (axis, along) in [point.x as f32, point.y as f32].into_iter().enumerate() {
+            self.min[axis] = if along < self.min[axis] { along } else { self.min[axis] };
+            self.max[axis] = if along > self.max[axis] { along } else { self.max[axis] };
+        }
+    }
+}
+
+impl Floats {
+    /// Of `lanes`, or 0.
+    #[inline(always)]
+    pub fn greatest<S: Simd>(&self, simd: S, lanes: Lanes) -> f32 {
+        let mut most = f32x8::splat(simd, 0.0);
+        for group in 0..GROUPS {
+            let counts = mask32x8::from_bitmask(simd, lanes >> (group * GROUP));
+            most = counts.select(most.max(self.get(simd, group)), most);
+        }
+        most.reduce_max()
+    }
+}
+
+impl Area {
+    /// The border counts as inside.
+    #[inline(always)]
+    pub fn contains<S: Simd>(&self, group: usize, (x, y): (f32x8<S>, f32x8<S>)) -> mask32x8<S> {
+        let ((west, south), (east, north)) =
+            (self.min.get(x.simd, group), self.max.get(x.simd, group));
+        x.simd_ge(west) & x.simd_le(east) & y.simd_ge(south) & y.simd_le(north)
+    }
+
+    /// Whether it lies across the line from `a` to `b` with both ends outside it; and whether
+    /// that is too near to call.
+    #[inline(always)]
+    pub fn lies_between<S: Simd>(
+        &self,
+        group: usize,
+        a: (f32x8<S>, f32x8<S>),
+        b: (f32x8<S>, f32x8<S>),
+    ) -> (mask32x8<S>, mask32x8<S>) {
+        let ((west, south), (east, north)) =
+            (self.min.get(a.0.simd, group), self.max.get(a.0.simd, group));
+        let overlaps = a.0.max(b.0).simd_gt(west)
+            & a.0.min(b.0).simd_lt(east)
+            & a.1.max(b.1).simd_gt(south)
+            & a.1.min(b.1).simd_lt(north);
+        if !overlaps.any_true() {
+            return (overlaps, overlaps);
+        }
+        let is_possible = overlaps & !(self.contains(group, a) | self.contains(group, b));
+        // The line misses if it is further from the centre than the furthest corner is.
+        let (along_x, along_y) = (b.0 - a.0, b.1 - a.1);
+        let (first, second) =
+            (along_x * (south + north - a.1 - a.1), along_y * (west + east - a.0 - a.0));
+        let corner = along_y.abs() * (east - west) + along_x.abs() * (north - south);
+        let (clearance, error) =
+            ((first - second).abs() - corner, (first.abs() + second.abs() + corner) * 1e-6);
+        (is_possible & clearance.simd_lt(0.0), is_possible & clearance.abs().simd_le(error))
+    }
+}
+
+impl Terrain {
+    /// The lanes in which a place is in one of `areas`.
+    #[inline(always)]
+    pub(crate) fn any_contains<S: Simd>(
+        simd: S,
+        areas: &[Area],
+        places: &Places,
+        lanes: Lanes,
+    ) -> Lanes {
+        let mut inside = 0;
+        for group in each_group(lanes) {
+            for area in areas {
+                inside |=
+                    area.contains(group, places.get(simd, group)).to_bitmask() << (group * GROUP);
+            }
+        }
+        inside
+    }
+
+    /// The lanes in which sight is blocked, and those too near to call.
+    #[inline(always)]
+    pub(crate) fn blocks_sight<S: Simd>(
+        &self,
+        simd: S,
+        a: &Places,
+        b: &Places,
+        lanes: Lanes,
+    ) -> (Lanes, Lanes) {
+        let (mut blocked, mut doubtful) = (0, 0);
+        for group in each_group(lanes) {
+            let (a, b) = (a.get(simd, group), b.get(simd, group));
+            for screen in &self.screens {
+                let (blocks, is_doubtful) = screen.lies_between(group, a, b);
+                blocked |= blocks.to_bitmask() << (group * GROUP);
+                doubtful |= is_doubtful.to_bitmask() << (group * GROUP);
+            }
+        }
+        (blocked, doubtful)
+    }
+
+    fn lists(&mut self) -> [&mut Vec<Area>; 4] {
+        [&mut self.screens, &mut self.going, &mut self.cover, &mut self.advantage]
+    }
+
+    fn lay(&mut self, lane: usize, features: &[(Rect, Effects)]) {
+        let mut used = [0; 4];
+        for (area, effects) in features {
+            let has =
+                [effects.blocks_sight, effects.movement != 1.0, effects.cover, effects.advantage];
+            for ((list, used), _) in
+                self.lists().into_iter().zip(&mut used).zip(has).filter(|(_, has)| *has)
+            {
+                if *used == list.len() {
+                    list.push(Area {
+                        min: Places::default(),
+                        max: Places::default(),
+                        bounds: Bounds::EMPTY,
+                    });
+                }
+                let own = &mut list[*used];
+                own.min.put(lane, area.min);
+                own.max.put(lane, area.max);
+                own.bounds.include(area.min);
+                own.bounds.include(area.max);
+                *used += 1;
+            }
+        }
+    }
+}
+
+impl Field {
+    pub(crate) fn new(setup: &crate::Setup) -> Self {
+        let (units, zero) = (setup.units.len(), Floats::default());
+        let goal = Goal {
+            at: Places::default(),
+            radius: zero,
+            worth: zero,
+            owner: zero,
+            bounds: Bounds::EMPTY,
+        };
+        Self {
+            corner: [setup.table.max.x as f32, setup.table.max.y as f32],
+            frontage: setup.frontage.0 as f32,
+            units: vec![Places::default(); units],
+            on_table: vec![0; units],
+            bounds: vec![Bounds::EMPTY; units],
+            objectives: vec![goal; setup.objectives],
+            dearest: zero,
+            terrain: Default::default(),
+            fastest: [None; 2],
+            homeward: Default::default(),
+            held_back: [0; 2],
+            versions: [0; 2],
+        }
+    }
+
+    /// Sets out what never changes in a battle, from each lane's layout.
+    pub(crate) fn lay<'l>(&mut self, layout_of: impl Fn(usize) -> &'l Layout) {
+        self.terrain.iter_mut().flat_map(Terrain::lists).for_each(Vec::clear);
+        for goal in &mut self.objectives {
+            // One that a layout lacks is far from every unit, even from those that are off the table.
+            goal.at = Places { y: Floats::filled(-AWAY), ..Places::default() };
+            (goal.radius, goal.worth, goal.bounds) =
+                (Floats::default(), Floats::default(), Bounds::EMPTY);
+        }
+        self.fastest = [0, 1].map(|side| {
+            let speeds =
+                Column(std::array::from_fn(|lane| layout_of(lane).grounds[side].fastest() as f32));
+            speeds.iter().any(|&speed| speed > 1.0).then_some(speeds)
+        });
+        for lane in 0..LANES {
+            let layout = layout_of(lane);
+            let dearest = layout.objectives.iter().map(|own| own.value).max().unwrap_or(0).max(1);
+            self.dearest[lane] = dearest as f32;
+            for (goal, objective) in self.objectives.iter_mut().zip(&layout.objectives) {
+                goal.at.put(lane, objective.at);
+                goal.bounds.include(objective.at);
+                goal.radius[lane] = objective.radius.0 as f32;
+                goal.worth[lane] = if objective.wins_for.is_some() {
+                    2.0
+                } else {
+                    objective.value as f32 / dearest as f32
+                };
+            }
+            for side in 0..2 {
+                self.terrain[side].lay(lane, layout.grounds[side].features());
+                let (way, edge) = &mut self.homeward[side];
+                (way.x[lane], way.y[lane], edge[lane]) = match layout.edges[side] {
+                    Edge::North => (0.0, 1.0, self.corner[1]),
+                    Edge::South => (0.0, -1.0, 0.0),
+                    Edge::East => (1.0, 0.0, self.corner[0]),
+                    Edge::West => (-1.0, 0.0, 0.0),
+                };
+            }
+        }
+    }
+
+    /// How far a place is from a side's edge.
+    #[inline(always)]
+    pub fn distance_home<S: Simd>(
+        &self,
+        side: usize,
+        group: usize,
+        (x, y): (f32x8<S>, f32x8<S>),
+    ) -> f32x8<S> {
+        let (way, edge) = &self.homeward[side];
+        let (east, north) = way.get(x.simd, group);
+        edge.get(x.simd, group) - (x * east + y * north)
+    }
+}

@@ -1,0 +1,32 @@
+//! Plays any rulebook, with each instruction applied to 64 battles at once.
+//!
+//! [`compile`] lowers a rulebook and a [`Setup`] to a [`Program`], folding away whatever the
+//! parameters settle. [`play`] keeps battles in a pool, queued by the phase that they need next,
+//! and runs a phase for a batch of them in lanes. No lane reads another, so a battle is the same
+//! in any company, at any width, and as a replay.
+
+mod compile;
+mod dice;
+mod event;
+mod field;
+mod lanes;
+mod machine;
+mod player;
+mod pool;
+mod program;
+mod setup;
+
+pub use compile::{Cause, Unused, compile, unused_parameters};
+pub use dice::{Dice, battle_key, mix, named};
+pub use event::{Datum, Event, Fact, Finished, Flow, Gait};
+pub use field::{AWAY, Area, Bounds, Field, Goal, Places, Terrain};
+pub use lanes::{
+    Column, Floats, GROUP, GROUPS, InstructionSet, LANES, Lanes, each_group, each_lane,
+};
+pub use player::{Answer, Inputs, Offer, Ordered, Overview, Player, Question, Scale, Script};
+pub use pool::{Options, Position, Start, play};
+pub use program::{Decision, DecisionOption, Input, Program, Segment, Supply};
+pub use setup::{Brigade, Layout, Objective, Order, Posting, Retreat, Setup, Unit};
+
+#[doc(hidden)]
+pub use fearless_simd;

@@ -1,0 +1,361 @@
+//! What the rules do to the table and the ledger, and what is told of it.
+
+use fearless_simd::Simd;
+use sandtable_ground::{Crowd, Length, Point};
+use sandtable_language::{Number, Value};
+
+use super::measure::length;
+use super::{Machine, score};
+use crate::lanes::{Lanes, Word, each_lane};
+use crate::program::{Act, CardKind, Said, Slot, Who, header};
+use crate::{Datum, Event, Fact, Flow, Gait, Player, Script};
+
+impl<S: Simd, W: Word> Machine<'_, S, W> {
+    #[inline(always)]
+    fn note(&mut self, lane: usize, fact: Fact) {
+        self.logs[self.seats[lane]].note(self.options, fact);
+    }
+
+    #[inline(always)]
+    fn tell(&mut self, lane: usize, event: impl FnOnce(&Self) -> Event) {
+        if self.options.keeps_events {
+            let event = event(self);
+            self.logs[self.seats[lane]].events.push(event);
+        }
+    }
+
+    #[inline(always)]
+    fn by_lane(&mut self, who: Who, lanes: Lanes, mut each: impl FnMut(&mut Self, usize, usize)) {
+        each_lane(lanes).for_each(|lane| each(self, self.member(who, lane), lane));
+    }
+
+    #[inline(never)]
+    pub(super) fn act(&mut self, act: &Act, lanes: Lanes, player: &mut dyn Player) {
+        let program = self.program;
+        let (row, units) = (&program.row, &program.setup.units);
+        match *act {
+            Act::Move { unit, to, charges } => {
+                self.by_lane(unit, self.on_table(unit, lanes), |machine, unit, lane| {
+                    let gait = charges
+                        .map_or(Gait::March, |target| Gait::Charge(machine.member(target, lane)));
+                    let to = program.setup.table.nearest(machine.point(to, lane));
+                    machine.shift(unit, lane, to, gait);
+                })
+            }
+            Act::MakeContact { attacker, defender } => {
+                let lanes = self.on_table(defender, self.on_table(attacker, lanes));
+                self.by_lane(attacker, lanes, |machine, attacker, lane| {
+                    machine.end_attack(attacker, lane);
+                    let (defender, number) = (
+                        machine.member(defender, lane),
+                        machine.add(header::CONTACTS_MADE, lane, 1),
+                    );
+                    machine.set_entry(row.units.defender, attacker, lane, defender as i64);
+                    machine.set_entry(row.units.contact_number, attacker, lane, number);
+                    machine.count_contact([attacker, defender], lane, 1);
+                });
+            }
+            Act::EndAttack(unit) => self.by_lane(unit, lanes, Self::end_attack),
+            Act::FallBack { unit, distance } => {
+                self.fall_back(unit, distance, self.on_table(unit, lanes))
+            }
+            Act::Remove { unit, how } => {
+                self.by_lane(unit, self.on_table(unit, lanes), |machine, unit, lane| {
+                    machine.break_off(unit, lane);
+                    machine.put(unit, lane, Point::AWAY);
+                    machine.field.on_table[unit] &= !(1 << lane);
+                    machine.add(row.sides[units[unit].side].on_table, lane, -1);
+                    machine.note(lane, Fact::Lost { unit: unit as u16, how });
+                })
+            }
+            Act::Arrive => {
+                for lane in each_lane(lanes) {
+                    if row.sides.iter().any(|side| self.get(side.to_arrive, lane) > 0) {
+                        self.arrivals(lane, |machine, unit, place| {
+                            machine.set_entry(row.units.arrives, unit, lane, 0);
+                            machine.add(row.sides[units[unit].side].to_arrive, lane, -1);
+                            machine.add(row.sides[units[unit].side].on_table, lane, 1);
+                            machine.field.on_table[unit] |= 1 << lane;
+                            machine.shift(unit, lane, place, Gait::Arrival);
+                        });
+                    }
+                }
+            }
+            Act::Capture { objective, side } => {
+                self.by_lane(objective, lanes, |machine, objective, lane| {
+                    let Some(value) = machine.layouts[lane]
+                        .objectives
+                        .get(objective)
+                        .map(|own| i64::from(own.value))
+                    else {
+                        return;
+                    };
+                    if let Ok(loser) =
+                        usize::try_from(machine.entry(row.objectives.owner, objective, lane))
+                    {
+                        machine.add(row.sides[loser].score, lane, -value);
+                    }
+                    machine.add(row.sides[side].score, lane, value);
+                    machine.set_entry(row.objectives.owner, objective, lane, side as i64);
+                    machine.field.objectives[objective].owner[lane] = side as f32;
+                    machine.field.versions[side] += 1;
+                    machine.tell(lane, |_| Event::Captured { objective, side });
+                })
+            }
+            Act::Book { brigade, flow, points } => {
+                self.by_lane(brigade, lanes, |machine, brigade, lane| {
+                    machine.book(
+                        program.setup.brigades[brigade].account,
+                        flow,
+                        machine.number(points, lane),
+                        lane,
+                    );
+                })
+            }
+            Act::Supplied { source, argument, points } => {
+                for lane in each_lane(lanes) {
+                    if let Ok(argument) = self.number(argument, lane).try_into() {
+                        self.note(
+                            lane,
+                            Fact::Supplied {
+                                source,
+                                argument,
+                                points: self.number(points, lane).max(0),
+                            },
+                        );
+                    }
+                }
+            }
+            Act::Pay { unit, purchase, price } => {
+                self.by_lane(unit, lanes, |machine, unit, lane| {
+                    let (account, points) = (
+                        program.setup.brigades[units[unit].brigade].account,
+                        machine.number(price, lane),
+                    );
+                    machine.book(account, Flow::Spent(purchase), points, lane);
+                    machine.tell(lane, |_| Event::Bought {
+                        unit,
+                        purchase: purchase.into(),
+                        points,
+                    });
+                })
+            }
+            Act::Want { unit, purchase } => self.by_lane(unit, lanes, |machine, unit, lane| {
+                let held = machine.entry(row.units.points, unit, lane);
+                machine.note(lane, Fact::Wanted { unit: unit as u16, purchase, held });
+            }),
+            Act::Test { unit, failed, places } => {
+                self.by_lane(unit, lanes, |machine, unit, lane| {
+                    let places = places.map(|place| {
+                        machine.number(place, lane).clamp(i32::MIN.into(), i32::MAX.into()) as i32
+                    });
+                    machine.note(
+                        lane,
+                        Fact::Tested {
+                            unit: unit as u16,
+                            failed: machine.flag(failed) >> lane & 1 == 1,
+                            places,
+                        },
+                    );
+                })
+            }
+            Act::TakeStock { side, idle } => {
+                for lane in each_lane(lanes) {
+                    let accounts =
+                        program.setup.accounts.iter().enumerate().filter(|(_, own)| **own == side);
+                    let held = accounts.fold(0_i64, |held, (account, _)| {
+                        held.saturating_add(self.get(row.accounts + account, lane))
+                    });
+                    let (units, score) = (
+                        self.get(row.sides[side].on_table, lane),
+                        score(self.get(row.sides[side].score, lane)),
+                    );
+                    let idle = self.number(idle, lane).clamp(0, units) as u16;
+                    self.note(
+                        lane,
+                        Fact::Standing { side: side as u8, units: units as u16, idle, score, held },
+                    );
+                }
+            }
+            Act::BeginTurn => each_lane(lanes).for_each(|lane| self.note(lane, Fact::TurnBegan)),
+            Act::TurnCard => self.turn_card(lanes, player.script()),
+            Act::Finish { winner, ending } => {
+                self.ended |= lanes;
+                for lane in each_lane(lanes) {
+                    self.set(header::NEXT, lane, header::OVER);
+                    self.set(header::WINNER, lane, winner.map_or(-1, |side| side as i64));
+                    self.set(header::ENDING, lane, ending as i64);
+                }
+            }
+            ref told => each_lane(lanes)
+                .for_each(|lane| self.tell(lane, |machine| machine.event(told, lane))),
+        }
+    }
+
+    #[inline(never)]
+    fn turn_card(&mut self, lanes: Lanes, mut script: Option<&mut dyn Script>) {
+        /// No roll of a rulebook's has this name.
+        const DECK: u64 = 0;
+
+        for lane in each_lane(lanes) {
+            self.add(header::CARDS, lane, 1);
+            self.add(header::CARD_NUMBER, lane, 1);
+            self.set(header::PLAYS, lane, 0);
+            self.dice.set_moment(lane, self.moment(lane));
+        }
+        // Whatever was played since the last card, the order of the cards stays the same.
+        let (deck, salt) = (&self.program.row.deck, std::mem::take(&mut self.salt));
+        self.with_rolls(DECK, lanes, |machine, lane, mut rolls| {
+            let left = |kind: &CardKind| machine.get(kind.left, lane);
+            let (mut roll, mut so_far) =
+                (rolls.below(deck.iter().map(left).sum::<i64>() as u64) as i64, 0);
+            if let Some(script) = &mut script {
+                let each =
+                    deck.iter().flat_map(|kind| (0..left(kind)).map(|_| (kind.card, kind.side)));
+                roll = script.turn_card(&each.collect::<Vec<_>>()) as i64;
+            }
+            let before = deck.iter().map(|kind| {
+                so_far += left(kind);
+                usize::from(so_far <= roll)
+            });
+            let &CardKind { card, side, segment, left, .. } = &deck[before.sum::<usize>()];
+            machine.add(left, lane, -1);
+            machine.set(header::CARD, lane, segment as i64);
+            machine.tell(lane, |machine| Event::Card {
+                number: machine.get(header::CARD_NUMBER, lane) as usize,
+                card,
+                side,
+            });
+        });
+        self.salt = salt;
+    }
+
+    #[cold]
+    fn event(&self, act: &Act, lane: usize) -> Event {
+        match *act {
+            Act::Say(saying, ref values) => {
+                Event::Said(saying, values.iter().map(|said| self.datum(said, lane)).collect())
+            }
+            Act::Mark { unit, entry } => {
+                let unit = self.member(unit, lane);
+                Event::Marked {
+                    unit,
+                    entry,
+                    value: self.entry(self.program.row.entries[entry], unit, lane),
+                }
+            }
+            Act::Shot { from, to, hits } => Event::Shot {
+                from: self.point(from, lane),
+                to: self.point(to, lane),
+                hits: self.number(hits, lane),
+            },
+            _ => Event::TurnEnded,
+        }
+    }
+
+    fn datum(&self, said: &Said, lane: usize) -> Datum {
+        Datum::Plain(match *said {
+            Said::Known(ref value) => value.clone(),
+            Said::Number(slot, places) => Value::Number(
+                Number::new(self.number(slot, lane), places).expect("places are limited"),
+            ),
+            Said::Switch(flag) => Value::Switch(self.flag(flag) >> lane & 1 == 1),
+            Said::Word(slot) => {
+                Value::Word(self.program.words[self.number(slot, lane) as usize].clone())
+            }
+            Said::Cards(hand) => Value::Cards(self.hands[usize::from(hand)][lane].to_vec()),
+            Said::Unit(who) => return Datum::Unit(self.member(who, lane)),
+            Said::Brigade(who) => return Datum::Brigade(self.member(who, lane)),
+            Said::Objective(who) => return Datum::Objective(self.member(who, lane)),
+            Said::Place(spot) => return Datum::Place(self.point(spot, lane)),
+        })
+    }
+
+    /// No account goes below nothing, so the ledger always adds up.
+    #[inline(always)]
+    fn book(&mut self, account: usize, flow: Flow, points: i64, lane: usize) {
+        let (column, comes_in) =
+            (self.program.row.accounts + account, matches!(flow, Flow::Opening | Flow::Received));
+        let points = points.max(0).min(if comes_in { i64::MAX } else { self.get(column, lane) });
+        let held = self.add(column, lane, if comes_in { points } else { -points });
+        self.note(lane, Fact::Booked { account: account as u16, flow, points });
+        self.tell(lane, |_| Event::Held { account, points: held });
+    }
+
+    #[inline(always)]
+    fn put(&mut self, unit: usize, lane: usize, place: Point) {
+        let [x, y] = self.program.row.units.place;
+        self.set_entry(x, unit, lane, place.x.into());
+        self.set_entry(y, unit, lane, place.y.into());
+        self.field.units[unit].put(lane, place);
+        self.field.versions[self.program.setup.units[unit].side] += 1;
+    }
+
+    /// Moves a unit. One that leaves its place leaves no melee to fight.
+    #[inline(always)]
+    fn shift(&mut self, unit: usize, lane: usize, to: Point, gait: Gait) {
+        let (tables, from) = (&self.program.row.units, self.field.units[unit].point(lane));
+        self.break_off(unit, lane);
+        self.put(unit, lane, to);
+        self.field.bounds[unit].include(to);
+        let previous = if gait == Gait::March { from } else { to };
+        self.set_entry(tables.previous[0], unit, lane, previous.x.into());
+        self.set_entry(tables.previous[1], unit, lane, previous.y.into());
+        if let Some(order) = self.program.setup.units[unit].order
+            && !order.holds
+            && order.area.nearest(to).is_within(order.radius, to)
+        {
+            self.set_entry(tables.is_ordered, unit, lane, 0);
+        }
+        self.tell(lane, |_| Event::Moved { unit, from, to, gait });
+    }
+
+    #[inline(never)]
+    fn fall_back(&mut self, unit: Who, distance: Slot, lanes: Lanes) {
+        self.by_lane(unit, lanes, Self::break_off);
+        let furthest =
+            each_lane(lanes).map(|lane| length(self.number(distance, lane)).0).max().unwrap_or(0);
+        let plot = |machine: &Self, crowd: Crowd<'_>, lane: usize| {
+            let (from, distance) =
+                (crowd.places[crowd.mover], length(machine.number(distance, lane)));
+            let side = machine.program.setup.units[crowd.mover].side;
+            let moves = distance > Length::ZERO && from != machine.home(side, from, lane);
+            moves
+                .then(|| crowd.fall_back(machine.layouts[lane].edges[side], distance))
+                .filter(|&to| to != from)
+        };
+        // It may shift as far sideways as it goes back.
+        let radius = furthest as f32 + 3.0 * self.field.frontage;
+        self.among_neighbours((unit, lanes), radius, plot, |machine, lane, to| {
+            to.into_iter()
+                .for_each(|to| machine.shift(machine.member(unit, lane), lane, to, Gait::FallBack));
+        });
+    }
+
+    fn count_contact(&mut self, units: [usize; 2], lane: usize, change: i64) {
+        self.add(header::CONTACTS, lane, change);
+        for unit in units {
+            self.add(self.program.column(self.program.row.units.contacts, unit), lane, change);
+        }
+    }
+
+    fn end_attack(&mut self, attacker: usize, lane: usize) {
+        let table = self.program.row.units.defender;
+        if let Ok(defender) = usize::try_from(self.entry(table, attacker, lane)) {
+            self.set_entry(table, attacker, lane, -1);
+            self.count_contact([attacker, defender], lane, -1);
+        }
+    }
+
+    #[inline(always)]
+    fn break_off(&mut self, unit: usize, lane: usize) {
+        let tables = &self.program.row.units;
+        if self.entry(tables.contacts, unit, lane) > 0 {
+            for attacker in 0..self.program.setup.units.len() {
+                if attacker == unit || self.entry(tables.defender, attacker, lane) == unit as i64 {
+                    self.end_attack(attacker, lane);
+                }
+            }
+        }
+    }
+}

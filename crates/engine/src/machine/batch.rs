@@ -1,0 +1,182 @@
+//! Brings a batch of battles into lanes, plays a segment, and puts them back.
+
+use std::sync::Arc;
+
+use fearless_simd::Simd;
+
+use super::Machine;
+use crate::dice::mix;
+use crate::lanes::{Block, Floats, GROUP, GROUPS, LANES, Lanes, Word};
+use crate::program::{HEARS_WANTS, header};
+use crate::{Dice, Field, Input, Layout, Overview, Player, Position, Scale, Start};
+
+impl<S: Simd, W: Word> Machine<'_, S, W> {
+    /// Returns the lanes that the player dropped, or nothing if a number outgrew its lane.
+    pub fn play(
+        &mut self,
+        segment: usize,
+        batch: &[usize],
+        rows: &mut [Block<W>],
+        starts: &[Option<Start>],
+        player: &mut dyn Player,
+    ) -> Option<Lanes> {
+        let (own, surveys) = (&self.program.segments[segment], player.surveys(segment));
+        (self.segment, self.active, self.ended) = (segment, Lanes::MAX >> (LANES - batch.len()), 0);
+        // Spare lanes are never active, and need only some seat to read.
+        self.seats = std::array::from_fn(|lane| *batch.get(lane).unwrap_or(&batch[0]));
+        let (mut all, mut needed) = (0..self.program.row.len / GROUP, own.reads.iter().copied());
+        self.load(rows, if surveys { &mut all } else { &mut needed }, batch.len());
+        self.look(starts);
+
+        let dropped = if surveys { player.survey(self) } else { 0 };
+        self.run_if_any(&own.code, self.active & !dropped, player);
+        self.store(rows, &own.writes, batch);
+        (!self.has_overflowed).then_some(dropped)
+    }
+
+    /// The segment that a lane needs next.
+    pub fn next(&self, lane: usize) -> i64 {
+        self.get(header::NEXT, lane)
+    }
+
+    #[inline(never)]
+    fn load(&mut self, rows: &[Block<W>], blocks: &mut dyn Iterator<Item = usize>, battles: usize) {
+        self.vectorized(
+            #[inline(always)]
+            |machine| {
+                let stride = machine.program.row.len / GROUP;
+                for block in blocks {
+                    let columns = &mut machine.columns[block * GROUP..][..GROUP];
+                    for (group, seats) in machine
+                        .seats
+                        .as_chunks::<GROUP>()
+                        .0
+                        .iter()
+                        .enumerate()
+                        .take(battles.div_ceil(GROUP))
+                    {
+                        let mut blocks = [&rows[0]; GROUP];
+                        for (own, seat) in blocks.iter_mut().zip(seats) {
+                            *own = &rows[seat * stride + block];
+                        }
+                        let turned = W::transpose(machine.simd, blocks);
+                        for (column, numbers) in columns.iter_mut().zip(turned) {
+                            column.blocks_mut()[group] = numbers;
+                        }
+                    }
+                }
+            },
+        );
+    }
+
+    #[inline(never)]
+    fn store(&mut self, rows: &mut [Block<W>], blocks: &[usize], batch: &[usize]) {
+        self.vectorized(
+            #[inline(always)]
+            |machine| {
+                let stride = machine.program.row.len / GROUP;
+                for &block in blocks {
+                    let columns = &machine.columns[block * GROUP..][..GROUP];
+                    for (group, seats) in batch.chunks(GROUP).take(GROUPS).enumerate() {
+                        let mut blocks = [&columns[0].blocks()[0]; GROUP];
+                        for (own, column) in blocks.iter_mut().zip(columns) {
+                            *own = &column.blocks()[group];
+                        }
+                        let turned = W::transpose(machine.simd, blocks);
+                        for (&seat, numbers) in seats.iter().zip(turned) {
+                            rows[seat * stride + block] = numbers;
+                        }
+                    }
+                }
+            },
+        );
+    }
+
+    /// Works out the dice and the field from the columns that have been loaded.
+    #[inline(never)]
+    fn look(&mut self, starts: &[Option<Start>]) {
+        let starts = self.seats.map(|seat| starts[seat].as_ref().expect("a queued seat is taken"));
+        let is_laid = self.layouts.len() == LANES
+            && self.layouts.iter().zip(starts).all(|(own, start)| Arc::ptr_eq(own, &start.layout));
+        if !is_laid {
+            self.layouts.clear();
+            self.layouts.extend(starts.map(|start| Arc::clone(&start.layout)));
+            self.field.lay(|lane| &starts[lane].layout);
+        }
+        let (mut hears_wants, mut coins, mut held_back) = (0, 0, [0; 2]);
+        for (lane, start) in starts.into_iter().enumerate() {
+            let (turn, moment) = (self.get(header::TURN, lane), self.moment(lane));
+            self.dice.set(lane, start.key, moment);
+            coins |= (mix(start.key, moment.into()) & 1) << lane;
+            hears_wants |= Lanes::from(start.hears_wants) << lane;
+            if let Some(retreat) = start.layout.retreat {
+                held_back[retreat.side] |= Lanes::from(turn < retreat.from.into()) << lane;
+            }
+        }
+        self.set_flag(HEARS_WANTS, hears_wants);
+        (self.coins, self.field.held_back) = (coins, held_back);
+        self.field.versions = self.field.versions.map(|version| version + 1);
+        self.vectorized(
+            #[inline(always)]
+            |machine| {
+                let Self { simd, program, columns, field, active, .. } = machine;
+                let floats = |table, member| &columns[program.column(table, member)];
+                for (unit, places) in field.units.iter_mut().enumerate() {
+                    places.x = W::floats(*simd, floats(program.row.units.place[0], unit));
+                    places.y = W::floats(*simd, floats(program.row.units.place[1], unit));
+                    (field.bounds[unit], field.on_table[unit]) = places.bounds(*simd, *active);
+                }
+                for (objective, goal) in field.objectives.iter_mut().enumerate() {
+                    goal.owner = W::floats(*simd, floats(program.row.objectives.owner, objective));
+                }
+            },
+        );
+    }
+
+    /// No two phases of a battle have the same.
+    #[inline(always)]
+    pub(super) fn moment(&self, lane: usize) -> u32 {
+        let [turn, card, plays] =
+            [header::TURN, header::CARD_NUMBER, header::PLAYS].map(|column| self.get(column, lane));
+        (turn << 22 ^ card << 8 ^ plays) as u32
+    }
+}
+
+impl<S: Simd, W: Word> Overview for Machine<'_, S, W> {
+    fn segment(&self) -> usize {
+        self.segment
+    }
+
+    fn lanes(&self) -> Lanes {
+        self.active
+    }
+
+    fn seat(&self, lane: usize) -> usize {
+        self.seats[lane]
+    }
+
+    fn field(&self) -> &Field {
+        &self.field
+    }
+
+    fn read(&self, input: &Input, unit: usize, scale: Scale, values: &mut Floats) -> bool {
+        self.read_column(
+            input,
+            &self.columns[self.program.column(input.table, unit)],
+            scale,
+            values,
+        )
+    }
+
+    fn layout(&self, lane: usize) -> &Arc<Layout> {
+        &self.layouts[lane]
+    }
+
+    fn position(&self, lane: usize) -> Position {
+        Position((0..self.program.row.len).map(|column| self.get(column, lane)).collect())
+    }
+
+    fn dice(&self) -> &Dice {
+        &self.dice
+    }
+}

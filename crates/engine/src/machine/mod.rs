@@ -1,0 +1,438 @@
+//! The interpreter. Each instruction is dispatched once, and applied to a batch of battles.
+
+mod acts;
+mod batch;
+mod cards;
+mod choose;
+mod inputs;
+mod measure;
+mod movement;
+
+use std::sync::Arc;
+
+use fearless_simd::Simd;
+use sandtable_language::{MOST_FACES, MOST_REPEATS};
+
+use self::cards::Held;
+use self::choose::Scratch;
+use self::movement::Surroundings;
+use crate::dice::{Dice, Rolls, mix};
+use crate::lanes::{Arithmetic, Column, Floats, LANES, Lanes, Word, each_lane};
+use crate::program::{Each, MOST_CURSORS, Op, Slot, Spot, Table, Who, YES};
+use crate::{Event, Fact, Field, Layout, Options, Places, Player, Program, Script};
+
+/// What has been told of one battle so far.
+#[derive(Default)]
+pub struct Log {
+    pub facts: Vec<Fact>,
+    pub events: Vec<Event>,
+}
+
+impl Log {
+    pub fn clear(&mut self) {
+        self.facts.clear();
+        self.events.clear();
+    }
+
+    #[inline(always)]
+    pub fn note(&mut self, options: Options, fact: Fact) {
+        if options.keeps_facts {
+            self.facts.push(fact);
+        }
+        if options.keeps_events {
+            self.events.push(Event::Fact(fact));
+        }
+    }
+}
+
+/// A score as results hold it.
+pub fn score(points: i64) -> u32 {
+    points.clamp(0, u32::MAX.into()) as u32
+}
+
+pub struct Machine<'p, S, W> {
+    simd: S,
+    program: &'p Program,
+    options: Options,
+    columns: Vec<Column<W>>,
+    flags: Vec<Lanes>,
+    hands: Vec<[Held; LANES]>,
+    cursors: [u32; MOST_CURSORS],
+    /// What the loops that are running add to the name of a roll.
+    salt: u64,
+    /// Lanes whose battle has ended in this segment.
+    ended: Lanes,
+    has_overflowed: bool,
+    /// The side that is being asked.
+    choosing: usize,
+
+    // The batch.
+    segment: usize,
+    active: Lanes,
+    seats: [usize; LANES],
+    layouts: Vec<Arc<Layout>>,
+    dice: Dice,
+    coins: Lanes,
+    field: Field,
+
+    /// By seat.
+    pub logs: Vec<Log>,
+    surroundings: Box<Surroundings>,
+    scratch: Option<Box<Scratch>>,
+}
+
+impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
+    /// Nothing if a constant is too large for a lane.
+    pub fn new(simd: S, program: &'p Program, options: Options) -> Option<Self> {
+        let numbers = std::iter::repeat_n(&0, program.row.len).chain(&program.columns);
+        let mut flags = vec![0; program.flags];
+        flags[usize::from(YES)] = Lanes::MAX;
+        Some(Self {
+            simd,
+            program,
+            options,
+            columns: numbers
+                .map(|&number| W::narrowed(number).map(Column::filled))
+                .collect::<Option<_>>()?,
+            flags,
+            hands: vec![std::array::from_fn(|_| Held::new()); program.hands],
+            cursors: [0; MOST_CURSORS],
+            salt: 0,
+            ended: 0,
+            has_overflowed: false,
+            choosing: 0,
+            segment: 0,
+            active: 0,
+            seats: [0; LANES],
+            layouts: Vec::new(),
+            dice: Dice::default(),
+            coins: 0,
+            field: Field::new(&program.setup),
+            logs: Vec::new(),
+            surroundings: Surroundings::new(&program.setup).into(),
+            scratch: Some(Scratch::new(program).into()),
+        })
+    }
+
+    #[inline(always)]
+    fn index(&self, slot: Slot) -> usize {
+        self.program.column(slot.table, self.cursor(slot.cursor))
+    }
+
+    #[inline(always)]
+    fn cursor(&self, cursor: u8) -> usize {
+        self.cursors[usize::from(cursor) % MOST_CURSORS] as usize
+    }
+
+    #[inline(always)]
+    fn column(&self, slot: Slot) -> &Column<W> {
+        &self.columns[self.index(slot)]
+    }
+
+    #[inline(always)]
+    fn write(&mut self, slot: Slot, column: Column<W>) {
+        let index = self.index(slot);
+        self.columns[index] = column;
+    }
+
+    #[inline(always)]
+    fn flag(&self, flag: u16) -> Lanes {
+        self.flags[usize::from(flag)]
+    }
+
+    #[inline(always)]
+    fn set_flag(&mut self, flag: u16, lanes: Lanes) {
+        self.flags[usize::from(flag)] = lanes;
+    }
+
+    #[inline(always)]
+    fn get(&self, column: usize, lane: usize) -> i64 {
+        self.columns[column][lane].into()
+    }
+
+    #[inline(always)]
+    fn set(&mut self, column: usize, lane: usize, value: i64) {
+        match W::narrowed(value) {
+            Some(word) => self.columns[column][lane] = word,
+            None => self.has_overflowed = true,
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, column: usize, lane: usize, amount: i64) -> i64 {
+        let sum = self.get(column, lane).saturating_add(amount);
+        self.set(column, lane, sum);
+        sum
+    }
+
+    #[inline(always)]
+    fn number(&self, slot: Slot, lane: usize) -> i64 {
+        self.get(self.index(slot), lane)
+    }
+
+    #[inline(always)]
+    fn entry(&self, table: Table, member: usize, lane: usize) -> i64 {
+        self.get(self.program.column(table, member), lane)
+    }
+
+    #[inline(always)]
+    fn set_entry(&mut self, table: Table, member: usize, lane: usize, value: i64) {
+        self.set(self.program.column(table, member), lane, value);
+    }
+
+    #[inline(always)]
+    fn member(&self, who: Who, lane: usize) -> usize {
+        match who {
+            Who::Cursor(cursor) => self.cursor(cursor),
+            Who::ByLane(slot) => self.number(slot, lane) as usize,
+        }
+    }
+
+    #[inline(always)]
+    fn floats(&self, slot: Slot) -> Floats {
+        W::floats(self.simd, self.column(slot))
+    }
+
+    #[inline(always)]
+    fn places(&self, [x, y]: Spot) -> Places {
+        Places { x: self.floats(x), y: self.floats(y) }
+    }
+
+    /// Runs `kernel` with the machine's instruction set enabled, as a function of its own.
+    #[inline(always)]
+    fn vectorized<R>(&mut self, kernel: impl FnOnce(&mut Self) -> R) -> R {
+        self.simd.vectorize(
+            #[inline(always)]
+            || kernel(self),
+        )
+    }
+
+    /// Returns the lanes that come out at the end.
+    #[inline(never)]
+    fn run(&mut self, code: &'p [Op], lanes: Lanes, player: &mut dyn Player) -> Lanes {
+        self.vectorized(
+            #[inline(always)]
+            |machine| machine.interpret(code, lanes, player),
+        )
+    }
+
+    #[inline(always)]
+    fn run_if_any(&mut self, code: &'p [Op], lanes: Lanes, player: &mut dyn Player) -> Lanes {
+        if lanes == 0 || code.is_empty() { lanes } else { self.run(code, lanes, player) }
+    }
+
+    #[inline(always)]
+    fn interpret(&mut self, code: &'p [Op], mut lanes: Lanes, player: &mut dyn Player) -> Lanes {
+        let simd = self.simd;
+        for op in code {
+            match *op {
+                Op::Arithmetic { operation, to, a, b } => {
+                    let result = self.arithmetic(operation, a, b, lanes);
+                    self.write(to, result);
+                }
+                Op::Compare { test, to, a, b } => {
+                    self.set_flag(to, W::compare(simd, test, self.column(a), self.column(b)))
+                }
+                Op::Mux { to, when, a, b } => {
+                    self.set_flag(
+                        to,
+                        self.flag(when) & self.flag(a) | !self.flag(when) & self.flag(b),
+                    );
+                }
+                Op::Select { to, when, a, b } => {
+                    self.write(to, W::select(simd, self.flag(when), self.column(a), self.column(b)))
+                }
+                Op::Store { to, from } => {
+                    self.write(to, W::select(simd, lanes, self.column(from), self.column(to)))
+                }
+                Op::Accumulate { to, amount } => {
+                    let sum = self.arithmetic(Arithmetic::Add, to, amount, lanes);
+                    self.write(to, W::select(simd, lanes, &sum, self.column(to)));
+                }
+                Op::StoreFlag { to, from } => {
+                    self.set_flag(to, self.flag(from) & lanes | self.flag(to) & !lanes)
+                }
+                Op::Divide { to, a, b, rounds_up } => self.divide(to, [a, b], rounds_up, lanes),
+                Op::Gather { to, table, index } => self.gather(to, table, index, lanes),
+                Op::Scatter { table, index, from } => self.scatter(table, index, from, lanes),
+                Op::Roll { to, faces, name } => self.roll(to, faces, name, lanes, player.script()),
+                Op::Measure(ref measure) => self.measure(measure, lanes),
+                Op::Cards(ref cards) => self.cards(cards, lanes, player.script()),
+                Op::Choose(decision) => self.choose(decision, lanes, player),
+                Op::Narrate(ref code) => {
+                    if self.options.keeps_events {
+                        self.run(code, lanes, player);
+                    }
+                }
+                ref control => {
+                    lanes = match *control {
+                        Op::Act(ref act) => {
+                            self.act(act, lanes, player);
+                            lanes
+                        }
+                        Op::If { when, ref then, ref otherwise } => {
+                            let holds = self.flag(when);
+                            self.run_if_any(then, lanes & holds, player)
+                                | self.run_if_any(otherwise, lanes & !holds, player)
+                        }
+                        Op::Each(ref each) => self.each(each, lanes, player),
+                        Op::Repeat { again, ref body } => self.repeat(again, body, lanes, player),
+                        Op::Scope(ref body) => {
+                            self.run(body, lanes, player);
+                            lanes
+                        }
+                        _ => 0,
+                    } & !self.ended;
+                    if lanes == 0 {
+                        break;
+                    }
+                }
+            }
+        }
+        lanes
+    }
+
+    #[inline(always)]
+    fn arithmetic(&mut self, operation: Arithmetic, a: Slot, b: Slot, lanes: Lanes) -> Column<W> {
+        let (result, is_suspect) =
+            W::arithmetic(self.simd, operation, self.column(a), self.column(b));
+        if is_suspect {
+            self.check_range(operation, a, b, lanes);
+        }
+        result
+    }
+
+    /// Lanes that are not active may hold anything.
+    #[cold]
+    fn check_range(&mut self, operation: Arithmetic, a: Slot, b: Slot, lanes: Lanes) {
+        let result = |lane| operation.apply(self.number(a, lane), self.number(b, lane));
+        if each_lane(lanes).any(|lane| W::narrowed(result(lane)).is_none()) {
+            self.has_overflowed = true;
+        }
+    }
+
+    #[inline(never)]
+    fn divide(&mut self, to: Slot, [a, b]: [Slot; 2], rounds_up: bool, lanes: Lanes) {
+        let [to, a, b] = [to, a, b].map(|slot| self.index(slot));
+        for lane in each_lane(lanes) {
+            let (a, b) = (self.get(a, lane), self.get(b, lane));
+            let (quotient, rest) = (a.checked_div(b).unwrap_or(0), a.checked_rem(b).unwrap_or(0));
+            let is_low = (rest < 0) == (b < 0);
+            let correction =
+                i64::from(rest != 0 && is_low == rounds_up) * if rounds_up { 1 } else { -1 };
+            self.set(to, lane, quotient + correction);
+        }
+    }
+
+    #[inline(never)]
+    fn gather(&mut self, to: Slot, table: Table, index: Slot, lanes: Lanes) {
+        let (to, index, table) =
+            (self.index(to), self.index(index), &self.program.tables[table as usize..]);
+        let columns = &mut self.columns[..];
+        for lane in each_lane(lanes) {
+            let member: i64 = columns[index][lane].into();
+            columns[to][lane] = columns[table[member as usize] as usize][lane];
+        }
+    }
+
+    #[inline(never)]
+    fn scatter(&mut self, table: Table, index: Slot, from: Slot, lanes: Lanes) {
+        let (from, index, table) =
+            (self.index(from), self.index(index), &self.program.tables[table as usize..]);
+        let columns = &mut self.columns[..];
+        for lane in each_lane(lanes) {
+            let member: i64 = columns[index][lane].into();
+            columns[table[member as usize] as usize][lane] = columns[from][lane];
+        }
+    }
+
+    /// Calls `each` with 64 random bits for each lane.
+    #[inline(always)]
+    fn with_rolls(
+        &mut self,
+        name: u64,
+        lanes: Lanes,
+        mut each: impl FnMut(&mut Self, usize, Rolls),
+    ) {
+        /// From so many lanes on, all 64 together take less time.
+        const MANY: u32 = 8;
+
+        let name = mix(self.salt, name);
+        let all = (lanes.count_ones() >= MANY).then(|| self.all_bits(name));
+        for lane in each_lane(lanes) {
+            let bits = match &all {
+                Some([low, high]) => u64::from(high[lane]) << 32 | u64::from(low[lane]),
+                None => self.dice.bits(lane, name),
+            };
+            each(self, lane, Rolls::new(bits));
+        }
+    }
+
+    #[inline(never)]
+    fn all_bits(&mut self, name: u64) -> [Column<u32>; 2] {
+        self.vectorized(
+            #[inline(always)]
+            |machine| machine.dice.all_bits(name),
+        )
+    }
+
+    #[inline(never)]
+    fn roll(
+        &mut self,
+        to: Slot,
+        faces: Slot,
+        name: u64,
+        lanes: Lanes,
+        mut script: Option<&mut dyn Script>,
+    ) {
+        let (to, faces) = (self.index(to), self.index(faces));
+        self.with_rolls(name, lanes, |machine, lane, mut rolls| {
+            let faces = machine.get(faces, lane).clamp(1, MOST_FACES.into()) as u64;
+            let roll =
+                script.as_mut().map_or_else(|| rolls.below(faces) + 1, |script| script.roll(faces));
+            machine.set(to, lane, roll as i64);
+        });
+    }
+
+    #[inline(never)]
+    fn each(&mut self, each: &'p Each, mut lanes: Lanes, player: &mut dyn Player) -> Lanes {
+        let (outer, circle) =
+            (self.salt, each.within.map(|(distance, centre)| self.circle(centre, distance, lanes)));
+        for &(member, name) in &each.lists[self.cursor(each.list_cursor)] {
+            let mut own = lanes;
+            if each.needs_presence {
+                own &= self.field.on_table[member as usize];
+            }
+            if let Some(circle) = &circle {
+                own = self.units_within(circle, member as usize, own);
+            }
+            if own != 0 {
+                (self.cursors[usize::from(each.cursor)], self.salt) = (member, mix(outer, name));
+                lanes &= !own | self.run(&each.body, own, player);
+            }
+        }
+        self.salt = outer;
+        lanes
+    }
+
+    #[inline(never)]
+    fn repeat(
+        &mut self,
+        again: u16,
+        body: &'p [Op],
+        lanes: Lanes,
+        player: &mut dyn Player,
+    ) -> Lanes {
+        let (outer, mut going, mut done) = (self.salt, lanes, 0);
+        for round in 0..MOST_REPEATS {
+            self.salt = mix(outer, round.into());
+            let through = self.run(body, going, player);
+            (going, done) = (through & self.flag(again), done | through & !self.flag(again));
+            if going == 0 || self.has_overflowed {
+                break;
+            }
+        }
+        self.salt = outer;
+        going | done
+    }
+}

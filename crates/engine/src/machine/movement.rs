@@ -1,0 +1,346 @@
+//! Where moves, charges and fall-backs end.
+//!
+//! A move with nothing in its way is worked out in vectors. Any other is plotted lane by lane,
+//! among the units that are near.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8};
+use sandtable_ground::{Crowd, Formation, Helm, Length, Point, Ray, Route, Slots};
+
+use super::Machine;
+use super::measure::{lanes_where, length};
+use crate::lanes::{Floats, GROUP, Lanes, Word, each_group, each_lane};
+use crate::program::{Spot, Who};
+use crate::{Answer, Bounds, Places, Setup};
+
+/// In hundredths of an inch. A move that is blocked before half of this is no move.
+const LEAST_MOVE: i32 = 200;
+
+/// One lane's units, as the ground's searches want them. Between uses, all are off the table.
+pub struct Surroundings {
+    places: Slots<Point>,
+    formations: [Formation; 2],
+    near: Vec<(usize, usize)>,
+}
+
+impl Surroundings {
+    pub fn new(setup: &Setup) -> Self {
+        let first = setup.units.partition_point(|unit| unit.side == 0);
+        let formations =
+            [0..first, first..setup.units.len()].map(|units| Formation::new(units, &setup.table));
+        Self { places: Slots::filled(Point::AWAY), formations, near: Vec::new() }
+    }
+
+    #[inline(always)]
+    fn put(&mut self, place_of: impl Fn(usize) -> Point) {
+        for &(unit, side) in &self.near {
+            self.places[unit] = place_of(unit);
+            self.formations[side].set(unit, self.places[unit]);
+        }
+    }
+}
+
+/// One unit in one lane, about to move.
+struct Mover<'a> {
+    crowd: Crowd<'a>,
+    allowance: Length,
+    home: Point,
+    /// It may not move towards its edge.
+    is_held_back: bool,
+}
+
+impl Mover<'_> {
+    fn here(&self) -> Point {
+        self.crowd.places[self.crowd.mover]
+    }
+
+    fn reaches(&self, goal: Point) -> bool {
+        let ray = Ray::between(self.here(), goal);
+        self.crowd.ground.reach(&ray, self.allowance) >= ray.length
+    }
+
+    /// Straight towards `goal`, as far as the going, the table's edge and other units allow.
+    fn route(&self, goal: Point, edge: sandtable_ground::Edge) -> Route {
+        let (here, table) = (self.here(), &self.crowd.ground.table);
+        let mut goal = table.nearest(goal);
+        let foot = edge.foot(table, goal);
+        if self.is_held_back && goal.distance_squared(foot) < here.distance_squared(self.home) {
+            goal = Point { x: foot.x + here.x - self.home.x, y: foot.y + here.y - self.home.y };
+        }
+        let ray = Ray::between(here, goal);
+        self.crowd.advance(&ray, self.crowd.ground.reach(&ray, self.allowance))
+    }
+}
+
+impl<S: Simd, W: Word> Machine<'_, S, W> {
+    /// Calls `plot` for each lane, with the units within `radius` of the mover set out.
+    #[inline(always)]
+    pub(super) fn among_neighbours<T>(
+        &mut self,
+        (unit, lanes): (Who, Lanes),
+        radius: f32,
+        mut plot: impl FnMut(&Self, Crowd<'_>, usize) -> T,
+        mut settle: impl FnMut(&mut Self, usize, T),
+    ) {
+        if lanes == 0 {
+            return;
+        }
+        let (setup, mut bounds) = (&self.program.setup, Bounds::EMPTY);
+        each_lane(lanes)
+            .for_each(|lane| bounds.include(self.field.units[self.member(unit, lane)].point(lane)));
+        let near =
+            self.field.bounds.iter().enumerate().filter(|(_, own)| own.is_within(radius, &bounds));
+        self.surroundings.near.clear();
+        self.surroundings.near.extend(near.map(|(unit, _)| (unit, setup.units[unit].side)));
+        for lane in each_lane(lanes) {
+            let (mover, Self { program, columns, surroundings, .. }) =
+                (self.member(unit, lane), &mut *self);
+            let [xs, ys] = program.row.units.place.map(|table| &program.tables[table as usize..]);
+            let along =
+                |table: &[u32], unit: usize| columns[table[unit] as usize][lane].into() as i32;
+            surroundings.put(|unit| Point { x: along(xs, unit), y: along(ys, unit) });
+            let (Surroundings { places, formations, .. }, side) =
+                (&*self.surroundings, setup.units[mover].side);
+            let ground = &self.layouts[lane].grounds[side];
+            let crowd = Crowd {
+                places,
+                mover,
+                friends: &formations[side],
+                enemies: &formations[1 - side],
+                frontage: setup.frontage,
+                ground,
+            };
+            let plotted = plot(self, crowd, lane);
+            settle(self, lane, plotted);
+        }
+        self.surroundings.put(|_| Point::AWAY);
+    }
+
+    /// Writes where each lane's move ends, and returns the lanes in which it leads nowhere.
+    #[inline(always)]
+    fn plot(
+        &mut self,
+        (unit, lanes): (Who, Lanes),
+        (allowance, end): (&Floats, Spot),
+        way: impl Fn(&Self, &Mover<'_>, usize) -> Option<Point>,
+    ) -> Lanes {
+        let furthest = |lane: usize| {
+            let side = self.program.setup.units[self.member(unit, lane)].side;
+            self.layouts[lane].grounds[side].furthest(length(allowance[lane] as i64)).0
+        };
+        let (radius, mut failed) = (
+            each_lane(lanes).map(furthest).max().unwrap_or(0) as f32
+                + 2.0 * self.field.frontage
+                + 10.0,
+            0,
+        );
+        let plot = |machine: &Self, crowd: Crowd<'_>, lane| {
+            let side = machine.program.setup.units[crowd.mover].side;
+            let (home, is_held_back) = (
+                machine.home(side, crowd.places[crowd.mover], lane),
+                machine.field.held_back[side] >> lane & 1 == 1,
+            );
+            way(
+                machine,
+                &Mover { crowd, allowance: length(allowance[lane] as i64), home, is_held_back },
+                lane,
+            )
+        };
+        self.among_neighbours((unit, lanes), radius, plot, |machine, lane, place| match place {
+            Some(place) => machine.set_point(end, lane, place),
+            None => failed |= 1 << lane,
+        });
+        failed
+    }
+
+    #[inline(never)]
+    pub(super) fn plot_home(&mut self, who: (Who, Lanes), move_: (&Floats, Spot)) -> Lanes {
+        self.plot(who, move_, |_, mover, _| {
+            let is_open = !mover.is_held_back
+                && mover.reaches(mover.home)
+                && mover.crowd.is_clear(mover.here(), mover.home);
+            is_open.then_some(mover.home)
+        })
+    }
+
+    /// A charge reaches an enemy whose centre is within one move.
+    #[inline(never)]
+    pub(super) fn plot_contact(
+        &mut self,
+        who: (Who, Lanes),
+        move_: (&Floats, Spot),
+        answer: &Answer,
+    ) -> Lanes {
+        self.plot(who, move_, |machine, mover, lane| {
+            let target = machine.field.units[usize::from(answer.target[lane])].point(lane);
+            mover
+                .reaches(target)
+                .then(|| mover.crowd.contact_spot(target, |spot| mover.reaches(spot)))?
+        })
+    }
+
+    #[inline(never)]
+    pub(super) fn plot_march(
+        &mut self,
+        (unit, mut lanes): (Who, Lanes),
+        (allowance, end): (&Floats, Spot),
+        answer: &Answer,
+    ) -> Lanes {
+        if let Who::Cursor(cursor) = unit {
+            let mut ends = Places::default();
+            let clear = self.vectorized(
+                #[inline(always)]
+                |machine| {
+                    machine.clear_marches(
+                        machine.cursor(cursor),
+                        lanes,
+                        allowance,
+                        &answer.goal,
+                        &mut ends,
+                    )
+                },
+            );
+            let [x, y] = end.map(|slot| self.index(slot));
+            for lane in each_lane(clear) {
+                self.set(x, lane, (ends.x[lane] as i32).into());
+                self.set(y, lane, (ends.y[lane] as i32).into());
+            }
+            lanes &= !clear;
+        }
+        self.plot((unit, lanes), (allowance, end), |machine, mover, lane| {
+            let (setup, here) = (&machine.program.setup, mover.here());
+            let edge = machine.layouts[lane].edges[setup.units[mover.crowd.mover].side];
+            let goal =
+                mover.crowd.ground.way_towards(here, setup.table.nearest(answer.goal.point(lane)));
+            let helm = Helm {
+                here,
+                allowance: mover.allowance,
+                frontage: setup.frontage,
+                table: setup.table,
+            };
+            let (_, end) = helm.steer(goal, Length(answer.leeway[lane] as i32), |heading| {
+                Some(mover.route(heading, edge))
+            })?;
+            // A unit that is hemmed in does not shuffle, unless that gets it where it is going.
+            let least = Length(mover.allowance.0.min(LEAST_MOVE) / 2);
+            let arrives = |at: Point| at.is_within(Length(answer.leeway[lane] as i32 + 2), goal);
+            let is_a_move = !end.is_within(least, here) || arrives(end) && !arrives(here);
+            (end != here && is_a_move).then_some(end)
+        })
+    }
+
+    /// The lanes in which a straight move meets no slow going and no enemy, and ends on no friend.
+    #[inline(always)]
+    fn clear_marches(
+        &self,
+        unit: usize,
+        lanes: Lanes,
+        allowance: &Floats,
+        goals: &Places,
+        ends: &mut Places,
+    ) -> Lanes {
+        let (simd, field, side) = (self.simd, &self.field, self.program.setup.units[unit].side);
+        let (room, zero, mut clear) =
+            (field.frontage + 3.0, f32x8::splat(simd, 0.0), lanes & !field.held_back[side]);
+        let (bounds, reach) = (field.bounds[unit], allowance.greatest(simd, lanes) + room);
+        let mut runs = [Floats::default(); 3];
+        for group in each_group(clear) {
+            let ((x, y), (to_x, to_y)) =
+                (field.units[unit].get(simd, group), goals.get(simd, group));
+            let (east, north) =
+                (to_x.clamp(zero, field.corner[0]) - x, to_y.clamp(zero, field.corner[1]) - y);
+            let length = (east * east + north * north).sqrt().max(1.0);
+            let run = length.min(allowance.get(simd, group)).clamp(zero, 1e6);
+            // Rounding towards the start, a move never gains by it.
+            let step = |along: f32x8<S>| {
+                (along * run / length).to_int::<i32x8<S>>().to_float::<f32x8<S>>()
+            };
+            let (end_x, end_y) = (x + step(east), y + step(north));
+            let mut is_blocked = end_x.simd_eq(x) & end_y.simd_eq(y);
+            for area in &field.terrain[side].going {
+                let ((west, south), (east, north)) =
+                    (area.min.get(simd, group), area.max.get(simd, group));
+                is_blocked |= x.max(end_x).simd_ge(west - 2.0)
+                    & x.min(end_x).simd_le(east + 2.0)
+                    & y.max(end_y).simd_ge(south - 2.0)
+                    & y.min(end_y).simd_le(north + 2.0);
+            }
+            clear &= !(is_blocked.to_bitmask() << (group * GROUP));
+            ends.x.set(group, end_x);
+            ends.y.set(group, end_y);
+            for (own, values) in runs.iter_mut().zip([east / length, north / length, run]) {
+                own.set(group, values);
+            }
+        }
+        for (other, own) in self.program.setup.units.iter().enumerate() {
+            if other == unit || !bounds.is_within(reach, &field.bounds[other]) {
+                continue;
+            }
+            for group in each_group(clear) {
+                let (x, y) = field.units[other].get(simd, group);
+                let (nearest_x, nearest_y) = if own.side == side {
+                    ends.get(simd, group)
+                } else {
+                    let ((from_x, from_y), east, north) = (
+                        field.units[unit].get(simd, group),
+                        runs[0].get(simd, group),
+                        runs[1].get(simd, group),
+                    );
+                    let along = ((x - from_x) * east + (y - from_y) * north)
+                        .max(zero)
+                        .min(runs[2].get(simd, group));
+                    (from_x + east * along, from_y + north * along)
+                };
+                let square = (x - nearest_x) * (x - nearest_x) + (y - nearest_y) * (y - nearest_y);
+                clear &= !(square.simd_lt(room * room).to_bitmask() << (group * GROUP));
+            }
+        }
+        clear
+    }
+
+    /// Those of `lanes` in which the unit is on the table.
+    pub(super) fn on_table(&self, unit: Who, lanes: Lanes) -> Lanes {
+        match unit {
+            Who::Cursor(cursor) => lanes & self.field.on_table[self.cursor(cursor)],
+            Who::ByLane(_) => lanes_where(lanes, |lane| {
+                self.field.on_table[self.member(unit, lane)] >> lane & 1 == 1
+            }),
+        }
+    }
+
+    /// Places each unit that is due: at its spot or beside it. With no room near, it waits a turn.
+    pub(super) fn arrivals(
+        &mut self,
+        lane: usize,
+        mut arrive: impl FnMut(&mut Self, usize, Point),
+    ) {
+        let program = self.program;
+        let turn = self.get(crate::program::header::TURN, lane);
+        for &unit in program.setup.sequence.iter().flatten() {
+            if !(1..=turn).contains(&self.entry(program.row.units.arrives, unit, lane)) {
+                continue;
+            }
+            let (layout, units, side) =
+                (&self.layouts[lane], &self.field.units, program.setup.units[unit].side);
+            self.surroundings.near.clear();
+            self.surroundings
+                .near
+                .extend(program.setup.units.iter().map(|own| own.side).enumerate());
+            self.surroundings.put(|unit| units[unit].point(lane));
+            let Surroundings { places, formations, .. } = &*self.surroundings;
+            let (friends, enemies, ground) =
+                (&formations[side], &formations[1 - side], &layout.grounds[side]);
+            let crowd = Crowd {
+                places,
+                mover: unit,
+                friends,
+                enemies,
+                frontage: program.setup.frontage,
+                ground,
+            };
+            let room = layout.postings[unit].and_then(|posting| crowd.nearest_room(posting.start));
+            self.surroundings.put(|_| Point::AWAY);
+            room.into_iter().for_each(|place| arrive(self, unit, place));
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! What the engine asks of a player, and what it lets a player see.
+
+use std::sync::Arc;
+
+use crate::lanes::{Floats, LANES, Lanes};
+use crate::{Decision, Dice, Field, Finished, Input, Layout, Order, Places, Position, Program};
+
+/// Plays both sides of every battle in the pool. A battle keeps its `seat` while it lasts.
+pub trait Player {
+    /// Whether it wants [`Self::survey`] before this segment of the program.
+    fn surveys(&self, _segment: usize) -> bool {
+        false
+    }
+
+    /// Sees whole battles, secrets too, as a critic in training must. Returns the lanes whose
+    /// battles it has no more use for.
+    fn survey(&mut self, _overview: &dyn Overview) -> Lanes {
+        0
+    }
+
+    fn begin(&mut self, _seat: usize, _number: u64) {}
+
+    fn choose(&mut self, question: &Question<'_>, answer: &mut Answer);
+
+    /// Chooses again in `lanes`, where the route that it chose leads nowhere.
+    fn reconsider(&mut self, question: &Question<'_>, lanes: Lanes, answer: &mut Answer);
+
+    /// The last answer stands.
+    fn confirm(&mut self, _question: &Question<'_>) {}
+
+    fn end(&mut self, _seat: usize, _battle: &Finished<'_>) {}
+
+    /// What takes the place of the dice, in a test of a rulebook.
+    fn script(&mut self) -> Option<&mut dyn Script> {
+        None
+    }
+}
+
+/// Says how the dice and the cards fall, for a battle that is played alone.
+pub trait Script {
+    fn roll(&mut self, faces: u64) -> u64;
+
+    /// Brings `count` cards to the front, in the order drawn.
+    fn draw(&mut self, cards: &mut [u8], count: usize);
+
+    /// Which of those that are `left` is turned. Each is its place in the rulebook's deck, and its side.
+    fn turn_card(&mut self, left: &[(usize, Option<usize>)]) -> usize;
+}
+
+/// A choice for one unit in each of some lanes. It holds nothing that the side does not know.
+#[derive(Clone, Copy)]
+pub struct Question<'a> {
+    pub program: &'a Program,
+    /// Its position in the program.
+    pub number: usize,
+    pub decision: &'a Decision,
+    pub lanes: Lanes,
+    pub seats: &'a [usize; LANES],
+    /// If it is the same in every lane.
+    pub unit: Option<usize>,
+    pub place: &'a Places,
+    /// Where its last move began.
+    pub previous: &'a Places,
+    pub order: Option<Ordered>,
+    pub inputs: &'a dyn Inputs,
+    /// For each of the decision's options.
+    pub offers: &'a [Offer],
+    pub field: &'a Field,
+    /// The player's own dice: the battle's, under a name that no rule has.
+    pub dice: (&'a Dice, u64),
+    /// A coin for each lane, tossed once a phase, to settle ties.
+    pub coins: Lanes,
+}
+
+/// Brings an input to a size of about 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scale {
+    pub centre: f32,
+    /// The reciprocal of its usual size.
+    pub factor: f32,
+    /// The most that it then counts for, either way.
+    pub furthest: f32,
+}
+
+impl Scale {
+    pub const NONE: Self = Self { centre: 0.0, factor: 1.0, furthest: f32::MAX };
+
+    /// What an input's column is multiplied by, and what is then taken off.
+    #[inline(always)]
+    pub(crate) fn line(self, input: &Input) -> (f32, f32) {
+        (input.scale * self.factor, self.centre * self.factor)
+    }
+}
+
+/// Each read returns false, and may write nothing, if every value would be 0.
+pub trait Inputs {
+    /// One of the decision's inputs, in some lanes at least.
+    fn own(&self, input: &Input, lanes: Lanes, scale: Scale, values: &mut Floats) -> bool;
+
+    /// One of the program's unit inputs. An enemy's secret reads as 0.
+    fn of_unit(&self, input: &Input, unit: usize, scale: Scale, values: &mut Floats) -> bool;
+}
+
+/// A scenario's order to the unit, and the lanes in which it still stands.
+#[derive(Clone, Copy, Debug)]
+pub struct Ordered {
+    pub order: Order,
+    pub lanes: Lanes,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Offer {
+    /// Where it may be taken.
+    pub open: Lanes,
+    /// Where it could be but for its price, and the player is to say whether it wants it.
+    pub too_dear: Lanes,
+    /// Where a policy says to take it, and not to pass.
+    pub forced: Lanes,
+    pub price: Floats,
+    /// What a policy multiplies the odds of taking it by.
+    pub keenness: Option<Floats>,
+    /// How far off its target, or the end of its route, may be.
+    pub within: Floats,
+    /// Each enemy that it may be aimed at, and in which lanes.
+    pub targets: Vec<(usize, Lanes)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Answer {
+    /// For each option, the lanes in which it is taken.
+    pub taken: Vec<Lanes>,
+    /// And those in which it would have been, but for its price.
+    pub wanted: Vec<Lanes>,
+    pub target: [u16; LANES],
+    /// For a route anywhere: the place to head for, and how far short of it will do.
+    pub goal: Places,
+    pub leeway: Floats,
+}
+
+/// A batch of battles between two phases.
+pub trait Overview {
+    /// The segment that they are about to play.
+    fn segment(&self) -> usize;
+
+    fn lanes(&self) -> Lanes;
+
+    fn seat(&self, lane: usize) -> usize;
+
+    fn field(&self) -> &Field;
+
+    /// One of the program's battle inputs, or one of its unit inputs for a `unit`. It returns
+    /// false, and may write nothing, if every value would be 0.
+    fn read(&self, input: &Input, unit: usize, scale: Scale, values: &mut Floats) -> bool;
+
+    fn layout(&self, lane: usize) -> &Arc<Layout>;
+
+    fn position(&self, lane: usize) -> Position;
+
+    fn dice(&self) -> &Dice;
+}

@@ -1,0 +1,298 @@
+//! Decides which battles play which phase together.
+//!
+//! A battle waits as a row of numbers, in the queue of the segment that it needs next. The longest
+//! queue is turned into columns, played, and turned back.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use fearless_simd::Simd;
+use sandtable_ground::Point;
+
+use crate::lanes::{Block, GROUP, LANES, Word, each_lane};
+use crate::machine::{Log, Machine};
+use crate::program::{Table, header};
+use crate::{Fact, Finished, Flow, Input, InstructionSet, Layout, Player, Program, with_simd};
+
+/// Batches of battles in play at once. With fewer, the queues are seldom long enough to fill one.
+const BATCHES: usize = 16;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// Battles in a batch, from 1 to [`LANES`].
+    pub width: usize,
+    pub instructions: InstructionSet,
+    /// Plays in 64 bits from the start, and not only once a number needs them.
+    pub is_wide: bool,
+    pub keeps_facts: bool,
+    pub keeps_events: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            width: LANES,
+            instructions: InstructionSet::Detected,
+            is_wide: false,
+            keeps_facts: true,
+            keeps_events: false,
+        }
+    }
+}
+
+/// A battle to play.
+#[derive(Clone, Debug)]
+pub struct Start {
+    pub number: u64,
+    /// All of its dice follow from this.
+    pub key: u64,
+    pub layout: Arc<Layout>,
+    /// Where to play on from, if not from the beginning.
+    pub position: Option<Arc<Position>>,
+    /// Whether to count the purchases that players want and cannot pay for.
+    pub hears_wants: bool,
+}
+
+/// All the numbers of one battle, between two phases.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position(pub(crate) Vec<i64>);
+
+impl Position {
+    /// Before the rulebook's own start.
+    fn new(program: &Program, layout: &Layout) -> Self {
+        let (row, mut numbers) = (&program.row, vec![0; program.row.len]);
+        let side = |side: Option<usize>| side.map_or(-1, |side| side as i64);
+        for (side, columns) in row.sides.iter().enumerate() {
+            let owned = layout.objectives.iter().filter(|own| own.owner == Some(side));
+            numbers[columns.score] = owned.map(|own| i64::from(own.value)).sum::<i64>()
+                + i64::from(layout.head_starts[side]);
+            if let Some(retreat) = layout.retreat.filter(|retreat| retreat.side == side) {
+                (numbers[columns.retires], numbers[columns.must_save]) = (1, retreat.stands.into());
+            }
+        }
+        for (unit, own) in layout
+            .postings
+            .iter()
+            .zip(&program.setup.units)
+            .filter_map(|(posting, own)| Some((posting.as_ref()?, own)))
+        {
+            let columns = &row.sides[own.side];
+            numbers[if unit.arrives == 1 { columns.on_table } else { columns.to_arrive }] += 1;
+        }
+        let mut set =
+            |table: Table, member, value: i64| numbers[program.column(table, member)] = value;
+        for (unit, posting) in layout.postings.iter().enumerate() {
+            let (tables, at) = (
+                &row.units,
+                posting.filter(|own| own.arrives == 1).map_or(Point::AWAY, |own| own.start),
+            );
+            for [x, y] in [tables.place, tables.previous] {
+                set(x, unit, at.x.into());
+                set(y, unit, at.y.into());
+            }
+            set(tables.defender, unit, -1);
+            set(tables.is_ordered, unit, program.setup.units[unit].order.is_some().into());
+            if let Some(posting) = posting {
+                set(tables.takes_part, unit, 1);
+                set(
+                    tables.arrives,
+                    unit,
+                    if posting.arrives == 1 { 0 } else { posting.arrives.into() },
+                );
+                set(tables.wait_until, unit, posting.wait_until.into());
+                set(tables.starts_limbered, unit, posting.limbered.into());
+            }
+        }
+        for position in 0..program.setup.objectives {
+            let (tables, objective) = (&row.objectives, layout.objectives.get(position));
+            // Nobody can stand on one that a layout does not have.
+            let at = objective.map_or(Point { x: -Point::AWAY.x, y: -Point::AWAY.y }, |own| own.at);
+            set(tables.place[0], position, at.x.into());
+            set(tables.place[1], position, at.y.into());
+            set(tables.radius, position, objective.map_or(0, |own| own.radius.0.into()));
+            set(tables.owner, position, side(objective.and_then(|own| own.owner)));
+            set(tables.wins_for, position, side(objective.and_then(|own| own.wins_for)));
+        }
+        Self(numbers)
+    }
+
+    /// One of the program's unit inputs, unless it is fixed.
+    pub fn entry(&mut self, program: &Program, input: &Input, unit: usize) -> Option<&mut i64> {
+        self.0.get_mut(program.column(input.table, unit))
+    }
+
+    pub fn cards_turned(&self) -> i64 {
+        self.0[header::CARDS]
+    }
+}
+
+/// Plays battles, and hands each to `finished` as it ends, in no fixed order.
+pub fn play(
+    program: &Program,
+    starts: &mut dyn Iterator<Item = Start>,
+    player: &mut dyn Player,
+    options: Options,
+    finished: &mut dyn FnMut(&Finished<'_>),
+) {
+    let mut unfinished = Vec::new();
+    if !options.is_wide {
+        let narrow = with_simd!(options.instructions.level(), simd => {
+            Pool::<i32>::new(program, options).play(simd, starts, player, finished)
+        });
+        match narrow {
+            Ok(()) => return,
+            Err(in_play) => unfinished = in_play,
+        }
+    }
+    // A battle that fits in 32 bits comes out the same in 64, so those that have ended stand.
+    let starts = &mut unfinished.into_iter().chain(starts);
+    with_simd!(options.instructions.level(), simd => Pool::<i64>::new(program, options).play(simd, starts, player, finished))
+        .expect("64 bits hold every number");
+}
+
+struct Pool<'p, W> {
+    program: &'p Program,
+    options: Options,
+    /// Each seat's blocks, one seat after another.
+    rows: Vec<Block<W>>,
+    seats: Vec<Option<Start>>,
+    free: Vec<usize>,
+    queues: Vec<VecDeque<usize>>,
+    /// The last layout that a battle began on, with the position that it gives.
+    fresh: Option<(Arc<Layout>, Position)>,
+}
+
+impl<'p, W: Word> Pool<'p, W> {
+    fn new(program: &'p Program, options: Options) -> Self {
+        let (rows, seats, free, fresh) = Default::default();
+        Self {
+            program,
+            options,
+            rows,
+            seats,
+            free,
+            queues: vec![VecDeque::new(); program.segments.len()],
+            fresh,
+        }
+    }
+
+    /// If a number outgrows a lane, it gives back the battles that were in play.
+    fn play<S: Simd>(
+        mut self,
+        simd: S,
+        starts: &mut dyn Iterator<Item = Start>,
+        player: &mut dyn Player,
+        finished: &mut dyn FnMut(&Finished<'_>),
+    ) -> Result<(), Vec<Start>> {
+        let Some(mut machine) = Machine::<S, W>::new(simd, self.program, self.options) else {
+            return Err(Vec::new());
+        };
+        let (width, mut batch, mut counts) =
+            (self.options.width.clamp(1, LANES), Vec::new(), Vec::new());
+        loop {
+            while self.seats.len() - self.free.len() < BATCHES * width
+                && let Some(start) = starts.next()
+            {
+                if !self.seat(start, player, &mut machine.logs) {
+                    return Err(self.seats.into_iter().flatten().collect());
+                }
+            }
+            let (segment, queue) = self
+                .queues
+                .iter_mut()
+                .enumerate()
+                .max_by_key(|(_, queue)| queue.len())
+                .expect("there is a start");
+            if queue.is_empty() {
+                return Ok(());
+            }
+            batch.clear();
+            batch.extend(queue.drain(..queue.len().min(width)));
+            let Some(dropped) = machine.play(segment, &batch, &mut self.rows, &self.seats, player)
+            else {
+                return Err(self.seats.into_iter().flatten().collect());
+            };
+            for lane in each_lane(dropped) {
+                self.seats[batch[lane]] = None;
+                self.free.push(batch[lane]);
+            }
+            for (lane, &seat) in
+                batch.iter().enumerate().filter(|(lane, _)| dropped >> lane & 1 == 0)
+            {
+                match machine.next(lane) {
+                    header::OVER => {
+                        let start = self.seats[seat].take().expect("it was in play");
+                        let battle =
+                            self.finish(seat, &start, &mut machine.logs[seat], &mut counts);
+                        player.end(seat, &battle);
+                        finished(&battle);
+                        self.free.push(seat);
+                    }
+                    next => self.queues[next as usize].push_back(seat),
+                }
+            }
+        }
+    }
+
+    fn row(&self, seat: usize) -> &[W] {
+        let len = self.program.row.len;
+        &self.rows.as_flattened()[seat * len..][..len]
+    }
+
+    /// Whether its numbers fit.
+    fn seat(&mut self, start: Start, player: &mut dyn Player, logs: &mut Vec<Log>) -> bool {
+        let len = self.program.row.len;
+        let seat = self.free.pop().unwrap_or_else(|| {
+            self.seats.push(None);
+            logs.push(Log::default());
+            self.rows.resize(self.seats.len() * len / GROUP, Block::default());
+            self.seats.len() - 1
+        });
+        let start = self.seats[seat].insert(start);
+        let position = match &start.position {
+            Some(position) => position,
+            None => {
+                self.fresh.take_if(|(layout, _)| !Arc::ptr_eq(layout, &start.layout));
+                let fresh =
+                    || (Arc::clone(&start.layout), Position::new(self.program, &start.layout));
+                &self.fresh.get_or_insert_with(fresh).1
+            }
+        };
+        logs[seat].clear();
+        player.begin(seat, start.number);
+        self.queues[position.0[header::NEXT] as usize].push_back(seat);
+        let mut row = self.rows.as_flattened_mut()[seat * len..].iter_mut().zip(&position.0);
+        row.all(|(word, &number)| W::narrowed(number).map(|narrow| *word = narrow).is_some())
+    }
+
+    fn finish<'a>(
+        &self,
+        seat: usize,
+        start: &'a Start,
+        log: &'a mut Log,
+        counts: &'a mut Vec<i64>,
+    ) -> Finished<'a> {
+        let (row, sides) = (self.row(seat), &self.program.row.sides);
+        let number = |column: usize| -> i64 { row[column].into() };
+        for account in 0..self.program.setup.accounts.len() {
+            let points = number(self.program.row.accounts + account);
+            log.note(
+                self.options,
+                Fact::Booked { account: account as u16, flow: Flow::Unspent, points },
+            );
+        }
+        counts.clear();
+        counts.extend(sides.iter().flat_map(|side| side.counts.clone()).map(number));
+        Finished {
+            number: start.number,
+            layout: &start.layout,
+            winner: number(header::WINNER).try_into().ok(),
+            ending: number(header::ENDING) as usize,
+            turns: number(header::TURN) as u16,
+            scores: sides.each_ref().map(|side| crate::machine::score(number(side.score))),
+            counts: counts.split_at(counts.len() / 2).into(),
+            facts: &log.facts,
+            events: &log.events,
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! What a rulebook is played with: parameters, armies and a table. Sides are 0 and 1.
+
+use std::sync::Arc;
+
+use sandtable_ground::{Edge, Ground, Length, Point, Rect};
+use sandtable_language::{Rulebook, Value};
+
+/// All that is the same in every battle of a variant.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    pub book: Arc<Rulebook>,
+    /// Each side's value for each parameter.
+    pub settings: [Vec<Value>; 2],
+    pub table: Rect,
+    pub frontage: Length,
+    pub turns: u16,
+    /// The first side's come first.
+    pub units: Vec<Unit>,
+    /// Each side's units, in the order that they are taken.
+    pub sequence: [Vec<usize>; 2],
+    pub brigades: Vec<Brigade>,
+    /// The side of each holder of points.
+    pub accounts: Vec<usize>,
+    /// The most that a layout has.
+    pub objectives: usize,
+    /// Those of the rulebook's that limit each side's player.
+    pub policies: [Vec<usize>; 2],
+}
+
+#[derive(Clone, Debug)]
+pub struct Unit {
+    /// Its dice follow from this, so they stay the same wherever it is listed.
+    pub name: String,
+    pub side: usize,
+    pub brigade: usize,
+    pub troop: usize,
+    pub attributes: Vec<Value>,
+    pub order: Option<Order>,
+}
+
+/// To go to within `radius` of an `area`, and perhaps to stay there.
+#[derive(Clone, Copy, Debug)]
+pub struct Order {
+    pub area: Rect,
+    pub radius: Length,
+    pub holds: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Brigade {
+    pub name: String,
+    pub side: usize,
+    pub account: usize,
+    /// A value for each of the rulebook's.
+    pub knobs: Vec<Value>,
+}
+
+/// The table as it is set for one battle.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    pub edges: [Edge; 2],
+    /// The terrain as it affects each side.
+    pub grounds: [Ground; 2],
+    pub objectives: Vec<Objective>,
+    /// For each unit; nothing for one that takes no part.
+    pub postings: Vec<Option<Posting>>,
+    pub retreat: Option<Retreat>,
+    pub head_starts: [u32; 2],
+    /// Which kind of scenario it is, by the caller's own numbers.
+    pub kind: u8,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Objective {
+    pub at: Point,
+    pub radius: Length,
+    pub value: u32,
+    pub owner: Option<usize>,
+    pub wins_for: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Posting {
+    pub start: Point,
+    pub limbered: bool,
+    pub arrives: u16,
+    pub wait_until: u16,
+}
+
+/// A side that wins by leaving the table.
+#[derive(Clone, Copy, Debug)]
+pub struct Retreat {
+    pub side: usize,
+    /// The first turn in which it may move towards its edge.
+    pub from: u16,
+    pub stands: i32,
+}
