@@ -1,0 +1,137 @@
+//! Self-play by an advantage actor-critic, with generalised advantage estimates.
+//!
+//! [`Lesson::play`] takes some battles a few phases further and gives a gradient, and
+//! [`Optimizer::step`] takes the sum of several. The caller may play them on any threads: if it adds
+//! them in a fixed order, the model comes out the same to the bit.
+
+mod basis;
+mod calibrate;
+mod optimizer;
+mod student;
+
+use sandtable_engine::{
+    Finished, InstructionSet, Options, Program, Scale, Start, mix, named, play,
+};
+
+pub use self::calibrate::calibrate;
+pub use self::optimizer::Optimizer;
+
+use self::student::Student;
+use crate::critic::Critic;
+use crate::model::{CHUNK, Chunk};
+use crate::network::Rows;
+use crate::{Agent, Model, Policy, Tactics};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// How much of the credit for a phase goes to the one before it.
+    pub lambda: f32,
+    /// The reward for keeping choices open. With too little, rare purchases die out.
+    pub entropy: f32,
+    /// The share of the reward that is for the margin of points, and not for the result.
+    pub margin: f32,
+}
+
+/// Each stretch of a battle is played so many times on the same dice, with other choices. What the
+/// copies share is luck, and taking it out leaves about a third of an advantage's variance.
+pub const COPIES: u64 = 4;
+
+/// The share of the reward that is for the margin, once learning is under way. It is there so that
+/// a side that is sure to win, or to lose, still has a reason to play well.
+pub const LAST_MARGIN: f32 = 0.1;
+
+/// For the first side: 1 for a win and -1 for a loss, with a share for the `margin` of points.
+pub(crate) fn reward(battle: &Finished<'_>, margin: f32) -> f32 {
+    let (result, [first, second]) = (
+        battle.winner.map_or(0.0, |side| [1.0, -1.0][side]),
+        battle.scores.map(|score| score as f32),
+    );
+    result + margin * (2.0 * (first - second) / (first + second + 20.0) - result)
+}
+
+/// What some battles say about how to change each weight.
+#[derive(Clone, Debug)]
+pub struct Gradient(Vec<Chunk>);
+
+impl Gradient {
+    pub fn add(&mut self, other: &Self) {
+        crate::network::add_times(&mut self.0, 1.0, &other.0);
+    }
+}
+
+/// Adds to a model the rows that a program needs and it lacks.
+struct Growing<'m> {
+    model: &'m mut Model,
+    /// It knows nothing yet. In a trained one a new input starts with no effect.
+    is_new: bool,
+    seed: u64,
+}
+
+impl Rows for Growing<'_> {
+    fn scale(&self, input: &str) -> Scale {
+        Model::scale(self.model, input)
+    }
+
+    fn row(&mut self, table: &str, name: &str, chunks: usize, is_input: bool) -> Option<usize> {
+        const SPREAD: f32 = 0.25;
+
+        let (key, is_random) = (named(named(self.seed, table), name), is_input && self.is_new);
+        let weight =
+            |position: usize| (mix(key, position as u64) >> 40) as f32 / (1 << 23) as f32 - 1.0;
+        let chunk = |chunk: usize| {
+            std::array::from_fn(
+                |unit| if is_random { SPREAD * weight(chunk * CHUNK + unit) } else { 0.0 },
+            )
+        };
+        let weights: Vec<Chunk> = (0..chunks).map(chunk).collect();
+        Some(
+            self.model
+                .row(table, name, chunks)
+                .unwrap_or_else(|| self.model.add_row(table, name, &weights)),
+        )
+    }
+}
+
+/// One program to learn from.
+pub struct Lesson<'p> {
+    program: &'p Program,
+    policy: Policy,
+    critic: Critic,
+}
+
+impl<'p> Lesson<'p> {
+    /// One for each program. The model gains any rows that they need.
+    pub fn prepare(programs: &[&'p Program], model: &mut Model, seed: u64) -> Vec<Self> {
+        let mut rows = Growing { is_new: model.rows.is_empty(), model, seed };
+        let lesson = |&program: &&'p Program| Self {
+            program,
+            policy: Policy::find(program, &mut rows),
+            critic: Critic::find(program, &mut rows),
+        };
+        programs.iter().map(lesson).collect()
+    }
+
+    /// Takes each of the `battles` on by some phases, and drops those that end. A side whose tactics
+    /// are not [`Tactics::Drawn`] plays on, but teaches nothing.
+    pub fn play(
+        &self,
+        model: &Model,
+        tactics: [Tactics; 2],
+        settings: Settings,
+        battles: &mut Vec<Start>,
+    ) -> Gradient {
+        let agent = Agent::new([(&self.policy, model); 2], tactics, InstructionSet::Detected);
+        let mut student = Student::new(self, agent, settings);
+        let options = Options { keeps_facts: false, ..Options::default() };
+        let mut copies = battles.iter().flat_map(|battle| {
+            let first = battle.number * COPIES;
+            (first..first + COPIES).map(|number| Start { number, ..battle.clone() })
+        });
+        play(self.program, &mut copies, &mut student, options, &mut |_| {});
+        battles.retain_mut(|battle| {
+            battle.position = student.paused.remove(&battle.number).map(Into::into);
+            battle.position.is_some()
+        });
+        student.gradient
+    }
+}

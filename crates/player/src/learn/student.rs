@@ -1,0 +1,339 @@
+//! Plays like an agent, and keeps what it needs to learn from the next few phases of each
+//! battle. Short stretches give many steps from few battles, and keep the lanes full.
+
+use std::collections::BTreeMap;
+
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
+use sandtable_engine::{
+    Answer, Finished, Floats, Lanes, Overview, Player, Position, Question, each_group, each_lane,
+    mix, with_simd,
+};
+
+use super::{COPIES, Gradient, Lesson, Settings};
+use crate::critic::{Critic, Judgement};
+use crate::model::{CHUNK, Chunk};
+use crate::network::{add_times, row, through_units};
+use crate::policy::{MANOEUVRE, Network};
+use crate::vector::{has_any, mask, only};
+use crate::{Agent, Tactics};
+
+/// A battle is played for so many phases at a go.
+const STRETCH: usize = 14;
+/// The critic's own lambda. It looks further ahead, so that news of the result gets back sooner.
+const CRITICS_LAMBDA: f32 = 0.85;
+/// The other copies have noise of their own, so their mean is drawn towards 0 as if by so many more.
+const SHRINKAGE: f32 = 0.7;
+/// The critic learns from one phase in so many. Neighbouring phases say much the same.
+const PHASES_A_CASE: u64 = 4;
+/// A choice that was all but certain says little, so it is kept only now and then, and counts for
+/// more when it is. This is the chance of another choice from which it is always kept.
+const DOUBTFUL: f32 = 0.2;
+const LEAST_KEPT: f32 = 0.05;
+/// The share of the reward for entropy that pulls towards even odds however long they have become.
+const PULL: f32 = 0.25;
+
+/// What is kept of one battle.
+#[derive(Default)]
+struct Record {
+    number: u64,
+    key: u64,
+    /// The critic's value as each phase began.
+    values: Vec<f32>,
+    /// For each phase, what tells it from the others and is the same in every copy.
+    moments: Vec<u64>,
+    advantages: [f32; STRETCH],
+    errors: [f32; STRETCH],
+    /// Each phase that the critic learns from, with its segment; and its work on those.
+    cases: Vec<(usize, usize)>,
+    judged: Vec<f32>,
+    /// Each choice: its phase, its decision, its weight, and which options were open.
+    choices: Vec<(usize, usize, f32, u32)>,
+    chosen: Vec<f32>,
+}
+
+impl Record {
+    /// Its advantages, less what the `others` gained from the same dice at the same moments.
+    fn less_luck<'r>(&self, others: impl Iterator<Item = &'r Self> + Clone) -> [f32; STRETCH] {
+        let mut advantages = self.advantages;
+        for (own, moment) in advantages.iter_mut().zip(&self.moments) {
+            let theirs = others.clone().filter_map(|other| {
+                Some(other.advantages[other.moments.iter().position(|own| own == moment)?])
+            });
+            let (sum, count) =
+                theirs.fold((0.0, 0.0), |(sum, count), own| (sum + own, count + 1.0));
+            *own -= sum / (count + SHRINKAGE);
+        }
+        advantages
+    }
+}
+
+pub struct Student<'a> {
+    lesson: &'a Lesson<'a>,
+    agent: Agent<'a>,
+    settings: Settings,
+    judgement: Judgement,
+    records: Vec<Record>,
+    /// The copies of each battle that have come to the end of their stretch, until all have.
+    waiting: BTreeMap<u64, Vec<Record>>,
+    spare: Vec<Record>,
+    /// For each output: the gradient of the choice's log chance, and that of the entropy.
+    slopes: Vec<[Floats; 2]>,
+    pub gradient: Gradient,
+    /// Where each battle that has not ended has got to, by its number.
+    pub paused: BTreeMap<u64, Position>,
+}
+
+impl<'a> Student<'a> {
+    pub fn new(lesson: &'a Lesson<'a>, mut agent: Agent<'a>, settings: Settings) -> Self {
+        agent.traces = true;
+        let gradient = Gradient(vec![Chunk::default(); agent.sides[0].1.len()]);
+        Self {
+            lesson,
+            agent,
+            settings,
+            judgement: Judgement::default(),
+            records: Vec::new(),
+            waiting: BTreeMap::new(),
+            spare: Vec::new(),
+            slopes: Vec::new(),
+            gradient,
+            paused: BTreeMap::new(),
+        }
+    }
+
+    /// Returns the chance of what was taken.
+    #[inline(always)]
+    fn find_slopes<S: Simd>(&mut self, simd: S, question: &Question<'_>, lanes: Lanes) -> Floats {
+        let (Agent { candidates, scorer, picks, .. }, network) =
+            (&self.agent, &self.lesson.policy.networks[question.number]);
+        let (zero, mut chance) = (f32x8::splat(simd, 0.0), Floats::default());
+        self.slopes.clear();
+        self.slopes.resize(network.outputs.len(), Default::default());
+        for group in each_group(lanes) {
+            let (mut mean, mut count, mut taken) = (zero, zero, zero);
+            for position in 0..candidates.list.len() {
+                let (is_open, own) = (
+                    mask(simd, picks.open[position], group),
+                    picks.chances[position].get(simd, group),
+                );
+                mean += only(is_open, own * candidates.scores[position].get(simd, group));
+                count += only(is_open, 1.0);
+                taken += only(mask(simd, picks.taken[position], group), own);
+            }
+            chance.set(group, taken);
+            for (position, candidate) in candidates.list.iter().enumerate().skip(1) {
+                if !has_any(picks.open[position] & lanes, group) {
+                    continue;
+                }
+                let (is_open, own) = (
+                    mask(simd, picks.open[position], group),
+                    picks.chances[position].get(simd, group),
+                );
+                let towards = only(mask(simd, picks.taken[position], group), 1.0) - own;
+                let spread = own * (mean - candidates.scores[position].get(simd, group))
+                    + ((zero + 1.0) / count.max(1.0) - own) * PULL;
+                let own = &mut self.slopes[network.options[candidate.option]..]
+                    [..network.rows(candidate.option).len()];
+                for (slopes, feature) in own.iter_mut().zip(&scorer.features[position]) {
+                    let feature = only(is_open, feature.get(simd, group));
+                    slopes[0]
+                        .set(group, towards.mul_add_precise(feature, slopes[0].get(simd, group)));
+                    slopes[1]
+                        .set(group, spread.mul_add_precise(feature, slopes[1].get(simd, group)));
+                }
+            }
+        }
+        chance
+    }
+
+    /// `last` is the reward, or the critic's value if the battle goes on.
+    fn learn(&mut self, seat: usize, last: f32) {
+        let mut record = std::mem::take(&mut self.records[seat]);
+        [record.advantages, record.errors] = [self.settings.lambda, CRITICS_LAMBDA].map(|lambda| {
+            let (mut all, mut advantage, mut next) = ([0.0; STRETCH], 0.0, last);
+            for (own, &value) in all.iter_mut().zip(&record.values).rev() {
+                advantage = next - value + lambda * advantage;
+                (*own, next) = (advantage, value);
+            }
+            all
+        });
+        let battle = record.number / COPIES;
+        let copies = self.waiting.entry(battle).or_default();
+        copies.push(record);
+        if copies.len() as u64 == COPIES {
+            let copies = self.waiting.remove(&battle).expect("it was just there");
+            for record in &copies {
+                let others = copies.iter().filter(|other| other.number != record.number);
+                let advantages = record.less_luck(others);
+                with_simd!(self.agent.level, simd => simd.vectorize(
+                    #[inline(always)]
+                    || self.learn_in_vectors(record, advantages)
+                ));
+            }
+            self.spare.extend(copies);
+        }
+    }
+
+    #[inline(always)]
+    fn learn_in_vectors(&mut self, record: &Record, advantages: [f32; STRETCH]) {
+        let Lesson { program, policy, critic } = self.lesson;
+        let (weights, gradient) = (self.agent.sides[0].1, &mut self.gradient.0[..]);
+        let mut judged = &record.judged[..];
+        for &(phase, segment) in &record.cases {
+            judged =
+                critic.learn(program, weights, (segment, judged), record.errors[phase], gradient);
+        }
+        let mut rest = &record.chosen[..];
+        for &(phase, decision, weight, options) in &record.choices {
+            let (network, advantage) = (
+                &policy.networks[decision],
+                advantages[phase] * [weight, -weight][program.decisions[decision].side],
+            );
+            let factors = [advantage, weight * self.settings.entropy];
+            rest = match network.chunks {
+                1 => backward::<1>(network, (weights, gradient), (rest, options), factors),
+                _ => backward::<MANOEUVRE>(network, (weights, gradient), (rest, options), factors),
+            };
+        }
+    }
+}
+
+/// Adds one choice's gradient, with a factor for each of its two slopes. Returns the rest of what
+/// was kept.
+#[inline(always)]
+fn backward<'k, const CHUNKS: usize>(
+    network: &Network,
+    (weights, gradient): (&[Chunk], &mut [Chunk]),
+    (mut kept, options): (&'k [f32], u32),
+    factors: [f32; 2],
+) -> &'k [f32] {
+    let mut take = |count| kept.split_off(..count).expect("it was kept whole");
+    let (inputs, units) =
+        (take(network.inputs.len()), *row::<CHUNKS>(take(CHUNKS * CHUNK).as_chunks().0, 0));
+    let mut at_units = [Chunk::default(); CHUNKS];
+    for option in each_lane(options.into()) {
+        let rows = network.rows(option);
+        for (&own, slopes) in rows.iter().zip(take(2 * rows.len()).as_chunks::<2>().0) {
+            if own != 0 {
+                let slope = factors[0] * slopes[0] + factors[1] * slopes[1];
+                add_times(&mut gradient[own..][..CHUNKS], slope, &units);
+                add_times(&mut at_units, slope, row::<CHUNKS>(weights, own));
+            }
+        }
+    }
+    through_units(&mut at_units, &units);
+    for (&input, &(_, own)) in inputs.iter().zip(&network.inputs) {
+        add_times(&mut gradient[own..][..CHUNKS], input, &at_units);
+    }
+    kept
+}
+
+impl Player for Student<'_> {
+    fn surveys(&self, segment: usize) -> bool {
+        segment > 0
+    }
+
+    fn survey(&mut self, overview: &dyn Overview) -> Lanes {
+        self.lesson.critic.judge(
+            self.agent.level,
+            self.lesson.program,
+            self.agent.sides[0].1,
+            overview,
+            &mut self.judgement,
+        );
+        let mut paused = 0;
+        for lane in each_lane(overview.lanes()) {
+            let record = &mut self.records[overview.seat(lane)];
+            if record.values.len() == STRETCH {
+                if record.number.is_multiple_of(COPIES) {
+                    self.paused.insert(record.number / COPIES, overview.position(lane));
+                }
+                self.learn(overview.seat(lane), self.judgement.values[lane]);
+                paused |= 1 << lane;
+                continue;
+            }
+            if record.values.is_empty() {
+                record.key = mix(overview.dice().bits(lane, 0), record.number);
+            }
+            if mix(record.key, record.values.len() as u64).is_multiple_of(PHASES_A_CASE) {
+                record.cases.push((record.values.len(), overview.segment()));
+                Critic::keep(&self.judgement, lane, &mut record.judged);
+            }
+            record.moments.push(overview.dice().bits(lane, overview.segment() as u64));
+            record.values.push(self.judgement.values[lane]);
+        }
+        paused
+    }
+
+    fn begin(&mut self, seat: usize, number: u64) {
+        if seat == self.records.len() {
+            self.records.push(Record::default());
+            self.agent.salts.push(1);
+        }
+        let mut record = self.spare.pop().unwrap_or_else(|| {
+            // Growing these step by step would take a tenth of the time.
+            let [judged, chosen] = [(); 2].map(|()| Vec::with_capacity(1 << 13));
+            Record { judged, chosen, ..Record::default() }
+        });
+        record.number = number;
+        [&mut record.values, &mut record.judged, &mut record.chosen]
+            .into_iter()
+            .for_each(Vec::clear);
+        record.moments.clear();
+        record.cases.clear();
+        record.choices.clear();
+        self.records[seat] = record;
+        self.agent.salts[seat] = mix(number, 0) as u32 | 1;
+    }
+
+    fn choose(&mut self, question: &Question<'_>, answer: &mut Answer) {
+        self.agent.choose(question, answer);
+    }
+
+    fn reconsider(&mut self, question: &Question<'_>, lanes: Lanes, answer: &mut Answer) {
+        self.agent.reconsider(question, lanes, answer);
+    }
+
+    fn confirm(&mut self, question: &Question<'_>) {
+        let lanes = self.agent.picks.contested();
+        if lanes == 0 || self.agent.tactics[question.decision.side] != Tactics::Drawn {
+            return;
+        }
+        let chance = with_simd!(self.agent.level, simd => simd.vectorize(
+            #[inline(always)]
+            || self.find_slopes(simd, question, lanes)
+        ));
+        let (Agent { candidates, scorer, picks, .. }, network) =
+            (&self.agent, &self.lesson.policy.networks[question.number]);
+        let mut open = vec![0; question.offers.len()];
+        candidates
+            .list
+            .iter()
+            .zip(&picks.open)
+            .skip(1)
+            .for_each(|(candidate, lanes)| open[candidate.option] |= lanes);
+        for lane in each_lane(lanes) {
+            let record = &mut self.records[question.seats[lane]];
+            let kept = ((1.0 - chance[lane]) / DOUBTFUL).clamp(LEAST_KEPT, 1.0);
+            record.key = mix(record.key, 1);
+            if record.values.is_empty() || (record.key >> 40) as f32 >= kept * (1 << 24) as f32 {
+                continue;
+            }
+            for part in [&scorer.inputs[..network.inputs.len()], &scorer.units] {
+                record.chosen.extend(part.iter().map(|values| values[lane]));
+            }
+            let mut options = 0;
+            for option in (0..open.len()).filter(|&option| open[option] >> lane & 1 == 1) {
+                let slopes = &self.slopes[network.options[option]..][..network.rows(option).len()];
+                record.chosen.extend(slopes.as_flattened().iter().map(|values| values[lane]));
+                options |= 1 << option;
+            }
+            record.choices.push((record.values.len() - 1, question.number, 1.0 / kept, options));
+        }
+    }
+
+    fn end(&mut self, seat: usize, battle: &Finished<'_>) {
+        self.learn(seat, super::reward(battle, self.settings.margin));
+    }
+}

@@ -1,0 +1,97 @@
+//! A layer of a network: forwards in lanes for play, and backwards for one case in training.
+
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
+
+use sandtable_engine::{Floats, Scale};
+
+use crate::model::{CHUNK, Chunk, Model};
+
+/// Finds a network's rows in a model, or makes those that it lacks.
+pub trait Rows {
+    fn scale(&self, input: &str) -> Scale;
+
+    /// `is_input` says whether a new row would feed a layer or read one.
+    fn row(&mut self, table: &str, name: &str, chunks: usize, is_input: bool) -> Option<usize>;
+}
+
+impl Rows for &Model {
+    fn scale(&self, input: &str) -> Scale {
+        Model::scale(self, input)
+    }
+
+    fn row(&mut self, table: &str, name: &str, chunks: usize, _: bool) -> Option<usize> {
+        Model::row(self, table, name, chunks)
+    }
+}
+
+/// The first unit of a layer is linear, so that it holds a linear model. The last is always 1,
+/// so that whatever reads the layer has a bias. The others are rectified.
+#[inline(always)]
+pub fn forward<S: Simd, const CHUNKS: usize>(
+    simd: S,
+    start: &[Chunk],
+    inputs: &[(&[Chunk; CHUNKS], &Floats)],
+    group: usize,
+) -> [[f32x8<S>; CHUNK]; CHUNKS] {
+    let mut units = [[f32x8::splat(simd, 0.0); CHUNK]; CHUNKS];
+    for (chunk, units) in units.iter_mut().enumerate() {
+        let mut sums = *units;
+        for unit in 0..CHUNK {
+            sums[unit] = f32x8::splat(simd, start[chunk][unit]);
+        }
+        for (weights, values) in inputs {
+            let values = values.get(simd, group);
+            for unit in 0..CHUNK {
+                sums[unit] = values.mul_add_precise(weights[chunk][unit], sums[unit]);
+            }
+        }
+        for unit in 0..CHUNK {
+            units[unit] = if (chunk, unit) == (0, 0) { sums[unit] } else { sums[unit].max(0.0) };
+        }
+    }
+    units[CHUNKS - 1][CHUNK - 1] = f32x8::splat(simd, 1.0);
+    units
+}
+
+#[inline(always)]
+pub fn row<const CHUNKS: usize>(weights: &[Chunk], row: usize) -> &[Chunk; CHUNKS] {
+    weights[row..].first_chunk().expect("a row is whole")
+}
+
+/// One row's reading of a layer.
+#[inline(always)]
+pub fn read<S: Simd, const CHUNKS: usize>(
+    weights: &[Chunk; CHUNKS],
+    units: &[[f32x8<S>; CHUNK]; CHUNKS],
+) -> f32x8<S> {
+    let mut sums = [units[0][0] * weights[0][0], units[0][1] * weights[0][1]];
+    for unit in 2..CHUNKS * CHUNK {
+        let (chunk, own) = (unit / CHUNK, unit % CHUNK);
+        sums[unit % 2] = units[chunk][own].mul_add_precise(weights[chunk][own], sums[unit % 2]);
+    }
+    sums[0] + sums[1]
+}
+
+/// Adds a multiple of one row to another.
+#[inline(always)]
+pub fn add_times(to: &mut [Chunk], factor: f32, from: &[Chunk]) {
+    for (to, from) in to.iter_mut().zip(from) {
+        for unit in 0..CHUNK {
+            to[unit] += factor * from[unit];
+        }
+    }
+}
+
+/// Turns the gradient at a layer's units into that at their sums.
+#[inline(always)]
+pub fn through_units(gradient: &mut [Chunk], units: &[Chunk]) {
+    let linear = gradient[0][0];
+    for (gradient, units) in gradient.iter_mut().zip(units) {
+        for unit in 0..CHUNK {
+            gradient[unit] = if units[unit] > 0.0 { gradient[unit] } else { 0.0 };
+        }
+    }
+    gradient[0][0] = linear;
+    gradient[units.len() - 1][CHUNK - 1] = 0.0;
+}

@@ -1,0 +1,135 @@
+//! Takes one candidate in each lane: the best, or one drawn by the odds that the scores give.
+
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
+use sandtable_engine::{Answer, Floats, Lanes, Question, each_group, each_lane};
+
+use crate::candidates::{Candidates, Kind};
+use crate::places::ORDERED;
+use crate::vector::{exp, has_any, lanes, mask, only};
+
+/// What a player makes of each candidate.
+#[derive(Default)]
+pub struct Picks {
+    /// Where it may be taken.
+    pub open: Vec<Lanes>,
+    pub taken: Vec<Lanes>,
+    /// If one was drawn.
+    pub chances: Vec<Floats>,
+}
+
+impl Picks {
+    /// Narrows the candidates to those that `is_open` in an offer, and then to any that are forced.
+    pub fn narrow(
+        &mut self,
+        candidates: &Candidates,
+        question: &Question<'_>,
+        is_open: impl Fn(&sandtable_engine::Offer) -> Lanes,
+    ) {
+        let (mut forced, mut under_orders, mut first_place) = (0, 0, None);
+        for own in &candidates.list[1..] {
+            let offer = &question.offers[own.option];
+            forced |= own.lanes & is_open(offer) & offer.forced;
+            if let (Kind::Place(goal), Some(_)) = (own.kind, question.order)
+                && goal - *first_place.get_or_insert(goal) == ORDERED
+            {
+                under_orders |= each_lane(own.lanes & offer.open)
+                    .fold(0, |free, lane| free | Lanes::from(offer.price[lane] == 0.0) << lane);
+            }
+        }
+        self.open.clear();
+        // A unit that can follow its order for nothing does not stand idle.
+        self.open.push(question.lanes & !forced & !under_orders);
+        self.open.extend(candidates.list[1..].iter().map(|own| {
+            let offer = &question.offers[own.option];
+            own.lanes & is_open(offer) & (offer.forced | !forced)
+        }));
+        self.taken.resize(self.open.len(), 0);
+    }
+
+    /// The lanes that have more than one candidate.
+    pub fn contested(&self) -> Lanes {
+        self.open.iter().fold((0, 0), |(any, several), own| (any | own, several | any & own)).1
+    }
+
+    /// The lane's coin settles ties, so that the order of the list favours nobody.
+    #[inline(always)]
+    pub fn best<S: Simd>(&mut self, simd: S, candidates: &Candidates, coins: Lanes, asked: Lanes) {
+        self.taken.iter_mut().for_each(|taken| *taken &= !asked);
+        let mut top = Floats::filled(f32::MIN);
+        for (position, scores) in candidates.scores[..self.open.len()].iter().enumerate() {
+            let (open, mut better) = (self.open[position] & asked, 0);
+            for group in each_group(open) {
+                let (own, best) = (scores.get(simd, group), top.get(simd, group));
+                better |= lanes(own.simd_gt(best), group) | lanes(own.simd_eq(best), group) & coins;
+                top.set(group, mask(simd, open, group).select(own.max(best), best));
+            }
+            self.taken[position] |= better & open;
+        }
+        let mut later = 0;
+        for taken in self.taken.iter_mut().rev() {
+            (*taken, later) = (*taken & !later, later | *taken & asked);
+        }
+    }
+
+    /// `luck` is from 0 to 1 in each lane.
+    #[inline(always)]
+    pub fn draw<S: Simd>(&mut self, simd: S, candidates: &Candidates, luck: &Floats, asked: Lanes) {
+        self.taken.iter_mut().for_each(|taken| *taken &= !asked);
+        self.chances.resize_with(self.chances.len().max(self.open.len()), Floats::default);
+        for group in each_group(asked) {
+            let (mut top, mut total) = (f32x8::splat(simd, f32::MIN), f32x8::splat(simd, 1e-30));
+            for (scores, &open) in candidates.scores.iter().zip(&self.open) {
+                top = mask(simd, open, group).select(top.max(scores.get(simd, group)), top);
+            }
+            for ((scores, &open), chances) in
+                candidates.scores.iter().zip(&self.open).zip(&mut self.chances)
+            {
+                let odds =
+                    only(mask(simd, open, group), exp((scores.get(simd, group) - top).min(0.0)));
+                chances.set(group, odds);
+                total += odds;
+            }
+            let (mut below, inverse) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0) / total);
+            for ((&open, chances), taken) in
+                self.open.iter().zip(&mut self.chances).zip(&mut self.taken)
+            {
+                if has_any(open, group) {
+                    *taken |= lanes(below.simd_le(luck.get(simd, group)), group) & open & asked;
+                    chances.set(group, chances.get(simd, group) * inverse);
+                    below += chances.get(simd, group);
+                }
+            }
+        }
+        let mut later = 0;
+        for taken in self.taken.iter_mut().rev() {
+            (*taken, later) = (*taken & !later, later | *taken & asked);
+        }
+    }
+
+    /// Rules out what was taken in some lanes. A lane with nothing left passes.
+    pub fn strike(&mut self, struck: Lanes) {
+        self.open.iter_mut().zip(&self.taken).for_each(|(open, taken)| *open &= !(taken & struck));
+        self.open[0] |= struck & !self.open.iter().fold(0, |any, own| any | own);
+    }
+
+    pub fn write(&self, candidates: &Candidates, asked: Lanes, answer: &mut Answer) {
+        answer.taken.iter_mut().for_each(|taken| *taken &= !asked);
+        for (candidate, taken) in candidates.list.iter().zip(&self.taken).skip(1) {
+            answer.taken[candidate.option] |= taken & asked;
+            match candidate.kind {
+                Kind::Target(target) => {
+                    each_lane(taken & asked).for_each(|lane| answer.target[lane] = target as u16)
+                }
+                Kind::Place(goal) => {
+                    let (goals, leeways) = &candidates.goals[goal];
+                    for lane in each_lane(taken & asked) {
+                        (answer.goal.x[lane], answer.goal.y[lane], answer.leeway[lane]) =
+                            (goals.x[lane], goals.y[lane], leeways[lane]);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+}

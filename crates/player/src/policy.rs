@@ -1,0 +1,181 @@
+//! A model's rows, found for each decision of one program.
+
+use sandtable_engine::{Decision, Input, Program, Scale};
+use sandtable_language::RouteKind;
+
+use crate::model::Model;
+use crate::network::Rows;
+use crate::{places, scorer, situation, targets};
+
+/// Chunks in the layer of a decision that has targets or routes. Any other has one.
+pub const MANOEUVRE: usize = 3;
+const MOST_COMRADES: usize = 5;
+
+/// Where one of a network's inputs comes from.
+#[derive(Clone, Copy, Debug)]
+pub enum Source {
+    Bias,
+    /// One of the decision's.
+    Input(usize, Scale),
+    /// The same, but it is the same in every lane.
+    Fixed(usize, Scale),
+    Situation(usize),
+    /// One of the program's unit inputs, added up over some others of the unit's brigade.
+    Comrades(usize, Scale),
+    /// From the input that counts the turns left.
+    Urgency(usize),
+    /// How many targets an option has.
+    Targets(usize),
+    /// Units of its brigade that are taken after it, and in all.
+    Later,
+    Brigade,
+}
+
+#[derive(Clone, Debug)]
+pub struct Network {
+    pub chunks: usize,
+    /// Each with its row.
+    pub inputs: Vec<(Source, usize)>,
+    /// The row that weighs each feature, or 0 for one that is not weighed.
+    pub outputs: Vec<usize>,
+    /// For each option, where its features start among the outputs.
+    pub options: Vec<usize>,
+    /// Whether it weighs anything of the unit's situation.
+    pub looks: bool,
+}
+
+/// How a model plays one program.
+#[derive(Clone, Debug)]
+pub struct Policy {
+    pub(crate) networks: Vec<Network>,
+    /// The unit inputs that a target shows: each one's position and scale.
+    pub(crate) shown: Vec<(usize, Scale)>,
+    /// For each unit, its [`Source::Later`] and [`Source::Brigade`].
+    pub(crate) turns: Vec<[f32; 2]>,
+    /// For each unit, the next few of its brigade, going round. A large brigade must not cost more
+    /// for each unit than a small one.
+    pub(crate) comrades: Vec<Vec<usize>>,
+}
+
+impl Policy {
+    pub fn new(program: &Program, mut model: &Model) -> Self {
+        Self::find(program, &mut model)
+    }
+
+    /// The options that it has learnt nothing of, and so takes by lot.
+    pub fn untaught<'p>(&self, program: &'p Program) -> impl Iterator<Item = &'p str> {
+        let each = program.decisions.iter().zip(&self.networks).flat_map(|(decision, network)| {
+            let options = decision.options.iter().enumerate();
+            options.filter(|&(position, _)| network.rows(position).iter().all(|&row| row == 0))
+        });
+        each.map(|(_, option)| option.name.as_str())
+    }
+
+    pub(crate) fn find(program: &Program, rows: &mut impl Rows) -> Self {
+        let (setup, public) = (
+            &program.setup,
+            program.unit_inputs.iter().enumerate().filter(|(_, input)| !input.is_secret),
+        );
+        let mut turns = vec![[0.0; 2]; setup.units.len()];
+        for order in &setup.sequence {
+            let mut counts = vec![0.0_f32; setup.brigades.len()];
+            for &unit in order.iter().rev() {
+                turns[unit][0] = (counts[setup.units[unit].brigade] * 0.6).min(4.0) - 1.0;
+                counts[setup.units[unit].brigade] += 1.0;
+            }
+            order.iter().for_each(|&unit| {
+                turns[unit][1] = (counts[setup.units[unit].brigade] * 0.5).min(5.0) - 2.0
+            });
+        }
+        let comrades = |(unit, own): (usize, &sandtable_engine::Unit)| {
+            let order = &setup.sequence[own.side];
+            let round =
+                order.iter().cycle().skip_while(|&&other| other != unit).take(order.len()).skip(1);
+            round
+                .copied()
+                .filter(|&other| setup.units[other].brigade == own.brigade)
+                .take(MOST_COMRADES)
+                .collect()
+        };
+        Self {
+            comrades: setup.units.iter().enumerate().map(comrades).collect(),
+            networks: program
+                .decisions
+                .iter()
+                .map(|decision| network(program, decision, rows))
+                .collect(),
+            shown: public.map(|(position, input)| (position, rows.scale(&input.name))).collect(),
+            turns,
+        }
+    }
+}
+
+impl Network {
+    pub fn rows(&self, option: usize) -> &[usize] {
+        &self.outputs[self.options[option]
+            ..self.options.get(option + 1).copied().unwrap_or(self.outputs.len())]
+    }
+}
+
+fn network(program: &Program, decision: &Decision, rows: &mut impl Rows) -> Network {
+    let chunks = if decision.is_manoeuvre { MANOEUVRE } else { 1 };
+    let mut sources = vec![("bias".to_owned(), Source::Bias)];
+    for (position, input) in decision.inputs.iter().enumerate() {
+        let source = if input.is_fixed { Source::Fixed } else { Source::Input };
+        sources.push((input.name.clone(), source(position, rows.scale(&input.name))));
+        sources.extend(
+            (input.name == Input::TURNS_LEFT)
+                .then(|| ("urgency".to_owned(), Source::Urgency(position))),
+        );
+    }
+    sources.extend(
+        situation::NAMES
+            .iter()
+            .enumerate()
+            .map(|(position, &name)| (name.to_owned(), Source::Situation(position))),
+    );
+    if decision.is_of_one_unit() {
+        let secret =
+            program.unit_inputs.iter().enumerate().filter(|(_, input)| {
+                input.is_secret && !input.is_fixed && input.name != Input::POINTS
+            });
+        sources.extend(secret.map(|(position, input)| {
+            (format!("others' {}", input.name), Source::Comrades(position, rows.scale(&input.name)))
+        }));
+        sources.extend(
+            [("later in its brigade", Source::Later), ("size of its brigade", Source::Brigade)]
+                .map(|(name, source)| (name.to_owned(), source)),
+        );
+    }
+    let (mut outputs, mut options) = (Vec::new(), Vec::new());
+    for (position, option) in decision.options.iter().enumerate() {
+        let mut features = scorer::PLAIN.to_vec();
+        if option.has_target {
+            sources.push((format!("targets of {}", option.name), Source::Targets(position)));
+            features.extend(targets::FEATURES);
+            features.extend(
+                program
+                    .unit_inputs
+                    .iter()
+                    .filter(|input| !input.is_secret)
+                    .map(|input| input.name.as_str()),
+            );
+        } else if option.route == Some(RouteKind::Anywhere) {
+            features.extend(places::FEATURES);
+        }
+        options.push(outputs.len());
+        let table = format!("{}: {}", decision.name, option.name);
+        outputs.extend(
+            features
+                .into_iter()
+                .map(|feature| rows.row(&table, feature, chunks, false).unwrap_or(0)),
+        );
+    }
+    let inputs = sources.into_iter().filter_map(|(name, source)| {
+        Some((source, rows.row(&decision.name, &name, chunks, true)?))
+    });
+    let inputs: Vec<_> = inputs.collect();
+    let looks = decision.is_manoeuvre
+        || inputs.iter().any(|(source, _)| matches!(source, Source::Situation(_)));
+    Network { chunks, inputs, outputs, options, looks }
+}

@@ -1,0 +1,282 @@
+//! Scores candidates: the network gives a weight for each feature, from the unit's situation.
+
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
+use sandtable_engine::{Floats, GROUP, GROUPS, Lanes, Question, Scale, each_group};
+
+use crate::candidates::{Candidates, Kind};
+use crate::model::{CHUNK, Chunk};
+use crate::network::{add_times, forward, read, row};
+use crate::places::{Ground, Near};
+use crate::policy::{Network, Policy, Source};
+use crate::situation::{Objectives, Situation};
+use crate::targets::Targets;
+use crate::vector::{has_any, lanes, mask, only};
+
+/// The features of every candidate.
+pub const PLAIN: [&str; 2] = ["bias", "price"];
+
+/// What scoring keeps from one question to the next.
+#[derive(Default)]
+pub struct Scorer {
+    situation: Situation,
+    objectives: Objectives,
+    targets: Targets,
+    /// For each of the network's inputs. Those that are 0 or fixed are written only for a trace.
+    pub inputs: Vec<Floats>,
+    is_live: Vec<bool>,
+    outputs: Vec<[f32; GROUP]>,
+    /// For training: the layer, and for each candidate its option's features.
+    pub units: Vec<Floats>,
+    pub features: Vec<Vec<Floats>>,
+}
+
+/// Adds up one candidate's score in a group of lanes, and keeps its features if it `TRACES`.
+pub struct Score<'a, S: Simd, const TRACES: bool> {
+    weights: &'a [[f32; GROUP]],
+    pub sum: f32x8<S>,
+    trace: &'a mut [Floats],
+    group: usize,
+}
+
+impl<S: Simd, const TRACES: bool> Score<'_, S, TRACES> {
+    #[inline(always)]
+    pub fn add<const N: usize>(&mut self, first: usize, features: [f32x8<S>; N]) {
+        let weights: &[_; N] =
+            self.weights[first..].first_chunk().expect("each feature has a weight");
+        for feature in 0..N {
+            self.sum = features[feature]
+                .mul_add_precise(f32x8::load_array_ref(self.sum.simd, &weights[feature]), self.sum);
+            if TRACES {
+                self.trace[first + feature].set(self.group, features[feature]);
+            }
+        }
+    }
+}
+
+impl Scorer {
+    /// With a layer of so many `CHUNKS`.
+    #[inline(always)]
+    pub fn score<S: Simd, const CHUNKS: usize, const TRACES: bool>(
+        &mut self,
+        simd: S,
+        question: &Question<'_>,
+        (policy, weights): (&Policy, &[Chunk]),
+        (candidates, asked): (&mut Candidates, Lanes),
+    ) {
+        let (Question { program, field, decision, .. }, network) =
+            (*question, &policy.networks[question.number]);
+        if network.looks {
+            self.objectives.update(simd, program, field);
+            self.situation.update(
+                simd,
+                (program, field, &self.objectives),
+                (decision.side, question.unit, question.place),
+                asked,
+            );
+        }
+        if TRACES {
+            self.prepare_trace(network, candidates, asked);
+        }
+        let start = self.read_inputs::<S, CHUNKS, TRACES>(simd, question, (policy, weights), asked);
+        let mut inputs = Vec::with_capacity(network.inputs.len());
+        for ((&(source, own), values), &is_live) in
+            network.inputs.iter().zip(&self.inputs).zip(&self.is_live)
+        {
+            let values = if let Source::Situation(figure) = source {
+                &self.situation.figures[figure]
+            } else {
+                values
+            };
+            if is_live {
+                inputs.push((row::<CHUNKS>(weights, own), values));
+            }
+        }
+        let near = (CHUNKS > 1).then(|| Near::new(question, &self.situation));
+        if CHUNKS > 1 {
+            self.targets.read(question, (policy, network), candidates);
+        }
+        self.outputs.resize(self.outputs.len().max(network.outputs.len()), [0.0; GROUP]);
+
+        let zero = f32x8::splat(simd, 0.0);
+        for group in each_group(asked) {
+            let units = forward(simd, &start, &inputs, group);
+            if TRACES {
+                self.units
+                    .iter_mut()
+                    .zip(units.as_flattened())
+                    .for_each(|(own, &values)| own.set(group, values));
+            }
+            let (mut weighed, mut ground, mut plain) = (usize::MAX, None, zero);
+            for (position, candidate) in candidates.list.iter_mut().enumerate().skip(1) {
+                if !has_any(candidate.lanes & asked, group) {
+                    continue;
+                }
+                let (offer, is_new) =
+                    (&question.offers[candidate.option], weighed != candidate.option);
+                if is_new {
+                    for (output, &own) in
+                        self.outputs.iter_mut().zip(network.rows(candidate.option))
+                    {
+                        *output = if own == 0 {
+                            [0.0; GROUP]
+                        } else {
+                            read(row(weights, own), &units).to_array()
+                        };
+                    }
+                    (weighed, ground) = (candidate.option, None);
+                }
+                let trace = if TRACES { &mut self.features[position][..] } else { &mut [] };
+                let mut score =
+                    Score::<S, TRACES> { weights: &self.outputs, sum: plain, trace, group };
+                if is_new || TRACES {
+                    score.sum = zero;
+                    score.add(0, [zero + 1.0, (offer.price.get(simd, group) * 0.7).min(4.0)]);
+                    plain = score.sum;
+                }
+                match (candidate.kind, &near) {
+                    (Kind::Target(target), Some(_)) => self.targets.weigh(
+                        &mut score,
+                        question,
+                        &self.situation,
+                        (position, target),
+                        group,
+                    ),
+                    (Kind::Place(goal), Some(near)) => {
+                        if ground.is_none() {
+                            ground = Some((
+                                goal,
+                                Ground::new(simd, question, (&self.situation, near), offer, group),
+                            ));
+                        }
+                        if let Some((first, ground)) = &ground {
+                            candidate.lanes &= !lanes(
+                                !ground.weigh(
+                                    goal - first,
+                                    &mut score,
+                                    &mut candidates.goals[goal],
+                                ),
+                                group,
+                            );
+                        }
+                    }
+                    _ => {}
+                }
+                candidates.scores[position].set(group, score.sum);
+            }
+        }
+    }
+
+    /// Returns what the inputs that are the same in every lane add to each unit of the layer.
+    #[inline(always)]
+    fn read_inputs<S: Simd, const CHUNKS: usize, const TRACES: bool>(
+        &mut self,
+        simd: S,
+        question: &Question<'_>,
+        (policy, weights): (&Policy, &[Chunk]),
+        asked: Lanes,
+    ) -> [Chunk; CHUNKS] {
+        let (network, inputs, unit) = (
+            &policy.networks[question.number],
+            &question.decision.inputs,
+            question.unit.unwrap_or(0),
+        );
+        let mut start = [Chunk::default(); CHUNKS];
+        if self.inputs.len() < network.inputs.len() {
+            self.inputs.resize_with(network.inputs.len(), Floats::default);
+            self.is_live.resize(network.inputs.len(), false);
+        }
+        for ((&(source, own), values), is_live) in
+            network.inputs.iter().zip(&mut self.inputs).zip(&mut self.is_live)
+        {
+            let mut fixed = 0.0;
+            *is_live = match source {
+                Source::Input(input, scale) => {
+                    question.inputs.own(&inputs[input], asked, scale, values)
+                }
+                Source::Situation(figure) => {
+                    if TRACES {
+                        *values = self.situation.figures[figure];
+                    }
+                    true
+                }
+                Source::Comrades(input, scale) => {
+                    let (mut own, mut is_live) = (Floats::default(), false);
+                    *values = own;
+                    for &other in &policy.comrades[unit] {
+                        if question.inputs.of_unit(
+                            &question.program.unit_inputs[input],
+                            other,
+                            scale,
+                            &mut own,
+                        ) {
+                            for group in each_group(asked) {
+                                let own = only(
+                                    mask(simd, question.field.on_table[other], group),
+                                    own.get(simd, group),
+                                );
+                                values
+                                    .set(group, own.mul_add_precise(0.4, values.get(simd, group)));
+                            }
+                            is_live = true;
+                        }
+                    }
+                    is_live
+                }
+                Source::Urgency(input) => {
+                    question.inputs.own(&inputs[input], asked, Scale::NONE, values);
+                    for group in 0..GROUPS {
+                        let turns = values.get(simd, group) + 1.0;
+                        values.set(group, f32x8::splat(simd, 3.0) / (turns * turns));
+                    }
+                    true
+                }
+                Source::Targets(option) => {
+                    let offer = &question.offers[option];
+                    for group in each_group(if offer.open == 0 { 0 } else { asked }) {
+                        let mut count = f32x8::splat(simd, 0.0);
+                        for &(_, own) in &offer.targets {
+                            count += only(mask(simd, own & offer.open, group), 1.0);
+                        }
+                        values.set(group, count.min(1.0) + count.min(5.0) * 0.25);
+                    }
+                    offer.open != 0
+                }
+                _ => {
+                    fixed = match source {
+                        Source::Fixed(input, scale) => {
+                            question.program.fixed_value(&inputs[input], unit, scale)
+                        }
+                        Source::Later => policy.turns[unit][0],
+                        Source::Brigade => policy.turns[unit][1],
+                        _ => 1.0,
+                    };
+                    add_times(&mut start, fixed, row::<CHUNKS>(weights, own));
+                    false
+                }
+            };
+            if TRACES && !*is_live {
+                *values = Floats::filled(fixed);
+            }
+        }
+        start
+    }
+
+    /// A feature that a candidate lacks is 0.
+    #[inline(always)]
+    fn prepare_trace(&mut self, network: &Network, candidates: &Candidates, asked: Lanes) {
+        self.units.resize_with(network.chunks * CHUNK, Floats::default);
+        if self.features.len() < candidates.list.len() {
+            self.features.resize(candidates.list.len(), Vec::new());
+        }
+        for (features, candidate) in self.features.iter_mut().zip(&candidates.list).skip(1) {
+            let count = network.rows(candidate.option).len();
+            if features.len() < count {
+                features.resize_with(count, Floats::default);
+            }
+            if candidate.lanes & asked != 0 {
+                features[..count].fill(Floats::default());
+            }
+        }
+    }
+}

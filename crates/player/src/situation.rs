@@ -1,0 +1,400 @@
+//! What the table is like for a unit where it stands: its enemies, its friends and the objectives.
+//!
+//! Each figure is of things within a fixed distance, so leaving out units that are too far off in
+//! every lane changes nothing.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, mask32x8};
+use sandtable_engine::{
+    AWAY, Area, Bounds, Field, Floats, GROUPS, Lanes, Places, Program, each_group, each_lane,
+};
+
+use crate::vector::{INCH, Point, capped, only, square};
+
+/// The figures of a situation, in order.
+pub const NAMES: [&str; 15] = [
+    "distance to the enemy",
+    "enemies in range of it",
+    "enemies close",
+    "friends close",
+    "has advantage",
+    "has cover",
+    "distance home",
+    "is at its edge",
+    "objective under it",
+    "objective that turns on it",
+    "distance to an objective to take",
+    "distance to an objective to keep",
+    "objectives held",
+    "objectives about to pass",
+    "enemies near its objective",
+];
+
+pub const CLOSE: f32 = 12.0 * INCH;
+/// A unit within this of an objective counts as near it.
+const NEAR: f32 = 20.0 * INCH;
+/// An enemy further from an objective than this is no threat to it.
+const FAR: f32 = 48.0 * INCH;
+/// A unit weighs the two nearest objectives, and the nearest other that its side does not hold.
+pub const MOST_AIMS: usize = 3;
+
+/// One side's units round one objective.
+#[derive(Clone, Default)]
+pub struct Presence {
+    pub inside: Floats,
+    pub near: Floats,
+    /// The distance of the nearest, up to [`FAR`].
+    pub nearest: Floats,
+}
+
+/// An objective that a unit weighs, in each lane.
+#[derive(Clone, Default)]
+pub struct Aim {
+    pub at: Places,
+    pub radius: Floats,
+    pub worth: Floats,
+    /// 1 if the unit's side holds it, -1 if the enemy does, and otherwise 0.
+    pub held: Floats,
+    pub friends: Presence,
+    pub enemies: Presence,
+}
+
+/// Who is at each objective. It is worked out again when a side has moved.
+#[derive(Default)]
+pub struct Objectives {
+    pub sides: [Vec<Presence>; 2],
+    versions: [u64; 2],
+}
+
+#[derive(Default)]
+pub struct Situation {
+    pub figures: [Floats; NAMES.len()],
+    pub nearest_enemy: Places,
+    pub aims: Vec<Aim>,
+    /// For each aim, what it is worth that the unit be on it.
+    pub stakes: [Floats; MOST_AIMS],
+    pub bounds: Option<Bounds>,
+    /// The unit and the field that it is of, and in which lanes.
+    known: Option<(usize, [u64; 2], Lanes)>,
+    near: Vec<usize>,
+}
+
+#[inline(always)]
+pub fn is_in_any<'a, S: Simd>(
+    areas: impl IntoIterator<Item = &'a Area>,
+    group: usize,
+    at: Point<S>,
+) -> mask32x8<S> {
+    let mut is_in = mask32x8::splat(at.0.simd, false);
+    for area in areas {
+        is_in |= area.contains(group, at);
+    }
+    is_in
+}
+
+impl Presence {
+    /// From 1 with a unit at the objective to 0 with none in sight of it.
+    #[inline(always)]
+    pub fn threat<S: Simd>(&self, simd: S, group: usize) -> f32x8<S> {
+        self.nearest.get(simd, group) * (-1.0 / FAR) + 1.0
+    }
+}
+
+/// How far it is to the objective that most needs keeping. One that is safe counts as further off.
+pub struct Keeping<S: Simd> {
+    least: f32x8<S>,
+    least_safety: f32x8<S>,
+}
+
+impl<S: Simd> Keeping<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        let away = f32x8::splat(simd, AWAY);
+        Self { least: away + away, least_safety: away }
+    }
+
+    #[inline(always)]
+    pub fn add(
+        &mut self,
+        is_held: mask32x8<S>,
+        distance: f32x8<S>,
+        enemies: &Presence,
+        group: usize,
+    ) {
+        let safety = enemies.nearest.get(distance.simd, group) * 1.5;
+        self.least = is_held.select(self.least.min(distance.max(0.0) + safety), self.least);
+        self.least_safety = is_held.select(self.least_safety.min(safety), self.least_safety);
+    }
+
+    #[inline(always)]
+    pub fn distance(&self) -> f32x8<S> {
+        self.least - self.least_safety
+    }
+}
+
+impl Objectives {
+    #[inline(always)]
+    pub fn update<S: Simd>(&mut self, simd: S, program: &Program, field: &Field) {
+        for side in 0..2 {
+            if std::mem::replace(&mut self.versions[side], field.versions[side])
+                == field.versions[side]
+            {
+                continue;
+            }
+            self.sides[side].resize(field.objectives.len(), Presence::default());
+            for (goal, own) in field.objectives.iter().zip(&mut self.sides[side]) {
+                let reach = goal.radius.greatest(simd, Lanes::MAX).max(FAR);
+                (own.inside, own.near, own.nearest) =
+                    (Floats::default(), Floats::default(), Floats::filled(FAR * FAR));
+                for &unit in &program.setup.sequence[side] {
+                    if !field.bounds[unit].is_within(reach, &goal.bounds) {
+                        continue;
+                    }
+                    for group in 0..GROUPS {
+                        let (square, radius) = (
+                            square(field.units[unit].get(simd, group), goal.at.get(simd, group)),
+                            goal.radius.get(simd, group),
+                        );
+                        own.inside.set(
+                            group,
+                            own.inside.get(simd, group)
+                                + only(square.simd_le(radius * radius), 1.0),
+                        );
+                        own.near.set(
+                            group,
+                            own.near.get(simd, group) + only(square.simd_le(NEAR * NEAR), 1.0),
+                        );
+                        own.nearest.set(group, own.nearest.get(simd, group).min(square));
+                    }
+                }
+                for group in 0..GROUPS {
+                    own.nearest.set(group, own.nearest.get(simd, group).sqrt());
+                }
+            }
+        }
+    }
+
+    /// For a side: the worth of what it holds less what the enemy does, and how that would change
+    /// if the turn ended now.
+    #[inline(always)]
+    pub fn balance<S: Simd>(
+        &self,
+        simd: S,
+        field: &Field,
+        side: usize,
+        group: usize,
+    ) -> [f32x8<S>; 2] {
+        let (mut held, mut passing) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 0.0));
+        for (position, goal) in field.objectives.iter().enumerate() {
+            let (worth, own) =
+                (goal.worth.get(simd, group), holding(goal.owner.get(simd, group), side));
+            let friends = self.sides[side][position].inside.get(simd, group).min(1.0);
+            let alone = friends - self.sides[1 - side][position].inside.get(simd, group).min(1.0);
+            held += worth * own;
+            passing += only(alone.simd_ne(0.0), worth * (alone - own));
+        }
+        [held, passing]
+    }
+}
+
+#[inline(always)]
+fn holding<S: Simd>(owner: f32x8<S>, side: usize) -> f32x8<S> {
+    only(owner.simd_eq(side as f32), 1.0) - only(owner.simd_eq((1 - side) as f32), 1.0)
+}
+
+impl Situation {
+    /// For a unit of a `side`, which is the same `unit` in every lane if that is given.
+    #[inline(always)]
+    pub fn update<S: Simd>(
+        &mut self,
+        simd: S,
+        (program, field, objectives): (&Program, &Field, &Objectives),
+        (side, unit, place): (usize, Option<usize>, &Places),
+        lanes: Lanes,
+    ) {
+        if let Some((known, versions, covered)) = self.known
+            && (Some(known), versions, lanes & !covered) == (unit, field.versions, 0)
+        {
+            return;
+        }
+        self.known = unit.map(|unit| (unit, field.versions, lanes));
+        let bounds = place.bounds(simd, lanes).0;
+        self.bounds = Some(bounds);
+        self.find_nearest_enemy(
+            simd,
+            (field, &program.setup.sequence[1 - side]),
+            (place, &bounds),
+            lanes,
+        );
+        self.choose_aims(simd, (field, objectives), (side, place), lanes);
+        self.near.clear();
+        for (other, own) in program.setup.units.iter().enumerate() {
+            let reach = if own.side == side { CLOSE } else { program.ranges[other].max(CLOSE) };
+            self.near.extend(field.bounds[other].is_within(reach, &bounds).then_some(other));
+        }
+        let (first, second) = self
+            .near
+            .split_at(self.near.partition_point(|&other| program.setup.units[other].side == 0));
+        let (friends, enemies) = if side == 0 { (first, second) } else { (second, first) };
+
+        for group in each_group(lanes) {
+            let (here, zero) = (place.get(simd, group), f32x8::splat(simd, 0.0));
+            let (mut threats, mut close, mut company) = (zero, zero, zero - 1.0);
+            for &enemy in enemies {
+                let square = square(here, field.units[enemy].get(simd, group));
+                threats += only(square.simd_le(program.ranges[enemy] * program.ranges[enemy]), 1.0);
+                close += only(square.simd_le(CLOSE * CLOSE), 1.0);
+            }
+            for &friend in friends {
+                company += only(
+                    square(here, field.units[friend].get(simd, group)).simd_le(CLOSE * CLOSE),
+                    1.0,
+                );
+            }
+            let (mut under, mut turning, mut besiegers, mut to_take, mut to_keep) =
+                (zero, zero, zero, zero + AWAY, Keeping::new(simd));
+            for (aim, stakes) in self.aims.iter().zip(&mut self.stakes) {
+                let distance =
+                    square(here, aim.at.get(simd, group)).sqrt() - aim.radius.get(simd, group);
+                let (is_on, is_held, worth) = (
+                    distance.simd_le(0.0),
+                    aim.held.get(simd, group).simd_gt(0.0),
+                    aim.worth.get(simd, group),
+                );
+                let is_alone =
+                    (aim.friends.inside.get(simd, group) - only(is_on, 1.0)).simd_lt(0.5);
+                // It keeps an objective only against an enemy there, and takes one only with none.
+                let stake = only(
+                    is_alone & !(is_held ^ aim.enemies.inside.get(simd, group).simd_gt(0.0)),
+                    worth,
+                );
+                stakes.set(group, stake);
+                under += only(is_on, worth * aim.enemies.threat(simd, group));
+                turning += only(is_on, stake);
+                besiegers += only(is_on, aim.enemies.near.get(simd, group));
+                to_keep.add(is_held, distance, &aim.enemies, group);
+                to_take = is_held.select(to_take, to_take.min(distance));
+            }
+            let (terrain, home) = (&field.terrain[side], field.distance_home(side, group, here));
+            let [held, passing] = objectives.balance(simd, field, side, group);
+            let figures = [
+                capped(square(here, self.nearest_enemy.get(simd, group)).sqrt(), 12.0 * INCH, 4.0)
+                    - 1.5,
+                (threats * 0.5).min(4.0) - 1.0,
+                (close * 0.7).min(4.0),
+                (company * 0.5).min(4.0) - 1.0,
+                only(is_in_any(&terrain.advantage, group, here), 1.0),
+                only(is_in_any(&terrain.cover, group, here), 1.0),
+                capped(home, 15.0 * INCH, 3.0) - 1.5,
+                only(home.simd_lt(1.0), 2.0),
+                under * 1.5,
+                turning * 2.0,
+                capped(to_take.max(0.0), 15.0 * INCH, 4.0) - 2.0,
+                capped(to_keep.distance(), 15.0 * INCH, 4.0) - 2.0,
+                held.max(-4.0).min(4.0) * 0.7,
+                passing.max(-4.0).min(4.0),
+                (besiegers * 0.4).min(4.0),
+            ];
+            for (own, values) in self.figures.iter_mut().zip(figures) {
+                own.set(group, values);
+            }
+        }
+    }
+
+    /// Looks ever further, until each lane has an enemy within the distance that was looked at.
+    #[inline(always)]
+    fn find_nearest_enemy<S: Simd>(
+        &mut self,
+        simd: S,
+        (field, enemies): (&Field, &[usize]),
+        (place, bounds): (&Places, &Bounds),
+        lanes: Lanes,
+    ) {
+        let (mut reach, mut unsettled) = (40.0 * INCH, lanes);
+        while unsettled != 0 {
+            self.near.clear();
+            self.near.extend(
+                enemies.iter().filter(|&&enemy| field.bounds[enemy].is_within(reach, bounds)),
+            );
+            for group in each_group(unsettled) {
+                let (here, away) = (place.get(simd, group), f32x8::splat(simd, AWAY));
+                let (mut nearest, mut least) = ((away, away), away * 1e6);
+                for &enemy in &self.near {
+                    let at = field.units[enemy].get(simd, group);
+                    let own = square(here, at);
+                    let is_nearer = own.simd_lt(least);
+                    (nearest, least) = (
+                        (is_nearer.select(at.0, nearest.0), is_nearer.select(at.1, nearest.1)),
+                        least.min(own),
+                    );
+                }
+                self.nearest_enemy.x.set(group, nearest.0);
+                self.nearest_enemy.y.set(group, nearest.1);
+                unsettled &= !crate::vector::lanes(least.simd_lt(reach * reach), group);
+            }
+            if reach > field.corner[0] + field.corner[1] {
+                break;
+            }
+            reach *= 3.0;
+        }
+    }
+
+    #[inline(always)]
+    fn choose_aims<S: Simd>(
+        &mut self,
+        simd: S,
+        (field, objectives): (&Field, &Objectives),
+        (side, place): (usize, &Places),
+        lanes: Lanes,
+    ) {
+        let (goals, [friends, enemies]) =
+            (&field.objectives, [side, 1 - side].map(|side| &objectives.sides[side]));
+        self.aims.resize(goals.len().min(MOST_AIMS), Aim::default());
+        if goals.len() <= MOST_AIMS {
+            for (position, (aim, goal)) in self.aims.iter_mut().zip(goals).enumerate() {
+                (aim.at, aim.radius, aim.worth) = (goal.at, goal.radius, goal.worth);
+                (aim.friends, aim.enemies) = (friends[position].clone(), enemies[position].clone());
+                for group in 0..GROUPS {
+                    aim.held.set(group, holding(goal.owner.get(simd, group), side));
+                }
+            }
+            return;
+        }
+        let mut chosen = [Floats::filled(-1.0); MOST_AIMS];
+        for group in each_group(lanes) {
+            for rank in 0..MOST_AIMS {
+                let (mut best, mut least) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, f32::MAX));
+                for (position, goal) in goals.iter().enumerate() {
+                    let mut cost = square(place.get(simd, group), goal.at.get(simd, group));
+                    if rank + 1 == MOST_AIMS {
+                        cost *= only(goal.owner.get(simd, group).simd_eq(side as f32), 1e6) + 1.0;
+                    }
+                    let is_taken = chosen[0].get(simd, group).simd_eq(position as f32)
+                        | chosen[1].get(simd, group).simd_eq(position as f32);
+                    let is_better = cost.simd_lt(least) & !is_taken;
+                    (best, least) = (
+                        is_better.select(f32x8::splat(simd, position as f32), best),
+                        is_better.select(cost, least),
+                    );
+                }
+                chosen[rank].set(group, best);
+            }
+        }
+        for (aim, chosen) in self.aims.iter_mut().zip(&chosen) {
+            for lane in each_lane(lanes) {
+                let position = chosen[lane] as usize;
+                let goal = &goals[position];
+                (aim.at.x[lane], aim.at.y[lane]) = (goal.at.x[lane], goal.at.y[lane]);
+                (aim.radius[lane], aim.worth[lane]) = (goal.radius[lane], goal.worth[lane]);
+                aim.held[lane] = f32::from(goal.owner[lane] == side as f32)
+                    - f32::from(goal.owner[lane] == (1 - side) as f32);
+                for (own, all) in
+                    [(&mut aim.friends, &friends[position]), (&mut aim.enemies, &enemies[position])]
+                {
+                    (own.inside[lane], own.near[lane], own.nearest[lane]) =
+                        (all.inside[lane], all.near[lane], all.nearest[lane]);
+                }
+            }
+        }
+    }
+}
