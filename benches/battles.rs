@@ -84,11 +84,21 @@ fn experts(mut group: Group<'_>) {
     group.play("two", (HILL, "players={ union = 'expert', confederate = 'expert' }"), 16, 1);
 }
 
+fn rulebook(mut group: Group<'_>) {
+    const SYSTEM: &str = "system=configs/rulebooks/staff-points.rules";
+
+    group.play("hand-written", as_written(HILL), BATTLES, 1);
+    group.play("one thread", (HILL, SYSTEM), BATTLES, 1);
+    group.play("all threads", (HILL, SYSTEM), 4 * BATTLES, rayon::current_num_threads());
+    group.play("units x 10", ("benches/ten-armies.toml", SYSTEM), 256, 1);
+}
+
 fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     systems(Group::new(&mut criterion, "systems"));
     threads(Group::new(&mut criterion, "threads"));
     sizes(Group::new(&mut criterion, "sizes"));
     experts(Group::new(&mut criterion, "experts"));
+    rulebook(Group::new(&mut criterion, "rulebook"));
     criterion.final_summary();
 }

@@ -1,15 +1,20 @@
 //! Everything that is built in, and the games that a program has added. This is the one place that
 //! names all the systems.
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::fmt;
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
+
+use sandtable_player::Model;
 
 use crate::batch::{Contest, locked};
 use crate::engine::columns::Form;
 use crate::engine::{Knob, Mechanic, Setup, System};
 use crate::input::{
-    Change, Cursor, Group, KeyPath, Node, Parameter, Problem, Source, defaults, differences,
-    parse_toml, suggest,
+    Change, Choice, Cursor, Group, KeyPath, Node, Parameter, Problem, Source, defaults,
+    differences, parse_toml, suggest,
 };
+use crate::open_table::{self, Approach};
+use crate::rulebook::{self, Book};
 use crate::systems::brigadier::Brigadier;
 use crate::systems::deadly_divisor::DeadlyDivisor;
 use crate::systems::dice_assignment::DiceAssignment;
@@ -18,7 +23,7 @@ use crate::systems::staff_points::StaffPoints;
 use crate::wargame::{Files, Plugged, Wargame};
 
 /// A file of `configs/`, built into the binary.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct BuiltIn {
     pub name: &'static str,
     pub path: &'static str,
@@ -27,10 +32,13 @@ pub struct BuiltIn {
 
 macro_rules! built_in {
     ($folder:literal, $name:literal) => {
+        built_in!($folder, $name, ".toml")
+    };
+    ($folder:literal, $name:literal, $extension:literal) => {
         BuiltIn {
             name: $name,
-            path: concat!("configs/", $folder, $name, ".toml"),
-            text: include_str!(concat!("../configs/", $folder, $name, ".toml")),
+            path: concat!("configs/", $folder, $name, $extension),
+            text: include_str!(concat!("../configs/", $folder, $name, $extension)),
         }
     };
 }
@@ -76,21 +84,44 @@ macro_rules! system {
     };
 }
 
-static SYSTEMS: [Entry; 5] = [
-    system!(StaffPoints, "staff-points", OPEN_TABLE_SCENARIOS),
-    system!(Brigadier, "brigadier", OPEN_TABLE_SCENARIOS),
-    system!(DiceAssignment, "dice-assignment", OPEN_TABLE_SCENARIOS),
-    system!(
-        DeadlyDivisor,
-        "deadly-divisor",
-        &[built_in!("scenarios/", "philadelphia"), built_in!("scenarios/", "village-green")]
-    ),
-    system!(
-        Naval,
-        "naval",
-        &[built_in!("scenarios/", "convoy"), built_in!("scenarios/", "carriers")]
-    ),
-];
+/// The same game as the hand-written system of its name, whose player is still the stronger.
+pub static RULEBOOK: BuiltIn = built_in!("rulebooks/", "staff-points", ".rules");
+/// Its battles are the signature of play of every rulebook, as one engine and one player play all.
+static RULEBOOK_PROBE: BuiltIn = built_in!("signatures/", "rulebook");
+static RULEBOOK_SIGNATURE: BuiltIn = built_in!("signatures/", "rulebook", ".txt");
+/// They go by names, so they serve any rulebook as far as it shares those.
+static WEIGHTS: LazyLock<Model> = LazyLock::new(|| {
+    serde_json::from_str(built_in!("weights/", "staff-points", ".json").text)
+        .expect("the shipped weights are valid")
+});
+
+static SYSTEMS: LazyLock<[Entry; 5]> = LazyLock::new(|| {
+    [
+        system!(StaffPoints, "staff-points", OPEN_TABLE_SCENARIOS),
+        system!(Brigadier, "brigadier", OPEN_TABLE_SCENARIOS),
+        system!(DiceAssignment, "dice-assignment", OPEN_TABLE_SCENARIOS),
+        system!(DeadlyDivisor, "deadly-divisor", GRID_SCENARIOS),
+        system!(Naval, "naval", NAVAL_SCENARIOS),
+    ]
+});
+static GRID_SCENARIOS: &[BuiltIn] =
+    &[built_in!("scenarios/", "philadelphia"), built_in!("scenarios/", "village-green")];
+static NAVAL_SCENARIOS: &[BuiltIn] =
+    &[built_in!("scenarios/", "convoy"), built_in!("scenarios/", "carriers")];
+
+/// The rulebooks that have been read.
+static READ: Mutex<Vec<&Entry>> = Mutex::new(Vec::new());
+
+/// The system that a rulebook is. A text is read only once.
+pub fn rulebook(source: &Arc<Source>) -> Result<&'static Entry, Problem> {
+    let mut read = locked(&READ);
+    let is_it = |system: &&Entry| system.book.is_some_and(|book| book.source.text == source.text);
+    if let Some(system) = read.iter().copied().find(is_it) {
+        return Ok(system);
+    }
+    read.push(Box::leak(Entry::of_rulebook(source)?.into()));
+    Ok(read[read.len() - 1])
+}
 
 /// Each added game, with its study.
 static ADDED: Mutex<Vec<&(Entry, BuiltIn)>> = Mutex::new(Vec::new());
@@ -144,10 +175,11 @@ impl BuiltIn {
     }
 }
 
-type Compile = fn(&Setup<'_>, &mut Vec<Problem>) -> Result<Box<dyn Contest>, Problem>;
+type Compile =
+    dyn Fn(&Setup<'_>, &mut Vec<Problem>) -> Result<Box<dyn Contest>, Problem> + Send + Sync;
+type Check = dyn Fn(&Cursor<'_>) -> Result<(), Problem> + Send + Sync;
 
-/// A [`System`] with its type hidden, and the files that ship with it.
-#[derive(Debug)]
+/// A rulebook, or a [`System`] with its type hidden; and the files that ship with it.
 pub struct Entry {
     pub name: &'static str,
     pub credit: &'static str,
@@ -162,16 +194,20 @@ pub struct Entry {
     pub probe: BuiltIn,
     /// Once it has been worked out.
     pub signature: OnceLock<String>,
-    pub compile: Compile,
-    pub check_rules: fn(&Cursor<'_>) -> Result<(), Problem>,
-    describe: fn(&KeyPath, &mut Vec<Parameter>),
+    pub compile: Box<Compile>,
+    pub check_rules: Box<Check>,
+    /// If it is written as a rulebook.
+    pub book: Option<&'static Book>,
     knobs: &'static [&'static [Knob]],
-    presets_file: BuiltIn,
-    tricks_file: BuiltIn,
-    tables: OnceLock<Tables>,
+    tables: LazyLock<Tables, Box<dyn FnOnce() -> Tables + Send>>,
 }
 
-#[derive(Debug)]
+impl fmt::Debug for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
 struct Tables {
     parameters: Vec<Parameter>,
     defaults: Node,
@@ -180,7 +216,7 @@ struct Tables {
 }
 
 impl Entry {
-    const fn of<S: System>(
+    fn of<S: System + 'static>(
         presets_file: BuiltIn,
         tricks_file: BuiltIn,
         scenarios: &'static [BuiltIn],
@@ -197,15 +233,59 @@ impl Entry {
             extensible: S::EXTENSIBLE,
             scenarios,
             probe,
-            compile: |setup, warnings| Ok(Box::new(S::compile(setup, warnings)?)),
-            check_rules: |rules| S::Rules::read(rules).map(drop),
-            describe: S::Rules::describe,
+            compile: Box::new(|setup, warnings| Ok(Box::new(S::compile(setup, warnings)?))),
+            check_rules: Box::new(|rules| S::Rules::read(rules).map(drop)),
+            book: None,
             knobs: S::KNOBS,
-            presets_file,
-            tricks_file,
             signature: OnceLock::new(),
-            tables: OnceLock::new(),
+            tables: LazyLock::new(Box::new(move || {
+                let mut parameters = Vec::new();
+                S::Rules::describe(&KeyPath::default(), &mut parameters);
+                Tables {
+                    defaults: defaults(&parameters),
+                    parameters,
+                    presets: presets_file.tree(),
+                    tricks: tricks_file.tree(),
+                }
+            })),
         }
+    }
+
+    fn of_rulebook(source: &Arc<Source>) -> Result<Self, Problem> {
+        let book = Book::read(source, &WEIGHTS)?;
+        let book: &'static Book = Box::leak(book.into());
+        let (parameters, defaults, presets) =
+            (book.parameters.clone(), book.defaults.clone(), book.presets.clone());
+        let tables = Tables { parameters, defaults, presets, tricks: rulebook::strategies(book)? };
+        Ok(Self {
+            name: &book.rules.system,
+            credit: &book.rules.credit,
+            tactics: rulebook::tactics(book),
+            spending: rulebook::spending(book),
+            approaches: Approach::MEANINGS,
+            mechanics: book.mechanics(),
+            form: &open_table::FORM,
+            extensible: &["terrain"],
+            scenarios: OPEN_TABLE_SCENARIOS,
+            probe: RULEBOOK_PROBE,
+            signature: RULEBOOK_SIGNATURE.text.trim().to_owned().into(),
+            compile: Box::new(move |setup, warnings| {
+                let game = rulebook::Game::read(book, setup, warnings)?;
+                if book.source.text != RULEBOOK.text {
+                    warnings.extend(game.untaught());
+                }
+                Ok(Box::new(game))
+            }),
+            check_rules: Box::new(move |rules| book.settings(rules).map(drop)),
+            book: Some(book),
+            knobs: vec![rulebook::knobs(book)].leak(),
+            tables: LazyLock::new(Box::new(|| tables)),
+        })
+    }
+
+    /// What a command such as `sandtable knobs` takes for it.
+    pub fn argument(&self) -> &str {
+        self.book.map_or(self.name, |book| &book.source.name)
     }
 
     pub fn find(name: &str) -> Result<&'static Self, Problem> {
@@ -216,21 +296,8 @@ impl Entry {
         systems().into_iter().find(|system| system.name == name).ok_or_else(unknown)
     }
 
-    fn tables(&self) -> &Tables {
-        self.tables.get_or_init(|| {
-            let mut parameters = Vec::new();
-            (self.describe)(&KeyPath::default(), &mut parameters);
-            Tables {
-                defaults: defaults(&parameters),
-                parameters,
-                presets: self.presets_file.tree(),
-                tricks: self.tricks_file.tree(),
-            }
-        })
-    }
-
     pub fn parameters(&self) -> &[Parameter] {
-        &self.tables().parameters
+        &self.tables.parameters
     }
 
     /// The parameter that a path from the top of a study leads to, or into.
@@ -255,17 +322,17 @@ impl Entry {
     }
 
     pub fn default_rules(&self) -> &Node {
-        &self.tables().defaults
+        &self.tables.defaults
     }
 
     /// A table by name, of tables that each have an `about` and `rules`.
     pub fn presets(&self) -> &Node {
-        &self.tables().presets
+        &self.tables.presets
     }
 
     /// The built-in strategies: a table by name, of tables that each have an `about` and knobs.
     pub fn tricks(&self) -> &Node {
-        &self.tables().tricks
+        &self.tables.tricks
     }
 
     pub fn knobs(&self) -> impl Iterator<Item = &'static Knob> + Clone + use<> {

@@ -84,6 +84,19 @@ pub fn try_game<S: Subject>(lines: &str) -> Result<S::Game, String> {
     study.map(|study| study.arena(0).game::<S>()).map_err(|problem| problem.to_string())
 }
 
+/// A study's first line. Tests run at the top of the repository.
+pub const RULEBOOK: &str = "system = 'configs/rulebooks/staff-points.rules'\n";
+
+/// The baseline of a study whose system is a rulebook.
+pub fn rulebook_game(study: &str, edits: &[&str]) -> Result<crate::rulebook::Game, String> {
+    let study = study::from_text(study, edits).map_err(|problem| problem.to_string())?;
+    Ok(*(study.compile(0) as Box<dyn std::any::Any>).downcast().expect("it is a rulebook"))
+}
+
+pub fn rulebook() -> &'static Entry {
+    crate::catalog::rulebook(&crate::catalog::RULEBOOK.source()).unwrap()
+}
+
 /// On the first mirrored scenario.
 fn game<S: Subject>(lines: &str) -> S::Game {
     try_game::<S>(&format!("scenario = '{}'\n{lines}", S::MIRRORED[0])).unwrap()
@@ -112,7 +125,7 @@ impl Facts for Accountant {
 }
 
 /// Some of the rules, each at an end of its range, at 1, or at one of its words.
-fn any_rules(system: &Entry) -> impl Strategy<Value = Vec<String>> + use<> {
+pub fn any_rules(system: &Entry) -> impl Strategy<Value = Vec<String>> + use<> {
     let simple = system.parameters().iter().filter(|parameter| {
         !parameter.allowed.contains("list") && !parameter.allowed.contains("rows")
     });
@@ -133,7 +146,7 @@ fn any_rules(system: &Entry) -> impl Strategy<Value = Vec<String>> + use<> {
 }
 
 /// Any tactics and policy, with some knobs at an end of their range.
-fn any_player(system: &Entry, side: &'static str) -> impl Strategy<Value = String> + use<> {
+pub fn any_player(system: &Entry, side: &'static str) -> impl Strategy<Value = String> + use<> {
     let knobs = system.knobs().filter(|knob| knob.name != "rollouts");
     let ends = knobs.map(|knob| {
         [knob.limits.start(), knob.limits.end()]
@@ -151,9 +164,13 @@ fn any_player(system: &Entry, side: &'static str) -> impl Strategy<Value = Strin
 }
 
 /// Some rules limit others. This leaves out each chapter that a refusal names, until none does.
-fn with_valid_rules<S: Subject>(mut rules: Vec<String>, rest: &str) -> S::Game {
+pub fn with_valid_rules<G>(
+    mut rules: Vec<String>,
+    rest: &str,
+    try_game: fn(&str) -> Result<G, String>,
+) -> G {
     loop {
-        let refusal = match try_game::<S>(&(rules.concat() + rest)) {
+        let refusal = match try_game(&(rules.concat() + rest)) {
             Ok(game) => return game,
             Err(refusal) => refusal,
         };
@@ -183,7 +200,7 @@ pub fn any_battle_stays_legal_balances_its_books_and_ends<S: Subject>() {
     let played = TestRunner::new(crate::seeded_cases(1000)).run(
         &cases,
         |(rules, scenario, first, second, seed)| {
-            let game = with_valid_rules::<S>(rules, &(scenario + &first + &second));
+            let game = with_valid_rules(rules, &(scenario + &first + &second), try_game::<S>);
             let (mut session, mut books) =
                 (Session::new(&game), Accountant(vec![0; Game::outline(&game).accounts.len()]));
             let mut dice = session.start(seed, 1, &mut books);

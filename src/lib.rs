@@ -29,6 +29,8 @@ mod study;
 
 mod catalog;
 
+mod rulebook;
+
 mod batch;
 
 mod systems;

@@ -1,6 +1,8 @@
 //! Hides which system a game belongs to. This is the only dynamic call, made once a block of
 //! battles.
 
+use std::any::Any;
+
 use super::Tally;
 use super::counter::Counter;
 use crate::engine::{
@@ -9,7 +11,7 @@ use crate::engine::{
 use crate::stats::Reading;
 
 /// A [`Game`] of any system.
-pub trait Contest: Send + Sync {
+pub trait Contest: Any + Send + Sync {
     fn outline(&self) -> Outline;
 
     fn notes(&self) -> Notes;
@@ -48,7 +50,7 @@ pub trait Contest: Send + Sync {
     fn set_up(&self, seed: u64, battle: u64) -> (Vec<LogEntry>, Option<HandOut>);
 }
 
-impl<G: Imagination> Contest for G {
+impl<G: Imagination + 'static> Contest for G {
     fn outline(&self) -> Outline {
         Game::outline(self)
     }

@@ -97,12 +97,17 @@ impl Counter {
         self.blank.len()
     }
 
+    /// Whether a battle is one in which players are asked what they would have bought.
+    pub fn asks_wants(battle: u64) -> bool {
+        battle % BATTLES_A_SOUNDING == 1
+    }
+
     pub fn open_battle(&mut self, battle: u64) {
         self.turn = 0;
         self.has_failed.fill(false);
         self.course.clear();
         self.readings.copy_from_slice(&self.blank);
-        self.hears_wants = battle % BATTLES_A_SOUNDING == 1;
+        self.hears_wants = Self::asks_wants(battle);
         for side in Side::BOTH {
             self.readings[Measure::Of(side, Quantity::Unaffordable).slot()].whole =
                 self.hears_wants.into();

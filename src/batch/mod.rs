@@ -22,6 +22,7 @@ pub use checkpoint::{Checkpoint, Contents, Header};
 pub use cluster::{Cluster, play_task};
 pub use contest::Contest;
 pub use contrast::{Contrast, Yardstick};
+pub use counter::Counter;
 pub use measure::{Form, Measure, Overall, Quantity};
 pub use order::{Detail, Fixture, Label, Order, Played, Venue};
 pub use runner::{Log, outcomes, play, play_on, play_variants};

@@ -29,6 +29,8 @@ pub enum Command {
     Sensitivity(SensitivityArguments),
     /// Search a player's knobs for the best reply to the other side, and write that player
     Train(TrainArguments),
+    /// Teach a rulebook's player from nothing, by self-play under every variant of a study
+    Learn(LearnArguments),
     /// Join the folders of shards into one results folder
     Merge(MergeArguments),
     /// Make report.html again from a results folder
@@ -52,6 +54,11 @@ pub enum Command {
         /// Write CSV
         #[arg(long)]
         csv: bool,
+    },
+    /// Print a system's rulebook, to read or to copy
+    Rulebook {
+        /// A system, such as staff-points
+        system: String,
     },
     /// Show every knob that a strategy can turn
     Knobs {
@@ -109,6 +116,9 @@ pub struct StudyArguments {
     /// Change the study before its variants apply, like rules.costs.charge=3; may be repeated
     #[arg(long, value_name = "PATH=VALUE")]
     pub set: Vec<String>,
+    /// Battles in which the players adapt to each variant first; only 0, which plays them as shipped
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(0..=0))]
+    pub practice: Option<u64>,
     /// Show no progress, findings or summary
     #[arg(long, short)]
     pub quiet: bool,
@@ -265,6 +275,19 @@ pub struct TrainArguments {
     /// Battles for the search [default: 30 times the study's, which confirm the result]
     #[arg(long, value_name = "N", value_parser = battles_from(1))]
     pub budget: Option<u64>,
+}
+
+#[derive(Debug, Args)]
+#[command(mut_arg("battles", |battles| battles.help("Battles of self-play in all, instead of the study's number")))]
+pub struct LearnArguments {
+    #[command(flatten)]
+    pub study: StudyArguments,
+    /// The file for the weights
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+    /// Threads to play on; the weights are the same for any number [default: one for each core]
+    #[arg(long, value_name = "T", value_parser = value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
 }
 
 #[derive(Debug, Args)]

@@ -87,6 +87,12 @@ pub fn open_with_plan(job: &JobArguments, plan: &PlanArguments) -> Result<Study,
     Ok(study)
 }
 
+/// For 0, one for each core.
+pub fn start_threads(threads: usize) -> Result<ThreadPool, Error> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.map_err(|error| Error::machine("start the threads", io::Error::other(error)))
+}
+
 impl Job {
     /// `flags` are those of its [`Task`]. `files` are the names of all that it will write, but for
     /// the manifest.
@@ -113,9 +119,7 @@ impl Job {
         // With a cluster, each thread here only waits for one order, and many must be on their way.
         let waiters = cluster.as_ref().map(|cluster| (4 * cluster.threads).clamp(64, 1024));
         let threads = waiters.or(effort.threads.map(usize::from)).unwrap_or_default();
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool =
-            pool.map_err(|error| Error::machine("start the threads", io::Error::other(error)))?;
+        let pool = start_threads(threads)?;
         let (scoreboard, bar) = (Scoreboard::default(), progress::bar(quiet));
         let hall = Arc::new(Hall {
             checkpoint,

@@ -7,6 +7,7 @@ mod hall;
 mod init;
 mod job;
 mod keeper;
+mod learn;
 mod manuals;
 mod merge;
 mod odds;
@@ -59,6 +60,7 @@ fn execute(command: Command) -> Result<Exit, Error> {
         Command::Tune(arguments) => return tune::tune(&arguments),
         Command::Sensitivity(arguments) => return sensitivity::sensitivity(&arguments),
         Command::Train(arguments) => return train::train(&arguments),
+        Command::Learn(arguments) => return learn::learn(&arguments),
         Command::Merge(arguments) => return merge::merge(&arguments),
         Command::PlayTask { recipe } => return worker::work(&recipe),
         Command::Report { folder, against } => Ok(report::report(&folder, against.as_deref())?),
@@ -66,21 +68,18 @@ fn execute(command: Command) -> Result<Exit, Error> {
         Command::Scenario(arguments) => Ok(scenario::scenario(&arguments)?),
         Command::Replay(arguments) => replay::replay(&arguments),
         Command::Odds(arguments) => odds::odds(&arguments),
-        Command::Rules { system, csv } => catalog::Entry::find(&system).map(if csv {
-            listings::rules_csv
-        } else {
-            listings::rules
-        }),
-        Command::Knobs { system, csv } => catalog::Entry::find(&system).map(if csv {
-            listings::knobs_csv
-        } else {
-            listings::knobs
-        }),
+        Command::Rules { system, csv } => {
+            study::open_system(&system).map(if csv { listings::rules_csv } else { listings::rules })
+        }
+        Command::Knobs { system, csv } => {
+            study::open_system(&system).map(if csv { listings::knobs_csv } else { listings::knobs })
+        }
+        Command::Rulebook { system } => study::open_system(&system).and_then(listings::rulebook),
         Command::List => Ok(listings::built_ins()),
         Command::Check(arguments) => Ok(check::check(&arguments)?),
         Command::Schema { system: None } => Ok(schema::study_schema(&catalog::systems())),
         Command::Schema { system: Some(system) } => {
-            catalog::Entry::find(&system).map(|system| schema::study_schema(&[system]))
+            study::open_system(&system).map(|system| schema::study_schema(&[system]))
         }
         Command::Completions { shell } => Ok(manuals::completions(shell)),
         Command::Man => Ok(manuals::man_page()),

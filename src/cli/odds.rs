@@ -3,13 +3,12 @@
 use std::path::Path;
 
 use super::arguments::OddsArguments;
-use crate::catalog;
 use crate::input::{Cursor, Node, Problem, merge, parse_assignment, suggest};
 use crate::output::listings;
 use crate::study;
 
 pub fn odds(arguments: &OddsArguments) -> Result<String, Problem> {
-    let system = catalog::Entry::find(&arguments.system)?;
+    let system = study::open_system(&arguments.system)?;
     let mechanic = system
         .mechanics
         .iter()
@@ -41,7 +40,9 @@ pub fn odds(arguments: &OddsArguments) -> Result<String, Problem> {
     let odds = work_out().map_err(|problem| {
         problem.note(format!(
             "for example: sandtable odds {} {} {}",
-            system.name, mechanic.name, mechanic.example
+            system.argument(),
+            mechanic.name,
+            mechanic.example
         ))
     })?;
     Ok(if arguments.csv { listings::odds_csv(&odds) } else { listings::odds(mechanic, &odds) })

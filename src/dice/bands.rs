@@ -62,55 +62,64 @@ impl<T: Band> Setting for Bands<T> {
     type Limits = ();
 
     fn read(cursor: &Cursor<'_>, (): ()) -> Result<Self, Problem> {
-        let keys = [&["up_to"], T::KEYS].concat();
-        let mut rows = Vec::new();
-        let mut previous: Option<(i32, Cursor<'_>)> = None;
-        for row in cursor.list_of(1..=MOST_ROWS, "rows")? {
-            row.only(&keys)?;
-            let bound = row.require("up_to")?;
-            let up_to = bound.whole(1..=FURTHEST_BOUND)?;
-            if let Some((below, earlier)) = previous.filter(|(below, _)| up_to <= *below) {
-                return Err(bound
-                    .problem(format!(
-                        "is {up_to}, but the row before it already goes up to {below}"
-                    ))
-                    .at(&earlier.node.origin)
-                    .help("make each row's `up_to` higher than the one before")
-                    .clash());
-            }
-            rows.push((up_to, T::read(&row)?));
-            previous = Some((up_to, bound));
-        }
-        match previous {
-            Some((last, bound)) if last < D100 => Err(bound
-                .problem(format!("leaves a gap: no row takes a roll of {} to {D100}", last + 1))
-                .help(format!("end the table with `up_to = {D100}`"))
-                .clash()),
-            _ => Ok(Self {
-                by_roll: std::array::from_fn(|roll| row_for(&rows, roll as i32) as u8),
-                rows,
-            }),
-        }
+        let rows = read_bands(cursor, T::KEYS, T::read)?;
+        Ok(Self { by_roll: std::array::from_fn(|roll| row_for(&rows, roll as i32) as u8), rows })
     }
 
     fn allowed((): ()) -> String {
-        format!("rows of up_to, {}; up_to rises to {D100} or more", T::KEYS.join(", "))
+        band_limits(T::KEYS)
     }
 
-    /// Each cell in turn, but for the last row's bound, which means nothing.
     fn moves(table: &Node) -> Vec<Move> {
-        let (rows, mut moves) = (table.items(), Vec::new());
-        for (row, number) in rows.iter().zip(1..) {
-            for cell in
-                row.entries().iter().filter(|cell| cell.key != "up_to" || number < rows.len())
-            {
-                let places = if T::DECIMAL_KEYS.contains(&cell.key.as_str()) { 3 } else { 0 };
-                let path = KeyPath::of([&number.to_string(), &cell.key]);
-                moves.extend(
-                    up_and_down(&cell.node, places).into_iter().map(|to| (path.clone(), to)),
-                );
-            }
-        }
-        moves
+        band_moves(table, T::DECIMAL_KEYS)
     }
+}
+
+/// Each row's `up_to`, and what `read` makes of its other `keys`.
+pub fn read_bands<T>(
+    cursor: &Cursor<'_>,
+    keys: &[&str],
+    read: impl Fn(&Cursor<'_>) -> Result<T, Problem>,
+) -> Result<Vec<(i32, T)>, Problem> {
+    let keys = [&["up_to"], keys].concat();
+    let mut rows = Vec::new();
+    let mut previous: Option<(i32, Cursor<'_>)> = None;
+    for row in cursor.list_of(1..=MOST_ROWS, "rows")? {
+        row.only(&keys)?;
+        let bound = row.require("up_to")?;
+        let up_to = bound.whole(1..=FURTHEST_BOUND)?;
+        if let Some((below, earlier)) = previous.filter(|(below, _)| up_to <= *below) {
+            return Err(bound
+                .problem(format!("is {up_to}, but the row before it already goes up to {below}"))
+                .at(&earlier.node.origin)
+                .help("make each row's `up_to` higher than the one before")
+                .clash());
+        }
+        rows.push((up_to, read(&row)?));
+        previous = Some((up_to, bound));
+    }
+    match previous {
+        Some((last, bound)) if last < D100 => Err(bound
+            .problem(format!("leaves a gap: no row takes a roll of {} to {D100}", last + 1))
+            .help(format!("end the table with `up_to = {D100}`"))
+            .clash()),
+        _ => Ok(rows),
+    }
+}
+
+pub fn band_limits(keys: &[&str]) -> String {
+    format!("rows of up_to, {}; up_to rises to {D100} or more", keys.join(", "))
+}
+
+/// Each cell in turn, but for the last row's bound, which means nothing.
+pub fn band_moves(table: &Node, decimal_keys: &[&str]) -> Vec<Move> {
+    let (rows, mut moves) = (table.items(), Vec::new());
+    for (row, number) in rows.iter().zip(1..) {
+        for cell in row.entries().iter().filter(|cell| cell.key != "up_to" || number < rows.len()) {
+            let places = if decimal_keys.contains(&cell.key.as_str()) { 3 } else { 0 };
+            let path = KeyPath::of([&number.to_string(), &cell.key]);
+            moves.extend(up_and_down(&cell.node, places).into_iter().map(|to| (path.clone(), to)));
+        }
+    }
+    moves
 }

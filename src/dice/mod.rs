@@ -9,7 +9,7 @@ mod imagined;
 pub mod scripted;
 mod streams;
 
-pub use bands::{Band, Bands};
+pub use bands::{Band, Bands, band_limits, band_moves, read_bands};
 pub use deck::{Deck, MOST_CARDS};
 pub use duel::Duel;
 pub use imagined::Imagined;

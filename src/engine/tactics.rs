@@ -45,7 +45,9 @@ impl<R> Tactics<R> {
     }
 }
 
+pub const USUAL_SPENDING: &str = "balanced";
+
 /// What a side is taken to play by an enemy who does not know.
 pub fn usual_player() -> Node {
-    Node::table([("tactics", Node::text("regular")), ("spending", Node::text("balanced"))])
+    Node::table([("tactics", Node::text("regular")), ("spending", Node::text(USUAL_SPENDING))])
 }

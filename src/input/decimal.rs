@@ -22,6 +22,10 @@ impl Decimal {
         exact.then(|| Self(scaled as i64 * (Self::ONE / scale)))
     }
 
+    pub fn millionths(self) -> i64 {
+        self.0
+    }
+
     pub fn to_f64(self) -> f64 {
         self.0 as f64 / Self::ONE as f64
     }

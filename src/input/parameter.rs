@@ -2,6 +2,7 @@
 //! The declaration feeds the reader, `sandtable rules` and the reference page.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
@@ -19,7 +20,10 @@ pub enum Basis {
     Ruling,
 }
 
-#[derive(Clone, Debug)]
+/// What to try in place of a value.
+pub type Moves = Arc<dyn Fn(&Node) -> Vec<Move> + Send + Sync>;
+
+#[derive(Clone)]
 pub struct Parameter {
     pub path: KeyPath,
     pub default: Node,
@@ -33,7 +37,7 @@ pub struct Parameter {
     /// Values to try in place of a default for which those of its type would not do, such as
     /// "none".
     pub tries: Node,
-    pub moves_of_its_type: fn(&Node) -> Vec<Move>,
+    pub moves_of_its_type: Moves,
 }
 
 impl Parameter {
@@ -216,7 +220,7 @@ macro_rules! parameters {
                     basis: $crate::input::Basis::$basis,
                     shared: $crate::input::parameters!(@is $($shared)?),
                     tries: $crate::input::Parameter::default_from($crate::input::parameters!(@tries $($tries)?)),
-                    moves_of_its_type: <$type as $crate::input::Setting>::moves,
+                    moves_of_its_type: std::sync::Arc::new(<$type as $crate::input::Setting>::moves),
                 });)*
                 $($(
                     <$inner_type as $crate::input::Group>::describe(&path.join(stringify!($inner)), parameters);

@@ -172,10 +172,10 @@ impl Event for TableEvent<'_> {
 
 impl Board<'_> {
     /// The table as it stands before the first turn. `players` are each side's tactics and spending.
-    pub fn announce_set_up<O: Observer, const N: usize>(
+    pub fn announce_set_up<O: Observer, S: AsRef<[(&'static str, i32)]>>(
         self,
         players: [[&str; 2]; 2],
-        sheet: impl Fn(UnitId) -> [(&'static str, i32); N],
+        sheet: impl Fn(UnitId) -> S,
         observer: &mut O,
     ) {
         let Self { scenario, field } = self;
@@ -205,7 +205,7 @@ impl Board<'_> {
                     unit,
                     brigade: &scenario.brigades[unit.brigade].name,
                     arm: unit.arm,
-                    sheet: Entries(&sheet(unit.id)),
+                    sheet: Entries(sheet(unit.id).as_ref()),
                     at: posting.start,
                     limbered: posting.limbered,
                     arrives: posting.arrives,

@@ -51,7 +51,6 @@ pub struct Field {
     pub turn: u16,
     /// Victory points that each side has, but for those of objectives.
     pub scored: [u32; 2],
-    /// The stands that a retiring side has yet to get off the table.
     pub(super) to_save: i32,
     /// The battle has been decided, so the rest of the turn goes unplayed.
     pub is_cut_short: bool,
@@ -152,6 +151,11 @@ impl Field {
         (self.on_table, self.to_arrive, self.setbacks) = (*on_table, *to_arrive, *setbacks);
         (self.turn, self.scored, self.to_save, self.is_cut_short) =
             (*turn, *scored, *to_save, *is_cut_short);
+    }
+
+    /// The stands that a retiring side has yet to get off the table.
+    pub fn to_save(&self) -> i32 {
+        self.to_save
     }
 
     /// Of both sides, on the table or not.

@@ -18,6 +18,21 @@ fn ending_in_words(ending: Ending) -> &'static str {
     }
 }
 
+pub fn result_in_words(
+    winner: &str,
+    how: &str,
+    turns: u16,
+    sides: &[String; 2],
+    points: [u32; 2],
+) -> String {
+    let result = if winner == DRAW { "a draw".to_owned() } else { format!("{winner} wins") };
+    let (turns, [first, second]) = (counted(turns, "turn"), sides);
+    format!(
+        "\nResult: {result} after {turns}: {how}. Points: {first} {}, {second} {}.",
+        points[0], points[1]
+    )
+}
+
 impl Display for TableEvent<'_> {
     #[rustfmt::skip]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -58,10 +73,8 @@ impl Display for TableEvent<'_> {
                 sheet.0.iter().try_for_each(|(entry, value)| write!(f, " {entry} {value:<3}"))?;
                 write!(f, " at {at}")
             }
-            Self::Result { winner, reason, turns, sides, points } => write!(f,
-                "\nResult: {} after {}: {}. Points: {} {}, {} {}.",
-                if winner == DRAW { "a draw".to_owned() } else { format!("{winner} wins") },
-                counted(turns, "turn"), ending_in_words(reason), sides[0], points[0], sides[1], points[1]),
+            Self::Result { winner, reason, turns, sides, points } =>
+                f.write_str(&result_in_words(winner, ending_in_words(reason), turns, sides, points)),
 
             Self::Move { unit, from, to } => write!(f, "    {unit} moves {}\" from {from} to {to}", from.measured_to(to)),
             Self::Limber { unit, limbered } => write!(f, "    {unit} {}", if limbered { "limbers" } else { "unlimbers" }),

@@ -9,6 +9,7 @@ use crate::input::{
 use sandtable_ground::{Effects, Length};
 
 pub const DISTANCES: std::ops::RangeInclusive<f64> = 0.0..=Length::MOST_INCHES;
+pub const FRONTAGES: std::ops::RangeInclusive<f64> = 0.1..=100.0;
 
 /// The chapters that every system's rules have, for one side.
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +23,7 @@ pub struct CommonRules<'a> {
 parameters! {
     pub struct TableRules {
         /// How much room a unit takes: no two centres end a move closer than this.
-        [Ruling, shared] frontage: Length = 3, in 0.1..=100.0;
+        [Ruling, shared] frontage: Length = 3, in FRONTAGES;
         /// When a fall-back loses a unit: "second-time" if it is already at its home edge,
         /// "first-time" if the fall-back would also carry it past the edge, or "never".
         [Ruling] lost_at_edge: LostAtEdge = "second-time";

@@ -102,6 +102,10 @@ pub struct Brigade {
 }
 
 impl Unit {
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// Of one of its keys, from the top of a study.
     pub fn path(&self, key: &str) -> KeyPath {
         KeyPath::of([

@@ -4,7 +4,7 @@ use super::cells;
 use super::prose::{columns, paragraph};
 use crate::catalog::{self, studies, systems};
 use crate::engine::{Knob, Mechanic, Odds};
-use crate::input::{Basis, Node, Parameter};
+use crate::input::{Basis, Node, Parameter, Problem};
 use crate::words::listed;
 
 fn csv<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
@@ -89,6 +89,15 @@ fn basis(parameter: &Parameter) -> &'static str {
         Basis::Stated => "stated",
         Basis::Ruling => "ruling",
     }
+}
+
+pub fn rulebook(system: &catalog::Entry) -> Result<String, Problem> {
+    let shipped = (system.name == catalog::RULEBOOK.name).then_some(catalog::RULEBOOK.text);
+    system.book.map(|book| &*book.source.text).or(shipped).map(str::to_owned).ok_or_else(|| {
+        Problem::new(format!("{} is not written as a rulebook", system.name))
+            .note(format!("only {} is", catalog::RULEBOOK.name))
+            .help(format!("`sandtable rules {}` shows its parameters", system.name))
+    })
 }
 
 pub fn rules(system: &catalog::Entry) -> String {

@@ -118,8 +118,11 @@ fn top() -> Keys {
         ),
         (
             "system",
-            json!({ "enum": systems().iter().map(|system| system.name).collect::<Vec<_>>() }),
-            "The rules to play.",
+            json!({ "anyOf": [
+                { "enum": systems().iter().map(|system| system.name).collect::<Vec<_>>() },
+                { "type": "string", "pattern": r"\.[Rr][Uu][Ll][Ee][Ss](\.[Tt][Xx][Tt])?$" },
+            ] }),
+            "The rules to play: a built-in system, or a rulebook's file.",
         ),
         (
             "battles",
@@ -127,6 +130,7 @@ fn top() -> Keys {
             "For each variant.",
         ),
         ("seed", json!({ "type": "integer", "minimum": 0 }), "Fixes the dice."),
+        ("practice", json!({ "const": 0 }), "At 0, the players play as they are shipped."),
         ("scenario", json!({}), "A built-in scenario, a file, or a table."),
         ("presets", json!({}), "Named sets of rule changes."),
         ("rules", json!({}), "What differs from the system's own rules."),

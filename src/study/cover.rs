@@ -95,6 +95,9 @@ impl Cover {
         if own.system != other.system {
             return found;
         }
+        if own.rulebook != other.rulebook {
+            found.push("the rulebook is different".to_owned());
+        }
         // A rule or a knob that only one of them has is newer than the other, and at its default.
         let mut changes = shared_once(changes_between(&other.baseline, &own.baseline));
         changes.retain(|change| change.from.is_some() || change.path.0[0] == "scenario");

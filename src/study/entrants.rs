@@ -1,8 +1,9 @@
 //! `[compare]`: who plays in the tournament.
 
 use super::Arena;
-use super::player::{DEFAULT_SPENDING, DEFAULT_TACTICS};
+use super::player::DEFAULT_TACTICS;
 use crate::catalog;
+use crate::engine::USUAL_SPENDING;
 use crate::input::{Cursor, Problem};
 
 /// They make 780 pairings.
@@ -28,7 +29,7 @@ pub fn read(
     let mut spending = names("spending", "spending policy", system.spending)?;
     match (tactics.is_empty(), spending.is_empty()) {
         (true, false) => tactics.push(DEFAULT_TACTICS),
-        (false, true) => spending.push(DEFAULT_SPENDING),
+        (false, true) => spending.push(USUAL_SPENDING),
         _ => {}
     }
     let pairs = |tactics| spending.iter().map(move |spending| format!("{tactics}/{spending}"));

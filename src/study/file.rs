@@ -68,7 +68,7 @@ fn file_name<'a>(name: &Cursor<'a>) -> Result<&'a str, Problem> {
 }
 
 /// Opening a pipe or a device could wait for ever.
-fn check_kind(path: &Path) -> Result<(), Problem> {
+pub fn check_kind(path: &Path) -> Result<(), Problem> {
     if path.exists() && !path.is_file() {
         return Err(Problem::new(format!("{} is not a file", path.display()))
             .help("give the name of a file"));

@@ -28,9 +28,10 @@ pub fn check_rules(system: &Entry, rules: &Cursor<'_>) -> Result<(), Problem> {
             walk(system, &value, &path)?;
             let has = |system: &Entry| look_up(system.default_rules(), &path).is_some();
             if let Some(problem) = elsewhere(system, (&value.path, "a parameter"), has) {
-                return Err(problem
-                    .at(&entry.key_origin)
-                    .help(format!("`sandtable rules {}` shows those that it has", system.name)));
+                return Err(problem.at(&entry.key_origin).help(format!(
+                    "`sandtable rules {}` shows those that it has",
+                    system.argument()
+                )));
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::edits::{apply_edits, apply_layer, check_not_overridden, check_presets, merge_own_keys};
-use super::file::{empty_file, namesake, read_source};
+use super::file::{beside_its_file, check_kind, empty_file, namesake, read_source};
 use super::lineage::read_lineage;
 use super::manifest::{self, MANIFEST_FILE};
 use super::reach::overridden;
@@ -23,7 +23,7 @@ const DEFAULT_SEED: i64 = 1;
 const FORMAT: i64 = 1;
 pub(super) const OWN_KEYS: &[&str] = &[
     "format", "title", "system", "battles", "seed", "variants", "sweep", "expect", "compare",
-    "tune",
+    "tune", "practice",
 ];
 
 /// Opens a study file, a built-in study, or the study in a results folder, and applies each
@@ -110,8 +110,13 @@ pub(super) fn read(
     let title = faults.keep(top.optional("title", |title| title.text().map(str::to_owned)));
     let battles = faults.keep(top.optional("battles", |own| own.whole(1..=MOST_BATTLES as i64)));
     let seed = faults.keep(top.optional("seed", |seed| seed.whole(0..=LARGEST_SEED)));
+    faults.keep(top.optional("practice", |practice| {
+        practice
+            .whole(0..=0)
+            .map_err(|problem| problem.note("the players play as they are shipped"))
+    }));
     let written = faults.keep(Written::read(&top));
-    let system = faults.need(read_system(&top))?;
+    let system = faults.need(read_system(&top, &mut warnings))?;
 
     faults.keep(check_presets(&tree, &files, &mut warnings));
     files.push(tree.clone());
@@ -230,9 +235,39 @@ fn missing<'a>(top: &Cursor<'_>, key: &str, choices: impl Iterator<Item = &'a st
         .help(format!("above the first [heading], add {}", lines.join(" or ")))
 }
 
-fn read_system(top: &Cursor<'_>) -> Result<&'static catalog::Entry, Problem> {
+fn read_system(
+    top: &Cursor<'_>,
+    warnings: &mut Vec<Problem>,
+) -> Result<&'static catalog::Entry, Problem> {
     let written = top.get("system").ok_or_else(|| {
         missing(top, "system", catalog::systems().into_iter().map(|system| system.name))
     })?;
-    catalog::Entry::find(written.text()?).map_err(|problem| problem.at(&written.node.origin))
+    let located = |problem: Problem| {
+        if problem.has_a_place() { problem } else { problem.at(&written.node.origin) }
+    };
+    match names_a_rulebook(written.text()?) {
+        true => open_rulebook(&beside_its_file(&written)?, warnings).map_err(located),
+        false => catalog::Entry::find(written.text()?).map_err(located),
+    }
+}
+
+/// Notepad adds .txt unasked.
+fn names_a_rulebook(name: &str) -> bool {
+    [".rules", ".rules.txt"].iter().any(|ending| name.to_lowercase().ends_with(ending))
+}
+
+fn open_rulebook(
+    path: &Path,
+    warnings: &mut Vec<Problem>,
+) -> Result<&'static catalog::Entry, Problem> {
+    check_kind(path)?;
+    catalog::rulebook(&read_source(path, warnings)?)
+}
+
+/// A built-in system, or a rulebook's file.
+pub fn open_system(name: &str) -> Result<&'static catalog::Entry, Problem> {
+    match names_a_rulebook(name) {
+        true => open_rulebook(Path::new(name), &mut Vec::new()),
+        false => catalog::Entry::find(name),
+    }
 }

@@ -9,12 +9,13 @@ use super::file::read_bytes;
 use super::signature::signature_of_play;
 use super::{Brief, Expectation, MOST_BATTLES, Plan, Scope, Study, Variant};
 use crate::catalog;
-use crate::input::{Cursor, Node, Problem, merge};
+use crate::input::{Cursor, Node, Problem, Source, merge};
 
 pub const MANIFEST_FILE: &str = "manifest.json";
 /// Inside a results folder, it holds new results while they are being moved into place.
 pub const FINISHED_FOLDER: &str = ".sandtable-finished";
-const FORMAT: u32 = 1;
+/// Format 2 holds the text of a rulebook. A system that has none is still written as format 1.
+const FORMAT: u32 = 2;
 const PRODUCT: &str = "sandtable";
 /// Room for the largest sweep.
 const LARGEST_MANIFEST: u64 = 1 << 30;
@@ -53,6 +54,8 @@ pub(super) struct Resolved {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     title: Option<String>,
     pub(super) system: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) rulebook: Option<String>,
     pub(super) baseline: Node,
     swept: Vec<String>,
     pub(super) variants: Vec<Variant>,
@@ -77,6 +80,11 @@ impl Recorded {
     pub fn wrote(&self, file: &str) -> bool {
         self.files.iter().any(|name| name == file)
     }
+
+    /// Whether the two builds give the same battles from the same rules and seed.
+    pub fn plays_like(&self, other: &Self) -> bool {
+        self.signature == other.signature
+    }
 }
 
 impl Manifest {
@@ -84,7 +92,7 @@ impl Manifest {
     pub fn new(study: &Study, command: &str, battles: u64, files: Vec<String>) -> Self {
         Self {
             stamp: Stamp {
-                format: FORMAT,
+                format: if study.system.book.is_some() { FORMAT } else { 1 },
                 product: PRODUCT.to_owned(),
                 version: env!("CARGO_PKG_VERSION").to_owned(),
                 command: command.to_owned(),
@@ -100,6 +108,7 @@ impl Manifest {
                 name: study.name.clone(),
                 title: study.title.clone(),
                 system: study.system.name.to_owned(),
+                rulebook: study.system.book.map(|book| book.source.text.clone()),
                 baseline: study.baseline.clone(),
                 swept: study.swept.clone(),
                 variants: study.variants.clone(),
@@ -153,7 +162,7 @@ pub fn read_study(folder: &Path) -> Result<Study, Problem> {
     let manifest: Manifest =
         serde_json::from_str(&text).map_err(|error| damaged(&error.to_string()))?;
     let system = &manifest.study.system;
-    if catalog::Entry::find(system).is_err() {
+    if manifest.study.rulebook.is_none() && catalog::Entry::find(system).is_err() {
         let why = format!("{name} is of `{system}`, a system that this program lacks");
         return Err(Problem::new(why).help("open it with the program that wrote it"));
     }
@@ -164,7 +173,10 @@ impl Manifest {
     pub(super) fn into_study(self) -> Result<Study, Problem> {
         let Self { stamp, rows, signature, seed, battles, plan, sensitivity, study: mut resolved } =
             self;
-        let system = catalog::Entry::find(&resolved.system)?;
+        let system = match &resolved.rulebook {
+            Some(text) => catalog::rulebook(&Source::new("the manifest's rulebook", text, ""))?,
+            None => catalog::Entry::find(&resolved.system)?,
+        };
         let is_playable = |battles| (1..=MOST_BATTLES).contains(&battles);
         if resolved.variants.is_empty()
             || !is_playable(battles)

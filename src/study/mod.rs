@@ -32,7 +32,7 @@ mod variants;
 pub use arena::Arena;
 pub use cover::{Cover, Task};
 pub use expectation::Expectation;
-pub use load::{LARGEST_SEED, MOST_BATTLES, open, rules_alone};
+pub use load::{LARGEST_SEED, MOST_BATTLES, open, open_system, rules_alone};
 pub use manifest::{FINISHED_FOLDER, MANIFEST_FILE, Manifest, Recorded, read_study as open_folder};
 
 pub use plan::{Plan, expert_battles};

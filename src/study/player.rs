@@ -3,12 +3,11 @@
 use std::fmt;
 
 use crate::catalog;
-use crate::engine::{ANY_APPROACH, Knob};
+use crate::engine::{ANY_APPROACH, Knob, USUAL_SPENDING};
 use crate::input::{Decimal, KeyPath, Node, Value};
 use crate::words::{counted, listed};
 
 pub const DEFAULT_TACTICS: &str = "regular";
-pub const DEFAULT_SPENDING: &str = "balanced";
 /// The tactics that every system gets from the engine's look-ahead.
 pub const EXPERT: &str = "expert";
 
@@ -46,7 +45,7 @@ impl Player {
     }
 
     pub fn usual(system: &'static catalog::Entry) -> Self {
-        Self::new(system, DEFAULT_TACTICS, DEFAULT_SPENDING)
+        Self::new(system, DEFAULT_TACTICS, USUAL_SPENDING)
     }
 
     /// From a resolved study. A knob that is newer than the study takes its default.

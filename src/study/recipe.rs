@@ -7,7 +7,7 @@ use super::{Arena, Player};
 use crate::batch::{Fixture, Label};
 use crate::catalog;
 use crate::engine::{Side, read_side_names};
-use crate::input::{Cursor, Node, Problem, differences, merge, patch_of};
+use crate::input::{Cursor, Node, Problem, Source, differences, merge, patch_of};
 
 impl Arena {
     /// With its own players.
@@ -35,9 +35,11 @@ impl Arena {
             json(&Node::table(own.map(|entry| (&entry.key, entry.node.clone()))))
         });
         let scenario = self.resolved.get("scenario").expect("an arena has a scenario");
+        // A worker has no files, so a rulebook goes whole.
+        let system = self.system.book.map_or(self.system.name, |book| &book.source.text);
         Fixture {
             contest: self.seat(players).expect("the brigades were checked"),
-            recipe: [[self.system.name.to_owned(), json(scenario)], rules, knobs].concat(),
+            recipe: [[system.to_owned(), json(scenario)], rules, knobs].concat(),
             label: Label {
                 variant: self.name.clone(),
                 sides: self.sides.clone(),
@@ -54,7 +56,11 @@ pub fn follow_recipe(recipe: &[String]) -> Result<Fixture, Problem> {
     let read = |json: &str| {
         serde_json::from_str::<Node>(json).map_err(|error| Problem::new(error.to_string()))
     };
-    let (system, scenario) = (catalog::Entry::find(system)?, read(scenario)?);
+    let system = match system.contains('\n') {
+        true => catalog::rulebook(&Source::new("the rulebook", system, ""))?,
+        false => catalog::Entry::find(system)?,
+    };
+    let scenario = read(scenario)?;
     let rules = |patch: &str| {
         let mut rules = system.default_rules().clone();
         merge(&mut rules, &read(patch)?).map(|()| rules)

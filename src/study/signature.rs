@@ -8,8 +8,9 @@ use crate::batch::Verdict;
 use crate::catalog;
 use crate::engine::Outcome;
 
-/// Each process works it out, so nobody has to remember to change it. It notices only what the
-/// probe's battles reach.
+/// It notices only what the probe's battles reach. A rulebook's is stored, because a few battles
+/// leave the lanes empty and would slow every run; a test keeps it true. Any other is worked out by
+/// each process.
 pub fn signature_of_play(system: &catalog::Entry) -> String {
     system.signature.get_or_init(|| play_the_probe(system)).clone()
 }
@@ -36,4 +37,24 @@ fn play_the_probe(system: &catalog::Entry) -> String {
         results.chain(course).for_each(|number: u64| digest.write(&number.to_le_bytes()));
     }
     format!("{:016x}", digest.finish())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_stored_signature_is_that_of_the_probe() {
+        let system = crate::conformance::rulebook();
+        let played = play_the_probe(system);
+        if std::env::var_os("INSTA_UPDATE").is_some_and(|update| update == "always") {
+            let path = concat!(env!("CARGO_MANIFEST_DIR"), "/configs/signatures/rulebook.txt");
+            return std::fs::write(path, played + "\n").unwrap();
+        }
+        assert_eq!(
+            signature_of_play(system),
+            played,
+            "if play is meant to change, run INSTA_UPDATE=always cargo test"
+        );
+    }
 }

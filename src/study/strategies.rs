@@ -1,9 +1,9 @@
 //! `[players]` and `[strategies]`: each entry is a name, or a table of changes to its `base`.
 
 use super::file::read_named;
-use super::player::{DEFAULT_SPENDING, DEFAULT_TACTICS, EXPERT, Player};
+use super::player::{DEFAULT_TACTICS, EXPERT, Player};
 use crate::catalog;
-use crate::engine::ANY_APPROACH;
+use crate::engine::{ANY_APPROACH, USUAL_SPENDING};
 use crate::input::{Cursor, Entry, Node, Problem, Value, merge, nearest, suggest};
 use crate::words::listed;
 
@@ -45,8 +45,7 @@ pub fn built_in(system: &'static catalog::Entry, name: &str) -> Option<Player> {
         player.put(None, "approach", Node::text(approach));
         return Some(player);
     }
-    let pairs =
-        [name.split_once('/'), Some((name, DEFAULT_SPENDING)), Some((DEFAULT_TACTICS, name))];
+    let pairs = [name.split_once('/'), Some((name, USUAL_SPENDING)), Some((DEFAULT_TACTICS, name))];
     let is_known =
         |&(tactics, spending): &_| has(system.tactics, tactics) && has(system.spending, spending);
     let (tactics, spending) = pairs.into_iter().flatten().find(is_known)?;
@@ -230,7 +229,7 @@ impl Playbook<'_> {
     }
 
     fn only(&self, table: &Cursor<'_>, keys: &[&str]) -> Result<(), Problem> {
-        let note = format!("`sandtable knobs {}` shows every knob", self.system.name);
+        let note = format!("`sandtable knobs {}` shows every knob", self.system.argument());
         table.only(keys).map_err(|problem| problem.note(note))
     }
 

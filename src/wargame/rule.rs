@@ -62,7 +62,7 @@ impl<W: Wargame> Group for Values<W> {
             basis: rule.basis,
             shared: false,
             tries: Node::list([]),
-            moves_of_its_type: i32::moves,
+            moves_of_its_type: std::sync::Arc::new(i32::moves),
         }));
     }
 }

@@ -34,7 +34,7 @@ pub const COMMANDS: [&[&str]; 5] = [
     &["compare", "study.toml", "--skill-check=2", "--battles=1500"],
     &["sensitivity", "study.toml", "--only=rules.morale", "--placebos=1", "--battles=4500"],
     &["tune", "study.toml"],
-    &["train", "study.toml", "--knobs=buy_off,hurry", "--budget=20000"],
+    &["train", "study.toml", "--knobs=buy_off,charge", "--budget=20000"],
 ];
 
 /// It is killed when dropped, so that a failed test leaves nothing running.

@@ -134,6 +134,7 @@ fn every_command_and_system_gives_the_bytes_that_it_gives_here() {
         let (desk, dask) = (Desk::with_study(DUEL), Dask::start());
         let _workers = [dask.worker(None), dask.worker(None)];
         COMMANDS.iter().for_each(|command| dask.assert_same_as_here(&desk, command));
+        dask.assert_same_as_here(&desk, &[COMMANDS[0], &[&from_the_rulebook()]].concat());
         for study in SYSTEMS.map(|(_, study)| study).into_iter().chain(["approaches", "carriers"]) {
             dask.assert_same_as_here(&desk, &["run", study, "--battles=20", "--no-report"]);
         }

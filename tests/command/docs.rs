@@ -7,7 +7,7 @@ fn page(name: &str) -> String {
 }
 
 /// The text of each fenced block in `language`.
-fn blocks(page: &str, language: &str) -> Vec<String> {
+pub fn blocks(page: &str, language: &str) -> Vec<String> {
     page.split(&format!("```{language}\n"))
         .skip(1)
         .map(|rest| rest.split("```").next().unwrap().to_owned())

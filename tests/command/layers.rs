@@ -9,6 +9,7 @@ const LAYERS: &[&[&str]] = &[
     &["analysis"],
     &["study"],
     &["catalog"],
+    &["rulebook"],
     &["batch", "systems", "wargame"],
     &["grid", "open_table"],
     &["engine"],
@@ -20,9 +21,11 @@ const LAYERS: &[&[&str]] = &[
 
 /// Modules that only some of those above them may use.
 const GUARDED: &[(&[&str], &[&str])] = &[
-    (&["systems", "grid", "open_table"], &["catalog", "systems"]),
+    (&["systems", "grid"], &["catalog", "systems"]),
+    (&["open_table"], &["catalog", "systems", "rulebook"]),
+    (&["rulebook"], &["catalog", "analysis"]),
     (&["wargame"], &["catalog", "api"]),
-    (&["stats"], &["api", "cli", "output", "analysis", "study", "batch"]),
+    (&["stats"], &["api", "cli", "output", "analysis", "study", "rulebook", "batch"]),
 ];
 
 fn sources(path: &Path) -> Vec<PathBuf> {

@@ -29,6 +29,8 @@ mod report;
 mod results;
 #[cfg(unix)]
 mod resume;
+mod rulebook_balance;
+mod rulebooks;
 mod saved_sheets;
 mod sensitivity;
 mod shards;
@@ -71,6 +73,15 @@ const ON_THE_OPEN_TABLE: &[(&str, &str)] = SYSTEMS.split_at(3).0;
 
 fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+fn rulebook() -> String {
+    repository("configs/rulebooks/staff-points.rules").to_str().unwrap().to_owned()
+}
+
+/// A flag that has a study of Staff Points played from the rulebook.
+fn from_the_rulebook() -> String {
+    format!("--set=system='{}'", rulebook())
 }
 
 fn firefight() -> String {

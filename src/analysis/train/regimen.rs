@@ -101,7 +101,7 @@ impl Regimen {
                 return Err(Problem::new(why)
                     .note(format!(
                         "`sandtable knobs {}` shows every knob, and which players read it",
-                        study.system.name
+                        study.system.argument()
                     ))
                     .help(suggest(name, open.iter().map(|knob| knob.name))));
             }

@@ -11,5 +11,5 @@ pub use duties::Duties;
 pub use missions::{Errand, Mission, offer_missions};
 pub use pilot::{Manner, Motive, Pilot};
 pub use prospects::{clear_lead, worth};
-pub use strategy::Strategy;
+pub use strategy::{Strategy, knobs_by_brigade};
 pub use whims::{wander, whim};

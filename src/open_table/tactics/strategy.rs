@@ -50,13 +50,27 @@ impl<S: Setting<Limits = ()>, D: Knobs, B: Knobs> Strategy<S, D, B> {
     }
 }
 
-/// One strategy may be meant for either seat, so it may name the enemy's brigades too.
 fn read_briefs<B: Knobs>(
     player: &Cursor<'_>,
     side: Side,
     scenario: &Scenario,
     warnings: &mut Vec<Problem>,
 ) -> Result<Vec<(Vec<UnitId>, B)>, Problem> {
+    let brigades = scenario.brigades[scenario.brigades_of(side)].iter();
+    let brief = |(brigade, tables): (&Brigade, Vec<_>)| {
+        Ok((brigade.units.clone(), B::read(&Vec::from_iter(&tables))?))
+    };
+    brigades.zip(knobs_by_brigade(player, side, scenario, warnings)?).map(brief).collect()
+}
+
+/// For each of a side's brigades, the tables that give its knobs, with its own first. One strategy
+/// may be meant for either seat, so it may name the enemy's brigades too.
+pub fn knobs_by_brigade<'a>(
+    player: &Cursor<'a>,
+    side: Side,
+    scenario: &Scenario,
+    warnings: &mut Vec<Problem>,
+) -> Result<Vec<Vec<Cursor<'a>>>, Problem> {
     let (own_brigades, mut special) = (&scenario.brigades[scenario.brigades_of(side)], Vec::new());
     for knobs in player.list_at("brigades")? {
         let written = knobs.require("name")?;
@@ -74,10 +88,9 @@ fn read_briefs<B: Knobs>(
         }
         special.push((name, knobs));
     }
-    let brief = |brigade: &Brigade| {
+    let tables = |brigade: &Brigade| {
         let own = special.iter().find(|(name, _)| *name == brigade.name);
-        let tables: Vec<_> = own.map(|(_, knobs)| knobs).into_iter().chain([player]).collect();
-        Ok((brigade.units.clone(), B::read(&tables)?))
+        own.map(|(_, knobs)| knobs).into_iter().chain([player]).cloned().collect()
     };
-    own_brigades.iter().map(brief).collect()
+    Ok(own_brigades.iter().map(tables).collect())
 }

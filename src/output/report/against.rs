@@ -46,7 +46,9 @@ pub fn compare(now: &Results, before: &Results) -> Result<(Vec<String>, Section)
         })
         .collect();
 
-    let is_paired = now.study.seed == before.study.seed
+    let plays_alike = now.recorded().plays_like(before.recorded());
+    let is_paired = plays_alike
+        && now.study.seed == before.study.seed
         && now.has(files::BATTLES)
         && before.has(files::BATTLES);
     let pairs = if is_paired { pair_up(before, now)? } else { HashMap::new() };
@@ -65,10 +67,13 @@ pub fn compare(now: &Results, before: &Results) -> Result<(Vec<String>, Section)
     let changes = now.study.changes_since(&before.study);
     let method = match is_paired {
     true => format!("The two runs are compared battle by battle, on the {} that both have.", counted(now.study.battles.min(before.study.battles), "battle")),
+    false if !plays_alike => format!("The earlier run comes from a build of sandtable {} that plays differently, so the two are compared as wholes, and a change may be the players' doing.", before.version()),
     false => "The two runs are compared as wholes. With the same seed and --battles-csv for both, the ranges would be narrower.".to_owned(),
 };
+    let [text, earlier_text] =
+        [now, before].map(|own| own.study.system.book.map(|book| &book.source.text));
     let findings = [
-        what_differs(&changes),
+        what_differs(&changes, text != earlier_text),
         balance(now, baseline),
         other_measures(now, before)?,
         variants_that_differ(now, before),
@@ -136,10 +141,12 @@ fn paired<'a>(name: &'a str, pairs: &Pairs, confidence: Confidence) -> Option<Sh
     })
 }
 
-fn what_differs(changes: &[Change]) -> String {
+fn what_differs(changes: &[Change], is_another_rulebook: bool) -> String {
+    let rulebook = if is_another_rulebook { "The two runs have different rulebooks. " } else { "" };
     match changes {
+        [] if is_another_rulebook => format!("{rulebook}Their settings are the same."),
         [] => "The two baselines have the same rules, scenario and players.".to_owned(),
-        _ => format!("In the baseline, the later run sets {}.", prose::changes(changes)),
+        _ => format!("{rulebook}In the baseline, the later run sets {}.", prose::changes(changes)),
     }
 }
 

@@ -89,7 +89,9 @@ pub fn course(results: &Results, variants: &[&str]) -> Result<Markup, Problem> {
                 div.pair { (course.endings()) (course.length()) }
                 div.pair { @for by in outline.vocabulary.axes { (course.curve(by.name())) } }
                 div.pair { @for side in Side::BOTH { (course.attrition(side)) } }
-                div.pair { @for by in ["turn", "brigade"] { @for side in Side::BOTH { (course.ledger(side, by)) } } }
+                @if vocabulary.flows().next().is_some() {
+                    div.pair { @for by in ["turn", "brigade"] { @for side in Side::BOTH { (course.ledger(side, by)) } } }
+                }
                 div.pair { @for side in Side::BOTH { (course.journal(side)) } }
                 details.numbers { summary { "Every measure" } (course.measures()) }
             }

@@ -61,7 +61,9 @@ pub fn read(
     let in_a_turn = items.iter().filter(|(_, flow)| *flow != Flow::Opening).count();
     let is_cut_short = |sums: &[Sums; 2]| {
         let turns = sums[Side::First].by_turn.len().saturating_sub(1);
-        turns == 0 || sums.iter().any(|own| own.rows != turns * in_a_turn * own.by_brigade.len())
+        let is_short = |own: &Sums| own.rows != turns * in_a_turn * own.by_brigade.len();
+        // A game with no points has no rows after the opening.
+        (turns == 0 && in_a_turn > 0) || sums.iter().any(is_short)
     };
     match all.iter().position(is_cut_short) {
         Some(variant) => {

@@ -80,7 +80,7 @@ impl Results {
         Ok(results)
     }
 
-    fn recorded(&self) -> &Recorded {
+    pub fn recorded(&self) -> &Recorded {
         self.study.recorded.as_ref().expect("it was read from a folder")
     }
 

@@ -14,21 +14,21 @@ pub const MECHANICS: &[Mechanic] = &[
         keys: &["distance", "arm", "cover", "stands", "stood"],
         example: "distance=15 cover=true stands=3",
         outcome: "circles",
-        odds: fire,
+        odds: &fire,
     },
     Mechanic {
         name: "melee",
         keys: &["attacker_cf", "defender_cf"],
         example: "attacker_cf=10 defender_cf=8",
         outcome: "winner",
-        odds: melee,
+        odds: &melee,
     },
     Mechanic {
         name: "morale",
         keys: &["cf", "bf", "distance"],
         example: "cf=8 bf=9 distance=5",
         outcome: "test",
-        odds: morale,
+        odds: &morale,
     },
 ];
 

@@ -12,21 +12,21 @@ pub const MECHANICS: &[Mechanic] = &[
         keys: &["men", "divisor", "cover"],
         example: "men=5 divisor=3",
         outcome: "boxes",
-        odds: fire,
+        odds: &fire,
     },
     Mechanic {
         name: "melee",
         keys: &["attacker_men", "attacker_divisor", "defender_men", "defender_divisor"],
         example: "attacker_men=5 attacker_divisor=5 defender_men=4 defender_divisor=3",
         outcome: "winner",
-        odds: melee,
+        odds: &melee,
     },
     Mechanic {
         name: "morale",
         keys: &["nation", "boxes"],
         example: "nation=british boxes=12",
         outcome: "test",
-        odds: morale,
+        odds: &morale,
     },
 ];
 

@@ -13,21 +13,21 @@ pub const MECHANICS: &[Mechanic] = &[
         keys: &["cover", "canister"],
         example: "cover=true",
         outcome: "markers",
-        odds: fire,
+        odds: &fire,
     },
     Mechanic {
         name: "melee",
         keys: &["attacker", "defender", "attacker_stands", "defender_stands"],
         example: "attacker=cavalry defender=artillery",
         outcome: "winner",
-        odds: melee,
+        odds: &melee,
     },
     Mechanic {
         name: "dice",
         keys: &["units"],
         example: "units=4",
         outcome: "move dice",
-        odds: dice,
+        odds: &dice,
     },
 ];
 

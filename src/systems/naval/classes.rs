@@ -151,7 +151,7 @@ impl Group for Chart {
                 },
                 shared: false,
                 tries: Node::list([]),
-                moves_of_its_type: i32::moves,
+                moves_of_its_type: std::sync::Arc::new(i32::moves),
             });
         }
     }

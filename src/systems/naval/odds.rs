@@ -9,20 +9,20 @@ use crate::grid::MOST_SQUARES;
 use crate::input::{Cursor, Group, Problem};
 
 pub const MECHANICS: &[Mechanic] = &[
-    Mechanic { name: "flak", keys: &["dice"], example: "dice=9", outcome: "squadron", odds: flak },
+    Mechanic { name: "flak", keys: &["dice"], example: "dice=9", outcome: "squadron", odds: &flak },
     Mechanic {
         name: "air",
         keys: &["distance"],
         example: "distance=7",
         outcome: "squadrons",
-        odds: air,
+        odds: &air,
     },
     Mechanic {
         name: "dice",
         keys: &["ships", "class"],
         example: "ships=7",
         outcome: "move dice",
-        odds: dice,
+        odds: &dice,
     },
 ];
 

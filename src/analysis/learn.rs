@@ -1,0 +1,117 @@
+//! `learn`: teaches a rulebook's player from nothing, by self-play under every variant of a study.
+
+use std::any::Any;
+
+use rayon::prelude::*;
+use sandtable_engine::{Start, mix};
+use sandtable_player::learn::{COPIES, LAST_MARGIN, Lesson, Optimizer, Settings, calibrate};
+use sandtable_player::{Model, Tactics};
+
+use crate::input::Problem;
+use crate::rulebook::Game;
+use crate::study::Study;
+
+/// Battles that a variant begins whenever its turn comes, counting copies. Those that it has in play
+/// go on with them.
+const FRESH: u64 = 32;
+const VARIANTS_A_STEP: u64 = 2;
+/// Battles of each variant that are played at random, to find the usual size of each input.
+const CALIBRATION: u64 = 64;
+
+/// For a step that is so far, from 0 to 1, through the whole: its settings, and its rate.
+fn schedule(step: u64, through: f32) -> (Settings, f32) {
+    let margin = LAST_MARGIN + (0.7 - LAST_MARGIN) * (1.0 - through / 0.9).max(0.0);
+    let decay = |halving: f32| 1.0 / (1.0 + 3.0 * step as f32 / halving).sqrt();
+    (Settings { lambda: 0.7, entropy: 0.003 * decay(1500.0), margin }, 0.012 * decay(1000.0))
+}
+
+/// It plays `study.battles` in all, and tells `played` of each step's.
+pub fn learn(study: &Study, played: impl Fn(u64)) -> Result<Model, Problem> {
+    let game = |variant| (study.compile(variant) as Box<dyn Any>).downcast::<Game>().ok();
+    let games: Vec<_> =
+        (0..study.variants.len()).map(game).collect::<Option<_>>().ok_or_else(|| {
+            Problem::new(format!(
+                "{} is not written as a rulebook, so its player does not learn",
+                study.system.name
+            ))
+            .help("`sandtable train` searches its knobs")
+        })?;
+    let mut model = Model::default();
+    calibrate(
+        &mut model,
+        games.iter().map(|game| (&game.program, game.starts(study.seed, 0..CALIBRATION).collect())),
+    );
+    let lessons = Lesson::prepare(
+        &Vec::from_iter(games.iter().map(|game| &game.program)),
+        &mut model,
+        study.seed,
+    );
+    let (mut optimizer, steps) =
+        (Optimizer::new(&model), study.battles.div_ceil(FRESH * VARIANTS_A_STEP));
+    // Each place in a step has battles of its own, as both may fall to the same variant.
+    let mut in_play = vec![vec![Vec::new(); games.len()]; VARIANTS_A_STEP as usize];
+    for step in 0..steps {
+        let (settings, rate) = schedule(step, step as f32 / steps as f32);
+        let play = |(place, in_play): (usize, &mut Vec<Vec<Start>>)| {
+            let block = step * VARIANTS_A_STEP + place as u64;
+            let variant = variant_of(step, games.len(), mix(study.seed, place as u64));
+            let (game, first) = (&games[variant], CALIBRATION + block * FRESH);
+            let starts = game.starts(study.seed, first..first + FRESH / COPIES);
+            in_play[variant].extend(starts.map(|start| Start { hears_wants: false, ..start }));
+            lessons[variant].play(
+                &model,
+                game.tactics(Tactics::Drawn),
+                settings,
+                &mut in_play[variant],
+            )
+        };
+        let mut gradients: Vec<_> = in_play.par_iter_mut().enumerate().map(play).collect();
+        // Floats are added in a fixed order, whichever thread made them.
+        let (total, others) = gradients.split_first_mut().expect("a step has variants");
+        others.iter().for_each(|other| total.add(other));
+        optimizer.step(&mut model, total, rate);
+        played(FRESH * VARIANTS_A_STEP);
+    }
+    Ok(optimizer.average().clone())
+}
+
+/// Each round takes every variant once, in an order of its own.
+fn variant_of(step: u64, variants: usize, seed: u64) -> usize {
+    let (round, mut order) = (step / variants as u64, Vec::from_iter(0..variants));
+    order.sort_by_key(|&variant| mix(mix(seed, round), variant as u64));
+    order[step as usize % variants]
+}
+
+#[cfg(test)]
+mod tests {
+    use sandtable_engine::{Options, play};
+    use sandtable_player::{Agent, Policy};
+
+    use super::*;
+
+    #[test]
+    fn from_nothing_it_learns_to_beat_a_player_that_knows_nothing() {
+        let text = &format!("{}scenario = 'raid'\nbattles = 5000", crate::conformance::RULEBOOK);
+        let game = crate::conformance::rulebook_game(text, &[]).unwrap();
+        let models = [
+            learn(&crate::study::from_text(text, &[]).unwrap(), |_| {}).unwrap(),
+            Model::default(),
+        ];
+        let policies = models.each_ref().map(|model| Policy::new(&game.program, model));
+        for seat in 0..2 {
+            let sides = [seat, 1 - seat].map(|own| (&policies[own], &models[own]));
+            let (mut agent, mut wins) =
+                (Agent::new(sides, [Tactics::Drawn; 2], Default::default()), 0);
+            play(
+                &game.program,
+                &mut game.starts(2, 0..400),
+                &mut agent,
+                Options::default(),
+                &mut |battle| {
+                    wins += usize::from(battle.winner == Some(seat));
+                },
+            );
+            assert!(wins > 320, "{wins} of 400 from seat {seat}");
+        }
+    }
+}

@@ -1,0 +1,246 @@
+//! One variant of a rulebook, compiled, as the runner plays it.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use sandtable_engine::{self as engine, Finished, Layout, Options, Program, Start, battle_key};
+use sandtable_player::{Agent, Expert, Idea, Model, Policy, Search, Tactics};
+
+use super::facts::Tallier;
+use super::narration::Narrator;
+use super::players::ROLLOUTS;
+use super::setup::{Forces, layout_of};
+use super::{Book, notes};
+use crate::batch::{Contest, Counter, Tally};
+use crate::dice::Streams;
+use crate::engine::{
+    Account, HandOut, LogEntry, Notes, Observer, Outcome, Outline, Recorder, Setup, Side,
+    TacticsName,
+};
+use crate::input::{Node, Problem};
+use crate::lists::distinct;
+use crate::open_table::{Board, Field, Scenario, TerrainKinds, Umpire};
+use crate::stats::Reading;
+use crate::words::listed;
+
+/// Battles for a thread at a go. The last of them leave lanes idle, so a block is long.
+const BLOCK: usize = 1024;
+
+pub struct Game {
+    pub(super) book: &'static Book,
+    pub(super) scenario: Scenario,
+    pub(super) accounts: Vec<Account>,
+    pub(super) kinds: [TerrainKinds; 2],
+    pub program: Program,
+    /// Each side's tactics and spending.
+    pub(super) players: [[String; 2]; 2],
+    /// For each side that is an expert: the game as it imagines it, and its budget.
+    searches: [Option<(Program, usize)>; 2],
+    /// Unless a generator sets the table afresh for each battle.
+    fixed: OnceLock<Arc<Layout>>,
+}
+
+impl Game {
+    pub fn read(
+        book: &'static Book,
+        study: &Setup<'_>,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Self, Problem> {
+        let Forces { scenario, accounts, kinds, setup } = book.forces(study, warnings)?;
+        let compile = |setup| engine::compile(setup).map_err(|error| book.problem(error));
+        let players = study.players.each_ref().map(|player| {
+            ["tactics", "spending"]
+                .map(|key| player.node.get(key).map(Node::plain).unwrap_or_default())
+        });
+        let search = |side: usize| -> Result<_, Problem> {
+            if players[side][0] != TacticsName::Expert.name() {
+                return Ok(None);
+            }
+            Ok(Some((
+                compile(book.imagined_by(side, &setup)?)?,
+                ROLLOUTS.read_from(&[&study.players[side]])? as usize,
+            )))
+        };
+        let searches = [search(0)?, search(1)?];
+        Ok(Self {
+            book,
+            scenario,
+            accounts,
+            kinds,
+            program: compile(setup)?,
+            players,
+            searches,
+            fixed: OnceLock::new(),
+        })
+    }
+
+    /// A warning if the rules offer something that the player has never learnt to weigh.
+    pub fn untaught(&self) -> Option<Problem> {
+        let policy = Policy::new(&self.program, self.model());
+        let names = distinct(policy.untaught(&self.program).map(|name| format!("`{name}`")));
+        (!names.is_empty()).then(|| {
+            Problem::new(format!("the player has not learnt what {} is worth, and chooses it by lot", listed(&names)))
+                .help("to settle it, add a line to the rulebook's `limits` that starts `always` or `never`")
+        })
+    }
+
+    /// The table as it is before the first turn.
+    pub(super) fn set_table(&self, seed: u64, battle: u64, observer: &mut impl Observer) -> Field {
+        let (scenario, mut field) = (&self.scenario, Field::new(&self.scenario));
+        Umpire { scenario, field: &mut field, observer }
+            .set_up(&mut Streams::for_battle(seed, battle));
+        field
+    }
+
+    pub fn starts(&self, seed: u64, battles: Range<u64>) -> impl Iterator<Item = Start> {
+        battles.map(move |number| {
+            let layout = || Arc::new(layout_of(&self.set_table(seed, number, &mut ())));
+            let layout = if self.scenario.is_generated() {
+                layout()
+            } else {
+                Arc::clone(self.fixed.get_or_init(layout))
+            };
+            Start {
+                number,
+                key: battle_key(seed, number),
+                layout,
+                position: None,
+                hears_wants: Counter::asks_wants(number),
+            }
+        })
+    }
+
+    /// With a side that would otherwise take its best candidates playing as `thinking` says.
+    pub fn tactics(&self, thinking: Tactics) -> [Tactics; 2] {
+        self.players.each_ref().map(|[tactics, _]| {
+            if tactics == TacticsName::Random.name() { Tactics::Random } else { thinking }
+        })
+    }
+
+    pub fn model(&self) -> &'static Model {
+        self.book.model
+    }
+
+    /// Batches and replays both come through here. Returns the ideas that any expert acted on.
+    pub(super) fn play(
+        &self,
+        starts: &mut dyn Iterator<Item = Start>,
+        options: Options,
+        finished: &mut dyn FnMut(&Finished<'_>),
+    ) -> Vec<(i64, Idea)> {
+        let (program, model) = (&self.program, self.model());
+        let policy = Policy::new(program, model);
+        let mut agent =
+            Agent::new([(&policy, model); 2], self.tactics(Tactics::Best), options.instructions);
+        let searches = self.searches.each_ref().map(|own| {
+            own.as_ref().map(|(imagined, rollouts)| Search::new(imagined, model, *rollouts))
+        });
+        if searches.iter().all(Option::is_none) {
+            engine::play(program, starts, &mut agent, options, finished);
+            return Vec::new();
+        }
+        let mut expert = Expert::new(agent, program, searches.each_ref().map(Option::as_ref));
+        engine::play(program, starts, &mut expert, options, finished);
+        expert.ideas
+    }
+
+    pub(super) fn tally(
+        &self,
+        seed: u64,
+        first: u64,
+        outcomes: &mut [Outcome],
+        mut readings: Option<&mut Vec<Reading>>,
+        options: Options,
+    ) -> Tally {
+        let mut tallier = Tallier::new(self);
+        let (measures, earlier) =
+            (tallier.counter.measures(), readings.as_ref().map_or(0, |own| own.len()));
+        readings
+            .iter_mut()
+            .for_each(|own| own.resize(earlier + outcomes.len() * measures, Reading::default()));
+        self.play(
+            &mut self.starts(seed, first..first + outcomes.len() as u64),
+            options,
+            &mut |battle| {
+                let position = (battle.number - first) as usize;
+                outcomes[position] = outcome_of(battle);
+                let own = tallier.count(battle, &outcomes[position]);
+                readings.iter_mut().for_each(|all| {
+                    all[earlier + position * measures..][..measures].copy_from_slice(own)
+                });
+            },
+        );
+        tallier.counter.into_tally()
+    }
+
+    /// The whole of a battle, and how much of the log is its set-up.
+    fn narrate_all(
+        &self,
+        seed: u64,
+        battle: u64,
+        mut recorder: Recorder,
+    ) -> (Vec<LogEntry>, usize, Field) {
+        let (field, mut played) = (self.set_table(seed, battle, &mut recorder), None);
+        let mut starts =
+            self.starts(seed, battle..battle + 1).map(|start| Start { hears_wants: true, ..start });
+        let ideas = self.play(
+            &mut starts,
+            Options { keeps_events: true, ..Options::default() },
+            &mut |battle| {
+                played = Some((battle.events.to_vec(), outcome_of(battle)));
+            },
+        );
+        let (events, outcome) = played.expect("every battle ends");
+        let (log, set_up) = Narrator::new(self, &field, recorder).tell(&events, &ideas, &outcome);
+        (log, set_up, field)
+    }
+}
+
+pub(super) fn outcome_of(battle: &Finished<'_>) -> Outcome {
+    let winner = battle.winner.map(|side| Side::BOTH[side]);
+    Outcome {
+        winner,
+        reason: battle.ending as u8,
+        turns: battle.turns,
+        points: battle.scores,
+        kind: battle.layout.kind,
+    }
+}
+
+impl Contest for Game {
+    fn outline(&self) -> Outline {
+        self.scenario.outline(&self.book.vocabulary, self.accounts.clone())
+    }
+
+    fn notes(&self) -> Notes {
+        notes::notes(self)
+    }
+
+    fn block(&self) -> usize {
+        if self.searches.iter().any(Option::is_some) { 1 } else { BLOCK }
+    }
+
+    fn play_block(
+        &self,
+        seed: u64,
+        first: u64,
+        outcomes: &mut [Outcome],
+        readings: Option<&mut Vec<Reading>>,
+    ) -> Tally {
+        self.tally(seed, first, outcomes, readings, Options::default())
+    }
+
+    fn record(&self, seed: u64, battle: u64, recorder: Recorder) -> Vec<LogEntry> {
+        self.narrate_all(seed, battle, recorder).0
+    }
+
+    fn set_up(&self, seed: u64, battle: u64) -> (Vec<LogEntry>, Option<HandOut>) {
+        let (mut log, set_up, field) = self.narrate_all(seed, battle, Recorder::default());
+        log.truncate(set_up);
+        (
+            log,
+            Board { scenario: &self.scenario, field: &field }
+                .hand_out(false, notes::on_stands(self)),
+        )
+    }
+}

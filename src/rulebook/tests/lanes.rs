@@ -1,0 +1,87 @@
+//! A battle is the same however it is played.
+
+use sandtable_engine::InstructionSet;
+
+use super::*;
+use crate::batch::Contest;
+use crate::engine::{DRAW, Outcome};
+
+const STUDIES: [&str; 5] = [
+    "scenario = 'bilbos-hill'",
+    "scenario = 'generated'\npresets = ['pass-through-fire', 'army-pool']\nrules.fire.cover = -20",
+    "scenario = 'raid'\npresets = ['first-playtest']\nplayers.union = { tactics = 'random', charge = 3 }",
+    "scenario = 'wilderness'\nrules = { melee.deck = 'shared', fire.units_block = true }\nplayers.union.charge = 100",
+    // Its points outgrow 32 bits part of the way through.
+    "scenario = 'meeting'\nrules.supply.pool = 'army'\nrules.supply.opening = 1000000\nrules.victory.infantry = 1000
+     rules.morale.boost = 1000\nrules.supply.table = [{ up_to = 100, per_unit = 999.999999 }]",
+];
+
+#[test]
+fn every_width_instruction_set_and_word_gives_the_same_events_and_tally() {
+    const BATTLES: usize = 70;
+
+    let usual = Options::default();
+    let others = [
+        Options { width: 1, ..usual },
+        Options { width: 13, ..usual },
+        Options { instructions: InstructionSet::Baseline, ..usual },
+        Options { is_wide: true, ..usual },
+    ];
+    for study in STUDIES {
+        let game = game(study);
+        let play = |options| {
+            let mut outcomes = [Outcome::default(); BATTLES];
+            let tally = game.tally(7, 1, &mut outcomes, None, options);
+            (tally, outcomes, events(&game, game.starts(7, 1..21), options))
+        };
+        let expected = play(usual);
+        assert!(expected.1.iter().any(|outcome| *outcome != expected.1[0]), "{study}");
+        for options in others {
+            assert!(play(options) == expected, "{study}\n{options:?}");
+        }
+    }
+}
+
+#[test]
+fn a_replay_ends_as_the_batch_did() {
+    let expert = "scenario = 'raid'\nplayers.union = { tactics = 'expert', rollouts = 1 }";
+    for (study, battles) in STUDIES.map(|study| (study, 12)).into_iter().chain([(expert, 3)]) {
+        let (game, mut outcomes) = (game(study), vec![Outcome::default(); battles]);
+        game.play_block(7, 1, &mut outcomes, None);
+        for (outcome, battle) in outcomes.iter().zip(1..) {
+            let last = game.replay(7, battle).pop().unwrap().data;
+            let winner = outcome.winner.map_or(DRAW, |side| &game.scenario.sides[side]);
+            assert_eq!(
+                serde_json::json!([last["winner"], last["turns"], last["points"]]),
+                serde_json::json!([winner, outcome.turns, outcome.points]),
+                "{study}, battle {battle}"
+            );
+        }
+    }
+}
+
+#[test]
+fn asking_what_players_would_have_bought_changes_no_battle() {
+    let is_want =
+        |event: &Event| matches!(event, Event::Fact(sandtable_engine::Fact::Wanted { .. }));
+    for study in &STUDIES[..3] {
+        let game = game(study);
+        let [mut asked, unasked] = [true, false].map(|hears_wants| {
+            let starts = game.starts(7, 1..31).map(|start| Start { hears_wants, ..start });
+            events(&game, starts, Options::default()).concat()
+        });
+        assert!(asked.iter().any(is_want), "{study}");
+        asked.retain(|event| !is_want(event));
+        assert!(asked == unasked, "{study}");
+    }
+}
+
+#[test]
+fn a_product_that_outgrows_32_bits_does_not_wrap() {
+    let game = game(STUDIES[4]);
+    let log = game.replay(7, 1);
+    let supply = log.iter().find(|entry| entry.data["event"] == "supply").unwrap();
+    // 999.999999 for each unit, rounded up, is worked out in millionths.
+    assert_eq!(supply.data["received"], supply.data["units"].as_i64().unwrap() * 1000);
+    assert!(supply.data["units"].as_i64().unwrap() > 2);
+}

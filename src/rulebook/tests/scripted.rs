@@ -1,0 +1,185 @@
+//! Plays the cases of `tests/rules/staff-points.toml`, whose heading gives their form.
+
+use std::collections::VecDeque;
+
+use sandtable_engine::{Answer, Lanes, Player, Question, Script, compile, play};
+use sandtable_ground::Point;
+use serde::Deserialize;
+
+use super::*;
+use crate::engine::{Recorder, Side};
+use crate::rulebook::game::outcome_of;
+use crate::rulebook::narration::Narrator;
+
+#[derive(Deserialize)]
+struct Cases {
+    study: String,
+    case: Vec<Case>,
+}
+
+#[derive(Deserialize)]
+struct Case {
+    name: String,
+    #[serde(default)]
+    set: Vec<String>,
+    play: String,
+}
+
+/// Both sides, and the dice.
+struct Umpire<'a> {
+    game: &'a Game,
+    steps: VecDeque<&'a str>,
+    cards_turned: usize,
+    /// A card has been turned after the last step, so nothing more is looked at.
+    is_over: bool,
+}
+
+impl<'a> Umpire<'a> {
+    /// The rest of the next step of chance. Orders that were never asked for are passed over.
+    fn next(&mut self, kind: &str) -> Option<&'a str> {
+        while self.steps.pop_front_if(|step| step.contains(": ")).is_some() {}
+        self.is_over |= self.steps.is_empty() && kind == "card";
+        let step = (!self.is_over).then(|| self.steps.pop_front().unwrap_or("nothing"))?;
+        let rest = step.strip_prefix(kind).and_then(|rest| rest.strip_prefix(' '));
+        Some(rest.unwrap_or_else(|| panic!("the rules want `{kind}`, and the script has `{step}`")))
+    }
+}
+
+impl Script for Umpire<'_> {
+    fn roll(&mut self, faces: u64) -> u64 {
+        self.next(&format!("d{faces}")).map_or(1, |roll| roll.parse().unwrap())
+    }
+
+    fn draw(&mut self, cards: &mut [u8], count: usize) {
+        let Some(step) = (count > 0).then(|| self.next("draw")).flatten() else { return };
+        let (named, fills) =
+            step.strip_suffix(" and lowest").map_or((step, false), |named| (named, true));
+        let named: Vec<u8> = named.split(' ').map(|card| card.parse().unwrap()).collect();
+        assert!(
+            named.len() == count || fills && named.len() < count,
+            "the rules draw {count}: `{step}`"
+        );
+        for (place, card) in named.iter().enumerate() {
+            cards.swap(place, place + cards[place..].iter().position(|own| own == card).unwrap());
+        }
+        cards[named.len()..].sort_unstable();
+    }
+
+    fn turn_card(&mut self, left: &[(usize, Option<usize>)]) -> usize {
+        let Some(step) = self.next("card") else { return 0 };
+        let is_it = |&(card, side): &(usize, Option<usize>)| {
+            let whose = side.map(|side| format!("{} ", self.game.scenario.sides[side]));
+            step == whose.unwrap_or_default() + &self.game.book.rules.deck[card].name
+        };
+        self.cards_turned += 1;
+        left.iter().position(is_it).unwrap_or_else(|| panic!("the deck has no `{step}` left"))
+    }
+}
+
+impl Player for Umpire<'_> {
+    fn choose(&mut self, question: &Question<'_>, answer: &mut Answer) {
+        let units = &question.program.setup.units;
+        answer.taken.fill(0);
+        while let Some((name, order)) = self.steps.front().and_then(|step| step.split_once(": ")) {
+            let (option, rest) = order.split_once(' ').unwrap_or((order, ""));
+            let position = question.decision.options.iter().position(|own| own.name == option);
+            let is_other = question.unit.is_some_and(|unit| units[unit].name != name);
+            if is_other || (position.is_none() && !question.decision.is_manoeuvre) {
+                return;
+            }
+            self.steps.pop_front();
+            let Some((position, offer)) = position.map(|own| (own, &question.offers[own])) else {
+                continue;
+            };
+            if question.decision.options[position].has_target {
+                let Some(&(target, _)) = offer.targets.iter().find(|own| units[own.0].name == rest)
+                else {
+                    continue;
+                };
+                answer.target[0] = target as u16;
+            } else if let Some((x, y)) = rest.split_once(' ') {
+                let [x, y] = [x, y].map(|inches| inches.parse::<i32>().unwrap() * 100);
+                answer.goal.put(0, Point { x, y });
+                answer.leeway[0] = 1e6;
+            }
+            answer.wanted[position] |= offer.too_dear;
+            if offer.open != 0 {
+                return answer.taken[position] = 1;
+            }
+        }
+    }
+
+    fn reconsider(&mut self, question: &Question<'_>, _: Lanes, answer: &mut Answer) {
+        self.choose(question, answer);
+    }
+
+    fn script(&mut self) -> Option<&mut dyn Script> {
+        Some(self)
+    }
+}
+
+/// The narration, as far as the first card that the script does not turn.
+fn narration(mut game: Game, steps: VecDeque<&str>) -> String {
+    let mut setup = game.program.setup.clone();
+    (setup.policies, setup.sequence) =
+        (Default::default(), Side::BOTH.map(|side| game.scenario.army(side).collect()));
+    game.program = compile(setup).unwrap();
+    let (mut umpire, mut played) =
+        (Umpire { game: &game, steps, cards_turned: 0, is_over: false }, None);
+    let mut starts = game.starts(1, 1..2).map(|start| Start { hears_wants: true, ..start });
+    play(
+        &game.program,
+        &mut starts,
+        &mut umpire,
+        Options { keeps_events: true, ..Options::default() },
+        &mut |battle| {
+            played = Some((battle.events.to_vec(), outcome_of(battle)));
+        },
+    );
+    umpire.steps.retain(|step| !step.contains(": "));
+    assert!(umpire.steps.is_empty(), "the script has {:?} left over", umpire.steps);
+
+    let ((events, outcome), field) = (played.unwrap(), game.set_table(1, 1, &mut ()));
+    let (log, set_up) =
+        Narrator::new(&game, &field, Recorder::default()).tell(&events, &[], &outcome);
+    let mut cards = 0;
+    let scripted = log[set_up..].iter().take_while(|entry| {
+        cards += usize::from(entry.data["event"] == "card");
+        cards <= umpire.cards_turned
+    });
+    scripted.map(|entry| format!("{}\n", entry.text)).collect()
+}
+
+fn check(study: &str, Case { set, play, .. }: &Case) {
+    let game = rulebook_game(study, &Vec::from_iter(set.iter().map(String::as_str)))
+        .unwrap_or_else(|refusal| panic!("{refusal}"));
+    let lines = play.split(['\n', ';']).map(str::trim).filter(|line| !line.is_empty());
+    let (claims, steps): (VecDeque<_>, _) = lines.partition(|line| line.starts_with(['>', '!']));
+    let told = narration(game, steps);
+    let mut rest = told.as_str();
+    assert!(!claims.is_empty());
+    for claim in claims {
+        match (claim.split_at(2), rest.find(&claim[2..])) {
+            (("> ", words), Some(at)) => rest = &rest[at + words.len()..],
+            (("! ", _), None) => {}
+            _ => panic!("`{claim}` does not hold of\n{told}"),
+        }
+    }
+}
+
+#[test]
+fn every_case_is_played_as_its_script_says() {
+    let Cases { study, case: cases } =
+        toml::from_str(include_str!("../../../tests/rules/staff-points.toml")).unwrap();
+    // The rules as they ship, but that a side's units can start with pips.
+    let text =
+        rulebook().book.unwrap().source.text.replace("secret pips = 0", "secret pips = first_pips");
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("copy.rules");
+    std::fs::write(&path, text + "ruling first_pips = 0 (0 to 100)\n  Pips at the start.\n")
+        .unwrap();
+    let study = format!("system = '{}'\n{study}", path.display());
+    let failed =
+        cases.iter().filter(|case| std::panic::catch_unwind(|| check(&study, case)).is_err());
+    assert_eq!(failed.map(|case| &case.name).collect::<Vec<_>>(), [""; 0]);
+}

@@ -1,0 +1,189 @@
+//! A rulebook of the designer's own: printed, copied, edited and mistyped.
+
+use super::background::{COMMANDS, DUEL};
+use super::*;
+
+const STUDY: &str = "system = 'club/copy.rules'\nscenario = 'bilbos-hill'\nbattles = 200\n\
+                     variants = [{ name = 'pool', presets = ['army-pool'] }]";
+
+fn with_copy(edit: impl Fn(String) -> String) -> Desk {
+    let desk = Desk::with_study(STUDY);
+    desk.write("club/copy.rules", edit(desk.ok(&["rulebook", "staff-points"])));
+    desk
+}
+
+/// Changes the one place that has `old`.
+fn edit(old: &str, new: &str) -> impl Fn(String) -> String {
+    move |text| {
+        assert_eq!(text.matches(old).count(), 1, "{old}");
+        text.replace(old, new)
+    }
+}
+
+#[test]
+fn a_copy_plays_the_same_battles_however_it_is_saved() {
+    let forms: [fn(String) -> String; 4] = [
+        |text| text,
+        |text| format!("\u{feff}{}", text.replace('\n', "\r\n")),
+        |text| text.replace("\n  ", "\n\t").replace('\n', " \n"),
+        |text| text.replace("system \"staff-points\"", "system “ours”"),
+    ];
+    for form in forms {
+        let desk = with_copy(form);
+        for (system, out) in [("club/copy.rules", "copy"), (&rulebook(), "shipped")] {
+            let ran = desk.attempt(&[
+                "run",
+                "study.toml",
+                &format!("--set=system='{system}'"),
+                "--practice=0",
+                "--no-report",
+                "--out",
+                out,
+            ]);
+            assert_eq!((ran.code, ran.err.as_str()), (0, ""));
+        }
+        for name in desk.results_in("copy").iter().filter(|name| name.ends_with(".csv")) {
+            assert!(
+                desk.read(&format!("copy/{name}")) == desk.read(&format!("shipped/{name}")),
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_edited_rule_is_played_and_its_folder_needs_no_other_file() {
+    let desk = with_copy(edit(
+        "+ men x fire.regular if not rapid",
+        "+ men x fire.regular if not rapid\n    + 1000",
+    ));
+    assert_eq!(
+        desk.ok(&["odds", "club/copy.rules", "fire", "men=1", "--csv"]),
+        "outcome,probability\n3,1.000000000000\n"
+    );
+    desk.ok(&["run", "study.toml", "--battles-csv", "--out=out"]);
+    let measures = desk.table("out/measures.csv");
+    let mean =
+        |measure| measures.row(&[("variant", "baseline"), ("measure", measure)]).number("value");
+    assert_close(mean("hits_scored.union"), 3.0 * mean("volleys.union"));
+
+    fs::remove_dir_all(desk.path("club")).unwrap();
+    let battles = desk.table("out/battles.csv");
+    assert_eq!(
+        desk.winner(&["out", "--battle=9"]),
+        battles.row(&[("variant", "baseline"), ("battle", "9")]).text("winner")
+    );
+    for shard in ["1/2", "2/2"] {
+        desk.ok(&["run", "out", "--shard", shard, "--out", &shard[..1]]);
+    }
+    desk.ok(&["merge", "1", "2", "--out=again"]);
+    desk.assert_same_files("out", "again");
+}
+
+#[test]
+fn battles_of_two_rulebooks_are_never_mixed() {
+    let desk = with_copy(|text| text);
+    desk.ok(&["run", "study.toml", "--out=out"]);
+    desk.write(
+        "club/copy.rules",
+        edit("passed = roll <= level", "passed = roll < level")(desk.read("club/copy.rules")),
+    );
+    desk.refused(&["run", "study.toml", "--out=out", "--resume"], &["the rulebook is different"]);
+    desk.ok(&["run", "study.toml", "--out=new"]);
+    assert!(desk.ok(&["report", "new", "--against=out"]).contains("different rulebooks"));
+}
+
+#[test]
+fn every_command_plays_a_rulebook_and_gives_the_same_bytes_on_any_threads() {
+    for command in COMMANDS {
+        let desk = Desk::with_study(&DUEL.replace("staff-points", "club/copy.rules"));
+        desk.write("club/copy.rules", desk.ok(&["rulebook", "staff-points"]));
+        for threads in ["1", "3"] {
+            desk.finish(command, &["--threads", threads, "--out", threads]);
+        }
+        desk.assert_same_files("1", "3");
+        assert!(desk.read("1/manifest.json").contains("rulebook 1"), "{command:?}");
+        if command[0] == "tune" {
+            desk.ok(&["run", "1/tuned.toml", "--battles=10", "--out=tuned"]);
+        }
+    }
+}
+
+#[test]
+fn a_typo_gets_its_line_its_cause_and_a_suggestion() {
+    for (old, new, words) in [
+        ("add count to unit.hits", "add count to unit.hitz", ["`hitz`", "did you mean `hits`?"]),
+        ("men x fire.rapid if", "men x fire.rapd if", ["rapd`", "rapid`?"]),
+        ("men x fire.rapid if", "men * fire.rapid if", ["means nothing here", "multiply with `x`"]),
+        ("phase resupply:", "phaze resupply:", ["`phaze`", "did you mean `phase`?"]),
+        (
+            "if morale.pips is \"once\":",
+            "if morale.pips is \"onse\":",
+            ["`onse`", "did you mean `once`?"],
+        ),
+        (
+            "costs extra_fire if",
+            "costs extra_fyre if",
+            ["`extra_fyre`", "did you mean `extra_fire`?"],
+        ),
+    ] {
+        let desk = with_copy(edit(old, new));
+        let line =
+            desk.read("club/copy.rules").lines().position(|line| line.contains(new)).unwrap() + 1;
+        desk.refused(
+            &["run", "study.toml"],
+            &[&format!("copy.rules:{line}:"), new, words[0], words[1]],
+        );
+    }
+    let desk = Desk::with_study(STUDY);
+    desk.refused(&["run", "study.toml"], &["copy.rules", "study.toml:1"]);
+    desk.refused(&["rulebook", "naval"], &["not written as a rulebook", "sandtable rules naval"]);
+    desk.refused(
+        &["run", "bilbos-hill", "--set=practice=5"],
+        &["`practice`", "as they are shipped"],
+    );
+}
+
+#[test]
+fn an_option_that_the_player_has_not_learnt_gets_a_warning() {
+    let desk =
+        with_copy(edit("    option limber:", "    option rest:\n      stop\n\n    option limber:"));
+    let warning = desk.attempt(&["check", "study.toml"]).err;
+    assert!(warning.contains("has not learnt what `rest` is worth"), "{warning}");
+}
+
+#[test]
+fn nine_hundred_thousand_points_at_the_opening_give_the_right_ledger() {
+    let desk = Desk::with_study(&format!("{HEAD}battles = 100\nrules.supply.opening = 900000"));
+    desk.ok(&["run", "study.toml", &from_the_rulebook(), "--out=out"]);
+    let ledger = desk.table("out/staff_points.csv");
+    let total = |item| ledger.sum("total", &[("item", item)]);
+    assert_eq!(total("opening"), 100.0 * 5.0 * 900_000.0);
+    assert_eq!(ledger.sum("total", &[]), 2.0 * (total("opening") + total("received")));
+    assert!(total("rapid_fire") > 0.0 && total("unspent") > 0.99 * total("opening"));
+}
+
+#[test]
+fn the_rulebook_in_the_docs_is_a_whole_game() {
+    let page = fs::read_to_string(repository("docs/language.md")).unwrap();
+    let desk = Desk::with_study("system = 'volleys.rules'\nscenario = 'ridge'\nbattles = 200");
+    desk.write("volleys.rules", &super::docs::blocks(&page, "rules")[0]);
+    desk.ok(&["run", "study.toml", "--out=out"]);
+    assert!(
+        desk.table("out/measures.csv").row(&[("measure", "volleys.union")]).number("value") > 10.0
+    );
+    assert!(desk.ok(&["replay", "out", "--battle=1"]).contains("a hit"));
+    assert!(desk.ok(&["odds", "volleys.rules", "volley", "--csv"]).contains("\n1,0.333333333333"));
+}
+
+#[test]
+fn learning_gives_the_same_weights_on_any_threads() {
+    let desk =
+        Desk::with_study(&format!("system = '{}'\nscenario = 'raid'\nbattles = 1000", rulebook()));
+    for threads in ["1", "3"] {
+        desk.ok(&["learn", "study.toml", "--threads", threads, "--out", threads]);
+    }
+    assert!(desk.read("1") == desk.read("3") && desk.read("1").contains("orders: fire"));
+    desk.refused(&["learn", "study.toml", "--out=absent/weights.json"], &["a folder that exists"]);
+    desk.refused(&["learn", "convoy", "--out=weights.json"], &["not written as a rulebook"]);
+}
