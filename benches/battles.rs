@@ -10,7 +10,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::ThreadPoolBuilder;
 use sandtable::Study;
 
-/// A study of each system, with the dice that its mean battle rolls. A test keeps those true.
+/// A study of each hand-written system, with the dice that its mean battle rolls. A test keeps those true.
 const DICE: &str = include_str!("dice.csv");
 const BATTLES: u64 = 4096;
 const HILL: &str = "bilbos-hill";
@@ -49,6 +49,7 @@ fn as_written(name: &str) -> (&str, &str) {
 }
 
 fn systems(mut group: Group<'_>) {
+    group.play(HILL, as_written(HILL), BATTLES, 1);
     for (study, dice) in DICE.lines().skip(1).filter_map(|row| row.split_once(',')) {
         group.floor(&format!("{study}, dice alone"), dice.parse().expect("it is a number"));
         group.play(study, as_written(study), BATTLES, 1);
@@ -84,21 +85,11 @@ fn experts(mut group: Group<'_>) {
     group.play("two", (HILL, "players={ union = 'expert', confederate = 'expert' }"), 16, 1);
 }
 
-fn rulebook(mut group: Group<'_>) {
-    const SYSTEM: &str = "system=configs/rulebooks/staff-points.rules";
-
-    group.play("hand-written", as_written(HILL), BATTLES, 1);
-    group.play("one thread", (HILL, SYSTEM), BATTLES, 1);
-    group.play("all threads", (HILL, SYSTEM), 4 * BATTLES, rayon::current_num_threads());
-    group.play("units x 10", ("benches/ten-armies.toml", SYSTEM), 256, 1);
-}
-
 fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     systems(Group::new(&mut criterion, "systems"));
     threads(Group::new(&mut criterion, "threads"));
     sizes(Group::new(&mut criterion, "sizes"));
     experts(Group::new(&mut criterion, "experts"));
-    rulebook(Group::new(&mut criterion, "rulebook"));
     criterion.final_summary();
 }

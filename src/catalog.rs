@@ -19,7 +19,6 @@ use crate::systems::brigadier::Brigadier;
 use crate::systems::deadly_divisor::DeadlyDivisor;
 use crate::systems::dice_assignment::DiceAssignment;
 use crate::systems::naval::Naval;
-use crate::systems::staff_points::StaffPoints;
 use crate::wargame::{Files, Plugged, Wargame};
 
 /// A file of `configs/`, built into the binary.
@@ -84,11 +83,10 @@ macro_rules! system {
     };
 }
 
-/// The same game as the hand-written system of its name, whose player is still the stronger.
-pub static RULEBOOK: BuiltIn = built_in!("rulebooks/", "staff-points", ".rules");
+static RULEBOOK: BuiltIn = built_in!("rulebooks/", "staff-points", ".rules");
 /// Its battles are the signature of play of every rulebook, as one engine and one player play all.
-static RULEBOOK_PROBE: BuiltIn = built_in!("signatures/", "rulebook");
-static RULEBOOK_SIGNATURE: BuiltIn = built_in!("signatures/", "rulebook", ".txt");
+static RULEBOOK_PROBE: BuiltIn = built_in!("signatures/", "staff-points");
+static RULEBOOK_SIGNATURE: BuiltIn = built_in!("signatures/", "staff-points", ".txt");
 /// They go by names, so they serve any rulebook as far as it shares those.
 static WEIGHTS: LazyLock<Model> = LazyLock::new(|| {
     serde_json::from_str(built_in!("weights/", "staff-points", ".json").text)
@@ -97,7 +95,7 @@ static WEIGHTS: LazyLock<Model> = LazyLock::new(|| {
 
 static SYSTEMS: LazyLock<[Entry; 5]> = LazyLock::new(|| {
     [
-        system!(StaffPoints, "staff-points", OPEN_TABLE_SCENARIOS),
+        Entry::of_rulebook(&RULEBOOK.source()).expect("the built-in rulebook is valid"),
         system!(Brigadier, "brigadier", OPEN_TABLE_SCENARIOS),
         system!(DiceAssignment, "dice-assignment", OPEN_TABLE_SCENARIOS),
         system!(DeadlyDivisor, "deadly-divisor", GRID_SCENARIOS),
@@ -109,14 +107,14 @@ static GRID_SCENARIOS: &[BuiltIn] =
 static NAVAL_SCENARIOS: &[BuiltIn] =
     &[built_in!("scenarios/", "convoy"), built_in!("scenarios/", "carriers")];
 
-/// The rulebooks that have been read.
+/// The users' own rulebooks that have been read.
 static READ: Mutex<Vec<&Entry>> = Mutex::new(Vec::new());
 
 /// The system that a rulebook is. A text is read only once.
 pub fn rulebook(source: &Arc<Source>) -> Result<&'static Entry, Problem> {
     let mut read = locked(&READ);
     let is_it = |system: &&Entry| system.book.is_some_and(|book| book.source.text == source.text);
-    if let Some(system) = read.iter().copied().find(is_it) {
+    if let Some(system) = SYSTEMS.iter().chain(read.iter().copied()).find(is_it) {
         return Ok(system);
     }
     read.push(Box::leak(Entry::of_rulebook(source)?.into()));
@@ -283,9 +281,14 @@ impl Entry {
         })
     }
 
+    /// Whether it is one of those that `sandtable list` shows.
+    pub fn is_listed(&self) -> bool {
+        systems().into_iter().any(|system| std::ptr::eq(system, self))
+    }
+
     /// What a command such as `sandtable knobs` takes for it.
     pub fn argument(&self) -> &str {
-        self.book.map_or(self.name, |book| &book.source.name)
+        self.book.filter(|_| !self.is_listed()).map_or(self.name, |book| &book.source.name)
     }
 
     pub fn find(name: &str) -> Result<&'static Self, Problem> {

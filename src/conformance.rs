@@ -84,17 +84,14 @@ pub fn try_game<S: Subject>(lines: &str) -> Result<S::Game, String> {
     study.map(|study| study.arena(0).game::<S>()).map_err(|problem| problem.to_string())
 }
 
-/// A study's first line. Tests run at the top of the repository.
-pub const RULEBOOK: &str = "system = 'configs/rulebooks/staff-points.rules'\n";
-
 /// The baseline of a study whose system is a rulebook.
 pub fn rulebook_game(study: &str, edits: &[&str]) -> Result<crate::rulebook::Game, String> {
     let study = study::from_text(study, edits).map_err(|problem| problem.to_string())?;
     Ok(*(study.compile(0) as Box<dyn std::any::Any>).downcast().expect("it is a rulebook"))
 }
 
-pub fn rulebook() -> &'static Entry {
-    crate::catalog::rulebook(&crate::catalog::RULEBOOK.source()).unwrap()
+pub fn system(name: &str) -> &'static Entry {
+    Entry::find(name).unwrap()
 }
 
 /// On the first mirrored scenario.

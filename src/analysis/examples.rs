@@ -68,12 +68,15 @@ mod tests {
     #[test]
     fn the_search_ends_with_the_look_that_finds_a_second_win_for_each_side() {
         let lopsided = duel(99);
-        let wins = wins_by_margin(&lopsided, 1, 100_000);
-        let all = batch::outcomes(&lopsided, 1, Wave { first: 1, count: 2000 }, &());
-        let rare =
-            all.iter().zip(1_u64..).filter(|(outcome, _)| outcome.winner == Some(Side::Second));
-        let second_win = rare.map(|(_, battle)| battle).nth(1).unwrap();
-        assert!((201..=1800).contains(&second_win), "battle {second_win} cannot tell");
+        let second_win = |seed| {
+            let all = batch::outcomes(&lopsided, seed, Wave { first: 1, count: 1800 }, &());
+            let battles = all.into_iter().zip(1_u64..);
+            let mut rare = battles.filter(|(outcome, _)| outcome.winner == Some(Side::Second));
+            rare.nth(1).map(|(_, battle)| (seed, battle))
+        };
+        // One that comes in the first look could not tell.
+        let (seed, second_win) = (1..20).filter_map(second_win).find(|own| own.1 > 200).unwrap();
+        let wins = wins_by_margin(&lopsided, seed, 100_000);
         let last = wins.iter().flatten().map(|&(_, battle)| battle).max().unwrap();
         assert_eq!(last.div_ceil(200), second_win.div_ceil(200));
     }

@@ -18,9 +18,10 @@ const VARIANTS_A_STEP: u64 = 2;
 /// Battles of each variant that are played at random, to find the usual size of each input.
 const CALIBRATION: u64 = 64;
 
-/// For a step that is so far, from 0 to 1, through the whole: its settings, and its rate.
-fn schedule(step: u64, through: f32) -> (Settings, f32) {
-    let margin = LAST_MARGIN + (0.7 - LAST_MARGIN) * (1.0 - through / 0.9).max(0.0);
+/// A step's settings, and its rate. Neither depends on how many steps are to come, so a shorter run
+/// is the start of a longer one.
+fn schedule(step: u64) -> (Settings, f32) {
+    let margin = LAST_MARGIN + (0.7 - LAST_MARGIN) * (1.0 - step as f32 / 8000.0).max(0.0);
     let decay = |halving: f32| 1.0 / (1.0 + 3.0 * step as f32 / halving).sqrt();
     (Settings { lambda: 0.7, entropy: 0.003 * decay(1500.0), margin }, 0.012 * decay(1000.0))
 }
@@ -51,7 +52,7 @@ pub fn learn(study: &Study, played: impl Fn(u64)) -> Result<Model, Problem> {
     // Each place in a step has battles of its own, as both may fall to the same variant.
     let mut in_play = vec![vec![Vec::new(); games.len()]; VARIANTS_A_STEP as usize];
     for step in 0..steps {
-        let (settings, rate) = schedule(step, step as f32 / steps as f32);
+        let (settings, rate) = schedule(step);
         let play = |(place, in_play): (usize, &mut Vec<Vec<Start>>)| {
             let block = step * VARIANTS_A_STEP + place as u64;
             let variant = variant_of(step, games.len(), mix(study.seed, place as u64));
@@ -91,7 +92,7 @@ mod tests {
 
     #[test]
     fn from_nothing_it_learns_to_beat_a_player_that_knows_nothing() {
-        let text = &format!("{}scenario = 'raid'\nbattles = 5000", crate::conformance::RULEBOOK);
+        let text = "system = 'staff-points'\nscenario = 'raid'\nbattles = 5000";
         let game = crate::conformance::rulebook_game(text, &[]).unwrap();
         let models = [
             learn(&crate::study::from_text(text, &[]).unwrap(), |_| {}).unwrap(),

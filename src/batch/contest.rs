@@ -16,6 +16,11 @@ pub trait Contest: Any + Send + Sync {
 
     fn notes(&self) -> Notes;
 
+    /// Those of its notes, which can take far less time than the rest.
+    fn bans(&self) -> Vec<crate::engine::Ban> {
+        self.notes().bans
+    }
+
     /// Battles for one thread to play at a go: enough to make setting up cheap, few enough to share
     /// evenly.
     fn block(&self) -> usize;

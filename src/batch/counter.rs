@@ -48,7 +48,6 @@ pub struct Counter {
     /// One for each measure.
     readings: Vec<Reading>,
     course: Course,
-    hears_wants: bool,
     has_failed: Vec<bool>,
     /// Failures and tests at each step.
     steps: Vec<(u32, u32)>,
@@ -83,7 +82,6 @@ impl Counter {
             turn: 0,
             readings: blank.clone(),
             blank,
-            hears_wants: false,
             course: Course::new(outline.turns),
             has_failed: vec![false; outline.units.iter().sum()],
             steps: vec![(0, 0); len],
@@ -107,10 +105,9 @@ impl Counter {
         self.has_failed.fill(false);
         self.course.clear();
         self.readings.copy_from_slice(&self.blank);
-        self.hears_wants = Self::asks_wants(battle);
         for side in Side::BOTH {
             self.readings[Measure::Of(side, Quantity::Unaffordable).slot()].whole =
-                self.hears_wants.into();
+                Self::asks_wants(battle).into();
         }
     }
 
@@ -205,11 +202,6 @@ impl Counter {
 }
 
 impl Observer for Counter {
-    #[inline(always)]
-    fn hears_wants(&self) -> bool {
-        self.hears_wants
-    }
-
     #[inline(always)]
     fn observe(&mut self, event: &impl Event) {
         event.facts(self);

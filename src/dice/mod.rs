@@ -2,7 +2,6 @@
 //! on seeded streams in a batch and on a script in a test.
 
 mod bands;
-mod deck;
 mod duel;
 mod imagined;
 #[cfg(test)]
@@ -10,7 +9,6 @@ pub mod scripted;
 mod streams;
 
 pub use bands::{Band, Bands, band_limits, band_moves, read_bands};
-pub use deck::{Deck, MOST_CARDS};
 pub use duel::Duel;
 pub use imagined::Imagined;
 pub use streams::{Stream, Streams, other_seeds};

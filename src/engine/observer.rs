@@ -26,23 +26,11 @@ pub trait Observer {
     /// Whether it wants events that hold no [`Fact`] and change nothing, such as the list of units.
     const READS_DETAIL: bool = false;
 
-    /// Whether it wants to hear of purchases that could not be paid for. Finding them takes time,
-    /// and changes nothing.
-    #[inline(always)]
-    fn hears_wants(&self) -> bool {
-        true
-    }
-
     fn observe(&mut self, event: &impl Event);
 }
 
 /// Nobody watches a rollout.
 impl Observer for () {
-    #[inline(always)]
-    fn hears_wants(&self) -> bool {
-        false
-    }
-
     #[inline(always)]
     fn observe(&mut self, _: &impl Event) {}
 }

@@ -25,7 +25,7 @@ pub use faults::{Faults, both, gather};
 pub use merge::{Change, differences, look_up, merge, patch_of};
 pub use moves::{Move, to_each, up_and_down};
 pub use node::{Entry, Node, Origin, Source, Value};
-pub use parameter::{Basis, Choice, Group, Or, Parameter, Setting, defaults};
+pub use parameter::{Basis, Choice, Group, Parameter, Setting, defaults};
 pub(crate) use parameter::{choices, parameters};
 pub use parse::{parse_assignment, parse_toml};
 pub use path::KeyPath;

@@ -153,30 +153,6 @@ impl Setting for Decimal {
     }
 }
 
-/// The limits of an optional setting: a value within `.0`, or the word `.1` for no value.
-pub struct Or<L>(pub L, pub &'static str);
-
-impl<T: Setting> Setting for Option<T> {
-    type Limits = Or<T::Limits>;
-    fn read(cursor: &Cursor<'_>, Or(limits, word): Self::Limits) -> Result<Self, Problem> {
-        match &cursor.node.value {
-            Value::Text(text) if text == word => Ok(None),
-            _ => T::read(cursor, limits)
-                .map(Some)
-                .map_err(|problem| problem.note(format!("\"{word}\" would also do"))),
-        }
-    }
-    fn allowed(Or(limits, word): Self::Limits) -> String {
-        format!("{}, or \"{word}\"", T::allowed(limits))
-    }
-    fn schema(Or(limits, word): Self::Limits) -> Json {
-        json!({ "anyOf": [T::schema(limits), { "const": word }] })
-    }
-    fn moves(value: &Node) -> Vec<Move> {
-        T::moves(value)
-    }
-}
-
 /// Declares a [`Group`]. Each parameter is a doc comment, which users read as its meaning, and
 /// `[Stated or Ruling, and perhaps shared] name: Type = default as TOML, in limits, try [values];`.
 /// An inner group that several systems share may be followed by `= { other defaults }`.

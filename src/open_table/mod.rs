@@ -30,7 +30,6 @@ pub use layout::{Layout, Objective, Piece};
 pub use lists::FORM;
 pub use mover::{Manoeuvre, Mover, Pace};
 pub use narration::result_in_words;
-pub use places::MOST_PLACES;
 pub use rules::{CommonRules, DISTANCES, FRONTAGES, TableRules, TerrainKinds};
 pub use scenario::{Needs, Scenario};
 pub use umpire::Umpire;

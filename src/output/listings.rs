@@ -92,10 +92,11 @@ fn basis(parameter: &Parameter) -> &'static str {
 }
 
 pub fn rulebook(system: &catalog::Entry) -> Result<String, Problem> {
-    let shipped = (system.name == catalog::RULEBOOK.name).then_some(catalog::RULEBOOK.text);
-    system.book.map(|book| &*book.source.text).or(shipped).map(str::to_owned).ok_or_else(|| {
+    let written: Vec<_> =
+        systems().into_iter().filter(|own| own.book.is_some()).map(|own| own.name).collect();
+    system.book.map(|book| book.source.text.clone()).ok_or_else(|| {
         Problem::new(format!("{} is not written as a rulebook", system.name))
-            .note(format!("only {} is", catalog::RULEBOOK.name))
+            .note(format!("only {} is", listed(&written)))
             .help(format!("`sandtable rules {}` shows its parameters", system.name))
     })
 }

@@ -14,7 +14,7 @@ use super::{Book, notes};
 use crate::batch::{Contest, Counter, Tally};
 use crate::dice::Streams;
 use crate::engine::{
-    Account, HandOut, LogEntry, Notes, Observer, Outcome, Outline, Recorder, Setup, Side,
+    Account, Ban, HandOut, LogEntry, Notes, Observer, Outcome, Outline, Recorder, Setup, Side,
     TacticsName,
 };
 use crate::input::{Node, Problem};
@@ -173,19 +173,20 @@ impl Game {
         tallier.counter.into_tally()
     }
 
-    /// The whole of a battle, and how much of the log is its set-up.
+    /// The log of a battle or of its start alone, and how much of that is the set-up.
     fn narrate_all(
         &self,
         seed: u64,
         battle: u64,
         mut recorder: Recorder,
+        only_starts: bool,
     ) -> (Vec<LogEntry>, usize, Field) {
         let (field, mut played) = (self.set_table(seed, battle, &mut recorder), None);
         let mut starts =
             self.starts(seed, battle..battle + 1).map(|start| Start { hears_wants: true, ..start });
         let ideas = self.play(
             &mut starts,
-            Options { keeps_events: true, ..Options::default() },
+            Options { keeps_events: true, only_starts, ..Options::default() },
             &mut |battle| {
                 played = Some((battle.events.to_vec(), outcome_of(battle)));
             },
@@ -216,6 +217,10 @@ impl Contest for Game {
         notes::notes(self)
     }
 
+    fn bans(&self) -> Vec<Ban> {
+        Side::BOTH.into_iter().flat_map(|side| notes::bans(self, side)).collect()
+    }
+
     fn block(&self) -> usize {
         if self.searches.iter().any(Option::is_some) { 1 } else { BLOCK }
     }
@@ -231,11 +236,11 @@ impl Contest for Game {
     }
 
     fn record(&self, seed: u64, battle: u64, recorder: Recorder) -> Vec<LogEntry> {
-        self.narrate_all(seed, battle, recorder).0
+        self.narrate_all(seed, battle, recorder, false).0
     }
 
     fn set_up(&self, seed: u64, battle: u64) -> (Vec<LogEntry>, Option<HandOut>) {
-        let (mut log, set_up, field) = self.narrate_all(seed, battle, Recorder::default());
+        let (mut log, set_up, field) = self.narrate_all(seed, battle, Recorder::default(), true);
         log.truncate(set_up);
         (
             log,

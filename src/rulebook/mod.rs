@@ -13,9 +13,10 @@ mod setup;
 #[cfg(test)]
 mod tests;
 
-use std::sync::{Arc, LazyLock};
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock, Mutex};
 
-use sandtable_language::{Error, Help, Rulebook, Span};
+use sandtable_language::{Error, Help, Rulebook, Span, Value};
 use sandtable_player::Model;
 
 pub use self::game::Game;
@@ -43,7 +44,12 @@ pub struct Book {
     income: Currency,
     /// It is read when a battle is first played.
     pub model: &'static LazyLock<Model>,
+    /// Exact odds are slow, and `tune` asks for the same ones for every setting.
+    supply_means: Mutex<BTreeMap<SupplyRoll, Option<f64>>>,
 }
+
+/// A rule, with its arguments and then the parameters that it reads.
+type SupplyRoll = (usize, Vec<Value>);
 
 fn forever(text: impl Into<String>) -> &'static str {
     text.into().leak()
@@ -67,6 +73,7 @@ impl Book {
         let points = rules.points.as_ref().map_or("point", |points| &points.name);
         let mut book = Self {
             source: Arc::clone(source),
+            supply_means: Mutex::default(),
             parameters: parameters::describe(&rules, source)?,
             defaults: Node::empty_table(),
             presets: parameters::presets(&rules, source)?,

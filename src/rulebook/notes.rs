@@ -5,6 +5,7 @@ use sandtable_language::{Column, Exact, Kind, Number, Term, Value};
 
 use super::Game;
 use super::parameters::node_of;
+use crate::batch::locked;
 use crate::engine::{Ban, Currency, Edit, Grant, Notes, Side, rule_path};
 use crate::input::Node;
 
@@ -59,8 +60,7 @@ fn find_overridden(game: &Game, side: Side, attribute: usize, notes: &mut Notes)
 
 fn find_dormant(game: &Game, notes: &mut Notes) {
     let (scenario, setup, book) = (&game.scenario, &game.program.setup, &game.book.rules);
-    let (unused, asks_of_terrain) = unused_parameters(&game.program);
-    for Unused { side, parameter, cause } in unused {
+    for Unused { side, parameter, cause } in unused_parameters(&game.program) {
         let why = match cause {
             Some(Cause::Parameter(cause, side)) => {
                 match (&book.parameters[cause].path, &setup.settings[side][cause]) {
@@ -83,7 +83,7 @@ fn find_dormant(game: &Game, notes: &mut Notes) {
     for side in Side::BOTH {
         for (effect, _) in ["cover", "advantage"]
             .into_iter()
-            .zip(asks_of_terrain[side])
+            .zip(game.program.asks_of_terrain[side])
             .filter(|(_, is_asked)| !is_asked)
         {
             notes.dormant.extend(
@@ -155,7 +155,7 @@ fn note_tables(game: &Game, side: Side, notes: &mut Notes) {
 }
 
 /// A purchase is priced out of reach, so that no player can make it.
-fn bans(game: &Game, side: Side) -> impl Iterator<Item = Ban> {
+pub fn bans(game: &Game, side: Side) -> impl Iterator<Item = Ban> {
     let book = &game.book.rules;
     let on_sale = book
         .purchases
@@ -187,14 +187,14 @@ fn grants(
     let with_table = |table: usize, rows: Vec<Vec<Number>>, units: i64| {
         let mut settings = program.setup.settings[side].clone();
         settings[table] = Value::Bands(sandtable_language::Bands(rows).into());
-        let odds = Exact::new(book, [&settings; 2], 0)
-            .odds(supply.rule, &supply.arguments_for(units))
-            .ok()?;
-        Some(
-            odds.iter()
-                .filter_map(|(points, chance)| Some(points.number()?.to_f64() * chance))
-                .sum::<f64>(),
-        )
+        let arguments = supply.arguments_for(units);
+        let read = supply.parameters.iter().map(|&parameter| &settings[parameter]);
+        let roll = (supply.rule, arguments.iter().chain(read).cloned().collect());
+        *locked(&game.book.supply_means).entry(roll).or_insert_with(|| {
+            let odds = Exact::new(book, [&settings; 2], 0).odds(supply.rule, &arguments).ok()?;
+            let each = |(points, chance): (&Value, &f64)| Some(points.number()?.to_f64() * chance);
+            Some(odds.iter().filter_map(each).sum())
+        })
     };
     let mut grants = Vec::new();
     for (table, path, columns, rows) in

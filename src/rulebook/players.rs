@@ -9,7 +9,7 @@ use crate::input::{Choice, Node, Problem};
 pub const ROLLOUTS: Knob = Knob {
     name: "rollouts",
     meaning: "Imagined battles for each of its best ideas on a card. More play better, and slower.",
-    default: 44.0,
+    default: 20.0,
     limits: 1.0..=10_000.0,
     is_whole: true,
     step: 0.0,

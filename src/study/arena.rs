@@ -120,6 +120,10 @@ impl Arena {
                     format!("{} does not read it", player.label()),
                 )
             }));
+            let retired = super::migration::retired_knobs(self.system);
+            notes.dormant.extend(retired.map(|knob| {
+                (KeyPath::of(["players", side, knob]), "that knob is retired".to_owned())
+            }));
         }
         notes.dormant.push((KeyPath::of(["strategies"]), "no side plays that strategy".to_owned()));
         Ok(notes)

@@ -11,7 +11,9 @@ use super::reach::overridden;
 use super::resolve::{Draft, LAYER_KEYS};
 use super::tuning::Manuscript;
 use super::variants::Written;
-use super::{Arena, BASELINE, Brief, Expectation, Plan, Scope, Study, Variant, entrants};
+use super::{
+    Arena, BASELINE, Brief, Expectation, Plan, Scope, Study, Variant, entrants, migration,
+};
 use crate::catalog::{self, studies};
 use crate::input::{Cursor, Faults, Node, Problem, Source, Value, gather, parse_toml, suggest};
 
@@ -168,6 +170,7 @@ pub(super) fn read(
         swept: Vec::new(),
         expectations: expectations.unwrap_or_default(),
         warnings: Vec::new(),
+        dropped: Vec::new(),
         entrants: entrants.flatten().unwrap_or_default(),
         brief: brief.flatten().unwrap_or_default(),
         plan: Plan::default(),
@@ -178,6 +181,7 @@ pub(super) fn read(
     study.warn(warnings);
     faults
         .keep(written.map_or(Ok(()), |written| written.add_to(&mut study, &draft, &outline.sides)));
+    study.warnings.extend(migration::warning(&study.dropped));
     faults.finish(Some(study))
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::file::read_bytes;
 use super::signature::signature_of_play;
-use super::{Brief, Expectation, MOST_BATTLES, Plan, Scope, Study, Variant};
+use super::{Brief, Expectation, MOST_BATTLES, Plan, Scope, Study, Variant, migration};
 use crate::catalog;
 use crate::input::{Cursor, Node, Problem, Source, merge};
 
@@ -184,6 +184,13 @@ impl Manifest {
         {
             return Err(Problem::new("it has no battles"));
         }
+        let mut dropped = Vec::new();
+        if resolved.rulebook.is_none() {
+            let patches = resolved.variants.iter_mut().map(|variant| &mut variant.changes);
+            for layer in [&mut resolved.baseline].into_iter().chain(patches) {
+                migration::upgrade(system, layer, &mut dropped);
+            }
+        }
         // A parameter that is newer than the manifest takes its default.
         let recorded = Cursor::new(&resolved.baseline, "").require("rules_for")?.node;
         let mut rules_for = Node::table(
@@ -205,7 +212,8 @@ impl Manifest {
             brief: Brief::default(),
             plan,
             scope: sensitivity.unwrap_or_default(),
-            warnings: Vec::new(),
+            warnings: migration::warning(&dropped).into_iter().collect(),
+            dropped,
             recorded: Some(Recorded {
                 command: stamp.command,
                 version: stamp.version,

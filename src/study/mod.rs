@@ -14,6 +14,7 @@ mod idle;
 mod lineage;
 mod load;
 mod manifest;
+mod migration;
 mod plan;
 mod player;
 mod reach;
@@ -70,6 +71,8 @@ pub struct Study {
     /// What `sensitivity` was asked for.
     pub scope: Scope,
     pub warnings: Vec<Problem>,
+    /// The retired knobs that it names.
+    dropped: Vec<&'static str>,
     /// Set if the study was read from a results folder.
     pub recorded: Option<manifest::Recorded>,
     /// Its `scenario`, `rules_for`, `players` and `strategies`, with nothing left to a default.
@@ -132,7 +135,10 @@ impl Study {
         const MOST_WARNINGS: usize = 50;
 
         for warning in warnings {
-            if self.warnings.len() < MOST_WARNINGS
+            let is_it = |knob: &&str| migration::mention(knob).message() == warning.message();
+            if let Some(knob) = migration::retired_knobs(self.system).find(is_it) {
+                self.dropped.extend((!self.dropped.contains(&knob)).then_some(knob));
+            } else if self.warnings.len() < MOST_WARNINGS
                 && self.warnings.iter().all(|known| known.message() != warning.message())
             {
                 self.warnings.push(warning);

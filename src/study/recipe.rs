@@ -35,8 +35,9 @@ impl Arena {
             json(&Node::table(own.map(|entry| (&entry.key, entry.node.clone()))))
         });
         let scenario = self.resolved.get("scenario").expect("an arena has a scenario");
-        // A worker has no files, so a rulebook goes whole.
-        let system = self.system.book.map_or(self.system.name, |book| &book.source.text);
+        // A worker has no files, so a rulebook that is not built in goes whole.
+        let own_book = self.system.book.filter(|_| !self.system.is_listed());
+        let system = own_book.map_or(self.system.name, |book| &book.source.text);
         Fixture {
             contest: self.seat(players).expect("the brigades were checked"),
             recipe: [[system.to_owned(), json(scenario)], rules, knobs].concat(),

@@ -45,10 +45,10 @@ mod tests {
 
     #[test]
     fn the_stored_signature_is_that_of_the_probe() {
-        let system = crate::conformance::rulebook();
+        let system = catalog::Entry::find("staff-points").unwrap();
         let played = play_the_probe(system);
         if std::env::var_os("INSTA_UPDATE").is_some_and(|update| update == "always") {
-            let path = concat!(env!("CARGO_MANIFEST_DIR"), "/configs/signatures/rulebook.txt");
+            let path = concat!(env!("CARGO_MANIFEST_DIR"), "/configs/signatures/staff-points.txt");
             return std::fs::write(path, played + "\n").unwrap();
         }
         assert_eq!(

@@ -1,6 +1,7 @@
 //! `[players]` and `[strategies]`: each entry is a name, or a table of changes to its `base`.
 
 use super::file::read_named;
+use super::migration::{mention, retired_knobs};
 use super::player::{DEFAULT_TACTICS, EXPERT, Player};
 use crate::catalog;
 use crate::engine::{ANY_APPROACH, USUAL_SPENDING};
@@ -139,7 +140,7 @@ impl Playbook<'_> {
 
     /// Warns of knobs in `table` itself that the player would never read.
     pub fn read(&self, table: &Cursor<'_>, warnings: &mut Vec<Problem>) -> Result<Player, Problem> {
-        let player = self.read_over_bases(table, 0)?;
+        let player = self.read_over_bases(table, 0, warnings)?;
         let brigades = table.optional("brigades", Cursor::entries)?.unwrap_or_default();
         for table in [table].into_iter().chain(brigades.iter().map(|(_, table)| table)) {
             for knob in self.system.knobs().filter(|knob| !player.uses(knob)) {
@@ -155,10 +156,15 @@ impl Playbook<'_> {
         Ok(player)
     }
 
-    fn read_over_bases(&self, table: &Cursor<'_>, depth: usize) -> Result<Player, Problem> {
+    fn read_over_bases(
+        &self,
+        table: &Cursor<'_>,
+        depth: usize,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Player, Problem> {
         let knobs: Vec<_> = self.system.knobs().map(|knob| knob.name).collect();
         let approach: &[_] = if self.system.approaches.is_empty() { &[] } else { &["approach"] };
-        self.only(table, &[OWN_KEYS, approach, &knobs].concat())?;
+        self.only(table, &[OWN_KEYS, approach, &knobs].concat(), warnings)?;
         table.optional("about", Cursor::text)?;
         let mut player = match table.get("base") {
             Some(base) if depth == MOST_BASES => {
@@ -166,7 +172,7 @@ impl Playbook<'_> {
                     .problem("leads round in a loop")
                     .help("start one of the strategies from a built-in player"));
             }
-            Some(base) => self.open(&base, depth + 1)?,
+            Some(base) => self.open(&base, depth + 1, warnings)?,
             None => Player::usual(self.system),
         };
         for (key, thing, known) in [
@@ -193,7 +199,7 @@ impl Playbook<'_> {
                     "a brigade's own knobs, such as hoard_until or boost = 0, can do much the same",
                 ));
             }
-            self.only(&own, &knobs)?;
+            self.only(&own, &knobs, warnings)?;
             let name = Node { origin: entry.key_origin.clone(), ..Node::text(name) };
             self.turn_knobs(&mut player, Some(&name), &own)?;
         }
@@ -228,9 +234,17 @@ impl Playbook<'_> {
         Ok(Node { origin: written.node.origin.clone(), ..weights })
     }
 
-    fn only(&self, table: &Cursor<'_>, keys: &[&str]) -> Result<(), Problem> {
+    fn only(
+        &self,
+        table: &Cursor<'_>,
+        keys: &[&str],
+        warnings: &mut Vec<Problem>,
+    ) -> Result<(), Problem> {
+        let mut rest = table.node.clone();
+        let retired = retired_knobs(self.system).filter(|knob| rest.remove(knob).is_some());
+        warnings.extend(retired.map(mention));
         let note = format!("`sandtable knobs {}` shows every knob", self.system.argument());
-        table.only(keys).map_err(|problem| problem.note(note))
+        Cursor::new(&rest, &table.path).only(keys).map_err(|problem| problem.note(note))
     }
 
     /// A strategy is a whole player, which is easily forgotten.
@@ -259,19 +273,24 @@ impl Playbook<'_> {
         Ok(())
     }
 
-    fn open(&self, base: &Cursor<'_>, depth: usize) -> Result<Player, Problem> {
+    fn open(
+        &self,
+        base: &Cursor<'_>,
+        depth: usize,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Player, Problem> {
         let name = base.text()?;
         if let Some(player) = built_in(self.system, name) {
             return Ok(player);
         }
         if let Some(own) = Cursor::new(self.written, "strategies").get(name) {
-            return self.read_over_bases(&own, depth);
+            return self.read_over_bases(&own, depth, warnings);
         }
         if !name.to_lowercase().ends_with(".toml") {
             return Err(unknown(self.system, name, self.written).at(&base.node.origin));
         }
         // The only names in it are of brigades, and one that is misread is refused.
         let file = read_named(base, &mut Vec::new())?;
-        self.read_over_bases(&Cursor::new(&file, ""), depth)
+        self.read_over_bases(&Cursor::new(&file, ""), depth, warnings)
     }
 }

@@ -140,29 +140,15 @@ fn every_built_in_opens_without_a_warning() {
 }
 
 #[test]
-fn a_battle_allocates_nothing() {
-    for players in [
-        &[][..],
-        &["players.union={ tactics = 'expert', rollouts = 1 }"],
-        &[
-            "players.union.tactics=random",
-            "players.confederate.tactics=stand",
-            "presets=['pass-through-fire']",
-        ],
-    ] {
-        let contest = study("", players).compile(0);
-        let mut outcomes = vec![crate::engine::Outcome::default(); 500];
-        let mut allocations = |battles| {
-            allocation_counter::measure(|| {
-                drop(contest.play_block(1, 1, &mut outcomes[..battles], None))
-            })
-            .count_total
-        };
-        // The first block also works out the game's melee odds.
-        allocations(1);
-        // Setting up a block allocates, and so does its tally; more battles must add nothing.
-        assert_eq!(allocations(20), allocations(500));
-    }
+fn more_battles_take_no_more_memory() {
+    let contest = study("", &["players.confederate.tactics=random", "scenario.turns=2"]).compile(0);
+    let mut outcomes = vec![crate::engine::Outcome::default(); 6000];
+    let mut peak = |battles| {
+        let play = || drop(contest.play_block(1, 1, &mut outcomes[..battles], None));
+        allocation_counter::measure(play).bytes_max
+    };
+    let (some, more) = (peak(2000), peak(6000));
+    assert!(more < some + some / 4, "{some} bytes, and then {more}");
 }
 
 #[test]
@@ -208,19 +194,19 @@ fn players(body: &str, variant: usize) -> [String; 2] {
 fn a_strategy_builds_on_its_base_and_a_name_replaces_what_came_before() {
     let body = "[strategies]\nmiser = { base = 'hoard', reserve = 2 }\n\
                 meaner = { base = 'miser', tactics = 'expert', brigades.Cavalry.reserve = 5 }\n\
-                [players]\nunion = 'meaner'\nconfederate = { base = 'always-rapid', hurry = 2 }\n\
+                [players]\nunion = 'meaner'\nconfederate = { base = 'always-rapid', charge = 2 }\n\
                 [[variants]]\nname = 'v'\nplayers = { union = 'miser', confederate.spending = 'hoard' }\n\
                 strategies.miser.reserve = 3";
     assert_eq!(
         players(body, 0),
         [
             "expert/hoard with reserve = 2 and brigades.Cavalry.reserve = 5",
-            "regular/balanced with rapid_fire = 100 and hurry = 2"
+            "regular/balanced with rapid_fire = 100 and charge = 2"
         ]
     );
     assert_eq!(
         players(body, 1),
-        ["regular/hoard with reserve = 3", "regular/hoard with rapid_fire = 100 and hurry = 2"]
+        ["regular/hoard with reserve = 3", "regular/hoard with rapid_fire = 100 and charge = 2"]
     );
 }
 

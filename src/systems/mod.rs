@@ -4,4 +4,3 @@ pub mod brigadier;
 pub mod deadly_divisor;
 pub mod dice_assignment;
 pub mod naval;
-pub mod staff_points;

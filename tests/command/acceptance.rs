@@ -19,37 +19,24 @@ fn the_exact_odds_agree_to_twelve_decimals() {
     }
     assert_eq!(cases.len(), 22);
     for ((system, mechanic, arguments), outcomes) in cases {
-        let rulebook = (system == "staff-points").then(rulebook);
-        for system in [system].into_iter().chain(rulebook.as_deref()) {
-            let command =
-                [vec!["odds", system, mechanic, "--csv"], arguments.split_whitespace().collect()]
-                    .concat();
-            let ours = Table::parse(&desk.ok(&command));
-            let ours: BTreeMap<_, _> =
-                ours.0.iter().map(|row| (row.text("outcome"), row.text("probability"))).collect();
-            assert_eq!(ours, outcomes, "{system} {mechanic} {arguments}");
-        }
+        let command =
+            [vec!["odds", system, mechanic, "--csv"], arguments.split_whitespace().collect()]
+                .concat();
+        let ours = Table::parse(&desk.ok(&command));
+        let ours: BTreeMap<_, _> =
+            ours.0.iter().map(|row| (row.text("outcome"), row.text("probability"))).collect();
+        assert_eq!(ours, outcomes, "{system} {mechanic} {arguments}");
     }
 }
 
 #[test]
 fn every_figure_of_the_firefight_is_within_four_and_a_half_standard_errors() {
-    check_the_firefight(&[]);
-}
-
-#[test]
-fn so_is_every_figure_from_the_rulebook() {
-    check_the_firefight(&[&from_the_rulebook()]);
-}
-
-fn check_the_firefight(flags: &[&str]) {
     // The expected figures' standard errors are for five times our battles, so ours are root five
     // times theirs.
     let combined = (1.0_f64 + 1_000_000.0 / 200_000.0).sqrt();
 
     let desk = Desk::new();
-    let study = repository("tests/acceptance/firefight.toml");
-    desk.ok(&[&["run", study.to_str().unwrap(), "--out=out"], flags].concat());
+    desk.ok(&["run", repository("tests/acceptance/firefight.toml").to_str().unwrap(), "--out=out"]);
     let [wins, curves, ledger] = ["win_rates", "morale_curves", "staff_points"]
         .map(|name| desk.table(&format!("out/{name}.csv")));
     let expected = expected("firefight-expected.csv");

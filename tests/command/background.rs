@@ -28,6 +28,9 @@ knobs."scenario.units.1st.morale" = { from = 30, to = 100, step = 5 }
 knobs."scenario.units.1st.figures" = { from = 4, to = 10, step = 1 }
 "#;
 
+/// A checkpoint of [`DUEL`] with more bytes has battles in it, after its study and its rulebook.
+pub const PAST_THE_COVER: u64 = 70_000;
+
 /// Each command that plays batches, on [`DUEL`]. The first three can be cut into shards.
 pub const COMMANDS: [&[&str]; 5] = [
     &["run", "study.toml", "--battles-csv", "--skill-check=3", "--battles=12000"],

@@ -126,7 +126,7 @@ fn train_backs_up_the_player_that_it_started_from() {
     let train = [
         "train",
         "study.toml",
-        "--knobs=buy_off,hurry",
+        "--knobs=buy_off,charge",
         "--battles=100",
         "--budget=1000",
         "--out=out",

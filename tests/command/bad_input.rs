@@ -68,7 +68,7 @@ fn a_wrong_type_or_range() {
     // A knob's values are not tried until `tune`, but a run's manifest has to hold them.
     refused("tune.knobs.'rules.costs.charge' = [1, 2, inf]", &["write an ordinary number"]);
     refused("rules.supply.cap = 'no'", &["\"none\" would also do"]);
-    refused("rules.melee.deck = [1, 2]", &["too few for 3 rounds"]);
+    refused("rules.melee.deck = [1, 2]", &["must hold a card for each of melee.rounds"]);
     refused("presets = 'quick-melee'", &["square brackets"]);
     refused("format = 2", &["newer sandtable"]);
     refused("[[expect]]\nmeasure = 'draw_rate'\nbetween = [45, 55]", &["45% is 0.45"]);

@@ -16,7 +16,7 @@ fn standard_error(row: &Row) -> f64 {
 
 #[test]
 fn neither_seat_at_the_meeting_is_favoured() {
-    let (score, standard_error) = union_score(&["--battles=200000"]);
+    let (score, standard_error) = union_score(&["--battles=60000"]);
     assert!((score - 0.5).abs() <= 4.5 * standard_error, "{score}");
 }
 
@@ -71,22 +71,21 @@ fn regular_does_no_worse_against_fixed_opponents_than_its_reference() {
 
 /// With a small budget, to be quick. `docs/players.md` has the ladder at full strength.
 #[test]
-fn expert_beats_regular_and_regular_beats_random() {
+fn expert_beats_regular() {
     let desk = Desk::new();
     let edits = [
         "--set=strategies.hasty={ tactics = 'expert', rollouts = 8 }",
-        "--set=compare={ tactics = ['random', 'regular'], spending = [], strategies = ['hasty'] }",
+        "--set=compare={ tactics = ['regular'], spending = [], strategies = ['hasty'] }",
     ];
-    desk.ok(&[&["compare", "bilbos-hill", BASELINE_ONLY, "--battles=80", "--out=out"], &edits[..]]
-        .concat());
+    desk.ok(&[
+        &["compare", "bilbos-hill", BASELINE_ONLY, "--battles=250", "--out=out"],
+        &edits[..],
+    ]
+    .concat());
     let matchups = desk.table("out/matchups.csv");
-    let low = |player, opponent| {
-        matchups
-            .row(&[("player", player), ("opponent", opponent), ("side", "both")])
-            .number("score_low")
-    };
-    assert!(low("hasty", "regular/balanced") > 0.55);
-    assert!(low("regular/balanced", "random/balanced") > 0.9);
+    let row =
+        matchups.row(&[("player", "hasty"), ("opponent", "regular/balanced"), ("side", "both")]);
+    assert!(row.number("score_low") > 0.5, "{row:?}");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::net::TcpListener;
 use std::process::{Command, Stdio};
 
-use super::background::{COMMANDS, DUEL, Running};
+use super::background::{COMMANDS, DUEL, PAST_THE_COVER, Running};
 use super::*;
 
 /// Tells the test of each task that the worker starts.
@@ -134,7 +134,8 @@ fn every_command_and_system_gives_the_bytes_that_it_gives_here() {
         let (desk, dask) = (Desk::with_study(DUEL), Dask::start());
         let _workers = [dask.worker(None), dask.worker(None)];
         COMMANDS.iter().for_each(|command| dask.assert_same_as_here(&desk, command));
-        dask.assert_same_as_here(&desk, &[COMMANDS[0], &[&from_the_rulebook()]].concat());
+        desk.write("own.rules", desk.ok(&["rulebook", "staff-points"]) + "# Ours\n");
+        dask.assert_same_as_here(&desk, &[COMMANDS[0], &["--set=system=own.rules"]].concat());
         for study in SYSTEMS.map(|(_, study)| study).into_iter().chain(["approaches", "carriers"]) {
             dask.assert_same_as_here(&desk, &["run", study, "--battles=20", "--no-report"]);
         }
@@ -168,7 +169,7 @@ fn a_run_that_is_stopped_or_loses_its_scheduler_is_resumed_here() {
         // Enough battles to be still playing at the second stop.
         let (_worker, command) = (dask.worker(None), ["run", "study.toml", "--battles=70000"]);
         for loses_the_scheduler in [false, true] {
-            let point = desk.saved("there").max(10_000) + 10_000;
+            let point = desk.saved("there").max(PAST_THE_COVER) + 10_000;
             let mut run = dask.play(&desk, &command, &["--out=there", "--resume"]);
             assert!(run.until(|| desk.saved("there") > point));
             if loses_the_scheduler {

@@ -177,19 +177,24 @@ fn a_tournament_of_one_or_of_strangers_is_refused_with_what_would_do() {
 }
 
 /// Whoever alone reaches the objective wins. Marching gets there only with a bought move.
-const RACE: &str = r#"
-    system = "staff-points"
+const ONE_VOLLEY: &str = r#"
+    system = "untaught.rules"
     battles = 200
-    rules = { supply.opening = 9, sequence.resupply = 0, infantry.range = 1 }
+    compare.strategies = ["lazy", "stingy"]
+    [rules]
+    free_actions = 0
+    hits_per_figure = 1
+    supply.opening = 1
+    sequence = { resupply = 0, morale = 0 }
+    fire.table = [{ up_to = 100, hits = 1 }]
     [scenario]
     turns = 1
     table = { width = 60, depth = 60 }
     sides = [{ name = "union", edge = "north" }, { name = "confederate", edge = "south" }]
-    objectives = [{ name = "o", x = 30, y = 30, radius = 6, value = 9 }]
-    units = [{ side = "union", name = "a", x = 30, y = 58 }, { side = "confederate", name = "b", x = 30, y = 2 }]
+    units = [{ side = "union", name = "a", x = 30, y = 35 }, { side = "confederate", name = "b", x = 30, y = 25 }]
     [strategies]
-    lazy = { keepers = 0, hurry = 0, stand_off = 1, extra_move = 0.01 }
-    stingy = { extra_move = 0 }
+    lazy = { extra_fire = 0.5, advance_from = 1001 }
+    stingy = { extra_fire = 0, advance_from = 1001 }
     [players]
     union = "lazy"
     confederate = "stingy"
@@ -197,8 +202,11 @@ const RACE: &str = r#"
 
 #[test]
 fn an_answer_that_turns_on_skill_gets_a_warning() {
-    // An expert overrules the lazy player's knobs, but cannot buy what the stingy one forbids.
-    let desk = Desk::with_study(&format!("{RACE}[compare]\nstrategies = ['lazy', 'stingy']"));
+    // Under a name that the player has not learnt, keenness alone decides whether it fires. An
+    // expert overrules the lazy player's, but cannot buy what the stingy one forbids.
+    let desk = Desk::with_study(ONE_VOLLEY);
+    let rules = desk.ok(&["rulebook", "staff-points"]).replace("option fire:", "option shoot:");
+    desk.write("untaught.rules", rules.replace("always fire", "always shoot"));
     let printed = unwrapped(&desk.ok(&["compare", "study.toml", "--skill-check=40", "--out=out"]));
     assert!(printed.contains("Warning: this answer depends on skill"), "{printed}");
     assert_eq!(desk.table("out/skill_check.csv").row(&[("player", "lazy")]).text("score"), "1");
@@ -216,12 +224,11 @@ fn an_answer_that_turns_on_skill_gets_a_warning() {
 
 #[test]
 fn so_does_a_pair_of_policies_that_change_places_with_the_tactics() {
-    // Only `regular` reads `advance_from`, so with other tactics all that is left is who spends.
+    // In Brigadier only `regular` reads `advance_from`, so with other tactics all that is left is who spends.
     let entrants = "[strategies]\na = { advance_from = 1001 }\nb = 'none'\n\
                     c = { base = 'a', tactics = 'random' }\nd = 'random/none'\n\
                     [compare]\nstrategies = ['a', 'b', 'c', 'd']";
-    let desk =
-        Desk::with_study(&format!("system = 'staff-points'\nscenario = 'meeting'\n{entrants}"));
+    let desk = Desk::with_study(&format!("system = 'brigadier'\nscenario = 'meeting'\n{entrants}"));
     let printed = unwrapped(&desk.ok(&["compare", "study.toml", "--battles=1500"]));
     assert!(printed.contains("depends on skill. b beats a, but d loses to c."), "{printed}");
 }

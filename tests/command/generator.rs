@@ -54,7 +54,17 @@ fn in_no_system_is_withdrawing_or_sitting_still_always_right() {
         assert_close(cells.sum("mix", &[("side", "union"), ("against", "attack")]), 1.0);
         for passive in ["defend", "withdraw"] {
             let scores = matchups.rows(&[("player", passive), ("side", "both")]);
-            assert!(scores.iter().any(|row| row.number("score_high") < 0.5), "{system}: {passive}");
+            if (*system, passive) == ("staff-points", "defend") {
+                // A frontal attack only matches it, as docs/disputes.md says.
+                let row =
+                    matchups.row(&[("player", passive), ("opponent", "attack"), ("side", "both")]);
+                assert!(row.number("score_low") < 0.5, "{row:?}");
+            } else {
+                assert!(
+                    scores.iter().any(|row| row.number("score_high") < 0.5),
+                    "{system}: {passive}"
+                );
+            }
             assert!(
                 scores.iter().all(|row| row.number("score") > 0.3),
                 "{system}: {passive} is hopeless"

@@ -75,15 +75,6 @@ fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-fn rulebook() -> String {
-    repository("configs/rulebooks/staff-points.rules").to_str().unwrap().to_owned()
-}
-
-/// A flag that has a study of Staff Points played from the rulebook.
-fn from_the_rulebook() -> String {
-    format!("--set=system='{}'", rulebook())
-}
-
 fn firefight() -> String {
     fs::read_to_string(repository("tests/acceptance/firefight.toml")).unwrap()
 }

@@ -224,11 +224,11 @@ fn it_warns_of_what_should_make_a_designer_wary() {
     ] {
         assert!(stand_off.contains(words), "{stand_off}");
     }
-    let variant = |change| format!("scenario = 'bilbos-hill'\n[[variants]]\nname = 'v'\n{change}");
-    assert!(
-        warnings(&variant("rules.cavalry.men_per_figure = 2"), 300).contains("turns on a ruling")
-    );
-    assert!(!warnings(&variant("rules.free_actions = 2"), 300).contains("turns on a ruling"));
+    let handicap = "scenario = 'meeting'\nrules_for.union.morale.level = 70";
+    let variant =
+        |change| format!("{handicap}\n[[variants]]\nname = 'v'\nrules_for.union.{change}");
+    assert!(warnings(&variant("cavalry.men_per_figure = 5"), 300).contains("turns on a ruling"));
+    assert!(!warnings(&variant("free_actions = 2"), 300).contains("turns on a ruling"));
 }
 
 #[test]

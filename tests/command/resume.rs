@@ -5,7 +5,7 @@ use std::process::Command;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::background::{COMMANDS, DUEL, Running};
+use super::background::{COMMANDS, DUEL, PAST_THE_COVER, Running};
 use super::*;
 
 const RUN: [&str; 3] = ["run", "study.toml", "--out=out"];
@@ -119,7 +119,7 @@ fn a_signal_saves_gives_the_scores_so_far_and_leaves_the_earlier_results() {
 fn a_fresh_start_sets_an_unfinished_run_aside_and_no_two_runs_share_a_folder() {
     let desk = Desk::with_study(DUEL);
     let mut run = desk.start(&with(&[ENDLESS, "--threads=1"]));
-    assert!(run.until(|| desk.saved("out") > 40_000));
+    assert!(run.until(|| desk.saved("out") > PAST_THE_COVER));
     desk.refused(&with(&["--resume"]), &["another run is using out"]);
     run.signal("KILL");
     run.end();
@@ -244,7 +244,7 @@ fn a_run_under_nohup_outlives_its_terminal() {
     let mut nohup = Command::new("nohup");
     nohup.arg(own.get_program()).args(own.get_args()).current_dir(desk.path(""));
     let mut run = Running::start(nohup.stderr(std::process::Stdio::piped()));
-    assert!(run.until(|| desk.saved("out") > 40_000));
+    assert!(run.until(|| desk.saved("out") > PAST_THE_COVER));
     run.signal("HUP");
     let at_the_signal = desk.saved("out");
     assert!(run.until(|| desk.saved("out") > at_the_signal + 100_000));

@@ -1,4 +1,4 @@
-//! The Staff Points rulebook against the hand-written rules, and against what should change nothing.
+//! The Staff Points rulebook against release 0.1, and against what should change nothing.
 
 use super::*;
 
@@ -44,6 +44,6 @@ fn the_order_of_units_changes_no_score() {
         "{HEAD}[[variants]]\nname = 'reversed'\nscenario.units = [{}]",
         units.concat()
     ));
-    let both = scores(&desk, &["study.toml", &from_the_rulebook(), "--battles=3000"]);
+    let both = scores(&desk, &["study.toml", "--battles=3000"]);
     assert!((both[0] - both[1]).abs() <= 0.015, "{both:?}");
 }

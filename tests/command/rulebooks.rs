@@ -30,7 +30,7 @@ fn a_copy_plays_the_same_battles_however_it_is_saved() {
     ];
     for form in forms {
         let desk = with_copy(form);
-        for (system, out) in [("club/copy.rules", "copy"), (&rulebook(), "shipped")] {
+        for (system, out) in [("club/copy.rules", "copy"), ("staff-points", "built-in")] {
             let ran = desk.attempt(&[
                 "run",
                 "study.toml",
@@ -44,7 +44,7 @@ fn a_copy_plays_the_same_battles_however_it_is_saved() {
         }
         for name in desk.results_in("copy").iter().filter(|name| name.ends_with(".csv")) {
             assert!(
-                desk.read(&format!("copy/{name}")) == desk.read(&format!("shipped/{name}")),
+                desk.read(&format!("copy/{name}")) == desk.read(&format!("built-in/{name}")),
                 "{name}"
             );
         }
@@ -155,7 +155,7 @@ fn an_option_that_the_player_has_not_learnt_gets_a_warning() {
 #[test]
 fn nine_hundred_thousand_points_at_the_opening_give_the_right_ledger() {
     let desk = Desk::with_study(&format!("{HEAD}battles = 100\nrules.supply.opening = 900000"));
-    desk.ok(&["run", "study.toml", &from_the_rulebook(), "--out=out"]);
+    desk.ok(&["run", "study.toml", "--out=out"]);
     let ledger = desk.table("out/staff_points.csv");
     let total = |item| ledger.sum("total", &[("item", item)]);
     assert_eq!(total("opening"), 100.0 * 5.0 * 900_000.0);
@@ -178,8 +178,7 @@ fn the_rulebook_in_the_docs_is_a_whole_game() {
 
 #[test]
 fn learning_gives_the_same_weights_on_any_threads() {
-    let desk =
-        Desk::with_study(&format!("system = '{}'\nscenario = 'raid'\nbattles = 1000", rulebook()));
+    let desk = Desk::with_study("system = 'staff-points'\nscenario = 'raid'\nbattles = 1000");
     for threads in ["1", "3"] {
         desk.ok(&["learn", "study.toml", "--threads", threads, "--out", threads]);
     }

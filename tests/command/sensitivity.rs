@@ -8,6 +8,7 @@ fn it_ranks_the_rules_and_names_what_the_verdict_rests_on() {
     let desk = Desk::with_study(&format!("{HEAD}battles = 700\n{expectation}"));
     let only = [
         "rules.cavalry",
+        "rules.table.lost_at_edge",
         "rules.costs.rally",
         "rules.melee.most_cards",
         "scenario.turns",
@@ -21,8 +22,8 @@ fn it_ranks_the_rules_and_names_what_the_verdict_rests_on() {
     insta::assert_snapshot!(desk.ok(&arguments.collect::<Vec<_>>()));
 
     let effects = desk.table("out/sensitivity.csv");
-    let ruling =
-        effects.row(&[("measure", "score.union"), ("variant", "rules.cavalry.men_per_figure=2")]);
+    let ruling = effects
+        .row(&[("measure", "score.union"), ("variant", "rules.table.lost_at_edge=first-time")]);
     assert_eq!(
         ["kind", "is_effect", "favours", "overturns"].map(|heading| ruling.text(heading)),
         ["ruling", "true", "union", "true"]

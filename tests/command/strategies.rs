@@ -11,13 +11,13 @@ fn an_unknown_strategy_knob_or_brigade_is_refused_with_what_would_do() {
     );
     refused("players.union = 'Napoleon'", &["choose from `super-regiment`", "`regular`"]);
     refused(
-        "[strategies.miser]\nkeepback = 2",
-        &["`strategies.miser.keepback`", "did you mean `keep_back`?", "sandtable knobs"],
+        "[strategies.miser]\nbuyoff = 2",
+        &["`strategies.miser.buyoff`", "did you mean `buy_off`?", "sandtable knobs"],
     );
-    refused("[sweep]\n'players.union.boldnes' = [1, 2]", &["did you mean `boldness`?"]);
-    refused("players.union.brigades.Cavalery.hurry = 2", &["did you mean `Cavalry`?"]);
-    refused("players.union.brigades.Cavalry.keepers = 2", &["whole side"]);
-    refused("players.union.stand_off = 1.5", &["a number from 0 to 1"]);
+    refused("[sweep]\n'players.union.champoin' = [1, 2]", &["did you mean `champion`?"]);
+    refused("players.union.brigades.Cavalery.charge = 2", &["did you mean `Cavalry`?"]);
+    refused("players.union.brigades.Cavalry.rollouts = 2", &["whole side"]);
+    refused("players.union.charge = 100.5", &["a number from 0 to 100"]);
     refused("players.union.hoard_until = 2.5", &["a whole number"]);
     refused("players.union = 3", &["the name of a strategy"]);
     refused("players.union = 'absent.toml'", &["could not read"]);
@@ -43,7 +43,7 @@ fn an_entrant_must_fit_the_brigades_of_every_variant() {
     let body =
         "compare.strategies = ['s', 'hoard']\nvariants = [{ name = 'v', scenario = 'meeting' }]\n";
     refused(
-        &format!("{body}strategies.s.brigades.Cavalry.hurry = 2"),
+        &format!("{body}strategies.s.brigades.Cavalry.charge = 2"),
         &["no brigade called `Cavalry`", "in the variant \"v\""],
     );
 }
@@ -56,7 +56,7 @@ fn a_knob_that_does_nothing_gets_a_warning() {
     assert!(
         warning("players.union = { spending = 'pip-buyoff', boost = 2 }").contains("does nothing")
     );
-    assert!(warning("players.union.brigades.Griggle.hurry = 2").contains("other side"));
+    assert!(warning("players.union.brigades.Griggle.charge = 2").contains("other side"));
     assert_eq!(warning("players.union = { base = 'super-regiment', spending = 'pip-buyoff' }"), "");
 }
 

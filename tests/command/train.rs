@@ -10,7 +10,7 @@ const SPOILT: &str = "system = 'staff-points'\nscenario = 'meeting'\nbattles = 6
 fn it_mends_a_spoilt_player_and_run_confirms_the_figure_that_it_reports() {
     let desk = Desk::with_study(SPOILT);
     let printed =
-        desk.ok_on_any_threads(&["train", "study.toml", "--knobs=buy_off,hurry", "--budget=9000"]);
+        desk.ok_on_any_threads(&["train", "study.toml", "--knobs=buy_off,charge", "--budget=9000"]);
     assert!(unwrapped(&printed).contains("That is a gain of"), "{printed}");
     let (scores, knobs) = (desk.table("out/training.csv"), desk.table("out/knobs.csv"));
     let row = |player| scores.row(&[("player", player)]);
@@ -73,12 +73,12 @@ fn what_cannot_be_trained_is_refused_with_what_would_do() {
     let refused = |flags: &[&str], words: &[&str]| {
         desk.refused(&[&["train", "study.toml"], flags].concat(), words)
     };
-    refused(&["--knobs=keepback"], &["no knob called `keepback`", "did you mean `keep_back`?"]);
+    refused(&["--knobs=buyoff"], &["no knob called `buyoff`", "did you mean `buy_off`?"]);
     refused(&["--fixed=rollouts"], &["cannot be trained"]);
-    refused(&["--knobs=hurry", "--fixed=hurry"], &["nothing to train"]);
+    refused(&["--knobs=charge", "--fixed=charge"], &["nothing to train"]);
     refused(&["--side=onion"], &["did you mean `union`?", "both"]);
     refused(&["--variant=nonesuch"], &["`baseline`"]);
     refused(&["--brigade=Griggle"], &["union has no brigade called `Griggle`", "`First`"]);
-    refused(&["--brigade=First", "--knobs=keepers"], &["one brigade"]);
+    refused(&["--set=system=brigadier", "--brigade=First", "--knobs=keepers"], &["one brigade"]);
     refused(&["--set=players.union=stand/none"], &["no knobs to train", "regular/balanced"]);
 }

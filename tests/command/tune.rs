@@ -6,15 +6,27 @@ const EVEN: &str = r#"{ measure = "score.union", target = 0.5, within = 0.06 }"#
 const SUPPLY: &str =
     r#""rules_for.union.supply.table.1.per_unit" = { from = 0, to = 2, step = 0.5 }"#;
 
+/// The table is mirrored, so however the players play, it is even once the rules are the same.
+const MIRRORED: &str = "system = 'staff-points'\nscenario = 'meeting'\n";
+const BETTER_SUPPLIED: &str = "rules_for.confederate.supply.table.1.per_unit = 1\n";
+
 fn study(goals: &str, knobs: &str) -> Desk {
+    study_of(HEAD, goals, knobs)
+}
+
+fn uneven(goals: &str, knobs: &str) -> Desk {
+    study_of(&format!("{MIRRORED}{BETTER_SUPPLIED}"), goals, knobs)
+}
+
+fn study_of(head: &str, goals: &str, knobs: &str) -> Desk {
     Desk::with_study(&format!(
-        "{HEAD}battles = 1000\n[tune]\nbudget = 20_000\nskill_check = 0\ngoals = [{goals}]\n[tune.knobs]\n{knobs}\n"
+        "{head}battles = 1000\n[tune]\nbudget = 20_000\nskill_check = 0\ngoals = [{goals}]\n[tune.knobs]\n{knobs}\n"
     ))
 }
 
 #[test]
 fn the_tuned_study_meets_the_goals_and_repeats_the_reported_figure() {
-    let desk = study(EVEN, &format!("{SUPPLY}\n'rules.costs.charge' = [1, 2, 3]"));
+    let desk = uneven(EVEN, &format!("{SUPPLY}\n'rules.costs.charge' = [1, 2, 3]"));
     let printed = desk.ok_on_any_threads(&["tune", "study.toml", "--skill-check=2"]);
     insta::assert_snapshot!(printed);
     assert!(desk.read("out/rulebook.txt").contains("01 to 33      0.5             01 to 33     1"));
@@ -35,7 +47,7 @@ fn the_tuned_study_meets_the_goals_and_repeats_the_reported_figure() {
 
 #[test]
 fn every_trial_is_listed_and_can_be_played_again_and_all_keep_to_the_budget() {
-    let desk = study(EVEN, SUPPLY);
+    let desk = uneven(EVEN, SUPPLY);
     desk.ok(&["tune", "study.toml", "--out=out", "--budget=15000"]);
     let (trials, goals) = (desk.table("out/trials.csv"), desk.table("out/goals.csv"));
     // The knob's other two values would put the table out of order.
@@ -79,7 +91,10 @@ fn a_goal_out_of_reach_exits_3_with_the_closest_setting_and_the_knob_at_its_limi
 
 #[test]
 fn retrained_players_are_judged_too_and_their_battles_replay() {
-    let desk = study(r#"{ measure = "score.union", at_least = 0.55 }"#, "'scenario.turns' = [9]");
+    let desk = uneven(
+        r#"{ measure = "score.union", at_least = 0.55 }"#,
+        "'rules_for.union.supply.opening' = [8]",
+    );
     let printed = desk.ok(&["tune", "study.toml", "--out=out", "--retrain", "--battles=400"]);
     assert!(
         printed.contains("With each player retrained for the setting, by 2,000 battles"),
@@ -195,9 +210,10 @@ fn numbers_in_place_of_a_word_have_a_limit_too() {
 
 #[test]
 fn a_baseline_on_the_edge_of_a_goal_leaves_battles_for_the_setting_that_passed() {
-    let desk = study(
-        "{ measure = 'score.union', at_least = 0.38 }",
-        "'rules_for.confederate.morale.level' = [77]",
+    let desk = study_of(
+        MIRRORED,
+        "{ measure = 'score.union', at_least = 0.5 }",
+        "'rules_for.confederate.morale.level' = [72]",
     );
     for seed in ["1", "3"] {
         desk.ok(&["tune", "study.toml", "--battles=200", "--budget=6000", "--seed", seed]);

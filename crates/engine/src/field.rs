@@ -40,8 +40,10 @@ pub struct Area {
 pub struct Terrain {
     pub screens: Vec<Area>,
     pub going: Vec<Area>,
-    pub cover: Vec<Area>,
-    pub advantage: Vec<Area>,
+    pub(crate) cover: Vec<Area>,
+    pub(crate) advantage: Vec<Area>,
+    /// Whether the rules ask about those two.
+    is_asked: [bool; 2],
 }
 
 /// An objective in each lane.
@@ -222,6 +224,16 @@ impl Area {
 }
 
 impl Terrain {
+    /// None if no rule asks about it. A player that saw it would turn an idle rule into an effect.
+    pub fn cover(&self) -> &[Area] {
+        if self.is_asked[0] { &self.cover } else { &[] }
+    }
+
+    /// Likewise.
+    pub fn advantage(&self) -> &[Area] {
+        if self.is_asked[1] { &self.advantage } else { &[] }
+    }
+
     /// The lanes in which a place is in one of `areas`.
     #[inline(always)]
     pub(crate) fn any_contains<S: Simd>(
@@ -292,7 +304,8 @@ impl Terrain {
 }
 
 impl Field {
-    pub(crate) fn new(setup: &crate::Setup) -> Self {
+    pub(crate) fn new(program: &crate::Program) -> Self {
+        let setup = &program.setup;
         let (units, zero) = (setup.units.len(), Floats::default());
         let goal = Goal {
             at: Places::default(),
@@ -309,7 +322,9 @@ impl Field {
             bounds: vec![Bounds::EMPTY; units],
             objectives: vec![goal; setup.objectives],
             dearest: zero,
-            terrain: Default::default(),
+            terrain: program
+                .asks_of_terrain
+                .map(|is_asked| Terrain { is_asked, ..Terrain::default() }),
             fastest: [None; 2],
             homeward: Default::default(),
             held_back: [0; 2],

@@ -299,25 +299,33 @@ impl Word for i32 {
 
     #[inline(always)]
     fn transpose<S: Simd>(simd: S, blocks: [&Block<Self>; GROUP]) -> [Block<Self>; GROUP] {
-        // Each half of a vector is turned by itself, which the shuffles of AVX2 do at once.
+        let rows = transpose(
+            #[inline(always)]
+            |block, half| i32x4::load_array_ref(simd, &blocks[block].as_chunks().0[half]),
+        );
         let mut turned = [[0; GROUP]; GROUP];
-        for (half, turned) in turned.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-            let mut rows = [i32x8::splat(simd, 0); 4];
-            for (position, row) in rows.iter_mut().enumerate() {
-                let part = |block: usize| &blocks[block].as_chunks::<4>().0[half];
-                *row = i32x4::load_array_ref(simd, part(position))
-                    .combine(i32x4::load_array_ref(simd, part(position + 4)));
-            }
-            for _ in 0..2 {
-                let ((a, b), (c, d)) = (zip_halves(rows[0], rows[2]), zip_halves(rows[1], rows[3]));
-                rows = [a, b, c, d];
-            }
-            for (row, turned) in rows.into_iter().zip(turned) {
-                row.store_array(turned);
-            }
+        for (row, turned) in rows.into_iter().zip(&mut turned) {
+            row.store_array(turned);
         }
         turned
     }
+}
+
+/// Eight vectors from eight blocks, with rows for columns. `load` gives the first or second half
+/// of a block: each half of a vector is turned by itself, which the shuffles of AVX2 do at once.
+#[inline(always)]
+pub fn transpose<S: Simd>(load: impl Fn(usize, usize) -> i32x4<S>) -> [i32x8<S>; GROUP] {
+    let mut turned = [i32x8::splat(load(0, 0).simd, 0); GROUP];
+    for (half, rows) in turned.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+        for (block, row) in rows.iter_mut().enumerate() {
+            *row = load(block, half).combine(load(block + 4, half));
+        }
+        for _ in 0..2 {
+            let ((a, b), (c, d)) = (zip_halves(rows[0], rows[2]), zip_halves(rows[1], rows[3]));
+            *rows = [a, b, c, d];
+        }
+    }
+    turned
 }
 
 #[inline(always)]

@@ -21,7 +21,7 @@ pub use dice::{Dice, battle_key, mix, named};
 pub use event::{Datum, Event, Fact, Finished, Flow, Gait};
 pub use field::{AWAY, Area, Bounds, Field, Goal, Places, Terrain};
 pub use lanes::{
-    Column, Floats, GROUP, GROUPS, InstructionSet, LANES, Lanes, each_group, each_lane,
+    Column, Floats, GROUP, GROUPS, InstructionSet, LANES, Lanes, each_group, each_lane, transpose,
 };
 pub use player::{Answer, Inputs, Offer, Ordered, Overview, Player, Question, Scale, Script};
 pub use pool::{Options, Position, Start, play};

@@ -26,6 +26,8 @@ pub struct Options {
     pub is_wide: bool,
     pub keeps_facts: bool,
     pub keeps_events: bool,
+    /// Hands each battle back once the rulebook's start is played. Its result then means nothing.
+    pub only_starts: bool,
 }
 
 impl Default for Options {
@@ -36,6 +38,7 @@ impl Default for Options {
             is_wide: false,
             keeps_facts: true,
             keeps_events: false,
+            only_starts: false,
         }
     }
 }
@@ -208,6 +211,8 @@ impl<'p, W: Word> Pool<'p, W> {
             }
             batch.clear();
             batch.extend(queue.drain(..queue.len().min(width)));
+            // These are asked far more, so they share as few groups with the rest as they can.
+            batch.sort_by_key(|&seat| self.seats[seat].as_ref().is_some_and(|own| own.hears_wants));
             let Some(dropped) = machine.play(segment, &batch, &mut self.rows, &self.seats, player)
             else {
                 return Err(self.seats.into_iter().flatten().collect());
@@ -219,7 +224,7 @@ impl<'p, W: Word> Pool<'p, W> {
             for (lane, &seat) in
                 batch.iter().enumerate().filter(|(lane, _)| dropped >> lane & 1 == 0)
             {
-                match machine.next(lane) {
+                match if self.options.only_starts { header::OVER } else { machine.next(lane) } {
                     header::OVER => {
                         let start = self.seats[seat].take().expect("it was in play");
                         let battle =

@@ -542,6 +542,8 @@ pub struct Program {
     pub ranges: Vec<f32>,
     /// For each side, whether the rules ever offer it each purchase.
     pub on_sale: [Vec<bool>; 2],
+    /// For each side, whether its rules ever ask about cover, and about advantage.
+    pub asks_of_terrain: [[bool; 2]; 2],
     pub(crate) row: Row,
     pub(crate) tables: Vec<u32>,
     /// The first value of every column after those of the row.

@@ -8,7 +8,7 @@ use sandtable_engine::{
 use crate::candidates::{Candidates, Kind};
 use crate::model::{Chunk, Model};
 use crate::pick::Picks;
-use crate::policy::MANOEUVRE;
+use crate::policy::{MANOEUVRE, SIMPLE};
 use crate::scorer::Scorer;
 use crate::{Deviation, Policy};
 
@@ -89,8 +89,8 @@ impl<'a> Agent<'a> {
             _ if asked == 0 => {}
             (true, true) => self.score_as::<MANOEUVRE, true>(question, asked),
             (true, false) => self.score_as::<MANOEUVRE, false>(question, asked),
-            (false, true) => self.score_as::<1, true>(question, asked),
-            (false, false) => self.score_as::<1, false>(question, asked),
+            (false, true) => self.score_as::<SIMPLE, true>(question, asked),
+            (false, false) => self.score_as::<SIMPLE, false>(question, asked),
         }
         let is_random = self.is_random(question);
         for (candidate, scores) in

@@ -33,7 +33,7 @@ pub struct Candidates {
 }
 
 /// The lanes in which it is open, or would be but for its price.
-pub fn offered(offer: &Offer) -> Lanes {
+fn offered(offer: &Offer) -> Lanes {
     offer.open | offer.too_dear
 }
 

@@ -13,11 +13,11 @@ use sandtable_engine::{
 };
 
 use crate::model::{CHUNK, Chunk};
-use crate::network::{Rows, add_times, forward, read, row, through_units};
+use crate::network::{Rows, add_row, forward, read, row, through_units};
 use crate::situation::{Keeping, Objectives, is_in_any};
 use crate::vector::{INCH, capped, mask, only, square};
 
-const UNIT: usize = 2;
+const UNIT: usize = 3;
 const UNIT_WIDTH: usize = UNIT * CHUNK;
 const BATTLE: usize = 4;
 const BATTLE_WIDTH: usize = BATTLE * CHUNK;
@@ -290,30 +290,32 @@ impl Critic {
         }
     }
 
-    /// Adds the gradient of the value, times `error`. Returns the rest of what was kept.
+    /// Adds the gradient of the value, times `error`, and that of its guesses at secrets if it
+    /// `guesses`. Returns the rest of what was kept.
     #[inline(always)]
-    pub fn learn<'k>(
+    pub fn learn<'k, S: Simd>(
         &self,
-        program: &Program,
+        (simd, program): (S, &Program),
         weights: &[Chunk],
         (segment, kept): (usize, &'k [f32]),
-        error: f32,
+        (error, guesses): (f32, bool),
         gradient: &mut [Chunk],
     ) -> &'k [f32] {
         let (mut rest, mut at_armies) = (kept, [[Chunk::default(); UNIT]; 2]);
         let mut take = |count| rest.split_off(..count).expect("it was kept whole");
         for (side, error) in [error, -error].into_iter().enumerate() {
-            let (inputs, layer) = (take(self.battle_rows.len()), take(BATTLE_WIDTH).as_chunks().0);
+            let (inputs, layer) =
+                (take(self.battle_rows.len()), row::<BATTLE>(take(BATTLE_WIDTH).as_chunks().0, 0));
             let mut at_layer = [Chunk::default(); BATTLE];
-            add_times(&mut gradient[self.value_row..], error, layer);
-            add_times(&mut at_layer, error, &weights[self.value_row..]);
+            add_row(simd, &mut gradient[self.value_row..], error, layer);
+            add_row(simd, &mut at_layer, error, row::<BATTLE>(weights, self.value_row));
             through_units(&mut at_layer, layer);
-            add_times(&mut gradient[self.segment_rows[segment][side]..], 1.0, &at_layer);
+            add_row(simd, &mut gradient[self.segment_rows[segment][side]..], 1.0, &at_layer);
             for (position, (&input, &row)) in inputs.iter().zip(&self.battle_rows).enumerate() {
-                add_times(&mut gradient[row..], input, &at_layer);
+                add_row(simd, &mut gradient[row..], input, &at_layer);
                 if position < 2 * UNIT_WIDTH {
                     let mut sums = Chunk::default();
-                    for (own, weights) in at_layer.iter().zip(&weights[row..]) {
+                    for (own, weights) in at_layer.iter().zip(&weights[row..][..BATTLE]) {
                         (0..CHUNK).for_each(|unit| sums[unit] += own[unit] * weights[unit]);
                     }
                     at_armies[side ^ (position / UNIT_WIDTH)].as_flattened_mut()
@@ -327,11 +329,10 @@ impl Critic {
             if layer[UNIT - 1][CHUNK - 1] != 0.0 {
                 let mut at_layer = at_armies[unit.side];
                 through_units(&mut at_layer, layer);
-                inputs
-                    .iter()
-                    .zip(&self.unit_rows)
-                    .for_each(|(&input, &row)| add_times(&mut gradient[row..], input, &at_layer));
-                for (secret, rows) in &self.guesses {
+                inputs.iter().zip(&self.unit_rows).for_each(|(&input, &row)| {
+                    add_row(simd, &mut gradient[row..], input, &at_layer)
+                });
+                for (secret, rows) in self.guesses.iter().filter(|_| guesses) {
                     let miss = inputs[*secret]
                         - rows
                             .iter()
@@ -451,7 +452,7 @@ fn of_unit<S: Simd>(
         threats.min(4.0) - 1.0,
         targets.min(3.0) - 0.7,
         only(field.distance_home(side, group, here).simd_lt(1.0), 2.0),
-        only(is_in_any(&field.terrain[side].advantage, group, here), 1.0),
+        only(is_in_any(field.terrain[side].advantage(), group, here), 1.0),
         under * 1.5,
         capped(to_take, 12.0 * INCH, 4.0) - 2.0,
         capped(to_keep.distance(), 12.0 * INCH, 4.0) - 2.0,

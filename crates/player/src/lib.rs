@@ -12,6 +12,7 @@ mod agent;
 mod candidates;
 mod critic;
 mod expert;
+mod layer;
 pub mod learn;
 mod model;
 mod network;

@@ -83,6 +83,22 @@ pub fn add_times(to: &mut [Chunk], factor: f32, from: &[Chunk]) {
     }
 }
 
+/// The same in vectors, for rows of a known width, with the first at the start of `to`.
+#[inline(always)]
+pub fn add_row<S: Simd, const CHUNKS: usize>(
+    simd: S,
+    to: &mut [Chunk],
+    factor: f32,
+    from: &[Chunk; CHUNKS],
+) {
+    let to: &mut [Chunk; CHUNKS] = to.first_chunk_mut().expect("a row is whole");
+    for chunk in 0..CHUNKS {
+        let (sum, from) =
+            (f32x8::load_array_ref(simd, &to[chunk]), f32x8::load_array_ref(simd, &from[chunk]));
+        from.mul_add_precise(factor, sum).store_array(&mut to[chunk]);
+    }
+}
+
 /// Turns the gradient at a layer's units into that at their sums.
 #[inline(always)]
 pub fn through_units(gradient: &mut [Chunk], units: &[Chunk]) {

@@ -3,9 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8};
 use sandtable_engine::{AWAY, Area, Bounds, Floats, Offer, Places, Question};
-use sandtable_language::RouteKind;
 
-use crate::candidates::offered;
 use crate::scorer::{PLAIN, Score};
 use crate::situation::{CLOSE, Keeping, MOST_AIMS, Situation, is_in_any};
 use crate::vector::{INCH, Point, capped, mask, only, square};
@@ -61,7 +59,6 @@ pub fn count(question: &Question<'_>) -> usize {
 }
 
 /// What could matter anywhere that the unit can get to, in any lane.
-#[derive(Default)]
 pub struct Near<'a> {
     /// Each with the square of its range.
     enemies: Vec<(&'a Places, f32)>,
@@ -74,13 +71,9 @@ pub struct Near<'a> {
 }
 
 impl<'a> Near<'a> {
-    pub fn new(question: &Question<'a>, situation: &Situation) -> Self {
+    pub fn new(question: &Question<'a>, situation: &Situation, offer: &Offer) -> Self {
         let Question { program, field, decision, .. } = *question;
-        let moves = decision.options.iter().zip(question.offers).filter(|(option, offer)| {
-            option.route == Some(RouteKind::Anywhere) && offered(offer) != 0
-        });
-        let paces = moves.flat_map(|(_, offer)| offer.within.iter().map(|&pace| pace as i32));
-        let Some(pace) = paces.max().map(|pace| pace as f32) else { return Self::default() };
+        let pace = offer.within.iter().map(|&pace| pace as i32).max().unwrap_or(0) as f32;
         let (bounds, terrain) =
             (situation.bounds.unwrap_or(Bounds::EMPTY), &field.terrain[decision.side]);
         let range = question.unit.map_or(CLOSE, |unit| program.ranges[unit]);
@@ -96,10 +89,10 @@ impl<'a> Near<'a> {
         Self {
             enemies: enemies.map(|(enemy, range)| (&field.units[enemy], range * range)).collect(),
             screens: within(&terrain.screens, pace + range).collect(),
-            advantage: within(&terrain.advantage, pace).collect(),
-            cover: within(&terrain.cover, pace).collect(),
-            sought: within(&terrain.advantage, SOUGHT)
-                .chain(within(&terrain.cover, SOUGHT))
+            advantage: within(terrain.advantage(), pace).collect(),
+            cover: within(terrain.cover(), pace).collect(),
+            sought: within(terrain.advantage(), SOUGHT)
+                .chain(within(terrain.cover(), SOUGHT))
                 .collect(),
             range,
         }

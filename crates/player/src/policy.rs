@@ -7,8 +7,9 @@ use crate::model::Model;
 use crate::network::Rows;
 use crate::{places, scorer, situation, targets};
 
-/// Chunks in the layer of a decision that has targets or routes. Any other has one.
-pub const MANOEUVRE: usize = 3;
+/// Chunks in the layer of a decision that has targets or routes, and in that of any other.
+pub const MANOEUVRE: usize = 4;
+pub const SIMPLE: usize = 2;
 const MOST_COMRADES: usize = 5;
 
 /// Where one of a network's inputs comes from.
@@ -48,8 +49,10 @@ pub struct Network {
 #[derive(Clone, Debug)]
 pub struct Policy {
     pub(crate) networks: Vec<Network>,
-    /// The unit inputs that a target shows: each one's position and scale.
-    pub(crate) shown: Vec<(usize, Scale)>,
+    /// The unit inputs that a target shows and that vary: each one's feature, position and scale.
+    pub(crate) shown: Vec<(usize, usize, Scale)>,
+    /// For each unit, the feature and the value of each that is fixed.
+    pub(crate) fixed: Vec<Vec<(usize, f32)>>,
     /// For each unit, its [`Source::Later`] and [`Source::Brigade`].
     pub(crate) turns: Vec<[f32; 2]>,
     /// For each unit, the next few of its brigade, going round. A large brigade must not cost more
@@ -97,6 +100,16 @@ impl Policy {
                 .take(MOST_COMRADES)
                 .collect()
         };
+        let (fixed, shown): (Vec<_>, _) = (scorer::PLAIN.len() + targets::FEATURES.len()..)
+            .zip(public)
+            .map(|(feature, (position, input))| (feature, position, rows.scale(&input.name)))
+            .partition(|&(_, position, _)| program.unit_inputs[position].is_fixed);
+        let values = |unit| {
+            let value = |&(feature, position, scale): &(usize, usize, Scale)| {
+                (feature, program.fixed_value(&program.unit_inputs[position], unit, scale))
+            };
+            fixed.iter().map(value).collect()
+        };
         Self {
             comrades: setup.units.iter().enumerate().map(comrades).collect(),
             networks: program
@@ -104,7 +117,8 @@ impl Policy {
                 .iter()
                 .map(|decision| network(program, decision, rows))
                 .collect(),
-            shown: public.map(|(position, input)| (position, rows.scale(&input.name))).collect(),
+            shown,
+            fixed: (0..setup.units.len()).map(values).collect(),
             turns,
         }
     }
@@ -118,7 +132,7 @@ impl Network {
 }
 
 fn network(program: &Program, decision: &Decision, rows: &mut impl Rows) -> Network {
-    let chunks = if decision.is_manoeuvre { MANOEUVRE } else { 1 };
+    let chunks = if decision.is_manoeuvre { MANOEUVRE } else { SIMPLE };
     let mut sources = vec![("bias".to_owned(), Source::Bias)];
     for (position, input) in decision.inputs.iter().enumerate() {
         let source = if input.is_fixed { Source::Fixed } else { Source::Input };

@@ -1,14 +1,17 @@
 //! Scores candidates: the network gives a weight for each feature, from the unit's situation.
 
+use std::ops::Range;
+
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 use sandtable_engine::{Floats, GROUP, GROUPS, Lanes, Question, Scale, each_group};
 
-use crate::candidates::{Candidates, Kind};
+use crate::candidates::{Candidate, Candidates, Kind};
+use crate::layer::{Layer, Readout};
 use crate::model::{CHUNK, Chunk};
-use crate::network::{add_times, forward, read, row};
+use crate::network::{add_times, row};
 use crate::places::{Ground, Near};
-use crate::policy::{Network, Policy, Source};
+use crate::policy::{MANOEUVRE, Network, Policy, Source};
 use crate::situation::{Objectives, Situation};
 use crate::targets::Targets;
 use crate::vector::{has_any, lanes, mask, only};
@@ -25,9 +28,12 @@ pub struct Scorer {
     /// For each of the network's inputs. Those that are 0 or fixed are written only for a trace.
     pub inputs: Vec<Floats>,
     is_live: Vec<bool>,
-    outputs: Vec<[f32; GROUP]>,
-    /// For training: the layer, and for each candidate its option's features.
-    pub units: Vec<Floats>,
+    pub layer: Layer,
+    /// For each decision that has come up, one for each option.
+    readouts: Vec<Vec<Readout>>,
+    /// Of one option's features, in one group.
+    weights: Vec<[[f32; GROUP]; CHUNK]>,
+    /// For training: for each candidate, its option's features.
     pub features: Vec<Vec<Floats>>,
 }
 
@@ -76,7 +82,7 @@ impl Scorer {
             );
         }
         if TRACES {
-            self.prepare_trace(network, candidates, asked);
+            self.make_room_for_features(network, candidates);
         }
         let start = self.read_inputs::<S, CHUNKS, TRACES>(simd, question, (policy, weights), asked);
         let mut inputs = Vec::with_capacity(network.inputs.len());
@@ -92,73 +98,91 @@ impl Scorer {
                 inputs.push((row::<CHUNKS>(weights, own), values));
             }
         }
-        let near = (CHUNKS > 1).then(|| Near::new(question, &self.situation));
-        if CHUNKS > 1 {
-            self.targets.read(question, (policy, network), candidates);
-        }
-        self.outputs.resize(self.outputs.len().max(network.outputs.len()), [0.0; GROUP]);
+        self.layer.forward(simd, &start, &inputs, asked);
 
+        if self.readouts.len() <= question.number {
+            self.readouts.resize_with(question.number + 1, Vec::new);
+        }
+        let mut first = 1;
+        while let Some(&Candidate { option, .. }) = candidates.list.get(first) {
+            let own = candidates.list[first..].iter().take_while(|own| own.option == option);
+            let (end, lanes) = own.fold((first, 0), |(end, all), own| (end + 1, all | own.lanes));
+            if lanes & asked != 0 {
+                let readouts = &mut self.readouts[question.number];
+                readouts.extend(
+                    (readouts.len()..=option)
+                        .map(|option| Readout::new(weights, network.rows(option), CHUNKS)),
+                );
+                self.layer.read::<S, CHUNKS>(simd, &readouts[option], lanes & asked);
+                self.score_option::<S, CHUNKS, TRACES>(
+                    simd,
+                    (question, policy),
+                    (candidates, first..end),
+                    lanes & asked,
+                );
+            }
+            first = end;
+        }
+    }
+
+    /// For the candidates at some `positions`, which are those of the option that was last read.
+    #[inline(always)]
+    fn score_option<S: Simd, const CHUNKS: usize, const TRACES: bool>(
+        &mut self,
+        simd: S,
+        (question, policy): (&Question<'_>, &Policy),
+        (candidates, positions): (&mut Candidates, Range<usize>),
+        asked: Lanes,
+    ) {
+        let Candidate { option, kind, .. } = candidates.list[positions.start];
+        let (offer, network) = (&question.offers[option], &policy.networks[question.number]);
+        let (mut near, chunks) = (None, network.rows(option).len().div_ceil(CHUNK));
+        match kind {
+            _ if CHUNKS != MANOEUVRE => {}
+            Kind::Place(_) => near = Some(Near::new(question, &self.situation, offer)),
+            Kind::Target(_) => {
+                self.targets.read(question, policy, &candidates.list[positions.clone()]);
+            }
+            _ => {}
+        }
+        self.weights.resize(self.weights.len().max(chunks), Default::default());
         let zero = f32x8::splat(simd, 0.0);
         for group in each_group(asked) {
-            let units = forward(simd, &start, &inputs, group);
-            if TRACES {
-                self.units
-                    .iter_mut()
-                    .zip(units.as_flattened())
-                    .for_each(|(own, &values)| own.set(group, values));
+            self.layer.weights(simd, group, &mut self.weights[..chunks]);
+            let (weights, mut ground) = (self.weights.as_flattened(), None);
+            if let Some(near) = &near {
+                ground = Some(Ground::new(simd, question, (&self.situation, near), offer, group));
             }
-            let (mut weighed, mut ground, mut plain) = (usize::MAX, None, zero);
-            for (position, candidate) in candidates.list.iter_mut().enumerate().skip(1) {
+            let plain = [zero + 1.0, (offer.price.get(simd, group) * 0.7).min(4.0)];
+            for (order, position) in positions.clone().enumerate() {
+                let candidate = &mut candidates.list[position];
                 if !has_any(candidate.lanes & asked, group) {
                     continue;
                 }
-                let (offer, is_new) =
-                    (&question.offers[candidate.option], weighed != candidate.option);
-                if is_new {
-                    for (output, &own) in
-                        self.outputs.iter_mut().zip(network.rows(candidate.option))
-                    {
-                        *output = if own == 0 {
-                            [0.0; GROUP]
-                        } else {
-                            read(row(weights, own), &units).to_array()
-                        };
-                    }
-                    (weighed, ground) = (candidate.option, None);
-                }
                 let trace = if TRACES { &mut self.features[position][..] } else { &mut [] };
-                let mut score =
-                    Score::<S, TRACES> { weights: &self.outputs, sum: plain, trace, group };
-                if is_new || TRACES {
-                    score.sum = zero;
-                    score.add(0, [zero + 1.0, (offer.price.get(simd, group) * 0.7).min(4.0)]);
-                    plain = score.sum;
+                if TRACES {
+                    // A feature that a candidate lacks is 0.
+                    trace[..network.rows(option).len()]
+                        .iter_mut()
+                        .for_each(|own| own.set(group, zero));
                 }
-                match (candidate.kind, &near) {
-                    (Kind::Target(target), Some(_)) => self.targets.weigh(
-                        &mut score,
-                        question,
-                        &self.situation,
-                        (position, target),
-                        group,
-                    ),
-                    (Kind::Place(goal), Some(near)) => {
-                        if ground.is_none() {
-                            ground = Some((
-                                goal,
-                                Ground::new(simd, question, (&self.situation, near), offer, group),
-                            ));
-                        }
-                        if let Some((first, ground)) = &ground {
-                            candidate.lanes &= !lanes(
-                                !ground.weigh(
-                                    goal - first,
-                                    &mut score,
-                                    &mut candidates.goals[goal],
-                                ),
-                                group,
-                            );
-                        }
+                let mut score = Score::<S, TRACES> { weights, sum: zero, trace, group };
+                score.add(0, plain);
+                match (candidate.kind, &ground) {
+                    _ if CHUNKS != MANOEUVRE => {}
+                    (Kind::Target(target), _) => {
+                        let situation = &self.situation;
+                        self.targets.weigh(
+                            &mut score,
+                            (question, policy),
+                            situation,
+                            (order, target),
+                            group,
+                        );
+                    }
+                    (Kind::Place(goal), Some(ground)) => {
+                        let is_open = ground.weigh(order, &mut score, &mut candidates.goals[goal]);
+                        candidate.lanes &= !lanes(!is_open, group);
                     }
                     _ => {}
                 }
@@ -262,10 +286,7 @@ impl Scorer {
         start
     }
 
-    /// A feature that a candidate lacks is 0.
-    #[inline(always)]
-    fn prepare_trace(&mut self, network: &Network, candidates: &Candidates, asked: Lanes) {
-        self.units.resize_with(network.chunks * CHUNK, Floats::default);
+    fn make_room_for_features(&mut self, network: &Network, candidates: &Candidates) {
         if self.features.len() < candidates.list.len() {
             self.features.resize(candidates.list.len(), Vec::new());
         }
@@ -273,9 +294,6 @@ impl Scorer {
             let count = network.rows(candidate.option).len();
             if features.len() < count {
                 features.resize_with(count, Floats::default);
-            }
-            if candidate.lanes & asked != 0 {
-                features[..count].fill(Floats::default());
             }
         }
     }

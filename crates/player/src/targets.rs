@@ -4,8 +4,8 @@ use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 use sandtable_engine::{Floats, Question};
 
-use crate::candidates::{Candidates, Kind};
-use crate::policy::{Network, Policy};
+use crate::candidates::{Candidate, Kind};
+use crate::policy::Policy;
 use crate::scorer::{PLAIN, Score};
 use crate::situation::{Situation, is_in_any};
 use crate::vector::{INCH, capped, only, square};
@@ -20,51 +20,36 @@ pub const FEATURES: [&str; 6] = [
     "is at its edge",
 ];
 
-/// The inputs of each candidate's target that are weighed and are not 0, with their features.
+/// The inputs that each of an option's targets shows, but for those that are fixed or 0.
 #[derive(Default)]
 pub struct Targets {
     values: Vec<Floats>,
-    varying: Vec<usize>,
-    fixed: Vec<(usize, f32)>,
-    /// For each candidate, where its own end in each of those.
-    ends: Vec<(usize, usize)>,
+    /// The feature of each of those.
+    features: Vec<usize>,
+    /// Where each candidate's own start, and where the last's end.
+    starts: Vec<usize>,
 }
 
 impl Targets {
-    pub fn read(
-        &mut self,
-        question: &Question<'_>,
-        (policy, network): (&Policy, &Network),
-        candidates: &Candidates,
-    ) {
-        self.varying.clear();
-        self.fixed.clear();
-        self.ends.clear();
-        for candidate in &candidates.list {
+    pub fn read(&mut self, question: &Question<'_>, policy: &Policy, candidates: &[Candidate]) {
+        self.features.clear();
+        self.starts.clear();
+        self.starts.push(0);
+        let most = candidates.len() * policy.shown.len();
+        self.values.resize_with(self.values.len().max(most), Floats::default);
+        for candidate in candidates {
             if let Kind::Target(target) = candidate.kind {
-                let features = network
-                    .rows(candidate.option)
-                    .iter()
-                    .enumerate()
-                    .skip(PLAIN.len() + FEATURES.len());
-                for ((feature, _), &(input, scale)) in
-                    features.zip(&policy.shown).filter(|((_, row), _)| **row != 0)
-                {
-                    let (input, used) = (&question.program.unit_inputs[input], self.varying.len());
-                    if input.is_fixed {
-                        self.fixed
-                            .push((feature, question.program.fixed_value(input, target, scale)));
-                        continue;
-                    }
-                    if used == self.values.len() {
-                        self.values.push(Floats::default());
-                    }
-                    if question.inputs.of_unit(input, target, scale, &mut self.values[used]) {
-                        self.varying.push(feature);
+                for &(feature, input, scale) in &policy.shown {
+                    let (input, values) = (
+                        &question.program.unit_inputs[input],
+                        &mut self.values[self.features.len()],
+                    );
+                    if question.inputs.of_unit(input, target, scale, values) {
+                        self.features.push(feature);
                     }
                 }
             }
-            self.ends.push((self.varying.len(), self.fixed.len()));
+            self.starts.push(self.features.len());
         }
     }
 
@@ -72,7 +57,7 @@ impl Targets {
     pub fn weigh<S: Simd, const TRACES: bool>(
         &self,
         score: &mut Score<'_, S, TRACES>,
-        question: &Question<'_>,
+        (question, policy): (&Question<'_>, &Policy),
         situation: &Situation,
         (candidate, target): (usize, usize),
         group: usize,
@@ -101,16 +86,16 @@ impl Targets {
             capped(square(at, question.place.get(simd, group)).sqrt(), 8.0 * INCH, 4.0) - 1.5,
             share,
             keeps,
-            only(is_in_any(&terrain.advantage, group, at), 1.0),
-            only(is_in_any(&terrain.cover, group, at), 1.0),
+            only(is_in_any(terrain.advantage(), group, at), 1.0),
+            only(is_in_any(terrain.cover(), group, at), 1.0),
             only(field.distance_home(enemy, group, at).simd_lt(1.0), 2.0),
         ];
         score.add(PLAIN.len(), features);
-        let (start, end) = (self.ends[candidate - 1], self.ends[candidate]);
-        for (&feature, values) in self.varying[start.0..end.0].iter().zip(&self.values[start.0..]) {
+        let own = self.starts[candidate]..self.starts[candidate + 1];
+        for (&feature, values) in self.features[own.clone()].iter().zip(&self.values[own]) {
             score.add(feature, [values.get(simd, group)]);
         }
-        for &(feature, value) in &self.fixed[start.1..end.1] {
+        for &(feature, value) in &policy.fixed[target] {
             score.add(feature, [f32x8::splat(simd, value)]);
         }
     }

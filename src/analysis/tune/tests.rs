@@ -124,7 +124,7 @@ fn a_goal_that_lies_among_illegal_settings_does_not_stall_the_race() {
         goals = [{ measure = "score.a", at_most = 0.1 }]
         knobs."rules_for.a.fire.table.1.up_to" = { from = 10, to = 100, step = 1 }
         knobs."rules.morale.level" = { from = 10, to = 100, step = 1 }
-        knobs."rules.infantry.movement" = { from = 1, to = 100, step = 1 }"#,
+        knobs."rules.morale.failure_loss" = { from = 1, to = 100, step = 1 }"#,
     );
     let (space, tuning) = tuned(&study);
     let bound = space.knobs[0].value(tuning.best().setting.0[0]).as_number().unwrap();

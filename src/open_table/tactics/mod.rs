@@ -12,4 +12,4 @@ pub use missions::{Errand, Mission, offer_missions};
 pub use pilot::{Manner, Motive, Pilot};
 pub use prospects::{clear_lead, worth};
 pub use strategy::{Strategy, knobs_by_brigade};
-pub use whims::{wander, whim};
+pub use whims::whim;

@@ -5,7 +5,7 @@ use crate::open_table::{Board, Manoeuvre, Pace, UnitId};
 use sandtable_ground::{Length, Point};
 
 /// A place up to a move away each way, and whether it is beyond the unit's own edge.
-pub fn wander(board: Board<'_>, unit: UnitId, dice: &mut Stream) -> (Point, bool) {
+fn wander(board: Board<'_>, unit: UnitId, dice: &mut Stream) -> (Point, bool) {
     let (here, reach, table) = (board.place(unit), board.allowance(unit).0, &board.scenario.table);
     let mut step = || dice.roll(2 * reach + 1) - reach - 1;
     let goal = Point { x: here.x + step(), y: here.y + step() };

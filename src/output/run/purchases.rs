@@ -8,7 +8,7 @@ use crate::words::listed;
 
 /// Those of the baseline that were never made, and those that hardly were.
 pub fn seldom_bought(run: &Run<'_>) -> impl Iterator<Item = String> {
-    let (result, on_sale) = (run.baseline(), run.study.compile(0).notes().bans);
+    let (result, on_sale) = (run.baseline(), run.study.compile(0).bans());
     let (tally, outline) = (result.tally(), &result.outline);
     let sentence = move |is_never: bool| {
         let [seldom, little] =
@@ -42,7 +42,7 @@ pub fn seldom_bought(run: &Run<'_>) -> impl Iterator<Item = String> {
 pub fn untried_in(run: &Run<'_>, variant: usize) -> Option<String> {
     let changed = run.study.changed_paths(variant);
     let results = [run.baseline(), &run.variants[variant]].map(|own| (own.tally(), &own.outline));
-    let mut on_sale = run.study.compile(0).notes().bans;
+    let mut on_sale = run.study.compile(0).bans();
     on_sale.retain(|ban| ban.edits.iter().any(|(path, _)| changed.contains(path)));
     let are_all_untried = on_sale.iter().all(|ban| {
         results.iter().all(|(tally, outline)| tally.hardly_tried(outline, ban.side, ban.purchase))

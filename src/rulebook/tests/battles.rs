@@ -5,7 +5,7 @@ use sandtable_engine::{Fact, Flow};
 use sandtable_ground::Point;
 
 use super::*;
-use crate::conformance::{any_player, any_rules, with_valid_rules};
+use crate::conformance::{any_player, any_rules, system, with_valid_rules};
 use crate::open_table::testing::any_scenario;
 
 /// Follows a battle's events, and panics at the first that is not legal.
@@ -56,10 +56,10 @@ proptest! {
 
     #[test]
     fn any_battle_stays_legal_balances_its_books_and_ends(
-        rules in any_rules(rulebook()),
+        rules in any_rules(system(SYSTEM)),
         scenario in any_scenario(&["figures = 1", "morale = 5"]),
-        first in any_player(rulebook(), "union"),
-        second in any_player(rulebook(), "confederate"),
+        first in any_player(system(SYSTEM), "union"),
+        second in any_player(system(SYSTEM), "confederate"),
         seed: u64,
     ) {
         let game = with_valid_rules(rules, &(scenario + &first + &second), try_game);
@@ -74,7 +74,7 @@ proptest! {
 
     #[test]
     fn a_mangled_rulebook_is_refused_with_a_cure_or_plays_to_the_end(line: prop::sample::Index, words: [prop::sample::Index; 3], way in 0..4) {
-        let mut lines: Vec<_> = rulebook().book.unwrap().source.text.lines().map(str::to_owned).collect();
+        let mut lines: Vec<_> = system(SYSTEM).book.unwrap().source.text.lines().map(str::to_owned).collect();
         let all: Vec<_> = lines.iter().flat_map(|line| line.split_whitespace()).map(str::to_owned).collect();
         let at = line.index(lines.len());
         let mut own: Vec<_> = lines[at].split(' ').collect();

@@ -8,10 +8,12 @@ mod scripted;
 use sandtable_engine::{Event, Options, Start};
 
 use super::Game;
-use crate::conformance::{RULEBOOK, rulebook, rulebook_game};
+use crate::conformance::rulebook_game;
+
+const SYSTEM: &str = "staff-points";
 
 fn try_game(lines: &str) -> Result<Game, String> {
-    rulebook_game(&format!("{RULEBOOK}{}", lines.replace("FIRST", "union")), &[])
+    rulebook_game(&format!("system = '{SYSTEM}'\n{}", lines.replace("FIRST", "union")), &[])
 }
 
 fn game(lines: &str) -> Game {

@@ -7,6 +7,7 @@ use sandtable_ground::Point;
 use serde::Deserialize;
 
 use super::*;
+use crate::conformance::system;
 use crate::engine::{Recorder, Side};
 use crate::rulebook::game::outcome_of;
 use crate::rulebook::narration::Narrator;
@@ -172,8 +173,12 @@ fn every_case_is_played_as_its_script_says() {
     let Cases { study, case: cases } =
         toml::from_str(include_str!("../../../tests/rules/staff-points.toml")).unwrap();
     // The rules as they ship, but that a side's units can start with pips.
-    let text =
-        rulebook().book.unwrap().source.text.replace("secret pips = 0", "secret pips = first_pips");
+    let text = system(SYSTEM)
+        .book
+        .unwrap()
+        .source
+        .text
+        .replace("secret pips = 0", "secret pips = first_pips");
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("copy.rules");
     std::fs::write(&path, text + "ruling first_pips = 0 (0 to 100)\n  Pips at the start.\n")

@@ -73,7 +73,7 @@ struct Compiler<'b> {
 pub fn compile(setup: Setup) -> Result<Program> {
     let mut compiler = Compiler::new(&setup)?;
     let segments = compiler.segments()?;
-    let ranges = compiler.ranges();
+    let (ranges, asks_of_terrain) = (compiler.ranges(), compiler.usage.terrain);
     let Compiler {
         registers, decisions, unit_inputs, battle_inputs, on_sale, words, supplies, ..
     } = compiler;
@@ -87,6 +87,7 @@ pub fn compile(setup: Setup) -> Result<Program> {
         battle_inputs,
         ranges,
         on_sale,
+        asks_of_terrain,
         row,
         tables,
         columns,
@@ -98,13 +99,11 @@ pub fn compile(setup: Setup) -> Result<Program> {
     })
 }
 
-/// Those that can have no effect, whatever the dice; and for each side, whether its rules ever ask
-/// about cover, and about advantage.
-pub fn unused_parameters(program: &Program) -> (Vec<Unused>, [[bool; 2]; 2]) {
+/// Those that can have no effect, whatever the dice.
+pub fn unused_parameters(program: &Program) -> Vec<Unused> {
     let mut compiler = Compiler::new(&program.setup).expect("it has compiled once");
     compiler.segments().expect("it has compiled once");
-    let terrain = compiler.usage.terrain;
-    (compiler.usage.unused(&program.setup), terrain)
+    compiler.usage.unused(&program.setup)
 }
 
 /// What turns a count of parts with so many decimal places into its number.

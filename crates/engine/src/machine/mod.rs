@@ -107,7 +107,7 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
             layouts: Vec::new(),
             dice: Dice::default(),
             coins: 0,
-            field: Field::new(&program.setup),
+            field: Field::new(program),
             logs: Vec::new(),
             surroundings: Surroundings::new(&program.setup).into(),
             scratch: Some(Scratch::new(program).into()),

@@ -13,8 +13,8 @@ use sandtable_engine::{
 use super::{COPIES, Gradient, Lesson, Settings};
 use crate::critic::{Critic, Judgement};
 use crate::model::{CHUNK, Chunk};
-use crate::network::{add_times, row, through_units};
-use crate::policy::{MANOEUVRE, Network};
+use crate::network::{add_row, row, through_units};
+use crate::policy::{MANOEUVRE, Network, SIMPLE};
 use crate::vector::{has_any, mask, only};
 use crate::{Agent, Tactics};
 
@@ -168,7 +168,7 @@ impl<'a> Student<'a> {
                 let advantages = record.less_luck(others);
                 with_simd!(self.agent.level, simd => simd.vectorize(
                     #[inline(always)]
-                    || self.learn_in_vectors(record, advantages)
+                    || self.learn_in_vectors(simd, record, advantages)
                 ));
             }
             self.spare.extend(copies);
@@ -176,13 +176,15 @@ impl<'a> Student<'a> {
     }
 
     #[inline(always)]
-    fn learn_in_vectors(&mut self, record: &Record, advantages: [f32; STRETCH]) {
+    fn learn_in_vectors<S: Simd>(&mut self, simd: S, record: &Record, advantages: [f32; STRETCH]) {
         let Lesson { program, policy, critic } = self.lesson;
         let (weights, gradient) = (self.agent.sides[0].1, &mut self.gradient.0[..]);
         let mut judged = &record.judged[..];
+        // A guess is linear, and needs few cases.
+        let mut guesses = record.number.is_multiple_of(COPIES);
         for &(phase, segment) in &record.cases {
-            judged =
-                critic.learn(program, weights, (segment, judged), record.errors[phase], gradient);
+            let terms = (record.errors[phase], std::mem::take(&mut guesses));
+            judged = critic.learn((simd, program), weights, (segment, judged), terms, gradient);
         }
         let mut rest = &record.chosen[..];
         for &(phase, decision, weight, options) in &record.choices {
@@ -192,8 +194,20 @@ impl<'a> Student<'a> {
             );
             let factors = [advantage, weight * self.settings.entropy];
             rest = match network.chunks {
-                1 => backward::<1>(network, (weights, gradient), (rest, options), factors),
-                _ => backward::<MANOEUVRE>(network, (weights, gradient), (rest, options), factors),
+                SIMPLE => backward::<S, SIMPLE>(
+                    simd,
+                    network,
+                    (weights, gradient),
+                    (rest, options),
+                    factors,
+                ),
+                _ => backward::<S, MANOEUVRE>(
+                    simd,
+                    network,
+                    (weights, gradient),
+                    (rest, options),
+                    factors,
+                ),
             };
         }
     }
@@ -202,7 +216,8 @@ impl<'a> Student<'a> {
 /// Adds one choice's gradient, with a factor for each of its two slopes. Returns the rest of what
 /// was kept.
 #[inline(always)]
-fn backward<'k, const CHUNKS: usize>(
+fn backward<'k, S: Simd, const CHUNKS: usize>(
+    simd: S,
     network: &Network,
     (weights, gradient): (&[Chunk], &mut [Chunk]),
     (mut kept, options): (&'k [f32], u32),
@@ -217,14 +232,14 @@ fn backward<'k, const CHUNKS: usize>(
         for (&own, slopes) in rows.iter().zip(take(2 * rows.len()).as_chunks::<2>().0) {
             if own != 0 {
                 let slope = factors[0] * slopes[0] + factors[1] * slopes[1];
-                add_times(&mut gradient[own..][..CHUNKS], slope, &units);
-                add_times(&mut at_units, slope, row::<CHUNKS>(weights, own));
+                add_row(simd, &mut gradient[own..], slope, &units);
+                add_row(simd, &mut at_units, slope, row::<CHUNKS>(weights, own));
             }
         }
     }
     through_units(&mut at_units, &units);
     for (&input, &(_, own)) in inputs.iter().zip(&network.inputs) {
-        add_times(&mut gradient[own..][..CHUNKS], input, &at_units);
+        add_row(simd, &mut gradient[own..], input, &at_units);
     }
     kept
 }
@@ -273,7 +288,7 @@ impl Player for Student<'_> {
         }
         let mut record = self.spare.pop().unwrap_or_else(|| {
             // Growing these step by step would take a tenth of the time.
-            let [judged, chosen] = [(); 2].map(|()| Vec::with_capacity(1 << 13));
+            let [judged, chosen] = [(); 2].map(|()| Vec::with_capacity(1 << 15));
             Record { judged, chosen, ..Record::default() }
         });
         record.number = number;
@@ -320,9 +335,9 @@ impl Player for Student<'_> {
             if record.values.is_empty() || (record.key >> 40) as f32 >= kept * (1 << 24) as f32 {
                 continue;
             }
-            for part in [&scorer.inputs[..network.inputs.len()], &scorer.units] {
-                record.chosen.extend(part.iter().map(|values| values[lane]));
-            }
+            let inputs = &scorer.inputs[..network.inputs.len()];
+            record.chosen.extend(inputs.iter().map(|values| values[lane]));
+            record.chosen.extend(scorer.layer.units[lane][..network.chunks].as_flattened());
             let mut options = 0;
             for option in (0..open.len()).filter(|&option| open[option] >> lane & 1 == 1) {
                 let slopes = &self.slopes[network.options[option]..][..network.rows(option).len()];
