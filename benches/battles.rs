@@ -26,7 +26,8 @@ impl<'a> Group<'a> {
 
     /// Times so many `battles` of each variant. The study has only those that `edit` gives it.
     fn play(&mut self, label: &str, (name, edit): (&str, &str), battles: u64, threads: usize) {
-        let study = Study::open(name, &["variants=[]", &format!("battles={battles}"), edit]);
+        let study =
+            Study::open(name, &["variants=[]", "practice=0", &format!("battles={battles}"), edit]);
         let study = study.expect("the study is valid");
         let pool = ThreadPoolBuilder::new().num_threads(threads).build().expect("threads start");
         self.0.throughput(Throughput::Elements(battles * study.variants().len() as u64));

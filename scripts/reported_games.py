@@ -19,6 +19,7 @@ class Battle:
 
     def __init__(self, program: str, study: str, number: int) -> None:
         command = [program, "replay", study, "--battle", str(number), "--format", "jsonl"]
+        command += ["--practice", "0"]
         replay = subprocess.run([*command, "--set", "variants=[]"], capture_output=True, check=True)
         self.events: list[Event] = []
         turn = 0

@@ -1,7 +1,7 @@
 //! The public library. Whatever is here is promised to keep working, so it is kept small.
 
 use crate::analysis::{self, Run};
-use crate::batch::Measure;
+use crate::batch::{InMemory, Measure};
 use crate::error::Error;
 use crate::stats::Estimate;
 use crate::wargame::Wargame;
@@ -53,9 +53,9 @@ impl Study {
         self.0.variants.iter().map(|variant| variant.name.as_str())
     }
 
-    /// Plays every variant, on the current rayon thread pool. Nothing is printed or written.
+    /// Has the players practise and plays every variant, on the current rayon thread pool. Nothing is printed or written.
     pub fn run(&self) -> Results<'_> {
-        Results(analysis::run(&self.0, None, &()))
+        Results(analysis::run(&self.0, None, &InMemory::default()))
     }
 }
 

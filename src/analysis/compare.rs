@@ -3,11 +3,12 @@
 
 use std::collections::HashMap;
 
-use super::Stop;
 use super::tournament::{Terms, Tournament};
+use super::{Stop, practice};
 use crate::batch::Venue;
 use crate::stats::Estimate;
-use crate::study::{EXPERT, Plan, Player, Study, Variant};
+use crate::study::{Arena, EXPERT, Plan, Player, Study, Variant};
+use crate::words::when;
 
 #[derive(Debug)]
 pub struct Comparison<'a> {
@@ -66,14 +67,26 @@ pub fn compare<'a>(study: &'a Study, venue: &impl Venue) -> Comparison<'a> {
     };
     let places = study.variants.iter().enumerate().map(&mut place).collect();
 
+    let (entrants, mirrors) = (study.entrants.len(), study.compares_approaches());
+    let seatings = (0..entrants).flat_map(|a| (0..entrants).map(move |b| [a, b]));
+    let seatings: Vec<_> = seatings.filter(|[a, b]| mirrors || a != b).collect();
+    let seat = |seating: usize, arena| seat_entrants(study, arena, seatings[seating]);
+    practice::prepare_variants(study, firsts.iter().copied(), (seatings.len(), seat), venue);
+
     let hold = |(done, &variant): (usize, &usize)| {
         let arena = study.arena(variant);
         let entrant = |name: &String| arena.strategy(name).expect("the entrants were checked");
         let players: Vec<_> = study.entrants.iter().map(entrant).collect();
-        let hold = |players: &[Player], names: &[String], battles, plan, mirrors| {
+        let hold = |entered: &[usize], as_experts: bool, battles, plan, mirrors| {
             let seat = |pair: [usize; 2]| {
-                let mut fixture = arena.fixture_for(pair.map(|player| &players[player]));
-                fixture.label.players = pair.map(|player| names[player].clone());
+                let pair = pair.map(|own| entered[own]);
+                let seat = |arena| match seat_entrants(study, arena, pair) {
+                    arena if as_experts => arena.with_experts(),
+                    arena => arena,
+                };
+                let mut fixture = practice::fixture(study, variant, seat, venue);
+                let skill = when(as_experts, ", as an expert");
+                fixture.label.players = pair.map(|own| format!("{}{skill}", study.entrants[own]));
                 fixture
             };
             let terms = Terms {
@@ -84,27 +97,31 @@ pub fn compare<'a>(study: &'a Study, venue: &impl Venue) -> Comparison<'a> {
                 later: firsts.len() - done - 1,
                 mirrors,
             };
-            Tournament::hold(players.len(), seat, terms, venue)
+            Tournament::hold(entered.len(), seat, terms, venue)
         };
         let tournament =
-            hold(&players, &study.entrants, study.battles, study.plan, study.compares_approaches());
+            hold(&Vec::from_iter(0..entrants), false, study.battles, study.plan, mirrors);
 
         let check = |(battles, pair @ [player, rival]): (u64, [usize; 2])| {
             let experts = pair.map(|player| players[player].with_tactics(EXPERT));
-            let names = pair.map(|player| format!("{}, as an expert", study.entrants[player]));
             // Two that differed only in their tactics have become one.
             (experts[0] != experts[1]).then(|| SkillCheck {
                 pair,
                 battles,
                 score: tournament.head_to_head(player, rival),
-                expert_score: hold(&experts, &names, battles, Plan::default(), false)
-                    .head_to_head(0, 1),
+                expert_score: hold(&pair, true, battles, Plan::default(), false).head_to_head(0, 1),
             })
         };
         let skill_check = study.plan.skill_check.zip(tournament.call().pair()).and_then(check);
         Held { variant, reversals: reversals(&tournament, &players), tournament, skill_check }
     };
     Comparison { study, held: firsts.iter().enumerate().map(hold).collect(), places }
+}
+
+/// With two of the study's entrants, as they stand in that arena.
+pub fn seat_entrants(study: &Study, arena: Arena, entrants: [usize; 2]) -> Arena {
+    let player = |own: usize| arena.strategy(&study.entrants[own]).expect("they were checked");
+    arena.with_players(entrants.map(player))
 }
 
 fn reversals(tournament: &Tournament, players: &[Player]) -> Vec<[[usize; 2]; 2]> {

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use rayon::prelude::*;
 use sandtable_engine::{Start, mix};
-use sandtable_player::learn::{COPIES, LAST_MARGIN, Lesson, Optimizer, Settings, calibrate};
+use sandtable_player::learn::{COPIES, LAST_MARGIN, Lesson, Optimizer, Rates, Settings, calibrate};
 use sandtable_player::{Model, Tactics};
 
 use crate::input::Problem;
@@ -15,6 +15,7 @@ use crate::study::Study;
 /// go on with them.
 const FRESH: u64 = 32;
 const VARIANTS_A_STEP: u64 = 2;
+const RATES: Rates = Rates { warm_up: 40, critic: 0.5 };
 /// Battles of each variant that are played at random, to find the usual size of each input.
 const CALIBRATION: u64 = 64;
 
@@ -48,7 +49,7 @@ pub fn learn(study: &Study, played: impl Fn(u64)) -> Result<Model, Problem> {
         study.seed,
     );
     let (mut optimizer, steps) =
-        (Optimizer::new(&model), study.battles.div_ceil(FRESH * VARIANTS_A_STEP));
+        (Optimizer::new(&model, RATES), study.battles.div_ceil(FRESH * VARIANTS_A_STEP));
     // Each place in a step has battles of its own, as both may fall to the same variant.
     let mut in_play = vec![vec![Vec::new(); games.len()]; VARIANTS_A_STEP as usize];
     for step in 0..steps {

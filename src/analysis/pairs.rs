@@ -9,6 +9,11 @@ use crate::stats::{Confidence, Estimate, Rate, paired_change};
 pub struct Pairs(pub(super) [[u64; 3]; 3]);
 
 impl Pairs {
+    pub(super) fn sum(parts: &[Self]) -> Self {
+        let cell = |before: usize, after: usize| parts.iter().map(|own| own.0[before][after]).sum();
+        Self([0, 1, 2].map(|before| [0, 1, 2].map(|after| cell(before, after))))
+    }
+
     pub fn record(&mut self, before: Verdict, after: Verdict) {
         self.0[before.index()][after.index()] += 1;
     }

@@ -1,11 +1,13 @@
 //! `run`: every variant on the same dice, each compared with the baseline battle by battle.
 
 use super::stopping::Evidence;
-use super::{Judgement, Pairs, Stop};
-use crate::batch::{self, Fixture, Log, Measure, PackedTally, Quantity, Tally, Venue, Verdict};
+use super::{Judgement, Ladder, Pairs, Stop, practice};
+use crate::batch::{
+    self, Fixture, Log, Measure, PackedTally, Quantity, Tally, Total, Venue, Verdict,
+};
 use crate::engine::{Outline, Side};
-use crate::stats::{Confidence, Estimate};
-use crate::study::{Expectation, Plan, Study, Variant};
+use crate::stats::{Confidence, Estimate, with_players};
+use crate::study::{Arena, Expectation, Plan, Study, Variant};
 
 #[derive(Debug)]
 pub struct Run<'a> {
@@ -15,6 +17,8 @@ pub struct Run<'a> {
     pub stop: Stop,
     /// The same variants played by experts, if a check of skill was asked for.
     pub by_experts: Option<Box<Self>>,
+    /// For each variant, if it was asked for.
+    pub ladders: Vec<Ladder>,
 }
 
 #[derive(Debug)]
@@ -23,8 +27,9 @@ pub struct VariantResult<'a> {
     pub outline: Outline,
     pub battles: u64,
     tally: PackedTally,
-    /// The tally's own, which every comparison needs.
+    /// Its verdicts beside the baseline's: all, and those of each pair of players.
     pairs: Pairs,
+    by_players: Vec<Pairs>,
     plan: Plan,
     /// The variants besides the baseline.
     others: usize,
@@ -32,12 +37,18 @@ pub struct VariantResult<'a> {
 
 /// The `log` is not told of a check of skill, whose battles are no part of the run.
 pub fn run<'a>(study: &'a Study, log: Option<Log<'_>>, venue: &impl Venue) -> Run<'a> {
-    let compile = |variant| study.arena(variant).fixture();
-    let mut run = play(study, compile, study.plan, study.battles, log, venue);
-    run.by_experts = study.plan.skill_check.map(|battles| {
-        let compile = |variant| study.arena(variant).with_experts().fixture();
-        Box::new(play(study, compile, Plan::default(), battles, None, venue))
+    let play_as = |seat: fn(Arena) -> Arena, plan, battles, log| {
+        practice::prepare_variants(study, 0..study.variants.len(), (1, |_, own| seat(own)), venue);
+        let compile = |variant| practice::fixture(study, variant, seat, venue);
+        play(study, compile, plan, battles, log, venue)
+    };
+    let mut run = play_as(|arena| arena, study.plan, study.battles, log);
+    run.by_experts = (study.plan.skill_check).map(|battles| {
+        play_as(|arena| arena.with_experts(), Plan::default(), battles, None).into()
     });
+    if study.plan.ladder {
+        run.ladders = Ladder::for_each_variant(study, run.battles(), venue);
+    }
     run
 }
 
@@ -49,24 +60,37 @@ pub(super) fn play<'a>(
     log: Option<Log<'_>>,
     venue: &impl Venue,
 ) -> Run<'a> {
-    let mut run = Run { study, variants: Vec::new(), stop: Stop::AllPlayed, by_experts: None };
+    let mut run = Run {
+        study,
+        variants: Vec::new(),
+        stop: Stop::AllPlayed,
+        by_experts: None,
+        ladders: Vec::new(),
+    };
     let (mut totals, variants) = (vec![None; study.variants.len()], study.variants.len() as u64);
     venue.expects(plan.battles_expected(battles) * variants);
     for wave in plan.waves(battles) {
         for (total, result) in totals.iter_mut().zip(run.variants.drain(..)) {
-            *total = Some((result.outline, result.tally));
+            let verdicts_by_pair = result.by_players.into_iter().map(|own| own.0).collect();
+            *total = Some(Total { outline: result.outline, tally: result.tally, verdicts_by_pair });
         }
         batch::play_variants(&mut totals, &compile, study.seed, wave, log, venue);
         let results = study.variants.iter().zip(totals.iter_mut().filter_map(Option::take));
-        run.variants.extend(results.map(|(variant, (outline, tally))| VariantResult {
-            variant,
-            outline,
-            battles: wave.last(),
-            pairs: Pairs(tally.unpack().pairs),
-            tally,
-            plan,
-            others: study.variants.len() - 1,
-        }));
+        run.variants.extend(results.map(
+            |(variant, Total { outline, tally, verdicts_by_pair })| {
+                let by_players: Vec<_> = verdicts_by_pair.into_iter().map(Pairs).collect();
+                VariantResult {
+                    variant,
+                    outline,
+                    battles: wave.last(),
+                    pairs: Pairs::sum(&by_players),
+                    by_players,
+                    tally,
+                    plan,
+                    others: study.variants.len() - 1,
+                }
+            },
+        ));
         if let Some(stop) = plan.stop(&run) {
             return Run { stop, ..run };
         }
@@ -76,9 +100,12 @@ pub(super) fn play<'a>(
 }
 
 impl Evidence for Run<'_> {
-    fn estimates(&self) -> impl Iterator<Item = Estimate> {
-        let for_side = |result: &VariantResult<'_>, side| {
-            let confidence = result.confidence(1);
+    fn single(&self) -> Confidence {
+        self.baseline().confidence(1)
+    }
+
+    fn estimates(&self, confidence: Confidence) -> impl Iterator<Item = Estimate> {
+        let for_side = move |result: &VariantResult<'_>, side| {
             [
                 result.estimate(Measure::Of(side, Quantity::WinRate), confidence),
                 result.estimate(Measure::score(side), confidence),
@@ -191,12 +218,12 @@ impl VariantResult<'_> {
 
     /// The change from the baseline in the side's win rate; nothing for the baseline itself.
     pub fn win_rate_change(&self, side: Side, confidence: Confidence) -> Option<Estimate> {
-        self.pairs.win_rate_change(side, confidence).map(|change| self.known(change))
+        self.change(confidence, |pairs, confidence| pairs.win_rate_change(side, confidence))
     }
 
     /// The same for its score.
     pub fn score_change(&self, side: Side, confidence: Confidence) -> Option<Estimate> {
-        self.pairs.score_change(side, confidence).map(|change| self.known(change))
+        self.change(confidence, |pairs, confidence| pairs.score_change(side, confidence))
     }
 
     /// The same again. With many variants one would stand out by luck, so the interval allows for
@@ -205,8 +232,19 @@ impl VariantResult<'_> {
         self.score_change(side, self.confidence(self.others))
     }
 
-    /// The same rules play the same battles, so there the change is known to be nothing.
-    fn known(&self, change: Estimate) -> Estimate {
-        if self.variant.changes_nothing() { Estimate::exact(0.0) } else { change }
+    fn change(
+        &self,
+        confidence: Confidence,
+        change: impl Fn(&Pairs, Confidence) -> Option<Estimate>,
+    ) -> Option<Estimate> {
+        let change =
+            with_players(&self.pairs, &self.by_players, (confidence, (-1.0, 1.0)), change)?;
+        // The same rules play the same battles, so there the change is known to be nothing.
+        Some(if self.variant.changes_nothing() { Estimate::exact(0.0) } else { change })
+    }
+
+    /// How many pairs of practised players its figures allow for; 1 if none.
+    pub fn pairs_of_players(&self) -> usize {
+        self.by_players.len()
     }
 }

@@ -11,6 +11,8 @@ use crate::study::Plan;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stop {
     AllPlayed,
+    /// What keeps the intervals from the precision is the spread between the players.
+    TooFewPairs,
     Precise,
     Verdict,
 }
@@ -18,7 +20,10 @@ pub enum Stop {
 /// What the battles so far show.
 pub trait Evidence {
     /// The intervals that a precision is asked of.
-    fn estimates(&self) -> impl Iterator<Item = Estimate>;
+    fn estimates(&self, confidence: Confidence) -> impl Iterator<Item = Estimate>;
+
+    /// For one of them.
+    fn single(&self) -> Confidence;
 
     fn has_verdict(&self) -> bool;
 }
@@ -43,7 +48,11 @@ impl Plan {
         if self.until_verdict && evidence.has_verdict() {
             return Some(Stop::Verdict);
         }
-        (self.precision? >= widest(evidence)).then_some(Stop::Precise)
+        let (precision, confidence) = (self.precision?, evidence.single());
+        if widest(evidence, confidence) <= precision {
+            return Some(Stop::Precise);
+        }
+        (widest(evidence, confidence.dice_alone()) <= precision / 2.0).then_some(Stop::TooFewPairs)
     }
 
     /// A guess at all the battles, before any is played. An even match takes about 1 / precision².
@@ -53,13 +62,17 @@ impl Plan {
 
     /// A guess at the battles still to come, for the progress bar.
     pub(super) fn battles_left(&self, evidence: &impl Evidence, played: u64, most: u64) -> u64 {
-        let for_precision = |precision: f64| played as f64 * (widest(evidence) / precision).powi(2);
+        let for_precision = |precision: f64| {
+            let [both, dice] = [evidence.single(), evidence.single().dice_alone()]
+                .map(|confidence| widest(evidence, confidence));
+            played as f64 * (both.min(2.0 * dice) / precision).powi(2)
+        };
         self.precision
             .map_or(most, |precision| most.min(for_precision(precision) as u64))
             .saturating_sub(played)
     }
 }
 
-fn widest(evidence: &impl Evidence) -> f64 {
-    evidence.estimates().map(Estimate::half_width).fold(0.0, f64::max)
+fn widest(evidence: &impl Evidence, confidence: Confidence) -> f64 {
+    evidence.estimates(confidence).map(Estimate::half_width).fold(0.0, f64::max)
 }

@@ -3,8 +3,8 @@
 
 use std::any::Any;
 
-use super::Tally;
 use super::counter::Counter;
+use super::{Learner, Tally};
 use crate::engine::{
     Game, HandOut, Imagination, LogEntry, Notes, Outcome, Outline, Recorder, Session, Side,
 };
@@ -19,6 +19,11 @@ pub trait Contest: Any + Send + Sync {
     /// Those of its notes, which can take far less time than the rest.
     fn bans(&self) -> Vec<crate::engine::Ban> {
         self.notes().bans
+    }
+
+    /// If its players can practise.
+    fn learner(&self) -> Option<&dyn Learner> {
+        None
     }
 
     /// Battles for one thread to play at a go: enough to make setting up cheap, few enough to share

@@ -3,13 +3,14 @@
 use std::ops::AddAssign;
 
 use super::{Detail, Fixture, Form, Measure, Order, Played, Tally, Venue, Wave};
-use crate::stats::{Confidence, Estimate, Paired};
+use crate::stats::{Confidence, Estimate, Paired, pair_of, with_players};
 
 /// The readings of a wave of the baseline's battles.
 pub struct Yardstick {
     terms: Vec<Measure>,
     detail: Detail,
     played: Played,
+    pairs: usize,
 }
 
 #[derive(Debug)]
@@ -17,8 +18,9 @@ pub struct Contrast {
     pub tally: Tally,
     /// Battles in which any measure at all differed from the baseline's.
     pub changed: u64,
-    /// The measures that were asked for, and the rates that they take away.
-    paired: Vec<(Measure, Paired)>,
+    /// The measures that were asked for, and the rates that they take away. Each has a part for each
+    /// pair of players.
+    paired: Vec<(Measure, Vec<Paired>)>,
 }
 
 impl Yardstick {
@@ -37,7 +39,7 @@ impl Yardstick {
         let detail = Detail::Readings(terms.iter().map(|term| term.slot()).collect());
         let mut played = venue.play(Order { fixture, seed, wave, detail: &detail });
         let tally = played.take_tally();
-        (Self { terms, detail, played }, tally)
+        (Self { terms, detail, played, pairs: fixture.pairs.len() }, tally)
     }
 
     /// Plays the same battles under a variant, but none after battle `last`.
@@ -52,10 +54,13 @@ impl Yardstick {
         let count = (last.min(whole.last()).checked_sub(whole.first)? + 1) as usize;
         let wave = Wave { count, ..whole };
         let mut own = venue.play(Order { fixture, seed, wave, detail: &self.detail });
-        let mut paired: Vec<_> = self.terms.iter().map(|&term| (term, Paired::default())).collect();
+        let (terms, pairs) = (self.terms.len(), self.pairs.max(fixture.pairs.len()).max(1));
+        let parts = |&term| (term, vec![Paired::default(); pairs]);
+        let mut paired: Vec<_> = self.terms.iter().map(parts).collect();
         let readings = self.played.readings.iter().zip(&own.readings);
-        for (term, (&before, &after)) in (0..paired.len()).cycle().zip(readings) {
-            paired[term].1.record(before, after);
+        for (place, (&before, &after)) in readings.enumerate() {
+            let pair = pair_of(wave.first + (place / terms) as u64, pairs);
+            paired[place % terms].1[pair].record(before, after);
         }
         let prints = self.played.prints.iter().zip(&own.prints);
         let changed = prints.filter(|(before, after)| before != after).count() as u64;
@@ -66,8 +71,11 @@ impl Yardstick {
 impl Contrast {
     /// From the baseline. Nothing if it was not asked for, or there was nothing to measure.
     pub fn change(&self, measure: Measure, confidence: Confidence) -> Option<Estimate> {
-        let (_, paired) = self.paired.iter().find(|(term, _)| *term == measure)?;
-        let change = paired.change(confidence)?;
+        let ((_, pairs), mut all) =
+            (self.paired.iter().find(|(term, _)| *term == measure)?, Paired::default());
+        pairs.iter().for_each(|pair| all += pair);
+        let limits = (f64::NEG_INFINITY, f64::INFINITY);
+        let change = with_players(&all, pairs, (confidence, limits), Paired::change)?;
         let change = if measure.form() == Form::Mean { change } else { change.clamped(-1.0, 1.0) };
         match measure.subtracts() {
             Some(other) => Some(change.minus(self.change(other, confidence)?)),
@@ -80,9 +88,8 @@ impl AddAssign<&Self> for Contrast {
     fn add_assign(&mut self, other: &Self) {
         self.tally += &other.tally;
         self.changed += other.changed;
-        self.paired
-            .iter_mut()
-            .zip(&other.paired)
-            .for_each(|((_, total), (_, part))| *total += part);
+        for ((_, totals), (_, parts)) in self.paired.iter_mut().zip(&other.paired) {
+            totals.iter_mut().zip(parts).for_each(|(total, part)| *total += part);
+        }
     }
 }

@@ -1,10 +1,14 @@
 //! A request for battles, and what comes of it. Neither says where the battles are played.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+use sandtable_player::Adaptation;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use super::{Contest, Measure, Tally, Verdict, Verdicts, Wave};
+use super::tally::Stored;
+use super::{Contest, Measure, PracticeOrder, Tally, Verdict, Verdicts, Wave};
 use crate::engine::Outcome;
 use crate::stats::Reading;
 
@@ -14,6 +18,8 @@ pub struct Fixture {
     /// All that decides how it plays, in parts that often stay the same from one to the next.
     pub recipe: Vec<String>,
     pub label: Label,
+    /// The practised players that take turns at it. With none, they play as shipped.
+    pub pairs: Arc<[Adaptation]>,
 }
 
 /// What a designer would call a fixture.
@@ -47,11 +53,20 @@ pub struct Order<'a> {
 pub struct Played {
     first: u64,
     pub verdicts: Verdicts,
+    #[serde(serialize_with = "store", deserialize_with = "restore")]
     tally: Option<Tally>,
     pub outcomes: Vec<Outcome>,
     /// A digest of all of each battle's readings, which shows whether anything in it has changed.
     pub(super) prints: Vec<[u8; 4]>,
     pub(super) readings: Vec<Reading>,
+}
+
+fn store<S: Serializer>(tally: &Option<Tally>, to: S) -> Result<S::Ok, S::Error> {
+    Stored::from(tally.clone()).serialize(to)
+}
+
+fn restore<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Tally>, D::Error> {
+    Stored::deserialize(from).map(Option::from)
 }
 
 /// Where orders are played. It is called from many threads.
@@ -62,6 +77,21 @@ pub trait Venue: Sync {
     fn play(&self, order: Order<'_>) -> Played {
         order.blocks().reduce_with(Played::then).expect("a wave has at least one battle")
     }
+
+    /// So many battles of practice come next.
+    fn expects_practice(&self, _battles: u64) {}
+
+    fn practise(&self, order: PracticeOrder<'_>) -> Adaptation {
+        order.play(&|_| {})
+    }
+
+    /// What came of the practice with this key, if that is known.
+    fn recall_pair(&self, _key: u128) -> Option<Adaptation> {
+        None
+    }
+
+    /// The pair with this key is to play, so a replay may need it.
+    fn uses_pair(&self, _key: u128) {}
 }
 
 /// The current rayon pool, with nothing kept or shown.
@@ -86,7 +116,11 @@ impl<'a> Order<'a> {
 
     /// Plays the wave on the current rayon pool, a block at a time.
     pub fn blocks(self) -> impl IndexedParallelIterator<Item = Played> + 'a {
-        let blocks: Vec<_> = self.wave.in_pieces(self.fixture.contest.block() as u64).collect();
+        // A short wave is cut finer, so that no thread is left idle.
+        let block = self.fixture.contest.block();
+        let share = self.wave.count.div_ceil(rayon::current_num_threads());
+        let size = share.clamp(block.div_ceil(4), block);
+        let blocks: Vec<_> = self.wave.in_pieces(size as u64).collect();
         blocks.into_par_iter().with_max_len(1).map(move |block| self.of(block).play_alone())
     }
 
@@ -157,11 +191,25 @@ impl Played {
     }
 }
 
-#[cfg(test)]
 impl Fixture {
+    pub fn new(contest: Box<dyn Contest>, recipe: Vec<String>, label: Label) -> Self {
+        Self { contest, recipe, label, pairs: Arc::default() }
+    }
+
+    /// Played by practised `pairs`, which the `key` tells from any others.
+    pub fn with_pairs(mut self, key: u128, pairs: Arc<[Adaptation]>) -> Self {
+        if let Some(learner) = self.contest.learner().filter(|_| !pairs.is_empty()) {
+            learner.adopt(&pairs);
+            self.recipe.push(format!("{key:032x}"));
+            self.pairs = pairs;
+        }
+        self
+    }
+
     /// One that can only be played here.
+    #[cfg(test)]
     pub fn nameless(contest: impl Contest + 'static) -> Self {
-        Self { contest: Box::new(contest), recipe: Vec::new(), label: Label::default() }
+        Self::new(Box::new(contest), Vec::new(), Label::default())
     }
 }
 

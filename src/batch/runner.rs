@@ -4,9 +4,20 @@ use rayon::prelude::*;
 
 use super::{Detail, Fixture, Order, PackedTally, Tally, Venue, Verdict, Wave};
 use crate::engine::{Outcome, Outline};
+use crate::stats::pair_of;
 
 /// Takes one variant's outcomes for a wave. It is called from many threads.
 pub type Log<'a> = &'a (dyn Fn(usize, Wave, &[Outcome]) + Sync);
+
+/// All of one variant's battles so far.
+#[derive(Clone, Debug)]
+pub struct Total {
+    pub outline: Outline,
+    pub tally: PackedTally,
+    /// For each pair of players, under this variant or the baseline: battles by the baseline's
+    /// verdict, then by this variant's on the same dice.
+    pub verdicts_by_pair: Vec<[[u64; 3]; 3]>,
+}
 
 /// Plays a wave for its tally and its verdicts.
 pub fn play(fixture: &Fixture, seed: u64, wave: Wave, venue: &impl Venue) -> (Tally, Vec<Verdict>) {
@@ -29,7 +40,7 @@ pub fn play_on(tally: &mut Tally, fixture: &Fixture, seed: u64, battles: u64, ve
 /// Plays a wave under each variant and adds it to that variant's total, paired with the first. A
 /// game is compiled when it is needed, so that a sweep need not hold them all.
 pub fn play_variants(
-    totals: &mut [Option<(Outline, PackedTally)>],
+    totals: &mut [Option<Total>],
     compile: impl Fn(usize) -> Fixture + Sync,
     seed: u64,
     wave: Wave,
@@ -38,26 +49,28 @@ pub fn play_variants(
 ) {
     let Some((baseline_total, other_totals)) = totals.split_first_mut() else { return };
     let detail = if log.is_some() { Detail::TallyAndOutcomes } else { Detail::Tally };
-    let play_variant =
-        |variant, total: &mut Option<(Outline, PackedTally)>, baseline: &[Verdict]| {
-            let fixture = compile(variant);
-            let mut played = venue.play(Order { fixture: &fixture, seed, wave, detail: &detail });
-            let mut tally = played.take_tally();
-            tally.pair(baseline, &played.verdicts.0);
-            if let Some(log) = log {
-                log(variant, wave, &played.outcomes);
+    let play_variant = |variant, total: &mut Option<Total>, baseline: &(Vec<Verdict>, usize)| {
+        let fixture = compile(variant);
+        let mut played = venue.play(Order { fixture: &fixture, seed, wave, detail: &detail });
+        let (mut tally, pairs) = (played.take_tally(), fixture.pairs.len().max(baseline.1));
+        if let Some(log) = log {
+            log(variant, wave, &played.outcomes);
+        }
+        let (outline, mut verdicts_by_pair) = match total.take() {
+            Some(earlier) => {
+                tally += &earlier.tally.unpack();
+                (earlier.outline, earlier.verdicts_by_pair)
             }
-            let outline = match total.take() {
-                Some((outline, earlier)) => {
-                    tally += &earlier.unpack();
-                    outline
-                }
-                None => fixture.contest.outline(),
-            };
-            *total = Some((outline, PackedTally::new(&tally)));
-            played.verdicts.0
+            None => (fixture.contest.outline(), vec![[[0; 3]; 3]; pairs.max(1)]),
         };
-    let baseline = play_variant(0, baseline_total, &[]);
+        for ((before, after), battle) in baseline.0.iter().zip(&played.verdicts.0).zip(wave.first..)
+        {
+            verdicts_by_pair[pair_of(battle, pairs)][before.index()][after.index()] += 1;
+        }
+        *total = Some(Total { outline, tally: PackedTally::new(tally), verdicts_by_pair });
+        (played.verdicts.0, pairs)
+    };
+    let baseline = play_variant(0, baseline_total, &Default::default());
     other_totals
         .par_iter_mut()
         .enumerate()

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 
 use super::{Label, Order, Played, locked};
+use crate::stats::pair_of;
 
 #[derive(Default)]
 pub struct Scoreboard(Mutex<Board>);
@@ -18,8 +19,15 @@ struct Board {
 pub struct Score {
     pub label: Label,
     pub seed: u64,
-    /// Battles by verdict.
-    pub battles: [u64; 3],
+    /// Battles by pair of players, and then by verdict.
+    pub by_pair: Vec<[u64; 3]>,
+}
+
+impl Score {
+    /// By verdict.
+    pub fn battles(&self) -> [u64; 3] {
+        [0, 1, 2].map(|verdict| self.by_pair.iter().map(|pair| pair[verdict]).sum())
+    }
 }
 
 impl Scoreboard {
@@ -31,18 +39,22 @@ impl Scoreboard {
         let place = places.entry((label.clone(), seed)).or_insert(scores.len());
         if *place == scores.len() || order.wave.first == 1 {
             *place = scores.len();
-            scores.push(Score { label: label.clone(), seed, battles: [0; 3] });
+            let by_pair = vec![[0; 3]; order.fixture.pairs.len().max(1)];
+            scores.push(Score { label: label.clone(), seed, by_pair });
         }
         *place
     }
 
     pub fn count(&self, line: usize, played: &Played) {
-        let battles = &mut locked(&self.0).scores[line].battles;
-        played.verdicts.0.iter().for_each(|verdict| battles[verdict.index()] += 1);
+        let by_pair = &mut locked(&self.0).scores[line].by_pair;
+        for (verdict, battle) in played.verdicts.0.iter().zip(played.wave().first..) {
+            let pair = pair_of(battle, by_pair.len());
+            by_pair[pair][verdict.index()] += 1;
+        }
     }
 
     /// Of those that have any, in the order in which they were begun.
     pub fn scores(&self) -> Vec<Score> {
-        locked(&self.0).scores.iter().filter(|score| score.battles != [0; 3]).cloned().collect()
+        locked(&self.0).scores.iter().filter(|score| score.battles() != [0; 3]).cloned().collect()
     }
 }

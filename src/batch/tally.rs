@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Form, Measure, Verdict};
 use crate::engine::{Flow, Outcome, Outline, Side};
-use crate::stats::{Confidence, Estimate, Mean, Rate, Reading};
+use crate::stats::{Confidence, Estimate, Mean, Rate, Reading, with_players};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
@@ -15,12 +15,43 @@ pub struct Tally {
     pub endings: Vec<[Ending; 3]>,
     /// By kind of scenario, then by verdict.
     pub kinds: Vec<[Ending; 3]>,
-    /// Battles by the baseline's verdict, then by this variant's on the same dice.
-    pub pairs: [[u64; 3]; 3],
+    /// Always 0. A checkpoint has room for them.
+    unused: [u64; 9],
     /// One for each measure.
     totals: Vec<Total>,
     pub sides: [SideTally; 2],
     pub ledger: Ledger,
+    /// The same battles by the pair of practised players that played them, if any did.
+    #[serde(skip)]
+    pub by_pair: Vec<Self>,
+}
+
+/// A tally as it is kept or sent.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Stored {
+    Nothing,
+    Whole(Box<Tally>),
+    ByPair(Vec<Tally>),
+}
+
+impl From<Option<Tally>> for Stored {
+    fn from(tally: Option<Tally>) -> Self {
+        match tally {
+            None => Self::Nothing,
+            Some(tally) if tally.by_pair.is_empty() => Self::Whole(tally.into()),
+            Some(tally) => Self::ByPair(tally.by_pair),
+        }
+    }
+}
+
+impl From<Stored> for Option<Tally> {
+    fn from(stored: Stored) -> Self {
+        match stored {
+            Stored::Nothing => None,
+            Stored::Whole(tally) => Some(*tally),
+            Stored::ByPair(pairs) => Tally::of_pairs(pairs),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,6 +108,10 @@ impl Curve {
 
     fn steps(&self) -> Range<i32> {
         self.first..self.first + self.rates.len() as i32
+    }
+
+    pub fn at(&self, step: i32) -> Option<Rate> {
+        self.rates.get(usize::try_from(step - self.first).ok()?).copied()
     }
 
     /// Each step at which there was a test.
@@ -162,7 +197,7 @@ impl Tally {
             battles: 0,
             endings: vec![never; vocabulary.reasons.len()],
             kinds: vec![never; outline.kinds.len()],
-            pairs: [[0; 3]; 3],
+            unused: [0; 9],
             totals: Measure::recorded(outline)
                 .map(|measure| match measure.form() {
                     Form::Mean => Total::Mean(Mean::default()),
@@ -176,7 +211,16 @@ impl Tally {
                 flows,
                 totals: vec![0; (outline.turns + 1) * accounts * flows],
             },
+            by_pair: Vec::new(),
         }
+    }
+
+    /// Their sum. Nothing if there are none.
+    pub fn of_pairs(by_pair: Vec<Self>) -> Option<Self> {
+        let (first, others) = by_pair.split_first()?;
+        let mut all = first.clone();
+        others.iter().for_each(|other| all += other);
+        Some(if others.is_empty() { all } else { Self { by_pair, ..all } })
     }
 
     pub(super) fn record(&mut self, battle: u64, outcome: &Outcome, readings: &[Reading]) {
@@ -194,14 +238,29 @@ impl Tally {
         }
     }
 
-    pub(super) fn pair(&mut self, baseline: &[Verdict], own: &[Verdict]) {
-        for (baseline, own) in baseline.iter().zip(own) {
-            self.pairs[baseline.index()][own.index()] += 1;
-        }
-    }
-
     /// Nothing if there was nothing to measure.
     pub fn estimate(&self, measure: Measure, confidence: Confidence) -> Option<Estimate> {
+        let limits = match measure {
+            Measure::MEAN_TURNS => (1.0, self.sides[Side::First].by_turn.len() as f64),
+            _ => measure.form().limits(),
+        };
+        with_players(self, &self.by_pair, (confidence, limits), |tally, confidence| {
+            tally.by_the_dice(measure, confidence)
+        })
+    }
+
+    /// Of any rate that a tally holds.
+    pub fn rate(
+        &self,
+        confidence: Confidence,
+        rate: impl Fn(&Self) -> Option<Rate>,
+    ) -> Option<Estimate> {
+        with_players(self, &self.by_pair, (confidence, Form::Rate.limits()), |tally, confidence| {
+            rate(tally)?.estimate(confidence)
+        })
+    }
+
+    fn by_the_dice(&self, measure: Measure, confidence: Confidence) -> Option<Estimate> {
         let estimate = match self.totals[measure.slot()] {
             Total::Rate(rate) => rate.estimate(confidence),
             Total::Mean(mean) if measure == Measure::MEAN_TURNS => {
@@ -210,7 +269,7 @@ impl Tally {
             Total::Mean(mean) => mean.estimate([0.0, f64::INFINITY], confidence),
         }?;
         match measure.subtracts() {
-            Some(other) => Some(estimate.minus(self.estimate(other, confidence)?)),
+            Some(other) => Some(estimate.minus(self.by_the_dice(other, confidence)?)),
             None => Some(estimate),
         }
     }
@@ -260,12 +319,15 @@ impl Tally {
 pub struct PackedTally(Box<[u8]>);
 
 impl PackedTally {
-    pub fn new(tally: &Tally) -> Self {
-        Self(postcard::to_stdvec(tally).expect("it is plain data")[..].into())
+    pub fn new(tally: Tally) -> Self {
+        Self(postcard::to_stdvec(&Stored::from(Some(tally))).expect("it is plain data")[..].into())
     }
 
     pub fn unpack(&self) -> Tally {
-        postcard::from_bytes(&self.0).expect("it was packed from one")
+        postcard::from_bytes::<Stored>(&self.0)
+            .ok()
+            .and_then(Option::from)
+            .expect("it was packed from one")
     }
 }
 
@@ -276,11 +338,18 @@ fn add_each<T: for<'a> AddAssign<&'a T>>(totals: &mut [T], parts: &[T]) {
 
 impl AddAssign<&Self> for Tally {
     fn add_assign(&mut self, other: &Self) {
+        match (self.battles, other.battles) {
+            (_, 0) => {}
+            (0, _) => self.by_pair.clone_from(&other.by_pair),
+            _ if self.by_pair.len() == other.by_pair.len() => {
+                add_each(&mut self.by_pair, &other.by_pair)
+            }
+            _ => self.by_pair.clear(),
+        }
         self.battles += other.battles;
         add_each(&mut self.totals, &other.totals);
         add_each(self.endings.as_flattened_mut(), other.endings.as_flattened());
         add_each(self.kinds.as_flattened_mut(), other.kinds.as_flattened());
-        add_each(self.pairs.as_flattened_mut(), other.pairs.as_flattened());
         add_each(&mut self.sides, &other.sides);
         add_each(&mut self.ledger.totals, &other.ledger.totals);
     }

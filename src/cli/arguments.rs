@@ -6,7 +6,9 @@ use clap::builder::NonEmptyStringValueParser;
 use clap::{Arg, Args, Parser, Subcommand, ValueEnum, value_parser};
 
 use crate::batch::Shard;
-use crate::study::{BASELINE, Brief, LARGEST_SEED, MOST_BATTLES};
+use crate::study::{
+    BASELINE, Brief, FEWEST_PAIRS, LARGEST_SEED, MOST_BATTLES, MOST_PAIRS, MOST_PRACTICE,
+};
 
 /// Plays tabletop wargames many thousands of times, to show how a change of rules shifts the
 /// balance.
@@ -27,7 +29,7 @@ pub enum Command {
     Tune(TuneArguments),
     /// Move each rule, ruling and player's skill in turn, and rank them by their effect
     Sensitivity(SensitivityArguments),
-    /// Search a player's knobs for the best reply to the other side, and write that player
+    /// Search for the best reply to the other side, say what it gains, and write that player
     Train(TrainArguments),
     /// Teach a rulebook's player from nothing, by self-play under every variant of a study
     Learn(LearnArguments),
@@ -116,9 +118,13 @@ pub struct StudyArguments {
     /// Change the study before its variants apply, like rules.costs.charge=3; may be repeated
     #[arg(long, value_name = "PATH=VALUE")]
     pub set: Vec<String>,
-    /// Battles in which the players adapt to each variant first; only 0, which plays them as shipped
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(0..=0))]
+    /// Battles in which each pair of players adapts to a variant first; at 0 they play as shipped
+    /// [default: 2000, or 0 for a quick try of under 1000 battles]
+    #[arg(long, value_name = "N", value_parser = practice)]
     pub practice: Option<u64>,
+    /// Pairs of players that practise apart; more give narrower ranges [default: 8]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(i64::from(FEWEST_PAIRS)..=MOST_PAIRS.into()))]
+    pub pairs: Option<u16>,
     /// Show no progress, findings or summary
     #[arg(long, short)]
     pub quiet: bool,
@@ -199,6 +205,10 @@ pub struct RunArguments {
     pub job: JobArguments,
     #[command(flatten)]
     pub plan: PlanArguments,
+    /// Have novices play too, to see whether each variant rewards skill and is fair for beginners;
+    /// with --skill-check, experts as well
+    #[arg(long)]
+    pub ladder: bool,
     /// Also write battles.csv, with a row for every battle
     #[arg(long)]
     pub battles_csv: bool,
@@ -266,18 +276,21 @@ pub struct TrainArguments {
     /// Turn the knobs of this brigade alone
     #[arg(long, value_name = "NAME")]
     pub brigade: Option<String>,
-    /// Turn only these knobs [default: all that the player reads]
+    /// Turn only these knobs [default: a rulebook's player learns its reply, and any other turns all
+    /// that it reads]
     #[arg(long, value_name = "KNOB,...", value_delimiter = ',')]
     pub knobs: Vec<String>,
     /// Leave these knobs as they are
     #[arg(long, value_name = "KNOB,...", value_delimiter = ',')]
     pub fixed: Vec<String>,
-    /// Battles for the search [default: 30 times the study's, which confirm the result]
+    /// Battles for the search [default: ten times the practice, or else 30 times the study's
+    /// battles, which confirm the result]
     #[arg(long, value_name = "N", value_parser = battles_from(1))]
     pub budget: Option<u64>,
 }
 
 #[derive(Debug, Args)]
+#[command(mut_args(hiding(&["practice", "pairs"])))]
 #[command(mut_arg("battles", |battles| battles.help("Battles of self-play in all, instead of the study's number")))]
 pub struct LearnArguments {
     #[command(flatten)]
@@ -312,7 +325,7 @@ pub struct ReplayArguments {
 }
 
 #[derive(Debug, Args)]
-#[command(mut_args(hiding(&["battles"])))]
+#[command(mut_args(hiding(&["battles", "practice", "pairs"])))]
 #[command(mut_arg("study", |study| study.required(false).default_value("approaches")))]
 pub struct ScenarioArguments {
     #[command(flatten)]
@@ -369,6 +382,11 @@ fn battles_from(least: u64) -> impl Fn(&str) -> Result<u64, String> + Clone {
             .filter(|number| (least..=MOST_BATTLES).contains(number))
             .ok_or_else(|| format!("write a whole number from {least} to {MOST_BATTLES}"))
     }
+}
+
+fn practice(text: &str) -> Result<u64, String> {
+    let battles = battles_from(0)(text).ok().filter(|&battles| battles <= MOST_PRACTICE);
+    battles.ok_or_else(|| format!("write a whole number from 0 to {MOST_PRACTICE}"))
 }
 
 /// Only one that a study can hold, since `tune` writes it into one.

@@ -7,6 +7,7 @@ use super::story::{Stage, story};
 use crate::analysis;
 use crate::error::Error;
 use crate::output::compare::{documents, file_names, findings, summary, verdict};
+use crate::output::practice::with_practice;
 use crate::output::report::Story;
 use crate::study::{BASELINE, Study};
 use crate::words::counted;
@@ -33,11 +34,10 @@ pub fn play(study: &Study, terms: Terms<'_>) -> Result<Exit, Error> {
     let (arena, tournament) = (study.arena(0), &comparison.under(0).tournament);
     let ranking = tournament.ranking();
     let names = [0, 1].map(|rank| &study.entrants[ranking[rank]]);
-    let best = names.map(|name| arena.strategy(name).expect("it has played"));
     let players = Some(format!("{} {}, {} {}", arena.sides[0], names[0], arena.sides[1], names[1]));
     let stage = Stage {
         variant: BASELINE,
-        arena: &arena.with_players(best),
+        arena: &analysis::seat_entrants(study, arena, [ranking[0], ranking[1]]),
         players,
         battles: tournament.battles,
     };
@@ -47,9 +47,11 @@ pub fn play(study: &Study, terms: Terms<'_>) -> Result<Exit, Error> {
         counted(study.entrants.len(), "player"),
         counted(tournament.battles, "battle")
     );
+    let played = with_practice(study, &played);
     let summary = summary(&comparison);
-    documents
-        .push(Story { played, ..job.play(|_| story(study, stage, summary.clone())) }.document());
+    documents.push(
+        Story { played, ..job.play(|hall| story(study, stage, summary.clone(), hall)) }.document(),
+    );
     let saved = job.save(study, comparison.battles(), documents);
     job.announce(&summary, || {
         let signpost =

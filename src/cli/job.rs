@@ -8,14 +8,16 @@ use std::{fs, io};
 use rayon::ThreadPool;
 
 use super::arguments::{EffortArguments, JobArguments, PlanArguments};
+use super::cache::Cache;
 use super::hall::Hall;
 use super::keeper::{self, Alarm, HOW_TO_RESUME, Keeper};
 use super::resume::{clear_replaced, open_checkpoint};
 use super::{Exit, open, print, progress, tell};
 use crate::analysis::Stop;
-use crate::batch::{Cluster, Contents, Scoreboard};
+use crate::batch::{Cluster, Contents, Scoreboard, Venue, locked};
 use crate::error::Error;
 use crate::input::Problem;
+use crate::output::players::{self, PLAYERS_FILE};
 use crate::output::report::{Finding, REPORT_FILE, STORY_FILE};
 use crate::output::{Document, Folder, partial, warnings};
 use crate::study::{Cover, MOST_BATTLES, Plan, Study, Task};
@@ -108,6 +110,8 @@ impl Job {
             Cluster::join(address, study.arena(0).fixture().recipe, tell, alarm.bell())
         };
         let cluster = effort.cluster.as_ref().map(join).transpose()?;
+        let players = study.practice().map(|_| PLAYERS_FILE);
+        let files = &Vec::from_iter(files.iter().copied().chain(players));
         let folder = match shard {
             Some(_) => Folder::prepare_shard(&out, tell),
             None => Folder::prepare(&out, command, files, tell),
@@ -123,6 +127,8 @@ impl Job {
         let (scoreboard, bar) = (Scoreboard::default(), progress::bar(quiet));
         let hall = Arc::new(Hall {
             checkpoint,
+            cache: Cache::open(study),
+            pairs: Default::default(),
             scoreboard,
             is_meant_to_play: (!has_parts).into(),
             shard,
@@ -167,6 +173,10 @@ impl Job {
         documents: Vec<Document<'_>>,
     ) -> Result<(), Error> {
         keeper::save(&self.hall)?;
+        let pairs = Vec::from_iter(locked(&self.hall.pairs).iter().copied());
+        let players =
+            (!pairs.is_empty()).then(|| players::document(pairs, |key| self.hall.recall_pair(key)));
+        let documents = documents.into_iter().chain(players).collect();
         let staged = self.folder.stage(study, battles, documents);
         let report = staged
             .and_then(|()| if self.wants_report { self.folder.stage_report() } else { Ok(()) });
@@ -186,12 +196,18 @@ impl Job {
     }
 
     pub fn warn_if_imprecise(study: &Study, stop: Stop) {
-        if let (Some(precision), Stop::AllPlayed) = (study.plan.precision, stop) {
-            let problem = Problem::new(format!(
-                "the battles ran out before every score was known to within {precision}"
-            ));
-            tell(&problem.help("raise --battles, or leave it out").as_warning());
-        }
+        let Some(precision) = study.plan.precision else { return };
+        let (why, cure) = match stop {
+            Stop::AllPlayed => {
+                ("the battles ran out before every score was", "raise --battles, or leave it out")
+            }
+            Stop::TooFewPairs => (
+                "the pairs of players differ too much for every score to be",
+                "raise --pairs: four times as many more than halve their part of a range",
+            ),
+            Stop::Precise | Stop::Verdict => return,
+        };
+        tell(&Problem::new(format!("{why} known to within {precision}")).help(cure).as_warning());
     }
 
     pub fn say(&self, text: impl FnOnce() -> String) -> Result<(), Error> {

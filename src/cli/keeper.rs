@@ -153,7 +153,7 @@ fn stop(hall: &Hall, folder: &std::path::Path, trouble: Option<Error>) -> Exit {
         tell(&error.to_string());
     }
     if saved.is_ok() {
-        let battles = HumanCount(scores.iter().flat_map(|score| score.battles).sum());
+        let battles = HumanCount(scores.iter().flat_map(|score| score.battles()).sum());
         tell(&format!(
             "Stopped after {battles} battles, which are saved: {HOW_TO_RESUME}.\nThe scores so far are in {}; any other results there are of an earlier run.",
             folder.join(PARTIAL_FILE).display()

@@ -116,6 +116,7 @@ fn check_belongs(part: &Part<'_>, first: &Path, cover: &Cover) -> Result<(), Pro
             ("the shards number", cover.task.shard.map(|shard| shard.of.into())),
             ("the battles number", Some(cover.battles())),
             ("the battles of the skill check number", cover.skill_check()),
+            ("the battles of practice number", cover.practice().map(|own| own.battles)),
         ]
     };
     for ((what, own), (_, first)) in sizes(&part.cover).into_iter().zip(sizes(cover)) {

@@ -1,6 +1,7 @@
 //! The command line: arguments in, text and an exit code out.
 
 mod arguments;
+mod cache;
 mod check;
 mod compare;
 mod hall;
@@ -108,6 +109,15 @@ fn open(arguments: &StudyArguments) -> Result<Study, Problem> {
     study.warnings.iter().for_each(|warning| tell(&warning.as_warning()));
     study.battles = arguments.battles.unwrap_or(study.battles);
     study.seed = arguments.seed.unwrap_or(study.seed);
+    study.practice = arguments.practice.or(study.practice);
+    study.pairs = arguments.pairs.or(study.pairs);
+    if study.system.book.is_none() && (study.practice > Some(0) || study.pairs.is_some()) {
+        let problem = Problem::new(format!(
+            "the players of {} cannot practise, as it is not written as a rulebook",
+            study.system.name
+        ));
+        tell(&problem.help("`practice` and `pairs` can be left out").as_warning());
+    }
     Ok(study)
 }
 

@@ -1,11 +1,22 @@
 //! `replay`: shows one battle, with the players that a run, a tournament or a training had.
 
+use std::path::Path;
+
+use indicatif::ProgressBar;
+use sandtable_player::Adaptation;
+
 use super::arguments::{ReplayArguments, ReplayFormat};
-use super::{open, warn_of_battles};
+use super::cache::Cache;
+use super::{open, progress, warn_of_battles};
+use crate::analysis::practice::Schedule;
+use crate::batch::{PracticeOrder, Venue};
 use crate::engine::Side;
 use crate::input::{Problem, suggest};
+use crate::output::players;
 use crate::output::replay::Replay;
-use crate::study::{Arena, EXPERT, Study};
+use crate::stats::pair_of;
+use crate::study::{self, Arena, EXPERT, Practice, Study};
+use crate::words::{counted, when};
 
 pub fn replay(arguments: &ReplayArguments) -> Result<String, Problem> {
     let (study, battle) = (open(&arguments.study)?, arguments.battle);
@@ -15,29 +26,64 @@ pub fn replay(arguments: &ReplayArguments) -> Result<String, Problem> {
             return Err(Problem::new("a results folder has its own seed and number of battles")
                 .help("leave out --seed and --battles, or give the study instead of the folder"));
         }
+        if arguments.study.practice.is_some() || arguments.study.pairs.is_some() {
+            let own = study::open_folder(&arguments.study.study)?.practice();
+            let sizes = |practice: Option<Practice>| practice.map(|own| (own.battles, own.pairs));
+            if sizes(own) != sizes(study.practice()) {
+                return Err(Problem::new(
+                    "a results folder has its own practice and pairs of players",
+                )
+                .help(
+                    "leave out --practice and --pairs, or give the study instead of the folder",
+                ));
+            }
+        }
         if battle > study.battles.max(study.plan.skill_check.unwrap_or(0)) {
             return Err(Problem::new(format!("that run has no battle {battle}"))
                 .help(format!("choose one from 1 to {}", study.battles)));
         }
     }
-    warn_of_battles(&arguments.study);
+    // Otherwise the number of battles says whether the players practised.
+    if study.practice().is_none() || study.practice.is_some() {
+        warn_of_battles(&arguments.study);
+    }
     let variant = study.find_variant(&arguments.variant)?;
     let arena = study.arena(variant);
-    let mut players = arena.players.clone();
-    for (player, name) in players.iter_mut().zip(seating(&study, &arena, &arguments.player)?) {
-        if let Some(name) = name {
-            *player = arena.strategy(name)?;
+    let names = seating(&study, &arena, &arguments.player)?;
+    // Variants that differ only in their `players` share the first one's tournament.
+    let is_entered =
+        |name: Option<&str>| study.entrants.iter().any(|own| Some(own.as_str()) == name);
+    let changes = study.variants[variant].changes_but_for_players();
+    let first = study.variants.iter().position(|own| own.changes_but_for_players() == changes);
+    let played = first.filter(|_| names.into_iter().all(is_entered)).unwrap_or(variant);
+    let seat = |arena: &Arena| {
+        let mut players = arena.players.clone();
+        for (player, name) in players.iter_mut().zip(names) {
+            if let Some(name) = name {
+                *player = arena.strategy(name)?;
+            }
         }
-    }
-    if arguments.experts {
-        players = players.map(|player| player.with_tactics(EXPERT));
-    }
-    let log = arena.seat(players.each_ref())?.replay(study.seed, battle);
+        if arguments.experts {
+            players = players.map(|player| player.with_tactics(EXPERT));
+        }
+        arena.seat(players.each_ref()).map(|_| arena.with_players(players))
+    };
+    let (arena, in_practice) = (seat(&arena)?, seat(&study.arena(study.practised_under(played)))?);
+    let venue = Stored {
+        folder: study.recorded.as_ref().map(|_| arguments.study.study.as_path()),
+        cache: Cache::open(&study),
+        bar: progress::bar(arguments.study.quiet),
+    };
+    let practised =
+        Schedule::new(&study, in_practice, study.seed).for_battle(battle).practised(&venue);
+    venue.bar.finish_and_clear();
+    let log = practised.at(&arena).contest.replay(study.seed, battle);
     let replay = Replay {
         study: &study,
         variant,
         battle,
-        players: arena.describe(&players),
+        players: arena.describe(&arena.players)
+            + &when(practised.pairs() > 0, after_practice(&study, battle)),
         sides: arena.sides,
         log,
     };
@@ -46,6 +92,33 @@ pub fn replay(arguments: &ReplayArguments) -> Result<String, Problem> {
         ReplayFormat::Html => replay.page(),
         ReplayFormat::Jsonl => replay.json_lines(),
     })
+}
+
+fn after_practice(study: &Study, battle: u64) -> String {
+    let Practice { battles, pairs, .. } = study.practice().unwrap_or(Practice::USUAL);
+    let pair = pair_of(battle, pairs.into()) + 1;
+    format!("; pair {pair} of {pairs}, after {} of practice", counted(battles, "battle"))
+}
+
+/// Finds a battle's players in its results folder or in the cache, or else has them practise again.
+struct Stored<'a> {
+    folder: Option<&'a Path>,
+    cache: Cache,
+    bar: ProgressBar,
+}
+
+impl Venue for Stored<'_> {
+    fn practise(&self, order: PracticeOrder<'_>) -> Adaptation {
+        progress::begin(&self.bar, true);
+        self.bar.inc_length(order.round.battles);
+        let pair = order.play(&|battles| self.bar.inc(battles));
+        self.cache.put(order.key, &pair);
+        pair
+    }
+
+    fn recall_pair(&self, key: u128) -> Option<Adaptation> {
+        self.folder.and_then(|folder| players::read(folder, key)).or_else(|| self.cache.get(key))
+    }
 }
 
 /// The name that each side is given by `--player`, if any.

@@ -83,7 +83,7 @@ fn set_aside(path: &Path, top: Header, cover: &Cover) -> Result<(), Error> {
         }
         return fs::rename(path, &replaced).map_err(Error::file("write", &replaced));
     }
-    if contents.stretches.is_empty() && contents.damage.is_none() {
+    if contents.stretches.is_empty() && contents.pairs.is_empty() && contents.damage.is_none() {
         return Ok(());
     }
     let earlier = move_aside(path)?;

@@ -7,6 +7,7 @@ use super::story::{Stage, story};
 use crate::analysis::{self, Judgement};
 use crate::batch::Log;
 use crate::error::Error;
+use crate::input::Problem;
 use crate::output::files;
 use crate::output::run::{BattleLog, documents, file_names, findings, summary};
 use crate::study::{BASELINE, Study};
@@ -14,14 +15,25 @@ use crate::study::{BASELINE, Study};
 pub const BATTLES_CSV: &str = "--battles-csv";
 
 pub fn run(arguments: &RunArguments) -> Result<Exit, Error> {
-    let study = open_with_plan(&arguments.job, &arguments.plan)?;
+    let mut study = open_with_plan(&arguments.job, &arguments.plan)?;
+    study.plan.ladder |= arguments.ladder;
+    if study.plan.ladder && study.practice().is_none() {
+        let problem = Problem::new(format!(
+            "{} has no novice, as it is not written as a rulebook",
+            study.system.name
+        ));
+        return Err(Error::input(
+            problem.help("leave out --ladder; --skill-check has experts play"),
+        ));
+    }
     // To repeat a folder's run is to write all that it wrote.
     let had_battles = study.recorded.as_ref().is_some_and(|last| last.wrote(files::BATTLES));
     play(&study, Terms::new(&arguments.job, &study, "run")?, arguments.battles_csv || had_battles)
 }
 
 pub fn play(study: &Study, terms: Terms<'_>, battles_csv: bool) -> Result<Exit, Error> {
-    let flags = battles_csv.then(|| BATTLES_CSV.to_owned()).into_iter().collect();
+    let flags = [battles_csv.then_some(BATTLES_CSV), study.plan.ladder.then_some("--ladder")];
+    let flags = flags.into_iter().flatten().map(str::to_owned).collect();
     let job = Job::start(terms, study, "run", flags, &file_names(study, battles_csv))?;
     let scratch =
         (battles_csv && !job.is_a_shard()).then(|| job.folder.scratch_file()).transpose()?;
@@ -39,7 +51,7 @@ pub fn play(study: &Study, terms: Terms<'_>, battles_csv: bool) -> Result<Exit, 
         Stage { variant: BASELINE, arena: &study.arena(0), players: None, battles: run.battles() };
     let mut documents = documents(&run, log);
     let summary = summary(&run);
-    documents.push(job.play(|_| story(study, stage, summary.clone())).document());
+    documents.push(job.play(|hall| story(study, stage, summary.clone(), hall)).document());
     // Even if the results cannot be saved, the findings are worth having.
     let saved = job.save(study, run.battles(), documents);
     job.announce(&summary, || [findings(&run), String::new()])?;

@@ -41,7 +41,7 @@ pub fn play(mut study: Study, terms: Terms<'_>) -> Result<Exit, Error> {
         Stage { variant: BASELINE, arena: &study.arena(0), players: None, battles: study.battles };
     let mut documents = documents(&sensitivity);
     let summary = summary(&sensitivity);
-    documents.push(job.play(|_| story(&study, stage, summary.clone())).document());
+    documents.push(job.play(|hall| story(&study, stage, summary.clone(), hall)).document());
     let saved = job.save(&study, study.battles, documents);
     job.announce(&summary, || [findings(&sensitivity), String::new()])?;
     saved?;

@@ -1,6 +1,8 @@
 //! The story that each command leaves for its report.
 
-use crate::analysis::{Role, examples};
+use crate::analysis::{Role, examples, practice};
+use crate::batch::Venue;
+use crate::output::practice::with_practice;
 use crate::output::report::{Example, Film, Finding, Story};
 use crate::study::{Arena, Study};
 use crate::words::counted;
@@ -18,9 +20,10 @@ pub fn story(
     study: &Study,
     Stage { variant, arena, players, battles }: Stage<'_>,
     findings: Vec<Finding>,
+    venue: &impl Venue,
 ) -> Story {
-    let (fixture, players) =
-        (arena.fixture(), players.unwrap_or_else(|| arena.describe(&arena.players)));
+    let fixture = practice::fixture_of(study, arena, venue);
+    let players = players.unwrap_or_else(|| arena.describe(&arena.players));
     let film = |battle| Film::new(&fixture.contest.narrate(study.seed, battle));
     let example = |(role, battle)| Example {
         title: match role {
@@ -36,5 +39,11 @@ pub fn story(
     let battle = examples.first().map_or(1, |first| first.battle);
     let set_up = Film::new(&fixture.contest.set_up(study.seed, battle).0).set_up().to_vec();
     let played = format!("{} under “{variant}”. Players: {players}.", counted(battles, "battle"));
-    Story { played, findings, amendments: Vec::new(), set_up, examples }
+    Story {
+        played: with_practice(study, &played),
+        findings,
+        amendments: Vec::new(),
+        set_up,
+        examples,
+    }
 }

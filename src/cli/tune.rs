@@ -5,18 +5,22 @@ use super::job::{Job, Terms};
 use super::story::{Stage, story};
 use super::{Exit, open, tell};
 use crate::analysis::Judgement;
-use crate::analysis::tune::{self, Allowance};
+use crate::analysis::tune::{self, Allowance, USUAL_BUDGET};
 use crate::error::Error;
 use crate::output::report::Story;
 use crate::output::tune::{
     FILE_NAMES, STUDY_FILE, TUNED, Tuned, amendments, documents, findings, summary, variants,
 };
-use crate::study::Space;
+use crate::study::{Practice, Space};
 
 pub fn tune(arguments: &TuneArguments) -> Result<Exit, Error> {
     let mut study = open(&arguments.job.study).map_err(Error::input)?;
     study.brief.budget = arguments.budget.or(study.brief.budget);
     study.brief.skill_check = arguments.skill_check.or(study.brief.skill_check);
+    // A long search is no quick try, however few battles the study has.
+    if study.is_quick_try() && study.brief.budget >= Some(USUAL_BUDGET * Practice::FROM_BATTLES) {
+        study.practice = Some(Practice::USUAL.battles);
+    }
     let space = Space::new(&study).map_err(Error::input)?;
     space.warnings.iter().for_each(|warning| tell(&warning.as_warning()));
     let allowance = Allowance::new(&study, &space, arguments.retrain).map_err(Error::input)?;
@@ -29,7 +33,7 @@ pub fn tune(arguments: &TuneArguments) -> Result<Exit, Error> {
     study.replace_variants(labels, variants(&space, &tuning));
     // With fewer battles than it took here, a run of the tuned study could not show its goals to be
     // met.
-    study.battles = study.battles.max(tuning.best().showing.tally.battles);
+    study.raise_battles(tuning.best().showing.tally.battles);
     let tuned = Tuned { study: &study, space: &space, tuning: &tuning };
     let battles = tuning.confirmations().fold(allowance.experts, u64::max);
     let best = &tuning.best().showing;
@@ -38,7 +42,7 @@ pub fn tune(arguments: &TuneArguments) -> Result<Exit, Error> {
     let summary = summary(tuned);
     let story = Story {
         amendments: amendments(tuned),
-        ..job.play(|_| story(&study, stage, summary.clone()))
+        ..job.play(|hall| story(&study, stage, summary.clone(), hall))
     };
     let mut documents = documents(tuned, &job.folder.path);
     documents.push(story.document());

@@ -33,4 +33,4 @@ pub use odds::{Mechanic, Odds, binomial, by_faces, either};
 pub use session::Session;
 pub use side::{ANY_APPROACH, BOTH, DRAW, Side, read_side_names};
 pub use system::{Setup, System};
-pub use tactics::{Tactics, TacticsName, USUAL_SPENDING, usual_player};
+pub use tactics::{BEST_REPLY, NOVICE, Tactics, TacticsName, USUAL_SPENDING, usual_player};

@@ -45,6 +45,10 @@ impl<R> Tactics<R> {
     }
 }
 
+/// Tactics, and a knob, that only a player which learns has.
+pub const NOVICE: &str = "novice";
+pub const BEST_REPLY: &str = "best_reply";
+
 pub const USUAL_SPENDING: &str = "balanced";
 
 /// What a side is taken to play by an enemy who does not know.

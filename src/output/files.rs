@@ -7,6 +7,7 @@ pub const CURVES: &str = "morale_curves.csv";
 pub const EFFECTS: &str = "sensitivity.csv";
 pub const ENDINGS: &str = "endings.csv";
 pub const GOALS: &str = "goals.csv";
+pub const LADDER: &str = "ladder.csv";
 pub const MATCHUPS: &str = "matchups.csv";
 pub const MEASURES: &str = "measures.csv";
 pub const PURCHASES: &str = "purchases.csv";

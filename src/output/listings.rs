@@ -3,8 +3,8 @@
 use super::cells;
 use super::prose::{columns, paragraph};
 use crate::catalog::{self, studies, systems};
-use crate::engine::{Knob, Mechanic, Odds};
-use crate::input::{Basis, Node, Parameter, Problem};
+use crate::engine::{Knob, Mechanic, Odds, TacticsName};
+use crate::input::{Basis, Choice, Node, Parameter, Problem};
 use crate::words::listed;
 
 fn csv<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
@@ -55,12 +55,21 @@ pub fn built_ins() -> String {
             glossary("Approaches to a generated battle", first.approaches.iter().copied())
         }));
     }
-    let usual_tactics = systems()[0].tactics;
+    let usual_tactics = TacticsName::MEANINGS;
     sections.push(glossary("Tactics", usual_tactics.iter().copied()));
     for system in systems() {
         let of = |what: &str| format!("{what} of {}", system.name);
-        if system.tactics.len() != usual_tactics.len() {
+        let more = || {
+            system
+                .tactics
+                .iter()
+                .copied()
+                .filter(|own| usual_tactics.iter().all(|usual| usual.0 != own.0))
+        };
+        if system.tactics.len() - more().count() < usual_tactics.len() {
             sections.push(glossary(&of("Tactics"), system.tactics.iter().copied()));
+        } else if more().next().is_some() {
+            sections.push(glossary(&of("Further tactics"), more()));
         }
         let about = |preset: &Node| preset.get("about").map(Node::plain).unwrap_or_default();
         sections.extend([

@@ -11,6 +11,8 @@ mod folder;
 pub mod hand_out;
 pub mod listings;
 pub mod partial;
+pub mod players;
+pub mod practice;
 mod preamble;
 mod prose;
 mod reach;

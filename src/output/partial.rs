@@ -11,7 +11,7 @@ use crate::batch::{Score, Verdict};
 use crate::disk;
 use crate::engine::Side;
 use crate::error::Error;
-use crate::stats::Confidence;
+use crate::stats::{Confidence, with_players};
 
 pub const PARTIAL_FILE: &str = "partial.csv";
 pub(super) const HEADINGS: &str =
@@ -50,13 +50,19 @@ fn checksum(path: &Path) -> Option<[u8; 8]> {
     fs::read(path).ok().map(|bytes| xxh3_64(&bytes).to_le_bytes())
 }
 
-fn row(Score { label, seed, battles }: &Score, side: Side) -> Row {
+fn row(score @ Score { label, seed, by_pair }: &Score, side: Side) -> Row {
+    let battles = score.battles();
     let names =
         [&label.variant, &label.sides[side], &label.players[side], &label.players[side.enemy()]];
     let [wins, draws, losses] =
         [Some(side), None, Some(side.enemy())].map(|winner| battles[Verdict(winner).index()]);
     let counts = [*seed, wins + draws + losses, wins, draws, losses].map(|count| count.to_string());
-    let estimate = cells::estimate(Verdict::score(side, *battles).estimate(Confidence::single()));
+    let estimate = cells::estimate(with_players(
+        &battles,
+        by_pair,
+        (Confidence::single(), (0.0, 1.0)),
+        |own, confidence| Verdict::score(side, *own).estimate(confidence),
+    ));
     [&names.map(|name| cells::text(name))[..], &counts, &estimate, &["partial".to_owned()]].concat()
 }
 
@@ -70,7 +76,12 @@ mod tests {
         let home = tempfile::TempDir::new().unwrap();
         let (folder, quiet): (_, Notify) = (home.path(), |_| {});
         let write = |battles| {
-            write(folder, &[Score { label: Label::default(), seed: 1, battles }], quiet).unwrap()
+            write(
+                folder,
+                &[Score { label: Label::default(), seed: 1, by_pair: vec![battles] }],
+                quiet,
+            )
+            .unwrap()
         };
         let read = |name: &str| fs::read_to_string(folder.join(name)).ok();
         write([1, 0, 0]);

@@ -1,12 +1,13 @@
 //! How every command's findings begin.
 
+use super::practice::with_practice;
 use super::prose::{self, paragraph};
 use crate::analysis::Stop;
 use crate::study::{Plan, Study};
 
 /// The study's title, what was `played`, and any house rules.
 pub fn heading(study: &Study, played: &str) -> String {
-    let text = paragraph(0, study.heading()) + &paragraph(0, played);
+    let text = paragraph(0, study.heading()) + &paragraph(0, &with_practice(study, played));
     match &study.house_rules()[..] {
         [] => text,
         rules => text + &paragraph(0, &format!("House rules: {}.", prose::changes(rules))),
@@ -20,6 +21,9 @@ pub fn why_stopped(plan: &Plan, stop: Stop) -> String {
         (Stop::Precise, Some(precision)) => {
             let or_sooner = if plan.until_verdict { ", or sooner at a verdict" } else { "" };
             format!(" Play stopped when every score was known to within {precision}{or_sooner}.")
+        }
+        (Stop::TooFewPairs, _) => {
+            " Play stopped when more battles could do little to narrow the ranges.".to_owned()
         }
         (_, Some(_)) => " The battles ran out before the precision was reached.".to_owned(),
         _ if plan.until_verdict => " The battles ran out before every verdict was in.".to_owned(),

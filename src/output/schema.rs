@@ -10,7 +10,7 @@ use serde_json::{Map, Value as Json, json};
 use crate::catalog::{Entry, studies, systems};
 use crate::engine::Knob;
 use crate::input::{Column, Holds, List};
-use crate::study::MOST_BATTLES;
+use crate::study::{FEWEST_PAIRS, MOST_BATTLES, MOST_PAIRS, MOST_PRACTICE};
 
 type Keys = Map<String, Json>;
 
@@ -130,7 +130,16 @@ fn top() -> Keys {
             "For each variant.",
         ),
         ("seed", json!({ "type": "integer", "minimum": 0 }), "Fixes the dice."),
-        ("practice", json!({ "const": 0 }), "At 0, the players play as they are shipped."),
+        (
+            "practice",
+            json!({ "type": "integer", "minimum": 0, "maximum": MOST_PRACTICE }),
+            "Battles in which each pair of players adapts to a variant. At 0, they play as shipped.",
+        ),
+        (
+            "pairs",
+            json!({ "type": "integer", "minimum": FEWEST_PAIRS, "maximum": MOST_PAIRS }),
+            "Pairs of players that practise apart. More give narrower ranges.",
+        ),
         ("scenario", json!({}), "A built-in scenario, a file, or a table."),
         ("presets", json!({}), "Named sets of rule changes."),
         ("rules", json!({}), "What differs from the system's own rules."),

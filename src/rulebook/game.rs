@@ -1,6 +1,5 @@
 //! One variant of a rulebook, compiled, as the runner plays it.
 
-use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use sandtable_engine::{self as engine, Finished, Layout, Options, Program, Start, battle_key};
@@ -11,20 +10,22 @@ use super::narration::Narrator;
 use super::players::ROLLOUTS;
 use super::setup::{Forces, layout_of};
 use super::{Book, notes};
-use crate::batch::{Contest, Counter, Tally};
+use crate::batch::{Contest, Counter, Learner, Tally};
 use crate::dice::Streams;
 use crate::engine::{
-    Account, Ban, HandOut, LogEntry, Notes, Observer, Outcome, Outline, Recorder, Setup, Side,
-    TacticsName,
+    Account, Ban, HandOut, LogEntry, NOVICE, Notes, Observer, Outcome, Outline, Recorder, Setup,
+    Side, TacticsName,
 };
 use crate::input::{Node, Problem};
 use crate::lists::distinct;
 use crate::open_table::{Board, Field, Scenario, TerrainKinds, Umpire};
-use crate::stats::Reading;
+use crate::stats::{Reading, pair_of};
 use crate::words::listed;
 
 /// Battles for a thread at a go. The last of them leave lanes idle, so a block is long.
 const BLOCK: usize = 1024;
+/// Each pair of players fills lanes by itself, so it has a block of its own, up to so many.
+const MOST_BLOCKS: usize = 8;
 
 pub struct Game {
     pub(super) book: &'static Book,
@@ -38,6 +39,8 @@ pub struct Game {
     searches: [Option<(Program, usize)>; 2],
     /// Unless a generator sets the table afresh for each battle.
     fixed: OnceLock<Arc<Layout>>,
+    /// The model of each pair of practised players, if it has any.
+    pub(super) pairs: OnceLock<Vec<Model>>,
 }
 
 impl Game {
@@ -71,6 +74,7 @@ impl Game {
             players,
             searches,
             fixed: OnceLock::new(),
+            pairs: OnceLock::new(),
         })
     }
 
@@ -79,8 +83,8 @@ impl Game {
         let policy = Policy::new(&self.program, self.model());
         let names = distinct(policy.untaught(&self.program).map(|name| format!("`{name}`")));
         (!names.is_empty()).then(|| {
-            Problem::new(format!("the player has not learnt what {} is worth, and chooses it by lot", listed(&names)))
-                .help("to settle it, add a line to the rulebook's `limits` that starts `always` or `never`")
+            Problem::new(format!("the player has not learnt what {} is worth, and chooses it by lot until it has practised", listed(&names)))
+                .help("leave practice on, and raise it until the figures settle")
         })
     }
 
@@ -92,7 +96,11 @@ impl Game {
         field
     }
 
-    pub fn starts(&self, seed: u64, battles: Range<u64>) -> impl Iterator<Item = Start> {
+    pub fn starts(
+        &self,
+        seed: u64,
+        battles: impl Iterator<Item = u64>,
+    ) -> impl Iterator<Item = Start> {
         battles.map(move |number| {
             let layout = || Arc::new(layout_of(&self.set_table(seed, number, &mut ())));
             let layout = if self.scenario.is_generated() {
@@ -112,23 +120,32 @@ impl Game {
 
     /// With a side that would otherwise take its best candidates playing as `thinking` says.
     pub fn tactics(&self, thinking: Tactics) -> [Tactics; 2] {
-        self.players.each_ref().map(|[tactics, _]| {
-            if tactics == TacticsName::Random.name() { Tactics::Random } else { thinking }
+        self.players.each_ref().map(|[tactics, _]| match tactics.as_str() {
+            NOVICE => Tactics::Careless,
+            name if name == TacticsName::Random.name() => Tactics::Random,
+            _ => thinking,
         })
     }
 
+    /// As it is shipped.
     pub fn model(&self) -> &'static Model {
         self.book.model
+    }
+
+    /// Those that take turns at its battles.
+    fn models(&self) -> &[Model] {
+        self.pairs.get().map_or(std::slice::from_ref(self.model()), Vec::as_slice)
     }
 
     /// Batches and replays both come through here. Returns the ideas that any expert acted on.
     pub(super) fn play(
         &self,
+        model: &Model,
         starts: &mut dyn Iterator<Item = Start>,
         options: Options,
         finished: &mut dyn FnMut(&Finished<'_>),
     ) -> Vec<(i64, Idea)> {
-        let (program, model) = (&self.program, self.model());
+        let program = &self.program;
         let policy = Policy::new(program, model);
         let mut agent =
             Agent::new([(&policy, model); 2], self.tactics(Tactics::Best), options.instructions);
@@ -152,25 +169,29 @@ impl Game {
         mut readings: Option<&mut Vec<Reading>>,
         options: Options,
     ) -> Tally {
-        let mut tallier = Tallier::new(self);
-        let (measures, earlier) =
-            (tallier.counter.measures(), readings.as_ref().map_or(0, |own| own.len()));
-        readings
-            .iter_mut()
-            .for_each(|own| own.resize(earlier + outcomes.len() * measures, Reading::default()));
-        self.play(
-            &mut self.starts(seed, first..first + outcomes.len() as u64),
-            options,
-            &mut |battle| {
-                let position = (battle.number - first) as usize;
-                outcomes[position] = outcome_of(battle);
-                let own = tallier.count(battle, &outcomes[position]);
-                readings.iter_mut().for_each(|all| {
-                    all[earlier + position * measures..][..measures].copy_from_slice(own)
+        let (models, earlier) = (self.models(), readings.as_ref().map_or(0, |own| own.len()));
+        let play_pair = |(pair, model)| {
+            let mut tallier = Tallier::new(self);
+            let measures = tallier.counter.measures();
+            readings.iter_mut().for_each(|own| {
+                own.resize(earlier + outcomes.len() * measures, Reading::default())
+            });
+            let battles = first..first + outcomes.len() as u64;
+            let own = battles.filter(|&battle| pair_of(battle, models.len()) == pair);
+            if own.clone().next().is_some() {
+                self.play(model, &mut self.starts(seed, own), options, &mut |battle| {
+                    let position = (battle.number - first) as usize;
+                    outcomes[position] = outcome_of(battle);
+                    let own = tallier.count(battle, &outcomes[position]);
+                    readings.iter_mut().for_each(|all| {
+                        all[earlier + position * measures..][..measures].copy_from_slice(own)
+                    });
                 });
-            },
-        );
-        tallier.counter.into_tally()
+            }
+            tallier.counter.into_tally()
+        };
+        Tally::of_pairs(models.iter().enumerate().map(play_pair).collect())
+            .expect("there is a model")
     }
 
     /// The log of a battle or of its start alone, and how much of that is the set-up.
@@ -185,6 +206,7 @@ impl Game {
         let mut starts =
             self.starts(seed, battle..battle + 1).map(|start| Start { hears_wants: true, ..start });
         let ideas = self.play(
+            &self.models()[pair_of(battle, self.models().len())],
             &mut starts,
             Options { keeps_events: true, only_starts, ..Options::default() },
             &mut |battle| {
@@ -221,8 +243,13 @@ impl Contest for Game {
         Side::BOTH.into_iter().flat_map(|side| notes::bans(self, side)).collect()
     }
 
+    fn learner(&self) -> Option<&dyn Learner> {
+        Some(self)
+    }
+
     fn block(&self) -> usize {
-        if self.searches.iter().any(Option::is_some) { 1 } else { BLOCK }
+        let pairs = self.pairs.get().map_or(1, Vec::len);
+        if self.searches.iter().any(Option::is_some) { 1 } else { BLOCK * pairs.min(MOST_BLOCKS) }
     }
 
     fn play_block(

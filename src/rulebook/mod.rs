@@ -8,6 +8,7 @@ mod notes;
 mod odds;
 mod parameters;
 mod players;
+mod practice;
 mod sequence;
 mod setup;
 #[cfg(test)]

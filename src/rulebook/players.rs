@@ -3,7 +3,7 @@
 use sandtable_language::{Kind, Policy, PolicyKind, Rulebook};
 
 use super::{Book, forever, parameters};
-use crate::engine::{Knob, TacticsName, USUAL_SPENDING};
+use crate::engine::{BEST_REPLY, Knob, NOVICE, TacticsName, USUAL_SPENDING};
 use crate::input::{Choice, Node, Problem};
 
 pub const ROLLOUTS: Knob = Knob {
@@ -15,6 +15,17 @@ pub const ROLLOUTS: Knob = Knob {
     step: 0.0,
     by_brigade: false,
     used_by: &["expert"],
+};
+
+const BEST_REPLY_KNOB: Knob = Knob {
+    name: BEST_REPLY,
+    meaning: "Battles after practice in which it alone goes on learning, against an enemy that no longer does.",
+    default: 0.0,
+    limits: 0.0..=100_000_000.0,
+    is_whole: true,
+    step: 0.0,
+    by_brigade: false,
+    used_by: &["regular", "expert", NOVICE],
 };
 
 type Meanings = &'static [(&'static str, &'static str)];
@@ -30,12 +41,16 @@ fn meanings(
     policies(rules, kind).map(|policy| (forever(&policy.name), forever(&policy.about)))
 }
 
-/// `regular`, `expert`, the rulebook's own, and `random`.
+/// `regular`, `expert`, `novice`, the rulebook's own, and `random`.
 pub fn tactics(Book { rules, .. }: &Book) -> Meanings {
     let built_in = |tactics: TacticsName| TacticsName::MEANINGS[tactics as usize];
     let thinkers = [TacticsName::Regular, TacticsName::Expert].map(built_in);
     let all = thinkers
         .into_iter()
+        .chain([(
+            NOVICE,
+            "Knows what regular knows, but often takes a worse choice than the best.",
+        )])
         .chain(meanings(rules, PolicyKind::Tactics))
         .chain([built_in(TacticsName::Random)]);
     all.collect::<Vec<_>>().leak()
@@ -68,7 +83,7 @@ pub fn knobs(book: &Book) -> &'static [Knob] {
         };
         let choosers =
             [TacticsName::Regular, TacticsName::Expert, TacticsName::Random].map(TacticsName::name);
-        let choosers = choosers.into_iter().filter(|_| bears_on.contains(&None));
+        let choosers = choosers.into_iter().chain([NOVICE]).filter(|_| bears_on.contains(&None));
         Knob {
             name: forever(&knob.path),
             meaning: forever(&knob.meaning),
@@ -88,7 +103,7 @@ pub fn knobs(book: &Book) -> &'static [Knob] {
         .iter()
         .zip(&rules.knobs_bear_on)
         .map(knob)
-        .chain([ROLLOUTS])
+        .chain([ROLLOUTS, BEST_REPLY_KNOB])
         .collect::<Vec<_>>()
         .leak()
 }

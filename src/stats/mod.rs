@@ -3,10 +3,12 @@
 
 mod mean;
 mod paired;
+mod players;
 mod rate;
 
 pub use mean::Mean;
 pub use paired::{Paired, paired_change};
+pub use players::{Sources, pair_of, with_players};
 pub use rate::Rate;
 
 use serde::{Deserialize, Serialize};
@@ -15,9 +17,14 @@ use statrs::distribution::{ContinuousCDF, Normal};
 /// The chance that an interval misses.
 const ERROR_RATE: f64 = 0.05;
 
-/// How wide an interval is drawn, as a number of standard errors.
+/// How wide an interval is drawn.
 #[derive(Clone, Copy, Debug)]
-pub struct Confidence(f64);
+pub struct Confidence {
+    /// In standard errors.
+    z: f64,
+    /// Whether it allows for the spread between pairs of players, as well as for the dice.
+    has_players: bool,
+}
 
 impl Confidence {
     /// 95% for one interval.
@@ -27,7 +34,8 @@ impl Confidence {
 
     /// 95% that all of so many intervals hold at once (Bonferroni's correction).
     pub fn jointly(intervals: usize) -> Self {
-        Self(-Normal::standard().inverse_cdf(ERROR_RATE / 2.0 / intervals.max(1) as f64))
+        let z = -Normal::standard().inverse_cdf(ERROR_RATE / 2.0 / intervals.max(1) as f64);
+        Self { z, has_players: true }
     }
 
     /// 95% that all of so many intervals hold at every number of battles, so that play may stop
@@ -37,23 +45,28 @@ impl Confidence {
         const TUNED_FOR: f64 = 100.0;
 
         let (evidence, odds) = (battles as f64 / TUNED_FOR, intervals.max(1) as f64 / ERROR_RATE);
-        Self(((1.0 + 1.0 / evidence) * (evidence.ln_1p() + 2.0 * odds.ln())).sqrt())
+        let z = ((1.0 + 1.0 / evidence) * (evidence.ln_1p() + 2.0 * odds.ln())).sqrt();
+        Self { z, has_players: true }
     }
 
     pub fn width(self) -> f64 {
-        self.0
+        self.z
+    }
+
+    pub fn dice_alone(self) -> Self {
+        Self { has_players: false, ..self }
     }
 
     /// For weighing evidence in a search. No interval that is reported uses it.
     pub fn standard_errors(count: f64) -> Self {
-        Self(count)
+        Self { z: count, has_players: false }
     }
 
     /// How many times the battles it takes for a gap as large as this interval's half-width to
     /// show four times in five.
     pub fn battles_for_power(self) -> f64 {
         const FOUR_IN_FIVE: f64 = 0.8416;
-        (1.0 + FOUR_IN_FIVE / self.0).powi(2)
+        (1.0 + FOUR_IN_FIVE / self.z).powi(2)
     }
 }
 
@@ -112,7 +125,7 @@ impl Estimate {
     /// A single interval, stretched to another `confidence`.
     pub(crate) fn widened(self, confidence: Confidence) -> Self {
         let stretch =
-            |end: f64| self.value + (end - self.value) * confidence.0 / Confidence::single().0;
+            |end: f64| self.value + (end - self.value) * confidence.z / Confidence::single().z;
         Self { low: stretch(self.low), high: stretch(self.high), ..self }
     }
 
@@ -164,7 +177,7 @@ fn allowance_for_unseen(battles: f64) -> f64 {
 
 /// By how much a variance that is measured on so many `battles` must be raised, as a share of
 /// itself, for a normal interval to be as wide as Student's.
-fn student_allowance(battles: f64, Confidence(z): Confidence) -> f64 {
+fn student_allowance(battles: f64, Confidence { z, .. }: Confidence) -> f64 {
     (z * z + 3.0) / (2.0 * battles)
 }
 

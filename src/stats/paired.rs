@@ -25,7 +25,7 @@ impl Paired {
 
     /// The difference of two ratios, by the delta method with the battle as the unit. Nothing if
     /// either had nothing to measure.
-    pub fn change(&self, Confidence(z): Confidence) -> Option<Estimate> {
+    pub fn change(&self, Confidence { z, .. }: Confidence) -> Option<Estimate> {
         let [part_before, whole_before, part_after, whole_after] = self.sums.map(|sum| sum as f64);
         if whole_before == 0.0 || whole_after == 0.0 {
             return None;
@@ -73,7 +73,7 @@ impl AddAssign<&Self> for Paired {
 /// need half a battle more.
 pub fn paired_change(
     differences: impl IntoIterator<Item = (f64, u64)>,
-    Confidence(z): Confidence,
+    Confidence { z, .. }: Confidence,
 ) -> Option<Estimate> {
     const FEW: std::ops::Range<u64> = 1..30;
 

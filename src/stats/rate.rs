@@ -50,7 +50,7 @@ impl Rate {
         }
     }
 
-    fn upper_end(&self, confidence @ Confidence(z): Confidence) -> f64 {
+    fn upper_end(&self, confidence @ Confidence { z, .. }: Confidence) -> f64 {
         let [successes, trials, squares, products] =
             [self.successes, self.trials, self.successes_squared, self.products]
                 .map(|sum| sum as f64);

@@ -47,8 +47,8 @@ fn no_difference_seen_is_still_a_bound() {
 
 #[test]
 fn many_intervals_are_each_drawn_wider() {
-    assert!((Confidence::single().0 - 1.959_964).abs() < 1e-6);
-    assert!((Confidence::jointly(10).0 - 2.807_034).abs() < 1e-6);
+    assert!((Confidence::single().width() - 1.959_964).abs() < 1e-6);
+    assert!((Confidence::jointly(10).width() - 2.807_034).abs() < 1e-6);
 }
 
 /// Checks that, over 2,000 seeds, intervals cover `truth` 93 to 97% of the time.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::changes::{changes_between, shared_once};
-use super::{Manifest, Plan, Study};
+use super::{Manifest, Plan, Practice, Study};
 use crate::batch::Shard;
 use crate::input::{Change, Problem};
 
@@ -46,6 +46,10 @@ impl Cover {
 
     pub fn plan(&self) -> Plan {
         self.manifest.plan
+    }
+
+    pub fn practice(&self) -> Option<Practice> {
+        self.manifest.practice
     }
 
     /// The battles that its skill check is to play.
@@ -91,6 +95,16 @@ impl Cover {
             .filter(|(own, other)| own != other)
             .map(|((what, own), (_, other))| format!("{what} {own}, not {other}"))
             .collect();
+        // A quick try may be extended to a run with practice, which plays every battle afresh.
+        let last = other.manifest.practice.filter(|last| !last.is_quick);
+        if let Some((own, last)) = self.manifest.practice.zip(last) {
+            let sizes = [
+                ("the practice is", own.battles, last.battles),
+                ("the pairs of players number", own.pairs.into(), last.pairs.into()),
+            ];
+            let other = sizes.into_iter().filter(|(_, own, last)| own != last);
+            found.extend(other.map(|(what, own, last)| format!("{what} {own}, not {last}")));
+        }
         let (own, other) = (&self.manifest.study, &other.manifest.study);
         if own.system != other.system {
             return found;

@@ -12,7 +12,8 @@ use super::resolve::{Draft, LAYER_KEYS};
 use super::tuning::Manuscript;
 use super::variants::Written;
 use super::{
-    Arena, BASELINE, Brief, Expectation, Plan, Scope, Study, Variant, entrants, migration,
+    Arena, BASELINE, Brief, Expectation, FEWEST_PAIRS, MOST_PAIRS, MOST_PRACTICE, Plan, Scope,
+    Study, Variant, entrants, migration,
 };
 use crate::catalog::{self, studies};
 use crate::input::{Cursor, Faults, Node, Problem, Source, Value, gather, parse_toml, suggest};
@@ -25,7 +26,7 @@ const DEFAULT_SEED: i64 = 1;
 const FORMAT: i64 = 1;
 pub(super) const OWN_KEYS: &[&str] = &[
     "format", "title", "system", "battles", "seed", "variants", "sweep", "expect", "compare",
-    "tune", "practice",
+    "tune", "practice", "pairs",
 ];
 
 /// Opens a study file, a built-in study, or the study in a results folder, and applies each
@@ -112,11 +113,9 @@ pub(super) fn read(
     let title = faults.keep(top.optional("title", |title| title.text().map(str::to_owned)));
     let battles = faults.keep(top.optional("battles", |own| own.whole(1..=MOST_BATTLES as i64)));
     let seed = faults.keep(top.optional("seed", |seed| seed.whole(0..=LARGEST_SEED)));
-    faults.keep(top.optional("practice", |practice| {
-        practice
-            .whole(0..=0)
-            .map_err(|problem| problem.note("the players play as they are shipped"))
-    }));
+    let practice = faults.keep(top.optional("practice", |own| own.whole(0..=MOST_PRACTICE as i64)));
+    let pairs = faults
+        .keep(top.optional("pairs", |own| own.whole(i64::from(FEWEST_PAIRS)..=MOST_PAIRS.into())));
     let written = faults.keep(Written::read(&top));
     let system = faults.need(read_system(&top, &mut warnings))?;
 
@@ -160,12 +159,16 @@ pub(super) fn read(
         system,
         battles: battles.flatten().unwrap_or(DEFAULT_BATTLES) as u64,
         seed: seed.flatten().unwrap_or(DEFAULT_SEED) as u64,
+        practice: practice.flatten().map(|battles| battles as u64),
+        pairs: pairs.flatten().map(|pairs| pairs as u16),
+        stays_quick: false,
         variants: vec![Variant {
             name: BASELINE.to_owned(),
             about: None,
             swept: Vec::new(),
             changes: Node::empty_table(),
             overridden,
+            shares_practice: None,
         }],
         swept: Vec::new(),
         expectations: expectations.unwrap_or_default(),
@@ -201,7 +204,8 @@ fn inherit(study: &mut Node, bases: &[Node]) -> Result<(), Problem> {
 
 /// A line that is added at the end of a file falls under its last heading.
 fn check_headings(top: &Cursor<'_>) -> Result<(), Problem> {
-    const STRAYS: &[&str] = &["system", "scenario", "battles", "seed", "presets", "format"];
+    const STRAYS: &[&str] =
+        &["system", "scenario", "battles", "seed", "practice", "pairs", "presets", "format"];
 
     let tables = ["rules", "scenario", "players", "compare", "tune"]
         .into_iter()

@@ -7,7 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::file::read_bytes;
 use super::signature::signature_of_play;
-use super::{Brief, Expectation, MOST_BATTLES, Plan, Scope, Study, Variant, migration};
+use super::{
+    Brief, Expectation, FEWEST_PAIRS, MOST_BATTLES, MOST_PAIRS, MOST_PRACTICE, Plan, Practice,
+    Scope, Study, Variant, migration,
+};
 use crate::catalog;
 use crate::input::{Cursor, Node, Problem, Source, merge};
 
@@ -30,6 +33,8 @@ pub struct Manifest {
     pub(super) signature: String,
     pub(super) seed: u64,
     pub(super) battles: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) practice: Option<Practice>,
     #[serde(default)]
     pub(super) plan: Plan,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -102,6 +107,7 @@ impl Manifest {
             signature: signature_of_play(study.system),
             seed: study.seed,
             battles,
+            practice: study.practice(),
             plan: study.plan,
             sensitivity: Some(study.scope.clone()).filter(|scope| *scope != Scope::default()),
             study: Resolved {
@@ -171,8 +177,17 @@ pub fn read_study(folder: &Path) -> Result<Study, Problem> {
 
 impl Manifest {
     pub(super) fn into_study(self) -> Result<Study, Problem> {
-        let Self { stamp, rows, signature, seed, battles, plan, sensitivity, study: mut resolved } =
-            self;
+        let Self {
+            stamp,
+            rows,
+            signature,
+            seed,
+            battles,
+            practice,
+            plan,
+            sensitivity,
+            study: mut resolved,
+        } = self;
         let system = match &resolved.rulebook {
             Some(text) => catalog::rulebook(&Source::new("the manifest's rulebook", text, ""))?,
             None => catalog::Entry::find(&resolved.system)?,
@@ -183,6 +198,12 @@ impl Manifest {
             || !plan.skill_check.is_none_or(is_playable)
         {
             return Err(Problem::new("it has no battles"));
+        }
+        let is_allowed = |Practice { battles, pairs, .. }| {
+            battles <= MOST_PRACTICE && (FEWEST_PAIRS..=MOST_PAIRS).contains(&pairs)
+        };
+        if !practice.is_none_or(is_allowed) {
+            return Err(Problem::new("its practice is out of range"));
         }
         let mut dropped = Vec::new();
         if resolved.rulebook.is_none() {
@@ -205,6 +226,11 @@ impl Manifest {
             system,
             battles,
             seed,
+            // A quick try that is run again at length has the practice of any other run.
+            practice: practice.filter(|own| !own.is_quick).map(|own| own.battles),
+            pairs: practice.map(|own| own.pairs),
+            stays_quick: practice.is_some_and(|own| own.is_quick)
+                && battles >= Practice::FROM_BATTLES,
             variants: resolved.variants,
             swept: resolved.swept,
             expectations: Vec::new(),

@@ -17,6 +17,7 @@ mod manifest;
 mod migration;
 mod plan;
 mod player;
+mod practice;
 mod reach;
 mod recipe;
 mod resolve;
@@ -37,9 +38,11 @@ pub use load::{LARGEST_SEED, MOST_BATTLES, open, open_system, rules_alone};
 pub use manifest::{FINISHED_FOLDER, MANIFEST_FILE, Manifest, Recorded, read_study as open_folder};
 
 pub use plan::{Plan, expert_battles};
-pub use player::{EXPERT, Player};
+pub use player::{DEFAULT_TACTICS, EXPERT, Player};
+pub use practice::{FEWEST_PAIRS, MOST_PAIRS, MOST_PRACTICE, Practice};
 pub use reach::Reach;
 pub use recipe::follow_recipe;
+pub use signature::signature_of_play;
 pub use survey::{Kind, Probe, Purpose, Scope, Survey};
 pub use tuning::{Brief, Setting, Space, TuningKnob};
 
@@ -59,6 +62,11 @@ pub struct Study {
     pub system: &'static catalog::Entry,
     pub battles: u64,
     pub seed: u64,
+    /// As they were asked for. [`Self::practice`] gives what is in force.
+    pub practice: Option<u64>,
+    pub pairs: Option<u16>,
+    /// It began as a quick try, however many battles it has now.
+    stays_quick: bool,
     /// The baseline is the first.
     pub variants: Vec<Variant>,
     /// The swept paths, as they were written.
@@ -92,12 +100,22 @@ pub struct Variant {
     /// The rules that it sets for both sides, under each side whose `rules_for` overrides them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     overridden: Vec<KeyPath>,
+    /// The variant whose practice its players share, if they have none of their own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    shares_practice: Option<usize>,
 }
 
 impl Variant {
     pub fn new(name: String, arena: &Arena, baseline: &Arena) -> Self {
         let changes = arena.as_patch_on(&baseline.resolved).expect("both were resolved");
-        Self { name, about: None, swept: Vec::new(), changes, overridden: Vec::new() }
+        Self {
+            name,
+            about: None,
+            swept: Vec::new(),
+            changes,
+            overridden: Vec::new(),
+            shares_practice: None,
+        }
     }
 
     /// Whether it is the baseline under another name.
@@ -157,6 +175,11 @@ impl Study {
 
     pub fn arena(&self, variant: usize) -> Arena {
         self.try_arena(variant).expect("every variant was resolved when the study was read")
+    }
+
+    /// The variant under which a variant's players practise.
+    pub fn practised_under(&self, variant: usize) -> usize {
+        self.variants[variant].shares_practice.filter(|&other| other < variant).unwrap_or(variant)
     }
 
     pub fn compile(&self, variant: usize) -> Box<dyn Contest> {

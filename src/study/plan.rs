@@ -13,6 +13,9 @@ pub struct Plan {
     /// Battles for experts to play, to see whether they find the same.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub skill_check: Option<u64>,
+    /// Novices play too, to see how much skill counts.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ladder: bool,
 }
 
 /// Experts are so slow that they play only a hundredth of a study's `battles`, unless another

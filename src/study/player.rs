@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::catalog;
-use crate::engine::{ANY_APPROACH, Knob, USUAL_SPENDING};
+use crate::engine::{ANY_APPROACH, BEST_REPLY, Knob, USUAL_SPENDING};
 use crate::input::{Decimal, KeyPath, Node, Value};
 use crate::words::{counted, listed};
 
@@ -76,6 +76,29 @@ impl Player {
     pub fn with_tactics(&self, tactics: &str) -> Self {
         let mut player = self.clone();
         player.put(None, "tactics", Node::text(tactics));
+        player
+    }
+
+    /// With some knobs as they usually are.
+    pub(super) fn with_default(mut self, names: &[&str]) -> Self {
+        for knob in self.system.knobs().filter(|knob| names.contains(&knob.name)) {
+            self.turn(None, knob, knob.default);
+        }
+        self
+    }
+
+    /// The battles in which it learns a best reply.
+    pub fn best_reply(&self) -> u64 {
+        let battles = self.node.get(BEST_REPLY).and_then(Node::as_number);
+        battles.filter(|_| self.learns()).map_or(0, |battles| battles as u64)
+    }
+
+    /// With so many more of those.
+    pub fn replying(&self, battles: u64) -> Self {
+        let mut player = self.clone();
+        for knob in self.system.knobs().filter(|knob| knob.name == BEST_REPLY) {
+            player.turn(None, knob, (self.best_reply() + battles) as f64);
+        }
         player
     }
 

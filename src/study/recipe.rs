@@ -17,6 +17,16 @@ impl Arena {
 
     /// With others, whose brigades have been checked.
     pub fn fixture_for(&self, players: [&Player; 2]) -> Fixture {
+        let label = Label {
+            variant: self.name.clone(),
+            sides: self.sides.clone(),
+            players: players.map(Player::in_full),
+        };
+        let contest = self.seat(players).expect("the brigades were checked");
+        Fixture::new(contest, self.recipe(players), label)
+    }
+
+    pub fn recipe(&self, players: [&Player; 2]) -> Vec<String> {
         // The order of a table's keys changes nothing in play, so it must change nothing here.
         let json = |node: &Node| {
             let mut json = serde_json::json!(node);
@@ -38,15 +48,7 @@ impl Arena {
         // A worker has no files, so a rulebook that is not built in goes whole.
         let own_book = self.system.book.filter(|_| !self.system.is_listed());
         let system = own_book.map_or(self.system.name, |book| &book.source.text);
-        Fixture {
-            contest: self.seat(players).expect("the brigades were checked"),
-            recipe: [[system.to_owned(), json(scenario)], rules, knobs].concat(),
-            label: Label {
-                variant: self.name.clone(),
-                sides: self.sides.clone(),
-                players: players.map(Player::in_full),
-            },
-        }
+        [[system.to_owned(), json(scenario)], rules, knobs].concat()
     }
 }
 
@@ -73,5 +75,5 @@ pub fn follow_recipe(recipe: &[String]) -> Result<Fixture, Problem> {
         ("players", Node::table(sides.iter().zip([read(first)?, read(second)?]))),
     ]);
     let contest = Arena::new(system, resolved)?.compile(&mut Vec::new())?;
-    Ok(Fixture { contest, recipe: recipe.to_vec(), label: Label::default() })
+    Ok(Fixture::new(contest, recipe.to_vec(), Label::default()))
 }

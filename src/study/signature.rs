@@ -4,7 +4,7 @@
 use std::hash::Hasher;
 
 use super::load;
-use crate::batch::Verdict;
+use crate::batch::{Round, Verdict};
 use crate::catalog;
 use crate::engine::Outcome;
 
@@ -35,6 +35,11 @@ fn play_the_probe(system: &catalog::Entry) -> String {
         let turns = tally.sides.iter().flat_map(|side| &side.by_turn);
         let course = turns.flat_map(|turn| [turn.first_failures, turn.idle, turn.points_held]);
         results.chain(course).for_each(|number: u64| digest.write(&number.to_le_bytes()));
+    }
+    if let Some(learner) = probe.compile(0).learner() {
+        let round = Round { seed: probe.seed, battles: 200, learns: [true; 2] };
+        let pair = learner.practise(round, &Default::default(), &|_| {});
+        digest.write(&postcard::to_stdvec(&pair).expect("it is plain data"));
     }
     format!("{:016x}", digest.finish())
 }

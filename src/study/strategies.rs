@@ -4,7 +4,7 @@ use super::file::read_named;
 use super::migration::{mention, retired_knobs};
 use super::player::{DEFAULT_TACTICS, EXPERT, Player};
 use crate::catalog;
-use crate::engine::{ANY_APPROACH, USUAL_SPENDING};
+use crate::engine::{ANY_APPROACH, NOVICE, USUAL_SPENDING};
 use crate::input::{Cursor, Entry, Node, Problem, Value, merge, nearest, suggest};
 use crate::words::listed;
 
@@ -96,7 +96,8 @@ impl Playbook<'_> {
         let read = |((name, table), entry): ((&str, Cursor<'_>), &Entry)| {
             let key = Node { origin: entry.key_origin.clone(), ..Node::text(name) };
             Cursor::new(&key, &table.path).name()?;
-            if built_in(self.system, name).is_some() {
+            // A study may have had a `novice` of its own before there was a built-in one.
+            if name != NOVICE && built_in(self.system, name).is_some() {
                 return Err(Problem::new(format!("`{name}` is the name of a built-in player"))
                     .at(&key.origin)
                     .help(format!(
@@ -280,10 +281,13 @@ impl Playbook<'_> {
         warnings: &mut Vec<Problem>,
     ) -> Result<Player, Problem> {
         let name = base.text()?;
-        if let Some(player) = built_in(self.system, name) {
+        let own = Cursor::new(self.written, "strategies").get(name);
+        if let Some(player) =
+            built_in(self.system, name).filter(|_| name != NOVICE || own.is_none())
+        {
             return Ok(player);
         }
-        if let Some(own) = Cursor::new(self.written, "strategies").get(name) {
+        if let Some(own) = own {
             return self.read_over_bases(&own, depth, warnings);
         }
         if !name.to_lowercase().ends_with(".toml") {

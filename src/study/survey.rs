@@ -127,7 +127,10 @@ impl Survey {
                 .map_or_else(|| subject.clone(), |[_, to]| format!("{subject}={}", to.plain()));
             let moved = arena.edited(edits).filter(|_| battles > 0);
             if let Some(moved) = moved {
-                variants.push(Variant::new(name, &moved, &arena));
+                // Any other move is too large for the baseline's players to judge it.
+                let is_dormant = matches!(purpose, Purpose::Rule { dormant: Some(_), .. });
+                let shares_practice = study.practice().filter(|_| is_dormant).map(|_| 0);
+                variants.push(Variant { shares_practice, ..Variant::new(name, &moved, &arena) });
                 probes.push(Probe {
                     subject,
                     values,

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::dial::Notch;
 use super::load::OWN_KEYS;
+use super::practice::Neighbours;
 use super::reach::overridden;
 use super::resolve::{Draft, LAYER_KEYS};
 use super::sweep::{MOST_VARIANTS, Sweep};
@@ -44,10 +45,16 @@ impl<'a> Written<'a> {
     ) -> Result<(), Problem> {
         study.swept = self.sweep.0.iter().map(|path| path.label.clone()).collect();
         let (mut names, mut faults) = (HashSet::from([BASELINE.to_owned()]), Faults::default());
+        let mut neighbours = Neighbours::new();
         let baseline = (!self.sweep.0.is_empty()).then_some(None);
         for variant in baseline.into_iter().chain(self.variants.iter().map(Some)) {
             if !faults.is_full() {
-                faults.keep(self.add_cells(study, (draft, variant), sides, &mut names));
+                faults.keep(self.add_cells(
+                    study,
+                    (draft, variant),
+                    sides,
+                    (&mut names, &mut neighbours),
+                ));
             }
         }
         faults.finish(Some(()))
@@ -58,9 +65,12 @@ impl<'a> Written<'a> {
         study: &mut Study,
         (draft, variant): (&Draft, Option<&Cursor<'_>>),
         sides: &[String; 2],
-        names: &mut HashSet<String>,
+        (names, neighbours): (&mut HashSet<String>, &mut Neighbours),
     ) -> Result<(), Problem> {
         let shared = &draft.rules;
+        if variant.is_some() {
+            neighbours.begin_written();
+        }
         let draft = variant.map_or_else(|| Ok(draft.clone()), |variant| start(draft, variant))?;
         let cell_of = |key| variant.and_then(|variant| variant.node.get(key));
         let own_name = cell_of("name").map_or(BASELINE.to_owned(), Node::plain);
@@ -70,7 +80,7 @@ impl<'a> Written<'a> {
             })
         };
         let resolve = |study: &Study, cell: &[&Notch]| {
-            changes_from_baseline(study, (shared, draft.clone()), self.sweep.layers(cell), sides)
+            resolve_and_check(study, (shared, draft.clone()), self.sweep.layers(cell), sides)
                 .map_err(|problem| problem.note(format!("in the variant \"{}\"", name(cell))))
         };
         self.sweep.samples().try_for_each(|cell| resolve(study, &cell).map(drop))?;
@@ -83,14 +93,18 @@ impl<'a> Written<'a> {
                         "give each a name of its own; the study itself is \"{BASELINE}\""
                     )));
             }
-            let (changes, overridden, warnings) = resolve(study, &cell)?;
+            let (arena, overridden, warnings) = resolve(study, &cell)?;
+            let shares_practice = (study.system.book.is_some() && !cell.is_empty())
+                .then(|| neighbours.find(study.variants.len(), &study.baseline, &arena))
+                .flatten();
             study.warn(warnings);
             study.variants.push(Variant {
                 name,
                 about: cell_of("about").map(Node::plain),
                 swept: cell.iter().map(|notch| notch.shown.clone()).collect(),
-                changes,
+                changes: arena.as_patch_on(&study.baseline)?,
                 overridden,
+                shares_practice,
             });
         }
         Ok(())
@@ -122,14 +136,14 @@ fn check_keys(variant: &Cursor<'_>) -> Result<(), Problem> {
     variant.optional("about", Cursor::text).map(drop)
 }
 
-/// Resolves and checks one variant, and returns it as a patch on the baseline, with the rules that
+/// Resolves and checks one variant, and returns it with the rules that
 /// are overridden and its warnings. `shared` are the rules that the baseline gives both sides.
-fn changes_from_baseline(
+fn resolve_and_check(
     study: &Study,
     (shared, mut draft): (&Node, Draft),
     layers: Vec<&Node>,
     sides: &[String; 2],
-) -> Result<(Node, Vec<KeyPath>, Vec<Problem>), Problem> {
+) -> Result<(Arena, Vec<KeyPath>, Vec<Problem>), Problem> {
     layers.into_iter().try_for_each(|layer| draft.apply(layer))?;
     let mut warnings = Vec::new();
     let arena = Arena::new(study.system, draft.resolve(&mut warnings)?)?;
@@ -137,5 +151,5 @@ fn changes_from_baseline(
     entrants::check_fit(&study.entrants, &arena)?;
     arena.check_sides(sides)?;
     let overridden = overridden([shared, &draft.rules], &arena, Some(&study.baseline));
-    Ok((arena.as_patch_on(&study.baseline)?, overridden, warnings))
+    Ok((arena, overridden, warnings))
 }

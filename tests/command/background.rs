@@ -1,7 +1,7 @@
 //! Processes that a test starts, watches and stops.
 
 use std::io::Read;
-use std::process::{Child, Command, Stdio};
+use std::process::Child;
 use std::time::Duration;
 
 use super::*;
@@ -27,6 +27,11 @@ goals = [{ measure = "score.union", target = 0.5, within = 0.04 }]
 knobs."scenario.units.1st.morale" = { from = 30, to = 100, step = 5 }
 knobs."scenario.units.1st.figures" = { from = 4, to = 10, step = 1 }
 "#;
+
+/// The same, with players that practise.
+pub fn practised_duel() -> String {
+    format!("practice = 200\npairs = 4{DUEL}")
+}
 
 /// A checkpoint of [`DUEL`] with more bytes has battles in it, after its study and its rulebook.
 pub const PAST_THE_COVER: u64 = 70_000;
@@ -84,12 +89,6 @@ impl Drop for Running {
 }
 
 impl Desk {
-    pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(assert_cmd::cargo::cargo_bin!("sandtable"));
-        command.args(arguments).current_dir(self.path("")).stderr(Stdio::piped());
-        command
-    }
-
     pub fn start(&self, arguments: &[&str]) -> Running {
         Running::start(&mut self.command(arguments))
     }

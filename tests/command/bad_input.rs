@@ -45,7 +45,7 @@ fn a_misspelt_name() {
     refused("presets = ['quick-mele']", &["did you mean `quick-melee`?"]);
     refused(
         "players.union.tactics = 'genius'",
-        &["choose from `regular`, `expert`, `stand`, `random`"],
+        &["choose from `regular`, `expert`, `novice`, `stand`, `random`"],
     );
     refused("[[variants]]\nname = 'v'\nscenario = 'meting'", &["did you mean `meeting`?"]);
     refused("[[variants]]\nname = 'v'\nscenario.units.15ht.x = 3", &["did you mean `15th`?"]);

@@ -3,7 +3,7 @@
 use std::net::TcpListener;
 use std::process::{Command, Stdio};
 
-use super::background::{COMMANDS, DUEL, PAST_THE_COVER, Running};
+use super::background::{COMMANDS, DUEL, PAST_THE_COVER, Running, practised_duel};
 use super::*;
 
 /// Tells the test of each task that the worker starts.
@@ -136,6 +136,9 @@ fn every_command_and_system_gives_the_bytes_that_it_gives_here() {
         COMMANDS.iter().for_each(|command| dask.assert_same_as_here(&desk, command));
         desk.write("own.rules", desk.ok(&["rulebook", "staff-points"]) + "# Ours\n");
         dask.assert_same_as_here(&desk, &[COMMANDS[0], &["--set=system=own.rules"]].concat());
+        let practised = Desk::with_study(&practised_duel());
+        dask.assert_same_as_here(&practised, COMMANDS[0]);
+        dask.assert_same_as_here(&practised, &["train", "study.toml"]);
         for study in SYSTEMS.map(|(_, study)| study).into_iter().chain(["approaches", "carriers"]) {
             dask.assert_same_as_here(&desk, &["run", study, "--battles=20", "--no-report"]);
         }

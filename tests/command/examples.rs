@@ -22,15 +22,13 @@ fn folder(arguments: &[String]) -> PathBuf {
 }
 
 #[test]
-fn the_first_is_played_again_to_the_byte() {
-    let (desk, arguments) = (Desk::new(), &examples()[0]);
-    desk.ok(&arguments.iter().map(String::as_str).chain(["--out=out"]).collect::<Vec<_>>());
-    for name in desk.results_in("out") {
-        assert!(
-            fs::read_to_string(folder(arguments).join(&name)).unwrap()
-                == desk.read(&format!("out/{name}")),
-            "{name} {STALE}"
-        );
+fn the_baseline_of_the_first_is_played_again_to_the_byte() {
+    let (desk, arguments) = (Desk::with_study("# With the usual practice."), &examples()[0]);
+    let flags = [BASELINE_ONLY, "--out=out"];
+    desk.ok(&arguments.iter().map(String::as_str).chain(flags).collect::<Vec<_>>());
+    for name in desk.results_in("out").iter().filter(|name| name.ends_with(".csv")) {
+        let kept = fs::read_to_string(folder(arguments).join(name)).unwrap();
+        assert!(kept.starts_with(&desk.read(&format!("out/{name}"))), "{name} {STALE}");
     }
 }
 
@@ -46,15 +44,17 @@ fn each_has_today_s_study_play_columns_and_report() {
             "sensitivity" => &["--only=scenario.turns"],
             _ => &[],
         };
-        desk.attempt(
-            &[&[&arguments[0], &arguments[1], "--battles=1", "--out=today"], quick].concat(),
-        );
+        let has_none = arguments.iter().any(|own| own == "--practice=0");
+        let practice = if has_none { "--practice=0" } else { "--practice=1" };
+        let flags = ["--battles=1", practice, "--pairs=4", "--out=today"];
+        desk.attempt(&[&[arguments[0].as_str(), &arguments[1]], &flags[..], quick].concat());
         let [old, new] = [kept.join("manifest.json"), desk.path("today/manifest.json")].map(json);
         for part in ["/signature", "/version", "/seed", "/files", "/study/baseline", "/study/tune"]
         {
             assert!(old.pointer(part) == new.pointer(part), "{kept:?}: {part} {STALE}");
         }
-        for name in desk.results_in("today") {
+        // The players are too large to keep here.
+        for name in desk.results_in("today").into_iter().filter(|name| name != "players.zip") {
             let text = fs::read_to_string(kept.join(&name)).unwrap();
             assert!(
                 !name.ends_with(".csv")

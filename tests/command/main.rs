@@ -23,6 +23,7 @@ mod limits;
 mod listings;
 mod mangled;
 mod measures;
+mod practice;
 mod reach;
 mod replays;
 mod report;
@@ -53,6 +54,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
@@ -164,11 +166,27 @@ impl Desk {
     }
 
     fn attempt(&self, arguments: &[&str]) -> Ran {
-        let output = assert_cmd::cargo::cargo_bin_cmd!()
-            .args(arguments)
-            .current_dir(self.0.path())
-            .output()
-            .unwrap();
+        Self::outcome(&mut self.command(arguments))
+    }
+
+    /// With no cache. Practice takes far longer than a test's battles, so there is none unless
+    /// study.toml or the arguments name it.
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(assert_cmd::cargo::cargo_bin!("sandtable"));
+        command.args(arguments).current_dir(self.path("")).stderr(Stdio::piped());
+        let study = fs::read_to_string(self.path("study.toml")).unwrap_or_default();
+        let plays = ["run", "compare", "tune", "sensitivity", "train", "replay"];
+        if arguments.first().is_some_and(|own| plays.contains(own))
+            && !(study + &arguments.concat()).contains("practice")
+        {
+            command.arg("--practice=0");
+        }
+        command.env("SANDTABLE_CACHE", "");
+        command
+    }
+
+    fn outcome(command: &mut Command) -> Ran {
+        let output = command.output().unwrap();
         let [out, err] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Ran { code: output.status.code().unwrap(), out, err }
@@ -196,10 +214,9 @@ impl Desk {
     fn assert_same_files(&self, one: &str, other: &str) {
         assert_eq!(self.results_in(one), self.results_in(other));
         for name in self.results_in(one) {
-            assert!(
-                self.read(&format!("{one}/{name}")) == self.read(&format!("{other}/{name}")),
-                "{name}"
-            );
+            let [one, other] =
+                [one, other].map(|own| fs::read(self.path(own).join(&name)).unwrap());
+            assert!(one == other, "{name}");
         }
     }
 

@@ -88,7 +88,7 @@ fn the_columns_are_those_of_the_interface() {
     let headings = [
         (
             "win_rates",
-            "variant,side,battles,wins,draws,losses,win_rate,win_rate_low,win_rate_high,change,change_low,change_high,score,score_low,score_high,score_change,score_change_low,score_change_high,mean_turns,pairing_gain,joint_low,joint_high",
+            "variant,side,battles,wins,draws,losses,win_rate,win_rate_low,win_rate_high,change,change_low,change_high,score,score_low,score_high,score_change,score_change_low,score_change_high,mean_turns,pairing_gain,joint_low,joint_high,score_dice,score_players,score_change_dice,score_change_players",
         ),
         (
             "morale_curves",

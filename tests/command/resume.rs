@@ -1,11 +1,9 @@
 //! Runs that are stopped, killed, cut short by the disk or extended, and end with the same bytes.
 
-use std::process::Command;
-
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::background::{COMMANDS, DUEL, PAST_THE_COVER, Running};
+use super::background::{COMMANDS, DUEL, PAST_THE_COVER, Running, practised_duel};
 use super::*;
 
 const RUN: [&str; 3] = ["run", "study.toml", "--out=out"];
@@ -17,7 +15,11 @@ fn with<'a>(flags: &[&'a str]) -> Vec<&'a str> {
 
 /// Kills it at random points in its checkpoint, in one way after another.
 fn survives_being_killed(command: &[&str]) {
-    let (desk, mut dice) = (Desk::with_study(DUEL), Xoshiro256PlusPlus::seed_from_u64(9));
+    survives_being_killed_in(DUEL, command);
+}
+
+fn survives_being_killed_in(study: &str, command: &[&str]) {
+    let (desk, mut dice) = (Desk::with_study(study), Xoshiro256PlusPlus::seed_from_u64(9));
     desk.finish(command, &["--out=whole"]);
     let (whole, mut stops) = (desk.saved("whole"), 0);
     for signal in ["KILL", "INT", "KILL", "TERM", "KILL"] {
@@ -44,6 +46,11 @@ fn survives_being_killed(command: &[&str]) {
 #[test]
 fn run_survives_being_killed() {
     survives_being_killed(COMMANDS[0]);
+}
+
+#[test]
+fn practice_survives_being_killed() {
+    survives_being_killed_in(&practised_duel(), &["run", "study.toml", "--practice=1000"]);
 }
 
 #[test]

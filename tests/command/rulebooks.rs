@@ -138,10 +138,6 @@ fn a_typo_gets_its_line_its_cause_and_a_suggestion() {
     let desk = Desk::with_study(STUDY);
     desk.refused(&["run", "study.toml"], &["copy.rules", "study.toml:1"]);
     desk.refused(&["rulebook", "naval"], &["not written as a rulebook", "sandtable rules naval"]);
-    desk.refused(
-        &["run", "bilbos-hill", "--set=practice=5"],
-        &["`practice`", "as they are shipped"],
-    );
 }
 
 #[test]
@@ -150,6 +146,21 @@ fn an_option_that_the_player_has_not_learnt_gets_a_warning() {
         with_copy(edit("    option limber:", "    option rest:\n      stop\n\n    option limber:"));
     let warning = desk.attempt(&["check", "study.toml"]).err;
     assert!(warning.contains("has not learnt what `rest` is worth"), "{warning}");
+}
+
+#[test]
+fn practice_teaches_what_a_new_option_is_worth() {
+    let option = "    option desert:\n      lose(unit, \"routed\")\n\n    option limber:";
+    let desk = with_copy(edit("    option limber:", option));
+    let routs = |practice: &str| {
+        let flags = ["--set=scenario=raid", "--pairs=4", "--practice", practice, "--out", practice];
+        desk.ok(&[&["run", "study.toml", BASELINE_ONLY], &flags[..]].concat());
+        desk.table(&format!("{practice}/measures.csv"))
+            .row(&[("measure", "routs.union")])
+            .number("value")
+    };
+    let (shipped, practised) = (routs("0"), routs("2000"));
+    assert!(practised < shipped / 2.0, "{shipped} {practised}");
 }
 
 #[test]

@@ -34,8 +34,14 @@ fn it_finds_a_cheap_trick_that_the_rules_reward() {
     // Rapid fire is deadly, and neither player has thought of it.
     let rules = "rules = { fire.rapid = 50, fire.table.3.hits = 30 }\nplayers = { union.rapid_fire = 0, confederate.rapid_fire = 0 }";
     let desk = Desk::with_study(&format!("{HEAD}battles = 300\n{rules}"));
-    let printed =
-        unwrapped(&desk.ok(&["train", "study.toml", "--side=both", "--budget=3000", "--out=out"]));
+    let printed = unwrapped(&desk.ok(&[
+        "train",
+        "study.toml",
+        "--side=both",
+        "--fixed=reserve",
+        "--budget=3000",
+        "--out=out",
+    ]));
     assert!(
         printed.contains("Warning: the untrained player does better with always-rapid"),
         "{printed}"

@@ -34,7 +34,7 @@ fn tuned(desk: &Desk, study: &str, flags: &[&str]) -> String {
 #[test]
 fn comments_and_layout_are_kept() {
     let text = format!(
-        "# My notes.\n{HEAD}battles = 1_000 # plenty\nseed = 4\n\n[rules] # house rules\n# Dear.\ncosts.extra_move = 3 # was 1\n\n\
+        "# My notes.\n{HEAD}battles = 1_000 # plenty\nseed = 4\npractice = 0\n\n[rules] # house rules\n# Dear.\ncosts.extra_move = 3 # was 1\n\n\
          [[variants]] # an idea\nname = 'x'\n{}",
         tune_table("rules.costs.extra_move = 0")
     );

@@ -12,12 +12,17 @@ use crate::policy::{MANOEUVRE, SIMPLE};
 use crate::scorer::Scorer;
 use crate::{Deviation, Policy};
 
+/// What a careless player multiplies every score by.
+const CARE: f32 = 0.4;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tactics {
     /// Takes the candidate with the best score.
     Best,
     /// Draws one, at odds that rise with its score.
     Drawn,
+    /// The same, but it tells good from bad less well.
+    Careless,
     /// Moves and aims by chance alone, and makes its other choices by their scores.
     Random,
 }
@@ -63,7 +68,8 @@ impl<'a> Agent<'a> {
     }
 
     fn draws(&self, question: &Question<'_>) -> bool {
-        self.tactics[question.decision.side] == Tactics::Drawn || self.is_random(question)
+        matches!(self.tactics[question.decision.side], Tactics::Drawn | Tactics::Careless)
+            || self.is_random(question)
     }
 
     fn score_as<const CHUNKS: usize, const TRACES: bool>(
@@ -98,6 +104,9 @@ impl<'a> Agent<'a> {
         {
             if is_random || asked == 0 {
                 *scores = Floats::default();
+            }
+            if self.tactics[question.decision.side] == Tactics::Careless {
+                each_lane(candidate.lanes & asked).for_each(|lane| scores[lane] *= CARE);
             }
             if let Some(keenness) = &question.offers[candidate.option].keenness {
                 each_lane(candidate.lanes & asked)

@@ -8,6 +8,7 @@
 //!
 //! All arithmetic is of the kinds that IEEE 754 fixes to the bit, in a fixed order.
 
+mod adaptation;
 mod agent;
 mod candidates;
 mod critic;
@@ -24,6 +25,7 @@ mod situation;
 mod targets;
 mod vector;
 
+pub use adaptation::Adaptation;
 pub use agent::{Agent, Tactics};
 pub use expert::{Deviation, Expert, Idea, Search};
 pub use model::Model;

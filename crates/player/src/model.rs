@@ -29,6 +29,8 @@ pub struct Model {
     pub(crate) rows: BTreeMap<String, Rows>,
     /// It starts with a row of zeros, which stands for any that it lacks.
     pub(crate) weights: Vec<Chunk>,
+    /// Each side has tables of its own for its choices, as it has after practice.
+    pub(crate) is_sided: bool,
 }
 
 impl Default for Model {
@@ -38,6 +40,7 @@ impl Default for Model {
             scales: BTreeMap::new(),
             rows: BTreeMap::new(),
             weights: vec![Chunk::default(); WIDEST],
+            is_sided: false,
         }
     }
 }
@@ -50,6 +53,11 @@ impl Model {
         let Usual { centre, size } =
             self.scales.get(input).copied().unwrap_or(Usual { centre: 0.0, size: 1.0 });
         Scale { centre, factor: 1.0 / size, furthest: FURTHEST }
+    }
+
+    /// The name of the table that a side uses for a choice.
+    pub(crate) fn table(&self, side: usize, choice: &str) -> String {
+        if self.is_sided { format!("side {}: {choice}", side + 1) } else { choice.to_owned() }
     }
 
     pub(crate) fn row(&self, table: &str, name: &str, chunks: usize) -> Option<usize> {
@@ -72,7 +80,7 @@ struct Stored {
 }
 
 impl From<Model> for Stored {
-    fn from(Model { scales, rows, weights }: Model) -> Self {
+    fn from(Model { scales, rows, weights, .. }: Model) -> Self {
         let row = |(name, (start, chunks))| (name, weights[start..start + chunks].concat());
         let tables =
             rows.into_iter().map(|(table, rows)| (table, rows.into_iter().map(row).collect()));

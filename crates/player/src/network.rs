@@ -9,15 +9,19 @@ use crate::model::{CHUNK, Chunk, Model};
 
 /// Finds a network's rows in a model, or makes those that it lacks.
 pub trait Rows {
-    fn scale(&self, input: &str) -> Scale;
+    fn model(&self) -> &Model;
+
+    fn scale(&self, input: &str) -> Scale {
+        self.model().scale(input)
+    }
 
     /// `is_input` says whether a new row would feed a layer or read one.
     fn row(&mut self, table: &str, name: &str, chunks: usize, is_input: bool) -> Option<usize>;
 }
 
 impl Rows for &Model {
-    fn scale(&self, input: &str) -> Scale {
-        Model::scale(self, input)
+    fn model(&self) -> &Model {
+        self
     }
 
     fn row(&mut self, table: &str, name: &str, chunks: usize, _: bool) -> Option<usize> {

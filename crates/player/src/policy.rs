@@ -133,6 +133,7 @@ impl Network {
 
 fn network(program: &Program, decision: &Decision, rows: &mut impl Rows) -> Network {
     let chunks = if decision.is_manoeuvre { MANOEUVRE } else { SIMPLE };
+    let choice = rows.model().table(decision.side, &decision.name);
     let mut sources = vec![("bias".to_owned(), Source::Bias)];
     for (position, input) in decision.inputs.iter().enumerate() {
         let source = if input.is_fixed { Source::Fixed } else { Source::Input };
@@ -178,16 +179,16 @@ fn network(program: &Program, decision: &Decision, rows: &mut impl Rows) -> Netw
             features.extend(places::FEATURES);
         }
         options.push(outputs.len());
-        let table = format!("{}: {}", decision.name, option.name);
+        let table = format!("{choice}: {}", option.name);
         outputs.extend(
             features
                 .into_iter()
                 .map(|feature| rows.row(&table, feature, chunks, false).unwrap_or(0)),
         );
     }
-    let inputs = sources.into_iter().filter_map(|(name, source)| {
-        Some((source, rows.row(&decision.name, &name, chunks, true)?))
-    });
+    let inputs = sources
+        .into_iter()
+        .filter_map(|(name, source)| Some((source, rows.row(&choice, &name, chunks, true)?)));
     let inputs: Vec<_> = inputs.collect();
     let looks = decision.is_manoeuvre
         || inputs.iter().any(|(source, _)| matches!(source, Source::Situation(_)));

@@ -9,9 +9,11 @@ pub use purchases::{ExchangeRate, Purchase, Rating};
 use rayon::prelude::*;
 
 use super::Judgement;
+use super::practice::{self, Schedule};
 use super::run::side_above;
 use crate::batch::{Contrast, Measure, Tally, Venue, Wave, Yardstick};
 use crate::engine::{Outline, Side};
+use crate::lists::distinct;
 use crate::stats::{Confidence, Estimate};
 use crate::study::{Expectation, Kind, Probe, Purpose, Study, Survey};
 
@@ -53,8 +55,17 @@ pub fn sensitivity<'a>(
     if !measures.contains(&SCORE) {
         measures.push(SCORE);
     }
+    // A placebo's players practise on its own dice, or it would not show all that luck can do.
+    let schedule =
+        |variant, seed| Schedule::new(study, study.arena(study.practised_under(variant)), seed);
+    let each = survey.probes.iter().map(|probe| (study.practised_under(probe.variant), probe.seed));
+    let all = distinct([(0, study.seed)].into_iter().chain(each));
+    practice::prepare(all.len(), |number| schedule(all[number].0, all[number].1), venue);
+    let fixture =
+        |variant, seed| schedule(variant, seed).practised(venue).at(&study.arena(variant));
+
     venue.expects(study.battles + survey.probes.iter().map(|probe| probe.battles).sum::<u64>());
-    let own = study.arena(0).fixture();
+    let own = fixture(0, study.seed);
     let outline = own.contest.outline();
     let mut baseline = Tally::new(&outline);
     let mut totals: Vec<Option<Contrast>> = survey.probes.iter().map(|_| None).collect();
@@ -62,8 +73,10 @@ pub fn sensitivity<'a>(
         let (yardstick, tally) = Yardstick::play(&own, study.seed, wave, &measures, venue);
         baseline += &tally;
         totals.par_iter_mut().zip(&survey.probes).with_max_len(1).for_each(|(total, probe)| {
-            let moved = (probe.variant > 0).then(|| study.arena(probe.variant).fixture());
-            let fixture = moved.as_ref().unwrap_or(&own);
+            if probe.battles < wave.first {
+                return;
+            }
+            let fixture = &fixture(probe.variant, probe.seed);
             match (yardstick.contrast(fixture, probe.seed, probe.battles, venue), total) {
                 (Some(part), Some(total)) => *total += &part,
                 (part, total @ None) => *total = part,

@@ -14,7 +14,7 @@ use super::Stop;
 use super::stopping::Evidence;
 use crate::batch::{self, Fixture, Tally, Venue, Wave};
 use crate::engine::{BOTH, Flow, Outline, Side};
-use crate::stats::{Confidence, Estimate, Rate};
+use crate::stats::{Confidence, Estimate, Rate, pair_of, with_players};
 use crate::study::Plan;
 
 /// The seats over which a figure is taken.
@@ -50,13 +50,35 @@ pub struct Tournament {
     plan: Plan,
     /// How many pairings the whole study judges.
     pairings_judged: usize,
-    /// For a against b, at `a * players + b`: battles by a's half-points in the first seat, and then
-    /// in the second.
-    results: Vec<[[u64; 3]; 3]>,
-    /// Each player's half-points, with all the games of one battle's dice as a trial.
-    standings: Vec<Rate>,
+    all: Results,
+    /// The same by the pair of practised players that played them, if any did.
+    by_pair: Vec<Results>,
     /// For each player and seat: all its games there.
     records: Vec<[Tally; 2]>,
+}
+
+#[derive(Clone, Debug)]
+struct Results {
+    /// For a against b, at `a * players + b`: battles by a's half-points in the first seat, and then
+    /// in the second.
+    matches: Vec<[[u64; 3]; 3]>,
+    /// Each player's half-points, with all the games of one battle's dice as a trial.
+    standings: Vec<Rate>,
+}
+
+impl Results {
+    fn new(players: usize) -> Self {
+        let matches = vec![Default::default(); players * players];
+        Self { matches, standings: vec![Rate::default(); players] }
+    }
+
+    /// The player's half-points in each seat, and how many battles went so.
+    fn outcomes(&self, player: usize, opponent: usize) -> impl Iterator<Item = ([usize; 2], u64)> {
+        let results = self.matches[player * self.standings.len() + opponent];
+        (0..3).flat_map(move |first| {
+            (0..3).map(move |second| ([first, second], results[first][second]))
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -98,8 +120,8 @@ impl Tournament {
             stop: Stop::AllPlayed,
             plan,
             pairings_judged: tournaments * Self::pairings(players),
-            results: vec![Default::default(); players * players],
-            standings: vec![Rate::default(); players],
+            all: Results::new(players),
+            by_pair: Vec::new(),
             records: vec![Side::BOTH.map(|_| Tally::new(&outline)); players],
             outline,
         };
@@ -113,9 +135,12 @@ impl Tournament {
         for wave in plan.waves(battles) {
             tournament.play(&compile, seed, wave, venue);
             for player in (0..players).filter(|_| mirrors) {
-                for verdict in batch::play(&compile([player; 2]), seed, wave, venue).1 {
+                let verdicts = batch::play(&compile([player; 2]), seed, wave, venue).1;
+                for (verdict, battle) in verdicts.into_iter().zip(wave.first..) {
                     let first = verdict.half_points(Side::First) as usize;
-                    tournament.results[player * players + player][first][2 - first] += 1;
+                    tournament.record(battle, |results| {
+                        results.matches[player * players + player][first][2 - first] += 1;
+                    });
                 }
             }
             if let Some(stop) = plan.stop(&tournament) {
@@ -146,7 +171,10 @@ impl Tournament {
         let pairs: Vec<_> = self.pairs().collect();
         let all: Vec<_> = pairs.into_par_iter().with_max_len(1).map(play_pair).collect();
 
-        let mut half_points = vec![vec![0; wave.count]; self.players];
+        let (players, tallies) = (self.players, all.iter().flat_map(|games| &games.tallies));
+        let practised = tallies.map(|tally| tally.by_pair.len()).max().unwrap_or_default();
+        self.by_pair.resize(practised, Results::new(players));
+        let mut half_points = vec![vec![0; wave.count]; players];
         for Games { pair: [a, b], tallies, half_points: [firsts, seconds] } in all {
             for seat in Side::BOTH {
                 self.records[a][seat] += &tallies[seat];
@@ -154,17 +182,43 @@ impl Tournament {
             }
             for (battle, (first, second)) in firsts.into_iter().zip(seconds).enumerate() {
                 let (first, second) = (usize::from(first), usize::from(second));
-                self.results[a * self.players + b][first][second] += 1;
-                self.results[b * self.players + a][2 - second][2 - first] += 1;
+                self.record(wave.first + battle as u64, |results| {
+                    results.matches[a * players + b][first][second] += 1;
+                    results.matches[b * players + a][2 - second][2 - first] += 1;
+                });
                 half_points[a][battle] += first + second;
                 half_points[b][battle] += 4 - first - second;
             }
         }
         let full_marks = 4 * (self.players as u64 - 1);
-        for (standing, marks) in self.standings.iter_mut().zip(half_points) {
-            marks.into_iter().for_each(|marks| standing.record(marks as u64, full_marks, 1));
+        for (player, marks) in half_points.into_iter().enumerate() {
+            for (marks, battle) in marks.into_iter().zip(wave.first..) {
+                self.record(battle, |own| {
+                    own.standings[player].record(marks as u64, full_marks, 1)
+                });
+            }
         }
         self.battles += wave.count as u64;
+    }
+
+    fn record(&mut self, battle: u64, record: impl Fn(&mut Results)) {
+        let pair = pair_of(battle, self.by_pair.len());
+        [&mut self.all].into_iter().chain(self.by_pair.get_mut(pair)).for_each(record);
+    }
+
+    fn estimate(
+        &self,
+        confidence: Confidence,
+        rate: impl Fn(&Results) -> Rate,
+    ) -> Option<Estimate> {
+        with_players(&self.all, &self.by_pair, (confidence, (0.0, 1.0)), |results, confidence| {
+            rate(results).estimate(confidence)
+        })
+    }
+
+    /// How many pairs of practised players took turns in each seating.
+    pub fn pairs_of_players(&self) -> usize {
+        self.by_pair.len()
     }
 
     /// Each pair once.
@@ -187,24 +241,17 @@ impl Tournament {
         self.plan.confidence(self.pairings_judged, self.battles)
     }
 
-    /// The player's half-points in each seat, and how many battles went so.
-    fn outcomes(&self, player: usize, opponent: usize) -> impl Iterator<Item = ([usize; 2], u64)> {
-        let results = self.results[player * self.players + opponent];
-        (0..3).flat_map(move |first| {
-            (0..3).map(move |second| ([first, second], results[first][second]))
-        })
-    }
-
     /// Whether each won from one seat just what it lost from the other, on every battle's dice.
     pub fn always_level(&self, player: usize, opponent: usize) -> bool {
-        self.outcomes(player, opponent)
+        self.all
+            .outcomes(player, opponent)
             .all(|([first, second], battles)| battles == 0 || first + second == 2)
     }
 
     /// The player's losses, draws and wins.
     pub fn counts(&self, player: usize, opponent: usize, seats: Seats) -> [u64; 3] {
         let mut counts = [0; 3];
-        for (half_points, battles) in self.outcomes(player, opponent) {
+        for (half_points, battles) in self.all.outcomes(player, opponent) {
             seats.sides().for_each(|seat| counts[half_points[seat]] += battles);
         }
         counts
@@ -217,19 +264,21 @@ impl Tournament {
         seats: Seats,
         confidence: Confidence,
     ) -> Estimate {
-        let mut rate = Rate::default();
-        for (half_points, battles) in self.outcomes(player, opponent) {
-            let marks = seats.sides().map(|seat| half_points[seat] as u64);
-            rate.record(marks.clone().sum(), 2 * marks.count() as u64, battles);
-        }
+        let rate = |results: &Results| {
+            let mut rate = Rate::default();
+            for (half_points, battles) in results.outcomes(player, opponent) {
+                let marks = seats.sides().map(|seat| half_points[seat] as u64);
+                rate.record(marks.clone().sum(), 2 * marks.count() as u64, battles);
+            }
+            rate
+        };
         // A player that has not met itself would score half.
-        rate.estimate(confidence).unwrap_or(Estimate::exact(0.5))
+        self.estimate(confidence, rate).unwrap_or(Estimate::exact(0.5))
     }
 
     /// Its mean score against all the others.
     pub fn standing(&self, player: usize) -> Estimate {
-        self.standings[player]
-            .estimate(self.single())
+        self.estimate(self.single(), |results| results.standings[player])
             .expect("a tournament has at least one battle")
     }
 
@@ -265,8 +314,11 @@ impl Tournament {
 }
 
 impl Evidence for Tournament {
-    fn estimates(&self) -> impl Iterator<Item = Estimate> {
-        let confidence = self.single();
+    fn single(&self) -> Confidence {
+        Self::single(self)
+    }
+
+    fn estimates(&self, confidence: Confidence) -> impl Iterator<Item = Estimate> {
         self.pairs()
             .flat_map(move |[a, b]| Seats::ALL.map(|seats| self.score(a, b, seats, confidence)))
     }

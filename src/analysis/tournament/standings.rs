@@ -2,7 +2,7 @@
 
 use super::{Seats, Tournament};
 use crate::analysis::equilibrium;
-use crate::stats::Estimate;
+use crate::stats::{Estimate, Sources};
 
 /// A player is dominated by one that beats it, and surely scores no more than this below it against
 /// anyone else. With no allowance, two that both always beat a third could never be told apart.
@@ -25,6 +25,8 @@ pub struct Needed {
     pub battles: u64,
     /// The gap that was seen is too small to go by, so this is for the smallest worth a thought.
     pub is_a_floor: bool,
+    /// The pairs of players that it would take too, if they are the larger part of the doubt.
+    pub pairs: Option<u64>,
 }
 
 impl Call {
@@ -51,7 +53,7 @@ impl Tournament {
     /// The best first; between equals, in the study's order.
     pub fn ranking(&self) -> Vec<usize> {
         let mut ranking: Vec<_> = (0..self.players).collect();
-        ranking.sort_by_key(|&player| std::cmp::Reverse(self.standings[player].successes));
+        ranking.sort_by_key(|&player| std::cmp::Reverse(self.all.standings[player].successes));
         ranking
     }
 
@@ -61,7 +63,8 @@ impl Tournament {
         };
         let scores = self.opponents(player).map(|rival| (rival, self.head_to_head(player, rival)));
         let open = scores.clone().filter(|(_, score)| score.low <= 0.5);
-        let needs = open.map(|(rival, score)| (rival, self.needed(score)));
+        let needs =
+            open.map(|(rival, score)| (rival, self.needed(score, self.sources(player, rival))));
         if let Some((rival, needed)) = needs.max_by_key(|(_, needed)| needed.battles) {
             return Call::TooClose { player, rival, needed };
         }
@@ -69,14 +72,22 @@ impl Tournament {
         Call::Best { player, rival: closest.expect("a tournament has two players").0 }
     }
 
-    fn needed(&self, score: Estimate) -> Needed {
+    /// Of the interval of [`Self::head_to_head`].
+    pub fn sources(&self, player: usize, opponent: usize) -> Sources {
+        let score = |confidence| Some(self.score(player, opponent, Seats::Both, confidence));
+        Sources::of(self.joint(), score).expect("there is always a score")
+    }
+
+    fn needed(&self, score: Estimate, sources: Sources) -> Needed {
         let (gap, least) = ((score.value - 0.5).abs(), score.half_width() / 10.0);
         let times = (score.half_width() / gap.max(least)).powi(2).max(1.0)
             * self.joint().battles_for_power();
         // Two figures are all that such a guess is good for.
         let battles = (self.battles as f64 * times).ceil() as u64;
         let unit = 10_u64.pow(battles.ilog10().saturating_sub(1));
-        Needed { battles: battles.div_ceil(unit) * unit, is_a_floor: gap < least }
+        let pairs = (sources.players > sources.dice)
+            .then(|| (self.by_pair.len() as f64 * times).ceil() as u64);
+        Needed { battles: battles.div_ceil(unit) * unit, is_a_floor: gap < least, pairs }
     }
 
     /// The best of the players that dominate this one.

@@ -18,9 +18,9 @@ fn tournament(players: usize, rows: &[(usize, usize, u64)]) -> Tournament {
     tournament.battles = 1000;
     for &(a, b, wins) in rows {
         for (player, opponent, wins) in [(a, b, wins), (b, a, 1000 - wins)] {
-            let results = &mut tournament.results[player * players + opponent];
+            let results = &mut tournament.all.matches[player * players + opponent];
             (results[2][2], results[0][0]) = (wins, 1000 - wins);
-            tournament.standings[player].record(wins, 1000, 1);
+            tournament.all.standings[player].record(wins, 1000, 1);
         }
     }
     tournament
@@ -52,7 +52,7 @@ fn in_a_ring_nobody_is_best_or_dominated() {
 #[test]
 fn a_close_call_says_what_would_settle_it() {
     // For a gap of 0.02 at 95% and four times in five: (1.96 + 0.84)^2 x 0.25 / 0.02^2 = 4,900.
-    let needed = Needed { battles: 4900, is_a_floor: false };
+    let needed = Needed { battles: 4900, is_a_floor: false, pairs: None };
     assert_eq!(
         tournament(2, &[(0, 1, 480)]).call(),
         Call::TooClose { player: 1, rival: 0, needed }

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::{Regimen, Showing};
+use crate::analysis::practice::{self, Practised, Schedule};
 use crate::batch::{self, Venue, Verdict, Wave};
 use crate::dice::Stream;
 use crate::engine::{Outcome, Side};
 use crate::lists::distinct;
-use crate::stats::{Confidence, Estimate, Rate, paired_change};
+use crate::stats::{Confidence, Estimate, Rate, pair_of, paired_change, with_players};
 use crate::study::{Arena, MOST_BATTLES, Player, Study};
 
 /// The part of a battle's worth to the search that comes from the margin. It shows which way is up
@@ -17,7 +18,12 @@ use crate::study::{Arena, MOST_BATTLES, Player, Study};
 const FOR_THE_MARGIN: f64 = 0.3;
 
 pub struct Gym<'a, V> {
+    study: &'a Study,
+    variants: Vec<usize>,
     arenas: Vec<Arena>,
+    /// For each variant and seat, what the candidates of a search have learnt. They are too many to
+    /// practise for themselves.
+    practised: Vec<Practised>,
     seats: Vec<Side>,
     pub fixtures: u64,
     opponent: Side,
@@ -39,8 +45,11 @@ pub struct Bout<'p> {
 }
 
 impl<'a, V: Venue> Gym<'a, V> {
-    pub fn new(study: &Study, regimen: &Regimen, venue: &'a V) -> Self {
+    pub fn new(study: &'a Study, regimen: &Regimen, venue: &'a V) -> Self {
         Self {
+            study,
+            variants: regimen.variants.clone(),
+            practised: Vec::new(),
             arenas: regimen.variants.iter().map(|&variant| study.arena(variant)).collect(),
             seats: regimen.seats.sides().collect(),
             fixtures: regimen.fixtures(),
@@ -67,20 +76,48 @@ impl<'a, V: Venue> Gym<'a, V> {
         self.next_battle - battles
     }
 
-    /// The outcomes, and the player's seat.
-    fn play(
+    /// The variant of a fixture, the player's seat, and what puts it there.
+    fn seating<'p>(
         &self,
-        player: &Player,
-        alias: Option<&str>,
+        player: &'p Player,
         fixture: usize,
-        wave: Wave,
-    ) -> (Vec<Outcome>, Side) {
-        let (arena, seat) =
-            (&self.arenas[fixture / self.seats.len()], self.seats[fixture % self.seats.len()]);
+    ) -> (usize, Side, impl Fn(Arena) -> Arena + use<'p, V>) {
+        let (seat, opponent) = (self.seats[fixture % self.seats.len()], self.opponent);
+        let put = move |arena: Arena| {
+            let mut players = [(); 2].map(|()| arena.players[opponent].clone());
+            players[seat] = player.clone();
+            arena.with_players(players)
+        };
+        (self.variants[fixture / self.seats.len()], seat, put)
+    }
+
+    fn schedule(&self, player: &Player, fixture: usize) -> Schedule {
+        let (variant, _, put) = self.seating(player, fixture);
+        Schedule::of(self.study, variant, put)
+    }
+
+    /// Has each of the `players` practise, in every variant and seat.
+    pub fn prepare(&self, players: &[&Player]) {
+        let fixtures = self.fixtures as usize;
+        let schedule = |number: usize| self.schedule(players[number / fixtures], number % fixtures);
+        practice::prepare(players.len() * fixtures, schedule, self.venue);
+    }
+
+    /// Before a search of knobs from the player that it will `start` with.
+    pub fn practise_for_search(&mut self, start: &Player) {
+        self.prepare(&[start]);
+        let practised = |fixture| self.schedule(start, fixture).practised(self.venue).averaged();
+        self.practised = (0..self.fixtures as usize).map(practised).collect();
+    }
+
+    /// A candidate's outcomes, and its seat.
+    fn play(&self, bout: &Bout<'_>, wave: Wave) -> (Vec<Outcome>, Side) {
+        let seats = self.seats.len();
+        let (arena, seat) = (&self.arenas[bout.fixture / seats], self.seats[bout.fixture % seats]);
         let mut players = [&arena.players[self.opponent]; 2];
-        players[seat] = player;
-        let mut fixture = arena.fixture_for(players);
-        if let Some(alias) = alias {
+        players[seat] = bout.player;
+        let mut fixture = self.practised[bout.fixture].seat(arena.fixture_for(players));
+        if let Some(alias) = bout.alias {
             alias.clone_into(&mut fixture.label.players[seat]);
         }
         (batch::outcomes(&fixture, self.seed, wave, self.venue), seat)
@@ -91,7 +128,7 @@ impl<'a, V: Venue> Gym<'a, V> {
         self.played += bouts.iter().map(|bout| bout.battles).sum::<u64>();
         let mean_worth = |bout: &Bout<'_>| {
             let total = |wave| {
-                let (outcomes, seat) = self.play(bout.player, bout.alias, bout.fixture, wave);
+                let (outcomes, seat) = self.play(bout, wave);
                 outcomes.iter().map(|outcome| worth(outcome, seat)).sum::<f64>()
             };
             Wave::covering(bout.first, bout.battles).map(total).sum::<f64>() / bout.battles as f64
@@ -137,48 +174,64 @@ impl<'a, V: Venue> Gym<'a, V> {
     /// Plays battles 1 to `battles`, as `run` would. Each player is compared with the first.
     pub fn confirm(&self, players: Vec<(String, Player)>, battles: u64) -> Vec<Showing> {
         let full_marks = 2 * self.fixtures;
-        let mut totals = vec![(Rate::default(), BTreeMap::<i64, u64>::new()); players.len()];
+        // For each player: all its battles, and those of each pair that practised.
+        let mut totals = vec![(Marks::default(), Vec::new()); players.len()];
         for wave in Wave::covering(1, battles) {
             let marks: Vec<_> =
                 players.par_iter().map(|(_, player)| self.half_points(player, wave)).collect();
-            for ((score, gains), own) in totals.iter_mut().zip(&marks) {
-                for (&own, &first) in own.iter().zip(&marks[0]) {
-                    score.record(own, full_marks, 1);
-                    *gains.entry(own as i64 - first as i64).or_default() += 1;
+            for ((all, by_pair), (own, pairs)) in totals.iter_mut().zip(&marks) {
+                by_pair.resize(marks[0].1.max(*pairs), Marks::default());
+                for ((&own, &first), battle) in own.iter().zip(&marks[0].0).zip(wave.first..) {
+                    let pair = pair_of(battle, by_pair.len());
+                    for total in [&mut *all].into_iter().chain(by_pair.get_mut(pair)) {
+                        total.score.record(own, full_marks, 1);
+                        *total.gains.entry(own as i64 - first as i64).or_default() += 1;
+                    }
                 }
             }
         }
         let untrained = players[0].1.clone();
-        let showing =
-            |((name, player), (score, gains)): ((_, Player), (Rate, BTreeMap<i64, u64>))| {
-                let gains = gains
-                    .into_iter()
-                    .map(|(gain, battles)| (gain as f64 / full_marks as f64, battles));
-                let (score, gain) = score
-                    .estimate(Confidence::single())
-                    .zip(paired_change(gains, Confidence::single()))
-                    .expect("a study has at least one battle");
-                Showing {
-                    name,
-                    score,
-                    gain: if player == untrained { Estimate::exact(0.0) } else { gain },
-                    player,
-                }
-            };
+        let gain = |marks: &Marks, confidence| {
+            let gains = marks.gains.iter();
+            paired_change(
+                gains.map(|(&gain, &count)| (gain as f64 / full_marks as f64, count)),
+                confidence,
+            )
+        };
+        let showing = |((name, player), (all, by_pair)): ((_, Player), (Marks, Vec<Marks>))| {
+            let confidence = Confidence::single();
+            let score = |marks: &Marks, confidence| marks.score.estimate(confidence);
+            let (score, gain) = with_players(&all, &by_pair, (confidence, (0.0, 1.0)), score)
+                .zip(with_players(&all, &by_pair, (confidence, (-1.0, 1.0)), gain))
+                .expect("a study has at least one battle");
+            let gain = if player == untrained { Estimate::exact(0.0) } else { gain };
+            Showing { name, score, gain, player }
+        };
         players.into_iter().zip(totals).map(showing).collect()
     }
 
-    /// For each battle, added up over the fixtures, which share its dice.
-    fn half_points(&self, player: &Player, wave: Wave) -> Vec<u64> {
-        let mut marks = vec![0; wave.count];
+    /// For each battle, added up over the fixtures, which share its dice; and the pairs of
+    /// practised players that took turns.
+    fn half_points(&self, player: &Player, wave: Wave) -> (Vec<u64>, usize) {
+        let (mut marks, mut pairs) = (vec![0; wave.count], 0);
         for fixture in 0..self.fixtures as usize {
-            let (outcomes, seat) = self.play(player, None, fixture, wave);
+            let (variant, seat, put) = self.seating(player, fixture);
+            let fixture = practice::fixture(self.study, variant, put, self.venue);
+            pairs = pairs.max(fixture.pairs.len());
+            let outcomes = batch::outcomes(&fixture, self.seed, wave, self.venue);
             for (marks, outcome) in marks.iter_mut().zip(outcomes) {
                 *marks += Verdict(outcome.winner).half_points(seat);
             }
         }
-        marks
+        (marks, pairs)
     }
+}
+
+/// A player's half-points, and its battles by how many more those were than the first player's.
+#[derive(Clone, Default)]
+struct Marks {
+    score: Rate,
+    gains: BTreeMap<i64, u64>,
 }
 
 fn worth(outcome: &Outcome, seat: Side) -> f64 {

@@ -4,11 +4,13 @@ use crate::analysis::Seats;
 use crate::engine::{BOTH, Knob, Side};
 use crate::input::{Problem, suggest};
 use crate::lists::distinct;
-use crate::study::{Player, Study};
+use crate::study::{Player, Practice, Study};
 use crate::words::listed;
 
 /// Battles of search for each battle of confirmation, if no budget is given.
 const USUAL_BUDGET: u64 = 30;
+/// The same for a reply that is learnt, for each battle of practice.
+const TIMES_THE_PRACTICE: u64 = 10;
 
 /// As the command line gives it.
 #[derive(Debug, Default)]
@@ -31,6 +33,8 @@ pub struct Regimen {
     /// Battles for the search.
     pub budget: u64,
     pub start: Player,
+    /// If the search is by learning and not of knobs: the pairs of players, each of which has one.
+    pub learning_pairs: Option<u64>,
 }
 
 impl Regimen {
@@ -56,9 +60,32 @@ impl Regimen {
             knobs: Vec::new(),
             budget: request.budget.unwrap_or(USUAL_BUDGET * study.battles),
             start: Player::usual(study.system),
+            learning_pairs: None,
         };
         regimen.start = arena.players[regimen.trainee_side()].clone();
-        regimen.knobs = regimen.choose_knobs(study, request)?;
+        let asks_for_knobs =
+            request.brigade.is_some() || !request.knobs.is_empty() || !request.fixed.is_empty();
+        let practice = study.practice().filter(|_| regimen.start.learns() && !asks_for_knobs);
+        regimen.learning_pairs = practice.map(|practice| practice.pairs.into());
+        // The second side always learns its reply last, so it would not be the enemy that was met.
+        let enemy = &arena.players[regimen.trainee_side().enemy()];
+        if practice.is_some() && enemy.best_reply() > 0 && seats != Seats::One(Side::Second) {
+            return Err(Problem::new(format!(
+                "{} learns a best reply of its own, to whoever it meets",
+                arena.sides[Side::Second]
+            ))
+            .help(format!("add --set players.{}.best_reply=0", arena.sides[Side::Second])));
+        }
+        if let (Some(practice @ Practice { battles: 1.., .. }), None) = (practice, request.budget) {
+            regimen.budget = TIMES_THE_PRACTICE
+                * practice.battles
+                * u64::from(practice.pairs)
+                * regimen.fixtures();
+        }
+        regimen.knobs = match regimen.choose_knobs(study, request) {
+            Err(_) if practice.is_some() => Vec::new(),
+            knobs => knobs?,
+        };
         regimen.check_brigades(study).map(|()| regimen)
     }
 

@@ -2,7 +2,9 @@
 //!
 //! Settings `race` on shared dice, and a `surface` fitted to all their results says which deserve
 //! more battles and which to try next. The finalists have been picked for their luck as well, so
-//! they are confirmed on dice that the race never saw. `docs/tuning.md` has the method.
+//! they are confirmed on dice that the race never saw, by players that have practised under each. If
+//! those miss, there is a second race with the players of the closest. `docs/tuning.md` has the
+//! method.
 
 mod candidates;
 mod legality;
@@ -19,19 +21,21 @@ pub use trial::{Distance, Trial};
 
 use rayon::prelude::*;
 
+use self::outlook::Outlook;
 use self::race::Race;
 use self::trial::{Status, confirming_width};
 use super::Judgement;
+use super::practice::{self, Schedule};
 use super::train::{Regimen, Request, search_for_player};
 use crate::batch::{self, Tally, Venue};
 use crate::dice::other_seeds;
 use crate::engine::Side;
 use crate::input::Problem;
 use crate::stats::{Confidence, Estimate};
-use crate::study::{Arena, Brief, Expectation, Setting, Space, Study, expert_battles};
+use crate::study::{Arena, Brief, Expectation, Player, Setting, Space, Study, expert_battles};
 
 /// The budget for each of the study's battles, if none is given.
-const USUAL_BUDGET: u64 = 40;
+pub const USUAL_BUDGET: u64 = 40;
 /// The winner and its runners-up.
 const FINALISTS: usize = 3;
 /// Battles of training for one player, for each of the study's.
@@ -48,6 +52,8 @@ pub struct Allowance {
     pub experts: u64,
     /// For training each player of each finalist, if they are to be retrained.
     pub retraining: Option<u64>,
+    /// Whether the players practise. Then there may be two races, and the budget is that of each.
+    pub has_practice: bool,
 }
 
 #[derive(Debug)]
@@ -55,7 +61,8 @@ pub struct Tuning {
     pub allowance: Allowance,
     /// Of the race's dice.
     pub seed: u64,
-    /// In the order that they were first tried.
+    pub races: usize,
+    /// In the order that they were first tried, race by race.
     pub trials: Vec<Trial>,
     pub before: Finalist,
     /// The winner, or else the closest; then its runners-up. It is empty if that is `before`, and
@@ -101,7 +108,11 @@ impl Allowance {
                 .help("leave it out, or give a side a player that uses judgement, such as regular/balanced"));
         }
         let experts = expert_battles(study.brief.skill_check, study.battles);
+        let has_practice = study.practice().is_some_and(|practice| practice.battles > 0)
+            && study.arena(0).players.iter().any(Player::learns);
+        let budget = if has_practice { budget / 2 } else { budget };
         Ok(Self {
+            has_practice,
             budget,
             run: study.battles,
             least: study.battles.min(budget / 20),
@@ -131,7 +142,13 @@ impl Allowance {
     fn margin(self, deviation: f64, tolerance: f64) -> f64 {
         let reach = |width: f64, battles: u64| width * deviation / (battles as f64).sqrt();
         let for_a_run = reach(Confidence::single().width(), self.run).min(tolerance / 2.0);
-        reach(confirming_width(), self.most()).max(for_a_run)
+        // Players that practise under a setting will move it, so it should be well inside.
+        let is_halved = self.has_practice && tolerance.is_finite();
+        reach(confirming_width(), self.most()).max(if is_halved {
+            tolerance / 2.0
+        } else {
+            for_a_run
+        })
     }
 }
 
@@ -143,56 +160,31 @@ fn regimen(study: &Study, side: Side, budget: u64) -> Result<Regimen, Problem> {
 pub fn tune(study: &Study, space: &Space, allowance: Allowance, venue: &impl Venue) -> Tuning {
     let (goals, seed) =
         (&study.brief.goals, other_seeds(study.seed).next().expect("there is no end of seeds"));
-    let retraining = allowance.retraining.map_or(0, |each| FINALISTS as u64 * 2 * each);
-    venue.expects(allowance.budget + retraining + allowance.experts);
-    let mut race = Race::new(space, goals, allowance, seed);
-    race.run(venue);
+    let (mut finalists, mut trials) = (Vec::<Finalist>::new(), Vec::new());
+    let mut races = 0;
+    let race = loop {
+        let arena =
+            finalists.first().map_or_else(|| study.arena(0), |own| own.showing.arena.clone());
+        let schedule = |_| Schedule::new(study, arena.clone(), study.seed);
+        practice::prepare(1, schedule, venue);
+        let players = schedule(0).practised(venue).averaged();
+        venue.expects(allowance.budget + allowance.experts);
+        let mut race = Race::new(space, goals, allowance, (seed, players));
+        race.run(venue);
+        races += 1;
 
-    let mut entries = race.finalists();
-    let favourite = entries[0];
-    entries.retain(|trial| trial.setting != space.own());
-    entries.insert(0, race.own());
-    let sizes =
-        confirmation_sizes(&entries, favourite, goals, allowance, allowance.budget - race.played());
-    venue.expects(sizes.iter().sum::<u64>() + retraining + allowance.experts);
-    let confidence = Confidence::jointly(entries.len());
-    let confirm = |(trial, &battles): (&&Trial, &u64)| {
-        let arena = space.arena(&trial.setting).expect("it has been played");
-        let showing = Showing::play(study, arena, battles, confidence, venue);
-        let is_on_an_edge = trial.status != Status::Passed && trial.distance.changes > 0;
-        Finalist { setting: trial.setting.clone(), is_on_an_edge, showing, retrained: None }
-    };
-    let mut finalists: Vec<_> = entries.par_iter().zip(&sizes).map(confirm).collect();
-
-    // The designer's own setting needs no retraining, unless it is in the running.
-    let is_in_the_running = |finalist: &Finalist| {
-        finalist.setting != space.own() || finalist.showing.verdict(goals) == Judgement::Met
-    };
-    if let Some(budget) = allowance.retraining {
-        for finalist in finalists.iter_mut().filter(|finalist| is_in_the_running(finalist)) {
-            let Showing { arena, tally, .. } = &finalist.showing;
-            let arena = retrained(study, arena, budget, venue);
-            finalist.retrained =
-                Some(Showing::play(study, arena, tally.battles, confidence, venue));
+        let fresh = confirm(study, space, (&race, allowance), &finalists, venue);
+        finalists.extend(fresh);
+        rank(&mut finalists, space, goals, &race.outlook());
+        let best = &finalists[0];
+        let is_settled =
+            best.showing.verdict(goals) == Judgement::Met || best.setting == space.own();
+        if is_settled || !allowance.has_practice || races == 2 {
+            break race;
         }
-    }
+        trials = race.into_trials();
+    };
     let outlook = race.outlook();
-    let miss = |showing: &Showing| match showing.verdict(goals) {
-        Judgement::Met => -1.0,
-        _ => outlook.miss_of(&showing.tally),
-    };
-    let misses = |finalist: &Finalist| {
-        let failure = finalist
-            .retrained
-            .as_ref()
-            .filter(|retrained| retrained.verdict(goals) == Judgement::Missed);
-        [miss(&finalist.showing), failure.map_or(-1.0, miss)]
-    };
-    // Of those that do as well, one that is on the edge of a goal gives way to one that is not.
-    finalists
-        .sort_by_key(|finalist| (finalist.is_on_an_edge, Distance::of(space, &finalist.setting)));
-    finalists.sort_by(|a, b| misses(a).partial_cmp(&misses(b)).expect("a miss is a number"));
-
     let own = finalists
         .iter()
         .position(|finalist| finalist.setting == space.own())
@@ -214,16 +206,83 @@ pub fn tune(study: &Study, space: &Space, allowance: Allowance, venue: &impl Ven
         )
     });
     let before = finalists.remove(own);
+    finalists.truncate(FINALISTS);
+    trials.extend(race.into_trials());
     Tuning {
         allowance,
         seed,
-        trials: race.into_trials(),
+        races,
+        trials,
         before,
         finalists,
         keeps_own: own == 0,
         limits,
         by_experts,
     }
+}
+
+/// Plays a race's finalists and the designer's own setting on fresh dice, but for those `known`.
+fn confirm(
+    study: &Study,
+    space: &Space,
+    (race, allowance): (&Race<'_>, Allowance),
+    known: &[Finalist],
+    venue: &impl Venue,
+) -> Vec<Finalist> {
+    let (goals, mut entries) = (&study.brief.goals, race.finalists());
+    let favourite = entries[0];
+    entries.retain(|trial| trial.setting != space.own());
+    entries.insert(0, race.own());
+    // A goal is wrongly met only by luck in one direction, which leaves room for a second race.
+    let confidence = Confidence::jointly(entries.len());
+    entries.retain(|trial| known.iter().all(|known| known.setting != trial.setting));
+    let sizes =
+        confirmation_sizes(&entries, favourite, goals, allowance, allowance.budget - race.played());
+    let arena = |entry: usize| space.arena(&entries[entry].setting).expect("it has been played");
+    practice::prepare(entries.len(), |entry| Schedule::new(study, arena(entry), study.seed), venue);
+    venue.expects(sizes.iter().sum::<u64>() + allowance.experts);
+    let confirm = |(entry, &battles): (usize, &u64)| {
+        let (trial, showing) =
+            (entries[entry], Showing::play(study, arena(entry), battles, confidence, venue));
+        let is_on_an_edge = trial.status != Status::Passed && trial.distance.changes > 0;
+        Finalist { setting: trial.setting.clone(), is_on_an_edge, showing, retrained: None }
+    };
+    let mut finalists: Vec<_> = sizes.par_iter().enumerate().map(confirm).collect();
+
+    // The designer's own setting needs no retraining, unless it is in the running.
+    let is_in_the_running = |finalist: &Finalist| {
+        finalist.setting != space.own() || finalist.showing.verdict(goals) == Judgement::Met
+    };
+    if let Some(budget) = allowance.retraining {
+        for finalist in finalists.iter_mut().filter(|finalist| is_in_the_running(finalist)) {
+            let Showing { arena, tally, .. } = &finalist.showing;
+            let arena = retrained(study, arena, budget, venue);
+            practice::prepare(1, |_| Schedule::new(study, arena.clone(), study.seed), venue);
+            venue.expects(tally.battles + allowance.experts);
+            finalist.retrained =
+                Some(Showing::play(study, arena, tally.battles, confidence, venue));
+        }
+    }
+    finalists
+}
+
+/// The best first.
+fn rank(finalists: &mut [Finalist], space: &Space, goals: &[Expectation], outlook: &Outlook<'_>) {
+    let miss = |showing: &Showing| match showing.verdict(goals) {
+        Judgement::Met => -1.0,
+        _ => outlook.miss_of(&showing.tally),
+    };
+    let misses = |finalist: &Finalist| {
+        let failure = finalist
+            .retrained
+            .as_ref()
+            .filter(|retrained| retrained.verdict(goals) == Judgement::Missed);
+        [miss(&finalist.showing), failure.map_or(-1.0, miss)]
+    };
+    // Of those that do as well, one that is on the edge of a goal gives way to one that is not.
+    finalists
+        .sort_by_key(|finalist| (finalist.is_on_an_edge, Distance::of(space, &finalist.setting)));
+    finalists.sort_by(|a, b| misses(a).partial_cmp(&misses(b)).expect("a miss is a number"));
 }
 
 /// The `favourite` has as many battles as should show that it meets the goals, and then so have the
@@ -296,7 +355,7 @@ impl Showing {
         confidence: Confidence,
         venue: &impl Venue,
     ) -> Self {
-        let fixture = arena.fixture();
+        let fixture = practice::fixture_of(study, &arena, venue);
         let mut tally = Tally::new(&fixture.contest.outline());
         batch::play_on(&mut tally, &fixture, study.seed, battles, venue);
         Self { arena, tally, confidence }

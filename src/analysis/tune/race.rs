@@ -9,6 +9,7 @@ use super::legality::Legality;
 use super::outlook::Outlook;
 use super::trial::{Distance, Status, Trial};
 use super::{Allowance, FINALISTS, candidates};
+use crate::analysis::practice::Practised;
 use crate::batch::{self, Tally, Venue};
 use crate::dice::Stream;
 use crate::study::{Expectation, Setting, Space};
@@ -42,6 +43,8 @@ pub struct Race<'a> {
     goals: &'a [Expectation],
     allowance: Allowance,
     seed: u64,
+    /// The settings are too many for the players to practise under each.
+    players: Practised,
 
     trials: Vec<Trial>,
     /// Where each is among the trials; nowhere, if it is against the rules.
@@ -62,9 +65,17 @@ impl<'a> Race<'a> {
         space: &'a Space,
         goals: &'a [Expectation],
         allowance: Allowance,
-        seed: u64,
+        (seed, players): (u64, Practised),
     ) -> Self {
-        Self { space, goals, allowance, seed, trials: Vec::new(), entered: BTreeMap::new() }
+        Self {
+            space,
+            goals,
+            allowance,
+            seed,
+            players,
+            trials: Vec::new(),
+            entered: BTreeMap::new(),
+        }
     }
 
     pub fn run(&mut self, venue: &impl Venue) {
@@ -123,7 +134,7 @@ impl<'a> Race<'a> {
             }
         }
         let look = |(setting, battles): &(Setting, u64)| {
-            let fixture = self.space.arena(setting).ok()?.fixture();
+            let fixture = self.players.at(&self.space.arena(setting).ok()?);
             let so_far = self.trial(setting).map(|trial| trial.tally.clone());
             let mut tally = so_far.unwrap_or_else(|| Tally::new(&fixture.contest.outline()));
             batch::play_on(&mut tally, &fixture, self.seed, *battles, venue);

@@ -8,6 +8,8 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use sandtable_player::Adaptation;
+use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::batch::{Played, Wave};
@@ -20,6 +22,7 @@ pub(super) const HEADER: u64 = MARK.len() as u64 + 24;
 const FRAME: u64 = 16;
 const COVER: u8 = 1;
 const STRETCH: u8 = 2;
+const PAIR: u8 = 3;
 
 /// Where some battles of one order are stored.
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +39,8 @@ pub struct Contents {
     /// What the battles are of. The latest stands.
     pub cover: Option<Vec<u8>>,
     pub stretches: Vec<Stretch>,
+    /// The key of each pair of practised players, and where it is stored.
+    pub pairs: Vec<(u128, u64)>,
     pub is_finished: bool,
     /// How it falls short of what was saved.
     pub damage: Option<String>,
@@ -112,6 +117,9 @@ impl Contents {
                 {
                     contents.stretches.push(Stretch { key, wave, offset: contents.sound });
                 }
+                Some((&PAIR, pair)) if let Ok(key) = postcard::from_bytes(pair) => {
+                    contents.pairs.push((key, contents.sound));
+                }
                 _ => break,
             }
             contents.sound += FRAME + record.len() as u64;
@@ -134,15 +142,24 @@ impl Contents {
     }
 }
 
+/// The record at an `offset`, but for its first byte.
+fn fetch<T: DeserializeOwned>(path: &Path, offset: u64) -> Option<T> {
+    let mut file = File::open(path).ok()?;
+    let room = file.metadata().ok()?.len().checked_sub(offset)?;
+    file.seek(SeekFrom::Start(offset)).ok()?;
+    postcard::from_bytes(read_record(&mut file, room).ok()??.get(1..)?).ok()
+}
+
 impl Stretch {
     pub fn fetch(self, path: &Path) -> Option<Played> {
-        let mut file = File::open(path).ok()?;
-        let room = file.metadata().ok()?.len().checked_sub(self.offset)?;
-        file.seek(SeekFrom::Start(self.offset)).ok()?;
-        let record = read_record(&mut file, room).ok()??;
-        let (key, _, played): (u128, Wave, Played) = postcard::from_bytes(record.get(1..)?).ok()?;
+        let (key, _, played): (u128, Wave, Played) = fetch(path, self.offset)?;
         (key == self.key && played.wave() == self.wave).then_some(played)
     }
+}
+
+pub fn fetch_pair(path: &Path, offset: u64, key: u128) -> Option<Adaptation> {
+    let (own, pair): (u128, _) = fetch(path, offset)?;
+    (own == key).then_some(pair)
 }
 
 /// The end of the file, to which records are added.
@@ -192,6 +209,13 @@ impl Appender {
         let record = postcard::to_stdvec(&(STRETCH, key, played.wave(), played));
         self.length += write_record(&mut self.file, &record.map_err(io::Error::other)?)?;
         Ok(())
+    }
+
+    /// Returns where it can now be read.
+    pub fn add_pair(&mut self, key: u128, pair: &Adaptation) -> io::Result<u64> {
+        let (record, offset) = (postcard::to_stdvec(&(PAIR, key, pair)), self.length);
+        self.length += write_record(&mut self.file, &record.map_err(io::Error::other)?)?;
+        self.flush().map(|_| offset)
     }
 
     /// Returns the length of the file.

@@ -1,4 +1,5 @@
-//! Keeps every battle that has been played, so that none is played twice.
+//! Keeps every battle that has been played and every pair that has practised, so that nothing is
+//! done twice.
 //!
 //! A checkpoint holds answers to orders, and nothing of any analysis. A run is resumed by doing it
 //! again from the start: it gives the same orders, and those that are known are answered at once.
@@ -16,6 +17,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
+use sandtable_player::Adaptation;
+
 use self::file::{Appender, Sealer, Stretch};
 use super::{Played, Wave, locked};
 
@@ -25,6 +28,8 @@ pub struct Checkpoint {
     sources: Vec<PathBuf>,
     /// With the source of each; by key, then by first battle, and then the longest first.
     known: Vec<(Stretch, usize)>,
+    /// By key: the source of each pair of players, and its place there.
+    pairs: Mutex<BTreeMap<u128, (usize, u64)>>,
     pages: AtomicU64,
     is_finished: AtomicBool,
     desk: Mutex<Desk>,
@@ -58,8 +63,11 @@ impl Checkpoint {
     }
 
     fn new((appender, sealer): (Appender, Sealer), own: Contents, parts: Vec<Contents>) -> Self {
-        let (mut sources, mut known) = (Vec::new(), Vec::new());
+        let (mut sources, mut known, mut pairs) = (Vec::new(), Vec::new(), BTreeMap::new());
         for contents in [own].into_iter().chain(parts) {
+            for (key, offset) in contents.pairs {
+                pairs.entry(key).or_insert((sources.len(), offset));
+            }
             known.extend(contents.stretches.into_iter().map(|stretch| (stretch, sources.len())));
             sources.push(contents.path);
         }
@@ -70,6 +78,7 @@ impl Checkpoint {
             path: sources[0].clone(),
             sources,
             known,
+            pairs: pairs.into(),
             pages: AtomicU64::new(0),
             is_finished: AtomicBool::new(false),
             desk: Mutex::new(Desk { appender: Ok(appender), loose: BTreeMap::new() }),
@@ -79,6 +88,24 @@ impl Checkpoint {
 
     pub fn page(&self, key: u128) -> Page<'_> {
         Page { checkpoint: self, number: self.pages.fetch_add(1, Ordering::Relaxed), key }
+    }
+
+    pub fn recall_pair(&self, key: u128) -> Option<Adaptation> {
+        let (source, offset) = *locked(&self.pairs).get(&key)?;
+        let pair = file::fetch_pair(&self.sources[source], offset, key)?;
+        if source > 0 {
+            self.keep_pair(key, &pair);
+        }
+        Some(pair)
+    }
+
+    pub fn keep_pair(&self, key: u128, pair: &Adaptation) {
+        let mut desk = locked(&self.desk);
+        match desk.appender.as_mut().map(|appender| appender.add_pair(key, pair)) {
+            Ok(Ok(offset)) => drop(locked(&self.pairs).insert(key, (0, offset))),
+            Ok(Err(error)) => desk.appender = Err(error),
+            Err(_) => {}
+        }
     }
 
     /// When this returns, all that has been kept would outlast a power cut. It also reports any

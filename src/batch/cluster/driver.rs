@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::process::{ChildStdin, ChildStdout, Command, Stdio};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 use crate::input::Problem;
@@ -80,8 +80,9 @@ pub fn start(
 
 impl Sending {
     /// If the driver has gone, it is for [`Receiving`] to say why.
-    pub fn send(&mut self, line: &serde_json::Value) {
-        let _ = self.0.write_all(format!("{line}\n").as_bytes());
+    pub fn send(&mut self, line: &impl Serialize) {
+        let line = serde_json::to_string(line).expect("it is plain data");
+        let _ = self.0.write_all((line + "\n").as_bytes());
     }
 }
 

@@ -12,10 +12,12 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use sandtable_player::Adaptation;
+
 use self::driver::{Reply, Sending};
 use self::packing::{Pace, Packer};
-use self::task::{Answer, Brief};
-use super::{Order, Played, Wave};
+use self::task::{Answer, Brief, Game, Task};
+use super::{Order, Played, PracticeOrder, Wave};
 use crate::error::Error;
 
 /// Orders come in bursts, and a burst is packed better if it is seen whole.
@@ -33,6 +35,7 @@ pub struct Cluster {
 
 enum Event {
     Ordered(Arc<Customer>, Pace, Wave),
+    Practice(Task, mpsc::Sender<Adaptation>),
     Heard(Result<Reply, Error>),
     Done,
 }
@@ -40,6 +43,12 @@ enum Event {
 struct Customer {
     brief: Brief,
     waiting: mpsc::Sender<Played>,
+}
+
+/// Who is waiting for a task's answer.
+enum Away {
+    Battles(Vec<(Arc<Customer>, Pace, Wave)>),
+    Practice(mpsc::Sender<Adaptation>),
 }
 
 impl Cluster {
@@ -92,6 +101,15 @@ impl Cluster {
         answers.into_iter()
     }
 
+    /// Nothing if the cluster fails.
+    pub fn practise(&self, order: PracticeOrder<'_>) -> Option<Adaptation> {
+        let ((waiting, answer), game) =
+            (mpsc::channel(), Game::new(order.fixture, &self.delivered));
+        let task = Task::Practice(game, order.round, order.from.clone());
+        self.events.send(Event::Practice(task, waiting)).ok()?;
+        answer.recv().ok()
+    }
+
     pub fn leave(&self) {
         let _ = self.events.send(Event::Done);
     }
@@ -103,7 +121,7 @@ struct Dispatcher {
     threads: usize,
     packer: Packer<Arc<Customer>>,
     sent: u64,
-    away: HashMap<u64, Vec<(Arc<Customer>, Pace, Wave)>>,
+    away: HashMap<u64, Away>,
 }
 
 impl Dispatcher {
@@ -115,6 +133,7 @@ impl Dispatcher {
             for event in [first].into_iter().chain(std::iter::from_fn(next)) {
                 match event {
                     Event::Ordered(customer, pace, wave) => self.packer.add(customer, pace, wave),
+                    Event::Practice(task, waiting) => self.submit(&task, Away::Practice(waiting)),
                     Event::Heard(reply) => self.hear(reply?)?,
                     Event::Done => return Ok(()),
                 }
@@ -127,11 +146,15 @@ impl Dispatcher {
     fn send(&mut self) {
         let room = (TASKS_A_THREAD * self.threads).saturating_sub(self.away.len());
         for task in self.packer.pack(self.threads, room) {
-            let pieces = task.iter().map(|(customer, _, wave)| (&customer.brief, wave));
-            self.sending.send(&serde_json::json!(pieces.collect::<Vec<_>>()));
-            self.away.insert(self.sent, task);
-            self.sent += 1;
+            let pieces = task.iter().map(|(customer, _, wave)| (customer.brief.clone(), *wave));
+            self.submit(&Task::Battles(pieces.collect()), Away::Battles(task));
         }
+    }
+
+    fn submit(&mut self, task: &Task, away: Away) {
+        self.sending.send(task);
+        self.away.insert(self.sent, away);
+        self.sent += 1;
     }
 
     fn hear(&mut self, reply: Reply) -> Result<(), Error> {
@@ -142,15 +165,20 @@ impl Dispatcher {
                 return Ok(());
             }
         };
-        let pieces = self.away.remove(&task).unwrap_or_default();
-        let answer: Answer = postcard::from_bytes(&answer).unwrap_or_default();
-        if !answer.iter().map(|(played, _)| played.wave()).eq(pieces.iter().map(|piece| piece.2)) {
-            let why = "a worker sent back something other than the battles that it was given";
-            return Err(driver::failure(&self.address, why, "see the logs of the workers"));
-        }
-        for ((customer, pace, wave), (played, seconds)) in pieces.into_iter().zip(answer) {
-            self.packer.learn(pace, wave.count, seconds);
-            let _ = customer.waiting.send(played);
+        match (self.away.remove(&task), postcard::from_bytes(&answer)) {
+            (Some(Away::Practice(waiting)), Ok(Answer::Practice(pair))) => drop(waiting.send(pair)),
+            (Some(Away::Battles(pieces)), Ok(Answer::Battles(answer)))
+                if answer.iter().map(|own| own.0.wave()).eq(pieces.iter().map(|own| own.2)) =>
+            {
+                for ((customer, pace, wave), (played, seconds)) in pieces.into_iter().zip(answer) {
+                    self.packer.learn(pace, wave.count, seconds);
+                    let _ = customer.waiting.send(played);
+                }
+            }
+            _ => {
+                let why = "a worker sent back something other than the battles that it was given";
+                return Err(driver::failure(&self.address, why, "see the logs of the workers"));
+            }
         }
         Ok(())
     }

@@ -2,28 +2,53 @@
 
 use std::time::Instant;
 
+use sandtable_player::Adaptation;
 use serde::{Deserialize, Serialize};
 
-use crate::batch::{Detail, Fixture, Order, Played, Wave};
+use crate::batch::{Detail, Fixture, Order, Played, PracticeOrder, Round, Wave};
 use crate::input::Problem;
 
-/// An order without its wave, in a form that can travel.
+/// A fixture, in a form that can travel.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Brief {
+pub struct Game {
     /// Nothing for a part that is the same as in the recipe that the workers were given.
     recipe: Vec<Option<String>>,
+    pairs: Vec<Adaptation>,
+}
+
+/// An order without its wave.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Brief {
+    game: Game,
     seed: u64,
     detail: Detail,
 }
 
-/// For each piece of a task, its battles and the seconds that they took.
-pub type Answer = Vec<(Played, f64)>;
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Task {
+    Battles(Vec<(Brief, Wave)>),
+    Practice(Game, Round, Adaptation),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Answer {
+    /// For each piece of the task, its battles and the seconds that they took.
+    Battles(Vec<(Played, f64)>),
+    Practice(Adaptation),
+}
+
+impl Game {
+    pub fn new(fixture: &Fixture, delivered: &[String]) -> Self {
+        let parts = fixture.recipe.iter().zip(delivered);
+        let recipe = parts.map(|(own, known)| (own != known).then(|| own.clone())).collect();
+        Self { recipe, pairs: fixture.pairs.to_vec() }
+    }
+}
 
 impl Brief {
     pub fn new(order: Order<'_>, delivered: &[String]) -> Self {
-        let parts = order.fixture.recipe.iter().zip(delivered);
-        let recipe = parts.map(|(own, known)| (own != known).then(|| own.clone())).collect();
-        Self { recipe, seed: order.seed, detail: order.detail.clone() }
+        let game = Game::new(order.fixture, delivered);
+        Self { game, seed: order.seed, detail: order.detail.clone() }
     }
 }
 
@@ -35,15 +60,27 @@ pub fn play_task(
 ) -> Result<Vec<u8>, Problem> {
     let garbled = |error| Problem::new(format!("this is not a task from --cluster: {error}"));
     let delivered: Vec<String> = serde_json::from_str(delivered).map_err(garbled)?;
-    let pieces: Vec<(Brief, Wave)> = serde_json::from_str(task).map_err(garbled)?;
-    let play = |(Brief { recipe, seed, detail }, wave): (Brief, Wave)| {
-        let start = Instant::now();
+    // A worker keeps nothing, so it needs no keys.
+    let key = 0;
+    let fixture = |Game { recipe, pairs }| {
         let parts = recipe.into_iter().zip(&delivered);
         let recipe: Vec<_> =
             parts.map(|(own, known)| own.unwrap_or_else(|| known.clone())).collect();
-        let played = Order { fixture: &set_up(&recipe)?, seed, wave, detail: &detail }.play_alone();
+        Ok::<_, Problem>(set_up(&recipe)?.with_pairs(key, pairs.into()))
+    };
+    let play = |(Brief { game, seed, detail }, wave): (Brief, Wave)| {
+        let start = Instant::now();
+        let played = Order { fixture: &fixture(game)?, seed, wave, detail: &detail }.play_alone();
         Ok((played, start.elapsed().as_secs_f64()))
     };
-    let answer = pieces.into_iter().map(play).collect::<Result<Answer, Problem>>()?;
+    let answer = match serde_json::from_str(task).map_err(garbled)? {
+        Task::Battles(pieces) => {
+            Answer::Battles(pieces.into_iter().map(play).collect::<Result<_, Problem>>()?)
+        }
+        Task::Practice(game, round, from) => {
+            let order = PracticeOrder { key, fixture: &fixture(game)?, round, from: &from };
+            Answer::Practice(order.play(&|_| {}))
+        }
+    };
     Ok(postcard::to_stdvec(&answer).expect("it is plain data"))
 }

@@ -3,8 +3,9 @@
 use super::Named;
 use crate::analysis::{Call, Comparison, Needed, SkillCheck};
 use crate::output::prose::{bound, paragraph, percent, range, sections};
-use crate::output::reach;
 use crate::output::report::Finding;
+use crate::output::{practice, reach};
+use crate::study::MOST_PAIRS;
 use crate::words::{counted, listed};
 
 /// Past this many tournaments, `verdicts.csv` has the rest.
@@ -15,7 +16,8 @@ pub fn verdict(comparison: &Comparison<'_>) -> String {
     let under = |named: &Named<'_>| &comparison.study.variants[named.held.variant].name;
     let skill: String =
         on_skill(comparison, &named).iter().map(|line| paragraph(2, &line.text)).collect();
-    let skill = format!("Skill\n{skill}");
+    let doubt = doubt(comparison).map(|own| format!("How sure this is\n{}", paragraph(2, &own)));
+    let skill = sections([doubt.unwrap_or_default(), format!("Skill\n{skill}")]);
     if let [only] = &named[..] {
         return sections([skill, format!("Verdict\n{}", paragraph(2, &only.call()))]);
     }
@@ -67,8 +69,19 @@ pub fn summary(comparison: &Comparison<'_>) -> Vec<Finding> {
     }
     findings.extend(on_skill(comparison, &named));
     let study = comparison.study;
+    findings.extend(doubt(comparison).map(Finding::plain));
+    findings.extend(practice::if_quick(study));
     findings.extend(reach::warnings(study, &reach::survey(study, &study.entrants)));
     findings
+}
+
+/// That of the pairing which decided the baseline's tournament.
+fn doubt(comparison: &Comparison<'_>) -> Option<String> {
+    let (tournament, names) = (&comparison.under(0).tournament, &comparison.study.entrants);
+    let [player, rival] = tournament.call().pair()?;
+    let figure =
+        format!("In the baseline, the score of {} against {}", names[player], names[rival]);
+    practice::doubt(&figure, Some(tournament.sources(player, rival)), tournament.pairs_of_players())
 }
 
 fn overall(all: &[Named<'_>]) -> String {
@@ -112,7 +125,11 @@ fn overall(all: &[Named<'_>]) -> String {
 }
 
 fn to_settle(needed: Needed) -> String {
-    let battles = counted(needed.battles, "battle") + " in all";
+    let pairs = needed.pairs.map(|pairs| match pairs > MOST_PAIRS.into() {
+        true => format!(", and more than the {MOST_PAIRS} pairs of players that can be had,"),
+        false => format!(", and {} of players,", counted(pairs, "pair")),
+    });
+    let battles = counted(needed.battles, "battle") + " in all" + &pairs.unwrap_or_default();
     match needed.is_a_floor {
         true => format!("it would take at least {battles} to settle"),
         false => format!("about {battles} would settle it, if the gap is as large as it looks"),

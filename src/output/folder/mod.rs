@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use super::backup::{self, Notify};
 use super::files;
 use super::partial::{self, PARTIAL_FILE};
+use super::players::PLAYERS_FILE;
 use super::report::{self, REPORT_FILE, STORY_FILE};
 use crate::disk;
 use crate::error::Error;
@@ -94,7 +95,7 @@ fn own_files(folder: &Path) -> (Option<String>, Vec<String>) {
 /// file that no command writes.
 fn is_a_result(name: &str) -> bool {
     Path::new(name).file_name() == Some(name.as_ref())
-        && [".csv", ".json", ".toml", ".txt"].iter().any(|kind| name.ends_with(kind))
+        && [".csv", ".json", ".toml", ".txt", PLAYERS_FILE].iter().any(|kind| name.ends_with(kind))
 }
 
 fn check_nothing_is_lost(path: &Path, command: &str, names: &[&str]) -> Result<(), Error> {

@@ -14,10 +14,11 @@ use crate::batch::{Form, Measure};
 use crate::engine::Side;
 use crate::input::{Change, Node, Problem};
 use crate::output::files;
+use crate::output::players::PLAYERS_FILE;
 use crate::output::prose::{self, bound, figure as plain_figure, measured, percent, range, signed};
 use crate::stats::{Confidence, Estimate};
 use crate::study::{BASELINE, MANIFEST_FILE};
-use crate::words::{counted, listed, possessive};
+use crate::words::{counted, listed, possessive, when};
 
 const MOST_DRAWN: usize = 24;
 const MOST_MEASURES: usize = 5;
@@ -47,7 +48,10 @@ pub fn compare(now: &Results, before: &Results) -> Result<(Vec<String>, Section)
         .collect();
 
     let plays_alike = now.recorded().plays_like(before.recorded());
+    // Only the tables' own ranges allow for the spread between practised players.
+    let has_practice = now.has(PLAYERS_FILE) || before.has(PLAYERS_FILE);
     let is_paired = plays_alike
+        && !has_practice
         && now.study.seed == before.study.seed
         && now.has(files::BATTLES)
         && before.has(files::BATTLES);
@@ -68,12 +72,26 @@ pub fn compare(now: &Results, before: &Results) -> Result<(Vec<String>, Section)
     let method = match is_paired {
     true => format!("The two runs are compared battle by battle, on the {} that both have.", counted(now.study.battles.min(before.study.battles), "battle")),
     false if !plays_alike => format!("The earlier run comes from a build of sandtable {} that plays differently, so the two are compared as wholes, and a change may be the players' doing.", before.version()),
+    false if has_practice => "The two runs are compared as wholes, each with the spread between its own players.".to_owned(),
     false => "The two runs are compared as wholes. With the same seed and --battles-csv for both, the ranges would be narrower.".to_owned(),
 };
     let [text, earlier_text] =
         [now, before].map(|own| own.study.system.book.map(|book| &book.source.text));
+    let [practice, earlier_practice] = [now, before].map(|own| {
+        own.study
+            .practice()
+            .filter(|_| own.has(PLAYERS_FILE))
+            .map_or(0, |practice| practice.battles)
+    });
     let findings = [
         what_differs(&changes, text != earlier_text),
+        when(
+            plays_alike && practice != earlier_practice,
+            format!(
+                "The players had {} of practice, against {earlier_practice} before, so a change may be their doing.",
+                counted(practice, "battle")
+            ),
+        ),
         balance(now, baseline),
         other_measures(now, before)?,
         variants_that_differ(now, before),

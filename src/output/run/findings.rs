@@ -2,8 +2,10 @@
 
 use super::character::character;
 use super::kinds::kinds;
+use super::play::how_play_changed;
 use super::purchases::untried_in;
 use super::skill::skill;
+use super::{doubt, ladder};
 use crate::analysis::{Judgement, Run, VariantResult};
 use crate::batch::{Form, Measure, Quantity, TurnTally};
 use crate::engine::Side;
@@ -11,7 +13,7 @@ use crate::output::preamble;
 use crate::output::prose::{self, bound, columns, paragraph, percent, range, sections};
 use crate::stats::{Confidence, Estimate};
 use crate::study::Expectation;
-use crate::words::{counted, listed, possessive};
+use crate::words::{counted, listed, possessive, when};
 
 /// Past this many variants, only those that move the result most are told.
 const MOST_TOLD: usize = 20;
@@ -24,8 +26,10 @@ pub fn findings(run: &Run<'_>) -> String {
         who_wins(run),
         kinds(run),
         variants(run, told),
+        doubt::section(run, &shown),
         character(run, &shown),
         skill(run),
+        ladder::section(run, &shown),
         goals(run),
         expectations(run),
     ])
@@ -221,6 +225,7 @@ fn variant_in_full(run: &Run<'_>, variant: usize, change: Estimate) -> String {
         lines.push(
             effect(change, run.baseline(), result) + &side_effects(run.baseline(), result, others),
         );
+        lines.extend(how_play_changed(run.baseline(), result, others));
         lines.extend(untried_in(run, variant).filter(|_| !change.rules_out(0.0)));
     }
     lines.iter().map(|line| paragraph(4, line)).collect()
@@ -322,6 +327,9 @@ pub(super) fn judgement(run: &Run<'_>, expectation: &Expectation) -> String {
     match judgement {
         Judgement::Met => format!("Met: {found}"),
         Judgement::Missed => format!("Missed: {found}"),
-        Judgement::Undecided => format!("Undecided: {found} Play more battles to settle it."),
+        Judgement::Undecided => format!(
+            "Undecided: {found} Play more battles{} to settle it.",
+            when(run.baseline().pairs_of_players() > 1, ", with more --pairs,")
+        ),
     }
 }

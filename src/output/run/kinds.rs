@@ -12,8 +12,9 @@ pub fn kinds(run: &Run<'_>) -> String {
     }
     let tally = result.tally();
     let row = |(position, kind): (usize, &Encounter)| {
-        let [wins, score] = tally.rates_in(position, Side::First);
-        let score = score.estimate(result.confidence(1))?;
+        let [wins, _] = tally.rates_in(position, Side::First);
+        let score =
+            tally.rate(result.confidence(1), |own| Some(own.rates_in(position, Side::First)[1]))?;
         let [first, second, draws] =
             tally.kinds[position].map(|ending| percent(ending.battles as f64 / wins.trials as f64));
         let name = kind_in_words(kind.name, kind.attacker.map_or("", |side| &outline.sides[side]));

@@ -2,9 +2,12 @@
 
 mod battle_log;
 mod character;
+mod doubt;
 mod findings;
 mod kinds;
+mod ladder;
 mod ledger;
+mod play;
 mod purchases;
 mod skill;
 mod summary;
@@ -36,6 +39,7 @@ pub fn file_names(study: &Study, with_battles: bool) -> Vec<&'static str> {
         .map(|table| table.name)
         .chain(books)
         .chain(check)
+        .chain(study.plan.ladder.then_some(files::LADDER))
         .chain(log)
         .chain([STORY_FILE])
         .collect()
@@ -56,6 +60,7 @@ pub fn documents<'a>(run: &'a Run<'a>, log: Option<BattleLog>) -> Vec<Document<'
         .map(|table| document(table, run))
         .chain(books)
         .chain(check)
+        .chain(ladder::document(run))
         .chain(log)
         .collect()
 }

@@ -1,14 +1,15 @@
 //! The findings and warnings that head a run's report.
 
 use super::findings::{effect, judgement, side_effects, verdict};
+use super::play::how_play_changed;
 use super::purchases::{seldom_bought, untried_in};
-use super::skill;
+use super::{doubt, ladder, skill};
 use crate::analysis::{Judgement, Run};
 use crate::batch::{Measure, Verdict};
 use crate::engine::Side;
 use crate::output::prose::{bound, percent};
-use crate::output::reach;
 use crate::output::report::Finding;
+use crate::output::{practice, reach};
 use crate::study::Reach;
 use crate::words::{counted, listed};
 
@@ -29,7 +30,12 @@ pub fn summary(run: &Run<'_>) -> Vec<Finding> {
         is_warning: run.judge(expectation).1 != Judgement::Met,
     }));
     findings.extend(run.by_experts.iter().flat_map(|experts| skill::sentences(run, experts)));
-    findings.extend(Finding::if_rough(run.baseline().score(Side::First), run.battles()));
+    findings.extend(ladder::findings(run));
+    findings.extend(doubt::sentence(run).map(Finding::plain));
+    let dice = run.baseline().confidence(1).dice_alone();
+    let score = run.baseline().estimate(Measure::score(Side::First), dice);
+    findings.extend(score.and_then(|score| Finding::if_rough(score, run.battles())));
+    findings.extend(practice::if_quick(run.study));
     let warnings = [many_draws, turns_on_a_ruling].into_iter().filter_map(|warning| warning(run));
     findings.extend(warnings.chain(seldom_bought(run)).map(Finding::warning));
     findings
@@ -48,15 +54,18 @@ fn variants(run: &Run<'_>, survey: &[Reach]) -> Vec<String> {
     real.sort_by(|a, b| b.1.value.abs().total_cmp(&a.1.value.abs()));
     let (told, untold) =
         real.split_at(if real.len() > MOST_VARIANTS { FIRST_FEW } else { real.len() });
-    let also = |result| side_effects(run.baseline(), result, run.variants.len() - 1);
+    let others = run.variants.len() - 1;
+    let also = |result| side_effects(run.baseline(), result, others);
+    let play = |result| how_play_changed(run.baseline(), result, others);
     let mut sentences: Vec<_> = told
         .iter()
         .map(|(result, shift)| {
             format!(
-                "“{}”: {}{}",
+                "“{}”: {}{}{}",
                 result.variant.name,
                 effect(*shift, run.baseline(), result),
-                also(result)
+                also(result),
+                play(result).map(|play| format!(" {play}")).unwrap_or_default()
             )
         })
         .collect();
@@ -79,6 +88,7 @@ fn variants(run: &Run<'_>, survey: &[Reach]) -> Vec<String> {
         if let Some(effects) = also(result).strip_prefix(" Also, ") {
             sentences.push(format!("Under “{}”, {effects}", result.variant.name));
         }
+        sentences.extend(play(result).map(|play| format!("“{}”: {play}", result.variant.name)));
     }
     for &variant in reaching.iter().filter(|_| run.variants.len() <= MOST_VARIANTS + 1) {
         let untried = untried_in(run, variant).filter(|_| run.helps(variant).is_none());

@@ -5,6 +5,7 @@ use crate::batch::{Measure, Quantity, Verdict};
 use crate::engine::{DRAW, Encounter, Outline, Side};
 use crate::output::cells::{Row, Table, estimate, number, ratio, text};
 use crate::output::files;
+use crate::stats::Sources;
 
 pub fn all<'a>() -> Vec<Table<VariantResult<'a>>> {
     vec![
@@ -12,7 +13,7 @@ pub fn all<'a>() -> Vec<Table<VariantResult<'a>>> {
             name: files::WIN_RATES,
             headings: "side,battles,wins,draws,losses,win_rate,win_rate_low,win_rate_high,change,change_low,change_high,\
                        score,score_low,score_high,score_change,score_change_low,score_change_high,mean_turns,pairing_gain,\
-                       joint_low,joint_high",
+                       joint_low,joint_high,score_dice,score_players,score_change_dice,score_change_players",
             rows: win_rates,
         },
         Table {
@@ -65,12 +66,11 @@ fn scenarios(result: &VariantResult<'_>) -> Vec<Row> {
                 [Some(side), None, Some(side.enemy())]
                     .map(|winner| endings[Verdict(winner).index()].battles.to_string()),
             );
-            row.extend(
-                tally
-                    .rates_in(kind, side)
-                    .iter()
-                    .flat_map(|rate| estimate(rate.estimate(result.confidence(1)))),
-            );
+            row.extend((0..2).flat_map(|rate| {
+                estimate(
+                    tally.rate(result.confidence(1), |own| Some(own.rates_in(kind, side)[rate])),
+                )
+            }));
             row.extend(
                 endings.iter().map(|ending| ending.example).min().map(|first| first.to_string()),
             );
@@ -99,6 +99,10 @@ fn win_rates(result: &VariantResult<'_>) -> Vec<Row> {
         );
         row.push(result.pairing_gain().map(number).unwrap_or_default());
         row.extend(estimate(result.joint_change(side)).into_iter().skip(1));
+        let score = Sources::of(confidence, |own| tally.estimate(Measure::score(side), own));
+        for sources in [score, Sources::of(confidence, |own| result.score_change(side, own))] {
+            row.extend(sources.map(|own| [own.dice, own.players].map(number)).unwrap_or_default());
+        }
         row
     };
     Side::BOTH.map(row).into()
@@ -107,15 +111,17 @@ fn win_rates(result: &VariantResult<'_>) -> Vec<Row> {
 fn morale_curves(result: &VariantResult<'_>) -> Vec<Row> {
     let (tally, confidence, mut rows) = (result.tally(), result.confidence(1), Vec::new());
     for side in Side::BOTH {
-        for (axis, curve) in result.outline.vocabulary.axes.iter().zip(&tally.sides[side].curves) {
-            for (step, rate) in curve.points() {
+        for (curve, axis) in result.outline.vocabulary.axes.iter().enumerate() {
+            for (step, rate) in tally.sides[side].curves[curve].points() {
                 let mut row = vec![
                     text(&result.outline.sides[side]),
                     axis.name().to_owned(),
                     (step * axis.step()).to_string(),
                 ];
                 row.extend([rate.trials, rate.successes].map(|count| count.to_string()));
-                row.extend(estimate(rate.estimate(confidence)));
+                row.extend(estimate(
+                    tally.rate(confidence, |own| own.sides[side].curves[curve].at(step)),
+                ));
                 rows.push(row);
             }
         }

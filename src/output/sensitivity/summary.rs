@@ -3,9 +3,12 @@
 use super::findings::moved;
 use super::purchases::rates_in_words;
 use crate::analysis::{Rating, Sensitivity};
+use crate::batch::Measure;
 use crate::engine::Side;
+use crate::output::practice;
 use crate::output::prose::{percent, range, words};
 use crate::output::report::Finding;
+use crate::stats::{Confidence, Sources};
 use crate::study::{Kind, Probe};
 use crate::words::{counted, listed};
 
@@ -82,6 +85,16 @@ pub fn summary(sensitivity: &Sensitivity<'_>) -> Vec<Finding> {
             counted(sensitivity.responses.len(), "change")
         )));
     }
-    findings.extend(Finding::if_rough(score, sensitivity.baseline.battles));
+    let (baseline, confidence) = (&sensitivity.baseline, Confidence::single());
+    let score = |confidence| baseline.estimate(Measure::score(Side::First), confidence);
+    let sources = Sources::of(confidence, score);
+    findings.extend(
+        practice::doubt("The baseline's score", sources, baseline.by_pair.len())
+            .map(Finding::plain),
+    );
+    findings.extend(
+        score(confidence.dice_alone()).and_then(|own| Finding::if_rough(own, baseline.battles)),
+    );
+    findings.extend(practice::if_quick(sensitivity.study));
     findings
 }

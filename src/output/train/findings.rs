@@ -5,14 +5,14 @@ use crate::engine::Knob;
 use crate::output::preamble;
 use crate::output::prose::{bound, columns, headings, paragraph, percent, range, sections};
 use crate::study::Study;
-use crate::words::{counted, listed};
+use crate::words::{counted, listed, when};
 
 const MOST_KNOBS_TOLD: usize = 8;
 
 pub fn findings(study: &Study, training: &Training) -> String {
     let gain = format!("How much there was to exploit\n{}", paragraph(2, &result(training)));
     let heading = preamble::heading(study, &setting(study, training));
-    sections([heading, tricks(training), knobs(training), gain])
+    sections([heading, tricks(study, training), knobs(training), gain])
 }
 
 pub(super) fn setting(study: &Study, training: &Training) -> String {
@@ -30,9 +30,12 @@ pub(super) fn setting(study: &Study, training: &Training) -> String {
         .iter()
         .map(|&variant| format!("\"{}\"", study.variants[variant].name))
         .collect();
+    let what = match regimen.learning_pairs {
+        Some(_) => "a best reply by ".to_owned(),
+        None => counted(regimen.knobs.len(), "knob") + " of ",
+    };
     format!(
-        "Trained {} of {who}, {seats} against {opponent}, under {}. The search took {}. The figures are from {} that it never saw (seed {}).",
-        counted(regimen.knobs.len(), "knob"),
+        "Trained {what}{who}, {seats} against {opponent}, under {}. The search took {}. The figures are from {} that it never saw (seed {}).",
         listed(&variants),
         counted(training.searched, "battle"),
         counted(study.battles * regimen.fixtures(), "battle"),
@@ -70,7 +73,7 @@ pub(super) fn result(Training { untrained, trained, .. }: &Training) -> String {
     }
 }
 
-fn tricks(training: &Training) -> String {
+fn tricks(study: &Study, training: &Training) -> String {
     if training.tricks.is_empty() {
         return String::new();
     }
@@ -89,6 +92,12 @@ fn tricks(training: &Training) -> String {
         [] => "None clearly does better than the untrained player.".to_owned(),
         _ => format!("Warning: the untrained player does better with {}.", listed(&working)),
     };
+    let has_practice = study.practice().is_some_and(|practice| practice.battles > 0);
+    let summary = summary
+        + &when(
+            has_practice,
+            " Both sides practised with each, so the enemy knew what was coming.",
+        );
     format!("Cheap tricks\n{}{}", columns(1, [top].into_iter().chain(rows)), paragraph(2, &summary))
 }
 

@@ -10,7 +10,7 @@ use super::Document;
 use super::cells::{Row, estimate, number, plain_table, text};
 use super::prose::comment;
 use crate::analysis::{Showing, Training};
-use crate::engine::Knob;
+use crate::engine::{BEST_REPLY, Knob};
 use crate::study::Study;
 
 pub const PLAYER_FILE: &str = "player.toml";
@@ -50,5 +50,7 @@ fn knobs(Training { regimen, trained, .. }: &Training) -> Vec<Row> {
             [&regimen.start, &trained.player].map(|player| number(regimen.value(player, knob)));
         vec![knob.name.to_owned(), before, after]
     };
-    regimen.knobs.iter().map(row).collect()
+    let reply = [&regimen.start, &trained.player].map(|player| player.best_reply().to_string());
+    let reply = regimen.learning_pairs.map(|_| [&[BEST_REPLY.to_owned()], &reply[..]].concat());
+    regimen.knobs.iter().map(row).chain(reply).collect()
 }

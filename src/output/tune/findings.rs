@@ -3,14 +3,17 @@
 use super::{Tuned, named, rulebook};
 use crate::analysis::Judgement;
 use crate::analysis::tune::{Distance, Finalist, Limit, Showing};
-use crate::output::preamble;
+use crate::batch::Form;
+use crate::lists::distinct;
 use crate::output::prose::{columns, figure, headings, measured, paragraph, sections};
 use crate::output::report::Finding;
+use crate::output::{practice, preamble};
+use crate::stats::Sources;
 use crate::study::{Expectation, Setting, Space, TuningKnob};
 use crate::words::{counted, listed, when};
 
 pub fn findings(tuned: Tuned<'_>) -> String {
-    let parts = [heading, result, rulebook::in_columns, runners_up, retraining, experts];
+    let parts = [heading, result, rulebook::in_columns, runners_up, doubt, retraining, experts];
     sections(parts.map(|part| part(tuned)))
 }
 
@@ -33,8 +36,35 @@ pub fn summary(tuned @ Tuned { study, space, tuning }: Tuned<'_>) -> Vec<Finding
         text: format!("{}: {}", experts_heading(tuned), found.text),
         ..found
     }));
+    findings.extend(among_practised(tuned).into_iter().map(Finding::plain));
+    findings.extend(practice::if_quick(study));
     findings.extend(leans_on_habits(tuned).map(|warning| Finding::warning(warning.to_owned())));
     findings
+}
+
+/// What practice did to the search, and to the range of the first goal that is a rate.
+fn among_practised(Tuned { study, tuning, .. }: Tuned<'_>) -> Vec<String> {
+    if !tuning.allowance.has_practice {
+        return Vec::new();
+    }
+    let Showing { tally, confidence, .. } = &tuning.best().showing;
+    let how = "Each of these settings was confirmed by players that had practised under it."
+        .to_owned()
+        + &when(
+            tuning.races > 1,
+            " The first answers did not stand up to that, so the search was made again with the players of the closest.",
+        );
+    let goal = study.brief.goals.iter().find(|goal| goal.measure.form() == Form::Rate);
+    let doubt = goal.and_then(|goal| {
+        let sources = Sources::of(*confidence, |own| tally.estimate(goal.measure, own));
+        practice::doubt(&format!("After tuning, {}", goal.name), sources, tally.by_pair.len())
+    });
+    [how].into_iter().chain(doubt).collect()
+}
+
+fn doubt(tuned: Tuned<'_>) -> String {
+    let lines: String = among_practised(tuned).iter().map(|line| paragraph(2, line)).collect();
+    if lines.is_empty() { lines } else { format!("How sure this is\n{lines}") }
 }
 
 fn heading(Tuned { study, space, tuning }: Tuned<'_>) -> String {
@@ -46,7 +76,7 @@ fn heading(Tuned { study, space, tuning }: Tuned<'_>) -> String {
     };
     let played = format!(
         "Tried {} of the {settings} of {}, in {}. The figures below are from {} that the search never saw (seed {}). Players: {}.",
-        tuning.trials.len(),
+        distinct(tuning.trials.iter().map(|trial| &trial.setting)).len(),
         counted(space.knobs.len(), "knob"),
         counted(tuning.searched(), "battle"),
         counted(tuning.confirmations().sum::<u64>(), "more battle"),
@@ -90,8 +120,9 @@ pub(super) fn outcome(tuned @ Tuned { study, space, tuning }: Tuned<'_>) -> Stri
     match showing.verdict(goals) {
         Judgement::Met => format!("Every goal is met by {what}."),
         Judgement::Undecided => format!(
-            "No setting was shown to meet the goals. The closest is {what}. It is undecided on {}. A larger --budget may settle it. {}",
+            "No setting was shown to meet the goals. The closest is {what}. It is undecided on {}. A larger --budget{} may settle it. {}",
             those(Judgement::Undecided),
+            when(tuning.allowance.has_practice, ", with more --pairs,"),
             limits(tuned)
         ),
         Judgement::Missed => format!(

@@ -27,8 +27,13 @@ fn events(
     options: Options,
 ) -> Vec<Vec<Event>> {
     let mut all = std::collections::BTreeMap::new();
-    game.play(&mut starts, Options { keeps_events: true, ..options }, &mut |battle| {
-        all.insert(battle.number, battle.events.to_vec());
-    });
+    game.play(
+        game.model(),
+        &mut starts,
+        Options { keeps_events: true, ..options },
+        &mut |battle| {
+            all.insert(battle.number, battle.events.to_vec());
+        },
+    );
     all.into_values().collect()
 }

@@ -80,7 +80,11 @@ impl Manuscript {
             }
             text.merge(&edit);
         }
-        for (key, value) in [("battles", study.battles), ("seed", study.seed)] {
+        let asked = [("practice", study.practice), ("pairs", study.pairs.map(u64::from))];
+        let asked = asked.into_iter().filter_map(|(key, value)| Some((key, value?)));
+        for (key, value) in
+            [("battles", study.battles), ("seed", study.seed)].into_iter().chain(asked)
+        {
             let value = i64::try_from(value).expect("no flag takes more than a study can hold");
             text.merge(&Node::table([(key, Value::Whole(value).into())]));
         }

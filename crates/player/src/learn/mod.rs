@@ -7,14 +7,16 @@
 mod basis;
 mod calibrate;
 mod optimizer;
+mod practice;
 mod student;
 
-use sandtable_engine::{
-    Finished, InstructionSet, Options, Program, Scale, Start, mix, named, play,
-};
+use std::collections::BTreeSet;
+
+use sandtable_engine::{Finished, InstructionSet, Options, Program, Start, mix, named, play};
 
 pub use self::calibrate::calibrate;
-pub use self::optimizer::Optimizer;
+pub use self::optimizer::{Optimizer, Rates};
+pub use self::practice::practise;
 
 use self::student::Student;
 use crate::critic::Critic;
@@ -62,20 +64,21 @@ impl Gradient {
 /// Adds to a model the rows that a program needs and it lacks.
 struct Growing<'m> {
     model: &'m mut Model,
-    /// It knows nothing yet. In a trained one a new input starts with no effect.
-    is_new: bool,
+    /// The tables that it had. A new input starts with no effect in those, and at random in others.
+    taught: BTreeSet<String>,
     seed: u64,
 }
 
 impl Rows for Growing<'_> {
-    fn scale(&self, input: &str) -> Scale {
-        Model::scale(self.model, input)
+    fn model(&self) -> &Model {
+        self.model
     }
 
     fn row(&mut self, table: &str, name: &str, chunks: usize, is_input: bool) -> Option<usize> {
         const SPREAD: f32 = 0.25;
 
-        let (key, is_random) = (named(named(self.seed, table), name), is_input && self.is_new);
+        let (key, is_random) =
+            (named(named(self.seed, table), name), is_input && !self.taught.contains(table));
         let weight =
             |position: usize| (mix(key, position as u64) >> 40) as f32 / (1 << 23) as f32 - 1.0;
         let chunk = |chunk: usize| {
@@ -102,7 +105,7 @@ pub struct Lesson<'p> {
 impl<'p> Lesson<'p> {
     /// One for each program. The model gains any rows that they need.
     pub fn prepare(programs: &[&'p Program], model: &mut Model, seed: u64) -> Vec<Self> {
-        let mut rows = Growing { is_new: model.rows.is_empty(), model, seed };
+        let mut rows = Growing { taught: model.rows.keys().cloned().collect(), model, seed };
         let lesson = |&program: &&'p Program| Self {
             program,
             policy: Policy::find(program, &mut rows),

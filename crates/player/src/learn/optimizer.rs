@@ -9,15 +9,21 @@ use crate::model::Chunk;
 
 const MOMENTUM: f32 = 0.8;
 const MEMORY: f32 = 0.99;
-/// Steps in which a table's rate rises from nothing, while its basis and its squares settle.
-const WARM_UP: u32 = 40;
+/// Steps in which a table's basis is refreshed more often.
+const SETTLING: u32 = 40;
 const STEPS_A_REFRESH: u32 = 20;
 /// Draws towards 0 a weight that nothing holds up, and that would mislead on another map.
 const DECAY: f32 = 0.02;
-/// The critic's rate, as a share of the policy's.
-const CRITIC: f32 = 0.5;
 /// The average is mostly of about this share of the latest steps.
 const WINDOW: f32 = 0.1;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Rates {
+    /// Steps in which a table's rate rises from nothing, while its basis and its squares settle.
+    pub warm_up: u32,
+    /// The critic's rate, as a share of the policy's.
+    pub critic: f32,
+}
 
 /// What is kept of one of the model's tables.
 struct Table {
@@ -35,22 +41,23 @@ struct Table {
 
 pub struct Optimizer {
     tables: Vec<Table>,
+    warm_up: u32,
     steps: u32,
     average: Model,
 }
 
-fn tables(model: &Model) -> Vec<Table> {
+fn tables(model: &Model, critic: f32) -> Vec<Table> {
     let table = |(name, rows): (&String, &crate::model::Rows)| {
         let chunks: Vec<_> = rows.values().flat_map(|&(start, len)| start..start + len).collect();
         let [means, squares] = [(); 2].map(|()| vec![Chunk::default(); chunks.len()]);
-        let rate = if is_the_critics(name) { CRITIC } else { 1.0 };
+        let rate = if is_the_critics(name) { critic } else { 1.0 };
         Table { chunks, rate, basis: Basis::new(rows.len()), means, squares, steps: 0, unseen: 1.0 }
     };
     model.rows.iter().map(table).collect()
 }
 
 impl Table {
-    fn step(&mut self, weights: &mut [Chunk], gradient: &[Chunk], rate: f32) {
+    fn step(&mut self, weights: &mut [Chunk], gradient: &[Chunk], (rate, warm_up): (f32, u32)) {
         let gradient: Vec<_> = self.chunks.iter().map(|&chunk| gradient[chunk]).collect();
         // These battles never came to its choice.
         if gradient.as_flattened().iter().all(|&slope| slope == 0.0) {
@@ -58,7 +65,7 @@ impl Table {
         }
         self.steps += 1;
         self.basis.note(&gradient);
-        if self.steps % if self.steps < WARM_UP { 4 } else { STEPS_A_REFRESH } == 1 {
+        if self.steps % if self.steps < SETTLING { 4 } else { STEPS_A_REFRESH } == 1 {
             let means = self.basis.rotate(&self.means, true);
             self.basis.refresh();
             self.means = self.basis.rotate(&means, false);
@@ -71,7 +78,7 @@ impl Table {
             *square += (1.0 - MEMORY) * (*step * *step - *square);
             *step = *mean / ((*square / (1.0 - self.unseen)).sqrt() + 1e-2);
         }
-        let rate = rate * self.rate * self.steps.min(WARM_UP) as f32 / WARM_UP as f32;
+        let rate = rate * self.rate * self.steps.min(warm_up) as f32 / warm_up as f32;
         for (&chunk, step) in self.chunks.iter().zip(self.basis.rotate(&steps, true)) {
             for (weight, step) in weights[chunk].iter_mut().zip(step) {
                 *weight += rate * (step - DECAY * *weight);
@@ -81,12 +88,14 @@ impl Table {
 }
 
 impl Optimizer {
-    pub fn new(model: &Model) -> Self {
-        Self { tables: tables(model), steps: 0, average: model.clone() }
+    pub fn new(model: &Model, Rates { warm_up, critic }: Rates) -> Self {
+        Self { tables: tables(model, critic), warm_up, steps: 0, average: model.clone() }
     }
 
     pub fn step(&mut self, model: &mut Model, Gradient(gradient): &Gradient, rate: f32) {
-        self.tables.iter_mut().for_each(|table| table.step(&mut model.weights, gradient, rate));
+        for table in &mut self.tables {
+            table.step(&mut model.weights, gradient, (rate, self.warm_up));
+        }
         self.steps += 1;
         let newest = (2.0 / (WINDOW * self.steps as f32 + 1.0)).min(1.0);
         let averages = self.average.weights.as_flattened_mut();

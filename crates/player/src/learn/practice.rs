@@ -1,0 +1,45 @@
+//! Practice: a short spell of learning under one program, from weights that already play well.
+
+use sandtable_engine::{Program, Start};
+
+use super::{COPIES, LAST_MARGIN, Lesson, Optimizer, Rates, Settings, calibrate};
+use crate::{Adaptation, Model, Tactics};
+
+/// Battles that a step begins, counting copies. Many small steps teach more than a few large ones.
+const FRESH: u64 = 16;
+/// At the start. It falls to nothing, since the noise of the last steps would cost as much as short
+/// practice gains.
+const RATE: f32 = 0.0035;
+const RATES: Rates = Rates { warm_up: 20, critic: 1.0 };
+/// The critic misjudges rules that are new to it, so it is leant on less than in learning from
+/// nothing. With a lambda of 0.7, some practice made a player worse.
+const SETTINGS: Settings = Settings { lambda: 0.9, entropy: 0.0005, margin: LAST_MARGIN };
+/// Battles that are played to find the usual size of an input that the model has never met.
+const CALIBRATION: usize = 32;
+
+/// Goes on `from` what a pair has learnt, for so many `battles` that have these `starts`. A side
+/// whose tactics are not [`Tactics::Drawn`] stays as it is. `played` is told of each step's battles.
+pub fn practise(
+    program: &Program,
+    (shipped, from): (&Model, &Adaptation),
+    tactics: [Tactics; 2],
+    (mut starts, battles): (impl Iterator<Item = Start>, u64),
+    played: &dyn Fn(u64),
+) -> Adaptation {
+    let mut model = shipped.adapted(from);
+    let decisions = program.decisions.iter().map(|decision| &decision.inputs);
+    let mut inputs = decisions.chain([&program.unit_inputs, &program.battle_inputs[0]]).flatten();
+    if inputs.any(|input| !model.scales.contains_key(&input.name)) {
+        calibrate(&mut model, [(program, starts.by_ref().take(CALIBRATION).collect())]);
+    }
+    let lesson = Lesson::prepare(&[program], &mut model, 0).swap_remove(0);
+    let (mut optimizer, mut in_play) = (Optimizer::new(&model, RATES), Vec::new());
+    let steps = battles.div_ceil(FRESH);
+    for step in 0..steps {
+        in_play.extend(starts.by_ref().take((FRESH / COPIES) as usize));
+        let gradient = lesson.play(&model, tactics, SETTINGS, &mut in_play);
+        optimizer.step(&mut model, &gradient, RATE * (1.0 - step as f32 / steps as f32));
+        played(FRESH.min(battles - step * FRESH));
+    }
+    Adaptation::between(shipped, &model)
+}

@@ -1,0 +1,59 @@
+//! The ladder of novice, regular and expert: whether a variant rewards skill, and whether it is as
+//! fair for beginners.
+
+use super::practice;
+use super::tournament::{Seats, Terms, Tournament};
+use crate::batch::Venue;
+use crate::engine::{NOVICE, Side};
+use crate::stats::Estimate;
+use crate::study::{Arena, DEFAULT_TACTICS, EXPERT, Plan, Study};
+
+/// Enough to know each score about as well as the players allow.
+const MOST_BATTLES: u64 = 4000;
+
+/// Each figure comes with its battles. Every side keeps its own spending and knobs.
+#[derive(Debug)]
+pub struct Ladder {
+    /// The first side's score, with novices on both.
+    pub among_novices: (u64, Estimate),
+    /// Over both seats: `regular`'s score against `novice`, and `expert`'s against `regular` if
+    /// there is a check of skill.
+    pub regular: (u64, Estimate),
+    pub expert: Option<(u64, Estimate)>,
+}
+
+impl Ladder {
+    pub fn for_each_variant(study: &Study, battles: u64, venue: &impl Venue) -> Vec<Self> {
+        let seat = |arena: Arena, tactics: [&str; 2]| {
+            arena.with_players(
+                Side::BOTH.map(|side| arena.players[side].with_tactics(tactics[side])),
+            )
+        };
+        let (variants, battles) = (study.variants.len(), battles.min(MOST_BATTLES));
+        let regulars = |_, arena| seat(arena, [DEFAULT_TACTICS; 2]);
+        practice::prepare_variants(study, 0..variants, (1, regulars), venue);
+        let hold = |variant: usize, tactics: [&str; 2], battles, mirrors| {
+            let compile = |seating: [usize; 2]| {
+                let seat = |arena| seat(arena, seating.map(|own| tactics[own]));
+                practice::fixture(study, variant, seat, venue)
+            };
+            let (seed, plan, later) = (study.seed, Plan::default(), variants - variant - 1);
+            let terms = Terms { seed, battles, plan, tournaments: 1, later, mirrors };
+            Tournament::hold(2, compile, terms, venue)
+        };
+        let score = |tournament: &Tournament, [player, opponent]: [usize; 2], seats: Seats| {
+            let score = tournament.score(player, opponent, seats, tournament.single());
+            (tournament.battles * seats.sides().count() as u64, score)
+        };
+        let ladder = |variant| {
+            let lower = hold(variant, [DEFAULT_TACTICS, NOVICE], battles, true);
+            let upper = |battles| hold(variant, [EXPERT, DEFAULT_TACTICS], battles, false);
+            Self {
+                among_novices: score(&lower, [1, 1], Seats::One(Side::First)),
+                regular: score(&lower, [0, 1], Seats::Both),
+                expert: study.plan.skill_check.map(|own| score(&upper(own), [0, 1], Seats::Both)),
+            }
+        };
+        (0..variants).map(ladder).collect()
+    }
+}

@@ -1,0 +1,205 @@
+//! Has pairs of players practise under a variant, and seats them at it.
+//!
+//! A pair's practice is a chain of rounds, each of which goes on from the last. Each has a key that
+//! follows from the game and the rounds so far, so a venue can keep what comes of it. Pair k has the
+//! same dice under every variant, so a change that cannot affect play leaves it the same to the bit.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use sandtable_engine::{mix, named};
+use sandtable_player::Adaptation;
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::batch::{Fixture, PracticeOrder, Round, Venue};
+use crate::engine::Side;
+use crate::stats::pair_of;
+use crate::study::{Arena, Player, Study};
+
+/// The most that a run which is stopped can lose of one pair's practice, and the longest that one
+/// task holds a worker.
+const BATTLES_A_ROUND: u64 = 32_000;
+
+/// The practice that the players of one game are to have.
+pub struct Schedule {
+    /// The game in which they practise.
+    arena: Arena,
+    /// For each pair, its rounds with their keys. There are no pairs if nobody practises.
+    pairs: Vec<Vec<(u128, Round)>>,
+}
+
+/// Pairs that have practised, and a key that tells them from any others.
+#[derive(Clone, Default)]
+pub struct Practised(u128, Arc<[Adaptation]>);
+
+fn key_of(parts: &impl serde::Serialize) -> u128 {
+    xxh3_128(&postcard::to_stdvec(parts).expect("it is plain data"))
+}
+
+/// Who plays in a round in which some sides learn.
+fn seated(arena: &Arena, learns: [bool; 2]) -> [Player; 2] {
+    let each = arena.players.each_ref();
+    Side::BOTH
+        .map(|side| if learns[side] { each[side].in_practice() } else { each[side].as_an_enemy() })
+}
+
+impl Schedule {
+    /// For the own players of an `arena`.
+    pub fn new(study: &Study, arena: Arena, seed: u64) -> Self {
+        let Some(practice) = study.practice().filter(|_| arena.players.iter().any(Player::learns))
+        else {
+            return Self { arena, pairs: Vec::new() };
+        };
+        let together = arena.players.each_ref().map(|player| player.in_practice().learns());
+        let replies = Side::BOTH
+            .map(|side| (arena.players[side].best_reply(), Side::BOTH.map(|own| own == side)));
+        let mut plan = Vec::new();
+        for (battles, learns) in [(practice.battles, together)].into_iter().chain(replies) {
+            let game = || key_of(&arena.recipe(seated(&arena, learns).each_ref()));
+            let starts = (0..battles).step_by(BATTLES_A_ROUND as usize);
+            plan.extend(starts.map(|start| (game(), BATTLES_A_ROUND.min(battles - start), learns)));
+        }
+        let rounds = |pair: u16| {
+            let (mut key, mut seed) = (0, mix(named(seed, "practice"), pair.into()));
+            let next = |&(game, battles, learns): &(u128, u64, [bool; 2])| {
+                seed = mix(seed, 1);
+                let round = Round { seed, battles, learns };
+                key = key_of(&(key, game, round));
+                (key, round)
+            };
+            plan.iter().map(next).collect()
+        };
+        let pairs = if plan.is_empty() { 0 } else { practice.pairs };
+        Self { pairs: (0..pairs).map(rounds).collect(), arena }
+    }
+
+    /// For a variant, with the players that `seat` gives it. It may be a neighbour's practice.
+    pub fn of(study: &Study, variant: usize, seat: impl Fn(Arena) -> Arena) -> Self {
+        Self::new(study, seat(study.arena(study.practised_under(variant))), study.seed)
+    }
+
+    /// With only the pair that plays one battle.
+    pub fn for_battle(mut self, battle: u64) -> Self {
+        if !self.pairs.is_empty() {
+            self.pairs = vec![self.pairs.swap_remove(pair_of(battle, self.pairs.len()))];
+        }
+        self
+    }
+
+    /// Has each pair practise, unless the venue knows it already.
+    pub fn practised(&self, venue: &impl Venue) -> Practised {
+        let pairs: Vec<_> = self.pairs.par_iter().map(|own| self.practise(own, venue)).collect();
+        let keys = self.pairs.iter().filter_map(|rounds| Some(rounds.last()?.0));
+        Practised(key_of(&Vec::from_iter(keys)), pairs.into())
+    }
+
+    /// The latest that the venue knows of a pair, and the rounds that are left.
+    fn resume<'r>(
+        rounds: &'r [(u128, Round)],
+        venue: &impl Venue,
+    ) -> (Adaptation, &'r [(u128, Round)]) {
+        let known = |done: usize| Some((venue.recall_pair(rounds[done].0)?, &rounds[done + 1..]));
+        (0..rounds.len()).rev().find_map(known).unwrap_or((Adaptation::default(), rounds))
+    }
+
+    fn practise(&self, rounds: &[(u128, Round)], venue: &impl Venue) -> Adaptation {
+        let (mut pair, left) = Self::resume(rounds, venue);
+        for &(key, round) in left {
+            let fixture = &self.arena.fixture_for(seated(&self.arena, round.learns).each_ref());
+            pair = venue.practise(PracticeOrder { key, fixture, round, from: &pair });
+        }
+        rounds.last().into_iter().for_each(|&(key, _)| venue.uses_pair(key));
+        pair
+    }
+}
+
+impl Practised {
+    /// An `arena` with its own players, as these pairs play them.
+    pub fn at(&self, arena: &Arena) -> Fixture {
+        self.seat(arena.fixture())
+    }
+
+    pub fn seat(&self, fixture: Fixture) -> Fixture {
+        fixture.with_pairs(self.0, Arc::clone(&self.1))
+    }
+
+    /// One pair, with the mean of their weights. A search plays too few battles at a go to share
+    /// them out.
+    pub fn averaged(&self) -> Self {
+        Self(key_of(&(self.0, "mean")), Adaptation::mean(&self.1).into_iter().collect())
+    }
+
+    pub fn pairs(&self) -> usize {
+        self.1.len()
+    }
+}
+
+/// A variant with the players that `seat` gives it, after their practice.
+pub fn fixture(
+    study: &Study,
+    variant: usize,
+    seat: impl Fn(Arena) -> Arena,
+    venue: &impl Venue,
+) -> Fixture {
+    let arena = seat(study.arena(variant));
+    match study.practised_under(variant) == variant {
+        true => fixture_of(study, &arena, venue),
+        false => Schedule::of(study, variant, seat).practised(venue).at(&arena),
+    }
+}
+
+/// Any arena, with practice of its own.
+pub fn fixture_of(study: &Study, arena: &Arena, venue: &impl Venue) -> Fixture {
+    Schedule::new(study, arena.clone(), study.seed).practised(venue).at(arena)
+}
+
+/// Plays all the practice that so many schedules call for, so that every thread has work and no
+/// round is played twice. A schedule is made when it is needed, so that a sweep need not hold them.
+pub fn prepare(count: usize, schedule: impl Fn(usize) -> Schedule + Sync, venue: &impl Venue) {
+    let (mut wanted, mut keys, mut battles) = (Vec::new(), HashSet::new(), 0);
+    // One that goes on from another's rounds waits for those.
+    let mut later = Vec::new();
+    for number in 0..count {
+        for (pair, rounds) in schedule(number).pairs.iter().enumerate() {
+            if rounds.last().is_some_and(|(key, _)| keys.contains(key)) {
+                continue;
+            }
+            let (left, before) = (Schedule::resume(rounds, venue).1, keys.len());
+            let new = left.iter().filter(|(key, _)| keys.insert(*key));
+            battles += new.map(|(_, round)| round.battles).sum::<u64>();
+            match (left.len(), keys.len() - before) {
+                (0, _) => keys.extend(rounds.last().map(|(key, _)| *key)),
+                (left, new) if left == new => wanted.push((number, pair)),
+                _ => later.push((number, pair)),
+            }
+        }
+    }
+    venue.expects_practice(battles);
+    for wanted in [wanted, later] {
+        wanted.into_par_iter().with_max_len(1).for_each(|(number, pair)| {
+            let schedule = schedule(number);
+            schedule.practise(&schedule.pairs[pair], venue);
+        });
+    }
+}
+
+/// The same for some of a study's variants, each with every one of so many `seatings`.
+pub fn prepare_variants(
+    study: &Study,
+    variants: impl IntoIterator<Item = usize>,
+    (seatings, seat): (usize, impl Fn(usize, Arena) -> Arena + Sync),
+    venue: &impl Venue,
+) {
+    let mut variants: Vec<_> = variants.into_iter().map(|own| study.practised_under(own)).collect();
+    variants.sort_unstable();
+    variants.dedup();
+    let schedule = |number: usize| {
+        Schedule::of(study, variants[number / seatings], |arena| seat(number % seatings, arena))
+    };
+    prepare(
+        if study.practice().is_some() { variants.len() * seatings } else { 0 },
+        schedule,
+        venue,
+    );
+}
