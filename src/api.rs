@@ -53,7 +53,8 @@ impl Study {
         self.0.variants.iter().map(|variant| variant.name.as_str())
     }
 
-    /// Has the players practise and plays every variant, on the current rayon thread pool. Nothing is printed or written.
+    /// Has the players practise and plays every variant, on the current rayon thread pool.
+    /// Nothing is printed or written.
     pub fn run(&self) -> Results<'_> {
         Results(analysis::run(&self.0, None, &InMemory::default()))
     }

@@ -45,6 +45,10 @@ impl Study {
         })
     }
 
+    pub fn has_practice(&self) -> bool {
+        self.practice().is_some_and(|practice| practice.battles > 0)
+    }
+
     pub fn is_quick_try(&self) -> bool {
         self.practice().is_some_and(|practice| practice.is_quick)
     }

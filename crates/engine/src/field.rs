@@ -152,16 +152,6 @@ impl Bounds {
         !(gap(0) | gap(1))
     }
 
-    /// The least that the distance between the two can be, along either axis.
-    #[inline(always)]
-    pub fn gap(&self, other: &Self) -> f32 {
-        let larger = |a: f32, b: f32| if a > b { a } else { b };
-        let along = |axis: usize| {
-            larger(self.min[axis] - other.max[axis], other.min[axis] - self.max[axis])
-        };
-        larger(along(0), along(1))
-    }
-
     #[inline(always)]
     pub fn include(&mut self, point: Point) {
         for (axis, along) in [point.x as f32, point.y as f32].into_iter().enumerate() {

@@ -1,8 +1,9 @@
 //! `train`: the search for the best reply to the other side.
 //!
 //! A player that can learn goes on learning against an enemy that has stopped. Otherwise, or if
-//! knobs are asked for, the search is of those: it scouts for large changes and cheap tricks, and then climbs by small ones. Whatever it
-//! finds has been picked for its luck as well, so it is confirmed on fresh dice.
+//! knobs are asked for, the search is of those: it scouts for large changes and cheap tricks, and
+//! then climbs by small ones. Whatever it finds has been picked for its luck as well, so it is
+//! confirmed on fresh dice.
 
 mod climb;
 mod gym;

@@ -108,8 +108,8 @@ impl Allowance {
                 .help("leave it out, or give a side a player that uses judgement, such as regular/balanced"));
         }
         let experts = expert_battles(study.brief.skill_check, study.battles);
-        let has_practice = study.practice().is_some_and(|practice| practice.battles > 0)
-            && study.arena(0).players.iter().any(Player::learns);
+        let has_practice =
+            study.has_practice() && study.arena(0).players.iter().any(Player::learns);
         let budget = if has_practice { budget / 2 } else { budget };
         Ok(Self {
             has_practice,

@@ -92,7 +92,7 @@ fn tricks(study: &Study, training: &Training) -> String {
         [] => "None clearly does better than the untrained player.".to_owned(),
         _ => format!("Warning: the untrained player does better with {}.", listed(&working)),
     };
-    let has_practice = study.practice().is_some_and(|practice| practice.battles > 0);
+    let has_practice = study.has_practice();
     let summary = summary
         + &when(
             has_practice,
