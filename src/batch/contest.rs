@@ -21,6 +21,16 @@ pub trait Contest: Any + Send + Sync {
         self.notes().bans
     }
 
+    /// Plays one battle, and refuses rules that go past a limit in it.
+    fn try_out(&self) -> Result<(), crate::input::Problem> {
+        Ok(())
+    }
+
+    /// The options that its players, as they are shipped, have never learnt to weigh.
+    fn untaught(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// If its players can practise.
     fn learner(&self) -> Option<&dyn Learner> {
         None

@@ -30,7 +30,7 @@ pub use practice::{InMemory, Learner, PracticeOrder, Round};
 pub use runner::{Log, Total, outcomes, play, play_on, play_variants};
 pub use scoreboard::{Score, Scoreboard};
 pub use shard::Shard;
-pub use tally::{Curve, PackedTally, Tally, TurnTally};
+pub use tally::{Curve, PackedTally, Tally, TurnTally, UseTally};
 pub use verdict::{Verdict, Verdicts};
 pub use waves::Wave;
 

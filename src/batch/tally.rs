@@ -21,9 +21,28 @@ pub struct Tally {
     totals: Vec<Total>,
     pub sides: [SideTally; 2],
     pub ledger: Ledger,
+    /// One for each of a rulebook's uses. [`Stored`] keeps them apart, so that a tally is laid out as
+    /// in format 1.
+    #[serde(skip)]
+    pub uses: Vec<UseTally>,
     /// The same battles by the pair of practised players that played them, if any did.
     #[serde(skip)]
     pub by_pair: Vec<Self>,
+}
+
+/// For each side, and then for neither.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct UseTally {
+    pub times: [u64; 3],
+    /// Those in which it came into play at all.
+    pub battles: [u64; 3],
+}
+
+impl AddAssign<&Self> for UseTally {
+    fn add_assign(&mut self, other: &Self) {
+        add_each(&mut self.times, &other.times);
+        add_each(&mut self.battles, &other.battles);
+    }
 }
 
 /// A tally as it is kept or sent.
@@ -32,12 +51,22 @@ pub(super) enum Stored {
     Nothing,
     Whole(Box<Tally>),
     ByPair(Vec<Tally>),
+    /// By pair, or one for the whole.
+    WithUses(Vec<(Tally, Vec<UseTally>)>),
 }
 
 impl From<Option<Tally>> for Stored {
     fn from(tally: Option<Tally>) -> Self {
         match tally {
             None => Self::Nothing,
+            Some(tally) if !tally.uses.is_empty() => {
+                let parts = if tally.by_pair.is_empty() { vec![tally] } else { tally.by_pair };
+                let apart = |mut own: Tally| {
+                    let uses = std::mem::take(&mut own.uses);
+                    (own, uses)
+                };
+                Self::WithUses(parts.into_iter().map(apart).collect())
+            }
             Some(tally) if tally.by_pair.is_empty() => Self::Whole(tally.into()),
             Some(tally) => Self::ByPair(tally.by_pair),
         }
@@ -50,6 +79,9 @@ impl From<Stored> for Option<Tally> {
             Stored::Nothing => None,
             Stored::Whole(tally) => Some(*tally),
             Stored::ByPair(pairs) => Tally::of_pairs(pairs),
+            Stored::WithUses(parts) => Tally::of_pairs(
+                parts.into_iter().map(|(own, uses)| Tally { uses, ..own }).collect(),
+            ),
         }
     }
 }
@@ -211,6 +243,7 @@ impl Tally {
                 flows,
                 totals: vec![0; (outline.turns + 1) * accounts * flows],
             },
+            uses: Vec::new(),
             by_pair: Vec::new(),
         }
     }
@@ -351,6 +384,8 @@ impl AddAssign<&Self> for Tally {
         add_each(self.endings.as_flattened_mut(), other.endings.as_flattened());
         add_each(self.kinds.as_flattened_mut(), other.kinds.as_flattened());
         add_each(&mut self.sides, &other.sides);
+        self.uses.resize(self.uses.len().max(other.uses.len()), UseTally::default());
+        add_each(&mut self.uses[..other.uses.len()], &other.uses);
         add_each(&mut self.ledger.totals, &other.ledger.totals);
     }
 }

@@ -59,7 +59,7 @@ pub enum Command {
     },
     /// Print a system's rulebook, to read or to copy
     Rulebook {
-        /// A system, such as staff-points
+        /// A system, such as staff-points; or a built-in house rule, such as flanks
         system: String,
     },
     /// Show every knob that a strategy can turn
@@ -78,7 +78,8 @@ pub enum Command {
         /// What to call the file
         name: PathBuf,
     },
-    /// Read a study and all its variants without playing, and tell back its armies and rules
+    /// Read a study and all its variants without playing, and tell back its armies and rules; or tell
+    /// back a .rules file
     Check(CheckArguments),
     /// Print the JSON Schema of a study file, for an editor
     Schema {
@@ -119,7 +120,7 @@ pub struct StudyArguments {
     #[arg(long, value_name = "PATH=VALUE")]
     pub set: Vec<String>,
     /// Battles in which each pair of players adapts to a variant first; at 0 they play as shipped
-    /// [default: 2000, or 0 for a quick try of under 1000 battles]
+    /// [default: 2000; 20000 in a game of your own; 0 for a quick try of under 1000 battles]
     #[arg(long, value_name = "N", value_parser = practice)]
     pub practice: Option<u64>,
     /// Pairs of players that practise apart; more give narrower ranges [default: 8]

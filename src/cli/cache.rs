@@ -33,7 +33,7 @@ impl Cache {
             None => usual(),
         };
         let build = study.system.book.map(|book| {
-            [env!("CARGO_PKG_VERSION"), &signature_of_play(study.system), &book.source.text]
+            [env!("CARGO_PKG_VERSION"), &signature_of_play(study.system), &book.texts.rulebook.text]
                 .join("\n")
         });
         Self { folder, build: xxh3_128(build.unwrap_or_default().as_bytes()), trimmed: Once::new() }

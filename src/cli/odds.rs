@@ -8,7 +8,10 @@ use crate::output::listings;
 use crate::study;
 
 pub fn odds(arguments: &OddsArguments) -> Result<String, Problem> {
-    let system = study::open_system(&arguments.system)?;
+    let (system, rules) = match study::names_a_rulebook(&arguments.system) {
+        true => study::open_rules(Path::new(&arguments.system), &arguments.set)?,
+        false => study::rules_alone(study::open_system(&arguments.system)?, &arguments.set)?,
+    };
     let mechanic = system
         .mechanics
         .iter()
@@ -20,7 +23,6 @@ pub fn odds(arguments: &OddsArguments) -> Result<String, Problem> {
                     system.mechanics.iter().map(|mechanic| mechanic.name),
                 ))
         })?;
-    let rules = study::rules_alone(system, &arguments.set)?;
     let work_out = || {
         let mut keys = Node::empty_table();
         for key in &arguments.keys {

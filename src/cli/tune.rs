@@ -9,7 +9,7 @@ use crate::analysis::tune::{self, Allowance, USUAL_BUDGET};
 use crate::error::Error;
 use crate::output::report::Story;
 use crate::output::tune::{
-    FILE_NAMES, STUDY_FILE, TUNED, Tuned, amendments, documents, findings, summary, variants,
+    STUDY_FILE, TUNED, Tuned, amendments, documents, file_names, findings, summary, variants,
 };
 use crate::study::{Practice, Space};
 
@@ -19,14 +19,14 @@ pub fn tune(arguments: &TuneArguments) -> Result<Exit, Error> {
     study.brief.skill_check = arguments.skill_check.or(study.brief.skill_check);
     // A long search is no quick try, however few battles the study has.
     if study.is_quick_try() && study.brief.budget >= Some(USUAL_BUDGET * Practice::FROM_BATTLES) {
-        study.practice = Some(Practice::USUAL.battles);
+        study.practice = Some(study.usual_practice());
     }
     let space = Space::new(&study).map_err(Error::input)?;
     space.warnings.iter().for_each(|warning| tell(&warning.as_warning()));
     let allowance = Allowance::new(&study, &space, arguments.retrain).map_err(Error::input)?;
     let terms = Terms::new(&arguments.job, &study, "tune")?;
     let flags = arguments.retrain.then(|| "--retrain".to_owned()).into_iter().collect();
-    let job = Job::start(terms, &study, "tune", flags, FILE_NAMES)?;
+    let job = Job::start(terms, &study, "tune", flags, &file_names(&study))?;
     let tuning = job.play(|hall| tune::tune(&study, &space, allowance, hall));
 
     let labels = space.knobs.iter().map(|knob| knob.label.clone()).collect();

@@ -62,12 +62,12 @@ impl<T: Band> Setting for Bands<T> {
     type Limits = ();
 
     fn read(cursor: &Cursor<'_>, (): ()) -> Result<Self, Problem> {
-        let rows = read_bands(cursor, T::KEYS, T::read)?;
+        let rows = read_bands(cursor, (T::KEYS, true), T::read)?;
         Ok(Self { by_roll: std::array::from_fn(|roll| row_for(&rows, roll as i32) as u8), rows })
     }
 
     fn allowed((): ()) -> String {
-        band_limits(T::KEYS)
+        band_limits(T::KEYS, true)
     }
 
     fn moves(table: &Node) -> Vec<Move> {
@@ -78,7 +78,7 @@ impl<T: Band> Setting for Bands<T> {
 /// Each row's `up_to`, and what `read` makes of its other `keys`.
 pub fn read_bands<T>(
     cursor: &Cursor<'_>,
-    keys: &[&str],
+    (keys, is_for_a_d100): (&[&str], bool),
     read: impl Fn(&Cursor<'_>) -> Result<T, Problem>,
 ) -> Result<Vec<(i32, T)>, Problem> {
     let keys = [&["up_to"], keys].concat();
@@ -87,7 +87,8 @@ pub fn read_bands<T>(
     for row in cursor.list_of(1..=MOST_ROWS, "rows")? {
         row.only(&keys)?;
         let bound = row.require("up_to")?;
-        let up_to = bound.whole(1..=FURTHEST_BOUND)?;
+        let up_to =
+            bound.whole(if is_for_a_d100 { 1 } else { -FURTHEST_BOUND }..=FURTHEST_BOUND)?;
         if let Some((below, earlier)) = previous.filter(|(below, _)| up_to <= *below) {
             return Err(bound
                 .problem(format!("is {up_to}, but the row before it already goes up to {below}"))
@@ -99,7 +100,7 @@ pub fn read_bands<T>(
         previous = Some((up_to, bound));
     }
     match previous {
-        Some((last, bound)) if last < D100 => Err(bound
+        Some((last, bound)) if is_for_a_d100 && last < D100 => Err(bound
             .problem(format!("leaves a gap: no row takes a roll of {} to {D100}", last + 1))
             .help(format!("end the table with `up_to = {D100}`"))
             .clash()),
@@ -107,8 +108,9 @@ pub fn read_bands<T>(
     }
 }
 
-pub fn band_limits(keys: &[&str]) -> String {
-    format!("rows of up_to, {}; up_to rises to {D100} or more", keys.join(", "))
+pub fn band_limits(keys: &[&str], is_for_a_d100: bool) -> String {
+    let end = crate::words::when(is_for_a_d100, format_args!(" to {D100} or more"));
+    format!("rows of up_to, {}; up_to rises{end}", keys.join(", "))
 }
 
 /// Each cell in turn, but for the last row's bound, which means nothing.

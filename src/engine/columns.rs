@@ -13,6 +13,11 @@ pub struct Form {
 }
 
 impl Form {
+    /// Those of a row of one of its lists.
+    pub fn keys_of(&self, list: &str) -> Vec<&'static str> {
+        self.lists.iter().filter(|own| own.key == list).flat_map(|own| own.keys()).collect()
+    }
+
     /// What a system is given, by when the brigades have been shared out among their units.
     pub fn resolved_keys(&self) -> Vec<&'static str> {
         let lists = self.lists.iter().map(|list| list.key).filter(|&key| key != "brigades");

@@ -16,6 +16,12 @@ pub enum Cue {
     },
     /// The table is ruled in squares, one unit across.
     Grid,
+    /// It is ruled in so many cells of a rulebook's, and is measured as [`sandtable_ground::Grid`] is.
+    Cells {
+        are_hexes: bool,
+        columns: i32,
+        rows: i32,
+    },
     /// On a grid it fills only the `squares` with these south-west corners.
     Terrain {
         name: String,
@@ -24,6 +30,9 @@ pub enum Cue {
         to: Spot,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         squares: Vec<Spot>,
+        /// If it has any, it fills these and not its rectangle.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        outlines: Vec<Vec<Spot>>,
     },
     /// Where a side may deploy.
     Zone {
@@ -89,6 +98,10 @@ pub enum Cue {
     Capture {
         objective: String,
         side: usize,
+    },
+    /// Nobody owns it now.
+    Release {
+        objective: String,
     },
     Purse {
         side: usize,

@@ -1,5 +1,7 @@
 //! One variant's rules, as the engine sees them.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Axis, Currency, Flow, Notes, Observer, Side};
@@ -90,8 +92,8 @@ pub struct HandOut {
 /// The words in which a system's results are written. Facts refer to them by position.
 #[derive(Debug)]
 pub struct Vocabulary {
-    /// The name of the ledger's CSV file.
-    pub ledger: &'static str,
+    /// The name of the ledger's CSV file, if the game has points.
+    pub ledger: Option<&'static str>,
     /// What the ledger counts, one and many: "point" and "points".
     pub currency: Currency,
     /// The ledger's names for those of its fixed items that the system has.
@@ -159,6 +161,23 @@ pub struct Outline {
     pub turns: usize,
     pub accounts: Vec<Account>,
     pub kinds: &'static [Encounter],
+    /// If the game is written as a rulebook.
+    pub uses: Arc<[RuleUse]>,
+}
+
+/// A part of the rules whose coming into play is counted.
+#[derive(Clone, Debug)]
+pub struct RuleUse {
+    /// The house rule that it is a part of, if any.
+    pub house_rule: Option<String>,
+    /// "rule", "trigger", "modifier", "term" or "option".
+    pub kind: &'static str,
+    pub name: String,
+    /// Its position in a tally's; and for an option, that of its being open.
+    pub count: usize,
+    pub offers: Option<usize>,
+    /// Whether it can come into play for each side, and for neither.
+    pub reachable: [bool; 3],
 }
 
 impl Outline {

@@ -22,7 +22,9 @@ mod tactics;
 pub use army::{MOST_UNITS_A_SIDE, Recruit, deploy, is_placed, seat};
 pub use battle::Battle;
 pub use cue::{Cue, Gait, Shape, Spot};
-pub use game::{Account, Encounter, Game, HandOut, Journal, Outcome, Outline, Player, Vocabulary};
+pub use game::{
+    Account, Encounter, Game, HandOut, Journal, Outcome, Outline, Player, RuleUse, Vocabulary,
+};
 pub(crate) use knob::knobs;
 pub use knob::{Knob, Knobs};
 pub use labels::{Entries, Named};

@@ -134,6 +134,7 @@ impl Board {
     /// Each side has one account, which is called `holder`.
     pub fn outline(&self, vocabulary: &'static Vocabulary, holder: &str) -> Outline {
         Outline {
+            uses: Default::default(),
             vocabulary,
             sides: self.sides.clone(),
             units: Side::BOTH.map(|side| self.army(side).len()),

@@ -70,6 +70,7 @@ impl Event for GridEvent<'_> {
                 from: corner(area.min),
                 to: corner(area.max + Square { x: 1, y: 1 }),
                 squares: squares.iter().copied().map(corner).collect(),
+                outlines: Vec::new(),
             }],
             Self::Turn { turn } => vec![Cue::Turn { turn }],
             Self::TurnEnd { .. } => vec![Cue::Step],

@@ -3,18 +3,71 @@
 use super::{Scenario, Unit};
 use crate::engine::{Recruit, Side, deploy};
 use crate::input::{Cursor, Problem};
-use sandtable_ground::{HomeZone, Length, Point};
+use sandtable_ground::{Edge, HomeZone, Length, Point, Rect};
 
 impl Scenario {
+    /// On a grid, or in a zone: each takes the free space that is nearest to the middle of its edge
+    /// or its zone, or to the unit that it is beside.
+    fn fill_spaces(&mut self, side: Side, rows: &[Cursor<'_>]) -> Result<(), Problem> {
+        let (edge, frontage) = (self.layout.edges[side], self.frontage());
+        let area = self.zones[side].unwrap_or(self.table);
+        let spaces: Vec<_> = match self.grid {
+            Some(grid) => grid.centres().filter(|&centre| area.contains(centre)).collect(),
+            None => lattice(area, frontage + Length::INCH),
+        };
+        let rank = |space: Point| match self.grid {
+            Some(grid) => grid.steps_to(edge, space).into(),
+            None => -space.distance_squared(edge.foot(&self.table, space)),
+        };
+        let hand = |space: Point| match edge {
+            Edge::South | Edge::West => (space.x, space.y),
+            Edge::North | Edge::East => (-space.x, -space.y),
+        };
+        let (army, mut postings) = (self.army(side), self.layout.postings.clone());
+        for unit in army.clone().filter(|&unit| self.layout.postings[unit].start == Point::AWAY) {
+            let earlier: Vec<_> = self.units[army.start..unit].iter().map(Unit::name).collect();
+            let beside = rows[unit].get_unless_none("beside").map(|written| {
+                let other = written.one_of("earlier unit of its side", &earlier);
+                other.map(|other| postings[army.start + other].start)
+            });
+            let beside = beside.transpose()?;
+            let is_free = |space: &Point| {
+                !self.layout.grounds[side].is_barred(*space, *space)
+                    && postings.iter().all(|other| {
+                        other.start == Point::AWAY || !other.start.is_within(frontage, *space)
+                    })
+            };
+            let found = spaces.iter().copied().filter(is_free).min_by_key(|&space| match beside {
+                Some(other) => (space.distance_squared(other), rank(space), hand(space)),
+                None => (rank(space), space.distance_squared(area.centre()), hand(space)),
+            });
+            postings[unit].start = found.ok_or_else(|| {
+                rows[unit]
+                    .problem("has no `x` and `y`, and there is no room left for it")
+                    .help("field fewer units, or make its zone or the table larger")
+            })?;
+            postings[unit].deploys = self.zones[side].is_some() && !postings[unit].is_late();
+        }
+        self.layout.postings = postings;
+        Ok(())
+    }
+
     /// Brigade by brigade, with an inch between units, and never on ground that cannot be entered.
     pub(super) fn deploy(&mut self, rows: &[Cursor<'_>]) -> Result<(), Problem> {
+        for side in Side::BOTH
+            .into_iter()
+            .filter(|&side| self.grid.is_some() || self.zones[side].is_some())
+            .collect::<Vec<_>>()
+        {
+            self.fill_spaces(side, rows)?;
+        }
         let (layout, frontage) = (&self.layout, self.frontage());
         let recruit = |(unit, row): (&Unit, _)| Recruit {
             row,
             side: unit.side,
             group: unit.brigade,
             width: 1,
-            keeps_back: layout.postings[unit.id].arrives > 1,
+            keeps_back: layout.postings[unit.id].is_late(),
             place: Some(layout.postings[unit.id].start).filter(|&start| start != Point::AWAY),
         };
         let recruits: Vec<_> = self.units.iter().zip(rows).map(recruit).collect();
@@ -35,4 +88,18 @@ impl Scenario {
             .for_each(|(posting, place)| posting.start = place);
         Ok(())
     }
+}
+
+/// Places about the middle of an area, at least a `pitch` apart.
+fn lattice(area: Rect, pitch: Length) -> Vec<Point> {
+    const MOST_A_SIDE: i32 = 100;
+
+    let along = |least: i32, most: i32| {
+        let pitch = pitch.0.max((most - least) / MOST_A_SIDE);
+        let steps = (most - least) / pitch;
+        (0..=steps).map(move |step| least + (most - least - steps * pitch) / 2 + step * pitch)
+    };
+    along(area.min.y, area.max.y)
+        .flat_map(|y| along(area.min.x, area.max.x).map(move |x| Point { x, y }))
+        .collect()
 }

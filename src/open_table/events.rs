@@ -54,11 +54,11 @@ impl Serialize for Command<'_> {
 pub enum TableEvent<'a> {
     // The set-up.
     Table { width: Length, depth: Length, turns: u16 },
-    Terrain { name: &'a str, kind: &'a str, from: Point, to: Point },
+    Terrain { name: &'a str, kind: &'a str, from: Point, to: Point, #[serde(skip_serializing_if = "<[_]>::is_empty")] corners: &'a [Point] },
     Objective { name: &'a str, at: Point, radius: Length, value: u32, owner: Option<Named<'a>>, wins_for: Option<Named<'a>> },
     Army { side: Named<'a>, edge: Edge, tactics: &'a str, spending: &'a str, units: usize, head_start: u32 },
     Retreat { side: Named<'a>, from_turn: u16, stands: i32 },
-    Unit { unit: &'a Unit, brigade: &'a str, arm: Arm, #[serde(flatten)] sheet: Entries<'a>, at: Point, limbered: bool, arrives: u16, wait_until: u16, hold: Option<&'a str>, take: Option<&'a str> },
+    Unit { unit: &'a Unit, brigade: &'a str, arm: &'a str, #[serde(skip)] is_late: bool, #[serde(flatten)] sheet: Entries<'a>, at: Point, limbered: bool, arrives: u16, wait_until: u16, hold: Option<&'a str>, take: Option<&'a str> },
 
     // The turn.
     Turn { turn: u16 },
@@ -82,6 +82,24 @@ pub enum TableEvent<'a> {
 
 pub fn spot(point: Point) -> Spot {
     [point.x, point.y].map(|along| Length(along).inches())
+}
+
+pub fn unit_cue(unit: &Unit, brigade: &str, at: Point, is_late: bool) -> Cue {
+    Cue::Unit {
+        unit: unit.id,
+        side: unit.side.into(),
+        name: unit.name.clone(),
+        group: brigade.to_owned(),
+        shape: match unit.arm {
+            Arm::Infantry => Shape::Foot,
+            Arm::Cavalry => Shape::Horse,
+            Arm::Artillery => Shape::Gun,
+        },
+        at: spot(at),
+        is_late,
+        squares: 0,
+        facing: 0,
+    }
 }
 
 pub fn sheet_cues(unit: &Unit, entries: &[(&'static str, i32)]) -> Vec<Cue> {
@@ -118,12 +136,15 @@ impl Event for TableEvent<'_> {
             Self::Table { width, depth, .. } => {
                 Cue::Table { width: width.inches(), depth: depth.inches() }
             }
-            Self::Terrain { name, kind, from, to } => Cue::Terrain {
+            Self::Terrain { name, kind, from, to, corners } => Cue::Terrain {
                 name: name.to_owned(),
                 kind: kind.to_owned(),
                 from: spot(from),
                 to: spot(to),
                 squares: Vec::new(),
+                outlines: Vec::from_iter(
+                    corners.first().map(|_| corners.iter().copied().map(spot).collect()),
+                ),
             },
             Self::Objective { name, at, radius, value, owner, .. } => Cue::Objective {
                 name: name.to_owned(),
@@ -132,23 +153,9 @@ impl Event for TableEvent<'_> {
                 value,
                 owner: owner.map(position),
             },
-            Self::Unit { unit, brigade, arm, sheet, at, arrives, .. } => {
-                let placed = Cue::Unit {
-                    unit: unit.id,
-                    side: unit.side.into(),
-                    name: unit.name.clone(),
-                    group: brigade.to_owned(),
-                    shape: match arm {
-                        Arm::Infantry => Shape::Foot,
-                        Arm::Cavalry => Shape::Horse,
-                        Arm::Artillery => Shape::Gun,
-                    },
-                    at: spot(at),
-                    is_late: arrives > 1,
-                    squares: 0,
-                    facing: 0,
-                };
-                return [vec![placed], sheet_cues(unit, sheet.0)].concat();
+            Self::Unit { unit, brigade, sheet, at, is_late, .. } => {
+                return [vec![unit_cue(unit, brigade, at, is_late)], sheet_cues(unit, sheet.0)]
+                    .concat();
             }
             Self::Turn { turn } => Cue::Turn { turn },
             Self::TurnEnd { .. } => Cue::Step,
@@ -204,7 +211,8 @@ impl Board<'_> {
                 observer.observe(&TableEvent::Unit {
                     unit,
                     brigade: &scenario.brigades[unit.brigade].name,
-                    arm: unit.arm,
+                    arm: &unit.troop,
+                    is_late: posting.is_late(),
                     sheet: Entries(sheet(unit.id).as_ref()),
                     at: posting.start,
                     limbered: posting.limbered,
@@ -249,6 +257,12 @@ impl Board<'_> {
             kind: &self.scenario.kinds[piece.kind].name,
             from: piece.area.min,
             to: piece.area.max,
+            corners: self
+                .scenario
+                .outlines
+                .get(position)
+                .and_then(|own| own.first())
+                .map_or(&[], |own| &own.corners),
         });
     }
 

@@ -116,7 +116,7 @@ impl Field {
                 self.status[unit.id].presence = Presence::ToArrive;
                 self.to_arrive[side] += 1;
                 stands[side] += i64::from(own);
-                if posting.arrives == 1 {
+                if !posting.is_late() {
                     self.bring_on(unit, posting.start);
                 }
             }

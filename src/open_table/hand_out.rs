@@ -99,7 +99,7 @@ impl Board<'_> {
             ("side", &self.scenario.sides[unit.side]),
             ("brigade", &self.scenario.brigades[unit.brigade].name),
             ("name", &unit.name),
-            ("arm", &unit.arm.to_string()),
+            ("arm", &unit.troop),
         ];
         let strengths =
             unit.strengths.entries().iter().map(|entry| (entry.key.as_str(), entry.node.clone()));

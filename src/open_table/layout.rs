@@ -1,8 +1,10 @@
 //! The table as it is set for one battle: by the scenario, or by the generator.
 
+use std::sync::Arc;
+
 use crate::engine::Side;
 use crate::input::Decimal;
-use sandtable_ground::{Edge, Effects, Ground, Length, Point, Rect};
+use sandtable_ground::{Edge, Effects, Ground, Length, Point, Polygon, Rect};
 
 #[derive(Clone, Debug)]
 pub struct Layout {
@@ -53,6 +55,12 @@ pub struct Posting {
     pub limbered: bool,
     /// The turn at whose start it is placed.
     pub arrives: u16,
+    /// From then on, the least that its brigade's d6 must show for that.
+    pub arrives_on: u8,
+    /// Degrees clockwise from the north, if it does not face away from its edge.
+    pub facing: Option<u16>,
+    /// Its player chooses its place.
+    pub deploys: bool,
     /// The first turn in which it may move or charge.
     pub wait_until: u16,
     /// It is not of a variation that was passed over.
@@ -67,6 +75,12 @@ pub struct Retreat {
     pub from: u16,
     /// Of its stands, those that must leave.
     pub share: Decimal,
+}
+
+impl Posting {
+    pub fn is_late(&self) -> bool {
+        self.arrives > 1 || self.arrives_on > 1
+    }
 }
 
 impl Objective {
@@ -101,6 +115,23 @@ impl Layout {
         self.terrain.push(piece);
         for side in Side::BOTH {
             self.grounds[side].add(piece.area, kinds[piece.kind].effects[side]);
+        }
+    }
+
+    /// It fills its `outlines`, if it has any.
+    pub(super) fn lay_outlined(&mut self, piece: Piece, outlines: &[Arc<Polygon>], kinds: &[Kind]) {
+        if outlines.is_empty() {
+            return self.lay(piece, kinds);
+        }
+        self.terrain.push(piece);
+        for (side, outline) in outlines.iter().flat_map(|own| Side::BOTH.map(|side| (side, own))) {
+            let (effects, Rect { min, max }) = (kinds[piece.kind].effects[side], outline.bounds);
+            let is_a_corner =
+                |own: &Point| [min.x, max.x].contains(&own.x) && [min.y, max.y].contains(&own.y);
+            match outline.corners.len() == 4 && outline.corners.iter().all(is_a_corner) {
+                true => self.grounds[side].add(outline.bounds, effects),
+                false => self.grounds[side].add_polygon(Arc::clone(outline), effects),
+            }
         }
     }
 

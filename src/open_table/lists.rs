@@ -64,7 +64,7 @@ pub const UNITS: List = List {
     marks: &["name", "side"],
 };
 
-const BRIGADES: List = List {
+pub const BRIGADES: List = List {
     key: "brigades",
     columns: &[
         SIDE,

@@ -4,6 +4,7 @@
 mod board;
 mod deployment;
 mod events;
+mod extension;
 mod field;
 mod generator;
 mod hand_out;
@@ -23,14 +24,15 @@ mod units;
 mod victory;
 
 pub use board::Board;
-pub use events::{Command, TableEvent, sheet_cues, spot};
+pub use events::{Command, TableEvent, sheet_cues, spot, unit_cue};
+pub use extension::Extension;
 pub use field::{Contact, Field, Status};
 pub use generator::{Approach, GeneratorRules};
 pub use layout::{Layout, Objective, Piece};
-pub use lists::FORM;
+pub use lists::{BRIGADES, FORM, OBJECTIVES, TERRAIN, UNITS};
 pub use mover::{Manoeuvre, Mover, Pace};
 pub use narration::result_in_words;
-pub use rules::{CommonRules, DISTANCES, FRONTAGES, TableRules, TerrainKinds};
+pub use rules::{CommonRules, DISTANCES, FRONTAGES, TableRules, TerrainKinds, open_ground};
 pub use scenario::{Needs, Scenario};
 pub use umpire::Umpire;
 pub use units::{Arm, Brigade, BrigadeId, Order, Outfit, Place, Unit, UnitId};

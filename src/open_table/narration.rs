@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use super::{Ending, TableEvent};
 use crate::engine::{DRAW, Loss};
-use crate::words::{counted, when};
+use crate::words::{counted, listed, when};
 
 fn ending_in_words(ending: Ending) -> &'static str {
     match ending {
@@ -23,14 +23,12 @@ pub fn result_in_words(
     how: &str,
     turns: u16,
     sides: &[String; 2],
-    points: [u32; 2],
+    points: Option<[u32; 2]>,
 ) -> String {
     let result = if winner == DRAW { "a draw".to_owned() } else { format!("{winner} wins") };
     let (turns, [first, second]) = (counted(turns, "turn"), sides);
-    format!(
-        "\nResult: {result} after {turns}: {how}. Points: {first} {}, {second} {}.",
-        points[0], points[1]
-    )
+    let points = points.map(|[own, other]| format!(" Points: {first} {own}, {second} {other}."));
+    format!("\nResult: {result} after {turns}: {how}.{}", points.unwrap_or_default())
 }
 
 impl Display for TableEvent<'_> {
@@ -40,17 +38,20 @@ impl Display for TableEvent<'_> {
             Self::Table { width, depth, turns } => write!(f,
                 "Set-up: {} on a table of {width} x {depth} inches. A place is (inches east, inches north).",
                 counted(turns, "turn")),
-            Self::Terrain { name, kind, from, to } => write!(f, "    Terrain: {name} ({kind}), from {from} to {to}"),
+            Self::Terrain { name, kind, corners: corners @ [_, ..], .. } => write!(f,
+                "    Terrain: {name} ({kind}), with corners at {}", listed(&Vec::from_iter(corners.iter().map(ToString::to_string)))),
+            Self::Terrain { name, kind, from, to, .. } => write!(f, "    Terrain: {name} ({kind}), from {from} to {to}"),
             Self::Objective { name, at, radius, value, owner, wins_for } => write!(f,
                 "    Objective: {name} at {at}, radius {radius}, worth {value}{}{}",
                 owner.map_or_else(String::new, |side| format!(", held by {side}")),
                 wins_for.map_or_else(String::new, |side| format!(", wins the battle for {side}"))),
             Self::Army { side, edge, tactics, spending, head_start, .. } => write!(f,
-                "  {side}, from the {edge}: tactics {tactics}, spending {spending}{}",
+                "  {side}, from the {edge}: tactics {tactics}{}{}",
+                when(!spending.is_empty(), format_args!(", spending {spending}")),
                 when(head_start > 0, format_args!("; starts with {}", counted(head_start, "victory point")))),
             Self::Retreat { side, from_turn, stands } => write!(f,
                 "  {side} may start for its edge on turn {from_turn}, and wins when {} have left by it", counted(stands, "stand")),
-            Self::Unit { unit, brigade, arm, sheet, at, limbered, arrives, wait_until, hold, take } => {
+            Self::Unit { unit, brigade, arm, sheet, at, limbered, arrives, wait_until, hold, take, .. } => {
                 write!(f, "    {unit} ({brigade}): {arm}{}", when(limbered, ", limbered"))?;
                 sheet.0.iter().filter(|(_, value)| *value != 0).try_for_each(|(entry, value)| write!(f, ", {entry} {value}"))?;
                 write!(f, ", at {at}{}", when(arrives > 1, format_args!(" on turn {arrives}")))?;
@@ -74,7 +75,7 @@ impl Display for TableEvent<'_> {
                 write!(f, " at {at}")
             }
             Self::Result { winner, reason, turns, sides, points } =>
-                f.write_str(&result_in_words(winner, ending_in_words(reason), turns, sides, points)),
+                f.write_str(&result_in_words(winner, ending_in_words(reason), turns, sides, Some(points))),
 
             Self::Move { unit, from, to } => write!(f, "    {unit} moves {}\" from {from} to {to}", from.measured_to(to)),
             Self::Limber { unit, limbered } => write!(f, "    {unit} {}", if limbered { "limbers" } else { "unlimbers" }),

@@ -10,7 +10,7 @@ impl Scenario {
         let mut notes = Notes::default();
         for (unit, posting) in self.units.iter().zip(&self.layout.postings) {
             let own = [
-                ("arm", Node::text(unit.arm.to_string())),
+                ("arm", Node::text(&unit.troop)),
                 ("limbered", Node::switch(posting.limbered)),
                 ("arrives", Node::whole(posting.arrives)),
                 ("wait_until", Node::whole(posting.wait_until)),
@@ -44,11 +44,12 @@ impl Scenario {
             Some(generator) => generator.find_sleepers(sleepers),
             None => {
                 sleepers.add(true, &["generator"], "the scenario has no generator");
-                let are_punctual = self.layout.postings.iter().all(|posting| posting.arrives == 1);
+                let are_punctual = self.layout.postings.iter().all(|posting| !posting.is_late());
                 sleepers.add(are_punctual, &["victory.arrivals_count"], "no unit arrives late");
             }
         }
-        for &arm in Arm::ALL {
+        let has_only_arms = self.units.iter().all(|unit| unit.troop == unit.arm.name());
+        for &arm in Arm::ALL.iter().filter(|_| has_only_arms) {
             sleepers.add(
                 !self.has(side, arm),
                 &[&arm.to_string()],

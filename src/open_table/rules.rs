@@ -66,29 +66,35 @@ const BUILT_IN_KINDS: &str = "{
 
 /// The kinds of terrain by name. A study may add its own, which start as open ground.
 #[derive(Clone, Debug)]
-pub struct TerrainKinds(Vec<(String, TerrainKind)>);
+pub struct TerrainKinds {
+    kinds: Vec<(String, TerrainKind)>,
+    /// Those that a rulebook adds to the usual ones.
+    pub declared: Vec<String>,
+}
 
 impl TerrainKinds {
     pub fn effects(&self, kind: &Cursor<'_>) -> Result<Effects, Problem> {
-        let names: Vec<_> = self.0.iter().map(|(name, _)| name).collect();
+        let names: Vec<_> = self.kinds.iter().map(|(name, _)| name).collect();
         let position = kind.one_of("kind of terrain", &names).map_err(|problem| {
             problem.note("a study can add a kind, like rules.terrain.marsh = { movement = 0.5 }")
         })?;
-        let TerrainKind { cover, advantage, blocks_sight, movement } = self.0[position].1;
-        Ok(Effects { cover, advantage, blocks_sight, movement: movement.to_f64() })
+        let TerrainKind { cover, advantage, blocks_sight, movement } = self.kinds[position].1;
+        Ok(Effects { cover, advantage, blocks_sight, movement: movement.to_f64(), kind: 0 })
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|(name, _)| name.as_str())
+        self.kinds.iter().map(|(name, _)| name.as_str())
     }
 
-    pub fn is_built_in(name: &str) -> bool {
-        static KINDS: LazyLock<Node> = LazyLock::new(|| Parameter::default_from(BUILT_IN_KINDS));
-        KINDS.get(name).is_some()
+    /// Whether the rules have it without a study's adding it.
+    pub fn is_declared(&self, name: &str) -> bool {
+        sandtable_language::USUAL_TERRAIN.contains(&name)
+            || self.declared.iter().any(|own| own == name)
     }
 }
 
-fn open_ground(path: &KeyPath) -> Vec<Parameter> {
+/// The parameters of a kind that differs in nothing from open ground.
+pub fn open_ground(path: &KeyPath) -> Vec<Parameter> {
     let mut parameters = Vec::new();
     TerrainKind::describe(path, &mut parameters);
     parameters
@@ -103,7 +109,7 @@ impl Group for TerrainKinds {
             merge(&mut kind, written.node)?;
             Ok((name.to_owned(), TerrainKind::read(&Cursor::new(&kind, written.path))?))
         });
-        kinds.collect::<Result<_, _>>().map(Self)
+        Ok(Self { kinds: kinds.collect::<Result<_, Problem>>()?, declared: Vec::new() })
     }
 
     fn describe(path: &KeyPath, parameters: &mut Vec<Parameter>) {

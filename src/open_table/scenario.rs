@@ -1,21 +1,26 @@
 //! Reads an open-table scenario: the table, its terrain and objectives, and the two armies.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use super::extension::{Extension, SIDE_KEYS};
 use super::generator::Generator;
 use super::layout::{Kind, Layout, Piece, Retreat};
-use super::lists::{FORM, OBJECTIVES, TERRAIN};
+use super::lists::{FORM, OBJECTIVES};
 use super::places::{MOST_OBJECTIVE_POINTS, Table, named_rows, read_objective};
 use super::units::{Muster, unbrigaded, unused_keys};
 use super::{
     Arm, Brigade, BrigadeId, Command, CommonRules, Outfit, Place, TableRules, TerrainKinds, Unit,
     UnitId, VictoryRules,
 };
+use crate::engine::columns::Form;
 use crate::engine::{Account, Encounter, Named, Outline, Setup, Side, Vocabulary, read_side_names};
 use crate::input::{Cursor, Decimal, Problem, gather, nearest};
-use sandtable_ground::{Length, Rect, Slots};
+use sandtable_ground::{Effects, Grid, Length, Polygon, Rect, Slots};
+use sandtable_language::Ground;
 
 pub(super) const MOST_TURNS: u16 = 1000;
+const MOST_OUTLINES: usize = 1000;
 /// The keys of a side that a generator decides.
 const POSTING_KEYS: &[&str] = &["edge", "head_start", "retires_from", "escapes_with"];
 
@@ -24,12 +29,19 @@ pub struct Scenario {
     pub turns: u16,
     pub sides: [String; 2],
     pub table: Rect,
+    pub grid: Option<Grid>,
+    /// Where a side's player may deploy the units that have no place.
+    pub zones: [Option<Rect>; 2],
+    /// The share of its units whose loss makes a side break off.
+    pub breaks_at: [Option<Decimal>; 2],
     pub rules: [TableRules; 2],
     pub victory: [VictoryRules; 2],
     /// Those that can be on the table.
     pub kinds: Vec<Kind>,
     /// In the order of a battle's layout. Terrain that appears later has no name here.
     pub terrain_names: Vec<String>,
+    /// For each of those that is not a rectangle: its polygon, or its cells.
+    pub outlines: Vec<Vec<Arc<Polygon>>>,
     pub objective_names: Vec<String>,
     pub units: Vec<Unit>,
     /// For each unit.
@@ -55,6 +67,13 @@ pub struct Needs<'a> {
     pub has_first_move: bool,
     /// The kinds of terrain that may appear in a battle.
     pub appearing: &'a [Cursor<'a>],
+    pub extension: Option<Extension<'a>>,
+}
+
+impl Needs<'_> {
+    pub(super) fn form(&self) -> &'static Form {
+        self.extension.map_or(&FORM, |own| own.form)
+    }
 }
 
 impl Scenario {
@@ -66,12 +85,18 @@ impl Scenario {
         warnings: &mut Vec<Problem>,
     ) -> Result<(Self, Vec<Cursor<'a>>), Problem> {
         let cursor = &setup.scenario;
-        cursor.only(&FORM.resolved_keys())?;
-        let table = Table::read(&cursor.require("table")?)?;
+        let ground = needs.extension.map_or(Ground::Inches, |own| own.ground);
+        // One with no ground was checked before it was given a table.
+        cursor.only(&if ground == Ground::None { &FORM } else { needs.form() }.resolved_keys())?;
+        let table = Table::read(&cursor.require("table")?, ground)?;
         let mut scenario = Self {
             turns: cursor.require("turns")?.whole(1..=MOST_TURNS)?,
             sides: read_side_names(cursor)?,
             table: table.bounds,
+            grid: table.grid,
+            zones: [None; 2],
+            breaks_at: [None; 2],
+            outlines: Vec::new(),
             rules: needs.rules.map(|rules| rules.table.clone()),
             victory: needs.rules.map(|rules| rules.victory.clone()),
             kinds: Vec::new(),
@@ -87,13 +112,17 @@ impl Scenario {
             armies: [0..0, 0..0],
         };
         let generator = Generator::asked_for(cursor);
-        scenario.read_sides(cursor, generator.is_some())?;
+        scenario.read_sides(cursor, needs, generator.is_some())?;
+        for own in Side::BOTH.into_iter().zip(&cursor.list_at("sides")?) {
+            scenario.read_terms(own, &table, generator.is_some())?;
+        }
         let places = scenario.read_places(cursor, &table, needs)?;
 
         let muster = Muster {
             sides: &scenario.sides,
             table: &table,
             places: &places,
+            needs,
             is_generated: generator.is_some(),
         };
         let (units, brigades, rows);
@@ -112,6 +141,11 @@ impl Scenario {
             }
             None => {
                 scenario.deploy(&rows)?;
+                if let Some(stacked) =
+                    scenario.doubtful_units(&rows).next().filter(|_| table.grid.is_some())
+                {
+                    return Err(stacked);
+                }
                 warnings.extend(
                     scenario.doubtful_units(&rows).chain(Generator::idle_approaches(setup)),
                 );
@@ -127,7 +161,7 @@ impl Scenario {
             scenario.brigades.len() * usize::from(scenario.turns)
         };
         scenario.most_terrain = scenario.terrain_names.len() + appearing;
-        for side in Side::BOTH {
+        for side in Side::BOTH.into_iter().filter(|_| ground != Ground::None) {
             scenario.check_unused_kinds(
                 needs.rules[side].terrain,
                 &setup.rules[side].require("terrain")?,
@@ -153,11 +187,17 @@ impl Scenario {
         Some(turns.problem(format!("ends the battle before turn {from}, when a retiring side may first head for its edge")).help(format!("play more turns, or lower `{key}`")))
     }
 
-    fn read_sides(&mut self, scenario: &Cursor<'_>, is_generated: bool) -> Result<(), Problem> {
+    fn read_sides(
+        &mut self,
+        scenario: &Cursor<'_>,
+        needs: &Needs<'_>,
+        is_generated: bool,
+    ) -> Result<(), Problem> {
+        let further_keys = needs.extension.map_or(&[][..], |_| SIDE_KEYS);
         let rows = scenario.require("sides")?.list_of(2..=2, "sides")?;
         let layout = &mut self.layout;
         for (row, side) in rows.iter().zip(Side::BOTH) {
-            row.only(&[&["name"], POSTING_KEYS].concat())?;
+            row.only(&[&["name"], POSTING_KEYS, further_keys].concat())?;
             if is_generated {
                 continue;
             }
@@ -195,11 +235,25 @@ impl Scenario {
         table: &Table<'_>,
         needs: &Needs<'_>,
     ) -> Result<Vec<(String, Place)>, Problem> {
-        for (name, row) in named_rows(cursor, "terrain", &TERRAIN.keys())? {
-            let (area, kind) =
-                (table.area(&row, &name)?, self.read_kind(&row.require("kind")?, needs)?);
-            self.layout.lay(Piece { kind, area }, &self.kinds);
+        for (name, row) in named_rows(cursor, "terrain", &needs.form().keys_of("terrain"))? {
+            let ((area, outlines), kind) =
+                (table.shape(&row, &name)?, self.read_kind(&row.require("kind")?, needs)?);
+            if !outlines.is_empty() && Generator::asked_for(cursor).is_some() {
+                return Err(row
+                    .require("points")?
+                    .problem("makes a polygon, and the generator lays only rectangles")
+                    .help(
+                        "give `x`, `y`, `width` and `depth`, or remove the `scenario.generator`",
+                    ));
+            }
+            self.layout.lay_outlined(Piece { kind, area }, &outlines, &self.kinds);
             self.terrain_names.push(name);
+            self.outlines.push(outlines);
+            if self.outlines.iter().map(Vec::len).sum::<usize>() > MOST_OUTLINES {
+                return Err(row
+                    .problem(format!("takes the terrain past {MOST_OUTLINES} cells"))
+                    .help("leave the commonest kind out, as open ground"));
+            }
         }
         for (name, row) in named_rows(cursor, "objectives", &OBJECTIVES.keys())? {
             self.layout.objectives.push(read_objective(&name, &row, &self.sides, table)?);
@@ -222,7 +276,8 @@ impl Scenario {
             [needs.rules[0].terrain.effects(written)?, needs.rules[1].terrain.effects(written)?];
         let name = written.name()?;
         Ok(self.find_kind(&name).unwrap_or_else(|| {
-            self.kinds.push(Kind { name, effects });
+            let kind = self.kinds.len() as u16;
+            self.kinds.push(Kind { name, effects: effects.map(|own| Effects { kind, ..own }) });
             self.kinds.len() - 1
         }))
     }
@@ -304,6 +359,7 @@ impl Scenario {
             }),
             turns: self.turns.into(),
             accounts,
+            uses: Arc::default(),
             kinds: if self.is_generated() { Generator::KINDS } else { Encounter::FIXED },
         }
     }
@@ -314,12 +370,17 @@ impl Scenario {
         let doubt = move |(unit, row): (usize, &Cursor<'_>)| {
             let own = &postings[unit];
             let other = postings[..unit].iter().position(|other| {
-                other.arrives.max(own.arrives) == 1
+                !other.is_late()
+                    && !own.is_late()
                     && other.start.distance_squared(own.start) < frontage.squared()
             })?;
-            Some(row.problem(format!("starts on top of {}", self.units[other])).help(format!(
-                "set them at least {frontage} inches apart, which is `rules.table.frontage`"
-            )))
+            let help = match self.grid {
+                Some(_) => "give each a cell of its own".to_owned(),
+                None => format!(
+                    "set them at least {frontage} inches apart, which is `rules.table.frontage`"
+                ),
+            };
+            Some(row.problem(format!("starts on top of {}", self.units[other])).help(help))
         };
         rows.iter().enumerate().filter_map(doubt)
     }
@@ -332,8 +393,7 @@ impl Scenario {
         written: &Cursor<'_>,
         warnings: &mut Vec<Problem>,
     ) -> Result<(), Problem> {
-        let is_known =
-            |kind: &&str| TerrainKinds::is_built_in(kind) || self.find_kind(kind).is_some();
+        let is_known = |kind: &&str| kinds.is_declared(kind) || self.find_kind(kind).is_some();
         for unused in kinds.names().filter(|kind| !is_known(kind)) {
             let problem = written
                 .require(unused)?

@@ -7,19 +7,30 @@ use serde::{Serialize, Serializer};
 
 use super::Needs;
 use super::layout::Posting;
-use super::lists::UNITS;
 use super::places::Table;
 use super::scenario::MOST_TURNS;
+use crate::engine::columns::{ARTILLERY, CAVALRY, INFANTRY};
 use crate::engine::{BOTH, Side, is_placed, seat};
 use crate::input::{
     Cursor, KeyPath, Node, Problem, Setting, check_spellings, choices, gather, loosely,
 };
+use crate::lists::distinct;
 use crate::words::listed;
 use sandtable_ground::{Length, Point};
 
 /// A generator decides these itself.
-const POSTING_KEYS: &[&str] =
-    &["x", "y", "beside", "limbered", "arrives", "hold", "take", "wait_until"];
+const POSTING_KEYS: &[&str] = &[
+    "x",
+    "y",
+    "beside",
+    "limbered",
+    "arrives",
+    "hold",
+    "take",
+    "wait_until",
+    "arrives_on",
+    "facing",
+];
 /// Each system reads some of these, so that one order of battle can serve them all.
 const STRENGTH_KEYS: &[&str] = &["figures", "morale", "roster", "stands"];
 
@@ -58,6 +69,8 @@ pub struct Unit {
     pub side: Side,
     pub brigade: BrigadeId,
     pub arm: Arm,
+    /// The name of its arm, unless a rulebook has troops of its own.
+    pub troop: String,
     pub order: Option<Order>,
     /// Its row also gives the enemy a unit, so no edit can change it alone.
     pub has_a_twin: bool,
@@ -139,6 +152,7 @@ pub(super) struct Muster<'a> {
     pub sides: &'a [String; 2],
     pub table: &'a Table<'a>,
     pub places: &'a [(String, Place)],
+    pub needs: &'a Needs<'a>,
     pub is_generated: bool,
 }
 
@@ -147,7 +161,8 @@ type Mustered<'a> = (Vec<Unit>, Vec<Brigade>, Vec<Posting>, Vec<Cursor<'a>>);
 impl Muster<'_> {
     /// Returns the units, their brigades, and each unit's posting and row.
     pub fn read<'a>(&self, list: &Cursor<'a>) -> Result<Mustered<'a>, Problem> {
-        let seated = seat(list, (self.sides, &UNITS.keys()), |row| self.read_sides(row))?;
+        let keys = distinct(self.needs.form().keys_of("units").into_iter().chain(["side", "name"]));
+        let seated = seat(list, (self.sides, &keys), |row| self.read_sides(row))?;
         check_spellings(
             seated.iter().filter_map(|(_, row)| row.get_unless_none("variation")),
             "variation",
@@ -235,13 +250,15 @@ impl Muster<'_> {
                 .problem("is for a generator to draw from, and this scenario has none")
                 .help("remove it, or add a `scenario.generator`"));
         }
-        let strengths =
-            STRENGTH_KEYS.iter().filter_map(|&key| Some((key, row.node.get(key)?.clone())));
+        let keys = distinct(STRENGTH_KEYS.iter().chain(self.needs.unit_keys).copied());
+        let strengths = keys.into_iter().filter_map(|key| Some((key, row.node.get(key)?.clone())));
+        let (troop, arm) = self.read_troop(row)?;
         Ok(Unit {
             id,
             side,
             brigade,
-            arm: row.optional("arm", |arm| Arm::read(arm, ()))?.unwrap_or(Arm::Infantry),
+            arm,
+            troop,
             order: if self.is_generated { None } else { self.read_order(row)? },
             has_a_twin: row.require("side")?.node.plain() == BOTH,
             variation: variation.as_ref().map(Cursor::name).transpose()?,
@@ -250,6 +267,66 @@ impl Muster<'_> {
             label: name.clone(),
             name,
         })
+    }
+
+    fn read_troop(&self, row: &Cursor<'_>) -> Result<(String, Arm), Problem> {
+        let Some(troops) = self.needs.extension.map(|own| own.troops) else {
+            let arm = row.optional("arm", |arm| Arm::read(arm, ()))?.unwrap_or(Arm::Infantry);
+            return Ok((arm.to_string(), arm));
+        };
+        let names: Vec<_> = troops.iter().map(|(name, _)| name).collect();
+        let position = row.optional("arm", |written| {
+            let bare =
+                |name: &str| loosely(name).replace(['-', '_'], "").trim_end_matches('s').to_owned();
+            let typed = written.node.plain();
+            let is_short_for = |name: &str| {
+                let arms = [INFANTRY, CAVALRY, ARTILLERY];
+                arms.iter().any(|(arm, also)| {
+                    *arm == name && also.split(", ").any(|own| own == loosely(&typed))
+                })
+            };
+            let alike = (names.iter().position(|name| **name == typed))
+                .or_else(|| names.iter().position(|name| bare(name) == bare(&typed)))
+                .or_else(|| names.iter().position(|name| is_short_for(name)));
+            alike.map_or_else(|| written.one_of("troop type", &names), Ok)
+        })?;
+        Ok(troops[position.unwrap_or(0)].clone())
+    }
+
+    /// Degrees clockwise from the north, or a point of the compass.
+    fn read_facing(&self, written: &Cursor<'_>) -> Result<u16, Problem> {
+        const POINTS: [&str; 8] = [
+            "north",
+            "north-east",
+            "east",
+            "south-east",
+            "south",
+            "south-west",
+            "west",
+            "north-west",
+        ];
+
+        let step = self.table.grid.map_or(1, |grid| grid.facing_step() as u16);
+        let typed = written.node.plain().parse().ok().filter(|degrees: &u16| *degrees <= 360);
+        let (degrees, is_rough) = match (typed, written.text()) {
+            (Some(degrees), _) => (degrees % 360, false),
+            (None, Ok(word)) => {
+                let short = |point: &str| point.split('-').map(|own| &own[..1]).collect::<String>();
+                let alike = POINTS
+                    .iter()
+                    .position(|own| [loosely(own), short(own)].contains(&loosely(word)));
+                let point = alike.map_or_else(|| written.one_of("facing", &POINTS), Ok)?;
+                (point as u16 * 45, point % 2 == 1 && step == 60)
+            }
+            (None, Err(_)) => (written.whole(0..=360_u16)? % 360, false),
+        };
+        if degrees % step != 0 && !is_rough {
+            let help = format!("give a multiple of {step} degrees, clockwise from the north");
+            return Err(written
+                .problem("is not a way that a unit can face on this grid")
+                .help(help));
+        }
+        Ok((degrees + step / 2) / step * step)
     }
 
     fn read_order(&self, row: &Cursor<'_>) -> Result<Option<Order>, Problem> {
@@ -271,12 +348,15 @@ impl Muster<'_> {
     fn read_posting(
         &self,
         row: &Cursor<'_>,
-        Unit { name, arm, .. }: &Unit,
+        Unit { name, arm, troop, .. }: &Unit,
     ) -> Result<Posting, Problem> {
         let usual = Posting {
             start: Point::AWAY,
             limbered: false,
             arrives: 1,
+            arrives_on: 1,
+            facing: None,
+            deploys: false,
             wait_until: 1,
             takes_part: true,
         };
@@ -287,7 +367,7 @@ impl Muster<'_> {
         if limbered && *arm != Arm::Artillery {
             return Err(row
                 .require("limbered")?
-                .problem(format!("is set, but {name} is {arm}"))
+                .problem(format!("is set, but {name} is {troop}"))
                 .help("only artillery limbers: remove it"));
         }
         let turn = |key| Ok(row.optional(key, |turn| turn.whole(1..=MOST_TURNS))?.unwrap_or(1));
@@ -295,6 +375,8 @@ impl Muster<'_> {
             start: if is_placed(row)? { self.table.point(row, name)? } else { Point::AWAY },
             limbered,
             arrives: turn("arrives")?,
+            arrives_on: row.optional("arrives_on", |roll| roll.whole(1..=6))?.unwrap_or(1),
+            facing: row.get_unless_none("facing").map(|own| self.read_facing(&own)).transpose()?,
             wait_until: turn("wait_until")?,
             ..usual
         })

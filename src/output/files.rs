@@ -11,6 +11,7 @@ pub const LADDER: &str = "ladder.csv";
 pub const MATCHUPS: &str = "matchups.csv";
 pub const MEASURES: &str = "measures.csv";
 pub const PURCHASES: &str = "purchases.csv";
+pub const RULES_USED: &str = "rules_used.csv";
 pub const SCENARIOS: &str = "scenarios.csv";
 pub const SKILL_CHECK: &str = "skill_check.csv";
 pub const SPENDING: &str = "spending.csv";

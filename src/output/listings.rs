@@ -100,12 +100,18 @@ fn basis(parameter: &Parameter) -> &'static str {
     }
 }
 
+/// The text of a built-in house rule.
+pub fn house_rule(name: &str) -> Option<String> {
+    let mut all = systems().into_iter().flat_map(|system| system.house_rules);
+    all.find(|own| own.name == name).map(|own| own.text.to_owned())
+}
+
 pub fn rulebook(system: &catalog::Entry) -> Result<String, Problem> {
     let written: Vec<_> =
         systems().into_iter().filter(|own| own.book.is_some()).map(|own| own.name).collect();
-    system.book.map(|book| book.source.text.clone()).ok_or_else(|| {
+    system.book.map(|book| book.texts.rulebook.text.clone()).ok_or_else(|| {
         Problem::new(format!("{} is not written as a rulebook", system.name))
-            .note(format!("only {} is", listed(&written)))
+            .note(format!("these are: {}", listed(&written)))
             .help(format!("`sandtable rules {}` shows its parameters", system.name))
     })
 }

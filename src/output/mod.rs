@@ -6,6 +6,7 @@ mod bands;
 mod cells;
 pub mod check;
 pub mod compare;
+pub mod explanation;
 pub mod files;
 mod folder;
 pub mod hand_out;
@@ -23,6 +24,7 @@ pub mod schema;
 pub mod sensitivity;
 pub mod train;
 pub mod tune;
+mod uses;
 pub mod warnings;
 
 pub use folder::{CHECKPOINT_FILE, Document, Folder, REPLACED_CHECKPOINT, replace_page};

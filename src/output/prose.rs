@@ -4,6 +4,7 @@ use comfy_table::presets::NOTHING;
 use comfy_table::{CellAlignment, Table};
 
 use crate::batch::Form;
+use crate::catalog::HOUSE_RULES;
 use crate::input::{Change, Node};
 use crate::stats::Estimate;
 use crate::words::listed;
@@ -44,6 +45,12 @@ pub fn changes(changes: &[Change]) -> String {
         from.as_ref().map(ToString::to_string),
         to.to_string(),
     ) {
+        (_, to)
+            if let [_, key, name] = &path.0[..]
+                && key == HOUSE_RULES =>
+        {
+            format!("the house rule {name} {}", if to == "true" { "in force" } else { "aside" })
+        }
         (from, to) if to.len().max(from.as_ref().map_or(0, String::len)) > LONGEST_VALUE => {
             format!(
                 "{path} {}",
@@ -53,7 +60,10 @@ pub fn changes(changes: &[Change]) -> String {
         (Some(from), to) => format!("{path} = {to} (was {from})"),
         (None, to) => format!("{path} = {to}"),
     };
-    let mut told: Vec<_> = changes.iter().take(MOST_TOLD).map(tell).collect();
+    let is_a_house_rule = |own: &&Change| own.path.0.get(1).is_some_and(|key| key == HOUSE_RULES);
+    let (house_rules, others): (Vec<_>, Vec<_>) = changes.iter().partition(is_a_house_rule);
+    let mut told: Vec<_> =
+        house_rules.into_iter().chain(others).take(MOST_TOLD).map(tell).collect();
     if changes.len() > MOST_TOLD {
         told.push(format!("and {} more", changes.len() - MOST_TOLD));
     }

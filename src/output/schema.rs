@@ -7,9 +7,10 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use crate::catalog::{Entry, studies, systems};
+use crate::catalog::{Entry, HOUSE_RULES, studies, systems};
 use crate::engine::Knob;
 use crate::input::{Column, Holds, List};
+use crate::lists::distinct;
 use crate::study::{FEWEST_PAIRS, MOST_BATTLES, MOST_PAIRS, MOST_PRACTICE};
 
 type Keys = Map<String, Json>;
@@ -19,9 +20,16 @@ const OFFERED: &str = "offered";
 
 /// It completes the keys of the `offered` systems, and checks those of any.
 pub fn study_schema(offered: &[&Entry]) -> String {
+    // A file of house rules can add any key, so a study that names one is left to `check`.
+    let names_one = json!({ "type": "object", "required": [HOUSE_RULES] });
+    let anywhere = json!({ "anyOf": [
+        names_one,
+        { "properties": { "sweep": names_one }, "required": ["sweep"] },
+        { "properties": { "variants": { "contains": names_one } }, "required": ["variants"] },
+    ] });
     let or_else = |otherwise: Json, system: &Entry| {
         json!({
-            "if": { "properties": { "system": { "const": system.name } }, "required": ["system"] },
+            "if": { "properties": { "system": { "const": system.name } }, "required": ["system"], "not": anywhere },
             "then": { "properties": systems_own(system, system.name) },
             "else": otherwise,
         })
@@ -97,11 +105,19 @@ fn rows(row: &Json) -> Json {
 
 /// Any text, with these to choose from.
 fn suggesting<'a>(names: impl Iterator<Item = &'a str>) -> Json {
-    json!({ "anyOf": [{ "enum": names.collect::<Vec<_>>() }, { "type": "string" }] })
+    json!({ "anyOf": [among(names), { "type": "string" }] })
 }
 
 fn one_of(names: &[(&str, &str)]) -> Json {
-    json!({ "enum": names.iter().map(|(name, _)| name).collect::<Vec<_>>() })
+    among(names.iter().map(|&(name, _)| name))
+}
+
+/// An `enum` may not be empty.
+fn among<'a>(names: impl Iterator<Item = &'a str>) -> Json {
+    match &distinct(names)[..] {
+        [] => json!({ "type": "string" }),
+        names => json!({ "enum": names }),
+    }
 }
 
 fn top() -> Keys {
@@ -142,6 +158,7 @@ fn top() -> Keys {
         ),
         ("scenario", json!({}), "A built-in scenario, a file, or a table."),
         ("presets", json!({}), "Named sets of rule changes."),
+        ("house_rules", json!({}), "Files of house rules, and sheets of troops or terrain."),
         ("rules", json!({}), "What differs from the system's own rules."),
         ("rules_for", json!({}), "The same, for one side."),
         ("players", json!({}), "Who plays each side."),
@@ -168,6 +185,7 @@ fn tune(goal: &Json) -> Json {
 }
 
 fn definitions(system: &Entry, name: &str) -> Keys {
+    let system = system.with_its_house_rules();
     let parts =
         [("rules", rules(system)), ("scenario", scenario(system)), ("player", player(system))];
     keys(parts.map(|(part, schema)| (format!("{name}-{part}"), schema)))
@@ -178,9 +196,10 @@ fn systems_own(system: &Entry, name: &str) -> Keys {
     let part = |part: &str| json!({ "$ref": format!("#/definitions/{name}-{part}") });
     let each = |own: &str| json!({ "type": "object", "additionalProperties": part(own) });
     let list = |item: Json| json!({ "type": "array", "items": item });
-    let presets: Vec<_> = system.presets().entries().iter().map(|preset| &preset.key).collect();
+    let presets = system.presets().entries().iter().map(|preset| preset.key.as_str());
     let mut layer = keys([
-        ("presets", list(json!({ "enum": presets }))),
+        ("presets", list(among(presets))),
+        ("house_rules", list(json!({ "type": "string" }))),
         ("rules", part("rules")),
         ("rules_for", each("rules")),
         ("scenario", part("scenario")),
@@ -205,7 +224,7 @@ fn systems_own(system: &Entry, name: &str) -> Keys {
 
 fn rules(system: &Entry) -> Json {
     let mut rules = table(Keys::new());
-    for parameter in system.parameters() {
+    for parameter in system.parameters().iter().filter(|own| own.path.0[0] != HOUSE_RULES) {
         let (last, tables) = parameter.path.0.split_last().expect("a parameter has a name");
         let mut within = &mut rules;
         // A study may add rows to these, which are not checked here.
@@ -229,16 +248,20 @@ fn scenario(system: &Entry) -> Json {
         ("title", json!({ "type": "string" })),
     ];
     let plain = system.form.keys.iter().map(|&(key, meaning)| (key, described(json!({}), meaning)));
-    let lists = system.form.lists.iter().map(|&own| (own.key, list(own)));
+    let lists = system.form.lists.iter().map(|&own| (own.key, list(system, own)));
     let mut scenario = table(keys(own.into_iter().chain(plain).chain(lists)));
     scenario["type"] = json!(["string", "object"]);
     scenario["anyOf"] = json!([name["anyOf"][0], {}]);
     scenario
 }
 
-fn list(list: &List) -> Json {
+fn list(system: &Entry, list: &List) -> Json {
     let cell = |column: &Column| {
         let schema = match column.holds {
+            Holds::Name if column.key == "points" => json!({ "type": ["string", "array"] }),
+            Holds::Name if let ("arm", Some(book)) = (column.key, system.book) => {
+                among(book.library.troops())
+            }
             Holds::Name | Holds::NameFrom(_) => json!({ "type": ["string", "integer"] }),
             Holds::Word(words) => one_of(words),
             Holds::Switch => json!({ "type": "boolean" }),

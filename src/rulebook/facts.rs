@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use sandtable_engine::{self as engine, Finished};
 
 use super::Game;
-use crate::batch::{Contest, Counter};
+use crate::batch::{Contest, Counter, Tally, UseTally};
 use crate::engine::{Fact, Facts, Flow, Loss, Outcome, Side};
 use crate::stats::Reading;
 
@@ -15,20 +15,37 @@ pub const LOSSES: [Loss; 3] = [Loss::Routed, Loss::Destroyed, Loss::Withdrawn];
 pub struct Tallier<'g> {
     game: &'g Game,
     pub counter: Counter,
+    uses: Vec<UseTally>,
     /// The program keeps these too, but behind a lock.
     supply_odds: BTreeMap<(u16, i32), Option<(f64, f64)>>,
 }
 
 impl<'g> Tallier<'g> {
     pub fn new(game: &'g Game) -> Self {
-        Self { game, counter: Counter::new(&game.outline()), supply_odds: BTreeMap::new() }
+        let uses = vec![UseTally::default(); game.rules.uses.len()];
+        Self { game, counter: Counter::new(&game.outline()), uses, supply_odds: BTreeMap::new() }
+    }
+
+    pub fn into_tally(self) -> Tally {
+        let mut tally = self.counter.into_tally();
+        tally.uses = self.uses;
+        tally
     }
 
     /// Returns the battle's readings.
     pub fn count(&mut self, battle: &Finished<'_>, outcome: &Outcome) -> &[Reading] {
         let (Game { scenario, program, .. }, counter, mut turn) = (self.game, &mut self.counter, 0);
+        // The units of a game with no troops are the engine's own.
+        let of_troops =
+            |units: u16| if program.setup.book.troops.is_empty() { 0 } else { u64::from(units) };
         let side_of = |unit: u16| scenario.side_of(unit.into());
         counter.open_battle(battle.number);
+        for (total, own) in self.uses.iter_mut().zip(battle.uses) {
+            *total += &UseTally {
+                times: own.map(|times| times as u64),
+                battles: own.map(|times| (times > 0).into()),
+            };
+        }
         for side in Side::BOTH {
             counter.note(Fact::Fielded {
                 side,
@@ -83,7 +100,7 @@ impl<'g> Tallier<'g> {
                 }
                 engine::Fact::Standing { side, units, idle, score, held } => {
                     let (side, units, idle) =
-                        (Side::BOTH[usize::from(side)], units.into(), idle.into());
+                        (Side::BOTH[usize::from(side)], of_troops(units), of_troops(idle));
                     Fact::TurnEnded {
                         side,
                         units,

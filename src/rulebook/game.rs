@@ -3,24 +3,23 @@
 use std::sync::{Arc, OnceLock};
 
 use sandtable_engine::{self as engine, Finished, Layout, Options, Program, Start, battle_key};
+use sandtable_language::Rulebook;
 use sandtable_player::{Agent, Expert, Idea, Model, Policy, Search, Tactics};
 
 use super::facts::Tallier;
 use super::narration::Narrator;
 use super::players::ROLLOUTS;
-use super::setup::{Forces, layout_of};
-use super::{Book, notes};
+use super::setup::{Forces, Going, layout_of};
+use super::{Book, notes, uses};
 use crate::batch::{Contest, Counter, Learner, Tally};
 use crate::dice::Streams;
 use crate::engine::{
-    Account, Ban, HandOut, LogEntry, NOVICE, Notes, Observer, Outcome, Outline, Recorder, Setup,
-    Side, TacticsName,
+    Account, Ban, HandOut, LogEntry, NOVICE, Notes, Observer, Outcome, Outline, Recorder, RuleUse,
+    Setup, Side, TacticsName,
 };
 use crate::input::{Node, Problem};
-use crate::lists::distinct;
 use crate::open_table::{Board, Field, Scenario, TerrainKinds, Umpire};
 use crate::stats::{Reading, pair_of};
-use crate::words::listed;
 
 /// Battles for a thread at a go. The last of them leave lanes idle, so a block is long.
 const BLOCK: usize = 1024;
@@ -29,6 +28,11 @@ const MOST_BLOCKS: usize = 8;
 
 pub struct Game {
     pub(super) book: &'static Book,
+    /// The positions of the house rules that are in force, and the rules that those make.
+    pub(super) in_force: Vec<usize>,
+    pub(super) rules: &'static Rulebook,
+    goings: Vec<Going>,
+    uses: OnceLock<Arc<[RuleUse]>>,
     pub(super) scenario: Scenario,
     pub(super) accounts: Vec<Account>,
     pub(super) kinds: [TerrainKinds; 2],
@@ -49,7 +53,9 @@ impl Game {
         study: &Setup<'_>,
         warnings: &mut Vec<Problem>,
     ) -> Result<Self, Problem> {
-        let Forces { scenario, accounts, kinds, setup } = book.forces(study, warnings)?;
+        let Forces { scenario, accounts, kinds, in_force, rules, goings, setup } =
+            book.forces(study, warnings)?;
+        warnings.extend(book.unread_parameters(rules, &in_force));
         let compile = |setup| engine::compile(setup).map_err(|error| book.problem(error));
         let players = study.players.each_ref().map(|player| {
             ["tactics", "spending"]
@@ -67,6 +73,10 @@ impl Game {
         let searches = [search(0)?, search(1)?];
         Ok(Self {
             book,
+            in_force,
+            rules,
+            goings,
+            uses: OnceLock::new(),
             scenario,
             accounts,
             kinds,
@@ -75,16 +85,6 @@ impl Game {
             searches,
             fixed: OnceLock::new(),
             pairs: OnceLock::new(),
-        })
-    }
-
-    /// A warning if the rules offer something that the player has never learnt to weigh.
-    pub fn untaught(&self) -> Option<Problem> {
-        let policy = Policy::new(&self.program, self.model());
-        let names = distinct(policy.untaught(&self.program).map(|name| format!("`{name}`")));
-        (!names.is_empty()).then(|| {
-            Problem::new(format!("the player has not learnt what {} is worth, and chooses it by lot until it has practised", listed(&names)))
-                .help("leave practice on, and raise it until the figures settle")
         })
     }
 
@@ -102,7 +102,13 @@ impl Game {
         battles: impl Iterator<Item = u64>,
     ) -> impl Iterator<Item = Start> {
         battles.map(move |number| {
-            let layout = || Arc::new(layout_of(&self.set_table(seed, number, &mut ())));
+            let layout = || {
+                Arc::new(layout_of(
+                    &self.set_table(seed, number, &mut ()),
+                    &self.scenario,
+                    &self.goings,
+                ))
+            };
             let layout = if self.scenario.is_generated() {
                 layout()
             } else {
@@ -147,8 +153,14 @@ impl Game {
     ) -> Vec<(i64, Idea)> {
         let program = &self.program;
         let policy = Policy::new(program, model);
+        // One that knows nothing of a game would never try what it happens to rate second.
+        let thinking = if self.book.is_new && self.pairs.get().is_none() {
+            Tactics::Drawn
+        } else {
+            Tactics::Best
+        };
         let mut agent =
-            Agent::new([(&policy, model); 2], self.tactics(Tactics::Best), options.instructions);
+            Agent::new([(&policy, model); 2], self.tactics(thinking), options.instructions);
         let searches = self.searches.each_ref().map(|own| {
             own.as_ref().map(|(imagined, rollouts)| Search::new(imagined, model, *rollouts))
         });
@@ -188,7 +200,7 @@ impl Game {
                     });
                 });
             }
-            tallier.counter.into_tally()
+            tallier.into_tally()
         };
         Tally::of_pairs(models.iter().enumerate().map(play_pair).collect())
             .expect("there is a model")
@@ -210,11 +222,20 @@ impl Game {
             &mut starts,
             Options { keeps_events: true, only_starts, ..Options::default() },
             &mut |battle| {
-                played = Some((battle.events.to_vec(), outcome_of(battle)));
+                played = Some((
+                    battle.events.to_vec(),
+                    Arc::clone(battle.layout),
+                    outcome_of(battle),
+                    battle.excess,
+                ));
             },
         );
-        let (events, outcome) = played.expect("every battle ends");
-        let (log, set_up) = Narrator::new(self, &field, recorder).tell(&events, &ideas, &outcome);
+        let (events, layout, outcome, excess) = played.expect("every battle ends");
+        let (mut log, set_up) =
+            Narrator::new(self, (&field, &layout), recorder).tell(&events, &ideas, &outcome);
+        if let (Some(excess), Some(result)) = (excess, log.last_mut()) {
+            result.text += &format!("\n{}", self.book.problem(uses::refusal(excess)).as_warning());
+        }
         (log, set_up, field)
     }
 }
@@ -232,7 +253,40 @@ pub(super) fn outcome_of(battle: &Finished<'_>) -> Outcome {
 
 impl Contest for Game {
     fn outline(&self) -> Outline {
-        self.scenario.outline(&self.book.vocabulary, self.accounts.clone())
+        let uses = Arc::clone(self.uses.get_or_init(|| uses::listed(&self.program)));
+        let outline = self.scenario.outline(&self.book.vocabulary, self.accounts.clone());
+        Outline {
+            uses,
+            units: if self.rules.troops.is_empty() { [0; 2] } else { outline.units },
+            ..outline
+        }
+    }
+
+    fn untaught(&self) -> Vec<String> {
+        Policy::new(&self.program, self.model())
+            .untaught(&self.program)
+            .map(str::to_owned)
+            .collect()
+    }
+
+    fn try_out(&self) -> Result<(), Problem> {
+        let policy = Policy::new(&self.program, self.model());
+        let (options, mut excess) = (Options::default(), None);
+        let mut agent = Agent::new(
+            [(&policy, self.model()); 2],
+            self.tactics(Tactics::Best),
+            options.instructions,
+        );
+        engine::play(
+            &self.program,
+            &mut self.starts(1, 1..2),
+            &mut agent,
+            options,
+            &mut |battle| {
+                excess = battle.excess;
+            },
+        );
+        excess.map_or(Ok(()), |excess| Err(self.book.problem(uses::refusal(excess))))
     }
 
     fn notes(&self) -> Notes {

@@ -1,7 +1,9 @@
 //! A system that is written as a rulebook: what joins the language, the engine and the player to
 //! studies and results. Nothing here knows which game it is.
 
+mod explanation;
 mod facts;
+mod form;
 mod game;
 mod narration;
 mod notes;
@@ -9,160 +11,124 @@ mod odds;
 mod parameters;
 mod players;
 mod practice;
+mod scenario;
 mod sequence;
 mod setup;
+mod sheet;
 #[cfg(test)]
 mod tests;
+mod texts;
+mod uses;
+mod values;
+mod vocabulary;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, Mutex};
 
-use sandtable_language::{Error, Help, Rulebook, Span, Value};
+use sandtable_language::{Error, Library, Rulebook, Value};
 use sandtable_player::Model;
 
+pub use self::explanation::Explanation;
 pub use self::game::Game;
+pub use self::parameters::HOUSE_RULES;
 pub use self::players::{knobs, spending, strategies, tactics};
+pub use self::texts::{StoredTexts, Texts};
 
-use crate::engine::{Axis, Currency, Vocabulary};
-use crate::input::{Node, Parameter, Problem, Source, suggest};
-use crate::open_table::Arm;
+use crate::batch::locked;
+use crate::engine::columns::Form;
+use crate::engine::{Currency, Vocabulary};
+use crate::input::{Node, Parameter, Problem};
 
-/// The keys of a scenario's units that a rulebook can take a number from.
-const UNIT_KEYS: [&str; 3] = ["figures", "morale", "stands"];
-const USUAL_LEDGER: &str = "command_points.csv";
-
-/// A checked rulebook, with all that follows from it alone. Like every system, it lasts as long
-/// as the program.
+/// A checked rulebook and the house rules that a study may put in force, with all that follows from
+/// those alone. Like every system, it lasts as long as the program.
 pub struct Book {
-    pub source: Arc<Source>,
+    pub texts: Texts,
+    pub library: Library,
+    /// With no house rule in force.
     pub rules: Arc<Rulebook>,
+    /// By the positions of those that are.
+    amended: Mutex<BTreeMap<Vec<usize>, &'static Arc<Rulebook>>>,
     pub parameters: Vec<Parameter>,
     pub defaults: Node,
-    /// A table by name, of tables that each have an `about` and `rules`.
+    /// Each a table by name, of tables that each have an `about` and `rules`.
     pub presets: Node,
+    pub house_rules: Node,
+    pub form: &'static Form,
+    /// Under any house rule or none.
+    pub has_choices: bool,
     vocabulary: Vocabulary,
     /// What a grant of points is counted in.
     income: Currency,
     /// It is read when a battle is first played.
     pub model: &'static LazyLock<Model>,
+    /// That was learnt on another game, so the players need far more practice.
+    pub is_new: bool,
     /// Exact odds are slow, and `tune` asks for the same ones for every setting.
     supply_means: Mutex<BTreeMap<SupplyRoll, Option<f64>>>,
 }
 
-/// A rule, with its arguments and then the parameters that it reads.
-type SupplyRoll = (usize, Vec<Value>);
+/// The house rules in force; a rule; and its arguments and then the parameters that it reads.
+type SupplyRoll = (Vec<usize>, usize, Vec<Value>);
 
 fn forever(text: impl Into<String>) -> &'static str {
     text.into().leak()
 }
 
-fn problem(source: &Arc<Source>, Error { message, span, help }: Error) -> Problem {
-    let help = match help {
-        Help::Text(text) => text,
-        Help::Choose { written, known } => suggest(&written, known),
-    };
-    Problem::new(message).at(&source.at(span.start..span.end)).help(help)
-}
-
 impl Book {
-    pub fn read(source: &Arc<Source>, model: &'static LazyLock<Model>) -> Result<Self, Problem> {
-        let rules =
-            sandtable_language::read(&source.text).map_err(|error| problem(source, error))?;
-        let vocabulary = check_fit(&rules)
-            .and_then(|()| vocabulary(&rules))
-            .map_err(|error| problem(source, error))?;
+    /// `model` gives the weights for some rules, and whether those are new to them.
+    pub fn read(
+        texts: Texts,
+        model: impl FnOnce(&Rulebook) -> (&'static LazyLock<Model>, bool),
+    ) -> Result<Self, Problem> {
+        let problem = |error| texts.problem(error);
+        let named = texts.house_rules.iter().map(|(name, own)| (name.as_str(), own.text.as_str()));
+        let library =
+            Library::read(&texts.rulebook.text, &Vec::from_iter(named)).map_err(problem)?;
+        let rules = library.rulebook(&[]).map_err(problem)?;
+        let alone = (0..library.house_rules.len())
+            .filter_map(|own| Some(library.rulebook(&[own]).ok()?.has));
+        let parts: Vec<_> = alone.chain([rules.has]).collect();
+        let has_morale = parts.iter().any(|own| own.morale_tests);
         let points = rules.points.as_ref().map_or("point", |points| &points.name);
-        let mut book = Self {
-            source: Arc::clone(source),
+        let parameters = parameters::describe(&rules, &texts)?;
+        let (model, is_new) = model(&rules);
+        let book = Self {
+            amended: Mutex::default(),
+            has_choices: parts.iter().any(|own| own.choices),
             supply_means: Mutex::default(),
-            parameters: parameters::describe(&rules, source)?,
-            defaults: Node::empty_table(),
-            presets: parameters::presets(&rules, source)?,
-            vocabulary,
+            defaults: crate::input::defaults(&parameters),
+            parameters,
+            presets: parameters::tables(&rules.presets, Some("rules"), &texts)?,
+            house_rules: parameters::house_rules(&library, &texts)?,
+            form: form::form(&library, &rules, &texts)?,
+            vocabulary: vocabulary::vocabulary(&rules, has_morale).map_err(problem)?,
             income: Currency {
                 one: forever(format!("{points} a turn")),
                 many: forever(format!("{points}s a turn")),
             },
             model,
+            is_new,
             rules: rules.into(),
+            library,
+            texts,
         };
-        book.defaults = crate::input::defaults(&book.parameters);
         book.check_presets().map(|()| book)
     }
 
+    /// With the house rules at some positions in force.
+    fn amended(&self, in_force: &[usize]) -> Result<&'static Arc<Rulebook>, Problem> {
+        let mut known = locked(&self.amended);
+        if !known.contains_key(in_force) {
+            let rules = match in_force {
+                [] => Arc::clone(&self.rules),
+                _ => self.library.rulebook(in_force).map_err(|error| self.problem(error))?.into(),
+            };
+            known.insert(in_force.to_vec(), Box::leak(Box::new(rules)));
+        }
+        Ok(known[in_force])
+    }
+
     fn problem(&self, error: Error) -> Problem {
-        problem(&self.source, error)
-    }
-}
-
-/// Refuses what the language can say, but a scenario cannot yet give.
-fn check_fit(rules: &Rulebook) -> Result<(), Error> {
-    if let Some((troop, span)) =
-        rules.troops.iter().find(|(troop, _)| !Arm::NAMES.contains(&troop.as_str()))
-    {
-        return Err(span.unknown("arm of a scenario's units", troop, Arm::NAMES));
-    }
-    let keys = rules.attributes.iter().filter_map(|attribute| attribute.key.as_ref());
-    match keys.into_iter().find(|key| !UNIT_KEYS.contains(&key.name.as_str())) {
-        Some(key) => Err(key.span.unknown("key of a scenario's units", &key.name, UNIT_KEYS)),
-        None => Ok(()),
-    }
-}
-
-fn vocabulary(rules: &Rulebook) -> Result<Vocabulary, Error> {
-    fn all<'t>(names: impl Iterator<Item = &'t String>) -> &'static [&'static str] {
-        names.map(forever).collect::<Vec<_>>().leak()
-    }
-
-    let (noun, ledger) = match &rules.points {
-        Some(points) => {
-            (points.name.rsplit(' ').next().unwrap_or_default(), ledger(&points.ledger)?)
-        }
-        None => ("point", USUAL_LEDGER),
-    };
-    let curves: Vec<_> = rules.curves.iter().map(|(name, _)| name.as_str()).collect();
-    let axes = match rules.curves.first() {
-        None => &[Axis::Turn][..],
-        Some(_) if curves.iter().copied().eq(Axis::ALL[1..].iter().map(|axis| axis.name())) => {
-            &Axis::ALL
-        }
-        Some((_, span)) => {
-            let names =
-                Axis::ALL[1..].iter().map(|axis| axis.name()).collect::<Vec<_>>().join(", ");
-            return Err(span.error(
-                "results have no room for these curves",
-                format!("write `curves {names}`"),
-            ));
-        }
-    };
-    let with_points = |item| rules.points.as_ref().map(|_| item);
-    Ok(Vocabulary {
-        ledger,
-        currency: Currency { one: forever(noun), many: forever(format!("{noun}s")) },
-        received: with_points("received"),
-        forfeited: with_points("forfeited"),
-        unspent: with_points("unspent"),
-        has_supply: rules.points.is_some(),
-        journal: None,
-        purchases: all(rules.purchases.iter().map(|purchase| &purchase.name)),
-        gains: all(rules.purchases.iter().map(|purchase| &purchase.brings)),
-        reasons: all(rules.endings.iter().map(|ending| &ending.name)),
-        counts: all(rules.tallies.iter()),
-        highlights: &[],
-        axes,
-    })
-}
-
-/// It becomes a file in a results folder, so it can name no other place and no other file there.
-fn ledger((name, span): &(String, Span)) -> Result<&'static str, Error> {
-    let is_plain = |stem: &str| {
-        stem.len() < 60 && stem.chars().all(|letter| letter.is_ascii_lowercase() || letter == '_')
-    };
-    match name.strip_suffix("_points.csv").filter(|stem| is_plain(stem)) {
-        Some(_) => Ok(forever(name)),
-        None => Err(span.error(
-            "this cannot be the name of a ledger",
-            format!("use small letters and end in `_points.csv`, like \"{USUAL_LEDGER}\""),
-        )),
+        self.texts.problem(error)
     }
 }

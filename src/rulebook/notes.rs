@@ -5,6 +5,7 @@ use sandtable_language::{Column, Exact, Kind, Number, Term, Value};
 
 use super::Game;
 use super::parameters::node_of;
+use super::values::parameters_in;
 use crate::batch::locked;
 use crate::engine::{Ban, Currency, Edit, Grant, Notes, Side, rule_path};
 use crate::input::Node;
@@ -12,8 +13,10 @@ use crate::input::Node;
 const FIGURES: Currency = Currency { one: "figure", many: "figures" };
 
 pub fn notes(game: &Game) -> Notes {
-    let (scenario, setup, book) = (&game.scenario, &game.program.setup, &game.book.rules);
+    let (scenario, setup, book) = (&game.scenario, &game.program.setup, game.rules);
     let mut notes = scenario.notes(game.kinds.each_ref());
+    // The units of a game with no troops are the engine's own.
+    notes.implied.retain(|_| !book.troops.is_empty());
     for (position, attribute) in book.attributes.iter().enumerate() {
         let Some(key) = &attribute.key else { continue };
         let own = scenario
@@ -35,7 +38,7 @@ pub fn notes(game: &Game) -> Notes {
 
 /// The parameters that give an attribute, where every unit that they are for has its own.
 fn find_overridden(game: &Game, side: Side, attribute: usize, notes: &mut Notes) {
-    let (scenario, book) = (&game.scenario, &game.book.rules);
+    let (scenario, book) = (&game.scenario, game.rules);
     let (cells, Some(key)) =
         (&book.attributes[attribute].by_troop, &book.attributes[attribute].key)
     else {
@@ -59,7 +62,7 @@ fn find_overridden(game: &Game, side: Side, attribute: usize, notes: &mut Notes)
 }
 
 fn find_dormant(game: &Game, notes: &mut Notes) {
-    let (scenario, setup, book) = (&game.scenario, &game.program.setup, &game.book.rules);
+    let (scenario, setup, book) = (&game.scenario, &game.program.setup, game.rules);
     for Unused { side, parameter, cause } in unused_parameters(&game.program) {
         let why = match cause {
             Some(Cause::Parameter(cause, side)) => {
@@ -97,7 +100,7 @@ fn find_dormant(game: &Game, notes: &mut Notes) {
                 .points
                 .iter()
                 .flat_map(|points| &points.is_pooled)
-                .flat_map(|own| game.book.parameters_in(own));
+                .flat_map(|own| parameters_in(book, own));
             let paths = pooling.map(|parameter| {
                 rule_path(&scenario.sides[side], &book.parameters[parameter].path)
             });
@@ -113,8 +116,7 @@ fn tables(
     game: &Game,
     side: Side,
 ) -> impl Iterator<Item = (usize, &str, &[Column], &[Vec<Number>])> {
-    let values =
-        game.book.rules.parameters.iter().zip(&game.program.setup.settings[side]).enumerate();
+    let values = game.rules.parameters.iter().zip(&game.program.setup.settings[side]).enumerate();
     values.filter_map(|(position, (parameter, value))| match (&parameter.domain.kind, value) {
         (Some(Kind::Bands(columns)), Value::Bands(bands)) => {
             Some((position, parameter.path.as_str(), &columns[..], &bands.0[..]))
@@ -156,7 +158,7 @@ fn note_tables(game: &Game, side: Side, notes: &mut Notes) {
 
 /// A purchase is priced out of reach, so that no player can make it.
 pub fn bans(game: &Game, side: Side) -> impl Iterator<Item = Ban> {
-    let book = &game.book.rules;
+    let book = game.rules;
     let on_sale = book
         .purchases
         .iter()
@@ -178,7 +180,7 @@ fn grants(
     side: Side,
     payouts: &mut Vec<(crate::input::KeyPath, Vec<f64>)>,
 ) -> Vec<Grant> {
-    let (scenario, program, book) = (&game.scenario, &game.program, &game.book.rules);
+    let (scenario, program, book) = (&game.scenario, &game.program, game.rules);
     let Some((supply, rolls)) = program.supply_of(side.into()) else { return Vec::new() };
     let sizes = scenario.brigades[scenario.brigades_of(side)]
         .iter()
@@ -189,7 +191,8 @@ fn grants(
         settings[table] = Value::Bands(sandtable_language::Bands(rows).into());
         let arguments = supply.arguments_for(units);
         let read = supply.parameters.iter().map(|&parameter| &settings[parameter]);
-        let roll = (supply.rule, arguments.iter().chain(read).cloned().collect());
+        let roll =
+            (game.in_force.clone(), supply.rule, arguments.iter().chain(read).cloned().collect());
         *locked(&game.book.supply_means).entry(roll).or_insert_with(|| {
             let odds = Exact::new(book, [&settings; 2], 0).odds(supply.rule, &arguments).ok()?;
             let each = |(points, chance): (&Value, &f64)| Some(points.number()?.to_f64() * chance);
@@ -259,7 +262,7 @@ fn grants(
 
 /// For a hand-out: what a stand is, if the rules make it a figure.
 pub fn on_stands(game: &Game) -> Option<String> {
-    let (attributes, units) = (&game.book.rules.attributes, &game.program.setup.units);
+    let (attributes, units) = (&game.rules.attributes, &game.program.setup.units);
     let figures = attributes
         .iter()
         .position(|own| own.key.as_ref().is_some_and(|key| key.name == FIGURES.many))?;

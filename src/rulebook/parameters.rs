@@ -1,33 +1,24 @@
-//! A rulebook's parameters as a study sees them, and a study's values as the rulebook does.
+//! A rulebook's parameters, presets and house rules, as a study sees them.
 
 use std::sync::Arc;
 
 use sandtable_ground::Length;
 use sandtable_language::{
-    self as language, Column, Domain, Exact, Expression, Kind, MOST_CARDS, Number, Rulebook, Term,
-    Value,
+    self as language, Column, Domain, Ground, HIGHEST_CARD, Kind, Library, MOST_CARDS, Number,
+    Rulebook, USUAL_TERRAIN, Value,
 };
 use serde_json::{Value as Json, json};
 
-use super::Book;
-use crate::dice::{band_limits, band_moves, read_bands};
+use super::Texts;
+use crate::dice::{band_limits, band_moves};
 use crate::input::{
-    Basis, Cursor, Decimal, Faults, Group, KeyPath, Move, Node, Parameter, Problem, Setting,
-    Source, gather, look_up, merge, to_each,
+    Basis, Decimal, Group, KeyPath, Move, Node, Parameter, Problem, Setting, gather, merge, to_each,
 };
-use crate::open_table::{DISTANCES, GeneratorRules, TableRules, TerrainKinds};
+use crate::open_table::{DISTANCES, GeneratorRules, TableRules, TerrainKinds, open_ground};
 
-const HIGHEST_CARD: u8 = 100;
-const FRONTAGE: &str = "table.frontage";
-
-/// One side's rules, as a study has set them.
-pub struct Settings {
-    /// For each of the rulebook's parameters.
-    pub values: Vec<Value>,
-    pub frontage: Length,
-    pub terrain: TerrainKinds,
-    pub generator: GeneratorRules,
-}
+pub const FRONTAGE: &str = "table.frontage";
+/// The key that names house rules in a study; and among its rules, a switch for each.
+pub const HOUSE_RULES: &str = "house_rules";
 
 pub fn path_of(path: &str) -> KeyPath {
     KeyPath::of(path.split('.'))
@@ -44,34 +35,35 @@ pub fn node_of(value: &Value) -> Node {
 }
 
 /// A cell that has its column's usual value is left out, as a study may leave it out.
-fn default_of(parameter: &language::Parameter) -> Node {
-    let (Value::Bands(bands), Some(Kind::Bands(columns))) =
-        (&parameter.default, &parameter.domain.kind)
-    else {
-        return node_of(&parameter.default);
+fn written(value: &Value, domain: &Domain) -> Node {
+    let (Value::Bands(bands), Some(Kind::Bands(columns))) = (value, &domain.kind) else {
+        return node_of(value);
     };
     let row = |cells: &Vec<Number>| {
         let given = columns
             .iter()
             .zip(&cells[1..])
             .filter(|(column, cell)| column.otherwise != Some(**cell));
-        let named = given.map(|(column, cell)| (column.name.as_str(), cell));
-        Node::table(
-            [("up_to", &cells[0])]
-                .into_iter()
-                .chain(named)
-                .map(|(key, &cell)| (key, node_of(&Value::Number(cell)))),
-        )
+        let named = given.map(|(column, &cell)| (column.name.as_str(), column.value(cell)));
+        let all = [("up_to", Value::Number(cells[0]))].into_iter().chain(named);
+        Node::table(all.map(|(key, cell)| (key, node_of(&cell))))
     };
     Node::list(bands.0.iter().map(row))
 }
 
-fn decimals(range: &std::ops::RangeInclusive<i32>) -> std::ops::RangeInclusive<f64> {
+pub fn decimals(range: &std::ops::RangeInclusive<i32>) -> std::ops::RangeInclusive<f64> {
     f64::from(*range.start())..=f64::from(*range.end())
 }
 
+/// Whether it is a band table that was written to take every roll of one.
+pub fn is_for_a_d100(parameter: &language::Parameter) -> bool {
+    let Value::Bands(bands) = &parameter.default else { return false };
+    bands.0[0][0] >= Number::whole(1) && bands.0[bands.0.len() - 1][0] >= Number::whole(100)
+}
+
 /// In words, and as JSON Schema.
-fn allowed(Domain { kind, words }: &Domain) -> (String, Json) {
+fn allowed(parameter: &language::Parameter) -> (String, Json) {
+    let Domain { kind, words } = &parameter.domain;
     let quoted: Vec<_> = words.iter().map(|word| format!("\"{word}\"")).collect();
     let list = || json!({ "type": ["array", "object"] });
     let (in_words, schema) = match kind {
@@ -85,7 +77,9 @@ fn allowed(Domain { kind, words }: &Domain) -> (String, Json) {
         Some(Kind::Cards) => {
             (format!("a list of 1 to {MOST_CARDS} cards, each 0 to {HIGHEST_CARD}"), list())
         }
-        Some(Kind::Bands(columns)) => (band_limits(&keys(columns)), list()),
+        Some(Kind::Bands(columns)) => {
+            (band_limits(&keys(columns), is_for_a_d100(parameter)), list())
+        }
     };
     if words.is_empty() {
         return (in_words, schema);
@@ -97,7 +91,7 @@ fn allowed(Domain { kind, words }: &Domain) -> (String, Json) {
     )
 }
 
-fn keys(columns: &[Column]) -> Vec<&str> {
+pub fn keys(columns: &[Column]) -> Vec<&str> {
     columns.iter().map(|column| column.name.as_str()).collect()
 }
 
@@ -128,40 +122,58 @@ fn moves(Domain { kind, words }: &Domain, value: &Node) -> Vec<Move> {
     }
 }
 
-/// The rulebook's own, and then the ground's.
-pub fn describe(rules: &Rulebook, source: &Arc<Source>) -> Result<Vec<Parameter>, Problem> {
+/// Those that the engine has for a kind of ground.
+fn of_the_ground(rules: &Rulebook, texts: &Texts) -> Result<Vec<Parameter>, Problem> {
     let mut ground = Vec::new();
-    TableRules::describe(&path_of("table"), &mut ground);
-    ground.retain(|parameter| parameter.path == path_of(FRONTAGE));
-    TerrainKinds::describe(&path_of("terrain"), &mut ground);
-    GeneratorRules::describe(&path_of("generator"), &mut ground);
-    for setting in &rules.ground {
+    if rules.ground == Ground::Inches {
+        TableRules::describe(&path_of("table"), &mut ground);
+        ground.retain(|parameter| parameter.path == path_of(FRONTAGE));
+    }
+    if rules.ground != Ground::None {
+        TerrainKinds::describe(&path_of("terrain"), &mut ground);
+        let added = rules.terrain.iter().filter(|own| !USUAL_TERRAIN.contains(&own.name.as_str()));
+        ground.extend(added.flat_map(|own| open_ground(&path_of("terrain").join(&own.name))));
+    }
+    if rules.ground == Ground::Inches {
+        GeneratorRules::describe(&path_of("generator"), &mut ground);
+    }
+    for setting in &rules.ground_settings {
         let Some(position) = ground.iter().position(|own| own.path == path_of(&setting.path))
         else {
             let known = ground.iter().map(|own| &own.path);
-            return Err(super::problem(
-                source,
-                setting.span.unknown("parameter of the ground", &setting.path, known),
-            ));
+            return Err(texts.problem(setting.span.unknown(
+                "parameter of the ground",
+                &setting.path,
+                known,
+            )));
         };
-        ground[position].default = located(setting, source);
+        ground[position].default =
+            Node { origin: texts.origin(setting.value_span), ..node_of(&setting.value) };
     }
+    Ok(ground)
+}
+
+/// The rulebook's own, the ground's, and a switch for each house rule.
+pub fn describe(rules: &Rulebook, texts: &Texts) -> Result<Vec<Parameter>, Problem> {
+    let ground = of_the_ground(rules, texts)?;
     let describe = |parameter: &language::Parameter| {
         let (path, (allowed, schema), domain) =
-            (path_of(&parameter.path), allowed(&parameter.domain), parameter.domain.clone());
-        if ["terrain", "generator"].contains(&path.0[0].as_str())
-            || path.is_within(&path_of(FRONTAGE))
-            || path_of(FRONTAGE).is_within(&path)
+            (path_of(&parameter.path), allowed(parameter), parameter.domain.clone());
+        let is_a_column =
+            |kind: &language::TerrainKind| path.0.len() == 3 && path.0[1] == kind.name;
+        let is_kept = match path.0[0].as_str() {
+            "terrain" => !rules.terrain.iter().any(is_a_column),
+            top => ["generator", HOUSE_RULES].contains(&top),
+        };
+        if is_kept
+            || ground.iter().any(|own| path.is_within(&own.path) || own.path.is_within(&path))
         {
-            let message = format!("`{path}` belongs to the ground");
-            return Err(super::problem(
-                source,
-                parameter.span.error(message, "choose another name"),
-            ));
+            let message = format!("`{path}` is a name that every game has for itself");
+            return Err(texts.problem(parameter.span.error(message, "choose another name")));
         }
         Ok(Parameter {
             path,
-            default: default_of(parameter),
+            default: written(&parameter.default, &parameter.domain),
             meaning: parameter.meaning.clone(),
             allowed,
             schema,
@@ -171,200 +183,59 @@ pub fn describe(rules: &Rulebook, source: &Arc<Source>) -> Result<Vec<Parameter>
             moves_of_its_type: Arc::new(move |value| moves(&domain, value)),
         })
     };
-    rules.parameters.iter().map(describe).chain(ground.into_iter().map(Ok)).collect()
+    let switch = |(name, _): &(String, _)| Parameter {
+        path: KeyPath::of([HOUSE_RULES, name]),
+        default: Node::switch(false),
+        meaning: "Whether this house rule is in force. Naming it puts it in force.".to_owned(),
+        allowed: bool::allowed(()),
+        schema: bool::schema(()),
+        basis: Basis::Stated,
+        shared: true,
+        tries: Node::list([]),
+        moves_of_its_type: Arc::new(|_| Vec::new()),
+    };
+    let own = gather(rules.parameters.iter().map(describe))?;
+    Ok(own.into_iter().chain(ground).chain(texts.house_rules.iter().map(switch)).collect())
 }
 
-fn located(setting: &language::Setting, source: &Arc<Source>) -> Node {
-    Node {
-        origin: source.at(setting.value_span.start..setting.value_span.end),
-        ..node_of(&setting.value)
+/// Settings as a patch. A band table takes its columns from the `parameters`.
+fn patch(
+    settings: &[language::Setting],
+    parameters: &[language::Parameter],
+    texts: &Texts,
+) -> Result<Node, Problem> {
+    let mut table = Node::empty_table();
+    for setting in settings {
+        let own = parameters.iter().find(|own| own.path == setting.path);
+        let value =
+            own.map_or_else(|| node_of(&setting.value), |own| written(&setting.value, &own.domain));
+        let value = Node { origin: texts.origin(setting.value_span), ..value };
+        merge(&mut table, &path_of(&setting.path).patch(value, &texts.origin(setting.span)))?;
     }
+    Ok(table)
 }
 
 /// Each as a table with its `about`, and its settings under a `key` or beside that.
 pub fn tables(
     presets: &[language::Preset],
     key: Option<&str>,
-    source: &Arc<Source>,
+    texts: &Texts,
 ) -> Result<Node, Problem> {
     let table = |preset: &language::Preset| {
-        let mut table = Node::table(
-            [("about", Node::text(&preset.about))]
-                .into_iter()
-                .chain(key.map(|key| (key, Node::empty_table()))),
-        );
-        for setting in &preset.settings {
-            let (path, origin) = (
-                KeyPath::of(key).then(&path_of(&setting.path)),
-                source.at(setting.span.start..setting.span.end),
-            );
-            merge(&mut table, &path.patch(located(setting, source), &origin))?;
-        }
+        let mut table = Node::table([("about", Node::text(&preset.about))]);
+        let settings = patch(&preset.settings, &[], texts)?;
+        merge(&mut table, &key.map_or(settings.clone(), |key| Node::table([(key, settings)])))?;
         Ok((preset.name.clone(), table))
     };
     gather(presets.iter().map(table)).map(Node::table)
 }
 
-pub fn presets(rules: &Rulebook, source: &Arc<Source>) -> Result<Node, Problem> {
-    tables(&rules.presets, Some("rules"), source)
-}
-
-pub fn read_value(domain: &Domain, written: &Cursor<'_>) -> Result<Value, Problem> {
-    let Domain { kind, words } = domain;
-    let decimal = |decimal: Decimal| {
-        Value::Number(
-            Number::new(decimal.millionths(), Decimal::PLACES).expect("it has six places"),
-        )
+/// Each as a preset that puts it in force.
+pub fn house_rules(library: &Library, texts: &Texts) -> Result<Node, Problem> {
+    let table = |own: &language::HouseRule| {
+        let mut rules = KeyPath::of([HOUSE_RULES, &own.name]).patch(Node::switch(true), &None);
+        merge(&mut rules, &patch(&own.settings, library.parameters(), texts)?)?;
+        Ok((own.name.clone(), Node::table([("about", Node::text(&own.about)), ("rules", rules)])))
     };
-    let Some(kind) = kind.as_ref().filter(|_| !words.contains(&written.node.plain())) else {
-        return written
-            .one_of("choice", words)
-            .map(|position| Value::Word(words[position].as_str().into()));
-    };
-    let read = match kind {
-        Kind::Whole(range) => written.whole(range.clone()).map(Value::whole),
-        Kind::Decimal(range) => written.decimal(decimals(range), Decimal::PLACES).map(decimal),
-        Kind::Inches => written.decimal(DISTANCES, 2).map(decimal),
-        Kind::Switch => written.switch().map(Value::Switch),
-        Kind::Cards => written.list_of(1..=MOST_CARDS, "cards").and_then(|cards| {
-            cards
-                .iter()
-                .map(|card| card.whole(0..=HIGHEST_CARD))
-                .collect::<Result<_, _>>()
-                .map(Value::Cards)
-        }),
-        Kind::Bands(columns) => read_rows(columns, written),
-    };
-    let quoted: Vec<_> = words.iter().map(|word| format!("\"{word}\"")).collect();
-    read.map_err(|problem| {
-        if words.is_empty() {
-            problem
-        } else {
-            problem.note(format!("{} would also do", quoted.join(" or ")))
-        }
-    })
-}
-
-fn read_rows(columns: &[Column], written: &Cursor<'_>) -> Result<Value, Problem> {
-    let cells = |row: &Cursor<'_>| {
-        let cell =
-            |column: &Column| match column.otherwise.filter(|_| row.get(&column.name).is_none()) {
-                Some(otherwise) => Ok(otherwise),
-                None => Ok(read_value(&column.domain, &row.require(&column.name)?)?
-                    .number()
-                    .expect("a column holds numbers")),
-            };
-        columns.iter().map(cell).collect::<Result<Vec<_>, Problem>>()
-    };
-    let rows = read_bands(written, &keys(columns), cells)?.into_iter();
-    let rows = rows.map(|(up_to, cells)| [vec![Number::whole(up_to.into())], cells].concat());
-    Ok(Value::Bands(language::Bands(rows.collect()).into()))
-}
-
-pub fn at<'a>(rules: &Cursor<'a>, path: &str) -> Result<Cursor<'a>, Problem> {
-    path.split('.').try_fold(rules.clone(), |table, key| table.require(key))
-}
-
-/// Refuses any key that the `defaults` lack, down to the parameters themselves.
-fn check_keys(
-    written: &Cursor<'_>,
-    defaults: &Node,
-    is_whole: &dyn Fn(&KeyPath) -> bool,
-    path: &KeyPath,
-    faults: &mut Faults,
-) {
-    faults.keep(
-        written
-            .only(&defaults.entries().iter().map(|entry| entry.key.as_str()).collect::<Vec<_>>()),
-    );
-    for entry in defaults.entries() {
-        let path = path.join(&entry.key);
-        if let Some(inner) = written.get(&entry.key).filter(|_| !is_whole(&path)) {
-            check_keys(&inner, &entry.node, is_whole, &path, faults);
-        }
-    }
-}
-
-impl Book {
-    /// Each value is checked by itself.
-    pub fn settings(&self, rules: &Cursor<'_>) -> Result<Settings, Problem> {
-        let mut faults = Faults::default();
-        let is_whole = |path: &KeyPath| {
-            ["terrain", "generator"].contains(&path.0[0].as_str())
-                || look_up(&self.defaults, path).is_some_and(|own| own.entries().is_empty())
-        };
-        check_keys(rules, &self.defaults, &is_whole, &KeyPath::default(), &mut faults);
-        let read = |parameter: &language::Parameter| {
-            read_value(&parameter.domain, &at(rules, &parameter.path)?)
-        };
-        let values = faults.keep(gather(self.rules.parameters.iter().map(read)));
-        let frontage = faults.keep(
-            at(rules, FRONTAGE)
-                .and_then(|written| Length::read(&written, crate::open_table::FRONTAGES)),
-        );
-        let terrain =
-            faults.keep(rules.require("terrain").and_then(|written| Group::read(&written)));
-        let generator =
-            faults.keep(rules.require("generator").and_then(|written| Group::read(&written)));
-        let whole = || {
-            Some(Settings {
-                values: values?,
-                frontage: frontage?,
-                terrain: terrain?,
-                generator: generator?,
-            })
-        };
-        faults.finish(whole())
-    }
-
-    /// The same, and then what the rulebook requires of them together.
-    pub(super) fn playable_settings(&self, rules: &Cursor<'_>) -> Result<Settings, Problem> {
-        let settings = self.settings(rules)?;
-        for language::Requirement { condition, help } in &self.rules.requirements {
-            let holds = Exact::new(&self.rules, [&settings.values; 2], 0).constant(condition);
-            if !holds.map_err(|error| self.problem(error))?.is_yes() {
-                let problem = Problem::new(format!(
-                    "the rules need `{}`",
-                    condition.span.of(&self.source.text)
-                ));
-                let written = self
-                    .parameters_in(condition)
-                    .into_iter()
-                    .filter_map(|own| at(rules, &self.rules.parameters[own].path).ok());
-                return Err(written
-                    .fold(problem, |problem, own| problem.at(&own.node.origin))
-                    .help(help)
-                    .clash());
-            }
-        }
-        Ok(settings)
-    }
-
-    /// With those in what the rules that it calls answer.
-    pub(super) fn parameters_in(&self, expression: &Expression) -> Vec<usize> {
-        let mut parts = expression.parts();
-        match expression.term {
-            Term::Parameter(parameter) => return vec![parameter],
-            Term::Call(rule, _) => {
-                if let Some(language::Statement::Answer(values)) =
-                    self.rules.rules[rule].body.last()
-                {
-                    parts.extend(values);
-                }
-            }
-            _ => {}
-        }
-        crate::lists::distinct(parts.into_iter().flat_map(|part| self.parameters_in(part)))
-    }
-
-    /// A preset's slip is found when the rulebook is read, and not only by a study that uses it.
-    pub(super) fn check_presets(&self) -> Result<(), Problem> {
-        self.playable_settings(&Cursor::new(&self.defaults, ""))?;
-        for preset in self.presets.entries() {
-            let mut rules = self.defaults.clone();
-            merge(&mut rules, Cursor::new(&preset.node, "").require("rules")?.node)?;
-            self.playable_settings(&Cursor::new(&rules, ""))?;
-        }
-        Ok(())
-    }
+    gather(library.house_rules.iter().map(table)).map(Node::table)
 }

@@ -110,7 +110,7 @@ pub fn knobs(book: &Book) -> &'static [Knob] {
 
 /// A table by name, of tables that each have an `about` and knobs.
 pub fn strategies(book: &Book) -> Result<Node, Problem> {
-    parameters::tables(&book.rules.strategies, None, &book.source)
+    parameters::tables(&book.rules.strategies, None, &book.texts)
 }
 
 /// The positions of the policies that limit a player, in the order that they are heeded.

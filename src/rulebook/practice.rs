@@ -14,7 +14,13 @@ impl Learner for Game {
         let own = self.tactics(Tactics::Best);
         let tactics =
             [0, 1].map(|side| if round.learns[side] { Tactics::Drawn } else { own[side] });
-        practise(&self.program, (self.model(), from), tactics, (starts, round.battles), played)
+        practise(
+            (&self.program, self.book.is_new),
+            (self.model(), from),
+            tactics,
+            (starts, round.battles),
+            played,
+        )
     }
 
     fn adopt(&self, pairs: &[Adaptation]) {

@@ -1,18 +1,18 @@
 //! Reads one variant of a study into what the engine plays.
 
+use std::sync::Arc;
+
 use sandtable_engine as engine;
 use sandtable_ground::{Length, Rect};
-use sandtable_language::{Exact, Value};
+use sandtable_language::{Exact, Rulebook, Value};
 
-use super::parameters::{Settings, read_value};
 use super::players::policies_of;
+use super::values::read_value;
 use super::{Book, sequence};
 use crate::engine::{Account, Setup, Side, TacticsName, USUAL_SPENDING};
-use crate::input::{Cursor, Group, Node, Problem, defaults};
+use crate::input::{Cursor, Node, Problem};
 use crate::open_table::tactics::knobs_by_brigade;
-use crate::open_table::{
-    CommonRules, Field, Needs, Order, Outfit, Place, Scenario, TableRules, TerrainKinds, Unit,
-};
+use crate::open_table::{Field, Order, Place, Scenario, TerrainKinds, Unit};
 
 /// The ledger's name for points that a whole side shares.
 const ARMY_POOL: &str = "army";
@@ -22,19 +22,15 @@ pub struct Forces {
     pub scenario: Scenario,
     pub accounts: Vec<Account>,
     pub kinds: [TerrainKinds; 2],
+    pub in_force: Vec<usize>,
+    pub rules: &'static Rulebook,
+    /// For each ground after the sides' own.
+    pub goings: Vec<Going>,
     pub setup: engine::Setup,
 }
 
-/// A chapter of the open table's, as the rulebook has it or else as it usually is. The table's own
-/// code reads these only to set a battle up and to describe it.
-fn chapter<G: Group>(rules: &Cursor<'_>, name: &str) -> G {
-    let mut usual = Vec::new();
-    G::describe(&Default::default(), &mut usual);
-    let own = rules.get(name).and_then(|written| G::read(&written).ok());
-    own.unwrap_or_else(|| {
-        G::read(&Cursor::new(&defaults(&usual), name)).expect("defaults are valid")
-    })
-}
+/// A side, and what some of its units multiply the movement of each kind of terrain by.
+pub type Going = (Side, Vec<f64>);
 
 impl Book {
     pub(super) fn forces(
@@ -42,10 +38,16 @@ impl Book {
         study: &Setup<'_>,
         warnings: &mut Vec<Problem>,
     ) -> Result<Forces, Problem> {
-        let (book, settings) = (
-            &*self.rules,
-            [self.playable_settings(&study.rules[0])?, self.playable_settings(&study.rules[1])?],
-        );
+        let settings =
+            [self.playable_settings(&study.rules[0])?, self.playable_settings(&study.rules[1])?];
+        let (book, with_a_table) = (settings[0].rules, self.with_a_table(&study.scenario)?);
+        let study = &Setup {
+            scenario: with_a_table
+                .as_ref()
+                .map_or(study.scenario.clone(), |own| Cursor::new(own, &study.scenario.path)),
+            rules: study.rules.clone(),
+            players: study.players.clone(),
+        };
         let values = settings.each_ref().map(|own| &own.values[..]);
         let (scenario, rows) = self.scenario(study, &settings, warnings)?;
 
@@ -79,8 +81,23 @@ impl Book {
                 });
             }
         }
+        let mut goings = Vec::new();
         let unit = |(unit, row): (&Unit, &Cursor<'_>)| {
-            let (troop, attributes) = self.equip(values, unit, row)?;
+            let (troop, attributes) = self.equip(book, values, unit, row)?;
+            let going = going_of(
+                book,
+                Exact::new(book, values, unit.side.into()),
+                (troop, &attributes),
+                &scenario,
+            );
+            let going = (unit.side, going.map_err(|error| self.problem(error))?);
+            let ground = if going.1.iter().all(|&factor| factor == 1.0) {
+                unit.side.into()
+            } else {
+                goings.extend((!goings.contains(&going)).then(|| going.clone()));
+                2 + goings.iter().position(|own| *own == going).expect("it is among them")
+            };
+            let posting = scenario.layout.postings[unit.id];
             let order = unit.order.map(|order| order_of(&scenario, order));
             Ok(engine::Unit {
                 name: unit.name().to_owned(),
@@ -89,6 +106,9 @@ impl Book {
                 troop,
                 attributes,
                 order,
+                ground,
+                deploys: posting.deploys,
+                arrives_on: posting.arrives_on,
             })
         };
         let units =
@@ -106,8 +126,15 @@ impl Book {
             }
         });
         let kinds = settings.each_ref().map(|own| own.terrain.clone());
+        let in_force = settings[0].in_force.clone();
         let setup = engine::Setup {
-            book: self.rules.clone(),
+            book: Arc::clone(book),
+            grid: scenario.grid,
+            kinds: scenario.kinds.iter().map(|kind| kind.name.clone()).collect(),
+            zones: scenario.zones,
+            has_arrivals: scenario.is_generated()
+                || scenario.layout.postings.iter().any(|own| own.is_late()),
+            can_break_off: scenario.breaks_at.iter().any(Option::is_some),
             table: scenario.table,
             frontage: scenario.frontage(),
             turns: scenario.turns,
@@ -119,83 +146,7 @@ impl Book {
             policies,
             settings: settings.map(|own| own.values),
         };
-        Ok(Forces { scenario, accounts, kinds, setup })
-    }
-
-    fn scenario<'a>(
-        &self,
-        study: &Setup<'a>,
-        settings: &[Settings; 2],
-        warnings: &mut Vec<Problem>,
-    ) -> Result<(Scenario, Vec<Cursor<'a>>), Problem> {
-        let (book, values) = (&*self.rules, settings.each_ref().map(|own| &own.values[..]));
-        let tables = Side::BOTH.map(|side| TableRules {
-            frontage: settings[side].frontage,
-            ..chapter(&study.rules[side], "table")
-        });
-        let victory = study.rules.each_ref().map(|rules| chapter(rules, "victory"));
-        let keys: Vec<_> = book
-            .attributes
-            .iter()
-            .filter_map(|own| Some(own.key.as_ref()?.name.as_str()))
-            .collect();
-        let needs = Needs {
-            system: &book.system,
-            rules: Side::BOTH.map(|side| {
-                let ground = &settings[side];
-                CommonRules {
-                    table: &tables[side],
-                    victory: &victory[side],
-                    terrain: &ground.terrain,
-                    generator: &ground.generator,
-                }
-            }),
-            unit_keys: &keys,
-            has_first_move: false,
-            appearing: &[],
-        };
-        // A generator limbers guns, and counts stands to make a retreat's terms.
-        let outfit = |unit: &Unit, row: &Cursor<'_>| {
-            let (_, attributes) = self.equip(values, unit, row)?;
-            let own = |name| {
-                book.attributes
-                    .iter()
-                    .zip(&attributes)
-                    .find(|(own, _)| own.name == name)
-                    .map(|(_, value)| value)
-            };
-            let stands = own("stands")
-                .and_then(Value::number)
-                .map_or(1, |stands| stands.digits().clamp(0, 10_000) as i32);
-            Ok(Outfit {
-                stands,
-                is_gun: own("is_gun").is_some_and(Value::is_yes),
-                ..Outfit::default()
-            })
-        };
-        Scenario::read(study, &needs, outfit, warnings)
-    }
-
-    /// A unit's troop, and its attributes.
-    fn equip(
-        &self,
-        values: [&[Value]; 2],
-        unit: &Unit,
-        row: &Cursor<'_>,
-    ) -> Result<(usize, Vec<Value>), Problem> {
-        let book = &*self.rules;
-        let Some(troop) = book.troops.iter().position(|(troop, _)| troop == unit.arm.name()) else {
-            return Err(row
-                .problem(format!("is {}, which {} does not have", unit.arm, book.system))
-                .help("add a row for it to the rulebook's `troops`"));
-        };
-        let own = book.attributes.iter().map(|attribute| match &attribute.key {
-            Some(key) => row.optional(&key.name, |written| read_value(&key.domain, written)),
-            None => Ok(None),
-        });
-        let attributes = Exact::new(book, values, unit.side.into())
-            .equip(troop, &own.collect::<Result<Vec<_>, _>>()?);
-        Ok((troop, attributes.map_err(|error| self.problem(error))?))
+        Ok(Forces { scenario, accounts, kinds, in_force, rules: book, goings, setup })
     }
 
     /// The game as a side takes it to be: the enemy plays as usual, and has its troops' usual
@@ -205,7 +156,7 @@ impl Book {
         side: usize,
         real: &engine::Setup,
     ) -> Result<engine::Setup, Problem> {
-        let (book, mut setup, enemy) = (&*self.rules, real.clone(), 1 - side);
+        let (book, mut setup, enemy) = (&*real.book, real.clone(), 1 - side);
         setup.policies[enemy] = policies_of(book, TacticsName::Regular.name(), USUAL_SPENDING);
         for brigade in setup.brigades.iter_mut().filter(|brigade| brigade.side == enemy) {
             brigade.knobs = book.knobs.iter().map(|knob| knob.default.clone()).collect();
@@ -222,6 +173,30 @@ impl Book {
         }
         Ok(setup)
     }
+}
+
+/// For each kind on the table.
+fn going_of(
+    book: &Rulebook,
+    mut exact: Exact<'_>,
+    (troop, attributes): (usize, &[Value]),
+    scenario: &Scenario,
+) -> Result<Vec<f64>, sandtable_language::Error> {
+    const MOST: f64 = 10.0;
+
+    exact.equip(troop, &Vec::from_iter(attributes.iter().cloned().map(Some)))?;
+    let factor = |name: &String| {
+        let declared = book.terrain.iter().find(|own| own.name == *name);
+        let Some(movement) = declared.and_then(|own| own.movement.as_ref()) else { return Ok(1.0) };
+        let factor = exact.constant(movement)?.number().map(|own| own.to_f64());
+        factor.filter(|own| (0.0..=MOST).contains(own)).ok_or_else(|| {
+            let message = format!("this is not from 0 to {MOST} for every unit");
+            movement
+                .span
+                .error(message, "0 cannot be entered, 0.5 costs double, and 1 is open ground")
+        })
+    };
+    scenario.kinds.iter().map(|kind| &kind.name).map(factor).collect()
 }
 
 /// A knob may be written with more places than the engine keeps.
@@ -246,8 +221,14 @@ fn order_of(scenario: &Scenario, order: Order) -> engine::Order {
     engine::Order { area, radius, holds: matches!(order, Order::Hold(_)) }
 }
 
+/// Away from its edge, or as near to that as a grid allows.
+fn usual_facing(scenario: &Scenario, edge: sandtable_ground::Edge) -> u16 {
+    let step = scenario.grid.map_or(1, |grid| grid.facing_step() as u16);
+    edge.inwards() / step * step
+}
+
 /// Of a table that has been set up.
-pub fn layout_of(field: &Field) -> engine::Layout {
+pub fn layout_of(field: &Field, scenario: &Scenario, goings: &[Going]) -> engine::Layout {
     let layout = field.layout();
     let objective = |own: &crate::open_table::Objective| engine::Objective {
         at: own.at,
@@ -256,17 +237,28 @@ pub fn layout_of(field: &Field) -> engine::Layout {
         owner: own.owner.map(usize::from),
         wins_for: own.wins_for.map(usize::from),
     };
-    let postings = layout.postings.iter().map(|own| {
+    let postings = layout.postings.iter().zip(&scenario.units).map(|(own, unit)| {
         own.takes_part.then_some(engine::Posting {
+            facing: own.facing.unwrap_or_else(|| usual_facing(scenario, layout.edges[unit.side])),
             start: own.start,
             limbered: own.limbered,
             arrives: own.arrives,
             wait_until: own.wait_until,
         })
     });
+    let others = goings
+        .iter()
+        .map(|(side, factors)| layout.grounds[*side].with_going(|kind| factors[usize::from(kind)]));
+    let breaks_at = |side: Side| {
+        let units =
+            layout.postings[scenario.army(side)].iter().filter(|own| own.takes_part).count();
+        scenario.breaks_at[side].map(|share| share.times_rounded_up(units as i64) as u16)
+    };
     engine::Layout {
+        first_move: layout.first_move.map(usize::from),
+        breaks_at: Side::BOTH.map(breaks_at),
         edges: layout.edges,
-        grounds: layout.grounds.clone(),
+        grounds: layout.grounds.iter().cloned().chain(others).collect(),
         objectives: layout.objectives.iter().map(objective).collect(),
         postings: postings.collect(),
         retreat: layout.retreat.map(|own| engine::Retreat {

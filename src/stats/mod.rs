@@ -122,10 +122,14 @@ impl Estimate {
         })
     }
 
-    /// A single interval, stretched to another `confidence`.
-    pub(crate) fn widened(self, confidence: Confidence) -> Self {
-        let stretch =
-            |end: f64| self.value + (end - self.value) * confidence.z / Confidence::single().z;
+    /// A single interval, stretched to another `confidence`. If it rests on the spread of some `pairs`
+    /// of players, its tails are Student's.
+    pub(crate) fn widened(self, confidence: Confidence, pairs: Option<u16>) -> Self {
+        let reach =
+            |own: Confidence| pairs.map_or(own.z, |pairs| players::student(own, pairs.into()));
+        let stretch = |end: f64| {
+            self.value + (end - self.value) * reach(confidence) / reach(Confidence::single())
+        };
         Self { low: stretch(self.low), high: stretch(self.high), ..self }
     }
 

@@ -13,6 +13,12 @@ pub fn pair_of(battle: u64, pairs: usize) -> usize {
     (battle.wrapping_sub(1) / BATTLES_A_TURN % pairs.max(1) as u64) as usize
 }
 
+/// The standard errors that give a `confidence`, when they are measured from so many `pairs`.
+pub(super) fn student(confidence: Confidence, pairs: f64) -> f64 {
+    let student = StudentsT::new(0.0, 1.0, pairs - 1.0).expect("there are at least two");
+    -student.inverse_cdf(Normal::standard().cdf(-confidence.z))
+}
+
 /// The `estimate` from `all` the battles, widened by as much as those of the `pairs` differ beyond
 /// what the dice explain. That part is Student's, as it rests on few pairs. It stays in its `limits`.
 pub fn with_players<T>(
@@ -32,8 +38,7 @@ pub fn with_players<T>(
     let count = values.len() as f64;
     let mean = values.iter().sum::<f64>() / count;
     let variance = values.iter().map(|own| (own - mean).powi(2)).sum::<f64>() / (count - 1.0);
-    let student = StudentsT::new(0.0, 1.0, count - 1.0).expect("there are at least two");
-    let t = -student.inverse_cdf(Normal::standard().cdf(-confidence.z));
+    let t = student(confidence, count);
     // To take away all of the dice's variance would trust too far a few pairs that agree by luck.
     let explained = estimate(all, standard)?.half_width().powi(2) * confidence.z / t;
     if variance / count <= explained {

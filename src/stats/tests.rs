@@ -208,7 +208,10 @@ fn estimates_combine_as_intervals_do() {
     assert_eq!([own.over(touching_zero), touching_zero.over(own)], [None; 2]);
     assert_ends(own.minus(other), 1.0, 6.0 + 40_f64.sqrt());
     assert_ends(other.minus(own), -6.0 - 40_f64.sqrt(), -1.0);
-    assert_ends(own.widened(Confidence::standard_errors(2.0 * 1.959_964)), 4.0, 22.0);
+    assert_ends(own.widened(Confidence::standard_errors(2.0 * 1.959_964), None), 4.0, 22.0);
+    // With 7 degrees of freedom, t is 2.365 for 95% and 3.499 for 99%.
+    let from_eight_pairs = own.widened(Confidence::standard_errors(2.575_829), Some(8));
+    assert!((from_eight_pairs.high - 10.0 - 6.0 * 3.499 / 2.365).abs() < 0.01);
     assert_eq!(
         [6.9, 7.0, 16.0, 16.1].map(|value| own.rules_out(value)),
         [true, false, false, true]

@@ -140,6 +140,9 @@ impl Arena {
     /// are only compiled, so that it opens whatever it holds.
     pub(super) fn check(&self, warnings: &mut Vec<Problem>) -> Result<Box<dyn Contest>, Problem> {
         let contest = self.compile(warnings)?;
+        if !self.system.is_shipped {
+            contest.try_out()?;
+        }
         self.check_arrivals(warnings).map(|()| contest)
     }
 

@@ -109,8 +109,11 @@ impl Cover {
         if own.system != other.system {
             return found;
         }
-        if own.rulebook != other.rulebook {
+        if own.texts.rulebook != other.texts.rulebook {
             found.push("the rulebook is different".to_owned());
+        }
+        if own.texts.house_rules != other.texts.house_rules {
+            found.push("the house rules are different".to_owned());
         }
         // A rule or a knob that only one of them has is newer than the other, and at its default.
         let mut changes = shared_once(changes_between(&other.baseline, &own.baseline));

@@ -176,6 +176,12 @@ fn range(
 /// whatever order they were written in, or one would undo another.
 pub fn in_order<'a>(turned: impl IntoIterator<Item = (&'a KeyPath, &'a Node)>) -> Vec<&'a Node> {
     let mut turned: Vec<_> = turned.into_iter().collect();
-    turned.sort_by_key(|(path, _)| (path.0[0] != "presets", path.0[0] != CHOICES, path.0.len()));
+    turned.sort_by_key(|(path, _)| {
+        (
+            !["presets", crate::catalog::HOUSE_RULES].contains(&path.0[0].as_str()),
+            path.0[0] != CHOICES,
+            path.0.len(),
+        )
+    });
     turned.into_iter().map(|(_, layer)| layer).collect()
 }

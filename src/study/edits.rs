@@ -5,6 +5,7 @@ use std::path::Path;
 use super::load::OWN_KEYS;
 use super::resolve::Draft;
 use super::rule_paths::{for_both, rule_of};
+use crate::catalog::HOUSE_RULES;
 use crate::input::{Cursor, KeyPath, Node, Problem, Value, look_up, merge, parse_assignment};
 use crate::words::listed;
 
@@ -23,7 +24,7 @@ pub fn apply_edits(
         })?;
         // The study's presets are a list, so new ones replace them and still go under its rules.
         match patch.entries()[0].key.as_str() {
-            key if OWN_KEYS.contains(&key) || key == "presets" => {
+            key if OWN_KEYS.contains(&key) || ["presets", HOUSE_RULES].contains(&key) => {
                 if !clears_the_sweep(&patch) {
                     check_not_empty(&patch, |_| false)?;
                 }
@@ -113,15 +114,24 @@ pub fn check_presets(
     bases: &[Node],
     warnings: &mut Vec<Problem>,
 ) -> Result<(), Problem> {
-    let Some(own) = top.get("presets") else { return Ok(()) };
+    ["presets", HOUSE_RULES].into_iter().try_for_each(|key| check_list(key, top, bases, warnings))
+}
+
+fn check_list(
+    key: &str,
+    top: &Node,
+    bases: &[Node],
+    warnings: &mut Vec<Problem>,
+) -> Result<(), Problem> {
+    let Some(own) = top.get(key) else { return Ok(()) };
     let is_an_edit = own.origin.as_ref().is_some_and(|origin| origin.source.name == "--set");
-    let inherited = bases.iter().filter_map(|base| base.get("presets")).flat_map(Node::items);
+    let inherited = bases.iter().filter_map(|base| base.get(key)).flat_map(Node::items);
     let kept: Vec<_> = inherited.filter(|preset| !own.items().contains(preset)).collect();
     let Some(first) = kept.first().filter(|_| is_an_edit || own.items().is_empty()) else {
         return Ok(());
     };
     let names: Vec<_> = kept.iter().map(ToString::to_string).collect();
-    let problem = Problem::new(format!("`presets` cannot take away {}, which a `base` gives", listed(&names)))
+    let problem = Problem::new(format!("`{key}` cannot take away {}, which a `base` gives", listed(&names)))
         .at(&own.origin)
         .at(&first.origin)
         .help("move the preset from the base into this study, or set its rules back one by one; `sandtable check` lists them");

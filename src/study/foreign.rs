@@ -1,6 +1,8 @@
 //! Refuses, in so many words, what belongs to another system than the study's.
 
-use crate::catalog::{Entry, systems};
+use sandtable_language::Library;
+
+use crate::catalog::{BuiltIn, Entry, HOUSE_RULES, systems};
 use crate::input::{Cursor, KeyPath, Node, Problem, look_up};
 use crate::words::listed;
 
@@ -36,7 +38,37 @@ pub fn check_rules(system: &Entry, rules: &Cursor<'_>) -> Result<(), Problem> {
         }
         Ok(())
     }
+    if let Some(switches) = rules.get(HOUSE_RULES) {
+        return Err(switches.problem("cannot be set as a rule is").help(
+            "name a house rule in `house_rules` or `presets`, for the study or for a variant; both sides play by it",
+        ));
+    }
+    check_house_rules(system, rules)?;
     walk(system, rules, &KeyPath::default())
+}
+
+/// Refuses the parameters of a built-in house rule that the study does not name.
+fn check_house_rules(system: &Entry, rules: &Cursor<'_>) -> Result<(), Problem> {
+    let Some(book) = system.book else { return Ok(()) };
+    for entry in
+        rules.node.entries().iter().filter(|own| system.default_rules().get(&own.key).is_none())
+    {
+        let declares_it = |own: &&BuiltIn| {
+            let library = Library::read(&book.texts.rulebook.text, &[(own.name, own.text)]);
+            library.is_ok_and(|own| {
+                own.parameters().iter().any(|own| own.path.split('.').next() == Some(&entry.key))
+            })
+        };
+        if let Some(BuiltIn { name, .. }) = system.house_rules.iter().find(declares_it) {
+            return Err(Problem::new(format!(
+                "`{}.{}` belongs to the preset `{name}`, which this study does not name",
+                rules.path, entry.key
+            ))
+            .at(&entry.key_origin)
+            .help(format!("add presets = [\"{name}\"]")));
+        }
+    }
+    Ok(())
 }
 
 pub fn check_preset(system: &Entry, name: &Node) -> Result<(), Problem> {

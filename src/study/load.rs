@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::edits::{apply_edits, apply_layer, check_not_overridden, check_presets, merge_own_keys};
 use super::file::{beside_its_file, check_kind, empty_file, namesake, read_source};
+use super::house_rules::{names_a_rulebook, with_those_named};
 use super::lineage::read_lineage;
 use super::manifest::{self, MANIFEST_FILE};
 use super::reach::overridden;
@@ -15,7 +16,7 @@ use super::{
     Arena, BASELINE, Brief, Expectation, FEWEST_PAIRS, MOST_PAIRS, MOST_PRACTICE, Plan, Scope,
     Study, Variant, entrants, migration,
 };
-use crate::catalog::{self, studies};
+use crate::catalog::{self, HOUSE_RULES, Texts, studies};
 use crate::input::{Cursor, Faults, Node, Problem, Source, Value, gather, parse_toml, suggest};
 
 pub const MOST_BATTLES: u64 = 1_000_000_000_000;
@@ -80,13 +81,47 @@ pub fn from_text(text: &str, edits: &[&str]) -> Result<Study, Problem> {
 pub fn rules_alone(
     system: &'static catalog::Entry,
     edits: &[impl AsRef<str>],
-) -> Result<Node, Problem> {
-    let mut top = Node::empty_table();
-    let layers = apply_edits(&mut top, edits, Path::new(""), &["rules", "presets"])?;
+) -> Result<(&'static catalog::Entry, Node), Problem> {
+    laid_over(system, Node::empty_table(), edits)
+}
+
+/// The same for a file: a rulebook, or house rules in force over the system that they name. That is
+/// built in, or is beside them.
+pub fn open_rules(
+    path: &Path,
+    edits: &[impl AsRef<str>],
+) -> Result<(&'static catalog::Entry, Node), Problem> {
+    check_kind(path)?;
+    let source = read_source(path, &mut Vec::new())?;
+    let Some(name) = sandtable_language::system_amended_by(&source.text) else {
+        return rules_alone(catalog::rulebook(Texts::alone(source))?, edits);
+    };
+    let system = catalog::Entry::find(&name).or_else(|unknown| {
+        let beside = path.with_file_name(format!("{}.rules", super::house_rules::name_of(&name)));
+        if beside.is_file() {
+            open_rulebook(&beside, &mut Vec::new())
+        } else {
+            Err(unknown.note("for a game of your own, check a study that names both files"))
+        }
+    })?;
+    laid_over(
+        system,
+        Node::table([(HOUSE_RULES, Node::list([Node::text(path.to_string_lossy())]))]),
+        edits,
+    )
+}
+
+fn laid_over(
+    system: &'static catalog::Entry,
+    mut top: Node,
+    edits: &[impl AsRef<str>],
+) -> Result<(&'static catalog::Entry, Node), Problem> {
+    let layers = apply_edits(&mut top, edits, Path::new(""), &["rules", "presets", HOUSE_RULES])?;
+    let system = with_those_named(system, [&top], &mut Vec::new())?;
     let mut draft = Draft::new(system);
     draft.apply(&top)?;
     layers.iter().try_for_each(|edit| apply_layer(&mut draft, edit))?;
-    draft.rules().cloned()
+    Ok((system, draft.rules()?.clone()))
 }
 
 pub(super) fn read(
@@ -121,7 +156,11 @@ pub(super) fn read(
 
     faults.keep(check_presets(&tree, &files, &mut warnings));
     files.push(tree.clone());
-    if files.iter().chain(&edited).all(|layer| layer.get("scenario").is_none()) {
+    let system =
+        faults.need(with_those_named(system, files.iter().chain(&edited), &mut warnings))?;
+    let needs_a_scenario = system.book.is_none_or(|book| book.needs_a_scenario());
+    if needs_a_scenario && files.iter().chain(&edited).all(|layer| layer.get("scenario").is_none())
+    {
         faults.need(Err(missing(&top, "scenario", system.scenarios.iter().map(|own| own.name))))?;
     }
     let mut draft = Draft::new(system);
@@ -204,8 +243,17 @@ fn inherit(study: &mut Node, bases: &[Node]) -> Result<(), Problem> {
 
 /// A line that is added at the end of a file falls under its last heading.
 fn check_headings(top: &Cursor<'_>) -> Result<(), Problem> {
-    const STRAYS: &[&str] =
-        &["system", "scenario", "battles", "seed", "practice", "pairs", "presets", "format"];
+    const STRAYS: &[&str] = &[
+        "system",
+        "scenario",
+        "battles",
+        "seed",
+        "practice",
+        "pairs",
+        "presets",
+        HOUSE_RULES,
+        "format",
+    ];
 
     let tables = ["rules", "scenario", "players", "compare", "tune"]
         .into_iter()
@@ -238,9 +286,12 @@ fn check_format(top: &Cursor<'_>) -> Result<(), Problem> {
 
 fn missing<'a>(top: &Cursor<'_>, key: &str, choices: impl Iterator<Item = &'a str>) -> Problem {
     let lines: Vec<_> = choices.map(|choice| format!("{key} = \"{choice}\"")).collect();
-    Problem::new(format!("the study has no `{key}`"))
-        .at(&top.node.origin)
-        .help(format!("above the first [heading], add {}", lines.join(" or ")))
+    Problem::new(format!("the study has no `{key}`")).at(&top.node.origin).help(
+        match lines.is_empty() {
+            true => format!("add a [{key}]; docs/studies.md says what it holds"),
+            false => format!("above the first [heading], add {}", lines.join(" or ")),
+        },
+    )
 }
 
 fn read_system(
@@ -259,17 +310,23 @@ fn read_system(
     }
 }
 
-/// Notepad adds .txt unasked.
-fn names_a_rulebook(name: &str) -> bool {
-    [".rules", ".rules.txt"].iter().any(|ending| name.to_lowercase().ends_with(ending))
-}
-
 fn open_rulebook(
     path: &Path,
     warnings: &mut Vec<Problem>,
 ) -> Result<&'static catalog::Entry, Problem> {
     check_kind(path)?;
-    catalog::rulebook(&read_source(path, warnings)?)
+    let source = read_source(path, warnings)?;
+    if let Some(system) = sandtable_language::system_amended_by(&source.text) {
+        return Err(Problem::new(format!(
+            "{} holds house rules, and not a whole game",
+            source.name
+        ))
+        .help(format!(
+            "in a study, write system = \"{system}\" and house_rules = [\"{}\"]",
+            source.name
+        )));
+    }
+    catalog::rulebook(Texts::alone(source))
 }
 
 /// A built-in system, or a rulebook's file.

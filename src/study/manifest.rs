@@ -11,13 +11,13 @@ use super::{
     Brief, Expectation, FEWEST_PAIRS, MOST_BATTLES, MOST_PAIRS, MOST_PRACTICE, Plan, Practice,
     Scope, Study, Variant, migration,
 };
-use crate::catalog;
-use crate::input::{Cursor, Node, Problem, Source, merge};
+use crate::catalog::{self, StoredTexts};
+use crate::input::{Cursor, Node, Problem, merge};
 
 pub const MANIFEST_FILE: &str = "manifest.json";
 /// Inside a results folder, it holds new results while they are being moved into place.
 pub const FINISHED_FOLDER: &str = ".sandtable-finished";
-/// Format 2 holds the text of a rulebook. A system that has none is still written as format 1.
+/// Format 2 holds the texts of a rulebook and its house rules. A system that has none is still written as format 1.
 const FORMAT: u32 = 2;
 const PRODUCT: &str = "sandtable";
 /// Room for the largest sweep.
@@ -59,8 +59,8 @@ pub(super) struct Resolved {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     title: Option<String>,
     pub(super) system: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) rulebook: Option<String>,
+    #[serde(flatten)]
+    pub(super) texts: StoredTexts,
     pub(super) baseline: Node,
     swept: Vec<String>,
     pub(super) variants: Vec<Variant>,
@@ -114,7 +114,7 @@ impl Manifest {
                 name: study.name.clone(),
                 title: study.title.clone(),
                 system: study.system.name.to_owned(),
-                rulebook: study.system.book.map(|book| book.source.text.clone()),
+                texts: study.system.book.map(|book| book.texts.stored()).unwrap_or_default(),
                 baseline: study.baseline.clone(),
                 swept: study.swept.clone(),
                 variants: study.variants.clone(),
@@ -168,7 +168,7 @@ pub fn read_study(folder: &Path) -> Result<Study, Problem> {
     let manifest: Manifest =
         serde_json::from_str(&text).map_err(|error| damaged(&error.to_string()))?;
     let system = &manifest.study.system;
-    if manifest.study.rulebook.is_none() && catalog::Entry::find(system).is_err() {
+    if manifest.study.texts.rulebook.is_none() && catalog::Entry::find(system).is_err() {
         let why = format!("{name} is of `{system}`, a system that this program lacks");
         return Err(Problem::new(why).help("open it with the program that wrote it"));
     }
@@ -188,8 +188,8 @@ impl Manifest {
             sensitivity,
             study: mut resolved,
         } = self;
-        let system = match &resolved.rulebook {
-            Some(text) => catalog::rulebook(&Source::new("the manifest's rulebook", text, ""))?,
+        let system = match resolved.texts.texts() {
+            Some(texts) => catalog::rulebook(texts)?,
             None => catalog::Entry::find(&resolved.system)?,
         };
         let is_playable = |battles| (1..=MOST_BATTLES).contains(&battles);
@@ -206,7 +206,7 @@ impl Manifest {
             return Err(Problem::new("its practice is out of range"));
         }
         let mut dropped = Vec::new();
-        if resolved.rulebook.is_none() {
+        if resolved.texts.rulebook.is_none() {
             let patches = resolved.variants.iter_mut().map(|variant| &mut variant.changes);
             for layer in [&mut resolved.baseline].into_iter().chain(patches) {
                 migration::upgrade(system, layer, &mut dropped);

@@ -10,6 +10,7 @@ mod entrants;
 mod expectation;
 mod file;
 mod foreign;
+mod house_rules;
 mod idle;
 mod lineage;
 mod load;
@@ -34,7 +35,8 @@ mod variants;
 pub use arena::Arena;
 pub use cover::{Cover, Task};
 pub use expectation::Expectation;
-pub use load::{LARGEST_SEED, MOST_BATTLES, open, open_system, rules_alone};
+pub use house_rules::names_a_rulebook;
+pub use load::{LARGEST_SEED, MOST_BATTLES, open, open_rules, open_system, rules_alone};
 pub use manifest::{FINISHED_FOLDER, MANIFEST_FILE, Manifest, Recorded, read_study as open_folder};
 
 pub use plan::{Plan, expert_battles};

@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::player::{DEFAULT_TACTICS, EXPERT};
 use super::{Arena, Player, Study};
 use crate::engine::{BEST_REPLY, NOVICE, TacticsName};
-use crate::input::{Change, Node, differences};
+use crate::input::{Change, Node, Problem, differences};
+use crate::lists::distinct;
+use crate::words::listed;
 
 pub const MOST_PRACTICE: u64 = 100_000_000;
 /// With fewer, the spread between them could hardly be measured.
@@ -29,24 +31,55 @@ pub struct Practice {
 
 impl Practice {
     pub const USUAL: Self = Self { battles: 2000, pairs: 8, is_quick: false };
+    /// With 2,000, the player of `book-of-war` lost one battle in eight to random play.
+    const FOR_A_NEW_GAME: u64 = 20_000;
     /// A study with fewer battles is a quick try, and has no practice unless it asks for some.
     pub const FROM_BATTLES: u64 = 1000;
 }
 
 impl Study {
-    /// Nothing if its system's players cannot learn.
+    /// Nothing if its system's players cannot learn, or have nothing to.
     pub fn practice(&self) -> Option<Practice> {
         let is_quick =
             self.practice.is_none() && (self.stays_quick || self.battles < Practice::FROM_BATTLES);
-        self.system.book.map(|_| Practice {
-            battles: self.practice.unwrap_or(if is_quick { 0 } else { Practice::USUAL.battles }),
+        self.system.book.filter(|book| book.has_choices).map(|_| Practice {
+            battles: self.practice.unwrap_or(if is_quick { 0 } else { self.usual_practice() }),
             pairs: self.pairs.unwrap_or(Practice::USUAL.pairs),
             is_quick,
         })
     }
 
+    /// In battles, unless it is a quick try.
+    pub fn usual_practice(&self) -> u64 {
+        let is_new = self.system.book.is_some_and(|book| book.is_new);
+        if is_new { Practice::FOR_A_NEW_GAME } else { Practice::USUAL.battles }
+    }
+
     pub fn has_practice(&self) -> bool {
         self.practice().is_some_and(|practice| practice.battles > 0)
+    }
+
+    /// A warning, if there is no practice and the rules offer what the players have never met.
+    pub fn untaught(&self) -> Option<Problem> {
+        const MOST_LOOKED_AT: usize = 20;
+
+        let is_in_doubt = !self.has_practice() && !self.system.is_listed();
+        let variants = (0..self.variants.len().min(MOST_LOOKED_AT))
+            .filter(|_| is_in_doubt)
+            .map(|own| self.arena(own));
+        let learning = variants.filter(|arena| arena.players.iter().any(Player::learns));
+        let names = distinct(
+            learning.flat_map(|arena| arena.contest().untaught()).map(|name| format!("`{name}`")),
+        );
+        (!names.is_empty()).then(|| {
+            Problem::new(format!("the player has not learnt what {} is worth, and has no practice here", listed(&names)))
+                .help("this is enough to see that the rules work; for figures, play 1,000 battles or more with practice")
+        })
+    }
+
+    /// How many there are, if they practise.
+    pub fn practised_pairs(&self) -> Option<u16> {
+        self.practice().filter(|own| own.battles > 0).map(|own| own.pairs)
     }
 
     pub fn is_quick_try(&self) -> bool {

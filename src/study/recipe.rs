@@ -5,9 +5,9 @@
 
 use super::{Arena, Player};
 use crate::batch::{Fixture, Label};
-use crate::catalog;
+use crate::catalog::{self, StoredTexts};
 use crate::engine::{Side, read_side_names};
-use crate::input::{Cursor, Node, Problem, Source, differences, merge, patch_of};
+use crate::input::{Cursor, Node, Problem, differences, merge, patch_of};
 
 impl Arena {
     /// With its own players.
@@ -45,10 +45,12 @@ impl Arena {
             json(&Node::table(own.map(|entry| (&entry.key, entry.node.clone()))))
         });
         let scenario = self.resolved.get("scenario").expect("an arena has a scenario");
-        // A worker has no files, so a rulebook that is not built in goes whole.
+        // A worker has no files, so a rulebook that is not built in goes whole, as do house rules.
         let own_book = self.system.book.filter(|_| !self.system.is_listed());
-        let system = own_book.map_or(self.system.name, |book| &book.source.text);
-        [[system.to_owned(), json(scenario)], rules, knobs].concat()
+        let system = own_book.map_or(self.system.name.to_owned(), |book| {
+            serde_json::json!(book.texts.stored()).to_string()
+        });
+        [[system, json(scenario)], rules, knobs].concat()
     }
 }
 
@@ -59,9 +61,10 @@ pub fn follow_recipe(recipe: &[String]) -> Result<Fixture, Problem> {
     let read = |json: &str| {
         serde_json::from_str::<Node>(json).map_err(|error| Problem::new(error.to_string()))
     };
-    let system = match system.contains('\n') {
-        true => catalog::rulebook(&Source::new("the rulebook", system, ""))?,
-        false => catalog::Entry::find(system)?,
+    let system = match serde_json::from_str::<StoredTexts>(system).ok().and_then(|own| own.texts())
+    {
+        Some(texts) => catalog::rulebook(texts)?,
+        None => catalog::Entry::find(system)?,
     };
     let scenario = read(scenario)?;
     let rules = |patch: &str| {

@@ -1,16 +1,17 @@
 //! Lays a study's presets, rules, scenario and players over the defaults, one layer after another.
 
 use super::foreign;
+use super::house_rules::{name_of, names_a_rulebook};
 use super::roll_call::call_the_roll;
 use super::scenario::ScenarioDraft;
 use super::strategies::{Playbook, overlay};
-use crate::catalog;
+use crate::catalog::{self, HOUSE_RULES};
 use crate::engine::read_side_names;
 use crate::input::{Cursor, Entry, Faults, Node, Problem, both, gather, merge, nearest};
 
 /// The keys that the study itself, a variant and a sweep can all set.
 pub const LAYER_KEYS: &[&str] =
-    &["presets", "rules", "rules_for", "scenario", "players", "strategies"];
+    &["presets", HOUSE_RULES, "rules", "rules_for", "scenario", "players", "strategies"];
 
 /// The layers applied so far.
 #[derive(Clone, Debug)]
@@ -67,16 +68,26 @@ impl Draft {
         self.declared = defined.chain(entered).collect();
     }
 
-    /// The rules of each preset that a layer names.
+    /// The rules of each preset and each house rule that a layer names.
     pub fn presets_of(&self, layer: &Cursor<'_>) -> Result<Vec<&'static Node>, Problem> {
         let presets = self.system.presets().entries();
         let names: Vec<_> = presets.iter().map(|preset| &preset.key).collect();
         let rules = |name: &Cursor<'_>| {
             foreign::check_preset(self.system, name.node)?;
+            if names_a_rulebook(name.text()?) {
+                let help = format!("write {HOUSE_RULES} = [{}]", name.node);
+                return Err(name.problem("is a file, and not a preset").help(help));
+            }
             let preset = Cursor::new(&presets[name.one_of("preset", &names)?].node, "");
             Ok(preset.require("rules")?.node)
         };
-        gather(layer.list_at("presets")?.iter().map(rules))
+        let house_rule = |name: &Cursor<'_>| {
+            let own = name_of(name.text()?);
+            let found = self.system.book.and_then(|book| book.house_rules.get(own)?.get("rules"));
+            found.ok_or_else(|| name.problem("is not a house rule").help("name a .rules file"))
+        };
+        let (presets, house_rules) = both(layer.list_at("presets"), layer.list_at(HOUSE_RULES))?;
+        gather(presets.iter().map(rules).chain(house_rules.iter().map(house_rule)))
     }
 
     /// The rules that both sides start from.

@@ -37,7 +37,8 @@ fn spell_alike(scenario: &mut Node, rules: &Node, list: &List) {
         let mut known: Vec<_> =
             paths.iter().flat_map(|path| names_at(path, scenario, rules)).collect();
         known.extend((column.key == "side").then(|| BOTH.to_owned()));
-        let singular = |name: &str| loosely(name).trim_end_matches('s').to_owned();
+        let singular =
+            |name: &str| loosely(name).replace(['-', '_'], "").trim_end_matches('s').to_owned();
         for cell in
             rows_mut(scenario, list.key).iter_mut().filter_map(|row| row.get_mut(column.key))
         {

@@ -64,7 +64,7 @@ pub fn read_scenario(scenario: &Cursor<'_>) -> Result<([String; 2], u16), Proble
 
 impl<W: Wargame> Variant<W> {
     const VOCABULARY: Vocabulary = Vocabulary {
-        ledger: "command_points.csv",
+        ledger: Some("command_points.csv"),
         currency: Currency { one: "point", many: "points" },
         received: Some("received"),
         forfeited: None,
@@ -194,6 +194,7 @@ impl<W: Wargame> Game for Variant<W> {
 
     fn outline(&self) -> Outline {
         Outline {
+            uses: Default::default(),
             vocabulary: &Self::VOCABULARY,
             sides: self.sides.clone(),
             units: self.fielded(),

@@ -1,4 +1,4 @@
-//! Answers that were worked out apart from this program. `odds.csv` is exact; the firefight's
+//! Answers that were worked out apart from this program. `odds.csv` is exact; the other
 //! figures come from a separate simulation of 1,000,000 battles a variant.
 
 use super::*;
@@ -31,16 +31,29 @@ fn the_exact_odds_agree_to_twelve_decimals() {
 
 #[test]
 fn every_figure_of_the_firefight_is_within_four_and_a_half_standard_errors() {
+    check_figures("firefight", 48);
+}
+
+#[test]
+fn so_is_every_figure_under_the_house_rules_that_leave_no_freedom() {
+    check_figures("house-rules", 42);
+}
+
+fn check_figures(study: &str, figures: usize) {
     // The expected figures' standard errors are for five times our battles, so ours are root five
     // times theirs.
     let combined = (1.0_f64 + 1_000_000.0 / 200_000.0).sqrt();
 
     let desk = Desk::new();
-    desk.ok(&["run", repository("tests/acceptance/firefight.toml").to_str().unwrap(), "--out=out"]);
+    desk.ok(&[
+        "run",
+        repository(&format!("tests/acceptance/{study}.toml")).to_str().unwrap(),
+        "--out=out",
+    ]);
     let [wins, curves, ledger] = ["win_rates", "morale_curves", "staff_points"]
         .map(|name| desk.table(&format!("out/{name}.csv")));
-    let expected = expected("firefight-expected.csv");
-    assert_eq!(expected.0.len(), 48);
+    let expected = expected(&format!("{study}-expected.csv"));
+    assert_eq!(expected.0.len(), figures);
     for row in &expected.0 {
         let [variant, side] = ["variant", "side"].map(|heading| (heading, row.text(heading)));
         let total = match row.text("measure") {

@@ -206,7 +206,10 @@ fn an_answer_that_turns_on_skill_gets_a_warning() {
     // expert overrules the lazy player's, but cannot buy what the stingy one forbids.
     let desk = Desk::with_study(ONE_VOLLEY);
     let rules = desk.ok(&["rulebook", "staff-points"]).replace("option fire:", "option shoot:");
-    desk.write("untaught.rules", rules.replace("always fire", "always shoot"));
+    desk.write(
+        "untaught.rules",
+        rules.replace("always fire", "always shoot").replace("but fire", "but shoot"),
+    );
     let printed = unwrapped(&desk.ok(&["compare", "study.toml", "--skill-check=40", "--out=out"]));
     assert!(printed.contains("Warning: this answer depends on skill"), "{printed}");
     assert_eq!(desk.table("out/skill_check.csv").row(&[("player", "lazy")]).text("score"), "1");

@@ -2,7 +2,7 @@
 
 use super::*;
 
-fn page(name: &str) -> String {
+pub fn page(name: &str) -> String {
     fs::read_to_string(repository(name)).unwrap()
 }
 
@@ -75,6 +75,7 @@ fn every_whole_study_in_the_docs_passes_check() {
         "docs/generator.md",
         "docs/deadly-divisor.md",
         "docs/naval.md",
+        "docs/scenarios.md",
     ]
     .iter()
     .flat_map(|name| blocks(&page(name), "toml"))

@@ -33,12 +33,13 @@ fn the_schema_accepts_every_shipped_study_and_scenario() {
             .concat();
     assert!(studies.len() > 20);
     studies.iter().for_each(|study| validate(study).unwrap());
+    let systems = SYSTEMS.iter().map(|own| own.0).chain(["fifteen-hits", "awi-hex", "book-of-war"]);
     for scenario in toml_files("configs/scenarios") {
         assert!(
-            SYSTEMS.iter().any(|(system, _)| validate(&format!(
-                "system = '{system}'\n[scenario]\n{scenario}"
-            ))
-            .is_ok()),
+            systems
+                .clone()
+                .any(|system| validate(&format!("system = '{system}'\n[scenario]\n{scenario}"))
+                    .is_ok()),
             "{scenario}"
         );
     }

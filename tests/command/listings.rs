@@ -91,4 +91,8 @@ fn odds_follow_the_rules_that_are_set() {
         odds(&["supply", "units=4", "--set=presets=['gentle-supply']"]),
         "  points    chance\n  3       33.0000%\n  4       33.0000%\n  6       34.0000%\n  on average 4.350\n"
     );
+    // The figure is that of shuffling both hands, which the rulebook's odds do not.
+    let melee = "melee attacker_men=10 attacker_level=80 defender_men=8 defender_level=110";
+    let longest = odds(&Vec::from_iter(melee.split(' ').chain(["--set=rules.melee.rounds=5"])));
+    assert!(longest.contains("attacker  28.1458%"), "{longest}");
 }

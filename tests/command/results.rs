@@ -2,7 +2,7 @@
 
 use super::*;
 
-const FILES: [&str; 11] = [
+const FILES: [&str; 12] = [
     "attrition.csv",
     "battles.csv",
     "endings.csv",
@@ -10,6 +10,7 @@ const FILES: [&str; 11] = [
     "measures.csv",
     "morale_curves.csv",
     "report.html",
+    "rules_used.csv",
     "scenarios.csv",
     "staff_points.csv",
     "story.json",

@@ -53,10 +53,7 @@ fn a_copy_plays_the_same_battles_however_it_is_saved() {
 
 #[test]
 fn an_edited_rule_is_played_and_its_folder_needs_no_other_file() {
-    let desk = with_copy(edit(
-        "+ men x fire.regular if not rapid",
-        "+ men x fire.regular if not rapid\n    + 1000",
-    ));
+    let desk = with_copy(edit("total = roll + bonus", "total = roll + bonus\n    + 1000"));
     assert_eq!(
         desk.ok(&["odds", "club/copy.rules", "fire", "men=1", "--csv"]),
         "outcome,probability\n3,1.000000000000\n"
@@ -113,8 +110,12 @@ fn every_command_plays_a_rulebook_and_gives_the_same_bytes_on_any_threads() {
 fn a_typo_gets_its_line_its_cause_and_a_suggestion() {
     for (old, new, words) in [
         ("add count to unit.hits", "add count to unit.hitz", ["`hitz`", "did you mean `hits`?"]),
-        ("men x fire.rapid if", "men x fire.rapd if", ["rapd`", "rapid`?"]),
-        ("men x fire.rapid if", "men * fire.rapid if", ["means nothing here", "multiply with `x`"]),
+        ("men x (fire.rapid if", "men x (fire.rapd if", ["rapd`", "rapid`?"]),
+        (
+            "men x (fire.rapid if",
+            "men * (fire.rapid if",
+            ["means nothing here", "multiply with `x`"],
+        ),
         ("phase resupply:", "phaze resupply:", ["`phaze`", "did you mean `phase`?"]),
         (
             "if morale.pips is \"once\":",
@@ -172,19 +173,6 @@ fn nine_hundred_thousand_points_at_the_opening_give_the_right_ledger() {
     assert_eq!(total("opening"), 100.0 * 5.0 * 900_000.0);
     assert_eq!(ledger.sum("total", &[]), 2.0 * (total("opening") + total("received")));
     assert!(total("rapid_fire") > 0.0 && total("unspent") > 0.99 * total("opening"));
-}
-
-#[test]
-fn the_rulebook_in_the_docs_is_a_whole_game() {
-    let page = fs::read_to_string(repository("docs/language.md")).unwrap();
-    let desk = Desk::with_study("system = 'volleys.rules'\nscenario = 'ridge'\nbattles = 200");
-    desk.write("volleys.rules", &super::docs::blocks(&page, "rules")[0]);
-    desk.ok(&["run", "study.toml", "--out=out"]);
-    assert!(
-        desk.table("out/measures.csv").row(&[("measure", "volleys.union")]).number("value") > 10.0
-    );
-    assert!(desk.ok(&["replay", "out", "--battle=1"]).contains("a hit"));
-    assert!(desk.ok(&["odds", "volleys.rules", "volley", "--csv"]).contains("\n1,0.333333333333"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sandtable_ground::Point;
-use sandtable_language::Value;
+use sandtable_language::{Span, Value};
 
 use crate::Layout;
 
@@ -117,9 +117,44 @@ pub enum Event {
     },
     Captured {
         objective: usize,
+        side: Option<usize>,
+    },
+    /// It now faces so many degrees clockwise from the north.
+    Turned {
+        unit: usize,
+        facing: u16,
+    },
+    Rolled {
+        faces: u32,
+        rolls: Vec<u32>,
+    },
+    /// One of the rulebook's uses has come into play, with its amount if it is a modifier.
+    Used(usize, Option<Datum>),
+    /// A side has the initiative, by its roll against the enemy's if they diced for it.
+    Initiative {
         side: usize,
+        rolls: Option<[u32; 2]>,
+    },
+    /// A unit that is due has rolled to arrive.
+    Awaited {
+        unit: usize,
+        roll: u32,
     },
     TurnEnded,
+}
+
+/// The limit that a battle went past, and was cut short for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Excess {
+    /// Steps in one turn.
+    Work,
+    /// Tests and payments in one battle.
+    Records,
+    /// Queued rules that set each other off.
+    Chain,
+    /// Rounds of a part of the turn.
+    Rounds,
+    Dice,
 }
 
 /// A battle that has been played.
@@ -134,6 +169,10 @@ pub struct Finished<'a> {
     pub scores: [u32; 2],
     /// By side: each of the rulebook's tallies, and then what each purchase has brought.
     pub counts: [&'a [i64]; 2],
+    /// How often each of the rulebook's uses came into play: for each side, and then for neither.
+    pub uses: &'a [[i64; 3]],
+    /// Why it was cut short, and where in the rules.
+    pub excess: Option<(Excess, Span)>,
     pub facts: &'a [Fact],
     /// Empty unless they were asked for.
     pub events: &'a [Event],

@@ -5,7 +5,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8};
-use sandtable_ground::{Edge, Effects, Point, Rect};
+use sandtable_ground::{Cells, Edge, Grid, Ground, Point};
 
 use crate::Layout;
 use crate::lanes::{Column, Floats, GROUP, GROUPS, LANES, Lanes, each_group};
@@ -27,7 +27,7 @@ pub struct Bounds {
     pub max: [f32; 2],
 }
 
-/// A rectangle in each lane.
+/// A rectangle in each lane. For a polygon it is one inside that, and is good only for a player.
 #[derive(Clone, Debug)]
 pub struct Area {
     pub min: Places,
@@ -44,6 +44,8 @@ pub struct Terrain {
     pub(crate) advantage: Vec<Area>,
     /// Whether the rules ask about those two.
     is_asked: [bool; 2],
+    /// Those of each kind that the rules ask about by name.
+    pub kinds: Vec<Vec<Area>>,
 }
 
 /// An objective in each lane.
@@ -62,7 +64,12 @@ pub struct Goal {
 pub struct Field {
     pub corner: [f32; 2],
     pub frontage: f32,
+    pub(crate) grid: Option<Grid>,
+    /// The lanes whose terrain is not all rectangles that every unit of a side moves over alike.
+    pub(crate) intricate: Lanes,
     pub units: Vec<Places>,
+    /// The way that each faces, as a unit vector. There are none unless the rules have facing.
+    pub fronts: Vec<Places>,
     pub on_table: Vec<Lanes>,
     pub bounds: Vec<Bounds>,
     pub objectives: Vec<Goal>,
@@ -137,6 +144,37 @@ impl Places {
             possible |= square.simd_le(limit * 1.000_001).to_bitmask() << (group * GROUP);
         }
         (sure, possible & !sure)
+    }
+}
+
+impl Places {
+    /// The lanes that are within so many hundredths of a step of `other`, on a grid.
+    #[inline(always)]
+    pub(crate) fn within_steps<S: Simd>(
+        &self,
+        simd: S,
+        grid: Grid,
+        other: &Self,
+        distance: &Floats,
+    ) -> Lanes {
+        const STEP: f32 = 100.0 / Grid::PITCH as f32;
+
+        let mut within = 0;
+        for group in 0..GROUPS {
+            let ((x, y), (to_x, to_y)) = (self.get(simd, group), other.get(simd, group));
+            let (east, north) = ((x - to_x).abs(), (y - to_y).abs() * STEP);
+            let steps = match grid.cells {
+                Cells::Squares { has_diagonals: true } => north.max(east * STEP),
+                Cells::Squares { has_diagonals: false } => north + east * STEP,
+                Cells::Hexes => {
+                    let columns = east * (100.0 / Grid::HEX_PITCH as f32);
+                    columns.max(north + columns * 0.5)
+                }
+            };
+            within |=
+                steps.simd_le(distance.get(simd, group) + 0.5).to_bitmask() << (group * GROUP);
+        }
+        within
     }
 }
 
@@ -263,31 +301,36 @@ impl Terrain {
         (blocked, doubtful)
     }
 
-    fn lists(&mut self) -> [&mut Vec<Area>; 4] {
+    fn lists(&mut self) -> impl Iterator<Item = &mut Vec<Area>> {
         [&mut self.screens, &mut self.going, &mut self.cover, &mut self.advantage]
+            .into_iter()
+            .chain(&mut self.kinds)
     }
 
-    fn lay(&mut self, lane: usize, features: &[(Rect, Effects)]) {
-        let mut used = [0; 4];
-        for (area, effects) in features {
-            let has =
-                [effects.blocks_sight, effects.movement != 1.0, effects.cover, effects.advantage];
-            for ((list, used), _) in
-                self.lists().into_iter().zip(&mut used).zip(has).filter(|(_, has)| *has)
-            {
-                if *used == list.len() {
+    fn lay(&mut self, lane: usize, ground: &Ground, kinds: &[u16]) {
+        for (position, list) in self.lists().enumerate() {
+            let own =
+                ground.features().iter().enumerate().filter(|(_, (_, effects))| match position {
+                    0 => effects.blocks_sight,
+                    1 => effects.movement != 1.0,
+                    2 => effects.cover,
+                    3 => effects.advantage,
+                    kind => effects.kind == kinds[kind - 4],
+                });
+            for (used, (feature, (bounds, _))) in own.enumerate() {
+                if used == list.len() {
                     list.push(Area {
                         min: Places::default(),
                         max: Places::default(),
                         bounds: Bounds::EMPTY,
                     });
                 }
-                let own = &mut list[*used];
+                let (own, area) =
+                    (&mut list[used], ground.outline(feature).map_or(bounds, |own| &own.inner));
                 own.min.put(lane, area.min);
                 own.max.put(lane, area.max);
                 own.bounds.include(area.min);
                 own.bounds.include(area.max);
-                *used += 1;
             }
         }
     }
@@ -307,14 +350,19 @@ impl Field {
         Self {
             corner: [setup.table.max.x as f32, setup.table.max.y as f32],
             frontage: setup.frontage.0 as f32,
+            grid: setup.grid,
+            intricate: 0,
             units: vec![Places::default(); units],
+            fronts: vec![Places::default(); if setup.book.has.facing { units } else { 0 }],
             on_table: vec![0; units],
             bounds: vec![Bounds::EMPTY; units],
             objectives: vec![goal; setup.objectives],
             dearest: zero,
-            terrain: program
-                .asks_of_terrain
-                .map(|is_asked| Terrain { is_asked, ..Terrain::default() }),
+            terrain: program.asks_of_terrain.map(|is_asked| Terrain {
+                is_asked,
+                kinds: vec![Vec::new(); program.asks_of_kinds.len()],
+                ..Terrain::default()
+            }),
             fastest: [None; 2],
             homeward: Default::default(),
             held_back: [0; 2],
@@ -323,7 +371,8 @@ impl Field {
     }
 
     /// Sets out what never changes in a battle, from each lane's layout.
-    pub(crate) fn lay<'l>(&mut self, layout_of: impl Fn(usize) -> &'l Layout) {
+    pub(crate) fn lay<'l>(&mut self, kinds: &[u16], layout_of: impl Fn(usize) -> &'l Layout) {
+        self.intricate = 0;
         self.terrain.iter_mut().flat_map(Terrain::lists).for_each(Vec::clear);
         for goal in &mut self.objectives {
             // One that a layout lacks is far from every unit, even from those that are off the table.
@@ -332,14 +381,19 @@ impl Field {
                 (Floats::default(), Floats::default(), Bounds::EMPTY);
         }
         self.fastest = [0, 1].map(|side| {
+            let fastest = |grounds: &[Ground]| {
+                grounds[2..].iter().map(Ground::fastest).fold(grounds[side].fastest(), f64::max)
+            };
             let speeds =
-                Column(std::array::from_fn(|lane| layout_of(lane).grounds[side].fastest() as f32));
+                Column(std::array::from_fn(|lane| fastest(&layout_of(lane).grounds) as f32));
             speeds.iter().any(|&speed| speed > 1.0).then_some(speeds)
         });
         for lane in 0..LANES {
             let layout = layout_of(lane);
             let dearest = layout.objectives.iter().map(|own| own.value).max().unwrap_or(0).max(1);
             self.dearest[lane] = dearest as f32;
+            self.intricate |=
+                Lanes::from(layout.grounds.len() > 2 || layout.grounds[0].has_polygons()) << lane;
             for (goal, objective) in self.objectives.iter_mut().zip(&layout.objectives) {
                 goal.at.put(lane, objective.at);
                 goal.bounds.include(objective.at);
@@ -351,7 +405,7 @@ impl Field {
                 };
             }
             for side in 0..2 {
-                self.terrain[side].lay(lane, layout.grounds[side].features());
+                self.terrain[side].lay(lane, &layout.grounds[side], kinds);
                 let (way, edge) = &mut self.homeward[side];
                 (way.x[lane], way.y[lane], edge[lane]) = match layout.edges[side] {
                     Edge::North => (0.0, 1.0, self.corner[1]),

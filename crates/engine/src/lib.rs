@@ -8,6 +8,7 @@
 mod compile;
 mod dice;
 mod event;
+mod facing;
 mod field;
 mod lanes;
 mod machine;
@@ -18,7 +19,7 @@ mod setup;
 
 pub use compile::{Cause, Unused, compile, unused_parameters};
 pub use dice::{Dice, battle_key, mix, named};
-pub use event::{Datum, Event, Fact, Finished, Flow, Gait};
+pub use event::{Datum, Event, Excess, Fact, Finished, Flow, Gait};
 pub use field::{AWAY, Area, Bounds, Field, Goal, Places, Terrain};
 pub use lanes::{
     Column, Floats, GROUP, GROUPS, InstructionSet, LANES, Lanes, each_group, each_lane, transpose,

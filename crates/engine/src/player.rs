@@ -61,6 +61,8 @@ pub struct Question<'a> {
     pub place: &'a Places,
     /// Where its last move began.
     pub previous: &'a Places,
+    /// The way that it faces, as a unit vector, if the rules have facing.
+    pub front: &'a Places,
     pub order: Option<Ordered>,
     pub inputs: &'a dyn Inputs,
     /// For each of the decision's options.
@@ -119,9 +121,11 @@ pub struct Offer {
     pub price: Floats,
     /// What a policy multiplies the odds of taking it by.
     pub keenness: Option<Floats>,
-    /// How far off its target, or the end of its route, may be.
+    /// How far off its target, or the end of its route, may be, in hundredths of an inch.
     pub within: Floats,
-    /// Each enemy that it may be aimed at, and in which lanes.
+    /// On a grid, the cells at which its route can end. A lane that has fewer has them far away.
+    pub cells: Vec<Places>,
+    /// Each unit that it may be aimed at, and in which lanes.
     pub targets: Vec<(usize, Lanes)>,
 }
 

@@ -16,6 +16,8 @@ use crate::{Fact, Finished, Flow, Input, InstructionSet, Layout, Player, Program
 
 /// Batches of battles in play at once. With fewer, the queues are seldom long enough to fill one.
 const BATCHES: usize = 16;
+/// Of all the battles in play, if each made as many as it may.
+const MOST_RECORDS: usize = 150_000_000;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -73,6 +75,8 @@ impl Position {
                 (numbers[columns.retires], numbers[columns.must_save]) = (1, retreat.stands.into());
             }
         }
+        let is_late =
+            |posting: &crate::Posting, own: &crate::Unit| posting.arrives > 1 || own.arrives_on > 1;
         for (unit, own) in layout
             .postings
             .iter()
@@ -80,15 +84,14 @@ impl Position {
             .filter_map(|(posting, own)| Some((posting.as_ref()?, own)))
         {
             let columns = &row.sides[own.side];
-            numbers[if unit.arrives == 1 { columns.on_table } else { columns.to_arrive }] += 1;
+            numbers[if is_late(unit, own) { columns.to_arrive } else { columns.on_table }] += 1;
         }
         let mut set =
             |table: Table, member, value: i64| numbers[program.column(table, member)] = value;
         for (unit, posting) in layout.postings.iter().enumerate() {
-            let (tables, at) = (
-                &row.units,
-                posting.filter(|own| own.arrives == 1).map_or(Point::AWAY, |own| own.start),
-            );
+            let is_late = posting.is_none_or(|own| is_late(&own, &program.setup.units[unit]));
+            let (tables, at) =
+                (&row.units, posting.filter(|_| !is_late).map_or(Point::AWAY, |own| own.start));
             for [x, y] in [tables.place, tables.previous] {
                 set(x, unit, at.x.into());
                 set(y, unit, at.y.into());
@@ -97,11 +100,8 @@ impl Position {
             set(tables.is_ordered, unit, program.setup.units[unit].order.is_some().into());
             if let Some(posting) = posting {
                 set(tables.takes_part, unit, 1);
-                set(
-                    tables.arrives,
-                    unit,
-                    if posting.arrives == 1 { 0 } else { posting.arrives.into() },
-                );
+                set(tables.facing, unit, posting.facing.into());
+                set(tables.arrives, unit, if is_late { posting.arrives.into() } else { 0 });
                 set(tables.wait_until, unit, posting.wait_until.into());
                 set(tables.starts_limbered, unit, posting.limbered.into());
             }
@@ -191,9 +191,10 @@ impl<'p, W: Word> Pool<'p, W> {
             return Err(Vec::new());
         };
         let (width, mut batch, mut counts) =
-            (self.options.width.clamp(1, LANES), Vec::new(), Vec::new());
+            (self.options.width.clamp(1, LANES), Vec::new(), Default::default());
+        let most_seats = (BATCHES * width).min(MOST_RECORDS / self.program.most_records);
         loop {
-            while self.seats.len() - self.free.len() < BATCHES * width
+            while self.seats.len() - self.free.len() < most_seats
                 && let Some(start) = starts.next()
             {
                 if !self.seat(start, player, &mut machine.logs) {
@@ -275,20 +276,28 @@ impl<'p, W: Word> Pool<'p, W> {
         seat: usize,
         start: &'a Start,
         log: &'a mut Log,
-        counts: &'a mut Vec<i64>,
+        (counts, uses): &'a mut (Vec<i64>, Vec<[i64; 3]>),
     ) -> Finished<'a> {
         let (row, sides) = (self.row(seat), &self.program.row.sides);
         let number = |column: usize| -> i64 { row[column].into() };
-        for account in 0..self.program.setup.accounts.len() {
+        let book = &self.program.setup.book;
+        for account in (0..self.program.setup.accounts.len()).filter(|_| book.points.is_some()) {
             let points = number(self.program.row.accounts + account);
             log.note(
-                self.options,
+                (self.options, usize::MAX),
                 Fact::Booked { account: account as u16, flow: Flow::Unspent, points },
             );
         }
         counts.clear();
         counts.extend(sides.iter().flat_map(|side| side.counts.clone()).map(number));
+        let used = |own| {
+            [0, 1, 2].map(|side| number(self.program.row.uses + side * book.uses.len() + own))
+        };
+        uses.clear();
+        uses.extend((0..book.uses.len()).map(used));
         Finished {
+            uses,
+            excess: log.excess,
             number: start.number,
             layout: &start.layout,
             winner: number(header::WINNER).try_into().ok(),

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use sandtable_language::{Exact, RouteKind, Value};
+use sandtable_language::{Exact, RouteKind, Span, Value};
 
 use crate::lanes::{Arithmetic, Test};
-use crate::{Scale, Setup};
+use crate::{Excess, Scale, Setup};
 
 /// Where a run of column numbers starts in [`Program::tables`], one for each unit, brigade or
 /// objective. A table lets one instruction serve every unit: for the points of a unit's brigade,
@@ -109,6 +109,7 @@ pub enum Op {
         from: Slot,
     },
     Cards(Box<Cards>),
+    Pool(Box<Pool>),
     Act(Box<Act>),
     Choose(usize),
 
@@ -122,6 +123,8 @@ pub enum Op {
     Repeat {
         again: Flag,
         body: Box<[Op]>,
+        /// What each round after the first counts for against a turn's work, and where it is written.
+        charge: Option<Box<(i64, Span)>>,
     },
     /// Lanes that stop inside it go on after it.
     Scope(Box<[Op]>),
@@ -141,6 +144,28 @@ pub struct Each {
     /// And where they are not within this distance of this place.
     pub within: Option<(Slot, Spot)>,
     pub body: Box<[Op]>,
+}
+
+/// Several dice that are rolled together.
+#[derive(Clone, Debug)]
+pub struct Pool {
+    pub count: Slot,
+    pub faces: Slot,
+    pub reading: Reading,
+    pub name: u64,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Reading {
+    Total(Slot),
+    /// How many show the number or more, or else that or less.
+    Count {
+        to: Slot,
+        number: Slot,
+        is_or_more: bool,
+    },
+    Sorted(Hand),
 }
 
 /// Questions about the ground, as it affects a side.
@@ -163,10 +188,17 @@ pub enum Measure {
         a: Spot,
         b: Spot,
     },
+    /// By a unit of a side, or of either.
     Masked {
         to: Flag,
+        side: Option<usize>,
         a: Spot,
         b: Spot,
+    },
+    Crosses {
+        to: Flag,
+        path: [Spot; 2],
+        kind: u16,
     },
     Passes {
         to: Flag,
@@ -178,14 +210,17 @@ pub enum Measure {
         path: [Spot; 2],
         place: Spot,
     },
-    Cover {
+    Faces {
         to: Flag,
-        side: usize,
+        unit: Who,
+        from: Spot,
         place: Spot,
+        degrees: Slot,
     },
-    Advantage {
+    IsIn {
         to: Flag,
         side: usize,
+        feature: Feature,
         place: Spot,
     },
     FromHome {
@@ -195,6 +230,7 @@ pub enum Measure {
     },
     Slowed {
         to: Slot,
+        unit: Who,
         side: usize,
         place: Spot,
         distance: Slot,
@@ -205,6 +241,15 @@ pub enum Measure {
         attacker: Slot,
         defender: Slot,
     },
+}
+
+/// What the rules can ask of the terrain at a place.
+#[derive(Clone, Copy, Debug)]
+pub enum Feature {
+    Cover,
+    Advantage,
+    /// A position among the kinds that the program asks about.
+    Kind(usize),
 }
 
 /// Cards that are fixed by the parameters, or in a register.
@@ -224,6 +269,7 @@ pub enum Cards {
     Size { to: Slot, of: Pack },
     Total { to: Slot, of: Pack },
     Beats { to: Slot, own: Pack, other: Pack },
+    Reaching { to: Slot, of: Pack, least: Slot },
 }
 
 /// Changes to the table and the ledger, and what is told of them.
@@ -239,10 +285,24 @@ pub enum Act {
         defender: Who,
     },
     EndAttack(Who),
+    /// Straight away from a place, or else towards its own edge.
     FallBack {
         unit: Who,
         distance: Slot,
+        from: Option<Spot>,
+        /// It goes towards that place, and no further.
+        is_reversed: bool,
     },
+    /// Towards a place, or else the nearest enemy.
+    Turn {
+        unit: Who,
+        to: Option<Spot>,
+        most: Slot,
+    },
+    /// For a side, or else for whichever wins a roll of this name.
+    Initiative(Option<usize>, u64),
+    /// The same as a battle starts, where its layout does not say.
+    FirstMove,
     Remove {
         unit: Who,
         how: u8,
@@ -250,7 +310,7 @@ pub enum Act {
     Arrive,
     Capture {
         objective: Who,
-        side: usize,
+        side: Option<usize>,
     },
     Book {
         brigade: Who,
@@ -281,6 +341,9 @@ pub enum Act {
         idle: Slot,
     },
     BeginTurn,
+    /// Ends a battle in which a side breaks off, and tells of the turn what the rules have not.
+    CloseTurn,
+    CutShort(Excess, Span),
     /// Draws one of those that are left in the deck, so their order is nowhere to be seen.
     TurnCard,
     Finish {
@@ -290,6 +353,7 @@ pub enum Act {
 
     // For a replay alone.
     Say(usize, Vec<Said>),
+    Used(usize, Option<Said>),
     Mark {
         unit: Who,
         entry: usize,
@@ -367,6 +431,10 @@ pub struct Decision {
     pub is_manoeuvre: bool,
     /// A policy has it take the nearest of its targets.
     pub aims_at_nearest: bool,
+    /// It has one option, which must be taken and needs no aim, so no player is asked.
+    pub is_automatic: bool,
+    /// It is a side's. Its unit is then any of the side's, and its place the middle of the table.
+    pub(crate) is_of_a_side: bool,
     pub(crate) unit: Who,
     pub(crate) place: Spot,
     pub(crate) previous: Spot,
@@ -385,8 +453,14 @@ impl Decision {
 #[derive(Clone, Debug)]
 pub struct DecisionOption {
     pub name: String,
+    /// A player that has not learnt of it weighs it as the option of this name.
+    pub like: Option<String>,
     pub route: Option<RouteKind>,
+    /// Its route may end where it begins.
+    pub may_stay: bool,
     pub has_target: bool,
+    /// The side that its targets are of.
+    pub target_side: usize,
     /// The rules and the policies allow it.
     pub(crate) open: Flag,
     pub(crate) affordable: Flag,
@@ -398,8 +472,12 @@ pub struct DecisionOption {
     pub(crate) within: Slot,
     /// The same with its decimal places, if it is fixed for each unit.
     pub(crate) range: Option<(Slot, u32)>,
-    /// The cursor that goes through the enemy, the test of each, and its result.
+    /// The cursor that goes through its targets; the test of each, or of the end of its route; and
+    /// the result.
     pub(crate) test: (u8, Box<[Op]>, Flag),
+    /// How near an enemy its route stops, and where it has.
+    pub(crate) stop: Option<(Slot, Flag)>,
+    pub(crate) offered: Flag,
     pub(crate) taken: Flag,
     pub(crate) wanted: Flag,
 }
@@ -412,6 +490,8 @@ pub struct Segment {
     /// Its side may be asked where to move.
     pub has_routes: bool,
     pub(crate) code: Box<[Op]>,
+    /// What it counts for against a turn's work, and where it is written.
+    pub(crate) charge: (i64, Span),
     /// The blocks of a battle's numbers that it needs, and those that it may change.
     pub(crate) reads: Vec<usize>,
     pub(crate) writes: Vec<usize>,
@@ -437,7 +517,17 @@ pub mod header {
     /// As a battle ends: the winner, or -1; and the ending.
     pub const WINNER: usize = 9;
     pub const ENDING: usize = 10;
-    pub const LEN: usize = 11;
+    /// The side that has the initiative, and the one that had it as the sides began to take turns.
+    pub const INITIATIVE: usize = 11;
+    pub const LEADER: usize = 12;
+    /// Of this turn: the work done, the rounds of a part that is repeated, and a bit for each side
+    /// that has been taken stock of.
+    pub const WORK: usize = 13;
+    pub const ROUNDS: usize = 14;
+    pub const STOCK: usize = 15;
+    /// Some unit waits for a queued rule.
+    pub const QUEUED: usize = 16;
+    pub const LEN: usize = 17;
 
     /// In `NEXT`, for a battle that has ended.
     pub const OVER: i64 = -1;
@@ -447,8 +537,11 @@ pub mod header {
 #[derive(Clone, Debug, Default)]
 pub struct UnitTables {
     pub place: [Table; 2],
-    /// Where its last move began.
+    /// Where its last move began, or where it left the table.
     pub previous: [Table; 2],
+    pub facing: Table,
+    /// It has taken an option in this turn. It is kept only if the rules take no stock themselves.
+    pub acted: Table,
     /// The unit that it has charged, or -1; and the number of that contact.
     pub defender: Table,
     pub contact_number: Table,
@@ -479,6 +572,7 @@ pub struct SideColumns {
     pub score: usize,
     pub on_table: usize,
     pub to_arrive: usize,
+    pub lost: usize,
     pub retires: usize,
     pub must_save: usize,
     /// The tallies, and then what each purchase has brought.
@@ -507,6 +601,8 @@ pub struct Row {
     pub deck: Vec<CardKind>,
     /// The first account's column.
     pub accounts: usize,
+    /// The first column that counts a use: all of them for each side, and then for neither.
+    pub uses: usize,
     /// For each of the rulebook's entries: by unit, by side, or of one column.
     pub entries: Vec<Table>,
 }
@@ -544,6 +640,13 @@ pub struct Program {
     pub on_sale: [Vec<bool>; 2],
     /// For each side, whether its rules ever ask about cover, and about advantage.
     pub asks_of_terrain: [[bool; 2]; 2],
+    /// The kinds of terrain that they ask about by name.
+    pub asks_of_kinds: Vec<u16>,
+    /// For each of the rulebook's uses, whether it can come into play for each side, and for neither.
+    pub reachable: Vec<[bool; 3]>,
+    /// The work that one turn of a battle may take, and the records that a battle may make.
+    pub(crate) most_work: i64,
+    pub(crate) most_records: usize,
     pub(crate) row: Row,
     pub(crate) tables: Vec<u32>,
     /// The first value of every column after those of the row.

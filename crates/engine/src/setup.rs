@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sandtable_ground::{Edge, Ground, Length, Point, Rect};
+use sandtable_ground::{Edge, Grid, Ground, Length, Point, Rect};
 use sandtable_language::{Rulebook, Value};
 
 /// All that is the same in every battle of a variant.
@@ -12,6 +12,14 @@ pub struct Setup {
     /// Each side's value for each parameter.
     pub settings: [Vec<Value>; 2],
     pub table: Rect,
+    pub grid: Option<Grid>,
+    /// The names of the kinds of terrain that can be on the table, by their numbers.
+    pub kinds: Vec<String>,
+    /// Where each side may deploy, if it chooses.
+    pub zones: [Option<Rect>; 2],
+    /// Whether some layout has units that arrive late, and a side that can break off.
+    pub has_arrivals: bool,
+    pub can_break_off: bool,
     pub frontage: Length,
     pub turns: u16,
     /// The first side's come first.
@@ -36,6 +44,12 @@ pub struct Unit {
     pub troop: usize,
     pub attributes: Vec<Value>,
     pub order: Option<Order>,
+    /// Which of a layout's grounds it moves over.
+    pub ground: usize,
+    /// Its player chooses where in its side's zone it starts.
+    pub deploys: bool,
+    /// Once it is due, the least that its brigade's d6 must show for it to arrive.
+    pub arrives_on: u8,
 }
 
 /// To go to within `radius` of an `area`, and perhaps to stay there.
@@ -59,8 +73,12 @@ pub struct Brigade {
 #[derive(Clone, Debug)]
 pub struct Layout {
     pub edges: [Edge; 2],
-    /// The terrain as it affects each side.
-    pub grounds: [Ground; 2],
+    /// The terrain as it affects each side, and then any units that move over it otherwise.
+    pub grounds: Vec<Ground>,
+    /// The side that starts with the initiative, unless that is diced for.
+    pub first_move: Option<usize>,
+    /// For each side, the units whose loss makes it break off.
+    pub breaks_at: [Option<u16>; 2],
     pub objectives: Vec<Objective>,
     /// For each unit; nothing for one that takes no part.
     pub postings: Vec<Option<Posting>>,
@@ -82,6 +100,8 @@ pub struct Objective {
 #[derive(Clone, Copy, Debug)]
 pub struct Posting {
     pub start: Point,
+    /// In degrees clockwise from the north.
+    pub facing: u16,
     pub limbered: bool,
     pub arrives: u16,
     pub wait_until: u16,
@@ -94,4 +114,11 @@ pub struct Retreat {
     /// The first turn in which it may move towards its edge.
     pub from: u16,
     pub stands: i32,
+}
+
+impl Setup {
+    /// What the rules call a distance of 1 is so many inches of the table.
+    pub fn inches_a_step(&self) -> f32 {
+        self.grid.map_or(1.0, |_| (Grid::PITCH / Length::INCH.0) as f32)
+    }
 }

@@ -226,7 +226,7 @@ mod tests {
         let mut ground = Ground::new(TABLE, 1);
         ground.add(
             RIVER,
-            Effects { cover: false, advantage: false, blocks_sight: false, movement: 0.0 },
+            Effects { cover: false, advantage: false, blocks_sight: false, movement: 0.0, kind: 0 },
         );
         question(&Crowd {
             places,

@@ -355,6 +355,12 @@ impl Edge {
             Self::West => Self::East,
         }
     }
+
+    /// The way that one faces who has it at his back, in degrees clockwise from the north.
+    pub fn inwards(self) -> u16 {
+        [180, 0, 270, 90][self as usize]
+    }
+
     /// The point of this edge of `table` that is nearest to `from`.
     pub fn foot(self, table: &Rect, from: Point) -> Point {
         match self {

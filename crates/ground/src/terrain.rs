@@ -1,8 +1,10 @@
 //! What terrain does to sight, cover and movement.
 
+use std::sync::Arc;
+
 use super::atlas::{Atlas, INDEXED};
 use super::geometry::lesser;
-use super::{Length, Point, Ray, Rect};
+use super::{Length, Point, Polygon, Ray, Rect};
 
 /// What a feature does to those in it, and to sight across it.
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +14,47 @@ pub struct Effects {
     pub blocks_sight: bool,
     /// Inches covered inside it for each inch of move spent.
     pub movement: f64,
+    /// Its kind, by the caller's own numbers.
+    pub kind: u16,
+}
+
+/// Where a feature lies: all of a rectangle, or a polygon inside that.
+#[derive(Clone, Copy)]
+struct Shape<'g> {
+    bounds: &'g Rect,
+    outline: Option<&'g Polygon>,
+}
+
+impl<'g> Shape<'g> {
+    #[inline(always)]
+    fn contains(self, point: Point) -> bool {
+        self.bounds.contains(point) && self.outline.is_none_or(|own| own.contains(point))
+    }
+
+    #[inline(always)]
+    fn is_crossed_by(self, a: Point, b: Point) -> bool {
+        self.bounds.is_crossed_by(a, b) && self.outline.is_none_or(|own| own.is_crossed_by(a, b))
+    }
+
+    #[inline(always)]
+    fn lies_between(self, a: Point, b: Point) -> bool {
+        match self.outline {
+            None => self.bounds.lies_between(a, b),
+            Some(own) => own.is_crossed_by(a, b) && !own.contains(a) && !own.contains(b),
+        }
+    }
+
+    /// The first stretch of a line inside it, but that a polygon's ends more than so far along.
+    #[inline(always)]
+    fn stretch(self, ray: &Ray, covered: f64) -> Option<(f64, f64)> {
+        self.outline
+            .map_or_else(|| ray.stretch_within(self.bounds), |own| own.stretch_beyond(ray, covered))
+    }
+
+    #[inline(always)]
+    fn inner(self) -> &'g Rect {
+        self.outline.map_or(self.bounds, |own| &own.inner)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -43,6 +86,8 @@ impl Effect {
 pub struct Ground {
     pub table: Rect,
     features: Vec<(Rect, Effects)>,
+    /// For each feature as far as the last that is a polygon.
+    outlines: Vec<Option<Arc<Polygon>>>,
     atlas: Atlas,
     /// For each [`Effect`], the atlas's bits of the features that have it.
     having: [u64; Effect::ALL.len()],
@@ -55,6 +100,7 @@ impl Ground {
         Self {
             table,
             features: Vec::with_capacity(room),
+            outlines: Vec::new(),
             atlas: Atlas::new(&table),
             having: [0; 5],
             fastest: 1.0,
@@ -72,9 +118,37 @@ impl Ground {
         self.fastest = self.fastest.max(effects.movement);
     }
 
+    pub fn add_polygon(&mut self, outline: Arc<Polygon>, effects: Effects) {
+        self.outlines.resize(self.features.len(), None);
+        self.add(outline.bounds, effects);
+        self.outlines.push(Some(outline));
+    }
+
+    /// The same, for a unit that multiplies the movement of each kind by its `factor`.
+    pub fn with_going(&self, factor: impl Fn(u16) -> f64) -> Self {
+        let mut ground = Self::new(self.table, self.features.len());
+        for &(area, effects) in &self.features {
+            ground.add(
+                area,
+                Effects { movement: effects.movement * factor(effects.kind), ..effects },
+            );
+        }
+        Self { outlines: self.outlines.clone(), ..ground }
+    }
+
+    #[inline(always)]
+    pub fn outline(&self, feature: usize) -> Option<&Polygon> {
+        self.outlines.get(feature)?.as_deref()
+    }
+
+    pub fn has_polygons(&self) -> bool {
+        !self.outlines.is_empty()
+    }
+
     /// As `clone_from`, but without allocating.
     pub fn copy_from(&mut self, other: &Self) {
-        let Self { table, features, atlas, having, fastest } = other;
+        let Self { table, features, outlines, atlas, having, fastest } = other;
+        self.outlines.clone_from(outlines);
         self.features.clone_from(features);
         self.atlas = *atlas;
         (self.table, self.having, self.fastest) = (*table, *having, *fastest);
@@ -103,7 +177,7 @@ impl Ground {
         &self,
         effect: Effect,
         span: &Rect,
-        mut test: impl FnMut(&Rect, &Effects) -> bool,
+        mut test: impl FnMut(Shape<'_>, &Effects) -> bool,
     ) -> bool {
         let mut bits = self.having[effect as usize];
         if bits != 0 {
@@ -112,6 +186,7 @@ impl Ground {
         let mut position = bits.trailing_zeros() as usize;
         while bits != 0 {
             let Some((area, effects)) = self.features.get(position) else { break };
+            let area = Shape { bounds: area, outline: self.outline(position) };
             if position < INDEXED - 1 {
                 bits &= bits - 1;
                 position = bits.trailing_zeros() as usize;
@@ -132,8 +207,39 @@ impl Ground {
         &self.features
     }
 
-    fn all_with(&self, effect: Effect) -> impl Iterator<Item = &Rect> {
-        self.features.iter().filter(move |(_, effects)| effect.is_in(effects)).map(|(area, _)| area)
+    fn shapes(&self) -> impl Iterator<Item = (Shape<'_>, &Effects)> {
+        let each = self.features.iter().enumerate();
+        each.map(|(position, (bounds, effects))| {
+            (Shape { bounds, outline: self.outline(position) }, effects)
+        })
+    }
+
+    fn all_with(&self, effect: Effect) -> impl Iterator<Item = Shape<'_>> {
+        self.shapes().filter(move |(_, effects)| effect.is_in(effects)).map(|(area, _)| area)
+    }
+
+    pub fn is_in(&self, kind: u16, at: Point) -> bool {
+        self.shapes().any(|(area, effects)| effects.kind == kind && area.contains(at))
+    }
+
+    /// Whether any of a line is in a kind, its ends included.
+    pub fn crosses(&self, kind: u16, from: Point, to: Point) -> bool {
+        let mut shapes = self.shapes().filter(|(_, effects)| effects.kind == kind);
+        shapes.any(|(area, _)| {
+            area.contains(from) || area.contains(to) || area.is_crossed_by(from, to)
+        })
+    }
+
+    /// Inches covered at a place for each inch of move.
+    pub fn movement_at(&self, at: Point) -> f64 {
+        let mut slowest = None::<f64>;
+        self.any_near(Effect::Going, &Rect { min: at, max: at }, |area, own| {
+            if area.contains(at) {
+                slowest = Some(slowest.map_or(own.movement, |other| other.min(own.movement)));
+            }
+            false
+        });
+        slowest.unwrap_or(1.0)
     }
 
     #[inline]
@@ -146,11 +252,11 @@ impl Ground {
     }
 
     pub fn cover(&self) -> impl Iterator<Item = &Rect> {
-        self.all_with(Effect::Cover)
+        self.all_with(Effect::Cover).map(Shape::inner)
     }
 
     pub fn advantage(&self) -> impl Iterator<Item = &Rect> {
-        self.all_with(Effect::Advantage)
+        self.all_with(Effect::Advantage).map(Shape::inner)
     }
 
     /// The nearest cover that is less than `reach` from `spot`, unless `spot` is in cover itself.
@@ -161,11 +267,11 @@ impl Ground {
             Effect::Cover,
             &self.clipped(&Rect { min: spot, max: spot }.grown(reach)),
             |area, _| {
-                let distance = area.nearest(spot).distance_squared(spot);
+                let distance = area.inner().nearest(spot).distance_squared(spot);
                 if distance < least {
-                    (best, least) = (Some(*area), distance);
+                    (best, least) = (Some(*area.inner()), distance);
                 }
-                distance == 0
+                area.contains(spot)
             },
         );
         best.filter(|_| !is_in_cover).map(|area| area.well_inside().nearest(spot))
@@ -194,7 +300,9 @@ impl Ground {
             Effect::Screen,
             &self.trimmed(Rect::spanning(a, b).grown(margin)),
             |area, _| {
-                !area.contains(a) && !area.contains(b) && area.grown(margin).is_crossed_by(a, b)
+                !area.contains(a)
+                    && !area.contains(b)
+                    && area.bounds.grown(margin).is_crossed_by(a, b)
             },
         )
     }
@@ -228,7 +336,7 @@ impl Ground {
     /// How far along `ray` it is to just short of impassable ground, or else to its end.
     pub fn run_to_barrier(&self, ray: &Ray) -> f64 {
         self.all_with(Effect::Barrier)
-            .filter_map(|area| ray.stretch_within(area))
+            .filter_map(|area| area.stretch(ray, 0.0))
             .fold(ray.length, |run, (enters, _)| lesser(run, enters - 1.0))
     }
 
@@ -242,15 +350,20 @@ impl Ground {
         let in_the_way = self
             .all_with(Effect::Barrier)
             .filter(|area| area.is_crossed_by(from, goal) && !area.contains(goal));
-        let Some(area) = in_the_way.min_by_key(|area| area.nearest(from).distance_squared(from))
+        let Some(area) =
+            in_the_way.min_by_key(|area| area.bounds.nearest(from).distance_squared(from))
         else {
             return goal;
         };
-        let Rect { min, max } = *area;
         let margin = Length::INCH.0;
+        let (Rect { min, max }, middle) = (*area.bounds, area.bounds.centre());
         let corners = [min.x - margin, max.x + margin]
             .into_iter()
             .flat_map(|x| [min.y - margin, max.y + margin].map(|y| Point { x, y }));
+        let own = area.outline.iter().flat_map(|own| &own.corners);
+        let corners = corners.chain(
+            own.map(|&own| own.towards(middle, Length(-margin))).filter(|&own| !area.contains(own)),
+        );
         corners
             .filter(|&corner| {
                 self.table.contains(corner)
@@ -271,7 +384,7 @@ impl Ground {
         // Nothing beyond the furthest that the move could go can slow it.
         let end = ray.at(lesser(ray.length, allowance * self.fastest));
         let span = self.trimmed(Rect::spanning(ray.start, end).grown(Length(2)));
-        if self.any_near(Effect::Going, &span, |area, _| area.touches(&span)) {
+        if self.any_near(Effect::Going, &span, |area, _| area.bounds.touches(&span)) {
             self.reach_over_terrain(ray, &span, allowance)
         } else {
             lesser(allowance, ray.length)
@@ -284,7 +397,7 @@ impl Ground {
         while covered < ray.length {
             let (mut speed, mut changes_at) = (None::<f64>, ray.length);
             self.any_near(Effect::Going, span, |area, Effects { movement, .. }| {
-                match area.touches(span).then(|| ray.stretch_within(area)).flatten() {
+                match area.bounds.touches(span).then(|| area.stretch(ray, covered)).flatten() {
                     Some((enters, _)) if enters > covered => {
                         changes_at = lesser(changes_at, enters)
                     }
@@ -323,7 +436,10 @@ mod tests {
     fn belt(movement: f64) -> Ground {
         let area = Rect { min: at(0, 10), max: at(40, 20) };
         let mut ground = Ground::new(Rect { min: at(0, 0), max: at(40, 40) }, 1);
-        ground.add(area, Effects { cover: true, advantage: false, blocks_sight: true, movement });
+        ground.add(
+            area,
+            Effects { cover: true, advantage: false, blocks_sight: true, movement, kind: 0 },
+        );
         ground
     }
 

@@ -1,6 +1,6 @@
 //! A fault in a rulebook: its cause, its place and its cure.
 
-/// Bytes of the rulebook's text.
+/// Bytes of a rulebook's text and its house rules', one after another. [`crate::locate`] parts them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Span {
     pub start: usize,
@@ -17,7 +17,7 @@ impl Span {
     }
 
     pub fn error(self, message: impl Into<String>, help: impl Into<String>) -> Error {
-        Error { message: message.into(), span: self, help: Help::Text(help.into()) }
+        Error { message: message.into(), span: self, other: None, help: Help::Text(help.into()) }
     }
 
     /// For a word that is not one of the `known` names of some `thing`.
@@ -27,10 +27,16 @@ impl Span {
         written: &str,
         known: impl IntoIterator<Item = S>,
     ) -> Error {
-        let known = known.into_iter().map(|name| name.to_string()).collect();
+        let mut seen = std::collections::BTreeSet::new();
+        let known = known
+            .into_iter()
+            .map(|name| name.to_string())
+            .filter(|name| seen.insert(name.clone()))
+            .collect();
         Error {
             message: format!("`{written}` is not a known {thing}"),
             span: self,
+            other: None,
             help: Help::Choose { written: written.to_owned(), known },
         }
     }
@@ -40,6 +46,8 @@ impl Span {
 pub struct Error {
     pub message: String,
     pub span: Span,
+    /// A second place, as where two house rules clash.
+    pub other: Option<Span>,
     pub help: Help,
 }
 

@@ -1,22 +1,43 @@
 //! A checked rulebook: what it declares. Its parts refer to each other by position.
 
-use std::ops::RangeInclusive;
-
-use crate::{Block, Expression, Local, Number, Rule, Saying, Span, Type, Value};
+use crate::{Block, Domain, Expression, Local, Number, Operation, Rule, Saying, Span, Type, Value};
 
 /// The ways in which a unit can leave the table.
 pub const LOSSES: [&str; 3] = ["routed", "destroyed", "withdrawn"];
+/// The kinds of terrain that every game with ground has, and the columns that every kind has.
+pub const USUAL_TERRAIN: [&str; 5] = ["wall", "hill", "woods", "town", "road"];
+pub const TERRAIN_EFFECTS: [&str; 4] = ["cover", "advantage", "blocks_sight", "movement"];
+
+/// What a game is played on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Ground {
+    None,
+    #[default]
+    Inches,
+    Squares {
+        has_diagonals: bool,
+    },
+    Hexes,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Rulebook {
     pub system: String,
     pub credit: String,
+    pub ground: Ground,
     /// Defaults for the ground's own parameters, where they are not the usual ones.
-    pub ground: Vec<Setting>,
+    pub ground_settings: Vec<Setting>,
+    pub terrain: Vec<TerrainKind>,
+    /// What a scenario has if it does not say. If the sides are named here, it can have no others.
+    pub sides: Vec<String>,
+    pub turns: Option<u16>,
     pub parameters: Vec<Parameter>,
+    /// The positions of those that some rule names.
+    pub parameters_read: std::collections::BTreeSet<usize>,
     pub requirements: Vec<Requirement>,
     pub presets: Vec<Preset>,
 
+    /// A game that has none is played by its sides alone.
     pub troops: Vec<(String, Span)>,
     pub attributes: Vec<Attribute>,
     pub entries: Vec<Entry>,
@@ -29,6 +50,7 @@ pub struct Rulebook {
     pub purchases: Vec<Purchase>,
     pub tallies: Vec<String>,
     pub curves: Vec<(String, Span)>,
+    /// The last two are [`Self::broke_off`] and [`Self::cut_short`].
     pub endings: Vec<Ending>,
     /// The ending of a battle that nobody has won by the turn limit.
     pub at_turn_limit: usize,
@@ -37,7 +59,12 @@ pub struct Rulebook {
     pub start: Block,
     pub turn: Vec<Step>,
     pub phases: Vec<Phase>,
+    /// It is played before the first turn, if a scenario has deployment zones.
+    pub deployment: Option<Phase>,
     pub rules: Vec<Rule>,
+    pub queued: Vec<Queued>,
+    pub uses: Vec<Use>,
+    pub has: Parts,
     pub locals: Vec<Local>,
     pub sayings: Vec<Saying>,
     pub mechanics: Vec<Mechanic>,
@@ -56,12 +83,87 @@ impl Rulebook {
         fn names(steps: &[Step], wanted: usize) -> bool {
             steps.iter().any(|step| match step {
                 Step::Play { phase, .. } => *phase == wanted,
-                Step::EachCard { steps, .. } => names(steps, wanted),
+                Step::EachSide { steps, .. }
+                | Step::EachCard { steps, .. }
+                | Step::Repeat { steps, .. } => names(steps, wanted),
                 Step::PlayCard => false,
             })
         }
         names(&self.turn, phase)
     }
+
+    /// The ending of a battle in which a side has lost as much as its scenario lets it.
+    pub fn broke_off(&self) -> usize {
+        self.endings.len() - 2
+    }
+
+    /// The ending of one in which the rules went past a limit on their work.
+    pub fn cut_short(&self) -> usize {
+        self.endings.len() - 1
+    }
+}
+
+/// The parts of a game that a rulebook may leave out.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Parts {
+    pub facing: bool,
+    pub choices: bool,
+    /// It matters which side goes first.
+    pub initiative: bool,
+    pub morale_tests: bool,
+    /// It changes a side's victory points.
+    pub score: bool,
+    /// It takes these steps itself. Otherwise the engine does, between turns.
+    pub arrivals: bool,
+    pub end_of_turn: bool,
+    pub stock: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct TerrainKind {
+    pub name: String,
+    /// What a unit multiplies the kind's `movement` by, if that differs from one to another.
+    pub movement: Option<Expression>,
+}
+
+/// A rule of one unit, which is played once the step of the phase that called for it is over.
+#[derive(Clone, Debug)]
+pub struct Queued {
+    pub rule: usize,
+    /// The entry that is set for a unit that waits for it.
+    pub entry: usize,
+    /// Leaving the table in one of these ways calls for it.
+    pub losses: &'static [usize],
+    pub span: Span,
+}
+
+/// Something whose coming into play is counted.
+#[derive(Clone, Debug)]
+pub struct Use {
+    pub kind: UseKind,
+    /// As the rulebook has it.
+    pub name: String,
+    /// The house rule that it is a part of.
+    pub house_rule: Option<String>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum UseKind {
+    Rule,
+    /// Steps that are added before or after others, or that an event sets off.
+    Trigger,
+    /// With the name of the value that it changes, and why: "for cover", or "if uphill".
+    Modifier {
+        operation: Operation,
+        value: String,
+        reason: String,
+    },
+    /// A term that stops a route.
+    Term,
+    /// An option is open, and is taken.
+    Offer,
+    Option,
 }
 
 /// A number, table or switch that a study can change.
@@ -79,32 +181,6 @@ pub struct Parameter {
     pub tries: Vec<Value>,
     /// For a knob: a change that is just large enough to tell in play.
     pub step: Number,
-}
-
-/// The values that something can have: those of a kind, and some words.
-#[derive(Clone, Debug, Default)]
-pub struct Domain {
-    pub kind: Option<Kind>,
-    pub words: Vec<String>,
-}
-
-#[derive(Clone, Debug)]
-pub enum Kind {
-    Whole(RangeInclusive<i32>),
-    Decimal(RangeInclusive<i32>),
-    Inches,
-    Switch,
-    Cards,
-    /// The columns after `up_to`.
-    Bands(Vec<Column>),
-}
-
-#[derive(Clone, Debug)]
-pub struct Column {
-    pub name: String,
-    pub domain: Domain,
-    /// The value of a cell that is left out, if one may be.
-    pub otherwise: Option<Number>,
 }
 
 #[derive(Clone, Debug)]
@@ -155,6 +231,10 @@ pub struct Entry {
     pub owner: Type,
     pub ty: Type,
     pub initial: Expression,
+    /// If it is a state, it holds a position among these.
+    pub words: Vec<String>,
+    /// It is the engine's own, and no player weighs it.
+    pub is_hidden: bool,
     /// Only its own side knows it.
     pub is_secret: bool,
     /// A replay shows it on the unit's record sheet.
@@ -198,10 +278,20 @@ pub struct Card {
 /// A part of the sequence of a turn.
 #[derive(Clone, Debug)]
 pub enum Step {
-    /// A phase for a side is played for each in turn.
+    /// A phase for a side is inside an [`Self::EachSide`], and is for that side or its enemy.
     Play {
         phase: usize,
+        is_for_enemy: bool,
         condition: Option<Expression>,
+    },
+    /// The side that has the initiative goes first. A local holds the side.
+    EachSide {
+        local: usize,
+        steps: Vec<Step>,
+    },
+    Repeat {
+        condition: Expression,
+        steps: Vec<Step>,
     },
     /// Shuffles the deck, and repeats the steps for each card while the condition holds.
     EachCard {
@@ -217,11 +307,20 @@ pub struct Phase {
     /// The local that holds its side, if it is for one.
     pub side: Option<usize>,
     pub body: Block,
+    pub after: Block,
+    pub span: Span,
 }
 
 /// Something whose exact odds can be asked for.
 #[derive(Clone, Debug)]
 pub struct Mechanic {
+    pub question: Question,
+    /// The rule that takes the givens and answers the outcome.
+    pub rule: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Question {
     pub name: String,
     /// What the outcomes are, as a heading.
     pub outcome: String,
@@ -229,8 +328,6 @@ pub struct Mechanic {
     pub words: Vec<String>,
     pub example: String,
     pub givens: Vec<Given>,
-    /// The rule that takes the givens and answers the outcome.
-    pub rule: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -238,6 +335,8 @@ pub struct Given {
     pub name: String,
     pub default: Option<Value>,
     pub domain: Domain,
+    /// It is the name of a troop, and stands for a fresh unit of that.
+    pub is_unit: bool,
 }
 
 /// Limits on what a player may choose. The limits themselves are kept with each choice.

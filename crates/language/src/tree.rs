@@ -1,6 +1,7 @@
 //! The checked form of what a rulebook does: expressions and statements, with every name resolved.
 
 use std::fmt;
+use std::sync::Arc;
 
 use crate::{Effect, Function, Property, Span, Value};
 
@@ -52,6 +53,8 @@ pub struct Expression {
     pub span: Span,
     /// It rolls no dice and changes nothing.
     pub is_pure: bool,
+    /// How far down its parts go, through the rules that it calls.
+    pub(crate) depth: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -79,6 +82,61 @@ pub enum Term {
     For(Box<[Expression; 2]>),
     Count(Box<Set>),
     Any(Box<Set>),
+    /// The word at a position in a list.
+    Word(Box<Expression>, Arc<[String]>),
+    /// A value that is given to a local, and then one that reads it.
+    With(usize, Box<[Expression; 2]>),
+    /// The amount of a modifier, which is one of the rulebook's uses.
+    Applied(usize, Box<Expression>),
+    /// A part of a house rule's use. Exact odds may be told to assume what only a battle knows of it.
+    Assumed(usize, Box<Expression>),
+}
+
+/// What a modifier does. They are applied in this order, but that a sum or a product has none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Operation {
+    Set,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    RoundUp,
+    RoundDown,
+    AtLeast,
+    AtMost,
+}
+
+impl Operation {
+    pub const ALL: [Self; 9] = [
+        Self::Set,
+        Self::Add,
+        Self::Subtract,
+        Self::Multiply,
+        Self::Divide,
+        Self::RoundUp,
+        Self::RoundDown,
+        Self::AtLeast,
+        Self::AtMost,
+    ];
+
+    /// As it is written.
+    pub fn sign(self) -> &'static str {
+        ["becomes", "+", "-", "x", "/", "rounded up", "rounded down", "at least", "at most"]
+            [self as usize]
+    }
+
+    /// The amount at which it changes nothing.
+    pub fn neutral(self) -> Option<i64> {
+        match self {
+            Self::Add | Self::Subtract => Some(0),
+            Self::Multiply | Self::Divide => Some(1),
+            _ => None,
+        }
+    }
+
+    pub fn rounds(self) -> bool {
+        matches!(self, Self::RoundUp | Self::RoundDown)
+    }
 }
 
 /// Sides, brigades, units or objectives.
@@ -93,6 +151,8 @@ pub struct Set {
     /// A distance and a place.
     pub within: Option<[Expression; 2]>,
     pub condition: Option<Expression>,
+    /// Its members are only counted, so they do not take the place of the side that acts.
+    pub is_a_query: bool,
 }
 
 pub type Block = Vec<Statement>;
@@ -105,12 +165,18 @@ pub enum Statement {
     Change(Change, Expression, Expression),
     If(Expression, Block, Block),
     Each(Box<Set>, Block),
+    /// For the one member that is nearest to a place, if there is any.
+    Nearest(Box<Set>, Expression, Block),
     /// Takes the oldest contact again and again, as its attacker and its defender.
     EachContact([usize; 2], Option<Expression>, Block),
     /// So many times, while the condition holds.
     Repeat(Expression, Option<Expression>, Block),
     Choose(Box<Choice>),
     Effect(Effect, Vec<Expression>),
+    /// One of the rulebook's queued rules is to be played for a unit.
+    Queue(usize, Expression),
+    /// One of the rulebook's uses comes into play, with the steps that it adds.
+    Used(usize, Block),
     Say(usize),
     /// Leaves the rule, with its answers if it has any.
     Answer(Vec<Expression>),
@@ -129,9 +195,13 @@ pub struct Rule {
     pub arguments: Vec<usize>,
     pub answers: Vec<Type>,
     pub body: Block,
+    /// Played once the body has been left. It changes no answer.
+    pub after: Block,
     pub is_pure: bool,
     /// It can be left before its last statement.
     pub leaves_early: bool,
+    pub(crate) changes_battle: bool,
+    pub(crate) depth: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -143,16 +213,19 @@ pub struct Local {
     pub uses: u32,
 }
 
-/// A unit's player takes one of the options, or passes.
+/// A player takes one of the options for a unit or a side, or passes.
 #[derive(Clone, Debug)]
 pub struct Choice {
     pub name: String,
-    pub unit: Expression,
+    /// A unit or a side.
+    pub chooser: Expression,
     /// Holds the unit for the limits, which do not know what the rule calls it.
-    pub chooser: usize,
+    pub unit: usize,
     pub condition: Option<Expression>,
     /// It is put again until the player passes.
     pub repeats: bool,
+    /// The player may pass only if no option is open.
+    pub is_compulsory: bool,
     /// Locals that the options share.
     pub preamble: Block,
     pub options: Vec<Action>,
@@ -164,6 +237,10 @@ pub struct Choice {
 #[derive(Clone, Debug)]
 pub struct Action {
     pub name: String,
+    /// Until a player has learnt of this option, it weighs it as that one.
+    pub like: Option<String>,
+    /// The uses that count how often it is open, and how often it is taken.
+    pub uses: [usize; 2],
     pub needs: Vec<Expression>,
     pub target: Option<Target>,
     pub route: Option<Route>,
@@ -173,11 +250,12 @@ pub struct Action {
     pub body: Block,
 }
 
-/// An enemy on the table.
+/// A unit on the table.
 #[derive(Clone, Debug)]
 pub struct Target {
     pub local: usize,
-    pub within: Expression,
+    pub is_friend: bool,
+    pub within: Option<Expression>,
     pub condition: Option<Expression>,
 }
 
@@ -187,6 +265,12 @@ pub struct Route {
     pub kind: RouteKind,
     pub place: usize,
     pub within: Expression,
+    /// It may end where it begins.
+    pub may_stay: bool,
+    /// It ends on coming so near an enemy, and from there it can only lead away. With its use.
+    pub stop: Option<(Expression, usize)>,
+    /// What must hold of its place.
+    pub condition: Option<Expression>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -196,6 +280,15 @@ pub enum RouteKind {
     Home,
     /// Into contact with the target.
     Contact,
+    /// To any place in its side's deployment zone, whatever lies between.
+    Zone,
+}
+
+impl RouteKind {
+    /// Whether the player says where it goes.
+    pub fn has_goal(self) -> bool {
+        matches!(self, Self::Anywhere | Self::Zone)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -219,6 +312,8 @@ pub struct Limit {
 #[derive(Clone, Debug)]
 pub struct Saying {
     pub event: String,
+    /// The rule or phase that it is in.
+    pub rule: String,
     /// It begins something that a replay stops at.
     pub is_heading: bool,
     /// Each is given to a local, if it has one, for the later ones to read.
@@ -228,11 +323,21 @@ pub struct Saying {
     pub clauses: Vec<(Option<usize>, Vec<Piece<usize>>)>,
 }
 
+impl Saying {
+    pub fn lists_dice(&self) -> bool {
+        self.clauses.iter().flat_map(|(_, pieces)| pieces).any(|piece| matches!(piece, Piece::Dice))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Piece<V> {
     Text(String),
     /// With how it is written: a noun to count, `+` or `,`.
     Value(V, Option<String>),
+    /// Those that have been rolled since the last saying.
+    Dice,
+    /// Likewise, those that have been applied to the value of this name.
+    Modifiers(String),
 }
 
 impl Expression {
@@ -242,10 +347,13 @@ impl Expression {
             Term::Attribute(part, _)
             | Term::Entry(part, _)
             | Term::Property(part, _)
-            | Term::Cell(part, _) => vec![part],
+            | Term::Cell(part, _)
+            | Term::Word(part, _)
+            | Term::Applied(_, part)
+            | Term::Assumed(_, part) => vec![part],
             Term::Function(_, parts) | Term::Call(_, parts) => parts.iter().collect(),
             Term::If(parts) => parts.iter().collect(),
-            Term::For(parts) => parts.iter().collect(),
+            Term::For(parts) | Term::With(_, parts) => parts.iter().collect(),
             Term::Count(set) | Term::Any(set) => set.parts().collect(),
             _ => Vec::new(),
         }
@@ -255,5 +363,68 @@ impl Expression {
 impl Set {
     pub fn parts(&self) -> impl Iterator<Item = &Expression> {
         self.owner.iter().chain(self.within.iter().flatten()).chain(&self.condition)
+    }
+}
+
+impl Action {
+    /// The expressions of its terms.
+    pub fn terms(&self) -> impl Iterator<Item = &Expression> {
+        let target = self.target.iter().flat_map(|own| own.within.iter().chain(&own.condition));
+        let route = self.route.iter().flat_map(|own| {
+            [&own.within].into_iter().chain(own.stop.iter().map(|own| &own.0)).chain(&own.condition)
+        });
+        let costs = self.costs.iter().flat_map(|cost| &cost.condition);
+        self.needs.iter().chain(target).chain(route).chain(costs)
+    }
+}
+
+impl Statement {
+    /// The expressions and the blocks directly inside it, but for what it says.
+    pub fn parts(&self) -> (Vec<&Expression>, Vec<&Block>) {
+        match self {
+            Self::Let(_, value) | Self::Change(_, _, value) | Self::Queue(_, value) => {
+                (vec![value], Vec::new())
+            }
+            Self::If(condition, then, otherwise) => (vec![condition], vec![then, otherwise]),
+            Self::Each(set, body) => (set.parts().collect(), vec![body]),
+            Self::Nearest(set, place, body) => (set.parts().chain([place]).collect(), vec![body]),
+            Self::EachContact(_, condition, body) => (condition.iter().collect(), vec![body]),
+            Self::Repeat(times, condition, body) => {
+                ([times].into_iter().chain(condition).collect(), vec![body])
+            }
+            Self::Choose(choice) => {
+                let (options, shared) = (choice.options.iter(), [&choice.preamble].into_iter());
+                let terms = choice.condition.iter().chain(options.clone().flat_map(Action::terms));
+                (terms.collect(), shared.chain(options.map(|action| &action.body)).collect())
+            }
+            Self::Effect(_, values) | Self::Answer(values) => (values.iter().collect(), Vec::new()),
+            Self::Used(_, body) => (Vec::new(), vec![body]),
+            Self::Say(_) => Default::default(),
+        }
+    }
+
+    /// Whether the `test` holds of it, or of any step inside it.
+    pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self) || self.parts().1.into_iter().flatten().any(|inner| inner.any(test))
+    }
+
+    /// Whether it may change what a later step can read of the battle.
+    pub(crate) fn changes_battle(&self, rules: &[Rule]) -> bool {
+        fn calls_one(value: &Expression, rules: &[Rule]) -> bool {
+            matches!(value.term, Term::Call(rule, _) if rules[rule].changes_battle)
+                || value.parts().into_iter().any(|part| calls_one(part, rules))
+        }
+        self.any(&|own| match own {
+            Self::Change(_, entry, _) if !matches!(entry.term, Term::Local(_)) => true,
+            Self::Effect(effect, _) if !effect.only_tells() => true,
+            Self::Choose(_) => true,
+            _ => own.parts().0.into_iter().any(|value| calls_one(value, rules)),
+        })
+    }
+
+    pub(crate) fn depth(&self) -> usize {
+        let (values, blocks) = self.parts();
+        let inner = blocks.into_iter().flatten().map(Self::depth);
+        1 + values.into_iter().map(|value| value.depth).chain(inner).max().unwrap_or(0)
     }
 }

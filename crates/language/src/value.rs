@@ -18,8 +18,10 @@ pub enum Value {
     Row(Vec<Number>),
     /// 0 or 1.
     Side(usize),
-    /// Stands for a unit or a brigade where there is no battle, as in exact odds.
+    /// Stands for a unit, a brigade or a place where there is no battle, as in exact odds.
     Nobody,
+    /// Likewise for a fresh unit: the position of what was given for it, and its troop.
+    Fresh(usize, usize),
 }
 
 /// The rows of a band table. Each starts with its `up_to`, which rises.
@@ -52,9 +54,9 @@ pub(crate) fn at_most(count: Number, cards: &[u8]) -> usize {
     count.digits().clamp(0, cards.len() as i64) as usize
 }
 
-/// How many of some cards are higher than the others in the same place, or have none against them.
+/// How many of some cards are higher than the others in the same place. One that meets none is not.
 pub fn beats(own: &[u8], other: &[u8]) -> usize {
-    own.iter().enumerate().filter(|&(place, card)| Some(card) > other.get(place)).count()
+    own.iter().zip(other).filter(|(card, other)| card > other).count()
 }
 
 impl Function {
@@ -96,6 +98,9 @@ impl Function {
                 Cards(left)
             }
             (Self::Beats, [Cards(own), Cards(other)]) => count(beats(own, other)),
+            (Self::Reaching, [Cards(cards), N(least)]) => {
+                count(cards.iter().filter(|&&card| i64::from(card) >= least.digits()).count())
+            }
             _ => return None,
         })
     }

@@ -51,7 +51,7 @@ impl Candidates {
                 & if option.route == Some(RouteKind::Contact) { is_free } else { Lanes::MAX };
             match (option.has_target, option.route) {
                 _ if own == 0 => {}
-                (true, _) if decision.aims_at_nearest => {
+                (true, _) if decision.aims_at_nearest && option.target_side != decision.side => {
                     nearest_targets(question, offer, |target, lanes| {
                         add(position, Kind::Target(target), lanes & own)
                     });
@@ -60,8 +60,8 @@ impl Candidates {
                     .targets
                     .iter()
                     .for_each(|&(target, lanes)| add(position, Kind::Target(target), lanes & own)),
-                (_, Some(RouteKind::Anywhere)) => {
-                    for _ in 0..places::count(question) {
+                (_, Some(route)) if route.has_goal() => {
+                    for _ in 0..places::count(question, position) {
                         add(position, Kind::Place(places), own);
                         places += 1;
                     }

@@ -13,6 +13,7 @@ mod agent;
 mod candidates;
 mod critic;
 mod expert;
+mod extras;
 mod layer;
 pub mod learn;
 mod model;

@@ -17,6 +17,11 @@ pub trait Rows {
 
     /// `is_input` says whether a new row would feed a layer or read one.
     fn row(&mut self, table: &str, name: &str, chunks: usize, is_input: bool) -> Option<usize>;
+
+    /// One that reads a layer. If its own table lacks it, it starts as that of another.
+    fn row_like(&mut self, [table, other]: [&str; 2], name: &str, chunks: usize) -> Option<usize> {
+        self.model().row(table, name, chunks).or_else(|| self.model().row(other, name, chunks))
+    }
 }
 
 impl Rows for &Model {

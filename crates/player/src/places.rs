@@ -3,7 +3,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8};
 use sandtable_engine::{AWAY, Area, Bounds, Floats, Offer, Places, Question};
+use sandtable_ground::Rect;
+use sandtable_language::RouteKind;
 
+use crate::extras::Stance;
 use crate::scorer::{PLAIN, Score};
 use crate::situation::{CLOSE, Keeping, MOST_AIMS, Situation, is_in_any};
 use crate::vector::{INCH, Point, capped, mask, only, square};
@@ -47,21 +50,39 @@ const ORDER: usize = 4;
 const OBJECTIVE: usize = 5;
 const OF_PLACES: usize = 6;
 const OF_OBJECTIVES: usize = 19;
+/// Kinds that only some options have. They come after the objectives.
+const FLANK: usize = 100;
+const STAYS: usize = 101;
+const WINGS: [usize; 2] = [102, 103];
+
+/// The features of those kinds, which come after [`FEATURES`] if an option has any.
+pub const FURTHER: [&str; 3] = ["goes for a flank", "stays", "goes to a wing"];
 
 /// Terrain further off than this is not sought.
 const SOUGHT: f32 = 16.0 * INCH;
 /// A unit that turns back more sharply than this from its last move would be dithering.
 const REVERSAL: f32 = -0.7;
 
-/// How many places it weighs: one of each kind, and one for each objective.
-pub fn count(question: &Question<'_>) -> usize {
+fn further_kinds(question: &Question<'_>, option: usize) -> impl Iterator<Item = usize> + use<> {
+    let option = &question.decision.options[option];
+    let is_a_zone = option.route == Some(RouteKind::Zone);
+    let has = [!question.field.fronts.is_empty(), option.may_stay, is_a_zone, is_a_zone];
+    [FLANK, STAYS, WINGS[0], WINGS[1]].into_iter().zip(has).filter(|own| own.1).map(|own| own.0)
+}
+
+fn usual_kinds(question: &Question<'_>) -> usize {
     OBJECTIVE + question.field.objectives.len().min(MOST_AIMS)
+}
+
+/// How many places it weighs for an option: one of each kind, and one for each objective.
+pub fn count(question: &Question<'_>, option: usize) -> usize {
+    usual_kinds(question) + further_kinds(question, option).count()
 }
 
 /// What could matter anywhere that the unit can get to, in any lane.
 pub struct Near<'a> {
-    /// Each with the square of its range.
-    enemies: Vec<(&'a Places, f32)>,
+    /// Each with its place, and the square of its range.
+    enemies: Vec<(usize, &'a Places, f32)>,
     screens: Vec<&'a Area>,
     advantage: Vec<&'a Area>,
     cover: Vec<&'a Area>,
@@ -83,16 +104,21 @@ impl<'a> Near<'a> {
         let enemies = program.setup.sequence[1 - decision.side]
             .iter()
             .map(|&enemy| (enemy, program.ranges[enemy]));
+        // With facing, it also weighs the enemies that are in its own range.
+        let least = if field.fronts.is_empty() { CLOSE } else { CLOSE.max(range) };
         let enemies = enemies.filter(|&(enemy, range)| {
-            field.bounds[enemy].is_within(range.max(CLOSE) + pace, &bounds)
+            field.bounds[enemy].is_within(range.max(least) + pace, &bounds)
         });
         Self {
-            enemies: enemies.map(|(enemy, range)| (&field.units[enemy], range * range)).collect(),
+            enemies: enemies
+                .map(|(enemy, range)| (enemy, &field.units[enemy], range * range))
+                .collect(),
             screens: within(&terrain.screens, pace + range).collect(),
             advantage: within(terrain.advantage(), pace).collect(),
             cover: within(terrain.cover(), pace).collect(),
             sought: within(terrain.advantage(), SOUGHT)
                 .chain(within(terrain.cover(), SOUGHT))
+                .chain(terrain.kinds.iter().flat_map(|areas| within(areas, SOUGHT)))
                 .collect(),
             range,
         }
@@ -111,6 +137,10 @@ pub struct Ground<'a, S: Simd> {
     /// The way that it last moved, as a unit vector, if it has not been pushed since.
     heading: Point<S>,
     standing: [f32x8<S>; 11],
+    option: usize,
+    stance: Stance<'a, S>,
+    /// Where it must end, if it is deploying.
+    zone: Option<Rect>,
 }
 
 impl<'a, S: Simd> Ground<'a, S> {
@@ -119,9 +149,11 @@ impl<'a, S: Simd> Ground<'a, S> {
         simd: S,
         question: &'a Question<'a>,
         (situation, near): (&'a Situation, &'a Near<'a>),
-        offer: &Offer,
+        option: usize,
         group: usize,
     ) -> Self {
+        let (Question { program, field, decision, .. }, offer) =
+            (*question, &question.offers[option]);
         let (here, previous) =
             (question.place.get(simd, group), question.previous.get(simd, group));
         let run = square(here, previous).sqrt().max(1.0);
@@ -135,6 +167,10 @@ impl<'a, S: Simd> Ground<'a, S> {
             enemy: situation.nearest_enemy.get(simd, group),
             heading: ((here.0 - previous.0) / run, (here.1 - previous.1) / run),
             standing: [here.0; 11],
+            option,
+            stance: situation.stance(simd, (program, field), decision.side, group),
+            zone: program.setup.zones[decision.side]
+                .filter(|_| decision.options[option].route == Some(RouteKind::Zone)),
         };
         ground.standing = ground.survey(here);
         ground
@@ -146,7 +182,7 @@ impl<'a, S: Simd> Ground<'a, S> {
             (*self.question, at.0.simd, self.group);
         let (zero, near) = (f32x8::splat(simd, 0.0), self.near);
         let (mut threats, mut close) = (zero, zero);
-        for &(enemy, range) in &near.enemies {
+        for &(_, enemy, range) in &near.enemies {
             let square = square(at, enemy.get(simd, group));
             threats += only(square.simd_le(range), 1.0);
             close += only(square.simd_le(CLOSE * CLOSE), 1.0);
@@ -246,6 +282,26 @@ impl<'a, S: Simd> Ground<'a, S> {
                 }
                 None => (self.here, zero, mask(simd, 0, group)),
             },
+            FLANK => {
+                let distance = (self.near.range * 0.6).max(3.0 * field.frontage).min(CLOSE);
+                (self.stance.flank(self.here, distance), zero + INCH, has_enemy)
+            }
+            STAYS => (self.here, zero, mask(simd, u64::MAX, group)),
+            _ if let Some(Rect { min, max }) = self.zone.filter(|_| WINGS.contains(&kind)) => {
+                let share = if kind == WINGS[0] { 0.15 } else { 0.85 };
+                let along =
+                    |least: i32, most: i32| zero + (least as f32 + (most - least) as f32 * share);
+                let is_wide = max.x - min.x >= max.y - min.y;
+                (
+                    if is_wide {
+                        (along(min.x, max.x), self.here.1)
+                    } else {
+                        (self.here.0, along(min.y, max.y))
+                    },
+                    zero,
+                    mask(simd, u64::MAX, group),
+                )
+            }
             _ => {
                 let aim = &self.situation.aims[kind - OBJECTIVE];
                 (
@@ -269,31 +325,96 @@ impl<'a, S: Simd> Ground<'a, S> {
         square(at, nearest).simd_le(radius * radius)
     }
 
-    /// Scores the place of a kind, and returns where it may be chosen.
+    /// The place nearest to a goal at which the option can end, if it can end only at some. There
+    /// may be none.
+    #[inline(always)]
+    fn allowed(&self, goal: Point<S>) -> Option<Point<S>> {
+        if self.question.program.setup.grid.is_none() {
+            let Rect { min, max } = self.zone?;
+            return Some((
+                goal.0.max(min.x as f32).min(max.x as f32),
+                goal.1.max(min.y as f32).min(max.y as f32),
+            ));
+        }
+        let away = f32x8::splat(goal.0.simd, AWAY);
+        let (mut best, mut least) = ((away, away), away * 1e6);
+        for cells in &self.question.offers[self.option].cells {
+            let cell = cells.get(goal.0.simd, self.group);
+            let is_nearer = square(cell, goal).simd_lt(least);
+            (best, least) = (
+                (is_nearer.select(cell.0, best.0), is_nearer.select(cell.1, best.1)),
+                least.min(square(cell, goal)),
+            );
+        }
+        Some(best)
+    }
+
+    /// Adds the features of a place at `end` that only some games or options have.
+    #[inline(always)]
+    fn weigh_extras<const TRACES: bool>(
+        &self,
+        kind: usize,
+        end: Point<S>,
+        score: &mut Score<'_, S, TRACES>,
+    ) {
+        let (mut next, one) = (PLAIN.len() + FEATURES.len(), f32x8::splat(end.0.simd, 1.0));
+        if further_kinds(self.question, self.option).next().is_some() {
+            if kind >= FLANK {
+                score.add(next + (kind - FLANK).min(FURTHER.len() - 1), [one]);
+            }
+            next += FURTHER.len();
+        }
+        let mut standing = self.situation.figures[crate::situation::NAMES.len()..].iter();
+        self.stance.at(
+            end,
+            self.near.enemies.iter().map(|own| own.0),
+            #[inline(always)]
+            |there| {
+                let here = standing.next().expect("the situation has the same extras");
+                score.add(next, [there - here.get(end.0.simd, self.group)]);
+                next += 1;
+            },
+        );
+    }
+
+    /// Scores the place at a position among the option's, and returns where it may be chosen.
     #[inline(always)]
     pub fn weigh<const TRACES: bool>(
         &self,
-        kind: usize,
+        position: usize,
         score: &mut Score<'_, S, TRACES>,
         (goals, leeways): &mut (Places, Floats),
     ) -> mask32x8<S> {
         let (simd, group, here, corner) =
             (self.here.0.simd, self.group, self.here, self.question.field.corner);
+        let further = position.checked_sub(usual_kinds(self.question));
+        let kind = further
+            .and_then(|own| further_kinds(self.question, self.option).nth(own))
+            .unwrap_or(position);
         let (goal, leeway, mut is_open) = self.goal(kind);
         if !is_open.any_true() {
             return is_open;
         }
         // A step inside the edge, a unit can still fall back once.
-        let goal = (
+        let inside = (
             goal.0.max(1.0).min(corner[0] - 1.0).round_ties_even(),
             goal.1.max(1.0).min(corner[1] - 1.0).round_ties_even(),
         );
+        let aimed_at = if kind == STAYS { goal } else { inside };
+        let allowed = self.allowed(aimed_at);
+        let goal = allowed.unwrap_or(aimed_at);
         let (east, north) = (goal.0 - here.0, goal.1 - here.1);
         let distance = (east * east + north * north).sqrt().max(1.0);
         let (length, inverse) = (distance.min(self.pace), f32x8::splat(simd, 1.0) / distance);
-        let end = (here.0 + east * inverse * length, here.1 + north * inverse * length);
+        let end = allowed
+            .unwrap_or((here.0 + east * inverse * length, here.1 + north * inverse * length));
         let turn = (east * self.heading.0 + north * self.heading.1) * inverse;
-        is_open &= distance.simd_gt(if kind == ORDER { 1.0 } else { INCH }) & length.simd_gt(0.0);
+        is_open &= goal.0.simd_lt(AWAY)
+            & match kind {
+                STAYS => distance.simd_le(1.0),
+                _ => distance.simd_gt(if kind == ORDER { 1.0 } else { INCH }) & length.simd_gt(0.0),
+            };
+        let distance = if allowed.is_some() { square(aimed_at, here).sqrt() } else { distance };
         if let Some(order) = self.question.order.filter(|_| kind != ORDER) {
             is_open &= !mask(simd, order.lanes, group) | self.obeys(here) & self.obeys(end);
         }
@@ -305,7 +426,9 @@ impl<'a, S: Simd> Ground<'a, S> {
         leeways.set(group, leeway);
 
         let (first, one) = (PLAIN.len(), f32x8::splat(simd, 1.0));
-        score.add(first + kind.min(OBJECTIVE), [one]);
+        if kind < FLANK {
+            score.add(first + kind.min(OBJECTIVE), [one]);
+        }
         let mut changes = self.survey(end);
         for (there, here) in changes.iter_mut().zip(self.standing) {
             *there = (*there - here).max(-4.0).min(4.0);
@@ -315,7 +438,9 @@ impl<'a, S: Simd> Ground<'a, S> {
             first + OF_PLACES + changes.len(),
             [capped(length, 8.0 * INCH, 3.0), only(turn.simd_lt(REVERSAL), 2.0)],
         );
-        if let Some(aim) = kind.checked_sub(OBJECTIVE).map(|aim| &self.situation.aims[aim]) {
+        self.weigh_extras(kind, end, score);
+        if let Some(aim) = kind.checked_sub(OBJECTIVE).and_then(|aim| self.situation.aims.get(aim))
+        {
             let is_on = distance.simd_le(aim.radius.get(simd, group));
             let features = [
                 aim.worth.get(simd, group),

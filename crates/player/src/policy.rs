@@ -5,7 +5,7 @@ use sandtable_language::RouteKind;
 
 use crate::model::Model;
 use crate::network::Rows;
-use crate::{places, scorer, situation, targets};
+use crate::{extras, places, scorer, situation, targets};
 
 /// Chunks in the layer of a decision that has targets or routes, and in that of any other.
 pub const MANOEUVRE: usize = 4;
@@ -68,7 +68,7 @@ impl Policy {
     /// The options that it has learnt nothing of, and so takes by lot.
     pub fn untaught<'p>(&self, program: &'p Program) -> impl Iterator<Item = &'p str> {
         let each = program.decisions.iter().zip(&self.networks).flat_map(|(decision, network)| {
-            let options = decision.options.iter().enumerate();
+            let options = decision.options.iter().enumerate().filter(|_| !decision.is_automatic);
             options.filter(|&(position, _)| network.rows(position).iter().all(|&row| row == 0))
         });
         each.map(|(_, option)| option.name.as_str())
@@ -100,10 +100,11 @@ impl Policy {
                 .take(MOST_COMRADES)
                 .collect()
         };
-        let (fixed, shown): (Vec<_>, _) = (scorer::PLAIN.len() + targets::FEATURES.len()..)
-            .zip(public)
-            .map(|(feature, (position, input))| (feature, position, rows.scale(&input.name)))
-            .partition(|&(_, position, _)| program.unit_inputs[position].is_fixed);
+        let (fixed, shown): (Vec<_>, _) =
+            (scorer::PLAIN.len() + targets::FEATURES.len() + extras::of_targets(program).len()..)
+                .zip(public)
+                .map(|(feature, (position, input))| (feature, position, rows.scale(&input.name)))
+                .partition(|&(_, position, _)| program.unit_inputs[position].is_fixed);
         let values = |unit| {
             let value = |&(feature, position, scale): &(usize, usize, Scale)| {
                 (feature, program.fixed_value(&program.unit_inputs[position], unit, scale))
@@ -143,12 +144,9 @@ fn network(program: &Program, decision: &Decision, rows: &mut impl Rows) -> Netw
                 .then(|| ("urgency".to_owned(), Source::Urgency(position))),
         );
     }
-    sources.extend(
-        situation::NAMES
-            .iter()
-            .enumerate()
-            .map(|(position, &name)| (name.to_owned(), Source::Situation(position))),
-    );
+    let (of_places, of_targets) = (extras::of_places(program), extras::of_targets(program));
+    let figures = situation::NAMES.map(String::from).into_iter().chain(of_places.iter().cloned());
+    sources.extend(figures.enumerate().map(|(position, name)| (name, Source::Situation(position))));
     if decision.is_of_one_unit() {
         let secret =
             program.unit_inputs.iter().enumerate().filter(|(_, input)| {
@@ -168,6 +166,7 @@ fn network(program: &Program, decision: &Decision, rows: &mut impl Rows) -> Netw
         if option.has_target {
             sources.push((format!("targets of {}", option.name), Source::Targets(position)));
             features.extend(targets::FEATURES);
+            features.extend(of_targets.iter().map(String::as_str));
             features.extend(
                 program
                     .unit_inputs
@@ -175,16 +174,25 @@ fn network(program: &Program, decision: &Decision, rows: &mut impl Rows) -> Netw
                     .filter(|input| !input.is_secret)
                     .map(|input| input.name.as_str()),
             );
-        } else if option.route == Some(RouteKind::Anywhere) {
+        } else if option.route.is_some_and(RouteKind::has_goal) {
             features.extend(places::FEATURES);
+            if program.setup.book.has.facing
+                || option.may_stay
+                || option.route == Some(RouteKind::Zone)
+            {
+                features.extend(places::FURTHER);
+            }
+            features.extend(of_places.iter().map(String::as_str));
         }
         options.push(outputs.len());
         let table = format!("{choice}: {}", option.name);
-        outputs.extend(
-            features
-                .into_iter()
-                .map(|feature| rows.row(&table, feature, chunks, false).unwrap_or(0)),
-        );
+        // What was learnt of an option that has no target or route says nothing of another.
+        let like = option.like.as_ref().filter(|_| features.len() > scorer::PLAIN.len());
+        let like = like.map(|like| format!("{choice}: {like}"));
+        outputs.extend(features.into_iter().map(|feature| match &like {
+            Some(like) => rows.row_like([&table, like], feature, chunks).unwrap_or(0),
+            None => rows.row(&table, feature, chunks, false).unwrap_or(0),
+        }));
     }
     let inputs = sources
         .into_iter()

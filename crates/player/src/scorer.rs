@@ -77,7 +77,7 @@ impl Scorer {
             self.situation.update(
                 simd,
                 (program, field, &self.objectives),
-                (decision.side, question.unit, question.place),
+                (decision.side, question.unit, [question.place, question.front]),
                 asked,
             );
         }
@@ -151,7 +151,7 @@ impl Scorer {
             self.layer.weights(simd, group, &mut self.weights[..chunks]);
             let (weights, mut ground) = (self.weights.as_flattened(), None);
             if let Some(near) = &near {
-                ground = Some(Ground::new(simd, question, (&self.situation, near), offer, group));
+                ground = Some(Ground::new(simd, question, (&self.situation, near), option, group));
             }
             let plain = [zero + 1.0, (offer.price.get(simd, group) * 0.7).min(4.0)];
             for (order, position) in positions.clone().enumerate() {

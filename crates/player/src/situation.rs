@@ -9,6 +9,7 @@ use sandtable_engine::{
     AWAY, Area, Bounds, Field, Floats, GROUPS, Lanes, Places, Program, each_group, each_lane,
 };
 
+use crate::extras::Stance;
 use crate::vector::{INCH, Point, capped, only, square};
 
 /// The figures of a situation, in order.
@@ -68,8 +69,12 @@ pub struct Objectives {
 
 #[derive(Default)]
 pub struct Situation {
-    pub figures: [Floats; NAMES.len()],
+    /// Those of [`NAMES`], and then any extras.
+    pub figures: Vec<Floats>,
     pub nearest_enemy: Places,
+    /// Its front and the nearest enemy's, if the rules have facing.
+    fronts: [Places; 2],
+    range: f32,
     pub aims: Vec<Aim>,
     /// For each aim, what it is worth that the unit be on it.
     pub stakes: [Floats; MOST_AIMS],
@@ -203,13 +208,33 @@ fn holding<S: Simd>(owner: f32x8<S>, side: usize) -> f32x8<S> {
 }
 
 impl Situation {
+    #[inline(always)]
+    pub fn stance<'a, S: Simd>(
+        &self,
+        simd: S,
+        (program, field): (&'a Program, &'a Field),
+        side: usize,
+        group: usize,
+    ) -> Stance<'a, S> {
+        let enemy = [self.nearest_enemy.get(simd, group), self.fronts[1].get(simd, group)];
+        Stance {
+            program,
+            field,
+            side,
+            group,
+            range: self.range,
+            front: self.fronts[0].get(simd, group),
+            enemy,
+        }
+    }
+
     /// For a unit of a `side`, which is the same `unit` in every lane if that is given.
     #[inline(always)]
     pub fn update<S: Simd>(
         &mut self,
         simd: S,
         (program, field, objectives): (&Program, &Field, &Objectives),
-        (side, unit, place): (usize, Option<usize>, &Places),
+        (side, unit, [place, front]): (usize, Option<usize>, [&Places; 2]),
         lanes: Lanes,
     ) {
         if let Some((known, versions, covered)) = self.known
@@ -219,7 +244,11 @@ impl Situation {
         }
         self.known = unit.map(|unit| (unit, field.versions, lanes));
         let bounds = place.bounds(simd, lanes).0;
-        self.bounds = Some(bounds);
+        (self.bounds, self.range) = (Some(bounds), unit.map_or(CLOSE, |unit| program.ranges[unit]));
+        if !field.fronts.is_empty() {
+            self.fronts[0] = *front;
+        }
+        self.figures.resize_with(self.figures.len().max(NAMES.len()), Floats::default);
         self.find_nearest_enemy(
             simd,
             (field, &program.setup.sequence[1 - side]),
@@ -229,7 +258,11 @@ impl Situation {
         self.choose_aims(simd, (field, objectives), (side, place), lanes);
         self.near.clear();
         for (other, own) in program.setup.units.iter().enumerate() {
-            let reach = if own.side == side { CLOSE } else { program.ranges[other].max(CLOSE) };
+            let reach = if own.side == side {
+                CLOSE
+            } else {
+                program.ranges[other].max(CLOSE).max(self.range)
+            };
             self.near.extend(field.bounds[other].is_within(reach, &bounds).then_some(other));
         }
         let (first, second) = self
@@ -298,6 +331,19 @@ impl Situation {
             for (own, values) in self.figures.iter_mut().zip(figures) {
                 own.set(group, values);
             }
+            let mut next = NAMES.len();
+            self.stance(simd, (program, field), side, group).at(
+                here,
+                enemies.iter().copied(),
+                #[inline(always)]
+                |values| {
+                    if next == self.figures.len() {
+                        self.figures.push(Floats::default());
+                    }
+                    self.figures[next].set(group, values);
+                    next += 1;
+                },
+            );
         }
     }
 
@@ -318,7 +364,8 @@ impl Situation {
             );
             for group in each_group(unsettled) {
                 let (here, away) = (place.get(simd, group), f32x8::splat(simd, AWAY));
-                let (mut nearest, mut least) = ((away, away), away * 1e6);
+                let (mut nearest, mut front, mut least) =
+                    ((away, away), (away * 0.0, away * 0.0), away * 1e6);
                 for &enemy in &self.near {
                     let at = field.units[enemy].get(simd, group);
                     let own = square(here, at);
@@ -327,7 +374,14 @@ impl Situation {
                         (is_nearer.select(at.0, nearest.0), is_nearer.select(at.1, nearest.1)),
                         least.min(own),
                     );
+                    if let Some(own) = field.fronts.get(enemy) {
+                        let own = own.get(simd, group);
+                        front =
+                            (is_nearer.select(own.0, front.0), is_nearer.select(own.1, front.1));
+                    }
                 }
+                self.fronts[1].x.set(group, front.0);
+                self.fronts[1].y.set(group, front.1);
                 self.nearest_enemy.x.set(group, nearest.0);
                 self.nearest_enemy.y.set(group, nearest.1);
                 unsettled &= !crate::vector::lanes(least.simd_lt(reach * reach), group);

@@ -62,7 +62,8 @@ impl Targets {
         (candidate, target): (usize, usize),
         group: usize,
     ) {
-        let (simd, field, enemy) = (score.sum.simd, question.field, 1 - question.decision.side);
+        let (simd, field, enemy) =
+            (score.sum.simd, question.field, question.program.setup.units[target].side);
         let (at, zero) = (field.units[target].get(simd, group), f32x8::splat(simd, 0.0));
         let (mut share, mut keeps) = (zero, zero);
         for aim in &situation.aims {
@@ -91,6 +92,18 @@ impl Targets {
             only(field.distance_home(enemy, group, at).simd_lt(1.0), 2.0),
         ];
         score.add(PLAIN.len(), features);
+        let mut next = PLAIN.len() + FEATURES.len();
+        let stance =
+            situation.stance(simd, (question.program, field), question.decision.side, group);
+        stance.aiming(
+            question.place.get(simd, group),
+            target,
+            #[inline(always)]
+            |values| {
+                score.add(next, [values]);
+                next += 1;
+            },
+        );
         let own = self.starts[candidate]..self.starts[candidate + 1];
         for (&feature, values) in self.features[own.clone()].iter().zip(&self.values[own]) {
             score.add(feature, [values.get(simd, group)]);

@@ -102,6 +102,13 @@ struct Games {
 }
 
 impl Tournament {
+    /// Every battle of it.
+    pub fn tally(&self) -> Tally {
+        let mut all = Tally::new(&self.outline);
+        self.records.iter().for_each(|seats| all += &seats[0]);
+        all
+    }
+
     pub fn pairings(players: usize) -> usize {
         players * (players - 1) / 2
     }

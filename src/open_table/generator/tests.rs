@@ -62,8 +62,14 @@ fn scenario(
                 ..Outfit::default()
             })
         };
-        let needs =
-            Needs { system: "test", rules, unit_keys: &[], has_first_move: true, appearing: &[] };
+        let needs = Needs {
+            system: "test",
+            rules,
+            unit_keys: &[],
+            has_first_move: true,
+            appearing: &[],
+            extension: None,
+        };
         Scenario::read(setup, &needs, outfit, &mut Vec::new()).map(|(scenario, _)| scenario)
     })
 }

@@ -72,6 +72,9 @@ pub fn summary(comparison: &Comparison<'_>) -> Vec<Finding> {
     findings.extend(doubt(comparison).map(Finding::plain));
     findings.extend(practice::if_quick(study));
     findings.extend(reach::warnings(study, &reach::survey(study, &study.entrants)));
+    let tournaments =
+        comparison.held.iter().map(|held| (&held.tournament.outline, held.tournament.tally()));
+    findings.extend(crate::output::uses::findings(comparison.study, tournaments));
     findings
 }
 

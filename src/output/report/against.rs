@@ -62,7 +62,7 @@ pub fn compare(now: &Results, before: &Results) -> Result<(Vec<String>, Section)
         paired.unwrap_or(Shared {
             name,
             scores,
-            shift: scores[1].minus(scores[0]).widened(confidence),
+            shift: scores[1].minus(scores[0]).widened(confidence, fewest_pairs([now, before])),
         })
     };
     let shared: Vec<_> = both.into_iter().map(compared).collect();
@@ -76,7 +76,7 @@ pub fn compare(now: &Results, before: &Results) -> Result<(Vec<String>, Section)
     false => "The two runs are compared as wholes. With the same seed and --battles-csv for both, the ranges would be narrower.".to_owned(),
 };
     let [text, earlier_text] =
-        [now, before].map(|own| own.study.system.book.map(|book| &book.source.text));
+        [now, before].map(|own| own.study.system.book.map(|book| book.texts.stored()));
     let [practice, earlier_practice] = [now, before].map(|own| {
         own.study
             .practice()
@@ -255,11 +255,18 @@ fn other_measures(now: &Results, before: &Results) -> Result<String, Problem> {
         let [from, to] = [old, new].map(|estimate| plain_figure(measure.form(), estimate.value));
         let is_news = !name.contains("win_rate") && !name.starts_with("score") && from != to;
         let share = (new.value - old.value).abs() / (new.value.abs() + old.value.abs());
-        (is_news && new.minus(old).widened(confidence).rules_out(0.0))
+        (is_news && new.minus(old).widened(confidence, fewest_pairs([now, before])).rules_out(0.0))
             .then(|| (share, format!("{name} goes from {from} to {to}")))
     };
     let mut moved: Vec<_> = Measure::all(&outline).filter_map(moved).collect();
     moved.sort_by(|a, b| b.0.total_cmp(&a.0));
     let told: Vec<_> = moved.into_iter().take(MOST_MEASURES).map(|(_, told)| told).collect();
     Ok(if told.is_empty() { String::new() } else { format!("Also, {}.", told.join("; ")) })
+}
+
+fn fewest_pairs(runs: [&Results; 2]) -> Option<u16> {
+    runs.iter()
+        .filter(|own| own.has(PLAYERS_FILE))
+        .filter_map(|own| own.study.practised_pairs())
+        .min()
 }

@@ -32,7 +32,7 @@ struct Course<'a> {
     outline: &'a Outline,
     variant: &'a str,
     battles: f64,
-    ledger: &'a [Sums; 2],
+    ledger: Option<&'a [Sums; 2]>,
     journal: Option<&'a [Sums; 2]>,
 }
 
@@ -47,7 +47,8 @@ pub fn course(results: &Results, variants: &[&str]) -> Result<Markup, Problem> {
     let outlines = variants.iter().map(outlined).collect::<Result<Vec<_>, Problem>>()?;
     let vocabulary = outline.vocabulary;
     let items: Vec<_> = vocabulary.ledger_items().collect();
-    let ledgers = ledger::read(results, vocabulary.ledger, &items, &outlines)?;
+    let ledgers =
+        vocabulary.ledger.map(|file| ledger::read(results, file, &items, &outlines)).transpose()?;
     let entries: Vec<_> = vocabulary.entries().collect();
     let journals =
         vocabulary.journal.as_ref().map(|own| ledger::read(results, own.file, &entries, &outlines));
@@ -81,14 +82,14 @@ pub fn course(results: &Results, variants: &[&str]) -> Result<Markup, Problem> {
     }
     Ok(html! {
         @for (position, (variant, outline)) in outlines.iter().enumerate() {
-            @let (ledger, journal) = (&ledgers[position], journals.as_ref().map(|all| &all[position]));
+            @let (ledger, journal) = (ledgers.as_ref().map(|all| &all[position]), journals.as_ref().map(|all| &all[position]));
             @let course = Course { files: &files, outline, variant, battles: study.battles as f64, ledger, journal };
             details.variant open[position == 0] {
                 summary { (variant) }
                 @if let Some(file) = &files.scenarios { (kinds::chart(file, variant, &outline.sides)) }
                 div.pair { (course.endings()) (course.length()) }
                 div.pair { @for by in outline.vocabulary.axes { (course.curve(by.name())) } }
-                div.pair { @for side in Side::BOTH { (course.attrition(side)) } }
+                @if outline.units != [0; 2] { div.pair { @for side in Side::BOTH { (course.attrition(side)) } } }
                 @if vocabulary.flows().next().is_some() {
                     div.pair { @for by in ["turn", "brigade"] { @for side in Side::BOTH { (course.ledger(side, by)) } } }
                 }
@@ -303,8 +304,8 @@ impl<'a> Course<'a> {
     fn ledger(&self, side: Side, by: &str) -> Markup {
         let accounts = self.outline.accounts.iter().filter(|account| account.side == side);
         html! {
-            @if by == "turn" || accounts.count() > 1 {
-                (spending::ledger(self.outline, side, (&self.ledger[side], self.battles), by))
+            @if let Some(ledger) = self.ledger.filter(|_| by == "turn" || accounts.count() > 1) {
+                (spending::ledger(self.outline, side, (&ledger[side], self.battles), by))
             }
         }
     }

@@ -81,7 +81,7 @@ pub fn player(film: &Film, sides: &[String; 2]) -> Markup {
     // With no `<` in it, no name can end the script.
     let data = data.to_string().replace('<', "\\u003c");
     html! {
-        div.player.mapless[film.set_up().is_empty()] tabindex="0" {
+        div.player.mapless[!film.set_up().iter().any(|cue| matches!(cue, Cue::Table { .. }))] tabindex="0" {
             div.stage {
                 p.status aria-live="polite" {}
                 div.chart { (map(film.set_up(), &found)) }

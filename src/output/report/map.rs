@@ -3,6 +3,8 @@
 
 use maud::{Markup, html};
 
+use sandtable_ground::{Cells, Grid, Length, Point};
+
 use super::charts::side_colour;
 use crate::engine::{Cue, Shape, Spot};
 use crate::lists::distinct;
@@ -13,6 +15,10 @@ const MARK: f64 = 1.0 / 64.0;
 const LEAST_MARK: f64 = 0.3;
 /// On a grid, the least that it is in squares, and the most that it is of its usual size.
 const MARK_ON_A_GRID: (f64, f64) = (0.36, 0.8);
+/// In a cell of a rulebook's grid, which is 6 across.
+const MARK_IN_A_CELL: f64 = 1.3;
+/// Marks the front of a unit.
+const FRONT: &str = "M-.45,-.74L0,-1.5L.45,-.74z";
 /// The tints that kinds of terrain take in turn.
 const TINTS: usize = 6;
 
@@ -69,6 +75,40 @@ fn ruling(width: f64, depth: f64) -> String {
     columns.chain((1..depth as usize).map(|y| format!("M0,{y}H{width}"))).collect()
 }
 
+/// Closed shapes on a table of a `depth`.
+fn outlines(outlines: impl IntoIterator<Item = impl AsRef<[Spot]>>, depth: f64) -> String {
+    let corners = |own: &[Spot]| {
+        Vec::from_iter(own.iter().map(|[x, y]| format!("{x},{:.2}", depth - y))).join("L")
+    };
+    outlines.into_iter().map(|own| format!("M{}z", corners(own.as_ref()))).collect()
+}
+
+/// Those of a rulebook's grid.
+fn cells(cues: &[Cue], depth: f64) -> Option<String> {
+    let grid = cues.iter().find_map(|cue| match *cue {
+        Cue::Cells { are_hexes, columns, rows } => {
+            let cells =
+                if are_hexes { Cells::Hexes } else { Cells::Squares { has_diagonals: true } };
+            let [columns, rows] = [columns, rows].map(|own| own.clamp(1, Grid::MOST_CELLS_A_SIDE));
+            Some(Grid { cells, columns, rows })
+        }
+        _ => None,
+    })?;
+    let corners = |centre| {
+        let spot = |corner: Point| [corner.x, corner.y].map(|along| Length(along).inches());
+        Vec::from_iter(grid.outline(centre).corners.into_iter().map(spot))
+    };
+    Some(outlines(grid.centres().map(corners), depth))
+}
+
+/// The way that a unit starts, if a rulebook gives it one.
+fn facing_of(cues: &[Cue], own: usize) -> Option<u16> {
+    cues.iter().rev().find_map(|cue| match *cue {
+        Cue::Face { unit, facing } if unit == own => Some(facing),
+        _ => None,
+    })
+}
+
 /// Commanders come first, so that their flags hide nobody.
 fn units(cues: &[Cue]) -> impl Iterator<Item = &Cue> {
     let of = |leaders| {
@@ -100,8 +140,11 @@ pub fn map(cues: &[Cue], found: &[&Cue]) -> Markup {
     });
     let Some((width, depth)) = size else { return html! {} };
     let (is_grid, usual) = (cues.contains(&Cue::Grid), width.max(depth) * MARK);
+    let cells = cells(cues, depth);
     let mark = if is_grid {
         MARK_ON_A_GRID.0.max(usual * MARK_ON_A_GRID.1)
+    } else if cells.is_some() {
+        MARK_IN_A_CELL
     } else {
         (elbow_room(cues) / 2.0).clamp(usual * LEAST_MARK, usual)
     };
@@ -113,6 +156,7 @@ pub fn map(cues: &[Cue], found: &[&Cue]) -> Markup {
         svg.map.grid[is_grid] viewBox=(frame) data-depth=(depth) data-mark=(mark) role="img" aria-label="The table, with north at the top" {
             rect.ground width=(width) height=(depth) {}
             @if is_grid { path.ruling d=(ruling(width, depth)) {} }
+            @if let Some(cells) = cells { path.ruling.cells d=(cells) {} }
             @for cue in cues {
                 @if let Cue::Zone { side, from, to } = *cue {
                     rect.zone.(side_colour(side)) x=(from[0]) y=(depth - to[1]) width=(to[0] - from[0]) height=(to[1] - from[1]) {}
@@ -126,8 +170,10 @@ pub fn map(cues: &[Cue], found: &[&Cue]) -> Markup {
                 }
             }
             @for (_, cue) in features(cues) {
-                @if let Cue::Terrain { kind, from, to, squares, .. } = cue {
-                    @if is_grid {
+                @if let Cue::Terrain { kind, from, to, squares, outlines: own, .. } = cue {
+                    @if !own.is_empty() {
+                        path.terrain.(tint(cues, kind)) d=(outlines(own, depth)) {}
+                    } @else if is_grid {
                         path.terrain.(tint(cues, kind)) d=(squares.iter().map(|[x, y]| format!("M{x},{}h1v-1h-1z", depth - y)).collect::<String>()) {}
                     } @else {
                         rect.terrain.(tint(cues, kind)) x=(from[0]) y=(depth - to[1]) width=(to[0] - from[0]) height=(to[1] - from[1]) {}
@@ -139,6 +185,11 @@ pub fn map(cues: &[Cue], found: &[&Cue]) -> Markup {
             @for (letter, cue) in features(cues) {
                 @let spot = match *cue {
                     Cue::Terrain { ref squares, .. } if is_grid => squares.first().map_or([0.0; 2], |[x, y]| [x + 0.5, y + 0.5]),
+                    Cue::Terrain { ref outlines, .. } if let Some(own) = outlines.first() => {
+                        let top = own.iter().copied().max_by(|a, b| a[1].total_cmp(&b[1])).unwrap_or_default();
+                        let middle = |axis: usize| own.iter().map(|corner| corner[axis]).sum::<f64>() / own.len() as f64;
+                        [0, 1].map(|axis| 0.3 * middle(axis) + 0.7 * top[axis])
+                    }
                     // A unit that stands on a thin feature would hide a letter inside it.
                     Cue::Terrain { from, to, .. } if to[1] - from[1] < 2.0 * mark => [from[0] - 0.6 * mark, (from[1] + to[1]) / 2.0],
                     Cue::Terrain { from, to, .. } => [from[0] + 0.6 * mark, to[1] - 0.75 * mark],
@@ -152,7 +203,9 @@ pub fn map(cues: &[Cue], found: &[&Cue]) -> Markup {
                 @if let Cue::Unit { unit, side, name, shape, at: spot, is_late, squares, facing, .. } = cue {
                     g.unit.mark.late[*is_late].(side_colour(*side)) data-unit=(unit) style={ "transform:" (at(*spot)) } {
                         title { (name) }
-                        path d=(if *squares > 0 { line_of(*squares, 1.0 / mark) } else { outline(*shape).to_owned() }) style=[is_grid.then(|| format!("rotate:{facing}deg"))] {}
+                        @let turned = facing_of(cues, *unit).filter(|_| !is_grid);
+                        @let drawn = if *squares > 0 { line_of(*squares, 1.0 / mark) } else { [outline(*shape), turned.map_or("", |_| FRONT)].concat() };
+                        path d=(drawn) style=[turned.or(is_grid.then_some(*facing)).map(|own| format!("rotate:{own}deg"))] {}
                         @if *shape != Shape::Leader { text { (unit + 1) } }
                     }
                 }

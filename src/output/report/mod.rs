@@ -19,6 +19,7 @@ mod spending;
 mod story;
 mod sweep;
 mod tune;
+mod uses;
 mod wins;
 
 pub use film::Film;

@@ -36,6 +36,7 @@ function apply(state, cue) {
     case "terrain": state.terrain.add(cue.name); break;
     case "objective": state.owners.set(cue.name, cue.owner); break;
     case "capture": state.owners.set(cue.objective, cue.side); break;
+    case "release": state.owners.delete(cue.objective); break;
     case "purse": state.purses[cue.side].set(cue.holder, cue.points); break;
     case "score": state.scores[cue.side] = cue.points; break;
     case "turn": state.turn = cue.turn; break;

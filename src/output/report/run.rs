@@ -7,7 +7,7 @@ use maud::{Markup, html};
 use super::charts::{Intervals, Mark, figure, side_colour, table, with_rows};
 use super::page::Section;
 use super::sources::{Columns, Csv, Line, Results};
-use super::{course, sweep, wins};
+use super::{course, sweep, uses, wins};
 use crate::batch::Form;
 use crate::input::Problem;
 use crate::output::files;
@@ -107,6 +107,7 @@ pub fn sections(results: &Results) -> Result<Vec<Section>, Problem> {
         Section::new("Who wins", who_wins),
         Section::new("What each variant changes", changes(results, &left_out, &drawn, &all)),
         Section::new("How the battles went", course::course(results, &in_full)?),
+        Section::new("How often each rule came into play", uses::tables(results, &in_full)?),
     ])
 }
 

@@ -66,7 +66,7 @@ impl Finding {
 
         let reach = (score.high - score.value).max(score.value - score.low);
         (reach > ROUGH).then(|| Self::warning(format!(
-        "With only {}, a score is known to within {} in 100, which is too few battles to tell small differences. Four times as many would about halve that.",
+        "With only {}, the dice leave a score in doubt by {} in 100, which is too few battles to tell small differences. Four times as many would about halve that.",
         counted(battles, "battle"), bound(reach, f64::ceil)
     )))
     }

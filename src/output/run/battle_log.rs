@@ -12,7 +12,7 @@ use super::tables::{kind_cells, winner};
 use crate::analysis::Run;
 use crate::batch::{Verdict, Wave};
 use crate::engine::Outcome;
-use crate::output::cells::Sheet;
+use crate::output::cells::{Sheet, text};
 
 const RECORD: usize = 13;
 
@@ -79,7 +79,7 @@ impl BattleLog {
                 let Outcome { winner: side, reason, turns, points, kind } = decode(record);
                 let (winner, reason) = (
                     winner(&result.outline, side),
-                    result.outline.vocabulary.reasons[usize::from(reason)].to_owned(),
+                    text(result.outline.vocabulary.reasons[usize::from(reason)]),
                 );
                 sheet.row(
                     result.variant,

@@ -42,8 +42,9 @@ pub fn character(run: &Run<'_>, variants: &[usize]) -> String {
         ("comebacks", Overall::ComebackRate),
     ]
     .map(|(heading, overall)| (heading.to_owned(), vec![Measure::Overall(overall)]));
+    let has_units = outline.units != [0; 2];
     let command = [
-        Some(pair("idle", &|side| Measure::Of(side, Quantity::IdleRate))),
+        has_units.then(|| pair("idle", &|side| Measure::Of(side, Quantity::IdleRate))),
         vocabulary
             .has_supply
             .then(|| pair("unaffordable", &|side| Measure::Of(side, Quantity::Unaffordable))),
@@ -59,14 +60,18 @@ pub fn character(run: &Run<'_>, variants: &[usize]) -> String {
         .iter()
         .map(|&count| pair(vocabulary.counts[count], &|side| Measure::Count(side, count)))
         .collect();
-    let tables = [table(&course), table(&command.into_iter().flatten().collect::<Vec<_>>())]
+    let command: Vec<_> = command.into_iter().flatten().collect();
+    let tables = [&course[..], &command]
         .into_iter()
+        .filter(|topics| !topics.is_empty())
+        .map(table)
         .chain(counts.chunks(COUNTS_A_TABLE).map(table));
 
     let [first, second] = &outline.sides;
     let key = format!(
-        "Pairs are {first} / {second}. Decisiveness is the winner's lead as a share of all the points, and a comeback is a win from behind at half-time. \
-         A unit is idle in a turn when it does nothing. Counts are for one battle.{} measures.csv has the ranges.",
+        "Pairs are {first} / {second}. Decisiveness is the winner's lead as a share of all the points, or 100% for an early win, and a comeback is a win from behind at half-time.{} \
+         Counts are for one battle.{} measures.csv has the ranges.",
+        when(has_units, " A unit is idle in a turn when it does nothing."),
         when(
             vocabulary.has_supply,
             " The death spiral is how much likelier a win is after an early glut of supply than after an early drought, or ? if luck could explain that."

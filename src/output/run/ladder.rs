@@ -72,9 +72,9 @@ pub fn findings(run: &Run<'_>) -> Vec<Finding> {
     ))];
     // Each variant is set beside the baseline, so the ranges must allow for them all.
     let confidence = run.baseline().confidence(run.variants.len() - 1);
-    let before = baseline.regular.1.widened(confidence);
+    let before = baseline.regular.1.widened(confidence, run.study.practised_pairs());
     let remarks = run.variants.iter().zip(&run.ladders).skip(1).filter_map(|(result, ladder)| {
-        let after = ladder.regular.1.widened(confidence);
+        let after = ladder.regular.1.widened(confidence, run.study.practised_pairs());
         let how = if after.value > before.value { "more" } else { "less" };
         after.minus(before).rules_out(0.0).then(|| {
             Finding::plain(format!(

@@ -17,8 +17,12 @@ pub struct Book {
 }
 
 impl Book {
-    pub fn ledger(vocabulary: &Vocabulary) -> Self {
-        Self { name: vocabulary.ledger, has_opening: true, items: vocabulary.flows().collect() }
+    pub fn ledger(vocabulary: &Vocabulary) -> Option<Self> {
+        Some(Self {
+            name: vocabulary.ledger?,
+            has_opening: true,
+            items: vocabulary.flows().collect(),
+        })
     }
 
     pub fn journal(vocabulary: &Vocabulary) -> Option<Self> {

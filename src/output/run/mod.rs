@@ -12,6 +12,7 @@ mod purchases;
 mod skill;
 mod summary;
 mod tables;
+mod uses;
 
 pub use battle_log::BattleLog;
 pub use findings::findings;
@@ -27,7 +28,7 @@ use crate::engine::Vocabulary;
 use crate::study::Study;
 
 fn books(vocabulary: &Vocabulary) -> impl Iterator<Item = Book> + use<> {
-    [Book::ledger(vocabulary)].into_iter().chain(Book::journal(vocabulary))
+    Book::ledger(vocabulary).into_iter().chain(Book::journal(vocabulary))
 }
 
 pub fn file_names(study: &Study, with_battles: bool) -> Vec<&'static str> {
@@ -38,6 +39,7 @@ pub fn file_names(study: &Study, with_battles: bool) -> Vec<&'static str> {
         .iter()
         .map(|table| table.name)
         .chain(books)
+        .chain(uses::table(study).map(|table| table.name))
         .chain(check)
         .chain(study.plan.ladder.then_some(files::LADDER))
         .chain(log)
@@ -57,6 +59,7 @@ pub fn documents<'a>(run: &'a Run<'a>, log: Option<BattleLog>) -> Vec<Document<'
     let log = log.map(|log| Document::new(files::BATTLES, |file| log.write(run, file)));
     tables::all()
         .into_iter()
+        .chain(uses::table(run.study))
         .map(|table| document(table, run))
         .chain(books)
         .chain(check)

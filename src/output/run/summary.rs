@@ -36,6 +36,7 @@ pub fn summary(run: &Run<'_>) -> Vec<Finding> {
     let score = run.baseline().estimate(Measure::score(Side::First), dice);
     findings.extend(score.and_then(|score| Finding::if_rough(score, run.battles())));
     findings.extend(practice::if_quick(run.study));
+    findings.extend(super::uses::findings(run));
     let warnings = [many_draws, turns_on_a_ruling].into_iter().filter_map(|warning| warning(run));
     findings.extend(warnings.chain(seldom_bought(run)).map(Finding::warning));
     findings
@@ -103,8 +104,13 @@ fn many_draws(run: &Run<'_>) -> Option<String> {
     let result = run.baseline();
     let draws = result.tally().battles_with(Verdict(None)) as f64 / run.battles() as f64;
     let turns = result.estimate(Measure::MEAN_TURNS, result.confidence(1))?.value;
+    // If the others were as short as can be, draws that all ran to the limit would make this mean.
+    let cause = match turns + 1e-9 < draws * result.outline.turns as f64 {
+        true => "endings.csv says how they end.",
+        false => "The turn limit may come too soon for a decision.",
+    };
     (draws > MANY_DRAWS).then(|| format!(
-        "{} of the baseline's battles are drawn, and battles last {turns:.1} turns of {}. The turn limit may come too soon for a decision.",
+        "{} of the baseline's battles are drawn, and battles last {turns:.1} turns of {}. {cause}",
         percent(draws), result.outline.turns
     ))
 }

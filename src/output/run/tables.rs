@@ -168,7 +168,7 @@ fn endings(result: &VariantResult<'_>) -> Vec<Row> {
                 let share = ratio(ending.battles, tally.battles);
                 rows.push(vec![
                     winner(outline, verdict.0),
-                    (*reason).to_owned(),
+                    text(reason),
                     ending.battles.to_string(),
                     share,
                     ending.example.to_string(),

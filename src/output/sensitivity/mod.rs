@@ -9,16 +9,23 @@ pub use summary::summary;
 
 use super::Document;
 use super::cells::{Row, estimate, number, plain_table, text, value};
-use super::files;
 use super::report::STORY_FILE;
+use super::{files, uses};
 use crate::analysis::{ExchangeRate, Purchase, Response, Sensitivity};
 use crate::stats::Confidence;
+use crate::study::Study;
 
 const RATES_FILE: &str = "exchange_rates.csv";
-pub const FILE_NAMES: &[&str] = &[files::EFFECTS, files::PURCHASES, RATES_FILE, STORY_FILE];
+
+pub fn file_names(study: &Study) -> Vec<&'static str> {
+    [files::EFFECTS, files::PURCHASES, RATES_FILE, STORY_FILE]
+        .into_iter()
+        .chain(uses::file_name(study))
+        .collect()
+}
 
 pub fn documents<'a>(sensitivity: &'a Sensitivity<'a>) -> Vec<Document<'a>> {
-    vec![
+    let usual = [
         plain_table(
             files::EFFECTS,
             "measure,rank,kind,subject,from,to,before,after,change,change_low,change_high,is_effect,\
@@ -35,7 +42,11 @@ pub fn documents<'a>(sensitivity: &'a Sensitivity<'a>) -> Vec<Document<'a>> {
             "side,of,given,score,score_low,score_high,per,rate,rate_low,rate_high",
             || exchange_rates(sensitivity),
         ),
-    ]
+    ];
+    let rows = || uses::rows(&sensitivity.outline, &sensitivity.baseline);
+    let rules_used =
+        uses::file_name(sensitivity.study).map(|name| plain_table(name, uses::HEADINGS, rows));
+    usual.into_iter().chain(rules_used).collect()
 }
 
 /// For each measure, every move of each subject in the order of the ranking, and then the rest.

@@ -96,5 +96,9 @@ pub fn summary(sensitivity: &Sensitivity<'_>) -> Vec<Finding> {
         score(confidence.dice_alone()).and_then(|own| Finding::if_rough(own, baseline.battles)),
     );
     findings.extend(practice::if_quick(sensitivity.study));
+    findings.extend(crate::output::uses::findings(
+        sensitivity.study,
+        [(&sensitivity.outline, baseline)],
+    ));
     findings
 }

@@ -38,6 +38,10 @@ pub fn summary(tuned @ Tuned { study, space, tuning }: Tuned<'_>) -> Vec<Finding
     }));
     findings.extend(among_practised(tuned).into_iter().map(Finding::plain));
     findings.extend(practice::if_quick(study));
+    let shown = super::showings(tuning)
+        .into_iter()
+        .map(|(.., own)| (own.arena.contest().outline(), &own.tally));
+    findings.extend(crate::output::uses::findings(study, shown));
     findings.extend(leans_on_habits(tuned).map(|warning| Finding::warning(warning.to_owned())));
     findings
 }

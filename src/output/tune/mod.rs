@@ -21,8 +21,6 @@ use crate::study::{BASELINE, Setting, Space, Study, Variant};
 pub const STUDY_FILE: &str = "tuned.toml";
 const RULEBOOK_FILE: &str = "rulebook.txt";
 const TRIALS_FILE: &str = "trials.csv";
-pub const FILE_NAMES: &[&str] =
-    &[STUDY_FILE, RULEBOOK_FILE, TRIALS_FILE, files::GOALS, files::MEASURES, STORY_FILE];
 /// The name of the best setting's variant.
 pub const TUNED: &str = "tuned";
 
@@ -32,6 +30,11 @@ pub struct Tuned<'a> {
     pub study: &'a Study,
     pub space: &'a Space,
     pub tuning: &'a Tuning,
+}
+
+pub fn file_names(study: &Study) -> Vec<&'static str> {
+    let usual = [STUDY_FILE, RULEBOOK_FILE, TRIALS_FILE, files::GOALS, files::MEASURES, STORY_FILE];
+    usual.into_iter().chain(super::uses::file_name(study)).collect()
 }
 
 /// Each finalist with its name, the best first.
@@ -66,7 +69,7 @@ pub fn variants(space: &Space, tuning: &Tuning) -> Vec<Variant> {
 /// `folder` is where they will be.
 pub fn documents<'a>(tuned: Tuned<'a>, folder: &'a Path) -> Vec<Document<'a>> {
     let Tuned { study, space, tuning } = tuned;
-    vec![
+    let usual = [
         Document::new(STUDY_FILE, move |file| {
             let about = comment(&format!("Written by sandtable tune. {}", outcome(tuned)));
             file.write_all(
@@ -77,5 +80,6 @@ pub fn documents<'a>(tuned: Tuned<'a>, folder: &'a Path) -> Vec<Document<'a>> {
         tables::trials(tuned),
         tables::goals(tuned),
         tables::measures(tuned),
-    ]
+    ];
+    usual.into_iter().chain(tables::rules_used(tuned)).collect()
 }

@@ -6,7 +6,7 @@ use crate::batch::Measure;
 use crate::lists::distinct;
 use crate::output::Document;
 use crate::output::cells::{Row, estimate, number, text, value, with_headings};
-use crate::output::files;
+use crate::output::{files, uses};
 use crate::stats::Confidence;
 use crate::study::{Setting, Space};
 
@@ -97,4 +97,9 @@ pub fn measures(tuned: Tuned<'_>) -> Document<'_> {
         };
         Measure::all(&outline).map(row).collect()
     })
+}
+
+pub fn rules_used(tuned: Tuned<'_>) -> Option<Document<'_>> {
+    let rows = |showing: &Showing| uses::rows(&showing.arena.contest().outline(), &showing.tally);
+    uses::file_name(tuned.study).map(|name| by_showing(name, uses::HEADINGS, tuned, rows))
 }

@@ -74,7 +74,7 @@ proptest! {
 
     #[test]
     fn a_mangled_rulebook_is_refused_with_a_cure_or_plays_to_the_end(line: prop::sample::Index, words: [prop::sample::Index; 3], way in 0..4) {
-        let mut lines: Vec<_> = system(SYSTEM).book.unwrap().source.text.lines().map(str::to_owned).collect();
+        let mut lines: Vec<_> = system(SYSTEM).book.unwrap().texts.rulebook.text.lines().map(str::to_owned).collect();
         let all: Vec<_> = lines.iter().flat_map(|line| line.split_whitespace()).map(str::to_owned).collect();
         let at = line.index(lines.len());
         let mut own: Vec<_> = lines[at].split(' ').collect();

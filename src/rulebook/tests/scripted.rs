@@ -1,4 +1,4 @@
-//! Plays the cases of `tests/rules/staff-points.toml`, whose heading gives their form.
+//! Plays the cases of `tests/rules/`. The heading of `staff-points.toml` there gives their form.
 
 use std::collections::VecDeque;
 
@@ -70,7 +70,7 @@ impl Script for Umpire<'_> {
         let Some(step) = self.next("card") else { return 0 };
         let is_it = |&(card, side): &(usize, Option<usize>)| {
             let whose = side.map(|side| format!("{} ", self.game.scenario.sides[side]));
-            step == whose.unwrap_or_default() + &self.game.book.rules.deck[card].name
+            step == whose.unwrap_or_default() + &self.game.rules.deck[card].name
         };
         self.cards_turned += 1;
         left.iter().position(is_it).unwrap_or_else(|| panic!("the deck has no `{step}` left"))
@@ -134,15 +134,15 @@ fn narration(mut game: Game, steps: VecDeque<&str>) -> String {
         &mut umpire,
         Options { keeps_events: true, ..Options::default() },
         &mut |battle| {
-            played = Some((battle.events.to_vec(), outcome_of(battle)));
+            played = Some((battle.events.to_vec(), battle.layout.clone(), outcome_of(battle)));
         },
     );
     umpire.steps.retain(|step| !step.contains(": "));
     assert!(umpire.steps.is_empty(), "the script has {:?} left over", umpire.steps);
 
-    let ((events, outcome), field) = (played.unwrap(), game.set_table(1, 1, &mut ()));
+    let ((events, layout, outcome), field) = (played.unwrap(), game.set_table(1, 1, &mut ()));
     let (log, set_up) =
-        Narrator::new(&game, &field, Recorder::default()).tell(&events, &[], &outcome);
+        Narrator::new(&game, (&field, &layout), Recorder::default()).tell(&events, &[], &outcome);
     let mut cards = 0;
     let scripted = log[set_up..].iter().take_while(|entry| {
         cards += usize::from(entry.data["event"] == "card");
@@ -170,13 +170,22 @@ fn check(study: &str, Case { set, play, .. }: &Case) {
 
 #[test]
 fn every_case_is_played_as_its_script_says() {
-    let Cases { study, case: cases } =
-        toml::from_str(include_str!("../../../tests/rules/staff-points.toml")).unwrap();
+    check_all(include_str!("../../../tests/rules/staff-points.toml"));
+}
+
+#[test]
+fn so_is_every_case_of_the_house_rules() {
+    check_all(include_str!("../../../tests/rules/house-rules.toml"));
+}
+
+fn check_all(cases: &str) {
+    let Cases { study, case: cases } = toml::from_str(cases).unwrap();
     // The rules as they ship, but that a side's units can start with pips.
     let text = system(SYSTEM)
         .book
         .unwrap()
-        .source
+        .texts
+        .rulebook
         .text
         .replace("secret pips = 0", "secret pips = first_pips");
     let folder = tempfile::tempdir().unwrap();

@@ -3,11 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::catalog::HOUSE_RULES;
 use crate::input::{
     Cursor, KeyPath, Node, Problem, Rewrite, Source, Value, look_up, merge, parse_assignment,
 };
+use crate::lists::distinct;
 use crate::study::edits::clears_the_sweep;
 use crate::study::file::split_sheet;
+use crate::study::house_rules::name_of;
 use crate::study::resolve::Draft;
 use crate::study::{Arena, Study};
 
@@ -80,6 +83,15 @@ impl Manuscript {
             }
             text.merge(&edit);
         }
+        if let named @ [_, ..] = &self.house_rules_of(layers)[..] {
+            let tree = text.tree();
+            let all = tree
+                .get(HOUSE_RULES)
+                .map_or(&[][..], Node::items)
+                .iter()
+                .chain(named.iter().copied());
+            text.merge(&Node::table([(HOUSE_RULES, Node::list(distinct(all.cloned())))]));
+        }
         let asked = [("practice", study.practice), ("pairs", study.pairs.map(u64::from))];
         let asked = asked.into_iter().filter_map(|(key, value)| Some((key, value?)));
         for (key, value) in
@@ -99,11 +111,26 @@ impl Manuscript {
             self.draft.presets_of(&Cursor::new(layer, "")).expect("the setting was played");
         let mut rest = layer.clone();
         rest.remove("presets");
-        presets
-            .into_iter()
-            .map(|rules| Node::table([("rules", rules.clone())]))
-            .chain([rest])
-            .collect()
+        rest.remove(HOUSE_RULES);
+        let spelt_out = |rules: &Node| {
+            let mut rules = rules.clone();
+            rules.remove(HOUSE_RULES);
+            (!rules.entries().is_empty()).then(|| Node::table([("rules", rules)]))
+        };
+        presets.into_iter().filter_map(spelt_out).chain([rest]).collect()
+    }
+
+    /// Those that the `layers` name, which only a name can put in force.
+    fn house_rules_of<'n>(&self, layers: &[&'n Node]) -> Vec<&'n Node> {
+        let lists =
+            layers.iter().flat_map(|layer| ["presets", HOUSE_RULES].map(|key| layer.get(key)));
+        let is_one = |name: &&Node| {
+            self.draft
+                .system
+                .book
+                .is_some_and(|book| book.house_rules.get(name_of(&name.plain())).is_some())
+        };
+        lists.flatten().flat_map(Node::items).filter(is_one).collect()
     }
 
     /// If the text under `key` names a file, the way to that file from `folder`.

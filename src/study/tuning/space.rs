@@ -87,7 +87,7 @@ impl Space {
             let in_knob = |problem: Problem| {
                 let problem =
                     problem.note(format!("with the knob `{}` at {}", dial.label, notch.shown));
-                match dial.path.0[0] == "presets" || !notch.shown.entries().is_empty() {
+                match ["presets", crate::catalog::HOUSE_RULES].contains(&dial.path.0[0].as_str()) || !notch.shown.entries().is_empty() {
  true => problem.note("a value that is itself a list needs square brackets of its own: [[...], [...]]"),
  false => problem,
 }

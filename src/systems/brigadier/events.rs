@@ -11,7 +11,7 @@ use crate::open_table::{Command, Ending, Unit, sheet_cues, spot};
 use sandtable_ground::{Length, Point};
 
 pub static VOCABULARY: Vocabulary = Vocabulary {
-    ledger: "brigadier_factor.csv",
+    ledger: Some("brigadier_factor.csv"),
     currency: Currency { one: "BF point", many: "BF points" },
     received: None,
     forfeited: None,

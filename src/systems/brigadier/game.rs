@@ -74,6 +74,7 @@ impl Variant {
         let rules =
             [Rules::read_playable(&setup.rules[0])?, Rules::read_playable(&setup.rules[1])?];
         let needs = Needs {
+            extension: None,
             system: Brigadier::NAME,
             rules: rules.each_ref().map(|Rules { table, victory, terrain, generator, .. }| {
                 CommonRules { table, victory, terrain, generator }

@@ -12,7 +12,7 @@ use crate::grid::{Area, Token};
 use crate::input::choices;
 
 pub static VOCABULARY: Vocabulary = Vocabulary {
-    ledger: "moves.csv",
+    ledger: Some("moves.csv"),
     currency: Currency { one: "move", many: "moves" },
     received: Some("granted"),
     forfeited: Some("unused"),

@@ -10,7 +10,7 @@ use crate::open_table::{Arm, Command, Ending, Unit, spot};
 use sandtable_ground::Point;
 
 pub static VOCABULARY: Vocabulary = Vocabulary {
-    ledger: "dice.csv",
+    ledger: Some("dice.csv"),
     currency: Currency { one: "die or pip", many: "dice or pips" },
     received: Some("rolled"),
     forfeited: Some("wasted"),

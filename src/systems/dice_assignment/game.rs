@@ -80,6 +80,7 @@ impl Variant {
             );
         }
         let needs = Needs {
+            extension: None,
             system: DiceAssignment::NAME,
             rules: rules.each_ref().map(|Rules { table, victory, terrain, generator, .. }| {
                 CommonRules { table, victory, terrain, generator }

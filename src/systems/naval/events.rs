@@ -10,7 +10,7 @@ use crate::input::choices;
 use sandtable_ground::Edge;
 
 pub static VOCABULARY: Vocabulary = Vocabulary {
-    ledger: "dice.csv",
+    ledger: Some("dice.csv"),
     currency: Currency { one: "die", many: "dice" },
     received: Some("rolled"),
     forfeited: Some("wasted"),

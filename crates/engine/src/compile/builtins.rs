@@ -1,12 +1,17 @@
 //! Lowers the functions and properties that the language has built in.
 
 use sandtable_ground::Point;
-use sandtable_language::{Expression, Function, Number, Property, Span, Type, Value, not_a_number};
+use sandtable_language::{
+    Expression, Function, HIGHEST_CARD, MOST_CARDS, MOST_DICE, Number, Property, Span, Type, Value,
+    not_a_number,
+};
 
 use super::operand::{Member, Operand};
 use super::{Compiler, Result};
 use crate::lanes::{Arithmetic, Test};
-use crate::program::{Cards, Flag, Measure, NO, Op, Slot, Spot, YES, header};
+use crate::program::{
+    Cards, Feature, Flag, Measure, NO, Op, Pool, Reading, Slot, Spot, YES, header,
+};
 
 /// Decimal places of a distance on the table.
 pub const HUNDREDTHS: u32 = 2;
@@ -34,7 +39,12 @@ impl Compiler<'_> {
         };
         let pack = |position: usize| arguments[position].pack(written[position].span);
         let member = |position: usize| arguments[position].member(written[position].span);
-        let spot = |position: usize| arguments[position].spot();
+        let places = arguments
+            .iter()
+            .zip(written)
+            .filter(|(_, own)| own.ty == Type::Place || own.ty == Type::Nobody);
+        let spots =
+            places.map(|(own, written)| own.spot(written.span)).collect::<Result<Vec<_>>>()?;
         Ok(match function {
             Function::Not => Operand::switch(self.mux(arguments[0].flag(), NO, YES)),
             Function::LookUp => {
@@ -50,6 +60,38 @@ impl Compiler<'_> {
                     (slot(self, 0, 0)?, self.registers.temporary(), self.dice_name());
                 self.emit(Op::Roll { to, faces, name });
                 Operand::settled(to, 0)
+            }
+            _ if function.is_pool() => {
+                let is_sorted = function == Function::RollSorted;
+                let most = [
+                    if is_sorted { MOST_CARDS as i64 } else { MOST_DICE },
+                    if is_sorted { HIGHEST_CARD.into() } else { i64::MAX },
+                ];
+                let is_past = |(own, most): (&Operand, i64)| matches!(own, Operand::Known(Value::Number(own)) if own.digits() > most);
+                if arguments.iter().zip(most).any(is_past) {
+                    let help = format!(
+                        "roll at most {MOST_DICE}, or {MOST_CARDS} of up to {HIGHEST_CARD} faces if they are sorted"
+                    );
+                    return Err(span.error("these are too many dice", help));
+                }
+                let (count, faces, to) =
+                    (slot(self, 0, 0)?, slot(self, 1, 0)?, self.registers.temporary());
+                let reading = match function {
+                    Function::RollSorted => Reading::Sorted(self.registers.hand()),
+                    Function::RollTotal => Reading::Total(to),
+                    _ => Reading::Count {
+                        to,
+                        number: slot(self, 2, 0)?,
+                        is_or_more: function == Function::RollAtLeast,
+                    },
+                };
+                let name = self.dice_name();
+                self.emit(Op::Pool(Pool { count, faces, reading, name, span }.into()));
+                if let Reading::Sorted(hand) = reading {
+                    Operand::Hand(hand)
+                } else {
+                    Operand::settled(to, 0)
+                }
             }
             Function::Draw | Function::Shuffle | Function::Best | Function::Without => {
                 let to = self.registers.hand();
@@ -69,42 +111,84 @@ impl Compiler<'_> {
                 self.emit(Op::Cards(cards.into()));
                 Operand::Hand(to)
             }
-            Function::Size | Function::Total | Function::Beats => {
+            Function::Size | Function::Total | Function::Beats | Function::Reaching => {
                 let (to, of) = (self.registers.temporary(), pack(0)?);
                 let cards = match function {
                     Function::Size => Cards::Size { to, of },
                     Function::Total => Cards::Total { to, of },
+                    Function::Reaching => Cards::Reaching { to, of, least: slot(self, 1, 0)? },
                     _ => Cards::Beats { to, own: of, other: pack(1)? },
                 };
                 self.emit(Op::Cards(cards.into()));
                 Operand::settled(to, 0)
             }
             Function::Distance => {
-                self.length(|to| Measure::Distance { to, a: spot(0), b: spot(1) })
+                self.length(|to| Measure::Distance { to, a: spots[0], b: spots[1] })
             }
             Function::Within => {
                 let distance = slot(self, 1, HUNDREDTHS)?;
-                self.test(|to| Measure::Within { to, a: spot(0), b: spot(2), distance })
+                self.test(|to| Measure::Within { to, a: spots[0], b: spots[1], distance })
             }
             Function::Sees => {
                 let side = self.subject_side(span)?;
-                self.test(|to| Measure::Sees { to, side, a: spot(0), b: spot(1) })
+                self.test(|to| Measure::Sees { to, side, a: spots[0], b: spots[1] })
             }
-            Function::Masked => self.test(|to| Measure::Masked { to, a: spot(0), b: spot(1) }),
+            Function::Masked | Function::MaskedBy => self.test(|to| Measure::Masked {
+                to,
+                side: arguments[0].side(),
+                a: spots[0],
+                b: spots[1],
+            }),
+            Function::Faces => {
+                let (unit, degrees) = (member(0)?, slot(self, 2, 0)?);
+                let from = self.place_of(unit);
+                self.test(|to| Measure::Faces {
+                    to,
+                    unit: unit.who,
+                    from,
+                    place: spots[0],
+                    degrees,
+                })
+            }
+            Function::IsIn | Function::Crosses => {
+                let is_it = |kind: &String| matches!(&arguments[spots.len()], Operand::Known(Value::Word(own)) if **own == **kind);
+                let Some(kind) = self.setup.kinds.iter().position(is_it) else {
+                    self.usage.set_cause(super::Cause::Scenario(
+                        "no terrain on the table is of that kind",
+                    ));
+                    return Ok(Operand::switch(NO));
+                };
+                let asked = &mut self.asks_of_kinds;
+                asked.extend((!asked.contains(&(kind as u16))).then_some(kind as u16));
+                let feature = Feature::Kind(
+                    asked.iter().position(|&own| own == kind as u16).expect("it was just added"),
+                );
+                self.test(|to| match spots[..] {
+                    [from, end] => Measure::Crosses { to, path: [from, end], kind: kind as u16 },
+                    _ => Measure::IsIn { to, side: 0, feature, place: spots[0] },
+                })
+            }
             Function::Passes => {
-                self.test(|to| Measure::Passes { to, path: [spot(0), spot(1)], place: spot(2) })
+                self.test(|to| Measure::Passes { to, path: [spots[0], spots[1]], place: spots[2] })
             }
             Function::NearestPoint => {
                 let to = [(); 2].map(|()| self.registers.temporary());
                 self.emit(Op::Measure(
-                    Measure::NearestPoint { to, path: [spot(0), spot(1)], place: spot(2) }.into(),
+                    Measure::NearestPoint { to, path: [spots[0], spots[1]], place: spots[2] }
+                        .into(),
                 ));
                 Operand::Place { spot: to, is_volatile: false }
             }
             Function::Slowed => {
                 let (unit, distance) = (member(0)?, slot(self, 1, HUNDREDTHS)?);
                 let place = self.place_of(unit);
-                self.length(|to| Measure::Slowed { to, side: unit.side, place, distance })
+                self.length(|to| Measure::Slowed {
+                    to,
+                    unit: unit.who,
+                    side: unit.side,
+                    place,
+                    distance,
+                })
             }
             Function::Attacks => {
                 let (own, other) = (
@@ -212,6 +296,7 @@ impl Compiler<'_> {
             Property::Score => side.score,
             Property::UnitsOnTable => side.on_table,
             Property::UnitsToArrive => side.to_arrive,
+            Property::UnitsLost => side.lost,
             Property::MustSave => side.must_save,
             Property::Turn => header::TURN,
             Property::CardsTurned => header::CARDS,
@@ -220,17 +305,23 @@ impl Compiler<'_> {
                 let retires = self.registers.own(side.retires, false);
                 return Ok(Operand::Flag(self.compare_with(Test::Unequal, retires, 0)));
             }
+            Property::GoesFirst => {
+                let (first, own) = (
+                    self.registers.own(header::INITIATIVE, false),
+                    owner.side().expect("it was checked"),
+                );
+                return Ok(Operand::Flag(self.compare_with(Test::Equal, first, own as i64)));
+            }
             Property::Turns => return Ok(Operand::Known(Value::whole(setup.turns))),
             Property::Enemy => {
                 return Ok(Operand::Known(Value::Side(1 - owner.side().expect("it was checked"))));
             }
             Property::Cover | Property::Advantage => {
-                let (side, place) = (self.subject_side(span)?, owner.spot());
+                let (side, place) = (self.subject_side(span)?, owner.spot(span)?);
                 self.usage.read_terrain(property, side);
-                return Ok(self.test(|to| match property {
-                    Property::Cover => Measure::Cover { to, side, place },
-                    _ => Measure::Advantage { to, side, place },
-                }));
+                let feature =
+                    if property == Property::Cover { Feature::Cover } else { Feature::Advantage };
+                return Ok(self.test(|to| Measure::IsIn { to, side, feature, place }));
             }
             _ => {
                 let member = owner.member(span)?;
@@ -250,6 +341,25 @@ impl Compiler<'_> {
                         spot: self.place_of(member),
                         is_volatile: member.ty == Type::Unit,
                     },
+                    Property::LastPlace => {
+                        let spot = units.previous.map(|table| self.column_for(table, member));
+                        Operand::Place { spot, is_volatile: true }
+                    }
+                    Property::Deploys => self.fixed(
+                        &Vec::from_iter(setup.units.iter().map(|unit| Value::Switch(unit.deploys))),
+                        member,
+                    ),
+                    Property::HoldsPoints => {
+                        let first_of =
+                            |account| setup.brigades.iter().position(|own| own.account == account);
+                        let each = setup.brigades.iter().enumerate();
+                        self.fixed(
+                            &Vec::from_iter(each.map(|(position, own)| {
+                                Value::Switch(first_of(own.account) == Some(position))
+                            })),
+                            member,
+                        )
+                    }
                     Property::FromHome => {
                         let place = self.place_of(member);
                         self.length(|to| Measure::FromHome { to, side: member.side, place })
@@ -267,7 +377,9 @@ impl Compiler<'_> {
                     }
                     Property::Troop => {
                         let troops = setup.units.iter().map(|unit| {
-                            Value::Word(self.book.troops[unit.troop].0.as_str().into())
+                            Value::Word(
+                                self.book.troops.get(unit.troop).map_or("", |own| &own.0).into(),
+                            )
                         });
                         self.fixed(&troops.collect::<Vec<_>>(), member)
                     }

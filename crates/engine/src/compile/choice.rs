@@ -1,6 +1,6 @@
 //! Lowers a choice: which options are open, what the player may weigh, and what each then does.
 
-use sandtable_language::{Action, Choice, Limit, Span, Type, Value};
+use sandtable_language::{Action, Choice, Limit, RouteKind, Span, Type, Value};
 
 use super::builtins::HUNDREDTHS;
 use super::operand::{Member, Operand};
@@ -8,12 +8,14 @@ use super::usage::{Cause, Skipped};
 use super::{Compiler, Result};
 use crate::lanes::Test;
 use crate::program::{
-    Act, Decision, DecisionOption, Flag, HEARS_WANTS, Input, NO, Op, Slot, Who, YES,
+    Act, Decision, DecisionOption, Flag, HEARS_WANTS, NO, Op, Slot, Spot, Who, YES,
 };
 
 /// A keenness has so many decimal places. At 0 a player never buys, and at 100 whenever it can.
 const MILLIONTHS: u32 = 6;
 const KEENEST: i64 = 100;
+/// In hundredths. Every unit on the table is so near every other.
+const ANY_DISTANCE: i64 = 1_000_000;
 
 /// An option that may be open.
 struct Open<'b> {
@@ -32,8 +34,20 @@ struct Verdict {
 
 impl<'b> Compiler<'b> {
     pub(super) fn choice(&mut self, choice: &'b Choice) -> Result<()> {
-        let (unit, again) = (self.member(&choice.unit)?, self.registers.flag());
-        self.locals[choice.chooser] = Some((Operand::Member(unit), 0));
+        let unit = match self.value(&choice.chooser)? {
+            // A side pays with the points of its first unit's brigade.
+            Operand::Known(Value::Side(side)) => {
+                let first = self.setup.units.partition_point(|unit| unit.side < side);
+                Member {
+                    ty: Type::Unit,
+                    side,
+                    who: Who::ByLane(self.registers.constant(first as i64)),
+                }
+            }
+            unit => unit.member(choice.chooser.span)?,
+        };
+        let again = self.registers.flag();
+        self.locals[choice.unit] = Some((Operand::Member(unit), 0));
         let (body, ()) = self.branch(|compiler| {
             let holds = compiler.holds(choice.condition.as_ref())?;
             if holds == NO {
@@ -50,7 +64,9 @@ impl<'b> Compiler<'b> {
             self.code.extend(body);
         } else if body.iter().any(asks) {
             let body = std::iter::once(Op::StoreFlag { to: again, from: NO }).chain(body).collect();
-            self.emit(Op::Repeat { again, body });
+            let body: Box<[Op]> = body;
+            let charge = Some(self.charge(&body, 1, choice.chooser.span)?.into());
+            self.emit(Op::Repeat { again, body, charge });
         }
         Ok(())
     }
@@ -58,9 +74,12 @@ impl<'b> Compiler<'b> {
     /// Sets `again` in the lanes that take an option.
     fn put(&mut self, choice: &'b Choice, unit: Member, again: Flag) -> Result<()> {
         self.statements(&choice.preamble)?;
-        let (mut open, mut asked) = (Vec::new(), NO);
+        let (mut open, mut asked, is_of_a_side) = (Vec::new(), NO, choice.chooser.ty == Type::Side);
+        let (target, end) =
+            (self.registers.temporary(), [(); 2].map(|()| self.registers.temporary()));
+        let was_offering = std::mem::replace(&mut self.is_offering, true);
         for action in &choice.options {
-            match self.offer(action, unit)? {
+            match self.offer(action, unit, (choice, end))? {
                 Some(own) => {
                     let is_heard = self.either(own.option.affordable, HEARS_WANTS);
                     let own_lanes = self.both(own.option.open, is_heard);
@@ -70,9 +89,9 @@ impl<'b> Compiler<'b> {
                 None => self.usage.skip(Skipped::Action(action)),
             }
         }
+        self.is_offering = was_offering;
         self.when(asked, |compiler| {
-            let (target, end) =
-                (compiler.registers.temporary(), [(); 2].map(|()| compiler.registers.temporary()));
+            let middle = compiler.setup.table.centre();
             let tables = compiler.registers.row.units.clone();
             compiler.registers.touch(tables.is_ordered, compiler.members(unit), false);
             let policies = &compiler.setup.policies[unit.side];
@@ -88,8 +107,14 @@ impl<'b> Compiler<'b> {
                 aims_at_nearest: policies
                     .iter()
                     .any(|&policy| compiler.book.policies[policy].aims_at_nearest),
+                is_automatic: choice.is_compulsory
+                    && matches!(&choice.options[..], [only] if only.target.is_none() && only.route.is_none()),
+                is_of_a_side,
                 unit: unit.who,
-                place: compiler.place_of(unit),
+                place: match is_of_a_side {
+                    true => [middle.x, middle.y].map(|along| compiler.registers.constant(along.into())),
+                    false => compiler.place_of(unit),
+                },
                 previous: tables.previous.map(|table| compiler.column_for(table, unit)),
                 target,
                 end,
@@ -98,18 +123,20 @@ impl<'b> Compiler<'b> {
             compiler.has_routes |= decision.options.iter().any(|option| option.route.is_some());
             compiler.emit(Op::Choose(compiler.decisions.len()));
             compiler.decisions.push(decision);
+            compiler.routed.push(end);
             for own in &open {
                 own.action.target.iter().for_each(|own| {
-                    let enemy =
-                        Member { ty: Type::Unit, side: 1 - unit.side, who: Who::ByLane(target) };
-                    compiler.locals[own.local] = Some((Operand::Member(enemy), 0));
+                    let side = if own.is_friend { unit.side } else { 1 - unit.side };
+                    let picked = Member { ty: Type::Unit, side, who: Who::ByLane(target) };
+                    compiler.locals[own.local] = Some((Operand::Member(picked), 0));
                 });
                 own.action.route.iter().for_each(|route| {
                     compiler.locals[route.place] =
                         Some((Operand::Place { spot: end, is_volatile: false }, 0))
                 });
-                compiler.named(&own.action.name, |compiler| compiler.take(own, unit, again))?;
+                compiler.named(&own.action.name, |compiler| compiler.take(own, (unit, target), again, is_of_a_side))?;
             }
+            compiler.routed.pop();
             Ok(())
         })
     }
@@ -117,9 +144,23 @@ impl<'b> Compiler<'b> {
     fn take(
         &mut self,
         Open { action, option, costs }: &Open<'b>,
-        unit: Member,
+        (unit, target): (Member, Slot),
         again: Flag,
+        is_of_a_side: bool,
     ) -> Result<()> {
+        let count = |compiler: &mut Self, when, own: usize, is_told: bool| {
+            compiler.when(when, |compiler| {
+                compiler.with_subject(Operand::Member(unit), |compiler| {
+                    if is_told {
+                        compiler.note_use(own, None)
+                    } else {
+                        compiler.count_use(own)
+                    };
+                    Ok(())
+                })
+            })
+        };
+        count(self, option.offered, action.uses[0], false)?;
         let for_each_cost = |compiler: &mut Self, act: &dyn Fn(u16) -> Act| {
             costs.iter().try_for_each(|&(purchase, is_paid)| {
                 compiler.when(is_paid, |compiler| {
@@ -141,14 +182,49 @@ impl<'b> Compiler<'b> {
                 purchase,
                 price: option.price,
             })?;
-            compiler.statements(&action.body)
+            count(
+                compiler,
+                YES,
+                action.uses[1],
+                compiler.book.uses[action.uses[1]].house_rule.is_some(),
+            )?;
+            if let Some(((_, has_stopped), (_, own))) = option.stop.zip(
+                action
+                    .route
+                    .as_ref()
+                    .filter(|_| action.target.is_none())
+                    .and_then(|own| own.stop.as_ref()),
+            ) {
+                count(compiler, has_stopped, *own, true)?;
+            }
+            if !compiler.book.has.stock && !is_of_a_side {
+                let (table, one) =
+                    (compiler.registers.row.units.acted, compiler.registers.constant(1));
+                compiler.change_table(unit, table, true, one);
+            }
+            match action.target.as_ref().filter(|own| own.is_friend) {
+                Some(own) => compiler.for_picked(
+                    (unit.side, target),
+                    compiler.book.uses[action.uses[1]].span,
+                    |compiler, friend| {
+                        compiler.locals[own.local] = Some((Operand::Member(friend), 0));
+                        compiler.statements(&action.body)
+                    },
+                ),
+                None => compiler.statements(&action.body),
+            }
         })?;
         self.paying = outer;
         Ok(())
     }
 
     /// Nothing if it can never be taken.
-    fn offer(&mut self, action: &'b Action, unit: Member) -> Result<Option<Open<'b>>> {
+    fn offer(
+        &mut self,
+        action: &'b Action,
+        unit: Member,
+        (choice, end): (&Choice, Spot),
+    ) -> Result<Option<Open<'b>>> {
         let mut open = YES;
         for need in &action.needs {
             let holds = self.holds(need)?;
@@ -157,7 +233,10 @@ impl<'b> Compiler<'b> {
                 return Ok(None);
             }
         }
-        let Verdict { always: mut forced, never } = self.verdict(&action.limits, unit)?;
+        // Where the rules leave a player no say, neither have its policies any.
+        let is_forced = choice.is_compulsory && choice.options.len() == 1;
+        let Verdict { always: mut forced, never } =
+            self.verdict(if is_forced { &[] } else { &action.limits }, unit)?;
         open = self.but_not(open, never);
         let (mut is_free, mut costs, mut keenness) = (YES, Vec::new(), None);
         let mut price = self.registers.constant(0);
@@ -170,8 +249,10 @@ impl<'b> Compiler<'b> {
             }
             is_free = self.but_not(is_free, is_paid);
             self.on_sale[unit.side][cost.purchase] = true;
-            let (own_price, verdict, own_keenness) =
-                self.with_subject(Operand::Member(unit), |compiler| compiler.terms(cost, unit))?;
+            let (own_price, verdict, own_keenness) = self
+                .with_subject(Operand::Member(unit), |compiler| {
+                    compiler.terms(cost, unit, is_forced)
+                })?;
             let [always, never] =
                 [verdict.always, verdict.never].map(|flag| self.both(is_paid, flag));
             (forced, open) = (self.either(forced, always), self.but_not(open, never));
@@ -191,11 +272,11 @@ impl<'b> Compiler<'b> {
         let purse = self.column_for(self.registers.row.units.points, unit);
         let affordable =
             if costs.is_empty() { YES } else { self.compare(Test::LessOrEqual, price, purse) };
-        let within = action
-            .target
-            .as_ref()
-            .map(|target| &target.within)
-            .or(action.route.as_ref().map(|route| &route.within));
+        if choice.is_compulsory {
+            (forced, open) = (YES, self.both(open, affordable));
+        }
+        let within = action.target.as_ref().and_then(|own| own.within.as_ref());
+        let within = within.or(action.route.as_ref().map(|route| &route.within));
         let (within, range) = match within {
             Some(written) => {
                 let value = self.value(written)?;
@@ -208,13 +289,24 @@ impl<'b> Compiler<'b> {
                 };
                 (within, range)
             }
-            None => (price, None),
+            None => (self.registers.constant(ANY_DISTANCE), None),
         };
-        let (taken, wanted) = (self.registers.flag(), self.registers.flag());
+        let stop = action.route.as_ref().and_then(|route| route.stop.as_ref());
+        let stop = stop.map(|(distance, _)| self.number(distance, HUNDREDTHS)).transpose()?;
+        let [taken, wanted, offered, has_stopped] = [(); 4].map(|()| self.registers.flag());
         let option = DecisionOption {
             name: action.name.clone(),
+            like: action.like.clone(),
             route: action.route.as_ref().map(|route| route.kind),
+            may_stay: action.route.as_ref().is_some_and(|route| route.may_stay),
             has_target: action.target.is_some(),
+            target_side: if action.target.as_ref().is_some_and(|own| own.is_friend) {
+                unit.side
+            } else {
+                1 - unit.side
+            },
+            stop: stop.map(|distance| (distance, has_stopped)),
+            offered,
             open,
             affordable,
             forced,
@@ -222,7 +314,7 @@ impl<'b> Compiler<'b> {
             keenness,
             within,
             range,
-            test: self.target_test(action, unit)?,
+            test: self.test_of(action, unit, end)?,
             taken,
             wanted,
         };
@@ -234,6 +326,7 @@ impl<'b> Compiler<'b> {
         &mut self,
         cost: &'b sandtable_language::Cost,
         unit: Member,
+        is_forced: bool,
     ) -> Result<(Slot, Verdict, Option<Slot>)> {
         let purchase = &self.book.purchases[cost.purchase];
         // A price that is never paid has no effect, so it counts as read only if it may be.
@@ -243,8 +336,9 @@ impl<'b> Compiler<'b> {
         let price = self.settle(price);
         self.locals[cost.price] = Some((price.clone(), 0));
         let price = self.slot(&price, (Type::Whole, purchase.price.span), 0)?;
-        let (mut verdict, mut keenness) = (self.verdict(&cost.limits, unit)?, None);
-        if let Some(knob) = purchase.keenness.filter(|_| verdict.never != YES) {
+        let (mut verdict, mut keenness) =
+            (self.verdict(if is_forced { &[] } else { &cost.limits }, unit)?, None);
+        if let Some(knob) = purchase.keenness.filter(|_| verdict.never != YES && !is_forced) {
             let own = self.knob(knob, Span::default())?;
             if !matches!(&own, Operand::Known(usual) if *usual == Value::whole(1)) {
                 let own =
@@ -295,94 +389,48 @@ impl<'b> Compiler<'b> {
         Ok(verdict)
     }
 
-    fn target_test(&mut self, action: &'b Action, unit: Member) -> Result<(u8, Box<[Op]>, Flag)> {
-        let Some(target) = &action.target else { return Ok((0, Box::default(), YES)) };
-        let cursor = self.cursor + 1;
-        let enemy = Member { ty: Type::Unit, side: 1 - unit.side, who: Who::Cursor(cursor) };
+    /// The test of each target, or of the `end` of a route.
+    fn test_of(
+        &mut self,
+        action: &'b Action,
+        unit: Member,
+        end: Spot,
+    ) -> Result<(u8, Box<[Op]>, Flag)> {
+        let Some(target) = &action.target else {
+            let Some(route) =
+                action.route.as_ref().filter(|route| route.kind != RouteKind::Contact)
+            else {
+                return Ok((0, Box::default(), YES));
+            };
+            self.locals[route.place] = Some((Operand::Place { spot: end, is_volatile: false }, 0));
+            let (code, result) = self.deferred(route.condition.as_ref())?;
+            return Ok((0, code, result));
+        };
+        let (cursor, side) =
+            (self.cursor + 1, if target.is_friend { unit.side } else { 1 - unit.side });
+        let enemy = Member { ty: Type::Unit, side, who: Who::Cursor(cursor) };
         self.touch_contacts(false);
         for input in self.unit_inputs.clone().iter().filter(|input| !input.is_secret) {
             self.registers.touch(input.table, self.members(enemy), false);
         }
         self.locals[target.local] = Some((Operand::Member(enemy), 0));
-        // The test runs inside the choice, when later options have taken registers, so it keeps its own.
         let outer = std::mem::replace(&mut self.cursor, cursor);
-        self.check_cursor(target.within.span)?;
-        let (code, result) = self.capture(|compiler| compiler.holds(target.condition.as_ref()))?;
+        self.check_cursor(self.book.uses[action.uses[0]].span)?;
+        let (code, result) = self.deferred(target.condition.as_ref())?;
         self.cursor = outer;
         Ok((cursor, code, result))
     }
 
-    fn inputs_of(&mut self, unit: Member) -> Vec<Input> {
-        let (mut inputs, members) = (self.unit_inputs.clone(), self.members(unit));
-        for input in &mut inputs {
-            self.registers.touch(input.table, members.clone(), false);
-            (input.who, input.is_fixed) =
-                (unit.who, input.is_fixed && matches!(unit.who, Who::Cursor(_)));
-        }
-        inputs
-    }
-
-    /// All that the unit's side knows of it, of the battle, and of the rule that is being played.
-    fn inputs(&mut self, choice: &'b Choice, unit: Member) -> Result<Vec<Input>> {
-        let (book, was_heard) = (self.book, self.usage.listen(false));
-        let mut inputs = self.battle_inputs[unit.side].clone();
-        inputs.retain(|input| !input.is_secret);
-        inputs.extend(self.inputs_of(unit));
-        let mut named = Vec::new();
-        for &fact in &book.facts {
-            self.secrets = 0;
-            let value =
-                self.call(fact, vec![Operand::Member(unit)], choice.unit.span)?.swap_remove(0);
-            named.push((
-                book.rules[fact].name.clone(),
-                book.rules[fact].answers[0],
-                value,
-                self.secrets,
-            ));
-        }
-        for &local in &choice.known {
-            let (value, secrets) = self.locals[local].clone().expect("it is in scope");
-            named.push((
-                format!("here {}", book.locals[local].name),
-                book.locals[local].ty,
-                value,
-                secrets,
-            ));
-        }
-        for (name, ty, value, _) in
-            named.into_iter().filter(|(.., secrets)| secrets & 1 << (1 - unit.side) == 0)
-        {
-            let plain =
-                |name, slot, scale, is_fixed| Input { is_fixed, scale, ..Input::new(name, slot) };
-            match (value, ty) {
-                (Operand::Known(Value::Word(word)), _) => inputs.push(plain(
-                    format!("{name} {word}"),
-                    self.registers.constant(1),
-                    1.0,
-                    true,
-                )),
-                (Operand::Member(enemy), Type::Unit) if enemy.side != unit.side => {
-                    let seen = self.inputs_of(enemy).into_iter().filter(|input| !input.is_secret);
-                    inputs.extend(seen.map(|input| Input {
-                        name: format!("{name} {}", input.name),
-                        is_fixed: false,
-                        ..input
-                    }));
-                }
-                (value, Type::Whole | Type::Decimal | Type::Switch) => {
-                    let (places, is_fixed) = (value.places(), matches!(value, Operand::Known(_)));
-                    inputs.push(plain(
-                        name,
-                        self.slot(&value, (ty, choice.unit.span), places)?,
-                        super::scale(places),
-                        is_fixed,
-                    ));
-                }
-                _ => {}
-            }
-        }
-        self.usage.listen(was_heard);
-        Ok(inputs)
+    /// A test runs inside the choice, when later options have taken registers. So it keeps all that it
+    /// has used, even those of a loop that has ended. It holds no choice, so these do not nest.
+    fn deferred(
+        &mut self,
+        test: Option<&'b sandtable_language::Expression>,
+    ) -> Result<(Box<[Op]>, Flag)> {
+        self.registers.highest = self.registers.in_use;
+        let captured = self.capture(|compiler| compiler.holds(test))?;
+        self.registers.in_use = self.registers.highest;
+        Ok(captured)
     }
 }
 

@@ -6,7 +6,7 @@ use super::builtins::HUNDREDTHS;
 use super::operand::{Member, Operand};
 use super::{Compiler, Result};
 use crate::Flow;
-use crate::lanes::Arithmetic;
+use crate::lanes::{Arithmetic, Test};
 use crate::program::{Act, Op, Slot, Supply, Table};
 
 impl<'b> Compiler<'b> {
@@ -39,6 +39,13 @@ impl<'b> Compiler<'b> {
         self.touch_contacts(true);
     }
 
+    pub(super) fn arrivals(&mut self) -> Act {
+        let all = 0..self.setup.units.len();
+        self.touch_places(all.clone());
+        self.registers.touch(self.registers.row.units.arrives, all, true);
+        Act::Arrive
+    }
+
     pub(super) fn effect(&mut self, effect: Effect, written: &'b [Expression]) -> Result<()> {
         if let (
             Effect::Receive,
@@ -60,16 +67,36 @@ impl<'b> Compiler<'b> {
             Operand::Known(Value::Number(number)) => number.digits() as usize,
             _ => unreachable!("it was checked to be a name"),
         };
-        if matches!(effect, Effect::Move | Effect::Charge | Effect::FallBack | Effect::Remove) {
+        let spot = |position: usize| values[position].spot(written[position].span);
+        if matches!(
+            effect,
+            Effect::Move
+                | Effect::Charge
+                | Effect::FallBack
+                | Effect::Recoil
+                | Effect::Advance
+                | Effect::Remove
+        ) {
             self.touch_places(self.members(member(0)?));
         }
         let act = match effect {
-            Effect::Move => Act::Move { unit: member(0)?.who, to: values[1].spot(), charges: None },
-            Effect::Charge => Act::Move {
-                unit: member(0)?.who,
-                to: values[2].spot(),
-                charges: Some(member(1)?.who),
-            },
+            // A place that no route has led to may be taken, or out of reach.
+            Effect::Move | Effect::Charge if !self.routed.contains(&spot(values.len() - 1)?) => {
+                let distance = self.registers.constant(
+                    2 * i64::from(sandtable_ground::Length::INCH.0)
+                        * sandtable_ground::Length::MOST_INCHES as i64,
+                );
+                Act::FallBack {
+                    unit: member(0)?.who,
+                    distance,
+                    from: Some(spot(values.len() - 1)?),
+                    is_reversed: true,
+                }
+            }
+            Effect::Move => Act::Move { unit: member(0)?.who, to: spot(1)?, charges: None },
+            Effect::Charge => {
+                Act::Move { unit: member(0)?.who, to: spot(2)?, charges: Some(member(1)?.who) }
+            }
             Effect::MakeContact if member(0)?.side == member(1)?.side => {
                 return Err(written[1]
                     .span
@@ -83,8 +110,31 @@ impl<'b> Compiler<'b> {
                 self.touch_contacts(true);
                 Act::EndAttack(member(0)?.who)
             }
-            Effect::FallBack => {
-                Act::FallBack { unit: member(0)?.who, distance: slot(self, 1, HUNDREDTHS)? }
+            Effect::FallBack | Effect::Recoil | Effect::Advance => {
+                let (from, is_reversed) = (
+                    (effect != Effect::FallBack).then(|| spot(2)).transpose()?,
+                    effect == Effect::Advance,
+                );
+                Act::FallBack {
+                    unit: member(0)?.who,
+                    distance: slot(self, 1, HUNDREDTHS)?,
+                    from,
+                    is_reversed,
+                }
+            }
+            Effect::Turn | Effect::TurnToEnemy => {
+                let to = (effect == Effect::Turn).then(|| spot(1)).transpose()?;
+                let last = 1 + usize::from(to.is_some());
+                let most = if values.len() > last {
+                    slot(self, last, 0)?
+                } else {
+                    self.registers.constant(180)
+                };
+                Act::Turn { unit: member(0)?.who, to, most }
+            }
+            Effect::TakeInitiative => Act::Initiative(Some(side(0)), 0),
+            Effect::DiceForInitiative => {
+                Act::Initiative(None, self.named("the initiative", |own| Ok(own.dice_name()))?)
             }
             Effect::Remove => {
                 let how = if let Operand::Known(Value::Word(how)) = &values[1] { how } else { "" };
@@ -92,18 +142,23 @@ impl<'b> Compiler<'b> {
                 let how = known.ok_or_else(|| {
                     written[1].span.unknown("way to leave the table", how, LOSSES)
                 })?;
-                Act::Remove { unit: member(0)?.who, how: how as u8 }
+                let (unit, book) = (member(0)?, self.book);
+                for queued in
+                    (0..book.queued.len()).filter(|&own| book.queued[own].losses.contains(&how))
+                {
+                    let [x, _] = self.place_of(unit);
+                    let is_there =
+                        self.compare_with(Test::Unequal, x, sandtable_ground::Point::AWAY.x.into());
+                    self.when(is_there, |compiler| {
+                        compiler.queue(queued, unit);
+                        Ok(())
+                    })?;
+                }
+                Act::Remove { unit: unit.who, how: how as u8 }
             }
-            Effect::Arrive => {
-                self.touch_places(0..self.setup.units.len());
-                self.registers.touch(
-                    self.registers.row.units.arrives,
-                    0..self.setup.units.len(),
-                    true,
-                );
-                Act::Arrive
-            }
-            Effect::Capture => Act::Capture { objective: member(1)?.who, side: side(0) },
+            Effect::Arrive => self.arrivals(),
+            Effect::Capture => Act::Capture { objective: member(1)?.who, side: Some(side(0)) },
+            Effect::Neutralise => Act::Capture { objective: member(0)?.who, side: None },
             Effect::Open | Effect::Receive | Effect::Forfeit => {
                 let flow = match effect {
                     Effect::Open => Flow::Opening,
@@ -115,7 +170,10 @@ impl<'b> Compiler<'b> {
             Effect::Win => Act::Finish { winner: Some(side(0)), ending: listed(1) },
             Effect::Draw => Act::Finish { winner: None, ending: listed(0) },
             Effect::RecordTest => {
-                let places = [slot(self, 2, 0)?, slot(self, 3, 0)?, slot(self, 4, 0)?];
+                let places = match values.len() {
+                    2 => [self.registers.constant(0); 3],
+                    _ => [slot(self, 2, 0)?, slot(self, 3, 0)?, slot(self, 4, 0)?],
+                };
                 Act::Test { unit: member(0)?.who, failed: values[1].flag(), places }
             }
             Effect::TakeStock => Act::TakeStock { side: side(0), idle: slot(self, 1, 0)? },
@@ -142,7 +200,7 @@ impl<'b> Compiler<'b> {
             }
             Effect::ShowShot => {
                 let hits = slot(self, 2, 0)?;
-                self.narrate(Act::Shot { from: values[0].spot(), to: values[1].spot(), hits });
+                self.narrate(Act::Shot { from: spot(0)?, to: spot(1)?, hits });
                 return Ok(());
             }
         };

@@ -1,6 +1,6 @@
 //! Lowers expressions. Whatever the parameters settle is worked out here, and emits nothing.
 
-use sandtable_language::{Expression, Set, Term, Type, Value};
+use sandtable_language::{Expression, Set, Span, Term, Type, Value};
 
 use super::operand::{Member, Operand};
 use super::usage::Skipped;
@@ -81,6 +81,35 @@ impl<'b> Compiler<'b> {
             Term::For(parts) => {
                 let subject = self.value(&parts[1])?;
                 self.with_subject(subject, |compiler| compiler.value(&parts[0]))?
+            }
+            Term::Word(position, words) => {
+                let word = |own: &String| Operand::Known(Value::Word(own.as_str().into()));
+                let position = match self.value(position)? {
+                    Operand::Known(Value::Number(own)) => {
+                        return Ok(word(&words[own.digits() as usize]));
+                    }
+                    own => self.slot(&own, (Type::Whole, span), 0)?,
+                };
+                let mut picked = self.slot(&word(&words[0]), (Type::Word, span), 0)?;
+                for (own, number) in words.iter().zip(0..).skip(1) {
+                    let (is_it, own) = (
+                        self.compare_with(Test::Equal, position, number),
+                        self.slot(&word(own), (Type::Word, span), 0)?,
+                    );
+                    picked = self.select(is_it, own, picked);
+                }
+                Operand::settled(picked, 0)
+            }
+            Term::With(local, parts) => {
+                let value = self.value(&parts[0])?;
+                self.bind(*local, value, !parts[1].is_pure, span)?;
+                self.value(&parts[1])?
+            }
+            Term::Assumed(_, value) => self.value(value)?,
+            Term::Applied(own, amount) => {
+                let value = self.value(amount)?;
+                self.note_modifier(*own, &value, amount)?;
+                value
             }
             Term::Count(set) => {
                 let [zero, amount] = [0, 1].map(|value| self.registers.constant(value));
@@ -236,8 +265,8 @@ impl<'b> Compiler<'b> {
         let owner = set.owner.as_ref().map(|owner| self.value(owner)).transpose()?;
         let within = match &set.within {
             Some([distance, place]) => {
-                let (distance, place) = (self.number(distance, 2)?, self.value(place)?);
-                Some((distance, place.spot()))
+                let (distance, centre) = (self.number(distance, 2)?, self.value(place)?);
+                Some((distance, centre.spot(place.span)?))
             }
             None => None,
         };
@@ -248,6 +277,7 @@ impl<'b> Compiler<'b> {
         };
         for side in sides {
             if set.ty == Type::Side {
+                self.spend(set.parts().next().map(|part| part.span).unwrap_or_default())?;
                 let (side, dice) =
                     (Operand::Known(Value::Side(side)), ["first side", "second side"][side]);
                 self.named(dice, |compiler| compiler.for_member(set, side, body))?;
@@ -283,6 +313,40 @@ impl<'b> Compiler<'b> {
         Ok(())
     }
 
+    /// Emits `body` for each of a side's units: those on the table if it `needs_presence`.
+    pub(super) fn each_unit(
+        &mut self,
+        side: usize,
+        needs_presence: bool,
+        span: Span,
+        body: impl FnOnce(&mut Self, Member) -> Result<()>,
+    ) -> Result<()> {
+        let (cursor, in_use) = (self.cursor + 1, self.registers.in_use);
+        let unit = Member { ty: Type::Unit, side, who: Who::Cursor(cursor) };
+        let ((body, ()), lists) =
+            (self.in_loop(span, |compiler| body(compiler, unit))?, self.lists(unit, false));
+        self.emit(Op::Each(
+            Each { cursor, lists, list_cursor: 0, needs_presence, within: None, body }.into(),
+        ));
+        self.registers.in_use = in_use;
+        Ok(())
+    }
+
+    /// Emits `body` for the unit that a column picks in each lane. It then has a cursor, so its
+    /// choices are weighed as any other unit's are.
+    pub(super) fn for_picked(
+        &mut self,
+        (side, picked): (usize, Slot),
+        span: Span,
+        body: impl FnOnce(&mut Self, Member) -> Result<()>,
+    ) -> Result<()> {
+        self.each_unit(side, true, span, |compiler, unit| {
+            let own = compiler.index_of(unit);
+            let is_it = compiler.compare(Test::Equal, own, picked);
+            compiler.when(is_it, |compiler| body(compiler, unit))
+        })
+    }
+
     fn for_member(
         &mut self,
         set: &'b Set,
@@ -291,7 +355,8 @@ impl<'b> Compiler<'b> {
     ) -> Result<()> {
         self.locals[set.local] = Some((member.clone(), 0));
         let in_use = self.registers.in_use;
-        self.with_subject(member, |compiler| {
+        let is_passive = set.is_a_query && self.subject.side().is_some();
+        self.with_subject(if is_passive { self.subject.clone() } else { member }, |compiler| {
             let when = compiler.holds(set.condition.as_ref())?;
             compiler.when(when, body)
         })?;

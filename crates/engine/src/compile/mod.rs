@@ -7,27 +7,30 @@ mod builtins;
 mod choice;
 mod effect;
 mod expression;
+mod inputs;
 mod operand;
+mod queue;
 mod registers;
 mod sequence;
 mod statement;
 mod usage;
+mod uses;
+mod work;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use sandtable_language::{Error, Rulebook, Span, Type, Value};
+use sandtable_language::{Error, Phase, Rulebook, Span, Type, Value};
 
 pub use self::usage::{Cause, Unused};
 
-use self::operand::{Member, Operand};
+use self::operand::Operand;
 use self::registers::Registers;
 use self::statement::Frame;
 use self::usage::Usage;
 use crate::Setup;
 use crate::program::{
-    CardKind, Decision, Each, Flag, Input, MOST_CURSORS, NO, Op, Program, Segment, Slot, Supply,
-    Who, YES, header,
+    Act, CardKind, Decision, Flag, Input, MOST_CURSORS, NO, Op, Program, Segment, Supply, YES,
 };
 
 type Result<T> = std::result::Result<T, Error>;
@@ -57,10 +60,19 @@ struct Compiler<'b> {
     rolls: HashMap<u64, u64>,
     /// Inside an option: each side and purchase that may have paid for it, and where it did.
     paying: Vec<(usize, usize, Flag)>,
+    /// Where the routes end, of the choices whose options are being compiled.
+    routed: Vec<crate::program::Spot>,
     /// The number of the segment, and whether it has asked where to move.
     segment: usize,
     has_routes: bool,
+    /// How many rules are being expanded, and whether the step of the phase may have queued one.
+    calls: usize,
+    has_queued: bool,
+    /// It is working out what is open to a player, of which a replay says nothing.
+    is_offering: bool,
 
+    asks_of_kinds: Vec<u16>,
+    reachable: Vec<[bool; 3]>,
     decisions: Vec<Decision>,
     unit_inputs: Vec<Input>,
     battle_inputs: [Vec<Input>; 2],
@@ -74,8 +86,18 @@ pub fn compile(setup: Setup) -> Result<Program> {
     let mut compiler = Compiler::new(&setup)?;
     let segments = compiler.segments()?;
     let (ranges, asks_of_terrain) = (compiler.ranges(), compiler.usage.terrain);
+    let (most_work, most_records) = (work::most_work(&setup), work::most_records(&setup));
     let Compiler {
-        registers, decisions, unit_inputs, battle_inputs, on_sale, words, supplies, ..
+        registers,
+        decisions,
+        unit_inputs,
+        battle_inputs,
+        on_sale,
+        words,
+        supplies,
+        asks_of_kinds,
+        reachable,
+        ..
     } = compiler;
     let Registers { row, tables, columns, most, .. } = registers;
     let (flags, hands, supply_odds) = (most.flags, most.hands, Default::default());
@@ -88,6 +110,10 @@ pub fn compile(setup: Setup) -> Result<Program> {
         ranges,
         on_sale,
         asks_of_terrain,
+        asks_of_kinds,
+        reachable,
+        most_work,
+        most_records,
         row,
         tables,
         columns,
@@ -104,11 +130,6 @@ pub fn unused_parameters(program: &Program) -> Vec<Unused> {
     let mut compiler = Compiler::new(&program.setup).expect("it has compiled once");
     compiler.segments().expect("it has compiled once");
     compiler.usage.unused(&program.setup)
-}
-
-/// What turns a count of parts with so many decimal places into its number.
-fn scale(places: u32) -> f32 {
-    1.0 / 10_i64.pow(places) as f32
 }
 
 impl<'b> Compiler<'b> {
@@ -131,8 +152,14 @@ impl<'b> Compiler<'b> {
             path: 0,
             rolls,
             paying,
+            routed: Vec::new(),
             segment: 0,
             has_routes: false,
+            calls: 0,
+            has_queued: false,
+            is_offering: false,
+            asks_of_kinds: Vec::new(),
+            reachable: vec![[false; 3]; book.uses.len()],
             decisions,
             unit_inputs,
             battle_inputs,
@@ -146,112 +173,18 @@ impl<'b> Compiler<'b> {
         Ok(compiler)
     }
 
-    fn list_unit_inputs(&mut self) -> Vec<Input> {
-        let (book, row) = (self.book, self.registers.row.clone());
-        let input = |name: &str, table, is_secret| Input {
-            is_secret,
-            is_of_a_unit: true,
-            ..Input::new(name.to_owned(), Slot { table, cursor: 0 })
-        };
-        let entries =
-            book.entries.iter().zip(&row.entries).filter(|(entry, _)| entry.owner == Type::Unit);
-        let mut inputs: Vec<_> =
-            entries.map(|(entry, &table)| input(&entry.name, table, entry.is_secret)).collect();
-        inputs.push(input("in_contact", row.units.contacts, false));
-        inputs.extend(book.points.is_some().then(|| input(Input::POINTS, row.units.points, true)));
-        for (position, attribute) in book.attributes.iter().enumerate() {
-            let values: Vec<_> =
-                self.setup.units.iter().map(|unit| unit.attributes[position].clone()).collect();
-            let (table, places) = self.fixed_table(&values);
-            inputs.push(Input {
-                is_fixed: true,
-                scale: scale(places),
-                ..input(&attribute.name, table, attribute.is_secret)
-            });
-        }
-        inputs
-    }
-
-    fn list_battle_inputs(&mut self, side: usize) -> Vec<Input> {
-        let (book, row) = (self.book, self.registers.row.clone());
-        let input =
-            |name, column: usize| Input::new(name, Slot { table: column as u32, cursor: 0 });
-        let whose =
-            |own: Option<usize>| own.map_or("", |own| if own == side { "own " } else { "enemy " });
-        let turns = self.registers.constant(self.setup.turns.into());
-        let mut inputs = vec![
-            Input { less: Some(header::TURN), ..Input::new(Input::TURNS_LEFT.to_owned(), turns) },
-            Input {
-                less: Some(row.sides[1 - side].score),
-                ..input("lead".to_owned(), row.sides[side].score)
-            },
-        ];
-        // Each side lists them in the same order, so that the two lists have the same names.
-        for own in [Some(side), Some(1 - side), None] {
-            let cards = row.deck.iter().filter(|kind| kind.side == own);
-            inputs.extend(cards.map(|kind| {
-                input(format!("{}{} cards", whose(own), book.deck[kind.card].name), kind.left)
-            }));
-            inputs.extend(
-                own.map(|own| {
-                    input(format!("{}retires", whose(Some(own))), row.sides[own].retires)
-                }),
-            );
-            let owner = if own.is_some() { Type::Side } else { Type::Battle };
-            for (entry, &table) in
-                book.entries.iter().zip(&row.entries).filter(|(entry, _)| entry.owner == owner)
-            {
-                let column = self.registers.tables[table as usize + own.unwrap_or(0)] as usize;
-                let is_secret = entry.is_secret && own != Some(side);
-                inputs.push(Input {
-                    is_secret,
-                    ..input(format!("{}{}", whose(own), entry.name), column)
-                });
-            }
-        }
-        inputs
-    }
-
-    /// For each unit, the furthest that it may have a target without moving, where that is fixed.
-    fn ranges(&self) -> Vec<f32> {
-        let Registers { tables, columns, row, .. } = &self.registers;
-        let range = |(unit, own): (usize, &crate::Unit)| {
-            let options = self
-                .decisions
-                .iter()
-                .filter(|decision| decision.side == own.side)
-                .flat_map(|decision| &decision.options);
-            let slots = options
-                .filter(|option| option.has_target && option.route.is_none())
-                .map(|option| option.range);
-            let column = |slot: Slot| {
-                tables[slot.table as usize + if slot.cursor == 0 { 0 } else { unit }] as usize
-            };
-            slots
-                .flatten()
-                .filter_map(|(slot, places)| {
-                    Some(
-                        *columns.get(column(slot).checked_sub(row.len)?)? as f32
-                            * 100.0
-                            * scale(places),
-                    )
-                })
-                .fold(0.0, f32::max)
-        };
-        self.setup.units.iter().enumerate().map(range).collect()
-    }
-
     fn segments(&mut self) -> Result<Vec<Segment>> {
         let book = self.book;
-        let mut segments = vec![self.segment("start", None, |compiler| {
+        let mut segments = vec![self.segment(("start", Span::default()), None, |compiler| {
             compiler.first_entries()?;
+            if book.has.initiative || compiler.setup.zones != [None; 2] {
+                compiler.act(Act::FirstMove);
+            }
             compiler.routine("start", &book.start, Vec::new()).map(drop)
         })?];
-        for (position, side) in sequence::phases(self.setup) {
-            let (phase, subject) = (
-                &book.phases[position],
-                side.map_or(Operand::Battle, |side| Operand::Known(Value::Side(side))),
-            );
+        for (position, phase, side) in sequence::phases(self.setup) {
+            let Phase { name, body, after, span, .. } = phase;
+            let subject = side.map_or(Operand::Battle, |side| Operand::Known(Value::Side(side)));
             phase.side.iter().for_each(|&local| self.locals[local] = Some((subject.clone(), 0)));
             (self.segment, self.path) = (segments.len(), side.map_or(0, |side| side as u64 + 1));
             let is_own = |kind: &&CardKind| kind.segment == segments.len();
@@ -262,12 +195,11 @@ impl<'b> Compiler<'b> {
                 self.usage.skip(usage::Skipped::Block(&phase.body));
             }
             self.usage.listen(is_played);
-            segments.push(self.segment(&phase.name, side, |compiler| {
-                compiler
-                    .with_subject(subject, |compiler| {
-                        compiler.routine(&phase.name, &phase.body, Vec::new())
-                    })
-                    .map(drop)
+            segments.push(self.segment((name, *span), side, |compiler| {
+                compiler.with_subject(subject, |compiler| {
+                    compiler.routine(name, body, Vec::new())?;
+                    compiler.after(name, after)
+                })
             })?);
             self.usage.listen(true);
         }
@@ -276,7 +208,7 @@ impl<'b> Compiler<'b> {
 
     fn segment(
         &mut self,
-        name: &str,
+        (name, span): (&str, Span),
         side: Option<usize>,
         body: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<Segment> {
@@ -287,6 +219,13 @@ impl<'b> Compiler<'b> {
             .place
             .into_iter()
             .for_each(|table| self.registers.touch(table, 0..self.setup.units.len(), false));
+        let units = 0..self.setup.units.len();
+        // The engine reads these without a step that says so.
+        for (table, is_kept) in
+            [(row.units.facing, self.book.has.facing), (row.units.acted, !self.book.has.stock)]
+        {
+            self.registers.touch(table, if is_kept { units.clone() } else { 0..0 }, true);
+        }
         let (code, ()) = self.capture(|compiler| {
             body(compiler)?;
             compiler.registers.in_use = in_use;
@@ -298,6 +237,7 @@ impl<'b> Compiler<'b> {
             name: name.to_owned(),
             side,
             has_routes: std::mem::take(&mut self.has_routes),
+            charge: self.charge(&code, 1, span)?,
             code,
             reads,
             writes,
@@ -321,27 +261,14 @@ impl<'b> Compiler<'b> {
                     self.emit(Op::Store { to, from });
                     continue;
                 }
-                let unit = Member { ty: Type::Unit, side, who: Who::Cursor(1) };
-                self.locals[book.own_unit] = Some((Operand::Member(unit), 0));
-                let (body, ()) = self.in_loop(entry.initial.span, |compiler| {
+                self.each_unit(side, false, entry.initial.span, |compiler, unit| {
+                    compiler.locals[book.own_unit] = Some((Operand::Member(unit), 0));
                     let first = compiler.with_subject(Operand::Member(unit), |compiler| {
                         compiler.number(&entry.initial, 0)
                     })?;
                     compiler.change_unit(unit, position, true, first);
                     Ok(())
                 })?;
-                let lists = self.lists(unit, false);
-                self.emit(Op::Each(
-                    Each {
-                        cursor: 1,
-                        lists,
-                        list_cursor: 0,
-                        needs_presence: false,
-                        within: None,
-                        body,
-                    }
-                    .into(),
-                ));
             }
         }
         Ok(())
@@ -352,7 +279,7 @@ impl<'b> Compiler<'b> {
         self.code.push(op);
     }
 
-    /// Counts one expansion of a rule.
+    /// Counts one expansion of a rule or a loop.
     fn spend(&mut self, span: Span) -> Result<()> {
         self.instructions += 1;
         if self.instructions <= MOST_INSTRUCTIONS && self.registers.most.flags < Flag::MAX.into() {
@@ -389,6 +316,7 @@ impl<'b> Compiler<'b> {
     ) -> Result<(Box<[Op]>, T)> {
         self.cursor += 1;
         self.check_cursor(span)?;
+        self.spend(span)?;
         let captured = self.branch(inner);
         self.cursor -= 1;
         captured

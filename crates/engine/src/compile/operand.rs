@@ -7,7 +7,7 @@ use sandtable_language::{Bands, Number, Span, Type, Value, not_a_number};
 
 use super::{Compiler, Result};
 use crate::lanes::{Arithmetic, Test};
-use crate::program::{Cards, Flag, Hand, NO, Op, Pack, Slot, Spot, Table, Who, YES};
+use crate::program::{Cards, Flag, Hand, NO, Op, Pack, Said, Slot, Spot, Table, Who, YES};
 
 #[derive(Clone, Debug)]
 pub enum Operand {
@@ -89,10 +89,30 @@ impl Operand {
         }
     }
 
-    pub fn spot(&self) -> Spot {
+    pub fn spot(&self, span: Span) -> Result<Spot> {
         match self {
-            Self::Place { spot, .. } => *spot,
-            _ => unreachable!("it was checked to be a place"),
+            Self::Place { spot, .. } => Ok(*spot),
+            _ => {
+                Err(span
+                    .error("this is `nobody`, who is in no battle", "use `nobody` only in odds"))
+            }
+        }
+    }
+
+    pub fn said(&self, ty: Type) -> Said {
+        match *self {
+            Self::Known(ref value) => Said::Known(value.clone()),
+            Self::Column { slot, .. } if ty == Type::Word => Said::Word(slot),
+            Self::Column { slot, places, .. } => Said::Number(slot, places),
+            Self::Flag(flag) => Said::Switch(flag),
+            Self::Hand(hand) => Said::Cards(hand),
+            Self::Member(Member { ty: Type::Unit, who, .. }) => Said::Unit(who),
+            Self::Member(Member { ty: Type::Brigade, who, .. }) => Said::Brigade(who),
+            Self::Member(Member { who, .. }) => Said::Objective(who),
+            Self::Place { spot, .. } => Said::Place(spot),
+            Self::Row(..) | Self::Battle => {
+                unreachable!("it was checked to be something that can be said")
+            }
         }
     }
 

@@ -27,6 +27,8 @@ pub struct Registers {
     pub columns: Vec<i64>,
     pub in_use: InUse,
     pub most: InUse,
+    /// The most since this was last set.
+    pub highest: InUse,
     constants: HashMap<i64, Slot>,
     constant_tables: HashMap<Vec<i64>, Table>,
     temporaries: Vec<Slot>,
@@ -56,9 +58,9 @@ impl Registers {
         let armies = [0, 1].map(|side| setup.sequence[side].len());
         deck.iter_mut().for_each(|kind| kind.left = next.take(1).start);
         let mut sides = [0, 1].map(|_| {
-            let [score, on_table, to_arrive, retires, must_save] =
-                [(); 5].map(|()| next.take(1).start);
-            SideColumns { score, on_table, to_arrive, retires, must_save, counts: 0..0 }
+            let [score, on_table, to_arrive, lost, retires, must_save] =
+                [(); 6].map(|()| next.take(1).start);
+            SideColumns { score, on_table, to_arrive, lost, retires, must_save, counts: 0..0 }
         });
         let mut lists: Vec<Vec<usize>> = (book.entries.iter())
             .map(|entry| match entry.owner {
@@ -69,7 +71,7 @@ impl Registers {
         let accounts = next.take(setup.accounts.len()).start;
         let objectives: [Vec<_>; 5] = [(); 5].map(|()| next.take(setup.objectives).collect());
 
-        const BUILT_IN: usize = 12;
+        const BUILT_IN: usize = 14;
         let mut built_in: [Vec<usize>; BUILT_IN] = Default::default();
         for side in 0..2 {
             next.end_block();
@@ -80,6 +82,8 @@ impl Registers {
                 list.extend(next.take(armies[side]));
             }
         }
+        next.end_block();
+        let uses = next.take(3 * book.uses.len()).start;
         next.end_block();
 
         // The row's own columns are the first table, so each is its own slot.
@@ -101,11 +105,15 @@ impl Registers {
             arrives,
             takes_part,
             starts_limbered,
+            facing,
+            acted,
         ] = built_in.map(|list| table(&list));
         let points = setup.units.iter().map(|unit| accounts + setup.brigades[unit.brigade].account);
         let units = UnitTables {
             place: [x, y],
             previous: [previous_x, previous_y],
+            facing,
+            acted,
             defender,
             contact_number,
             contacts,
@@ -122,11 +130,12 @@ impl Registers {
         let in_use = InUse { flags: usize::from(HEARS_WANTS) + 1, ..InUse::default() };
         let (columns, constants, constant_tables, temporaries, reads, writes) = Default::default();
         Self {
-            row: Row { len: next.0, units, objectives, sides, deck, accounts, entries },
+            row: Row { len: next.0, units, objectives, sides, deck, accounts, uses, entries },
             tables,
             columns,
             in_use,
             most: in_use,
+            highest: in_use,
             constants,
             constant_tables,
             temporaries,
@@ -174,17 +183,20 @@ impl Registers {
             self.temporaries.push(slot);
         }
         self.in_use.columns += 1;
+        self.highest.columns = self.highest.columns.max(self.in_use.columns);
         self.temporaries[self.in_use.columns - 1]
     }
 
     pub fn flag(&mut self) -> Flag {
         self.in_use.flags += 1;
+        self.highest.flags = self.highest.flags.max(self.in_use.flags);
         self.most.flags = self.most.flags.max(self.in_use.flags);
         (self.in_use.flags - 1) as Flag
     }
 
     pub fn hand(&mut self) -> Hand {
         self.in_use.hands += 1;
+        self.highest.hands = self.highest.hands.max(self.in_use.hands);
         self.most.hands = self.most.hands.max(self.in_use.hands);
         (self.in_use.hands - 1) as Hand
     }

@@ -1,13 +1,15 @@
 //! Lowers statements. Every call is expanded where it stands.
 
-use sandtable_language::{Change, Expression, Span, Statement, Term, Type, Value};
+use sandtable_language::{
+    Change, Expression, MOST_REPEATS, Set, Span, Statement, Term, Type, UseKind, Value,
+};
 
 use super::builtins::HUNDREDTHS;
 use super::operand::{Member, Operand};
 use super::usage::Skipped;
 use super::{Compiler, Result};
 use crate::lanes::{Arithmetic, Test};
-use crate::program::{Act, Measure, NO, Op, Said, Slot, Who, YES};
+use crate::program::{Act, Measure, NO, Op, Slot, Table, Who, YES};
 
 /// The rule that is being expanded.
 #[derive(Default)]
@@ -40,7 +42,22 @@ impl<'b> Compiler<'b> {
         let variables = answers
             .map(|&ty| self.variable(ty, if ty == Type::Decimal { HUNDREDTHS } else { 0 }))
             .collect();
-        self.with_subject(subject, |compiler| compiler.routine(&rule.name, &rule.body, variables))
+        self.calls += 1;
+        let answers = self.with_subject(subject, |compiler| {
+            let answers = compiler.routine(&rule.name, &rule.body, variables)?;
+            if rule.after.is_empty() {
+                return Ok(answers);
+            }
+            let answers = answers.into_iter().map(|own| compiler.settle(own)).collect();
+            compiler.after(&rule.name, &rule.after).map(|()| answers)
+        });
+        self.calls -= 1;
+        answers
+    }
+
+    /// What house rules add to a rule or a phase.
+    pub(super) fn after(&mut self, name: &str, block: &'b [Statement]) -> Result<()> {
+        self.named("after", |compiler| compiler.routine(name, block, Vec::new())).map(drop)
     }
 
     /// The body of a rule or a phase. What it answers may be in its own temporaries, so they are
@@ -66,7 +83,13 @@ impl<'b> Compiler<'b> {
     }
 
     /// A local of a rule that changes nothing need not be copied to keep its value.
-    fn bind(&mut self, local: usize, value: Operand, may_change: bool, span: Span) -> Result<()> {
+    pub(super) fn bind(
+        &mut self,
+        local: usize,
+        value: Operand,
+        may_change: bool,
+        span: Span,
+    ) -> Result<()> {
         let own = &self.book.locals[local];
         let value = if own.is_changed {
             let variable = self.variable(own.ty, 0);
@@ -82,6 +105,8 @@ impl<'b> Compiler<'b> {
     }
 
     pub(super) fn statements(&mut self, block: &'b [Statement]) -> Result<()> {
+        // What a step's own condition has queued waits for the whole of that step.
+        let outer = self.calls == 0 && std::mem::take(&mut self.has_queued);
         for (position, statement) in block.iter().enumerate() {
             if self.frame.has_left {
                 self.usage.skip(Skipped::Block(&block[position..]));
@@ -90,14 +115,21 @@ impl<'b> Compiler<'b> {
             // A statement that only acts tells its caller nothing, so its secrets go no further.
             let (in_use, secrets) = (self.registers.in_use, std::mem::take(&mut self.secrets));
             self.statement(statement)?;
+            if self.calls == 0 && self.has_queued {
+                self.play_queued()?;
+            }
             let names_values = matches!(statement, Statement::Let(locals, _) if !locals.is_empty());
-            let is_heard =
-                names_values || matches!(statement, Statement::If(..) | Statement::Answer(_));
+            let is_heard = names_values
+                || matches!(
+                    statement,
+                    Statement::If(..) | Statement::Used(..) | Statement::Answer(_)
+                );
             self.secrets = secrets | if is_heard { self.secrets } else { 0 };
             if !names_values && self.frame.answers.is_none() {
                 self.registers.in_use = in_use;
             }
         }
+        self.has_queued |= outer;
         Ok(())
     }
 
@@ -144,6 +176,26 @@ impl<'b> Compiler<'b> {
                     compiler.code.extend(code);
                     Ok(())
                 })?;
+            }
+            Statement::Nearest(set, place, body) => self.nearest(set, place, body)?,
+            Statement::Queue(queued, unit) => {
+                let unit = self.member(unit)?;
+                self.queue(*queued, unit);
+            }
+            Statement::Used(own, body) => {
+                let book = self.book;
+                // A replay must know where the dice of a rule that lists them begin.
+                let lists_dice = |saying: &sandtable_language::Saying| {
+                    saying.rule == book.uses[*own].name && saying.lists_dice()
+                };
+                match (&book.uses[*own].kind, &book.uses[*own].house_rule) {
+                    (UseKind::Trigger, Some(_)) => self.note_use(*own, None),
+                    (UseKind::Rule, _) if book.sayings.iter().any(lists_dice) => {
+                        self.note_use(*own, None)
+                    }
+                    _ => self.count_use(*own),
+                }
+                self.named(&book.uses[*own].name, |compiler| compiler.statements(body))?;
             }
             Statement::EachContact(locals, condition, body) => {
                 self.each_contact(*locals, condition.as_ref(), body)?
@@ -232,7 +284,14 @@ impl<'b> Compiler<'b> {
 
     /// Sets an entry of a unit, or adds to it.
     pub(super) fn change_unit(&mut self, unit: Member, entry: usize, is_set: bool, amount: Slot) {
-        let table = self.registers.row.entries[entry];
+        self.change_table(unit, self.registers.row.entries[entry], is_set, amount);
+        let own = &self.book.entries[entry];
+        if own.is_on_sheet || !own.words.is_empty() {
+            self.narrate(Act::Mark { unit: unit.who, entry });
+        }
+    }
+
+    pub(super) fn change_table(&mut self, unit: Member, table: Table, is_set: bool, amount: Slot) {
         self.registers.touch(table, self.members(unit), true);
         let op = match unit.who {
             Who::Cursor(cursor) if is_set => Op::Store { to: Slot { table, cursor }, from: amount },
@@ -244,9 +303,6 @@ impl<'b> Compiler<'b> {
             }
         };
         self.emit(op);
-        if self.book.entries[entry].is_on_sheet {
-            self.narrate(Act::Mark { unit: unit.who, entry });
-        }
     }
 
     fn repeat(
@@ -271,8 +327,56 @@ impl<'b> Compiler<'b> {
             compiler.when(again, |compiler| compiler.statements(body))?;
             Ok(again)
         })?;
-        self.emit(Op::Repeat { again, body });
+        let known = if let (Operand::Known(count), None) = (&count, condition) {
+            count.number()
+        } else {
+            None
+        };
+        if known.is_some_and(|count| count.digits() > MOST_REPEATS.into()) {
+            return Err(times
+                .span
+                .error(format!("this is more than {MOST_REPEATS} times"), "repeat it less often"));
+        }
+        let charge =
+            Some(self.charge(&body, known.map_or(1, |count| count.digits()), times.span)?.into());
+        self.emit(Op::Repeat { again, body, charge });
         Ok(())
+    }
+
+    /// Of two that are equally near, it takes the one that its player would take first.
+    fn nearest(
+        &mut self,
+        set: &'b Set,
+        place: &'b Expression,
+        body: &'b [Statement],
+    ) -> Result<()> {
+        let (from, mut sides) = (self.value(place)?.spot(place.span)?, Vec::new());
+        let [picked, least] = [-1, 1 << 29].map(|first| {
+            let first = self.registers.constant(first);
+            self.copy(first)
+        });
+        self.each(set, &mut |compiler| {
+            let unit =
+                compiler.locals[set.local].as_ref().expect("it was bound").0.member(place.span)?;
+            let (to, b) = (compiler.registers.temporary(), compiler.place_of(unit));
+            sides.push(unit.side);
+            compiler.emit(Op::Measure(Measure::Distance { to, a: from, b }.into()));
+            let (is_nearer, own) =
+                (compiler.compare(Test::Less, to, least), compiler.index_of(unit));
+            compiler.when(is_nearer, |compiler| {
+                compiler.code.extend([
+                    Op::Store { to: least, from: to },
+                    Op::Store { to: picked, from: own },
+                ]);
+                Ok(())
+            })
+        })?;
+        sides.into_iter().try_for_each(|side| {
+            self.for_picked((side, picked), place.span, |compiler, unit| {
+                compiler.locals[set.local] = Some((Operand::Member(unit), 0));
+                compiler.with_subject(Operand::Member(unit), |compiler| compiler.statements(body))
+            })
+        })
     }
 
     fn each_contact(
@@ -309,7 +413,10 @@ impl<'b> Compiler<'b> {
             }
             Ok(())
         })?;
-        self.emit(Op::Repeat { again, body });
+        let span = condition.map(|own| own.span).unwrap_or_default();
+        self.spend(span)?;
+        let charge = Some(self.charge(&body, 1, span)?.into());
+        self.emit(Op::Repeat { again, body, charge });
         Ok(())
     }
 
@@ -319,17 +426,7 @@ impl<'b> Compiler<'b> {
             let mut said = Vec::new();
             for (local, expression) in &compiler.book.sayings[position].values {
                 let value = compiler.value(expression)?;
-                said.push(match value {
-                    Operand::Known(ref value) => Said::Known(value.clone()),
-                    Operand::Column { slot, .. } if expression.ty == Type::Word => Said::Word(slot),
-                    Operand::Column { slot, places, .. } => Said::Number(slot, places),
-                    Operand::Flag(flag) => Said::Switch(flag),
-                    Operand::Hand(hand) => Said::Cards(hand),
-                    Operand::Member(Member { ty: Type::Unit, who, .. }) => Said::Unit(who),
-                    Operand::Member(Member { ty: Type::Brigade, who, .. }) => Said::Brigade(who),
-                    Operand::Member(Member { who, .. }) => Said::Objective(who),
-                    _ => Said::Place(value.spot()),
-                });
+                said.push(value.said(expression.ty));
                 local.iter().for_each(|&local| compiler.locals[local] = Some((value.clone(), 0)));
             }
             compiler.emit(Op::Act(Act::Say(position, said).into()));

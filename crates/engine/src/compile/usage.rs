@@ -36,7 +36,7 @@ pub struct Usage<'b> {
     /// For each side, whether the rules ask about cover, and about advantage.
     pub terrain: [[bool; 2]; 2],
     /// What is only said, or only weighed by a player, is not heard.
-    is_heard: bool,
+    pub is_heard: bool,
     cause: Option<Cause>,
     skipped: Vec<(Skipped<'b>, Cause)>,
 }
@@ -116,7 +116,8 @@ impl<'b> Usage<'b> {
                 .deck
                 .iter()
                 .map(|card| &card.copies)
-                .chain(book.points.iter().flat_map(|points| &points.is_pooled));
+                .chain(book.points.iter().flat_map(|points| &points.is_pooled))
+                .chain(book.terrain.iter().flat_map(|kind| &kind.movement));
             fixed.for_each(|expression| self.read_all(expression, side));
             // An attribute is made only of those before it.
             for (position, attribute) in book.attributes.iter().enumerate().rev() {
@@ -165,19 +166,7 @@ impl<'b> Walk<'b> {
             Skipped::Action(action) => {
                 let prices =
                     action.costs.iter().map(|cost| &self.book.purchases[cost.purchase].price);
-                let target = action
-                    .target
-                    .iter()
-                    .flat_map(|target| std::iter::once(&target.within).chain(&target.condition));
-                self.all(
-                    action
-                        .needs
-                        .iter()
-                        .chain(prices)
-                        .chain(target)
-                        .chain(action.route.iter().map(|route| &route.within)),
-                    &action.body,
-                );
+                self.all(action.terms().chain(prices), &action.body);
             }
         }
     }
@@ -191,7 +180,8 @@ impl<'b> Walk<'b> {
             match expression.term {
                 Term::Parameter(parameter) => self.found.push(parameter),
                 Term::Call(rule, _) if !std::mem::replace(&mut self.seen[rule], true) => {
-                    self.skipped(Skipped::Block(&self.book.rules[rule].body))
+                    self.skipped(Skipped::Block(&self.book.rules[rule].body));
+                    self.skipped(Skipped::Block(&self.book.rules[rule].after));
                 }
                 _ => {}
             }
@@ -201,23 +191,12 @@ impl<'b> Walk<'b> {
     }
 
     fn statement(&mut self, statement: &'b Statement) {
-        match statement {
-            Statement::Let(_, value) | Statement::Change(_, _, value) => self.all([value], &[]),
-            Statement::If(condition, then, otherwise) => {
-                self.all([condition], then);
-                self.skipped(Skipped::Block(otherwise));
-            }
-            Statement::Each(set, body) => self.all(set.parts(), body),
-            Statement::EachContact(_, condition, body) => self.all(condition, body),
-            Statement::Repeat(times, condition, body) => {
-                self.all(std::iter::once(times).chain(condition), body)
-            }
-            Statement::Choose(choice) => {
-                self.all(&choice.condition, &choice.preamble);
-                choice.options.iter().for_each(|action| self.skipped(Skipped::Action(action)));
-            }
-            Statement::Effect(_, values) | Statement::Answer(values) => self.all(values, &[]),
-            Statement::Say(_) => {}
+        if let Statement::Choose(choice) = statement {
+            self.all(&choice.condition, &choice.preamble);
+            return choice.options.iter().for_each(|action| self.skipped(Skipped::Action(action)));
         }
+        let (values, blocks) = statement.parts();
+        self.all(values, &[]);
+        blocks.into_iter().for_each(|block| self.skipped(Skipped::Block(block)));
     }
 }

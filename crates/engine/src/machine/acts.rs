@@ -1,26 +1,27 @@
 //! What the rules do to the table and the ledger, and what is told of it.
 
 use fearless_simd::Simd;
-use sandtable_ground::{Crowd, Length, Point};
+use sandtable_ground::{Crowd, Length, Point, Ray};
 use sandtable_language::{Number, Value};
 
+use super::Machine;
 use super::measure::length;
-use super::{Machine, score};
+use crate::facing::{direction, turned};
 use crate::lanes::{Lanes, Word, each_lane};
-use crate::program::{Act, CardKind, Said, Slot, Who, header};
+use crate::program::{Act, CardKind, Said, Slot, Spot, Who, header};
 use crate::{Datum, Event, Fact, Flow, Gait, Player, Script};
 
 impl<S: Simd, W: Word> Machine<'_, S, W> {
     #[inline(always)]
-    fn note(&mut self, lane: usize, fact: Fact) {
-        self.logs[self.seats[lane]].note(self.options, fact);
+    pub(super) fn note(&mut self, lane: usize, fact: Fact) {
+        self.logs[self.seats[lane]].note((self.options, self.program.most_records), fact);
     }
 
     #[inline(always)]
-    fn tell(&mut self, lane: usize, event: impl FnOnce(&Self) -> Event) {
+    pub(super) fn tell(&mut self, lane: usize, event: impl FnOnce(&Self) -> Event) {
         if self.options.keeps_events {
             let event = event(self);
-            self.logs[self.seats[lane]].events.push(event);
+            self.logs[self.seats[lane]].tell(event);
         }
     }
 
@@ -39,8 +40,46 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                     let gait = charges
                         .map_or(Gait::March, |target| Gait::Charge(machine.member(target, lane)));
                     let to = program.setup.table.nearest(machine.point(to, lane));
-                    machine.shift(unit, lane, to, gait);
+                    machine.shift(
+                        unit,
+                        lane,
+                        program.setup.grid.map_or(to, |grid| grid.snap(to)),
+                        gait,
+                    );
+                    if let (Gait::Charge(target), true) = (gait, program.setup.book.has.facing) {
+                        machine.turn(unit, lane, machine.field.units[target].point(lane), 180);
+                    }
                 })
+            }
+            Act::Turn { unit, to, most } => {
+                self.by_lane(unit, self.on_table(unit, lanes), |machine, unit, lane| {
+                    let (place, enemies) = (
+                        |unit: usize| machine.field.units[unit].point(lane),
+                        &program.setup.sequence[1 - units[unit].side],
+                    );
+                    let nearest = || {
+                        enemies
+                            .iter()
+                            .map(|&enemy| place(enemy))
+                            .min_by_key(|own| own.distance_squared(place(unit)))
+                    };
+                    let to = to
+                        .map(|to| machine.point(to, lane))
+                        .or_else(nearest)
+                        .unwrap_or(Point::AWAY);
+                    machine.turn(unit, lane, to, machine.number(most, lane));
+                })
+            }
+            Act::Initiative(side, name) => {
+                let mut script = player.script();
+                each_lane(lanes)
+                    .for_each(|lane| self.give_initiative(side, name, lane, &mut script));
+            }
+            Act::FirstMove => {
+                let mut script = player.script();
+                each_lane(lanes).for_each(|lane| {
+                    self.give_initiative(self.layouts[lane].first_move, 0, lane, &mut script)
+                });
             }
             Act::MakeContact { attacker, defender } => {
                 let lanes = self.on_table(defender, self.on_table(attacker, lanes));
@@ -56,22 +95,26 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                 });
             }
             Act::EndAttack(unit) => self.by_lane(unit, lanes, Self::end_attack),
-            Act::FallBack { unit, distance } => {
-                self.fall_back(unit, distance, self.on_table(unit, lanes))
+            Act::FallBack { unit, distance, from, is_reversed } => {
+                self.fall_back(unit, (distance, from, is_reversed), self.on_table(unit, lanes))
             }
             Act::Remove { unit, how } => {
                 self.by_lane(unit, self.on_table(unit, lanes), |machine, unit, lane| {
                     machine.break_off(unit, lane);
+                    machine.set_previous(unit, lane, machine.field.units[unit].point(lane));
                     machine.put(unit, lane, Point::AWAY);
+                    let is_lost = sandtable_language::LOSSES[usize::from(how)] != "withdrawn";
+                    machine.add(row.sides[units[unit].side].lost, lane, is_lost.into());
                     machine.field.on_table[unit] &= !(1 << lane);
                     machine.add(row.sides[units[unit].side].on_table, lane, -1);
                     machine.note(lane, Fact::Lost { unit: unit as u16, how });
                 })
             }
             Act::Arrive => {
+                let mut script = player.script();
                 for lane in each_lane(lanes) {
                     if row.sides.iter().any(|side| self.get(side.to_arrive, lane) > 0) {
-                        self.arrivals(lane, |machine, unit, place| {
+                        self.arrivals(lane, &mut script, |machine, unit, place| {
                             machine.set_entry(row.units.arrives, unit, lane, 0);
                             machine.add(row.sides[units[unit].side].to_arrive, lane, -1);
                             machine.add(row.sides[units[unit].side].on_table, lane, 1);
@@ -90,15 +133,20 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                     else {
                         return;
                     };
-                    if let Ok(loser) =
-                        usize::try_from(machine.entry(row.objectives.owner, objective, lane))
-                    {
-                        machine.add(row.sides[loser].score, lane, -value);
+                    let owner =
+                        usize::try_from(machine.entry(row.objectives.owner, objective, lane)).ok();
+                    if owner == side {
+                        return;
                     }
-                    machine.add(row.sides[side].score, lane, value);
-                    machine.set_entry(row.objectives.owner, objective, lane, side as i64);
-                    machine.field.objectives[objective].owner[lane] = side as f32;
-                    machine.field.versions[side] += 1;
+                    for (own, value) in [(owner, -value), (side, value)] {
+                        if let Some(own) = own {
+                            machine.add(row.sides[own].score, lane, value);
+                        }
+                    }
+                    let number = side.map_or(-1, |own| own as i64);
+                    machine.set_entry(row.objectives.owner, objective, lane, number);
+                    machine.field.objectives[objective].owner[lane] = number as f32;
+                    machine.field.versions[side.unwrap_or(0)] += 1;
                     machine.tell(lane, |_| Event::Captured { objective, side });
                 })
             }
@@ -159,34 +207,13 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                     );
                 })
             }
-            Act::TakeStock { side, idle } => {
-                for lane in each_lane(lanes) {
-                    let accounts =
-                        program.setup.accounts.iter().enumerate().filter(|(_, own)| **own == side);
-                    let held = accounts.fold(0_i64, |held, (account, _)| {
-                        held.saturating_add(self.get(row.accounts + account, lane))
-                    });
-                    let (units, score) = (
-                        self.get(row.sides[side].on_table, lane),
-                        score(self.get(row.sides[side].score, lane)),
-                    );
-                    let idle = self.number(idle, lane).clamp(0, units) as u16;
-                    self.note(
-                        lane,
-                        Fact::Standing { side: side as u8, units: units as u16, idle, score, held },
-                    );
-                }
-            }
+            Act::TakeStock { side, idle } => each_lane(lanes)
+                .for_each(|lane| self.take_stock(side, self.number(idle, lane), lane)),
+            Act::CloseTurn => self.close_turn(lanes),
+            Act::CutShort(excess, span) => self.cut_short(excess, span, lanes),
             Act::BeginTurn => each_lane(lanes).for_each(|lane| self.note(lane, Fact::TurnBegan)),
             Act::TurnCard => self.turn_card(lanes, player.script()),
-            Act::Finish { winner, ending } => {
-                self.ended |= lanes;
-                for lane in each_lane(lanes) {
-                    self.set(header::NEXT, lane, header::OVER);
-                    self.set(header::WINNER, lane, winner.map_or(-1, |side| side as i64));
-                    self.set(header::ENDING, lane, ending as i64);
-                }
-            }
+            Act::Finish { winner, ending } => self.finish(winner, ending, lanes),
             ref told => each_lane(lanes)
                 .for_each(|lane| self.tell(lane, |machine| machine.event(told, lane))),
         }
@@ -235,6 +262,9 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         match *act {
             Act::Say(saying, ref values) => {
                 Event::Said(saying, values.iter().map(|said| self.datum(said, lane)).collect())
+            }
+            Act::Used(own, ref amount) => {
+                Event::Used(own, amount.as_ref().map(|said| self.datum(said, lane)))
             }
             Act::Mark { unit, entry } => {
                 let unit = self.member(unit, lane);
@@ -291,6 +321,28 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         self.field.versions[self.program.setup.units[unit].side] += 1;
     }
 
+    #[inline(always)]
+    fn set_previous(&mut self, unit: usize, lane: usize, place: Point) {
+        let [x, y] = self.program.row.units.previous;
+        self.set_entry(x, unit, lane, place.x.into());
+        self.set_entry(y, unit, lane, place.y.into());
+    }
+
+    /// Towards a place, by at `most` so many degrees.
+    fn turn(&mut self, unit: usize, lane: usize, to: Point, most: i64) {
+        let (setup, table) = (&self.program.setup, self.program.row.units.facing);
+        let (old, step) =
+            (self.entry(table, unit, lane), setup.grid.map_or(1, |grid| grid.facing_step()));
+        let facing = turned(old, (self.field.units[unit].point(lane), to), most, step);
+        if facing != old && to != Point::AWAY {
+            self.set_entry(table, unit, lane, facing);
+            let front = &mut self.field.fronts[unit];
+            [front.x[lane], front.y[lane]] = direction(facing);
+            self.field.versions[setup.units[unit].side] += 1;
+            self.tell(lane, |_| Event::Turned { unit, facing: facing as u16 });
+        }
+    }
+
     /// Moves a unit. One that leaves its place leaves no melee to fight.
     #[inline(always)]
     fn shift(&mut self, unit: usize, lane: usize, to: Point, gait: Gait) {
@@ -298,9 +350,9 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         self.break_off(unit, lane);
         self.put(unit, lane, to);
         self.field.bounds[unit].include(to);
-        let previous = if gait == Gait::March { from } else { to };
-        self.set_entry(tables.previous[0], unit, lane, previous.x.into());
-        self.set_entry(tables.previous[1], unit, lane, previous.y.into());
+        // A deployment is no march, which a later one could turn back from.
+        let is_a_march = gait == Gait::March && self.get(header::TURN, lane) > 0;
+        self.set_previous(unit, lane, if is_a_march { from } else { to });
         if let Some(order) = self.program.setup.units[unit].order
             && !order.holds
             && order.area.nearest(to).is_within(order.radius, to)
@@ -311,24 +363,61 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     }
 
     #[inline(never)]
-    fn fall_back(&mut self, unit: Who, distance: Slot, lanes: Lanes) {
+    fn fall_back(
+        &mut self,
+        unit: Who,
+        (distance, away_from, is_reversed): (Slot, Option<Spot>, bool),
+        lanes: Lanes,
+    ) {
         self.by_lane(unit, lanes, Self::break_off);
         let furthest =
             each_lane(lanes).map(|lane| length(self.number(distance, lane)).0).max().unwrap_or(0);
         let plot = |machine: &Self, crowd: Crowd<'_>, lane: usize| {
             let (from, distance) =
                 (crowd.places[crowd.mover], length(machine.number(distance, lane)));
-            let side = machine.program.setup.units[crowd.mover].side;
-            let moves = distance > Length::ZERO && from != machine.home(side, from, lane);
-            moves
-                .then(|| crowd.fall_back(machine.layouts[lane].edges[side], distance))
-                .filter(|&to| to != from)
+            let (side, table) =
+                (machine.program.setup.units[crowd.mover].side, &crowd.ground.table);
+            let home = machine.home(side, from, lane);
+            let threat = away_from
+                .map(|own| machine.point(own, lane))
+                .filter(|&own| own != from && own != Point::AWAY);
+            let away = |own| from.towards(own, Length(-distance.0.max(Length::INCH.0)));
+            let way =
+                Ray::between(from, if is_reversed { threat? } else { threat.map_or(home, away) });
+            let distance = match (is_reversed, machine.program.setup.grid) {
+                (false, _) | (_, None) => distance,
+                (true, Some(grid)) => {
+                    let is_taken = machine.field.units.iter().any(|own| own.point(lane) == way.end);
+                    distance.min(length(100 * (grid.steps(from, way.end) - i64::from(is_taken))))
+                }
+            };
+            let to = match machine.program.setup.grid {
+                _ if distance == Length::ZERO || way.length == 0.0 => from,
+                Some(grid) => {
+                    machine.fall_back_on_grid(grid, (crowd.mover, lane), &way, distance.0.into())
+                }
+                None if threat.is_none() => {
+                    crowd.fall_back(machine.layouts[lane].edges[side], distance)
+                }
+                None => {
+                    let room = way.stretch_within(table).map_or(0.0, |(_, leaves)| leaves);
+                    crowd
+                        .advance(
+                            &way,
+                            room.min(distance.0.into())
+                                .min(if is_reversed { way.length } else { f64::MAX })
+                                .min(crowd.ground.run_to_barrier(&way)),
+                        )
+                        .to
+                }
+            };
+            (to != from).then_some(to)
         };
         // It may shift as far sideways as it goes back.
         let radius = furthest as f32 + 3.0 * self.field.frontage;
+        let gait = if is_reversed { Gait::March } else { Gait::FallBack };
         self.among_neighbours((unit, lanes), radius, plot, |machine, lane, to| {
-            to.into_iter()
-                .for_each(|to| machine.shift(machine.member(unit, lane), lane, to, Gait::FallBack));
+            to.into_iter().for_each(|to| machine.shift(machine.member(unit, lane), lane, to, gait));
         });
     }
 

@@ -6,6 +6,7 @@ use fearless_simd::Simd;
 
 use super::Machine;
 use crate::dice::mix;
+use crate::facing::direction;
 use crate::lanes::{Block, Floats, GROUP, GROUPS, LANES, Lanes, Word};
 use crate::program::{HEARS_WANTS, header};
 use crate::{Dice, Field, Input, Layout, Overview, Player, Position, Scale, Start};
@@ -29,7 +30,8 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         self.look(starts);
 
         let dropped = if surveys { player.survey(self) } else { 0 };
-        self.run_if_any(&own.code, self.active & !dropped, player);
+        let lanes = self.charge(own.charge, self.active & !dropped);
+        self.run_if_any(&own.code, lanes, player);
         self.store(rows, &own.writes, batch);
         (!self.has_overflowed).then_some(dropped)
     }
@@ -101,7 +103,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         if !is_laid {
             self.layouts.clear();
             self.layouts.extend(starts.map(|start| Arc::clone(&start.layout)));
-            self.field.lay(|lane| &starts[lane].layout);
+            self.field.lay(&self.program.asks_of_kinds, |lane| &starts[lane].layout);
         }
         let (mut hears_wants, mut coins, mut held_back) = (0, 0, [0; 2]);
         for (lane, start) in starts.into_iter().enumerate() {
@@ -112,6 +114,11 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             if let Some(retreat) = start.layout.retreat {
                 held_back[retreat.side] |= Lanes::from(turn < retreat.from.into()) << lane;
             }
+        }
+        for (unit, front) in self.field.fronts.iter_mut().enumerate() {
+            let facings = &self.columns[self.program.column(self.program.row.units.facing, unit)];
+            (0..LANES)
+                .for_each(|lane| [front.x[lane], front.y[lane]] = direction(facings[lane].into()));
         }
         self.set_flag(HEARS_WANTS, hears_wants);
         (self.coins, self.field.held_back) = (coins, held_back);

@@ -108,6 +108,15 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             Cards::Total { to, ref of } => self.count_cards(to, lanes, |machine, lane| {
                 machine.pack(of, lane).iter().copied().map(usize::from).sum()
             }),
+            Cards::Reaching { to, ref of, least } => {
+                self.count_cards(to, lanes, |machine, lane| {
+                    machine
+                        .pack(of, lane)
+                        .iter()
+                        .filter(|&&card| i64::from(card) >= machine.number(least, lane))
+                        .count()
+                })
+            }
             Cards::Beats { to, ref own, ref other } => {
                 self.count_cards(to, lanes, |machine, lane| {
                     sandtable_language::beats(machine.pack(own, lane), machine.pack(other, lane))

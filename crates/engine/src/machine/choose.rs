@@ -1,10 +1,11 @@
 //! Puts a choice to the player: lists what is open, and checks the route of what it takes.
 
 use fearless_simd::Simd;
+use sandtable_ground::Point;
 use sandtable_language::RouteKind;
 
 use super::Machine;
-use super::measure::lanes_where;
+use super::measure::{lanes_where, length};
 use crate::dice::mix;
 use crate::lanes::{Column, Floats, LANES, Lanes, Word, each_lane};
 use crate::program::{Decision, DecisionOption, HEARS_WANTS, Who};
@@ -14,6 +15,7 @@ use crate::{Answer, Offer, Ordered, Places, Player, Program, Question};
 pub struct Scratch {
     place: Places,
     previous: Places,
+    front: Places,
     offers: Vec<Offer>,
     answer: Answer,
 }
@@ -24,6 +26,7 @@ impl Scratch {
         Self {
             place: Places::default(),
             previous: Places::default(),
+            front: Places::default(),
             offers: vec![Offer::default(); options],
             answer: Answer {
                 taken: vec![0; options],
@@ -42,17 +45,20 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
         let decision = &self.program.decisions[number];
         self.choosing = decision.side;
         let mut scratch = self.scratch.take().expect("no choice is put inside the test of another");
-        let (lanes, mut asked) = (self.on_table(decision.unit, lanes), 0);
+        let (lanes, mut asked) =
+            (if decision.is_of_a_side { lanes } else { self.on_table(decision.unit, lanes) }, 0);
         for (option, offer) in decision.options.iter().zip(&mut scratch.offers) {
             self.offer(decision, option, lanes, offer, player);
             asked |= offer.open | offer.too_dear;
         }
         scratch.answer.taken.fill(0);
         scratch.answer.wanted.fill(0);
-        if asked != 0 {
+        if decision.is_automatic {
+            scratch.answer.taken[0] = scratch.offers[0].open;
+        } else if asked != 0 {
             self.vectorized(
                 #[inline(always)]
-                |machine| machine.describe(decision, &mut scratch),
+                |machine| machine.describe(decision, asked, &mut scratch),
             );
             self.ask(number, asked, &mut scratch, player);
         }
@@ -60,6 +66,11 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
             let taken = scratch.answer.taken[position];
             self.set_flag(option.taken, taken);
             self.set_flag(option.wanted, scratch.answer.wanted[position]);
+            self.set_flag(option.offered, scratch.offers[position].open);
+            if let Some((within, has_stopped)) = option.stop {
+                let lanes = self.near_an_enemy(decision, within, taken);
+                self.set_flag(has_stopped, lanes);
+            }
             if option.has_target {
                 let target = self.index(decision.target);
                 each_lane(taken)
@@ -82,9 +93,48 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
         offer.targets.clear();
         if lanes != 0 && option.has_target {
             lanes = self.list_targets(decision, option, lanes, offer, player);
+        } else if let Some(grid) = self.field.grid.filter(|_| option.route.is_some()) {
+            offer.cells.clear();
+            self.list_cells(grid, (decision, option), lanes, offer);
+            lanes = offer.cells.iter_mut().fold(0, |any, cells| {
+                let listed = lanes_where(lanes, |lane| cells.point(lane) != Point::AWAY);
+                each_lane(listed)
+                    .for_each(|lane| self.set_point(decision.end, lane, cells.point(lane)));
+                let allowed = self.passes_test(option, listed, player);
+                each_lane(listed & !allowed).for_each(|lane| cells.put(lane, Point::AWAY));
+                any | allowed
+            });
         }
         (offer.open, offer.too_dear, offer.forced) =
             (lanes & affordable, lanes & !affordable, lanes & self.flag(option.forced));
+    }
+
+    /// Those of `lanes` in which the target or the end of the route that has been set out will do.
+    fn passes_test(
+        &mut self,
+        option: &'p DecisionOption,
+        lanes: Lanes,
+        player: &mut dyn Player,
+    ) -> Lanes {
+        self.run_if_any(&option.test.1, lanes, player);
+        lanes & self.flag(option.test.2)
+    }
+
+    /// Those in which the end of the route is `within` so far of an enemy.
+    fn near_an_enemy(
+        &mut self,
+        decision: &Decision,
+        within: crate::program::Slot,
+        lanes: Lanes,
+    ) -> Lanes {
+        if lanes == 0 {
+            return 0;
+        }
+        let (circle, enemies) = (
+            self.circle(decision.end, within, lanes),
+            &self.program.setup.sequence[1 - decision.side],
+        );
+        enemies.iter().fold(0, |near, &enemy| near | self.units_within(&circle, enemy, lanes))
     }
 
     /// Returns the lanes that have any.
@@ -96,23 +146,31 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
         offer: &mut Offer,
         player: &mut dyn Player,
     ) -> Lanes {
-        let (program, (cursor, test, result), mut any) = (self.program, &option.test, 0);
+        let (program, mut any) = (self.program, 0);
         let mut circle = self.circle(decision.place, option.within, lanes);
         // A road may carry a unit further than its move.
         if let Some(fastest) =
             self.field.fastest[decision.side].as_ref().filter(|_| option.route.is_some())
         {
             circle.radius = Column(std::array::from_fn(|lane| circle.radius[lane] * fastest[lane]));
-            circle.greatest = circle.radius.iter().copied().fold(0.0, f32::max);
+            circle.greatest =
+                circle.radius.iter().copied().fold(0.0, f32::max) * program.setup.inches_a_step();
+        }
+        // On a grid, a charge ends a step short of its target.
+        let step = self.field.grid.map(|_| length(100).0 as f32);
+        if let Some(step) = step.filter(|_| option.route.is_some()) {
+            circle.radius = Column(circle.radius.map(|radius| radius + step));
+            circle.greatest += step * program.setup.inches_a_step();
         }
         // Units in contact are within any distance of each other.
-        let (touching, shortest) = (self.field.frontage + 5.0, circle.radius.iter());
+        let (touching, shortest) =
+            (step.unwrap_or(self.field.frontage + 5.0), circle.radius.iter());
         let short = if shortest.fold(false, |any, &own| any | (own < touching)) {
             lanes_where(lanes, |lane| circle.radius[lane] < touching)
         } else {
             0
         };
-        for &enemy in &program.setup.sequence[1 - decision.side] {
+        for &enemy in &program.setup.sequence[option.target_side] {
             let present = lanes & self.field.on_table[enemy];
             let attacks = |attacker, defender, lane| {
                 self.entry(program.row.units.defender, attacker, lane) == defender as i64
@@ -123,9 +181,8 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
             });
             let mut own = self.units_within(&circle, enemy, present) | touching;
             if own != 0 {
-                self.cursors[usize::from(*cursor)] = enemy as u32;
-                self.run_if_any(test, own, player);
-                own &= self.flag(*result);
+                self.cursors[usize::from(option.test.0)] = enemy as u32;
+                own = self.passes_test(option, own, player);
             }
             offer.targets.extend((own != 0).then_some((enemy, own)));
             any |= own;
@@ -134,9 +191,13 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
     }
 
     #[inline(always)]
-    fn describe(&self, decision: &Decision, scratch: &mut Scratch) {
+    fn describe(&self, decision: &Decision, lanes: Lanes, scratch: &mut Scratch) {
         (scratch.place, scratch.previous) =
             (self.places(decision.place), self.places(decision.previous));
+        for lane in each_lane(if self.field.fronts.is_empty() { 0 } else { lanes }) {
+            let front = &self.field.fronts[self.member(decision.unit, lane)];
+            (scratch.front.x[lane], scratch.front.y[lane]) = (front.x[lane], front.y[lane]);
+        }
         for (option, offer) in decision
             .options
             .iter()
@@ -144,6 +205,12 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
             .filter(|(_, offer)| offer.open | offer.too_dear != 0)
         {
             (offer.price, offer.within) = (self.floats(option.price), self.floats(option.within));
+            if option.route == Some(RouteKind::Zone) {
+                offer.within = Floats::filled(self.field.corner[0] + self.field.corner[1]);
+            } else if self.field.grid.is_some() {
+                offer.within =
+                    Column(offer.within.map(|steps| steps * self.program.setup.inches_a_step()));
+            }
             offer.keenness = None;
             if let Some(keenness) = option.keenness {
                 offer.keenness =
@@ -153,7 +220,7 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
     }
 
     fn ask(&mut self, number: usize, lanes: Lanes, scratch: &mut Scratch, player: &mut dyn Player) {
-        let (program, Scratch { place, previous, offers, answer }) = (self.program, scratch);
+        let (program, Scratch { place, previous, front, offers, answer }) = (self.program, scratch);
         let decision = &program.decisions[number];
         let unit =
             if let Who::Cursor(cursor) = decision.unit { Some(self.cursor(cursor)) } else { None };
@@ -177,6 +244,7 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
                 unit,
                 place,
                 previous,
+                front,
                 order,
                 inputs: &*self,
                 offers: &offers[..decision.options.len()],
@@ -193,19 +261,44 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
             for (position, (option, offer)) in decision.options.iter().zip(&*offers).enumerate() {
                 // Rules enforce, whatever a player says.
                 answer.taken[position] &= offer.open;
-                let (who, move_) = (
-                    (decision.unit, answer.taken[position] & chosen),
-                    (&offer.within, decision.end),
-                );
-                failed |= match option.route {
-                    _ if who.1 == 0 => 0,
-                    Some(RouteKind::Anywhere) => self.plot_march(who, move_, answer),
-                    Some(RouteKind::Home) => self.plot_home(who, move_),
-                    Some(RouteKind::Contact) => self.plot_contact(who, move_, answer),
-                    None => 0,
-                };
+                let lanes = answer.taken[position] & chosen;
+                if lanes != 0 && option.route.is_some() {
+                    failed |= self.plot_route((decision, option, offer), lanes, answer, player);
+                }
             }
             unchecked = Some(failed);
         }
+    }
+
+    /// Writes where each lane's route ends, and returns the lanes in which it leads nowhere.
+    fn plot_route(
+        &mut self,
+        (decision, option, offer): (&Decision, &'p DecisionOption, &Offer),
+        lanes: Lanes,
+        answer: &Answer,
+        player: &mut dyn Player,
+    ) -> Lanes {
+        if let Some(grid) = self.field.grid {
+            return self.plot_on_grid(grid, (decision, option, offer), lanes, answer);
+        }
+        let stays = lanes_where(if option.may_stay { lanes } else { 0 }, |lane| {
+            answer.goal.point(lane) == self.point(decision.place, lane)
+        });
+        each_lane(stays)
+            .for_each(|lane| self.set_point(decision.end, lane, answer.goal.point(lane)));
+        let stops = option.stop.map(|(within, _)| self.floats(within));
+        let (who, move_) =
+            ((decision.unit, lanes & !stays), (&offer.within, stops.as_ref(), decision.end));
+        let failed = match option.route {
+            Some(RouteKind::Contact) => return self.plot_contact(who, move_, answer),
+            Some(RouteKind::Home) => self.plot_home(who, move_),
+            Some(RouteKind::Zone) => self.plot_in_zone(
+                who,
+                (self.program.setup.zones[decision.side], decision.end),
+                answer,
+            ),
+            _ => self.plot_march(who, move_, answer),
+        };
+        lanes & !self.passes_test(option, lanes & !failed, player)
     }
 }

@@ -1,12 +1,13 @@
 //! Distance, sight and the other questions about the ground.
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 use sandtable_ground::{Length, Point, Ray};
 
 use super::Machine;
-use crate::lanes::{Floats, Lanes, Word, each_lane};
-use crate::program::{Flag, Measure, Slot, Spot};
-use crate::{Bounds, Places, Terrain};
+use crate::facing::direction;
+use crate::lanes::{Floats, GROUP, Lanes, Word, each_group, each_lane};
+use crate::program::{Feature, Flag, Measure, Slot, Spot};
+use crate::{Bounds, Field, Places, Terrain};
 
 /// A distance round a place, in each lane.
 pub struct Circle {
@@ -29,7 +30,16 @@ pub fn lanes_where(lanes: Lanes, mut holds: impl FnMut(usize) -> bool) -> Lanes 
 }
 
 #[inline(always)]
-fn within<S: Simd>(simd: S, a: &Places, b: &Places, distance: &Floats, lanes: Lanes) -> Lanes {
+fn within<S: Simd>(
+    (simd, field): (S, &Field),
+    a: &Places,
+    b: &Places,
+    distance: &Floats,
+    lanes: Lanes,
+) -> Lanes {
+    if let Some(grid) = field.grid {
+        return lanes & a.within_steps(simd, grid, b, distance);
+    }
     let (sure, doubtful) = a.within(simd, b, distance);
     lanes & sure
         | lanes_where(lanes & doubtful, |lane| {
@@ -62,7 +72,8 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                 let (centre, radius) = (machine.places(centre), machine.floats(radius));
                 Circle {
                     bounds: centre.bounds(machine.simd, lanes).0,
-                    greatest: radius.greatest(machine.simd, lanes),
+                    greatest: radius.greatest(machine.simd, lanes)
+                        * machine.program.setup.inches_a_step(),
                     centre,
                     radius,
                 }
@@ -80,7 +91,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             #[inline(always)]
             |machine| {
                 within(
-                    machine.simd,
+                    (machine.simd, &machine.field),
                     &circle.centre,
                     &machine.field.units[unit],
                     &circle.radius,
@@ -102,30 +113,95 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     fn measure_in_vectors(&mut self, measure: &Measure, lanes: Lanes) {
         let (simd, terrain) = (self.simd, &self.field.terrain);
         let (to, holds) = match *measure {
-            Measure::Within { to, a, b, distance } => {
-                (to, within(simd, &self.places(a), &self.places(b), &self.floats(distance), lanes))
-            }
+            Measure::Within { to, a, b, distance } => (
+                to,
+                within(
+                    (simd, &self.field),
+                    &self.places(a),
+                    &self.places(b),
+                    &self.floats(distance),
+                    lanes,
+                ),
+            ),
             Measure::Sees { to, side, a, b } => {
                 let (a, b) = (self.places(a), self.places(b));
                 let (blocked, doubtful) = terrain[side].blocks_sight(simd, &a, &b, lanes);
                 let sees = |lane: usize| {
-                    let features = self.layouts[lane].grounds[side].features();
-                    !features.iter().any(|(area, effects)| {
-                        effects.blocks_sight && area.lies_between(a.point(lane), b.point(lane))
-                    })
+                    let (from, to) = (a.point(lane), b.point(lane));
+                    let (ground, is_there) = (&self.layouts[lane].grounds[side], |own| {
+                        self.program.setup.table.contains(own)
+                    });
+                    is_there(from) && is_there(to) && ground.in_sight(from, to)
                 };
+                let doubtful = doubtful | self.field.intricate;
                 (to, !(blocked | doubtful) | lanes_where(doubtful & lanes, sees))
             }
-            Measure::Cover { to, side, place } => {
-                (to, Terrain::any_contains(simd, &terrain[side].cover, &self.places(place), lanes))
+            Measure::IsIn { to, side, feature, place } => {
+                let (place, intricate) = (self.places(place), lanes & self.field.intricate);
+                let areas = match feature {
+                    Feature::Cover => &terrain[side].cover,
+                    Feature::Advantage => &terrain[side].advantage,
+                    Feature::Kind(kind) => &terrain[side].kinds[kind],
+                };
+                let is_in = |lane: usize| {
+                    let (ground, at) = (&self.layouts[lane].grounds[side], place.point(lane));
+                    ground.table.contains(at)
+                        && match feature {
+                            Feature::Cover => ground.gives_cover(at),
+                            Feature::Advantage => ground.gives_advantage(at),
+                            Feature::Kind(kind) => {
+                                ground.is_in(self.program.asks_of_kinds[kind], at)
+                            }
+                        }
+                };
+                (
+                    to,
+                    Terrain::any_contains(simd, areas, &place, lanes & !intricate) & !intricate
+                        | lanes_where(intricate, is_in),
+                )
             }
-            Measure::Advantage { to, side, place } => (
-                to,
-                Terrain::any_contains(simd, &terrain[side].advantage, &self.places(place), lanes),
-            ),
+            Measure::Masked { to, side, a, b } => (to, self.masked(side, (a, b), lanes)),
             _ => return self.measure_by_lane(measure, lanes),
         };
         self.set_flag(to, holds);
+    }
+
+    /// Whether a unit of a side, or of either, stands across a line. Vectors rule out most.
+    #[inline(always)]
+    fn masked(&self, side: Option<usize>, (from, to): (Spot, Spot), lanes: Lanes) -> Lanes {
+        let (simd, a, b, radius, mut masked) =
+            (self.simd, self.places(from), self.places(to), self.field.frontage / 2.0, 0);
+        let others = self
+            .program
+            .setup
+            .units
+            .iter()
+            .zip(&self.field.units)
+            .filter(|(own, _)| side.is_none_or(|side| own.side == side));
+        for (_, other) in others {
+            let mut near = 0;
+            for group in each_group(lanes & !masked) {
+                let ((x, y), (to_x, to_y), (own_x, own_y)) =
+                    (a.get(simd, group), b.get(simd, group), other.get(simd, group));
+                let ((east, north), (off_x, off_y)) =
+                    ((to_x - x, to_y - y), (own_x - x, own_y - y));
+                let (square, along, left) = (
+                    east * east + north * north,
+                    off_x * east + off_y * north,
+                    off_y * east - off_x * north,
+                );
+                let may_mask = (left * left).simd_le(square * (radius * radius * 1.1 + 10.0))
+                    & along.simd_gt(0.0)
+                    & along.simd_lt(square * 0.999_99);
+                near |= may_mask.to_bitmask() << (group * GROUP);
+            }
+            masked |= lanes_where(near & lanes & !masked, |lane| {
+                let (line, radius) = (self.ray([from, to], lane), f64::from(radius));
+                let (along, left) = line.locate(other.point(lane));
+                left.abs() < radius && along > radius && along < line.length - radius
+            });
+        }
+        masked
     }
 
     #[inline(always)]
@@ -148,16 +224,43 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     fn measure_by_lane(&mut self, measure: &Measure, lanes: Lanes) {
         match *measure {
             Measure::Distance { to, a, b } => self.number_by_lane(to, lanes, |machine, lane| {
-                machine.point(a, lane).distance(machine.point(b, lane)).0.into()
+                let (a, b) = (machine.point(a, lane), machine.point(b, lane));
+                machine
+                    .field
+                    .grid
+                    .map_or_else(|| a.distance(b).0.into(), |grid| 100 * grid.steps(a, b))
             }),
-            Measure::Masked { to, a, b } => self.flag_by_lane(to, lanes, |machine, lane| {
-                let (line, radius) =
-                    (machine.ray([a, b], lane), f64::from(machine.field.frontage) / 2.0);
-                let mut others =
-                    machine.field.units.iter().map(|unit| line.locate(unit.point(lane)));
-                others.any(|(along, left)| {
-                    left.abs() < radius && along > radius && along < line.length - radius
+            Measure::Faces { to, unit, from, place, degrees } => {
+                self.flag_by_lane(to, lanes, |machine, lane| {
+                    /// Exactly at the edge of an arc is within it, whatever the rounding.
+                    const SLACK: f32 = 1e-3;
+
+                    let (front, from, place) = (
+                        &machine.field.fronts[machine.member(unit, lane)],
+                        machine.point(from, lane),
+                        machine.point(place, lane),
+                    );
+                    let (east, north, degrees) = (
+                        (place.x - from.x) as f32,
+                        (place.y - from.y) as f32,
+                        machine.number(degrees, lane),
+                    );
+                    let (ahead, across) = (
+                        east * front.x[lane] + north * front.y[lane],
+                        east * front.y[lane] - north * front.x[lane],
+                    );
+                    let [sine, cosine] = direction(degrees.clamp(0, 180));
+                    let is_inside = across.abs() * cosine - ahead * sine
+                        <= SLACK * (ahead.abs() + across.abs());
+                    degrees >= 180 || (degrees >= 0 && is_inside && (degrees > 0 || ahead >= 0.0))
                 })
+            }
+            Measure::Crosses { to, path, kind } => self.flag_by_lane(to, lanes, |machine, lane| {
+                let ([from, end], ground) =
+                    (path.map(|own| machine.point(own, lane)), &machine.layouts[lane].grounds[0]);
+                ground.table.contains(from)
+                    && ground.table.contains(end)
+                    && ground.crosses(kind, from, end)
             }),
             Measure::Passes { to, path, place } => self.flag_by_lane(to, lanes, |machine, lane| {
                 let path = machine.ray(path, lane);
@@ -173,11 +276,13 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             Measure::FromHome { to, side, place } => {
                 self.number_by_lane(to, lanes, |machine, lane| {
                     let place = machine.point(place, lane);
-                    let home = machine.home(side, place, lane);
-                    ((home.x - place.x).abs() + (home.y - place.y).abs()).into()
+                    let (home, edge) =
+                        (machine.home(side, place, lane), machine.layouts[lane].edges[side]);
+                    let on_grid = machine.field.grid.map(|grid| 100 * grid.steps_to(edge, place));
+                    on_grid.unwrap_or((home.x - place.x).abs() + (home.y - place.y).abs()).into()
                 })
             }
-            Measure::Slowed { to, side, place, distance } => {
+            Measure::Slowed { to, unit, side, place, distance } => {
                 self.number_by_lane(to, lanes, |machine, lane| {
                     let (place, distance) =
                         (machine.point(place, lane), machine.number(distance, lane));
@@ -186,8 +291,9 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                     }
                     // Past the edge there is no terrain to measure, so only a shortfall counts.
                     let way_home = Ray::between(place, machine.home(side, place, lane));
+                    let ground = machine.program.setup.units[machine.member(unit, lane)].ground;
                     let covered =
-                        machine.layouts[lane].grounds[side].reach(&way_home, length(distance));
+                        machine.layouts[lane].grounds[ground].reach(&way_home, length(distance));
                     if covered < way_home.length { covered as i64 } else { distance }
                 })
             }

@@ -3,45 +3,65 @@
 mod acts;
 mod batch;
 mod cards;
+mod cells;
 mod choose;
 mod inputs;
 mod measure;
 mod movement;
+mod rolls;
+mod turn;
 
 use std::sync::Arc;
 
 use fearless_simd::Simd;
-use sandtable_language::{MOST_FACES, MOST_REPEATS};
+use sandtable_language::{MOST_REPEATS, Span};
 
 use self::cards::Held;
+use self::cells::Search;
 use self::choose::Scratch;
 use self::movement::Surroundings;
-use crate::dice::{Dice, Rolls, mix};
+use crate::dice::{Dice, mix};
 use crate::lanes::{Arithmetic, Column, Floats, LANES, Lanes, Word, each_lane};
 use crate::program::{Each, MOST_CURSORS, Op, Slot, Spot, Table, Who, YES};
-use crate::{Event, Fact, Field, Layout, Options, Places, Player, Program, Script};
+use crate::{Event, Excess, Fact, Field, Layout, Options, Places, Player, Program};
+
+/// A replay tells no more than this of one battle.
+const MOST_EVENTS: usize = 2_000_000;
 
 /// What has been told of one battle so far.
 #[derive(Default)]
 pub struct Log {
     pub facts: Vec<Fact>,
     pub events: Vec<Event>,
+    /// The facts that count against a battle's limit, whether or not they are kept.
+    records: usize,
+    pub excess: Option<(Excess, Span)>,
 }
 
 impl Log {
     pub fn clear(&mut self) {
         self.facts.clear();
         self.events.clear();
+        (self.records, self.excess) = (0, None);
     }
 
+    /// A battle that has made the `most` records is about to be cut short, and keeps no more.
     #[inline(always)]
-    pub fn note(&mut self, options: Options, fact: Fact) {
-        if options.keeps_facts {
+    pub fn note(&mut self, (options, most): (Options, usize), fact: Fact) {
+        // Wants are heard only in some battles, and must change none.
+        self.records += usize::from(!matches!(fact, Fact::Wanted { .. }));
+        if options.keeps_facts
+            && (self.facts.len() < most.saturating_mul(2) || fact == Fact::TurnBegan)
+        {
             self.facts.push(fact);
         }
         if options.keeps_events {
-            self.events.push(Event::Fact(fact));
+            self.tell(Event::Fact(fact));
         }
+    }
+
+    fn tell(&mut self, event: Event) {
+        self.events.extend((self.events.len() < MOST_EVENTS).then_some(event));
     }
 }
 
@@ -65,6 +85,8 @@ pub struct Machine<'p, S, W> {
     has_overflowed: bool,
     /// The side that is being asked.
     choosing: usize,
+    /// While it works out what a replay says: the work that this has taken.
+    narration: Option<i64>,
 
     // The batch.
     segment: usize,
@@ -78,6 +100,7 @@ pub struct Machine<'p, S, W> {
     /// By seat.
     pub logs: Vec<Log>,
     surroundings: Box<Surroundings>,
+    search: Search,
     scratch: Option<Box<Scratch>>,
 }
 
@@ -101,6 +124,8 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
             ended: 0,
             has_overflowed: false,
             choosing: 0,
+            narration: None,
+            search: Search::new(&program.setup),
             segment: 0,
             active: 0,
             seats: [0; LANES],
@@ -261,7 +286,9 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
                 Op::Choose(decision) => self.choose(decision, lanes, player),
                 Op::Narrate(ref code) => {
                     if self.options.keeps_events {
+                        let outer = self.narration.replace(self.narration.unwrap_or(0));
                         self.run(code, lanes, player);
+                        self.narration = outer.and(self.narration);
                     }
                 }
                 ref control => {
@@ -276,7 +303,13 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
                                 | self.run_if_any(otherwise, lanes & !holds, player)
                         }
                         Op::Each(ref each) => self.each(each, lanes, player),
-                        Op::Repeat { again, ref body } => self.repeat(again, body, lanes, player),
+                        Op::Pool(ref pool) => {
+                            self.roll_pool(pool, lanes, player.script());
+                            lanes
+                        }
+                        Op::Repeat { again, ref body, ref charge } => {
+                            self.repeat((again, charge.as_deref()), body, lanes, player)
+                        }
                         Op::Scope(ref body) => {
                             self.run(body, lanes, player);
                             lanes
@@ -346,54 +379,6 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
         }
     }
 
-    /// Calls `each` with 64 random bits for each lane.
-    #[inline(always)]
-    fn with_rolls(
-        &mut self,
-        name: u64,
-        lanes: Lanes,
-        mut each: impl FnMut(&mut Self, usize, Rolls),
-    ) {
-        /// From so many lanes on, all 64 together take less time.
-        const MANY: u32 = 8;
-
-        let name = mix(self.salt, name);
-        let all = (lanes.count_ones() >= MANY).then(|| self.all_bits(name));
-        for lane in each_lane(lanes) {
-            let bits = match &all {
-                Some([low, high]) => u64::from(high[lane]) << 32 | u64::from(low[lane]),
-                None => self.dice.bits(lane, name),
-            };
-            each(self, lane, Rolls::new(bits));
-        }
-    }
-
-    #[inline(never)]
-    fn all_bits(&mut self, name: u64) -> [Column<u32>; 2] {
-        self.vectorized(
-            #[inline(always)]
-            |machine| machine.dice.all_bits(name),
-        )
-    }
-
-    #[inline(never)]
-    fn roll(
-        &mut self,
-        to: Slot,
-        faces: Slot,
-        name: u64,
-        lanes: Lanes,
-        mut script: Option<&mut dyn Script>,
-    ) {
-        let (to, faces) = (self.index(to), self.index(faces));
-        self.with_rolls(name, lanes, |machine, lane, mut rolls| {
-            let faces = machine.get(faces, lane).clamp(1, MOST_FACES.into()) as u64;
-            let roll =
-                script.as_mut().map_or_else(|| rolls.below(faces) + 1, |script| script.roll(faces));
-            machine.set(to, lane, roll as i64);
-        });
-    }
-
     #[inline(never)]
     fn each(&mut self, each: &'p Each, mut lanes: Lanes, player: &mut dyn Player) -> Lanes {
         let (outer, circle) =
@@ -418,7 +403,7 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
     #[inline(never)]
     fn repeat(
         &mut self,
-        again: u16,
+        (again, charge): (u16, Option<&(i64, Span)>),
         body: &'p [Op],
         lanes: Lanes,
         player: &mut dyn Player,
@@ -428,6 +413,9 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
             self.salt = mix(outer, round.into());
             let through = self.run(body, going, player);
             (going, done) = (through & self.flag(again), done | through & !self.flag(again));
+            if let Some(&charge) = charge.filter(|_| going != 0) {
+                going = self.charge(charge, going);
+            }
             if going == 0 || self.has_overflowed {
                 break;
             }

@@ -5,13 +5,19 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8};
-use sandtable_ground::{Crowd, Formation, Helm, Length, Point, Ray, Route, Slots};
+use sandtable_ground::{Crowd, Formation, Helm, Length, Point, Ray, Rect, Route, Slots};
 
 use super::Machine;
 use super::measure::{lanes_where, length};
+use super::rolls::roll;
+use crate::dice::{Rolls, mix, named};
 use crate::lanes::{Floats, GROUP, Lanes, Word, each_group, each_lane};
 use crate::program::{Spot, Who};
-use crate::{Answer, Bounds, Places, Setup};
+use crate::{Answer, Bounds, Event, Places, Script, Setup};
+
+/// In each lane: how far a unit may move, and how near an enemy it stops if it does. Then where its
+/// end is written.
+pub type Move<'a> = (&'a Floats, Option<&'a Floats>, Spot);
 
 /// In hundredths of an inch. A move that is blocked before half of this is no move.
 const LEAST_MOVE: i32 = 200;
@@ -47,6 +53,8 @@ struct Mover<'a> {
     home: Point,
     /// It may not move towards its edge.
     is_held_back: bool,
+    /// Of any enemy but the one that it charges.
+    stops_within: Option<Length>,
 }
 
 impl Mover<'_> {
@@ -54,9 +62,27 @@ impl Mover<'_> {
         self.crowd.places[self.crowd.mover]
     }
 
-    fn reaches(&self, goal: Point) -> bool {
+    fn reaches(&self, goal: Point, charged: Option<Point>) -> bool {
         let ray = Ray::between(self.here(), goal);
-        self.crowd.ground.reach(&ray, self.allowance) >= ray.length
+        self.reach(&ray, charged) >= ray.length
+    }
+
+    /// How far along a ray the going lets it get, and any enemy that stops it.
+    fn reach(&self, ray: &Ray, charged: Option<Point>) -> f64 {
+        let mut reach = self.crowd.ground.reach(ray, self.allowance);
+        if let Some(within) = self.stops_within {
+            self.crowd.enemies.each_near(ray.start, within + Length(reach as i32 + 2), |enemy| {
+                let place = self.crowd.places[enemy];
+                reach = match ray.start.is_within(within, place) {
+                    _ if charged == Some(place) => reach,
+                    true if ray.locate(place).0 > 1.0 => 0.0,
+                    true => reach,
+                    // A hair further, so that rounding leaves it inside.
+                    false => ray.meets(place, within).map_or(reach, |meets| reach.min(meets + 3.0)),
+                };
+            });
+        }
+        reach
     }
 
     /// Straight towards `goal`, as far as the going, the table's edge and other units allow.
@@ -68,7 +94,7 @@ impl Mover<'_> {
             goal = Point { x: foot.x + here.x - self.home.x, y: foot.y + here.y - self.home.y };
         }
         let ray = Ray::between(here, goal);
-        self.crowd.advance(&ray, self.crowd.ground.reach(&ray, self.allowance))
+        self.crowd.advance(&ray, self.reach(&ray, None))
     }
 }
 
@@ -101,7 +127,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             surroundings.put(|unit| Point { x: along(xs, unit), y: along(ys, unit) });
             let (Surroundings { places, formations, .. }, side) =
                 (&*self.surroundings, setup.units[mover].side);
-            let ground = &self.layouts[lane].grounds[side];
+            let ground = &self.layouts[lane].grounds[setup.units[mover].ground];
             let crowd = Crowd {
                 places,
                 mover,
@@ -121,12 +147,13 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     fn plot(
         &mut self,
         (unit, lanes): (Who, Lanes),
-        (allowance, end): (&Floats, Spot),
+        (allowance, stops, end): Move<'_>,
         way: impl Fn(&Self, &Mover<'_>, usize) -> Option<Point>,
     ) -> Lanes {
         let furthest = |lane: usize| {
-            let side = self.program.setup.units[self.member(unit, lane)].side;
-            self.layouts[lane].grounds[side].furthest(length(allowance[lane] as i64)).0
+            let ground = self.program.setup.units[self.member(unit, lane)].ground;
+            self.layouts[lane].grounds[ground].furthest(length(allowance[lane] as i64)).0
+                + stops.map_or(0, |own| length(own[lane] as i64).0)
         };
         let (radius, mut failed) = (
             each_lane(lanes).map(furthest).max().unwrap_or(0) as f32
@@ -140,11 +167,9 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                 machine.home(side, crowd.places[crowd.mover], lane),
                 machine.field.held_back[side] >> lane & 1 == 1,
             );
-            way(
-                machine,
-                &Mover { crowd, allowance: length(allowance[lane] as i64), home, is_held_back },
-                lane,
-            )
+            let (allowance, stops_within) =
+                (length(allowance[lane] as i64), stops.map(|own| length(own[lane] as i64)));
+            way(machine, &Mover { crowd, allowance, home, is_held_back, stops_within }, lane)
         };
         self.among_neighbours((unit, lanes), radius, plot, |machine, lane, place| match place {
             Some(place) => machine.set_point(end, lane, place),
@@ -154,12 +179,39 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     }
 
     #[inline(never)]
-    pub(super) fn plot_home(&mut self, who: (Who, Lanes), move_: (&Floats, Spot)) -> Lanes {
+    pub(super) fn plot_home(&mut self, who: (Who, Lanes), move_: Move<'_>) -> Lanes {
         self.plot(who, move_, |_, mover, _| {
             let is_open = !mover.is_held_back
-                && mover.reaches(mover.home)
+                && mover.reaches(mover.home, None)
                 && mover.crowd.is_clear(mover.here(), mover.home);
             is_open.then_some(mover.home)
+        })
+    }
+
+    /// At the place that was asked for, or at the nearest in the zone that has room.
+    #[inline(never)]
+    pub(super) fn plot_in_zone(
+        &mut self,
+        who: (Who, Lanes),
+        (zone, end): (Option<Rect>, Spot),
+        answer: &Answer,
+    ) -> Lanes {
+        const RINGS: i32 = 6;
+
+        self.plot(who, (&Floats::filled(1e6), None, end), |_, mover, lane| {
+            let (zone, step) = (zone?, mover.crowd.frontage.0 + 2);
+            let (goal, offsets) = (zone.nearest(answer.goal.point(lane)), || -RINGS..=RINGS);
+            let spots = offsets().flat_map(|east| {
+                offsets()
+                    .map(move |north| Point { x: goal.x + east * step, y: goal.y + north * step })
+            });
+            let open = spots.filter(|&spot| zone.contains(spot) && mover.crowd.has_room(spot));
+            open.min_by_key(|spot| {
+                (
+                    spot.distance_squared(goal),
+                    spot.distance_squared(mover.crowd.ground.table.centre()),
+                )
+            })
         })
     }
 
@@ -168,14 +220,16 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     pub(super) fn plot_contact(
         &mut self,
         who: (Who, Lanes),
-        move_: (&Floats, Spot),
+        move_: Move<'_>,
         answer: &Answer,
     ) -> Lanes {
         self.plot(who, move_, |machine, mover, lane| {
             let target = machine.field.units[usize::from(answer.target[lane])].point(lane);
-            mover
-                .reaches(target)
-                .then(|| mover.crowd.contact_spot(target, |spot| mover.reaches(spot)))?
+            let way = Ray::between(mover.here(), target);
+            let is_in_reach = mover.crowd.ground.reach(&way, mover.allowance) >= way.length;
+            is_in_reach.then(|| {
+                mover.crowd.contact_spot(target, |spot| mover.reaches(spot, Some(target)))
+            })?
         })
     }
 
@@ -183,7 +237,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     pub(super) fn plot_march(
         &mut self,
         (unit, mut lanes): (Who, Lanes),
-        (allowance, end): (&Floats, Spot),
+        (allowance, stops, end): Move<'_>,
         answer: &Answer,
     ) -> Lanes {
         if let Who::Cursor(cursor) = unit {
@@ -193,8 +247,8 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                 |machine| {
                     machine.clear_marches(
                         machine.cursor(cursor),
-                        lanes,
-                        allowance,
+                        lanes & !machine.field.intricate,
+                        (allowance, stops),
                         &answer.goal,
                         &mut ends,
                     )
@@ -207,7 +261,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             }
             lanes &= !clear;
         }
-        self.plot((unit, lanes), (allowance, end), |machine, mover, lane| {
+        self.plot((unit, lanes), (allowance, stops, end), |machine, mover, lane| {
             let (setup, here) = (&machine.program.setup, mover.here());
             let edge = machine.layouts[lane].edges[setup.units[mover.crowd.mover].side];
             let goal =
@@ -235,14 +289,15 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         &self,
         unit: usize,
         lanes: Lanes,
-        allowance: &Floats,
+        (allowance, stops): (&Floats, Option<&Floats>),
         goals: &Places,
         ends: &mut Places,
     ) -> Lanes {
         let (simd, field, side) = (self.simd, &self.field, self.program.setup.units[unit].side);
         let (room, zero, mut clear) =
             (field.frontage + 3.0, f32x8::splat(simd, 0.0), lanes & !field.held_back[side]);
-        let (bounds, reach) = (field.bounds[unit], allowance.greatest(simd, lanes) + room);
+        let zone = stops.map_or(0.0, |own| own.greatest(simd, lanes));
+        let (bounds, reach) = (field.bounds[unit], allowance.greatest(simd, lanes) + room + zone);
         let mut runs = [Floats::default(); 3];
         for group in each_group(clear) {
             let ((x, y), (to_x, to_y)) =
@@ -292,6 +347,9 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                     (from_x + east * along, from_y + north * along)
                 };
                 let square = (x - nearest_x) * (x - nearest_x) + (y - nearest_y) * (y - nearest_y);
+                let room = stops
+                    .filter(|_| own.side != side)
+                    .map_or(zero + room, |own| (own.get(simd, group) + 3.0).max(room));
                 clear &= !(square.simd_lt(room * room).to_bitmask() << (group * GROUP));
             }
         }
@@ -312,12 +370,36 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     pub(super) fn arrivals(
         &mut self,
         lane: usize,
+        script: &mut Option<&mut dyn Script>,
         mut arrive: impl FnMut(&mut Self, usize, Point),
     ) {
         let program = self.program;
         let turn = self.get(crate::program::header::TURN, lane);
+        let mut rolled = Vec::new();
         for &unit in program.setup.sequence.iter().flatten() {
             if !(1..=turn).contains(&self.entry(program.row.units.arrives, unit, lane)) {
+                continue;
+            }
+            let own = &program.setup.units[unit];
+            if own.arrives_on > 1 {
+                rolled.resize(program.setup.brigades.len(), None);
+                let roll = *rolled[own.brigade].get_or_insert_with(|| {
+                    let name = named(
+                        mix(turn as u64, own.side as u64),
+                        &program.setup.brigades[own.brigade].name,
+                    );
+                    roll(6, &mut Rolls::new(self.dice.bits(lane, name)), script)
+                });
+                self.tell(lane, |_| Event::Awaited { unit, roll });
+                if roll < own.arrives_on.into() {
+                    continue;
+                }
+            }
+            if let Some((grid, posting)) = program.setup.grid.zip(self.layouts[lane].postings[unit])
+            {
+                self.nearest_free_cell(grid, (unit, lane), posting.start)
+                    .into_iter()
+                    .for_each(|cell| arrive(self, unit, cell));
                 continue;
             }
             let (layout, units, side) =
@@ -329,7 +411,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             self.surroundings.put(|unit| units[unit].point(lane));
             let Surroundings { places, formations, .. } = &*self.surroundings;
             let (friends, enemies, ground) =
-                (&formations[side], &formations[1 - side], &layout.grounds[side]);
+                (&formations[side], &formations[1 - side], &layout.grounds[own.ground]);
             let crowd = Crowd {
                 places,
                 mover: unit,

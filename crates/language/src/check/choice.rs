@@ -1,9 +1,9 @@
 //! Choices, and the limits that policies put on each of their options.
 
-use super::Checker;
+use super::{Checker, find};
 use crate::error::Result;
-use crate::syntax::{self, Name};
-use crate::{Action, Choice, Cost, Limit, Route, RouteKind, Target, Type};
+use crate::syntax::{self, Name, Terms};
+use crate::{Action, Choice, Cost, Limit, Route, RouteKind, Target, Type, UseKind};
 
 const MOST_OPTIONS: usize = 16;
 
@@ -14,7 +14,30 @@ impl Checker<'_> {
             return Err(written.name.span.error(message, "split it into two"));
         }
         self.effects += 1;
-        let unit = self.pure_as(&written.unit, Type::Unit)?;
+        self.book.has.choices = true;
+        let chooser = self.pure(&written.chooser)?;
+        if !matches!(chooser.ty, Type::Unit | Type::Side) {
+            return Err(chooser
+                .span
+                .error(format!("{} cannot choose", chooser.ty), "name a unit or a side"));
+        }
+        let mut seen = Vec::new();
+        for syntax::Action { name, terms, .. } in &written.options {
+            if seen.contains(&&name.text) {
+                return Err(name
+                    .span
+                    .error("this choice already has such an option", "rename one"));
+            }
+            if chooser.ty == Type::Side
+                && (terms.route.is_some()
+                    || terms.target.as_ref().is_some_and(|own| own.within.is_some()))
+            {
+                return Err(name
+                    .span
+                    .error("a side has no place to measure from", "let a unit choose this"));
+            }
+            seen.push(&name.text);
+        }
         self.scoped(written.repeats, |checker| {
             let condition = checker.condition(written.condition.as_ref())?;
             let effects = checker.effects;
@@ -29,23 +52,49 @@ impl Checker<'_> {
                     .error("only names for values can come before the options", help));
             }
             let known = checker.frame.scope.iter().map(|&(local, _)| local).collect();
-            let chooser = checker.scoped(false, |checker| {
+            let unit = checker.scoped(false, |checker| {
                 checker.bind(&called("unit", &written.name), Type::Unit)
             })?;
-            let action = |action| checker.scoped(false, |checker| checker.action(action, chooser));
+            let action = |own| {
+                checker.scoped(false, |checker| {
+                    checker.action(own, terms_of(own, written)?, (unit, written.is_purchase))
+                })
+            };
             let options = written.options.iter().map(action).collect::<Result<_>>()?;
-            let (name, repeats) = (written.name.text.clone(), written.repeats);
-            Ok(Choice { name, unit, chooser, condition, repeats, preamble, options, known })
+            let &syntax::Choice { repeats, is_compulsory, .. } = written;
+            let name = written.name.text.clone();
+            Ok(Choice {
+                name,
+                chooser,
+                unit,
+                condition,
+                repeats,
+                is_compulsory,
+                preamble,
+                options,
+                known,
+            })
         })
     }
 
-    fn action(&mut self, written: &syntax::Action, chooser: usize) -> Result<Action> {
+    fn action(
+        &mut self,
+        written: &syntax::Action,
+        terms: Terms,
+        (chooser, is_purchase): (usize, bool),
+    ) -> Result<Action> {
         let name = &written.name;
         self.options.insert(name.text.clone());
-        let needs = written.needs.iter().map(|need| self.pure_as(need, Type::Switch));
+        self.frame.value = format!("option {}", name.text);
+        let [offer, option] = [UseKind::Offer, UseKind::Option]
+            .map(|kind| self.use_of(kind, name.text.clone(), name.span));
+        let needs = terms.needs.iter().map(|need| self.pure_as(need, Type::Switch));
         let needs = needs.collect::<Result<_>>()?;
-        let limits =
-            self.limits((chooser, None), |limit| !limit.is_on_buying && names(limit, name))?;
+        let limits = self.limits((chooser, None), |limit| {
+            let is_named = [name].into_iter().chain(&written.like).any(|name| names(limit, name));
+            !limit.is_on_buying
+                && if limit.is_on_others { !is_named && !is_purchase } else { is_named }
+        })?;
         let cost = |(purchase, condition): &(Name, Option<syntax::Expression>)| {
             let condition = self.condition(condition.as_ref())?;
             self.scoped(false, |checker| {
@@ -57,39 +106,83 @@ impl Checker<'_> {
                 Ok(Cost { purchase: position, condition, price, limits })
             })
         };
-        let costs: Vec<_> = written.costs.iter().map(cost).collect::<Result<_>>()?;
-
-        let route = match &written.route {
-            Some((kind, within)) => Some((*kind, self.pure_as(within, Type::Decimal)?)),
-            None => None,
-        };
-        let (within, condition) = match (&written.target, &route) {
-            (Some(_), Some(_)) => {
-                let help = "use `route into contact` alone, or make two options";
-                return Err(name
-                    .span
-                    .error("an option cannot have both a target and a route", help));
-            }
-            (Some((within, condition)), None) => {
-                (Some(self.pure_as(within, Type::Decimal)?), condition.as_ref())
-            }
-            (None, Some((RouteKind::Contact, within))) => (Some(within.clone()), None),
-            (None, _) => (None, None),
-        };
-        let target = within.map(|within| {
-            let local = self.bind(&called("target", name), Type::Unit)?;
-            Ok(Target { local, within, condition: self.condition(condition)? })
-        });
-        let target = target.transpose()?;
-        let route = route.map(|(kind, within)| {
-            Ok(Route { kind, within, place: self.bind(&called("place", name), Type::Place)? })
-        });
-        let route = route.transpose()?;
+        let costs: Vec<_> = terms.costs.iter().map(cost).collect::<Result<_>>()?;
+        let (target, route) = self.target_and_route(name, terms)?;
 
         let was_in_purchase = std::mem::replace(&mut self.frame.is_in_purchase, !costs.is_empty());
         let body = self.block(&written.body)?;
         self.frame.is_in_purchase = was_in_purchase;
-        Ok(Action { name: name.text.clone(), needs, target, route, costs, limits, body })
+        let (name, like) = (name.text.clone(), written.like.as_ref().map(|like| like.text.clone()));
+        Ok(Action {
+            name,
+            like,
+            uses: [offer?, option?],
+            needs,
+            target,
+            route,
+            costs,
+            limits,
+            body,
+        })
+    }
+
+    /// Leaves `target` and `place` in scope.
+    fn target_and_route(
+        &mut self,
+        name: &Name,
+        terms: Terms,
+    ) -> Result<(Option<Target>, Option<Route>)> {
+        let Terms { mut target, route: mut written, stop, .. } = terms;
+        if target.is_some() && written.is_some() {
+            let help = "use `route into contact` alone, or make two options";
+            return Err(name.span.error("an option cannot have both a target and a route", help));
+        }
+        if let Some((span, _)) = stop.as_ref().filter(|_| written.is_none()) {
+            return Err(
+                span.error("this option has no route to stop", "put it in one that has a `route`")
+            );
+        }
+        let mut distance = |own: &syntax::Expression| {
+            self.needs_ground(own.span).and_then(|()| self.pure_as(own, Type::Decimal))
+        };
+        let reach = written.as_ref().map(|own| distance(&own.within)).transpose()?;
+        let mut within =
+            target.as_ref().and_then(|own| own.within.as_ref()).map(&mut distance).transpose()?;
+        let stop = stop.map(|(span, own)| Ok((distance(&own)?, span))).transpose()?;
+        let stop = stop
+            .map(|(own, span)| Ok((own, self.use_of(UseKind::Term, self.text(span), span)?)))
+            .transpose()?;
+        if let Some(route) = written.as_mut().filter(|own| own.kind == RouteKind::Contact) {
+            target = Some(syntax::Target {
+                is_friend: false,
+                within: None,
+                condition: route.condition.take(),
+            });
+            within.clone_from(&reach);
+        }
+        let target = target.map(|syntax::Target { is_friend, condition, .. }| {
+            if self.book.troops.is_empty() {
+                return Err(name
+                    .span
+                    .error("this game has no troops to be a target", "add a `troops:` table"));
+            }
+            let local = self.bind(&called("target", name), Type::Unit)?;
+            Ok(Target { local, is_friend, within, condition: self.condition(condition.as_ref())? })
+        });
+        let target = target.transpose()?;
+        let route =
+            written.zip(reach).map(|(syntax::Route { kind, may_stay, condition, .. }, within)| {
+                let place = self.bind(&called("place", name), Type::Place)?;
+                Ok(Route {
+                    kind,
+                    place,
+                    within,
+                    may_stay,
+                    stop,
+                    condition: self.condition(condition.as_ref())?,
+                })
+            });
+        Ok((target, route.transpose()?))
     }
 
     /// A limit's condition is read where the option stands, so it can use the locals there.
@@ -113,8 +206,29 @@ impl Checker<'_> {
     }
 }
 
+/// An option's own terms, and of each kind that it lacks, those of the one that it is like.
+fn terms_of(action: &syntax::Action, choice: &syntax::Choice) -> Result<Terms> {
+    let Terms { needs, target, route, stop, costs } = action.terms.clone();
+    let Some(like) = &action.like else { return Ok(action.terms.clone()) };
+    let models: Vec<_> = choice.options.iter().filter(|own| own.like.is_none()).collect();
+    let other = models
+        [find("option of this choice", like, models.iter().map(|own| &own.name.text))?]
+    .terms
+    .clone();
+    let is_aimed = target.is_some() || route.is_some();
+    let (target, route) = if is_aimed { (target, route) } else { (other.target, other.route) };
+    let can_stop = route.as_ref().is_some_and(|own| own.kind != RouteKind::Contact);
+    Ok(Terms {
+        needs: if needs.is_empty() { other.needs } else { needs },
+        stop: stop.or(other.stop.filter(|_| can_stop)),
+        costs: if costs.is_empty() { other.costs } else { costs },
+        target,
+        route,
+    })
+}
+
 fn called(text: &str, beside: &Name) -> Name {
-    Name { text: text.to_owned(), span: beside.span }
+    Name::new(text, beside.span)
 }
 
 fn names(limit: &syntax::Limit, name: &Name) -> bool {

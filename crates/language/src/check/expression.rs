@@ -1,13 +1,18 @@
 //! The names and types of expressions.
 
-use super::{Checker, find};
+use super::modifier::reckon;
+use super::{Checker, check_depth, find};
 use crate::builtins::{FUNCTIONS, PROPERTIES};
 use crate::error::Result;
 use crate::syntax::{self, Name, Term as Written};
-use crate::{Domain, Expression, Function, Kind, Property, Set, Span, Term, Type, Value};
+use crate::{Domain, Expression, Function, Ground, Kind, Property, Set, Span, Term, Type, Value};
 
 pub fn function_names<'n>() -> impl Iterator<Item = &'n str> + Clone {
-    FUNCTIONS.iter().map(|row| row.0).chain(["min", "max", "look_up", "count", "any"])
+    FUNCTIONS
+        .iter()
+        .map(|row| row.0)
+        .filter(|name| !name.contains(' '))
+        .chain(["min", "max", "look_up", "count", "any", "all"])
 }
 
 /// Of the values of a domain, which is that of this `parameter` if it holds a table.
@@ -47,25 +52,33 @@ pub fn fit(value: Expression, wanted: Type) -> Result<Expression> {
             let span = value.span;
             Ok(make(Term::Property(value.into(), Property::PlaceOf), Type::Place, span))
         }
-        (Type::Whole, Type::Decimal) | (Type::Nobody, Type::Unit | Type::Brigade) => Ok(value),
+        (Type::Whole, Type::Decimal) | (Type::Nobody, Type::Unit | Type::Brigade | Type::Place) => {
+            Ok(value)
+        }
         (ty, wanted) if ty == wanted => Ok(value),
         _ => Err(mismatch(&value, wanted)),
     }
 }
 
-fn make(term: Term, ty: Type, span: Span) -> Expression {
-    let mut made = Expression { term, ty, span, is_pure: true };
-    made.is_pure = made.parts().iter().all(|part| part.is_pure);
+pub fn make(term: Term, ty: Type, span: Span) -> Expression {
+    let mut made = Expression { term, ty, span, is_pure: true, depth: 0 };
+    let parts = made.parts();
+    let depth = parts.iter().map(|part| part.depth).max().unwrap_or(0);
+    (made.is_pure, made.depth) = (parts.iter().all(|part| part.is_pure), depth + 1);
     made
 }
 
-/// `a.b.c` as text, if it is nothing but names.
-fn path_of(written: &syntax::Expression) -> Option<String> {
-    match &written.term {
-        Written::Name(name) => Some(name.clone()),
-        Written::Field(owner, field) => Some(format!("{}.{}", path_of(owner)?, field.text)),
-        _ => None,
-    }
+pub fn constant(value: Value, span: Span) -> Expression {
+    let ty = match &value {
+        Value::Number(number) if number.places() == 0 => Type::Whole,
+        Value::Number(_) => Type::Decimal,
+        Value::Switch(_) => Type::Switch,
+        Value::Word(_) => Type::Word,
+        Value::Cards(_) => Type::Cards,
+        Value::Side(_) => Type::Side,
+        _ => Type::Nobody,
+    };
+    make(Term::Constant(value), ty, span)
 }
 
 impl Checker<'_> {
@@ -74,7 +87,31 @@ impl Checker<'_> {
         written: &syntax::Expression,
         ty: Type,
     ) -> Result<Expression> {
-        fit(self.value(written)?, ty)
+        let value = self.value(written)?;
+        self.fit(value, ty)
+    }
+
+    /// A unit that has set something off by leaving the table stands for where it left from.
+    fn fit(&self, value: Expression, ty: Type) -> Result<Expression> {
+        let (span, has_left) =
+            (value.span, matches!(value.term, Term::Local(own) if self.departed.contains(&own)));
+        if ty == Type::Place && value.ty != Type::Nobody {
+            self.needs_ground(span)?;
+        }
+        match ty == Type::Place && has_left {
+            true => Ok(make(Term::Property(value.into(), Property::LastPlace), ty, span)),
+            false => fit(value, ty),
+        }
+    }
+
+    fn fit_all(
+        &self,
+        name: &Name,
+        arguments: Vec<Expression>,
+        types: &[Type],
+    ) -> Result<Vec<Expression>> {
+        check_count(name, arguments.len(), types.len())?;
+        arguments.into_iter().zip(types).map(|(argument, &ty)| self.fit(argument, ty)).collect()
     }
 
     /// One that may be worked out any number of times, or never.
@@ -90,7 +127,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn pure_as(&mut self, written: &syntax::Expression, ty: Type) -> Result<Expression> {
-        fit(self.pure(written)?, ty)
+        let value = self.pure(written)?;
+        self.fit(value, ty)
     }
 
     pub(super) fn condition(
@@ -101,15 +139,42 @@ impl Checker<'_> {
     }
 
     pub(super) fn value(&mut self, written: &syntax::Expression) -> Result<Expression> {
+        let value = self.nested(written.span, |checker| checker.term(written))?;
+        check_depth(value.depth, written.span).map(|()| value)
+    }
+
+    fn term(&mut self, written: &syntax::Expression) -> Result<Expression> {
         let span = written.span;
-        if let Some(path) = path_of(written) {
+        let side = |name: &str| self.document.sides.iter().position(|own| own.text == name);
+        if let Some(path) = written.path() {
             let root = path.split('.').next().unwrap_or_default();
-            if self.local(root).is_none() && !["battle", "enemy"].contains(&root) {
+            // A troop or a chapter may share its name with a value.
+            let is_a_parameter =
+                root != path && self.document.parameters.iter().any(|own| own.path == path);
+            let is_a_value = self.local(root).is_some()
+                || side(root).is_some()
+                || ["battle", "enemy"].contains(&root);
+            let has_parts = self.local(root).is_none_or(|(own, _)| {
+                !matches!(
+                    self.book.locals[own].ty,
+                    Type::Whole | Type::Decimal | Type::Switch | Type::Word | Type::Cards
+                )
+            });
+            if !is_a_value || (is_a_parameter && !has_parts) {
                 return self.parameter(path, span);
             }
         }
         let (term, ty) = match &written.term {
-            Written::Literal(value) => (Term::Constant(value.clone()), self.literal(value)),
+            Written::Literal(value) => {
+                self.words_made.extend(if let Value::Word(word) = value {
+                    Some(word.clone())
+                } else {
+                    None
+                });
+                return Ok(constant(value.clone(), span));
+            }
+            Written::Parameter(path) => return self.parameter(path.clone(), span),
+            Written::Modified(base, modifiers) => return self.modified(base, modifiers),
             Written::Name(name) => match self.local(name) {
                 Some((local, loops)) => {
                     let uses = if loops < self.frame.loops { 2 } else { 1 };
@@ -117,7 +182,10 @@ impl Checker<'_> {
                     (Term::Local(local), self.book.locals[local].ty)
                 }
                 None if name == "battle" => (Term::Battle, Type::Battle),
-                None => (Term::Enemy, Type::Side),
+                None => (
+                    side(name).map_or(Term::Enemy, |side| Term::Constant(Value::Side(side))),
+                    Type::Side,
+                ),
             },
             Written::Field(owner, field) => return self.field(owner, field, span),
             Written::Call(name, arguments) => return self.call(name, arguments, span, 1),
@@ -144,7 +212,8 @@ impl Checker<'_> {
             }
             Written::Query(name, set) => {
                 let is_count = find("question about a set", name, ["any", "count"])? == 1;
-                let set = self.scoped(true, |checker| checker.set(set))?.into();
+                let set = self.scoped(true, |checker| checker.set(set))?;
+                let set = Set { is_a_query: true, ..set }.into();
                 if is_count {
                     (Term::Count(set), Type::Whole)
                 } else {
@@ -155,25 +224,12 @@ impl Checker<'_> {
         Ok(make(term, ty, span))
     }
 
-    fn literal(&mut self, value: &Value) -> Type {
-        match value {
-            Value::Number(number) if number.places() == 0 => Type::Whole,
-            Value::Number(_) => Type::Decimal,
-            Value::Switch(_) => Type::Switch,
-            Value::Word(word) => {
-                self.words_made.insert(word.clone());
-                Type::Word
-            }
-            Value::Cards(_) => Type::Cards,
-            _ => Type::Nobody,
-        }
-    }
-
     fn parameter(&mut self, path: String, span: Span) -> Result<Expression> {
         let syntax::Document { parameters, knobs, .. } = self.document;
         if let Some(position) = parameters.iter().position(|own| own.path == path) {
             let domain = &parameters[position].domain;
             self.words_made.extend(domain.words.iter().map(|word| word.as_str().into()));
+            self.book.parameters_read.insert(position);
             return Ok(make(Term::Parameter(position), type_of(domain, position), span));
         }
         match knobs.iter().position(|own| own.path == path) {
@@ -185,6 +241,15 @@ impl Checker<'_> {
                 format!("`{path}` is a player's knob, and no rule can depend on who plays"),
                 "read it only in a limit",
             )),
+            None if let Some(own @ ("target" | "place")) = path.split('.').next().filter(|own| self.local(own).is_none()) => {
+                Err(span.error(
+                    format!("there is no `{own}` here"),
+                    match own {
+                        "target" => "an option's `target` can be read after its `where`, and in the option's steps; not in `needs`",
+                        _ => "a route's `place` can be read in the option's steps, and after `, where` unless it leads into contact",
+                    },
+                ))
+            }
             None => {
                 let locals =
                     self.frame.scope.iter().map(|&(local, _)| &self.book.locals[local].name);
@@ -211,42 +276,54 @@ impl Checker<'_> {
         let is_a_fact = document.facts.iter().any(|fact| fact.name.text == name);
         let owner = self.value(written)?;
         let of = owner.ty;
+        self.columns_read.insert(name.to_owned());
         if of == Type::Unit && is_a_fact {
             return self.call_rule(field, vec![owner], span, 1);
         }
+        let is_of_terrain = self.terrain_columns().any(|own| own == name);
+        if (of, name) == (Type::Unit, "place") || (of == Type::Place && is_of_terrain) {
+            let place = self.fit(owner, Type::Place)?;
+            return if of == Type::Unit { Ok(place) } else { self.terrain_cell(place, name, span) };
+        }
+        if let Some(position) = self.columns(of).iter().position(|column| column.name == name) {
+            return Ok(self.cell(owner, position, span));
+        }
         let properties = PROPERTIES.iter().filter(|row| row.0 == of);
-        let entries = self.book.entries.iter().enumerate().filter(|(_, entry)| entry.owner == of);
+        let entries = self
+            .book
+            .entries
+            .iter()
+            .enumerate()
+            .filter(|(_, own)| own.owner == of && !own.is_hidden);
         let attributes = self.book.attributes.iter().enumerate().filter(|_| of == Type::Unit);
-        let columns = match of {
-            Type::Row(table) => match &document.parameters[table].domain.kind {
-                Some(Kind::Bands(columns)) => &columns[..],
-                _ => &[],
-            },
-            _ => &[],
-        };
         let (term, ty) = if let Some(&(.., property, ty)) =
             properties.clone().find(|row| row.1 == name)
         {
+            self.book.has.initiative |= property == Property::GoesFirst;
+            if property == Property::FromHome {
+                self.needs_ground(span)?;
+            }
             (Term::Property(owner.into(), property), ty)
         } else if let Some((position, entry)) = entries.clone().find(|(_, own)| own.name == name) {
-            (Term::Entry(owner.into(), position), entry.ty)
+            let (value, words) =
+                (make(Term::Entry(owner.into(), position), entry.ty, span), entry.words.clone());
+            return Ok(if words.is_empty() { value } else { self.word_at(value, &words) });
         } else if let Some((position, own)) = attributes.clone().find(|(_, own)| own.name == name) {
             (Term::Attribute(owner.into(), position), own.ty)
-        } else if let Some(position) = columns.iter().position(|column| column.name == name) {
-            (Term::Cell(owner.into(), position + 1), type_of(&columns[position].domain, 0))
         } else {
             let facts = document.facts.iter().filter(|_| of == Type::Unit);
             let known = (entries.map(|(_, entry)| entry.name.as_str()))
                 .chain(attributes.map(|(_, attribute)| attribute.name.as_str()))
                 .chain(facts.map(|fact| fact.name.text.as_str()))
-                .chain(columns.iter().map(|column| column.name.as_str()))
+                .chain(self.columns(of).iter().map(|column| column.name.as_str()))
+                .chain(self.terrain_columns().filter(|_| of == Type::Place))
                 .chain(properties.map(|row| row.1));
             return Err(field.span.unknown(&format!("part of {of}"), name, known));
         };
         Ok(make(term, ty, span))
     }
 
-    /// A call of which so many `answers` are wanted. One that wants none may be given any.
+    /// A call of which the first so many `answers` are wanted.
     pub(super) fn call(
         &mut self,
         name: &Name,
@@ -284,6 +361,17 @@ impl Checker<'_> {
         if [">", ">="].contains(&name.text.as_str()) {
             arguments.reverse();
         }
+        // With a column to pick, `look_up` reads a cell of a two-way table, or of a unit's troop.
+        let is_of_a_unit = arguments.first().is_some_and(|own| own.ty == Type::Unit);
+        if name.text == "look_up" && arguments.len() == if is_of_a_unit { 2 } else { 3 } {
+            let key = arguments.pop().expect("it was counted");
+            let owner = if is_of_a_unit {
+                arguments.remove(0)
+            } else {
+                self.function(name, arguments, span)?
+            };
+            return self.pick(owner, key, span);
+        }
         let table = match arguments.first().map(|table| table.ty) {
             Some(Type::Bands(table)) => table,
             _ => usize::MAX,
@@ -301,8 +389,9 @@ impl Checker<'_> {
             "not" => (Function::Not, &[Switch][..], Switch),
             "look_up" => (Function::LookUp, &[Type::Bands(table), Whole][..], Type::Row(table)),
             joiner @ ("and" | "or") => {
-                let [left, right] = <[_; 2]>::try_from(fit_all(name, arguments, &[Switch; 2])?)
-                    .expect("both sides were parsed");
+                let [left, right] =
+                    <[_; 2]>::try_from(self.fit_all(name, arguments, &[Switch; 2])?)
+                        .expect("both sides were parsed");
                 let settled = make(Term::Constant(Value::Switch(joiner == "or")), Switch, span);
                 let parts =
                     if joiner == "or" { [left, settled, right] } else { [left, right, settled] };
@@ -317,7 +406,19 @@ impl Checker<'_> {
                 }
             },
         };
-        let mut call = make(Term::Function(function, fit_all(name, arguments, types)?), ty, span);
+        let arguments = self.fit_all(name, arguments, types)?;
+        match function {
+            Function::IsIn => self.check_kind(&arguments[1])?,
+            Function::Crosses => self.check_kind(&arguments[2])?,
+            Function::Faces => self.book.has.facing = true,
+            Function::Slowed if self.book.ground != Ground::Inches => {
+                return Err(
+                    span.error("this is only for ground that is measured in inches", "remove it")
+                );
+            }
+            _ => {}
+        }
+        let mut call = make(Term::Function(function, arguments), ty, span);
         call.is_pure &= !function.is_chance();
         self.effects += usize::from(function.is_chance());
         Ok(call)
@@ -338,15 +439,28 @@ impl Checker<'_> {
             (Written::Literal(value @ Value::Word(word)), term) => {
                 let name = Name { text: word.to_string(), span: right.span };
                 match term {
+                    Term::Word(position, words) if std::ptr::eq(inner, &left) => {
+                        let own = Value::whole(find("word here", &name, words.iter())? as i64);
+                        return Ok(Expression {
+                            span,
+                            ..reckon(Function::Equal, (**position).clone(), constant(own, span))
+                        });
+                    }
                     Term::Parameter(own) => {
                         let own = &self.book.parameters[*own];
                         find(&format!("value of `{}`", own.path), &name, &own.domain.words)?;
                     }
                     Term::Property(_, Property::Troop) => {
-                        find("troop", &name, self.book.troops.iter().map(|(troop, _)| troop))?;
+                        find("troop", &name, self.library.troops().collect::<Vec<_>>())?;
                     }
                     _ if left.ty == Type::Word => {
                         self.words_compared.push((word.clone(), right.span))
+                    }
+                    _ if left.ty == Type::Side => {
+                        let help = "give the rule a number, and set that for each side under `rules_for` in the study";
+                        return Err(right
+                            .span
+                            .error("rules do not know what a scenario calls its sides", help));
                     }
                     _ => return Err(mismatch(&left, Type::Word)),
                 }
@@ -394,7 +508,7 @@ impl Checker<'_> {
         }
         self.knobs_read.splice(earlier.., knobs.iter().copied());
         let rule = &self.book.rules[position];
-        if answers != 0 && answers != rule.answers.len() {
+        if answers > rule.answers.len() {
             let message =
                 format!("`{}` gives {} answers, not {answers}", name.text, rule.answers.len());
             return Err(span.error(message, "name one value for each that it answers"));
@@ -402,8 +516,8 @@ impl Checker<'_> {
         let types: Vec<_> =
             rule.arguments.iter().map(|&local| self.book.locals[local].ty).collect();
         let ty = rule.answers.first().copied().unwrap_or(Type::Nobody);
-        let mut call = make(Term::Call(position, fit_all(name, arguments, &types)?), ty, span);
-        call.is_pure &= rule.is_pure;
+        let mut call = make(Term::Call(position, self.fit_all(name, arguments, &types)?), ty, span);
+        (call.is_pure, call.depth) = (call.is_pure && rule.is_pure, call.depth.max(rule.depth + 1));
         self.effects += usize::from(!rule.is_pure);
         Ok(call)
     }
@@ -411,6 +525,11 @@ impl Checker<'_> {
     /// Leaves the set's local in scope.
     pub(super) fn set(&mut self, written: &syntax::Set) -> Result<Set> {
         let &syntax::Set { ty, is_listed, ref name, .. } = written;
+        if ty == Type::Unit && self.book.troops.is_empty() {
+            return Err(name
+                .span
+                .error("this game has no troops", "add a `troops:` table, or use sides"));
+        }
         let owner = written.owner.as_ref().map(|owner| self.pure(owner)).transpose()?;
         match (&owner, ty) {
             (None, _) | (Some(Expression { ty: Type::Side, .. }), Type::Unit | Type::Brigade) => {}
@@ -433,7 +552,7 @@ impl Checker<'_> {
         };
         let local = self.bind(name, ty)?;
         let condition = self.condition(written.condition.as_ref())?;
-        Ok(Set { ty, local, owner, is_listed, within, condition })
+        Ok(Set { ty, local, owner, is_listed, within, condition, is_a_query: false })
     }
 }
 
@@ -443,9 +562,4 @@ fn check_count(name: &Name, given: usize, wanted: usize) -> Result<()> {
     }
     let message = format!("`{}` takes {wanted} values, but is given {given}", name.text);
     Err(name.span.error(message, format!("give it {wanted}, with commas between")))
-}
-
-fn fit_all(name: &Name, arguments: Vec<Expression>, types: &[Type]) -> Result<Vec<Expression>> {
-    check_count(name, arguments.len(), types.len())?;
-    arguments.into_iter().zip(types).map(|(argument, &ty)| fit(argument, ty)).collect()
 }

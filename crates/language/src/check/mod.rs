@@ -5,21 +5,29 @@
 
 mod choice;
 mod expression;
+mod modifier;
+mod names;
 mod routine;
+mod sequence;
 mod statement;
+mod tables;
+mod units;
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use crate::builtins::PROPERTIES;
 use crate::error::Result;
-use crate::parse::RESERVED;
 use crate::syntax::{self, Document, Name};
 use crate::*;
 
-const MOST_CARD_KINDS: usize = 32;
+/// How far inside each other steps, values and the rules that they call may be.
+const DEEPEST: usize = 250;
+const MOST_USES: usize = 1000;
+/// Values and steps in all, with the limits written out at each option.
+const MOST_PARTS: usize = 200_000;
 
 struct Checker<'d> {
+    library: &'d Library,
     document: &'d Document,
     book: Rulebook,
     /// By name: a rule's position, or nothing while it is being checked.
@@ -27,8 +35,11 @@ struct Checker<'d> {
     frame: Frame,
     /// Counts the dice and effects met so far, to tell whether a stretch had any.
     effects: usize,
-    /// How many rules are being checked, one inside another.
+    /// How many rules are being checked, one inside another; how many steps and values; and how
+    /// many of those there have been.
+    calls: usize,
     depth: usize,
+    parts: usize,
     is_in_limit: bool,
     /// The knobs that have been read so far, and those that each rule reads.
     knobs_read: Vec<usize>,
@@ -36,7 +47,13 @@ struct Checker<'d> {
     /// The words that some value can be, and those that some value is compared with.
     words_made: BTreeSet<Arc<str>>,
     words_compared: Vec<(Arc<str>, Span)>,
+    /// Of the troop and terrain tables.
+    columns_read: BTreeSet<String>,
     options: BTreeSet<String>,
+    /// The rules that are queued. They are checked last, as they may lead back to themselves.
+    queued: Vec<Name>,
+    /// The units that stand for where they left the table.
+    departed: Vec<usize>,
 }
 
 /// What is known inside one rule.
@@ -49,19 +66,30 @@ struct Frame {
     exits: usize,
     is_saying: bool,
     is_in_purchase: bool,
+    /// What the rule is called, and the value that is being worked out.
+    rule: String,
+    value: String,
 }
 
-pub fn check(document: Document) -> Result<Rulebook> {
+pub fn check(
+    library: &Library,
+    document: &Document,
+    deployment: &syntax::Routine,
+) -> Result<Rulebook> {
     let missing = |part: &str, example: &str| {
         document.head.error(format!("this rulebook has no `{part}`"), format!("add `{example}`"))
     };
+    let troops = document.troops.iter().map(|row| (row.name.text.clone(), row.name.span));
     let book = Rulebook {
         system: document.system.clone().ok_or_else(|| missing("system", "system \"my-game\""))?,
         credit: document.credit.clone(),
-        ground: document.ground.clone().ok_or_else(|| missing("ground", "ground inches"))?,
+        ground: document.ground.ok_or_else(|| missing("ground", "ground inches"))?,
+        ground_settings: document.settings.clone(),
+        sides: document.sides.iter().map(|side| side.text.clone()).collect(),
+        turns: document.turns,
         parameters: document.parameters.clone(),
         presets: document.presets.clone(),
-        troops: document.troops.iter().map(|troop| (troop.text.clone(), troop.span)).collect(),
+        troops: troops.collect(),
         tallies: document.tallies.iter().map(|tally| tally.text.clone()).collect(),
         curves: document.curves.iter().map(|axis| (axis.text.clone(), axis.span)).collect(),
         endings: document.endings.clone(),
@@ -71,38 +99,44 @@ pub fn check(document: Document) -> Result<Rulebook> {
         strategies: document.strategies.clone(),
         ..Rulebook::default()
     };
-    if document.troops.is_empty() {
+    if document.troops.is_empty() && book.ground != Ground::None {
         return Err(missing("troops", "troops:"));
     }
     if document.turn.is_empty() {
         return Err(missing("turn", "turn:"));
     }
-    let at_turn_limit = document.at_turn_limit.as_ref();
-    let at_turn_limit = at_turn_limit
-        .ok_or_else(|| missing("at the turn limit", "at the turn limit, draw by \"time\""))?;
-    check_names(&document)?;
+    names::check(library, document)?;
 
+    let (checked, frame, knobs_read, knobs_of_rules, words_compared, options, queued, departed) =
+        Default::default();
     let mut checker = Checker {
-        document: &document,
+        library,
+        document,
         words_made: book.troops.iter().map(|(troop, _)| troop.as_str().into()).collect(),
         book,
-        checked: HashMap::new(),
-        frame: Frame::default(),
+        checked,
+        frame,
         effects: 0,
+        calls: 0,
         depth: 0,
+        parts: 0,
         is_in_limit: false,
-        knobs_read: Vec::new(),
-        knobs_of_rules: HashMap::new(),
-        words_compared: Vec::new(),
-        options: BTreeSet::new(),
+        knobs_read,
+        knobs_of_rules,
+        words_compared,
+        columns_read: BTreeSet::new(),
+        options,
+        queued,
+        departed,
     };
-    let endings = document.endings.iter().map(|ending| &ending.name);
-    checker.book.at_turn_limit = find("ending", at_turn_limit, endings)?;
+    checker.endings()?;
     checker.units()?;
     checker.points()?;
-    checker.sequence()?;
+    checker.sequence(deployment)?;
     checker.questions()?;
+    checker.queued_rules()?;
     checker.leftovers()?;
+    checker.unread_columns()?;
     Ok(checker.book)
 }
 
@@ -117,105 +151,81 @@ fn find<S: AsRef<str> + ToString>(
         .ok_or_else(|| name.span.unknown(thing, &name.text, known))
 }
 
-/// Refuses two things of a kind with one name.
-fn check_names(document: &Document) -> Result<()> {
-    fn distinct<'n>(
-        taken: impl IntoIterator<Item = &'n str>,
-        names: impl IntoIterator<Item = (&'n str, Span)>,
-    ) -> Result<()> {
-        let mut taken = BTreeSet::from_iter(taken);
-        match names.into_iter().find(|(name, _)| !taken.insert(name)) {
-            Some((name, span)) => {
-                Err(span.error(format!("`{name}` already means something else"), "rename one"))
-            }
-            None => Ok(()),
-        }
+fn check_depth(depth: usize, span: Span) -> Result<()> {
+    if depth <= DEEPEST {
+        return Ok(());
     }
-    fn named(name: &Name) -> (&str, Span) {
-        (&name.text, name.span)
-    }
-
-    let Document { parameters, knobs, entries, attributes, facts, rules, phases, .. } = document;
-    let paths = || parameters.iter().chain(knobs).map(|own| (own.path.as_str(), own.span));
-    distinct(RESERVED.iter().copied().chain(["battle", "enemy"]), paths())?;
-    // A study could not write both `morale = 1` and `morale.level = 2`.
-    let chapters = parameters
-        .iter()
-        .flat_map(|own| own.path.match_indices('.').map(|(dot, _)| &own.path[..dot]));
-    distinct(chapters, paths().take(parameters.len()))?;
-    for owner in [Type::Unit, Type::Side, Type::Battle] {
-        let own = entries.iter().filter(|entry| entry.owner == owner).map(|entry| &entry.name);
-        let more =
-            attributes.iter().map(|(name, _)| name).chain(facts.iter().map(|fact| &fact.name));
-        let built_in = PROPERTIES.iter().filter(|row| row.0 == owner).map(|row| row.1);
-        distinct(built_in, own.chain(more.filter(|_| owner == Type::Unit)).map(named))?;
-    }
-    distinct(
-        expression::function_names(),
-        rules.iter().chain(facts).map(|rule| named(&rule.name)),
-    )?;
-    distinct([], phases.iter().map(|phase| named(&phase.name)))?;
-    distinct([], document.troops.iter().map(named))?;
-    distinct([], document.tallies.iter().map(named))?;
-    distinct([], document.mechanics.iter().map(|mechanic| named(&mechanic.routine.name)))?;
-    let items = ["opening", "received", "forfeited", "unspent"];
-    distinct(items, document.purchases.iter().map(|purchase| named(&purchase.name)))
+    let message = format!("this is inside more than {DEEPEST} other steps and values");
+    Err(span.error(message, "work out a part of it beforehand, like `bonus = ...`"))
 }
 
 impl Checker<'_> {
-    fn units(&mut self) -> Result<()> {
-        let document = self.document;
-        let unit = Name { text: "unit".to_owned(), span: document.head };
-        self.book.own_unit = self.bind(&unit, Type::Unit)?;
-        for (name, cells) in &document.attributes {
-            let by_troop = cells.iter().map(|cell| self.pure(cell)).collect::<Result<Vec<_>>>()?;
-            let ty = by_troop.iter().try_fold(by_troop[0].ty, expression::common_type)?;
-            if !matches!(ty, Type::Whole | Type::Decimal | Type::Switch) {
-                let help = "give each troop a number, or `yes` or `no`";
-                return Err(name.span.error(format!("this column holds {ty}"), help));
-            }
-            let name = name.text.clone();
-            self.book.attributes.push(Attribute {
-                name,
-                ty,
-                by_troop,
-                key: None,
-                is_secret: false,
-            });
+    /// Checks a step or a value, which may be inside others.
+    fn nested<T>(&mut self, span: Span, inner: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        (self.depth, self.parts) = (self.depth + 1, self.parts + 1);
+        check_depth(self.depth, span)?;
+        if self.parts > MOST_PARTS {
+            let message = format!("the rules have more than {MOST_PARTS} values and steps");
+            return Err(span.error(message, "make them shorter"));
         }
-        for syntax::Key { key, attribute, domain, is_secret } in &document.keys {
-            let names = self.book.attributes.iter().map(|own| &own.name);
-            let position = find("column of the troop table", attribute, names)?;
-            let own = &mut self.book.attributes[position];
-            if expression::type_of(domain, 0) != own.ty || !domain.words.is_empty() {
-                let message = format!("`{}` is {}", own.name, own.ty);
-                return Err(attribute.span.error(message, "let the key allow the same"));
-            }
-            own.key = Some(Key { name: key.text.clone(), span: key.span, domain: domain.clone() });
-            own.is_secret = *is_secret;
+        let checked = inner(self);
+        self.depth -= 1;
+        checked
+    }
+
+    /// Its position among the uses, to which it is added if it is new.
+    fn use_of(&mut self, kind: UseKind, name: String, span: Span) -> Result<usize> {
+        let house_rule =
+            self.library.house_rule_at(span).map(|own| self.library.house_rules[own].name.clone());
+        let uses = &mut self.book.uses;
+        let is_it =
+            |own: &Use| (&own.kind, &own.name, &own.house_rule) == (&kind, &name, &house_rule);
+        if let Some(position) = uses.iter().position(is_it) {
+            return Ok(position);
         }
-        for entry in &document.entries {
-            self.frame.scope.clear();
-            self.frame.scope.extend((entry.owner == Type::Unit).then_some((self.book.own_unit, 0)));
-            let initial = self.pure(&entry.initial)?;
-            if !matches!(initial.ty, Type::Whole | Type::Switch) {
-                let help = "start it as a whole number, or as `yes` or `no`";
-                return Err(initial
-                    .span
-                    .error(format!("an entry cannot hold {}", initial.ty), help));
-            }
-            let &syntax::Entry { owner, is_secret, is_on_sheet, .. } = entry;
-            let (name, ty) = (entry.name.text.clone(), initial.ty);
-            self.book.entries.push(Entry { name, owner, ty, initial, is_secret, is_on_sheet });
+        if uses.len() == MOST_USES {
+            let message = format!("there are more than {MOST_USES} rules, modifiers and options");
+            return Err(span.error(message, "use fewer"));
         }
-        self.frame.scope.clear();
-        for fact in &document.facts {
-            let rule = self.rule(fact, &fact.name, &[Type::Unit])?;
-            if !self.book.rules[rule].is_pure {
-                return Err(fact.name.span.error("a fact cannot roll dice", "make it a rule"));
-            }
-            self.book.facts.push(rule);
+        uses.push(Use { kind, name, house_rule, span });
+        Ok(uses.len() - 1)
+    }
+
+    /// As it is written, on one line.
+    fn text(&self, span: Span) -> String {
+        self.library.text(span).split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    fn needs_ground(&self, span: Span) -> Result<()> {
+        if self.book.ground != Ground::None {
+            return Ok(());
         }
+        Err(span.error(
+            "this needs ground, and the game has none",
+            "remove it, or write `ground inches`",
+        ))
+    }
+
+    fn endings(&mut self) -> Result<()> {
+        const ALWAYS: [(&str, &str); 2] = [
+            ("broke-off", "as the enemy broke off"),
+            ("cut-short", "cut short, as the rules went on too long"),
+        ];
+
+        let (endings, ending) = (&mut self.book.endings, |(name, in_words): (&str, &str)| Ending {
+            name: name.to_owned(),
+            in_words: in_words.to_owned(),
+        });
+        endings.retain(|own| ALWAYS.iter().all(|(name, _)| *name != own.name));
+        let usual = Name::new("time", self.document.head);
+        if self.document.at_turn_limit.is_none() && endings.iter().all(|own| own.name != usual.text)
+        {
+            endings.push(ending((&usual.text, "at the turn limit")));
+        }
+        let at_turn_limit = self.document.at_turn_limit.as_ref().unwrap_or(&usual);
+        self.book.at_turn_limit =
+            find("ending", at_turn_limit, endings.iter().map(|own| &own.name))?;
+        endings.extend(ALWAYS.map(ending));
         Ok(())
     }
 
@@ -259,61 +269,6 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn sequence(&mut self) -> Result<()> {
-        let document = self.document;
-        for phase in &document.phases {
-            let types = vec![Type::Side; phase.arguments.len()];
-            let Rule { name, arguments, body, .. } = self.without_answers(phase, &types)?;
-            self.book.phases.push(Phase { name, side: arguments.first().copied(), body });
-        }
-        let name = Name { text: "start".to_owned(), span: document.head };
-        let start = syntax::Routine { name, arguments: Vec::new(), body: document.start.clone() };
-        self.book.start = self.without_answers(&start, &[])?.body;
-        for (name, copies, phase) in &document.deck {
-            if self.book.deck.len() == MOST_CARD_KINDS {
-                let message = format!("the deck has more than {MOST_CARD_KINDS} kinds of card");
-                return Err(phase.span.error(message, "use fewer"));
-            }
-            let (copies, phase) = (self.pure_as(copies, Type::Whole)?, self.phase(phase)?);
-            self.book.deck.push(Card { name: name.clone(), copies, phase });
-        }
-        self.book.turn = self.steps(&document.turn, false)?;
-        Ok(())
-    }
-
-    fn phase(&self, name: &Name) -> Result<usize> {
-        find("phase", name, self.document.phases.iter().map(|phase| &phase.name.text))
-    }
-
-    fn steps(&mut self, steps: &[syntax::Step], has_card: bool) -> Result<Vec<Step>> {
-        let step = |step: &syntax::Step| match step {
-            syntax::Step::Play(name, condition) => Ok(Step::Play {
-                phase: self.phase(name)?,
-                condition: self.condition(condition.as_ref())?,
-            }),
-            syntax::Step::EachCard(span, ..) if has_card => {
-                Err(span.error("the deck is already being played", "remove this line"))
-            }
-            syntax::Step::EachCard(span, ..) if self.book.deck.is_empty() => {
-                Err(span.error("there is no deck", "add a `deck:` table"))
-            }
-            syntax::Step::EachCard(span, _, steps)
-                if !steps.iter().any(|step| matches!(step, syntax::Step::PlayCard(_))) =>
-            {
-                Err(span.error("the cards are turned, but never played", "add `play the card`"))
-            }
-            syntax::Step::EachCard(_, condition, steps) => Ok(Step::EachCard {
-                condition: self.condition(condition.as_ref())?,
-                steps: self.steps(steps, true)?,
-            }),
-            syntax::Step::PlayCard(_) if has_card => Ok(Step::PlayCard),
-            syntax::Step::PlayCard(span) => {
-                Err(span.error("no card has been turned", "put this under `for each card:`"))
-            }
-        };
-        steps.iter().map(step).collect()
-    }
-
     /// What is asked of the rules outside a battle.
     fn questions(&mut self) -> Result<()> {
         let document = self.document;
@@ -321,25 +276,38 @@ impl Checker<'_> {
             let condition = self.pure_as(condition, Type::Switch)?;
             self.book.requirements.push(Requirement { condition, help: help.clone() });
         }
-        for syntax::Mechanic { routine, outcome, words, example, givens } in &document.mechanics {
-            let types: Vec<_> =
-                givens.iter().map(|given| expression::type_of(&given.domain, 0)).collect();
-            let made = givens.iter().flat_map(|given| &given.domain.words);
+        for syntax::Mechanic { routine, question } in &document.mechanics {
+            let type_of = |given: &Given| {
+                if given.is_unit { Type::Unit } else { expression::type_of(&given.domain, 0) }
+            };
+            let made = question.givens.iter().flat_map(|given| &given.domain.words);
             self.words_made.extend(made.map(|word| word.as_str().into()));
-            let rule = self.routine(routine, &types)?;
-            let wanted = if words.is_empty() { Type::Whole } else { Type::Word };
-            if rule.answers != [wanted] {
-                let message = format!("these odds must answer {wanted}");
-                return Err(routine.name.span.error(message, "end them with `answer ...`"));
+            let rule =
+                self.routine(routine, &Vec::from_iter(question.givens.iter().map(type_of)))?;
+            let (wanted, help): (&[_], _) = match question.words.is_empty() {
+                true => (
+                    &[Type::Whole, Type::Word, Type::Switch],
+                    "end them with `answer` and a whole number, a word or a test",
+                ),
+                false => {
+                    (&[Type::Word], "end them with `answer` and one of the words in their brackets")
+                }
+            };
+            if rule.answers.first().is_none_or(|own| !wanted.contains(own)) {
+                let answers =
+                    rule.answers.first().map_or("nothing".to_owned(), ToString::to_string);
+                return Err(routine.name.span.error(format!("these odds answer {answers}"), help));
             }
-            self.book.mechanics.push(Mechanic {
-                name: rule.name.clone(),
-                outcome: outcome.clone(),
-                words: words.clone(),
-                example: example.clone(),
-                givens: givens.clone(),
-                rule: self.book.rules.len(),
-            });
+            let mut question = question.clone();
+            for given in question.givens.iter_mut().filter(|given| given.is_unit) {
+                let words = self.book.troops.iter().map(|(troop, _)| troop.clone()).collect();
+                given.domain = Domain { kind: None, words };
+                given
+                    .default
+                    .iter()
+                    .try_for_each(|own| given.domain.check(own, routine.name.span))?;
+            }
+            self.book.mechanics.push(Mechanic { question, rule: self.book.rules.len() });
             self.book.rules.push(rule);
         }
         Ok(())
@@ -347,10 +315,13 @@ impl Checker<'_> {
 
     /// Whatever nothing refers to is likely a slip, and would otherwise pass without a word.
     fn leftovers(&self) -> Result<()> {
-        let document = self.document;
-        if let Some(rule) =
-            document.rules.iter().find(|rule| !self.checked.contains_key(&rule.name.text))
-        {
+        let (document, library) = (self.document, self.library);
+        // A house rule may leave a part of the rulebook with nothing to do.
+        let is_amended = self.book.uses.iter().any(|own| own.house_rule.is_some())
+            || document.turn.iter().any(|step| library.house_rule_at(step.span()).is_some());
+        let is_heard = |name: &Name| !is_amended || library.house_rule_at(name.span).is_some();
+        let is_unused = |name: &Name| is_heard(name) && !self.checked.contains_key(&name.text);
+        if let Some(rule) = document.rules.iter().find(|rule| is_unused(&rule.name)) {
             let message = format!("nothing uses the rule `{}`", rule.name.text);
             return Err(rule
                 .name
@@ -358,7 +329,8 @@ impl Checker<'_> {
                 .error(message, "call it from a phase or a rule, or remove it"));
         }
         for (position, phase) in document.phases.iter().enumerate() {
-            if !self.book.plays_outside_cards(position)
+            if is_heard(&phase.name)
+                && !self.book.plays_outside_cards(position)
                 && self.book.deck.iter().all(|card| card.phase != position)
             {
                 let message = format!("the phase `{}` is never played", phase.name.text);
@@ -369,7 +341,7 @@ impl Checker<'_> {
             }
         }
         for limit in &document.limits {
-            for name in &limit.names {
+            for name in limit.names.iter().filter(|name| is_heard(name)) {
                 match limit.is_on_buying {
                     true => self.purchase(name)?,
                     false => find("option", name, &self.options)?,
@@ -381,7 +353,10 @@ impl Checker<'_> {
             let knob = find("knob", &name, document.knobs.iter().map(|knob| &knob.path))?;
             document.knobs[knob].domain.check(&setting.value, setting.value_span)?;
         }
-        match self.words_compared.iter().find(|(word, _)| !self.words_made.contains(word)) {
+        let is_stray = |(word, span): &&(Arc<str>, Span)| {
+            is_heard(&Name::new("", *span)) && !self.words_made.contains(word)
+        };
+        match self.words_compared.iter().find(is_stray) {
             Some((word, span)) => Err(span.unknown("word", word, &self.words_made)),
             None => Ok(()),
         }

@@ -1,10 +1,10 @@
 //! Rules and phases, and the locals inside them.
 
-use super::{Checker, Frame};
+use super::{Checker, check_depth};
 use crate::error::Result;
 use crate::parse::RESERVED;
 use crate::syntax::{Name, Routine};
-use crate::{Local, Rule, Statement, Type};
+use crate::{Local, Rule, Statement, Type, UseKind};
 
 const DEEPEST_CALL: usize = 16;
 
@@ -47,15 +47,29 @@ impl Checker<'_> {
             Some(Some(rule)) => return Ok(*rule),
             Some(None) => {
                 let message = format!("`{name}` is used inside itself, so it might never end");
-                return Err(call.span.error(message, "use `repeat` instead"));
+                return Err(call
+                    .span
+                    .error(message, "use `repeat`, or have it played afterwards with `queue`"));
             }
-            None if self.depth == DEEPEST_CALL => {
+            None if self.calls == DEEPEST_CALL => {
                 let message = format!("this call is inside more than {DEEPEST_CALL} others");
                 return Err(call.span.error(message, "join some of the rules"));
             }
             None => self.checked.insert(name.clone(), None),
         };
-        let rule = self.routine(routine, types)?;
+        let mut rule = self.routine(routine, types)?;
+        // One that only works out a value may be asked any number of times.
+        if !rule.is_pure || self.library.house_rule_at(routine.name.span).is_some() {
+            let own = Statement::Used(
+                self.use_of(UseKind::Rule, name.clone(), routine.name.span)?,
+                Vec::new(),
+            );
+            // One that is all under an `if` comes into play only if that holds.
+            match &mut rule.body[..] {
+                [Statement::If(_, body, otherwise)] if otherwise.is_empty() => body.insert(0, own),
+                _ => rule.body.insert(0, own),
+            }
+        }
         self.checked.insert(name.clone(), Some(self.book.rules.len()));
         self.book.rules.push(rule);
         Ok(self.book.rules.len() - 1)
@@ -63,13 +77,23 @@ impl Checker<'_> {
 
     pub(super) fn routine(&mut self, routine: &Routine, types: &[Type]) -> Result<Rule> {
         let (outer, effects) = (std::mem::take(&mut self.frame), self.effects);
-        self.depth += 1;
-        let bound = routine.arguments.iter().zip(types).map(|(name, &ty)| self.bind(name, ty));
+        (self.calls, self.frame.value) = (self.calls + 1, routine.name.text.clone());
+        self.frame.rule.clone_from(&routine.name.text);
+        // The first call settles the types, but one that is called `place` takes units and places alike.
+        let bound = routine.arguments.iter().zip(types).map(|(name, &ty)| {
+            let is_a_place = name.text == "place" && matches!(ty, Type::Unit | Type::Objective);
+            self.bind(name, if is_a_place { Type::Place } else { ty })
+        });
         let arguments = bound.collect::<Result<_>>()?;
         let body = self.block(&routine.body)?;
-        self.depth -= 1;
-        let Frame { answers, exits, .. } = std::mem::replace(&mut self.frame, outer);
-        let answers = answers.unwrap_or_default();
+        let (answers, exits) =
+            (self.frame.answers.replace(Vec::new()).unwrap_or_default(), self.frame.exits);
+        let after = self.block(&routine.after)?;
+        (self.calls, self.frame) = (self.calls - 1, outer);
+        let steps = || body.iter().chain(&after);
+        let changes_battle = steps().any(|step| step.changes_battle(&self.book.rules));
+        let depth = steps().map(Statement::depth).max().unwrap_or(0);
+        check_depth(depth, routine.name.span)?;
         if !answers.is_empty() && !always_answers(&body) {
             let message = format!("`{}` can end with no answer", routine.name.text);
             return Err(routine.name.span.error(message, "end it with `answer ...`"));
@@ -80,6 +104,9 @@ impl Checker<'_> {
             answers,
             leaves_early: exits > usize::from(matches!(body.last(), Some(Statement::Answer(_)))),
             body,
+            after,
+            changes_battle,
+            depth,
             is_pure: std::mem::replace(&mut self.effects, effects) == effects,
         })
     }

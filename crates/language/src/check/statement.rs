@@ -1,10 +1,13 @@
 //! The names and types of statements.
 
+use super::expression::{constant, make};
+use super::modifier::reckon;
 use super::{Checker, find};
 use crate::error::Result;
 use crate::syntax::{self, Name, SayLine, Statement as Written};
 use crate::{
-    Block, Change, Effect, Expression, Piece, Property, Saying, Span, Statement, Term, Type, Value,
+    Block, Change, Effect, Expression, Function, Piece, Property, Saying, Span, Statement, Term,
+    Type, UseKind, Value,
 };
 
 impl Checker<'_> {
@@ -20,13 +23,44 @@ impl Checker<'_> {
             let help = "put it under an `if`, or remove them";
             return Err(span.error("the steps after this can never be reached", help));
         }
-        written.iter().map(|statement| self.statement(statement)).collect()
+        let span = self.document.head;
+        written.iter().map(|own| self.nested(span, |checker| checker.statement(own))).collect()
     }
 
     fn statement(&mut self, written: &Written) -> Result<Statement> {
         Ok(match written {
             Written::Let(names, value) => self.naming(names, value)?,
+            Written::Amend(name, value) => {
+                self.frame.value.clone_from(&name.text);
+                let value = self.value(value)?;
+                Statement::Let(vec![self.bind(name, value.ty)?], value)
+            }
             Written::Change(change, entry, amount) => self.change(*change, entry, amount)?,
+            Written::Hook(heading, condition, body) => {
+                let own = self.use_of(UseKind::Trigger, self.text(*heading), *heading)?;
+                let condition =
+                    condition.as_ref().map(|own| self.value_as(own, Type::Switch)).transpose()?;
+                let condition =
+                    condition.unwrap_or_else(|| constant(Value::Switch(true), *heading));
+                let assumed = make(Term::Assumed(own, condition.into()), Type::Switch, *heading);
+                Statement::If(assumed, vec![Statement::Used(own, self.block(body)?)], Vec::new())
+            }
+            Written::Queue(rule, unit) => {
+                self.effects += 1;
+                Statement::Queue(self.queue(rule)?, self.pure_as(unit, Type::Unit)?)
+            }
+            Written::Nearest(set, place, body) => {
+                if !matches!(set.ty, Type::Unit) || set.is_listed {
+                    return Err(set
+                        .name
+                        .span
+                        .error("only a unit on the table can be the nearest", "write `unit`"));
+                }
+                let place = self.pure_as(place, Type::Place)?;
+                self.scoped(true, |checker| {
+                    Ok(Statement::Nearest(checker.set(set)?.into(), place, checker.block(body)?))
+                })?
+            }
             Written::If(condition, then, otherwise) => Statement::If(
                 self.value_as(condition, Type::Switch)?,
                 self.block(then)?,
@@ -51,7 +85,7 @@ impl Checker<'_> {
                 })?
             }
             Written::Choose(choice) => Statement::Choose(self.choice(choice)?.into()),
-            Written::Effect(span, effect, types, values) => {
+            Written::Effect(span, effect, (_, types), values) => {
                 self.effect(*span, *effect, types, values)?
             }
             Written::Say(event, is_heading, lines) => {
@@ -67,6 +101,7 @@ impl Checker<'_> {
     }
 
     fn naming(&mut self, names: &[Name], written: &syntax::Expression) -> Result<Statement> {
+        self.frame.value = names.first().map(|name| name.text.clone()).unwrap_or_default();
         let value = match &written.term {
             syntax::Term::Call(name, arguments) => {
                 self.call(name, arguments, written.span, names.len())?
@@ -94,12 +129,27 @@ impl Checker<'_> {
         entry: &syntax::Expression,
         amount: &syntax::Expression,
     ) -> Result<Statement> {
+        self.frame.value = self.text(entry.span);
         let entry = self.pure(entry)?;
+        if let Term::Word(state, words) = &entry.term
+            && matches!(state.term, Term::Entry(..))
+        {
+            self.effects += 1;
+            return Ok(Statement::Change(
+                Change::Set,
+                (**state).clone(),
+                self.next_state(change, state, words, amount)?,
+            ));
+        }
         match (&entry.term, entry.ty) {
             (Term::Local(local), Type::Whole | Type::Switch | Type::Word) => {
                 self.book.locals[*local].is_changed = true;
             }
-            (Term::Entry(..) | Term::Property(_, Property::Score), _) => self.effects += 1,
+            (Term::Entry(..), _) => self.effects += 1,
+            (Term::Property(_, Property::Score), _) => {
+                self.effects += 1;
+                self.book.has.score = true;
+            }
             _ => {
                 return Err(entry.span.error(
                     "this cannot be changed",
@@ -114,6 +164,25 @@ impl Checker<'_> {
         Ok(Statement::Change(change, entry, amount))
     }
 
+    /// A state is set to one of its words, or goes so many along them, but not past either end.
+    fn next_state(
+        &mut self,
+        change: Change,
+        state: &Expression,
+        words: &[String],
+        amount: &syntax::Expression,
+    ) -> Result<Expression> {
+        if change == Change::Set {
+            let word = self.value(amount)?;
+            return self.position_among(word, words);
+        }
+        let way = if change == Change::Add { Function::Add } else { Function::Subtract };
+        let moved = reckon(way, state.clone(), self.value_as(amount, Type::Whole)?);
+        let [first, last] =
+            [0, words.len() as i64 - 1].map(|end| constant(Value::whole(end), state.span));
+        Ok(reckon(Function::Min, reckon(Function::Max, moved, first), last))
+    }
+
     fn effect(
         &mut self,
         span: Span,
@@ -124,6 +193,19 @@ impl Checker<'_> {
         let values = written.iter().zip(types).map(|(value, &ty)| self.value_as(value, ty));
         let mut values = values.collect::<Result<Vec<_>>>()?;
         self.effects += 1;
+        let has = &mut self.book.has;
+        match effect {
+            Effect::Turn | Effect::TurnToEnemy => has.facing = true,
+            Effect::TakeInitiative | Effect::DiceForInitiative => has.initiative = true,
+            Effect::RecordTest => has.morale_tests = true,
+            Effect::Arrive => has.arrivals = true,
+            Effect::EndTurn => has.end_of_turn = true,
+            Effect::TakeStock => has.stock = true,
+            _ => {}
+        }
+        if matches!(effect, Effect::FallBack | Effect::TurnToEnemy) {
+            self.needs_ground(span)?;
+        }
         let book = &self.book;
         let (thing, known): (_, Vec<_>) = match effect {
             Effect::Win | Effect::Draw => {
@@ -154,7 +236,7 @@ impl Checker<'_> {
     }
 
     fn answer(&mut self, span: Span, written: &[syntax::Expression]) -> Result<Statement> {
-        self.frame.exits += 1;
+        (self.frame.exits, self.frame.value) = (self.frame.exits + 1, self.frame.rule.clone());
         let mut values = Vec::new();
         let mut types = Vec::new();
         for value in written {
@@ -167,7 +249,7 @@ impl Checker<'_> {
                 values.push(self.value(value)?);
             }
             match values.last().expect("it was just added") {
-                Expression { term: Term::Call(rule, _), .. } => {
+                Expression { term: Term::Call(rule, _), .. } if written.len() == 1 => {
                     types.extend(&self.book.rules[*rule].answers)
                 }
                 value => types.push(value.ty),
@@ -189,8 +271,14 @@ impl Checker<'_> {
 
     fn saying(&mut self, event: &Name, lines: &[SayLine]) -> Result<Saying> {
         let (values, fields, clauses) = Default::default();
-        let mut saying =
-            Saying { event: event.text.clone(), is_heading: false, values, fields, clauses };
+        let mut saying = Saying {
+            event: event.text.clone(),
+            rule: self.frame.rule.clone(),
+            is_heading: false,
+            values,
+            fields,
+            clauses,
+        };
         for line in lines {
             match line {
                 SayLine::With(name, written) => {
@@ -210,6 +298,8 @@ impl Checker<'_> {
                     });
                     let piece = |piece: &Piece<syntax::Expression>| match piece {
                         Piece::Text(text) => Ok(Piece::Text(text.clone())),
+                        Piece::Dice => Ok(Piece::Dice),
+                        Piece::Modifiers(value) => Ok(Piece::Modifiers(value.clone())),
                         Piece::Value(value, style) => {
                             Ok(Piece::Value(self.said(value, None, &mut saying)?, style.clone()))
                         }

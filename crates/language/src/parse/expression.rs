@@ -2,8 +2,8 @@
 
 use super::tokens::{Token, Tokens};
 use crate::error::Result;
-use crate::syntax::{Expression, Name, Set, Term};
-use crate::{Span, Type, Value};
+use crate::syntax::{Expression, Modifier, Set, Term};
+use crate::{HIGHEST_CARD, MOST_CARDS, Operation, Type, Value};
 
 const SETS: [(&str, Type); 4] = [
     ("unit", Type::Unit),
@@ -12,38 +12,54 @@ const SETS: [(&str, Type); 4] = [
     ("objective", Type::Objective),
 ];
 
+/// By one `min` or `max`.
+const MOST_COMPARED: usize = 8;
+
 /// Words that join values, and so cannot name one.
 pub const RESERVED: &[&str] =
     &["and", "else", "for", "if", "is", "no", "nobody", "not", "or", "rounded", "sees", "x", "yes"];
 
-fn literal(value: Value, span: Span) -> Expression {
-    Expression { term: Term::Literal(value), span }
-}
-
-fn operation(operator: &str, span: Span, operands: impl Into<Vec<Expression>>) -> Expression {
-    let name = Name { text: operator.to_owned(), span };
-    Expression { term: Term::Call(name, operands.into()), span }
-}
-
 fn binary(operator: &str, left: Expression, right: Expression) -> Expression {
-    operation(operator, left.span.to(right.span), [left, right])
+    Expression::operation(operator, left.span.to(right.span), [left, right])
+}
+
+fn faces_of(word: &str) -> Option<i32> {
+    word.strip_prefix('d')?.parse().ok()
 }
 
 impl Tokens<'_> {
     /// An expression, and the modifiers on the lines under it.
     pub fn formula(&mut self) -> Result<Expression> {
-        let mut total = self.expression()?;
-        while self.take(Token::Modifier).is_some() {
-            let sign = self.take(Token::Sign).expect("a modifier starts with its sign");
-            let mut amount = self.product()?;
-            if let Some(condition) = self.after("if", Self::logic)? {
-                let span = amount.span.to(condition.span);
-                let parts = [condition, amount, literal(Value::whole(0), span)];
-                amount = Expression { term: Term::If(parts.into()), span };
+        let (base, modifiers) = (self.expression()?, self.modifiers()?);
+        let Some(last) = modifiers.last() else { return Ok(base) };
+        Ok(Expression {
+            span: base.span.to(last.span),
+            term: Term::Modified(base.into(), modifiers),
+        })
+    }
+
+    pub fn modifiers(&mut self) -> Result<Vec<Modifier>> {
+        std::iter::from_fn(|| self.take(Token::Modifier).map(|_| self.modifier())).collect()
+    }
+
+    pub fn modifier(&mut self) -> Result<Modifier> {
+        let start = self.span();
+        let Some(operation) = Operation::ALL.into_iter().find(|own| self.eat(own.sign())) else {
+            let known = Operation::ALL.map(Operation::sign);
+            return Err(start.unknown("way to start a modifier", self.peek(0), known));
+        };
+        let amount = match operation {
+            Operation::Add | Operation::Subtract | Operation::Multiply => self.product()?,
+            Operation::Divide => self.signed()?,
+            Operation::RoundUp | Operation::RoundDown => {
+                Expression::literal(Value::whole(1), start)
             }
-            total = binary(&sign.text, total, amount);
-        }
-        Ok(total)
+            _ => self.logic()?,
+        };
+        let condition = if operation.rounds() { None } else { self.after("if", Self::logic)? };
+        let span = self.since(start);
+        let label = self.after(", for", Self::quoted)?.map(|label| label.text);
+        Ok(Modifier { operation, amount, condition, label, span })
     }
 
     pub fn expression(&mut self) -> Result<Expression> {
@@ -74,7 +90,7 @@ impl Tokens<'_> {
     fn negation(&mut self) -> Result<Expression> {
         let start = self.span();
         match self.after("not", Self::negation)? {
-            Some(inner) => Ok(operation("not", self.since(start), [inner])),
+            Some(inner) => Ok(Expression::operation("not", self.since(start), [inner])),
             None => self.comparison(),
         }
     }
@@ -84,11 +100,22 @@ impl Tokens<'_> {
         if let Some(distance) = self.after("is within", Self::sum)? {
             self.expect("of")?;
             let right = self.sum()?;
-            return Ok(operation("within", left.span.to(right.span), [left, distance, right]));
+            return Ok(Expression::operation(
+                "within",
+                left.span.to(right.span),
+                [left, distance, right],
+            ));
+        }
+        if let Some(kind) = self.after("is in", Self::sum)? {
+            return Ok(binary("is in", left, kind));
+        }
+        if let Some(kind) = self.after("is not in", Self::sum)? {
+            let inside = binary("is in", left, kind);
+            return Ok(Expression::operation("not", inside.span, [inside]));
         }
         if let Some(right) = self.after("is not", Self::sum)? {
             let equal = binary("is", left, right);
-            return Ok(operation("not", equal.span, [equal]));
+            return Ok(Expression::operation("not", equal.span, [equal]));
         }
         match ["is", "sees", "<", "<=", ">", ">="].into_iter().find(|sign| self.eat(sign)) {
             Some(sign) => Ok(binary(sign, left, self.sum()?)),
@@ -96,7 +123,7 @@ impl Tokens<'_> {
         }
     }
 
-    fn sum(&mut self) -> Result<Expression> {
+    pub fn sum(&mut self) -> Result<Expression> {
         let mut total = self.product()?;
         while let Some(sign) = ["+", "-"].into_iter().find(|sign| self.eat(sign)) {
             total = binary(sign, total, self.product()?);
@@ -108,6 +135,12 @@ impl Tokens<'_> {
         let mut total = self.signed()?;
         loop {
             if let Some(factor) = self.after("x", Self::signed)? {
+                if self.is_after_pool {
+                    return Err(total.span.to(factor.span).error(
+                        "this could multiply the number of dice, or what they come to",
+                        "use brackets, like `(2 x figures) d6` or `2 x (figures d6)`",
+                    ));
+                }
                 total = binary("x", total, factor);
                 continue;
             }
@@ -123,8 +156,9 @@ impl Tokens<'_> {
                     ));
                 }
                 (divisor, Some(way)) => {
-                    let divisor = divisor.unwrap_or_else(|| literal(Value::whole(1), span));
-                    operation(way, span, [total, divisor])
+                    let divisor =
+                        divisor.unwrap_or_else(|| Expression::literal(Value::whole(1), span));
+                    Expression::operation(way, span, [total, divisor])
                 }
             };
         }
@@ -133,11 +167,45 @@ impl Tokens<'_> {
     fn signed(&mut self) -> Result<Expression> {
         let start = self.span();
         if let Some(size) = self.after("-", Self::signed)? {
-            return Ok(binary("-", literal(Value::whole(0), start), size));
+            return Ok(binary("-", Expression::literal(Value::whole(0), start), size));
         }
         let value = self.fields()?;
+        self.is_after_pool = false;
+        if self.is_at_a_die() {
+            return self.pool(value);
+        }
         let Some(subject) = self.after("for", Self::fields)? else { return Ok(value) };
         Ok(Expression { term: Term::For([value, subject].into()), span: self.since(start) })
+    }
+
+    fn is_at_a_die(&self) -> bool {
+        faces_of(self.peek(0)).is_some() || (self.peek(0), self.peek(1)) == ("d", "(")
+    }
+
+    /// So many dice: added up, counted against a number, or sorted.
+    fn pool(&mut self, count: Expression) -> Result<Expression> {
+        let (start, is_joined) = (count.span, count.span.end == self.span().start);
+        let Term::Call(_, faces) = self.named()? else { unreachable!("a die is a call") };
+        let mut operands = [vec![count], faces].concat();
+        let name = if let Some(number) = self.after("needing", Self::fields)? {
+            operands.push(number);
+            if self.eat_joined("+") || self.eat("or more") {
+                "dice or more"
+            } else if self.eat("or less") {
+                "dice or less"
+            } else {
+                return Err(self.since(start).error(
+                    "this does not say which rolls succeed",
+                    "write `needing 4+`, `needing (armour - 1) or more` or `needing 2 or less`",
+                ));
+            }
+        } else if self.eat("sorted") {
+            "dice sorted"
+        } else {
+            "dice total"
+        };
+        self.is_after_pool = !(is_joined && name == "dice total");
+        Ok(Expression::operation(name, self.since(start), operands))
     }
 
     pub fn fields(&mut self) -> Result<Expression> {
@@ -170,14 +238,46 @@ impl Tokens<'_> {
     /// A name, a die such as `d100`, or a call.
     fn named(&mut self) -> Result<Term> {
         let name = self.name()?;
-        if let Some(Ok(faces)) = name.text.strip_prefix('d').map(str::parse::<i32>) {
-            return Ok(operation("d", name.span, [literal(Value::whole(faces), name.span)]).term);
+        if let Some(faces) = faces_of(&name.text) {
+            return Ok(Expression::operation(
+                "d",
+                name.span,
+                [Expression::literal(Value::whole(faces), name.span)],
+            )
+            .term);
         }
         let term = if self.eat("( each") {
-            Term::Query(name, self.set()?.into())
+            let mut set = self.set()?;
+            if name.text == "all" {
+                // That all are so is that none is not.
+                let span = self.since(name.span);
+                let test = set.condition.take().ok_or_else(|| {
+                    span.error("this asks nothing of them", "add `where` and a test")
+                })?;
+                set.condition = Some(Expression::operation("not", test.span, [test]));
+                let any = Term::Query(crate::syntax::Name::new("any", name.span), set.into());
+                Expression::operation("not", span, [Expression { term: any, span }]).term
+            } else if self.peek(0) == ":" {
+                let help = "add them up in a name of your own, under `for each`";
+                return Err(self
+                    .span()
+                    .error("only `count`, `any` and `all` can be asked of a set", help));
+            } else {
+                Term::Query(name, set.into())
+            }
         } else if self.eat("(") {
             let has_none = self.peek(0) == ")";
-            Term::Call(name, if has_none { Vec::new() } else { self.list(Self::expression)? })
+            let mut arguments = if has_none { Vec::new() } else { self.list(Self::expression)? };
+            while matches!(name.text.as_str(), "min" | "max")
+                && (3..=MOST_COMPARED).contains(&arguments.len())
+            {
+                let last = arguments.split_off(arguments.len() - 2);
+                arguments.push(Expression {
+                    span: last[0].span.to(last[1].span),
+                    term: Term::Call(name.clone(), last),
+                });
+            }
+            Term::Call(name, arguments)
         } else {
             return Ok(Term::Name(name.text));
         };
@@ -186,6 +286,12 @@ impl Tokens<'_> {
 
     /// What follows `each`.
     pub fn set(&mut self) -> Result<Set> {
+        let set = self.members()?;
+        Ok(Set { condition: self.after("where", Self::expression)?, ..set })
+    }
+
+    /// The same, as far as its `where`.
+    pub fn members(&mut self) -> Result<Set> {
         let is_listed = self.eat("listed");
         let mut name = self.name()?;
         let Some(&(_, ty)) = SETS.iter().find(|(word, _)| *word == name.text) else {
@@ -198,8 +304,7 @@ impl Tokens<'_> {
             tokens.expect("of")?;
             Ok([distance, tokens.fields()?])
         })?;
-        let condition = self.after("where", Self::expression)?;
-        Ok(Set { ty, name, owner, is_listed, within, condition })
+        Ok(Set { ty, name, owner, is_listed, within, condition: None })
     }
 
     /// A number, a word in quotes, `yes`, `no`, or cards in square brackets.
@@ -219,13 +324,15 @@ impl Tokens<'_> {
         let numbers = self.list(Self::number)?;
         self.expect("]")?;
         let card = |number: &crate::Number| {
-            u8::try_from(number.digits()).ok().filter(|&card| number.places() == 0 && card <= 100)
+            u8::try_from(number.digits())
+                .ok()
+                .filter(|&card| number.places() == 0 && card <= HIGHEST_CARD)
         };
         let cards = numbers.iter().map(card).collect::<Option<Vec<_>>>();
-        cards.filter(|cards| cards.len() <= crate::MOST_CARDS).ok_or_else(|| {
+        cards.filter(|cards| cards.len() <= MOST_CARDS).ok_or_else(|| {
             self.since(start).error(
                 "these are not cards",
-                format!("list at most {} whole numbers, each from 0 to 100", crate::MOST_CARDS),
+                format!("list at most {MOST_CARDS} whole numbers, each from 0 to {HIGHEST_CARD}"),
             )
         })
     }

@@ -8,7 +8,7 @@ use crate::error::Result;
 const DEEPEST: usize = 24;
 const TAB: usize = 4;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Line {
     /// Without its indent and any comment.
     pub span: Span,
@@ -23,9 +23,9 @@ impl Line {
     }
 }
 
-pub fn split(text: &str) -> Result<Vec<Line>> {
-    let mut next = 0;
-    let written = text.split_inclusive('\n').filter_map(|line| {
+pub fn split(text: &str, file: Span) -> Result<Vec<Line>> {
+    let mut next = file.start;
+    let written = file.of(text).split_inclusive('\n').filter_map(|line| {
         let start = next;
         next += line.len();
         let code = before_comment(line).trim_end();

@@ -1,8 +1,12 @@
 //! The parser. Each line at the margin starts one declaration, and its first word says which.
 
+mod bands;
+mod choice;
 mod expression;
+mod house_rule;
 mod lines;
 mod parameter;
+mod rows;
 mod statement;
 mod table;
 mod tokens;
@@ -10,19 +14,40 @@ mod tokens;
 pub(crate) use expression::RESERVED;
 
 use self::lines::Line;
+use self::parameter::Brackets;
 use self::tokens::Tokens;
 use crate::error::Result;
-use crate::syntax::{Document, Entry, Key, Limit, Mechanic, Name, Purchase, Routine, Statement};
-use crate::{Ending, Given, Policy, PolicyKind, Preset, Span, Type, VERSION};
+use crate::syntax::{
+    Amendments, Document, Entry, Key, Limit, Mechanic, Name, Purchase, Routine, Statement, Trigger,
+};
+use crate::{
+    Domain, Ending, Given, Ground, Kind, Policy, PolicyKind, Preset, Question, Span, Type, VERSION,
+};
 
-/// In bytes. Staff Points takes a twenty-fifth of it.
-const LARGEST: usize = 1 << 20;
+/// Of one file, in bytes. Staff Points takes a sixth of it.
+const LARGEST: usize = 1 << 18;
+const MOST_TURNS: i64 = 1000;
+
+const GROUNDS: [(&str, Ground); 5] = [
+    ("inches", Ground::Inches),
+    ("squares without diagonals", Ground::Squares { has_diagonals: false }),
+    ("squares", Ground::Squares { has_diagonals: true }),
+    ("hexes", Ground::Hexes),
+    ("none", Ground::None),
+];
+
+/// What can follow `when unit`, each with the ways of leaving the table that it means.
+const EVENTS: [(&str, &[usize]); 4] =
+    [("routs", &[0]), ("is destroyed", &[1]), ("withdraws", &[2]), ("is lost", &[0, 1])];
 
 /// The first word of each kind of declaration, and whether a rulebook may have several.
 const DECLARATIONS: &[(&str, bool)] = &[
     ("system", false),
     ("credit", false),
     ("ground", false),
+    ("sides", false),
+    ("turns", false),
+    ("terrain", false),
     ("stated", true),
     ("ruling", true),
     ("require", true),
@@ -45,6 +70,7 @@ const DECLARATIONS: &[(&str, bool)] = &[
     ("turn", false),
     ("phase", true),
     ("rule", true),
+    ("when", true),
     ("odds", true),
     ("knob", true),
     ("tactics", true),
@@ -56,18 +82,74 @@ const DECLARATIONS: &[(&str, bool)] = &[
 #[derive(Clone, Copy)]
 struct Parser<'t> {
     text: &'t str,
+    /// The part of the text that is being read, and whether that is a house rule.
+    file: Span,
+    amends: bool,
 }
 
-pub fn parse(text: &str) -> Result<Document> {
-    if text.len() > LARGEST {
-        let message = format!("this rulebook has more than {LARGEST} bytes");
-        return Err(Span::default().error(message, "check that it is the file that you meant"));
+fn lines(text: &str, file: Span) -> Result<Vec<Line>> {
+    if file.end - file.start > LARGEST {
+        let (message, start) = (format!("this file has more than {LARGEST} bytes"), file.start);
+        return Err(
+            Span { start, end: start }.error(message, "check that it is the one that you meant")
+        );
     }
-    let (parser, lines) = (Parser { text }, lines::split(text)?);
+    lines::split(text, file)
+}
+
+pub fn rulebook(text: &str, file: Span) -> Result<Document> {
+    let (parser, lines) = (Parser { text, file, amends: false }, lines(text, file)?);
     let mut document = Document { head: parser.version(lines.first())?, ..Document::default() };
     let mut seen = Vec::new();
-    for line in &lines[1..] {
-        let mut tokens = Tokens::new(text, line.span)?;
+    lines[1..].iter().try_for_each(|line| parser.declaration(line, &mut seen, &mut document))?;
+    Ok(document)
+}
+
+pub fn house_rule(text: &str, file: Span) -> Result<Amendments> {
+    Parser { text, file, amends: true }.house_rule(&lines(text, file)?)
+}
+
+/// The system that a file names, if it starts as house rules do.
+pub fn amended_system(text: &str) -> Option<String> {
+    let file = Span { start: 0, end: text.len() };
+    let system =
+        Parser { text, file, amends: true }.amended_system(lines(text, file).ok()?.first());
+    system.ok().map(|name| name.text)
+}
+
+fn check_version(version: &str, span: Span) -> Result<()> {
+    if version == VERSION.to_string() {
+        return Ok(());
+    }
+    Err(span.error(
+        format!("this is version {version} of the rules language"),
+        format!("this release reads version {VERSION}: install a later one"),
+    ))
+}
+
+impl Parser<'_> {
+    fn version(self, line: Option<&Line>) -> Result<Span> {
+        let span = line.map(|line| line.span).unwrap_or_default();
+        let words: Vec<_> = span.of(self.text).split_whitespace().collect();
+        match words[..] {
+            ["house", "rules", ..] => Err(span.error(
+                "these are house rules, and not a whole rulebook",
+                "name the file in a study's `house_rules`, and their game as its `system`",
+            )),
+            _ if line.is_some_and(|line| !line.children.is_empty()) => {
+                Err(span.error("nothing belongs under this line", "move the next to the margin"))
+            }
+            ["rulebook", version] => check_version(version, span).map(|()| span),
+            _ => Err(span.error(
+                "a rulebook starts with the version of its language",
+                format!("make the first line `rulebook {VERSION}`, or for house rules `house rules {VERSION} for \"staff-points\"`"),
+            )),
+        }
+    }
+
+    /// `seen` are the first words of those before it.
+    fn declaration(self, line: &Line, seen: &mut Vec<&str>, document: &mut Document) -> Result<()> {
+        let mut tokens = Tokens::new(self.text, line.span)?;
         let Name { text: word, span } = tokens.name()?;
         let Some(&(word, repeats)) = DECLARATIONS.iter().find(|(known, _)| *known == word) else {
             let known = DECLARATIONS.iter().map(|(known, _)| known);
@@ -76,39 +158,20 @@ pub fn parse(text: &str) -> Result<Document> {
         if !repeats && seen.contains(&word) {
             return Err(span.error(format!("`{word}` is here twice"), "keep only one of them"));
         }
-        seen.push(word);
-        parser.declaration(word, &mut tokens, line, &mut document)?;
+        seen.extend((!repeats).then_some(word));
+        self.part(word, &mut tokens, line, document)?;
         tokens.end()?;
         let has_prose = matches!(word, "stated" | "ruling" | "knob" | "require");
-        if let Some(child) = line.children.first().filter(|_| !has_prose && !tokens.opens_block()) {
-            let help = "move it to the margin, or end the line above with `:`";
-            return Err(child.span.error("this line is indented, but belongs to nothing", help));
-        }
-    }
-    Ok(document)
-}
-
-impl Parser<'_> {
-    fn version(self, line: Option<&Line>) -> Result<Span> {
-        let span = line.map(|line| line.span).unwrap_or_default();
-        let words: Vec<_> = span.of(self.text).split_whitespace().collect();
-        match words[..] {
-            _ if line.is_some_and(|line| !line.children.is_empty()) => {
-                Err(span.error("nothing belongs under this line", "move the next to the margin"))
-            }
-            ["rulebook", version] if version == VERSION.to_string() => Ok(span),
-            ["rulebook", version] => Err(span.error(
-                format!("this is version {version} of the rules language"),
-                format!("this release reads version {VERSION}: install a later one"),
+        match line.children.first().filter(|_| !has_prose && !tokens.has_colon()) {
+            Some(child) => Err(child.span.error(
+                "this line is indented, but belongs to nothing",
+                "move it to the margin, or end the line above with `:`",
             )),
-            _ => Err(span.error(
-                "a rulebook starts with the version of its language",
-                format!("make the first line `rulebook {VERSION}`"),
-            )),
+            None => Ok(()),
         }
     }
 
-    fn declaration(
+    fn part(
         self,
         word: &str,
         tokens: &mut Tokens<'_>,
@@ -119,10 +182,29 @@ impl Parser<'_> {
             "system" => document.system = Some(tokens.quoted()?.text),
             "credit" => document.credit = tokens.quoted()?.text,
             "ground" => {
-                tokens.expect("inches")?;
-                let lines = if tokens.is_done() { &[] } else { self.under(tokens, line)? };
-                let settings = lines.iter().map(|line| self.tokens(line)?.setting());
-                document.ground = Some(settings.collect::<Result<_>>()?);
+                let Some((_, ground)) = GROUNDS.into_iter().find(|(name, _)| tokens.eat(name))
+                else {
+                    let known = GROUNDS.map(|(name, _)| name);
+                    return Err(tokens.span().unknown("kind of ground", tokens.peek(0), known));
+                };
+                document.ground = Some(ground);
+                let lines = (!tokens.is_done()).then(|| self.under(tokens, line)).transpose()?;
+                for line in lines.iter().flat_map(|lines| lines.iter()) {
+                    document.settings.push(self.tokens(line)?.setting()?);
+                }
+            }
+            "sides" => {
+                let first = tokens.name()?;
+                tokens.expect(",")?;
+                document.sides = vec![first, tokens.name()?];
+            }
+            "turns" => {
+                let (span, turns) = (tokens.span(), tokens.number()?);
+                if turns.places() > 0 || !(1..=MOST_TURNS).contains(&turns.digits()) {
+                    let help = format!("write a whole number from 1 to {MOST_TURNS}");
+                    return Err(span.error("a battle cannot have so many turns", help));
+                }
+                document.turns = Some(turns.digits() as u16);
             }
             "stated" | "ruling" => {
                 document.parameters.push(self.parameter(tokens, line, word == "stated")?);
@@ -137,12 +219,8 @@ impl Parser<'_> {
                 let key = tokens.name()?;
                 tokens.expect("gives")?;
                 let (is_secret, attribute) = (tokens.eat("secret"), tokens.name()?);
-                document.keys.push(Key {
-                    key,
-                    attribute,
-                    domain: tokens.terms()?.domain,
-                    is_secret,
-                });
+                let domain = tokens.brackets()?.map_or_else(switch, |own| own.domain);
+                document.keys.push(Key { key, attribute, domain, is_secret });
             }
             "sheet" | "markers" | "side" | "battle" | "facts" => {
                 self.entries(word, tokens, line, document)?;
@@ -154,8 +232,10 @@ impl Parser<'_> {
                 let is_pooled = tokens.after(", pooled if", Tokens::expression)?;
                 document.points = Some((name, ledger, is_pooled));
             }
-            "troops" | "purchases" | "endings" | "deck" => {
-                self.tabled(word, line.span, self.under(tokens, line)?, document)?;
+            "troops" => self.troops(line.span, &self.under(tokens, line)?, document)?,
+            "terrain" => self.terrain(line.span, &self.under(tokens, line)?, document)?,
+            "purchases" | "endings" | "deck" => {
+                self.tabled(word, line.span, &self.under(tokens, line)?, document)?;
             }
             "tallies" => document.tallies.extend(tokens.list(Tokens::name)?),
             "curves" => document.curves = tokens.list(Tokens::name)?,
@@ -164,26 +244,46 @@ impl Parser<'_> {
                 document.at_turn_limit = Some(tokens.quoted()?);
             }
             "start" => document.start = self.body(tokens, line)?,
-            "turn" => document.turn = self.steps(self.under(tokens, line)?)?,
-            "phase" => {
-                let (name, side) = (tokens.name()?, tokens.after("for", Tokens::name)?);
-                let (arguments, body) = (Vec::from_iter(side), self.body(tokens, line)?);
-                document.phases.push(Routine { name, arguments, body });
-            }
-            "rule" => {
-                let name = tokens.name()?;
-                tokens.expect("(")?;
-                let has_none = tokens.peek(0) == ")";
-                let arguments = if has_none { Vec::new() } else { tokens.list(Tokens::name)? };
-                tokens.expect(")")?;
-                document.rules.push(Routine { name, arguments, body: self.body(tokens, line)? });
-            }
+            "turn" => document.turn = self.steps(&self.under(tokens, line)?)?,
+            "phase" => document.phases.push(self.phase(tokens, line)?),
+            "rule" => document.rules.push(self.rule(tokens, line)?),
+            "when" => document.triggers.push(self.trigger(tokens, line)?),
             "odds" => document.mechanics.push(self.mechanic(tokens, line)?),
             "tactics" => self.policy(PolicyKind::Tactics, tokens, line, document)?,
             "spending" => self.policy(PolicyKind::Spending, tokens, line, document)?,
             _ => self.policy(PolicyKind::General, tokens, line, document)?,
         }
         Ok(())
+    }
+
+    fn phase(self, tokens: &mut Tokens<'_>, line: &Line) -> Result<Routine> {
+        let (name, side) = (tokens.name()?, tokens.after("for", Tokens::name)?);
+        Ok(Routine::new(name, Vec::from_iter(side), self.body(tokens, line)?))
+    }
+
+    fn rule(self, tokens: &mut Tokens<'_>, line: &Line) -> Result<Routine> {
+        let name = tokens.name()?;
+        tokens.expect("(")?;
+        let arguments =
+            if tokens.peek(0) == ")" { Vec::new() } else { tokens.list(Tokens::name)? };
+        tokens.expect(")")?;
+        Ok(Routine::new(name, arguments, self.body(tokens, line)?))
+    }
+
+    fn trigger(self, tokens: &mut Tokens<'_>, line: &Line) -> Result<Trigger> {
+        tokens.eat("a");
+        let unit = tokens.name()?;
+        let Some((_, losses)) = EVENTS.into_iter().find(|(event, _)| tokens.eat(event)) else {
+            let known = EVENTS.map(|(event, _)| event);
+            return Err(tokens.span().unknown(
+                "event",
+                format!("{} {}", tokens.peek(0), tokens.peek(1)).trim_end_matches([' ', ':']),
+                known,
+            ));
+        };
+        let span = tokens.since(line.span);
+        let name = Name::new(span.of(self.text), span);
+        Ok(Trigger { losses, routine: Routine::new(name, vec![unit], self.body(tokens, line)?) })
     }
 
     fn preset(self, tokens: &mut Tokens<'_>, line: &Line) -> Result<Preset> {
@@ -206,21 +306,28 @@ impl Parser<'_> {
             "battle" => tokens.expect("markers").map(|()| Type::Battle)?,
             _ => Type::Unit,
         };
-        for line in self.under(tokens, line)? {
+        for line in self.under(tokens, line)?.iter() {
             let mut tokens = self.tokens(line)?;
             let is_secret = word != "facts" && owner != Type::Battle && tokens.eat("secret");
             let name = tokens.name()?;
             tokens.expect("=")?;
             let initial = tokens.formula()?;
-            tokens.end()?;
             if word == "facts" {
-                let arguments = vec![Name { text: "unit".to_owned(), span: name.span }];
+                let arguments = vec![Name::new("unit", name.span)];
                 let body = vec![Statement::Answer(name.span, vec![initial])];
-                document.facts.push(Routine { name, arguments, body });
+                document.facts.push(Routine::new(name, arguments, body));
             } else {
-                let is_on_sheet = word == "sheet";
-                document.entries.push(Entry { name, owner, initial, is_secret, is_on_sheet });
+                let (words, is_on_sheet) = (words(&mut tokens)?, word == "sheet");
+                document.entries.push(Entry {
+                    name,
+                    owner,
+                    initial,
+                    words,
+                    is_secret,
+                    is_on_sheet,
+                });
             }
+            tokens.end()?;
         }
         Ok(())
     }
@@ -230,30 +337,26 @@ impl Parser<'_> {
         let value = |cell| self.cell(cell, Tokens::expression);
         let text = |cell| self.cell(cell, Tokens::quoted).map(|quoted| quoted.text);
         match word {
-            "troops" => {
-                let table = self.table(head, lines, &["troop"], true)?;
-                document.troops =
-                    table.rows.iter().map(|row| name(row[0])).collect::<Result<_>>()?;
-                for (column, &heading) in table.headings.iter().enumerate().skip(1) {
-                    let cells = table.rows.iter().map(|row| value(row[column]));
-                    document.attributes.push((name(heading)?, cells.collect::<Result<_>>()?));
-                }
-            }
             "purchases" => {
                 let headings = ["purchase", "price", "called", "brings", "keenness"];
-                for row in self.table(head, lines, &headings, false)?.rows {
+                let is_full =
+                    lines[0].span.of(self.text).matches('|').count() + 1 >= headings.len();
+                for row in
+                    self.table(head, lines, &headings[..4 + usize::from(is_full)], false)?.rows
+                {
+                    let keenness = row.get(4).filter(|own| own.start < own.end);
                     document.purchases.push(Purchase {
                         name: name(row[0])?,
                         price: value(row[1])?,
                         called: text(row[2])?,
                         brings: text(row[3])?,
-                        keenness: (row[4].start < row[4].end).then(|| name(row[4])).transpose()?,
+                        keenness: keenness.copied().map(name).transpose()?,
                     });
                 }
             }
             "endings" => {
                 for row in self.table(head, lines, &["ending", "in_words"], false)?.rows {
-                    let name = row[0].of(self.text).to_owned();
+                    let name = text(row[0]).unwrap_or_else(|_| row[0].of(self.text).to_owned());
                     document.endings.push(Ending { name, in_words: text(row[1])? });
                 }
             }
@@ -269,24 +372,27 @@ impl Parser<'_> {
     fn mechanic(self, tokens: &mut Tokens<'_>, line: &Line) -> Result<Mechanic> {
         let name = tokens.name()?;
         tokens.expect(", of")?;
-        let (outcome, words) = (tokens.quoted()?.text, tokens.terms()?.domain.words);
-        tokens.expect(", such as")?;
-        let example = tokens.quoted()?.text;
-        let (mut lines, mut arguments, mut givens) =
-            (self.under(tokens, line)?, Vec::new(), Vec::new());
+        let (outcome, words) = (tokens.quoted()?.text, words(tokens)?);
+        let example =
+            tokens.after(", such as", Tokens::quoted)?.map(|own| own.text).unwrap_or_default();
+        let lines = self.under(tokens, line)?;
+        let (mut lines, mut arguments, mut givens) = (&lines[..], Vec::new(), Vec::new());
         while let Some(line) = lines.first()
             && let mut tokens = self.tokens(line)?
             && let Some(name) = tokens.after("given", Tokens::name)?
         {
-            let (default, domain) = (tokens.after("=", Tokens::literal)?, tokens.terms()?.domain);
+            let (default, is_unit) =
+                (tokens.after("=", Tokens::literal)?, tokens.eat("( troops )"));
+            let usual = default.as_ref().map_or_else(switch, |own| Brackets::around([own]).domain);
+            let domain = tokens.brackets()?.map_or(usual, |own| own.domain);
             tokens.end()?;
             default.iter().try_for_each(|default| domain.check(default, line.span))?;
-            givens.push(Given { name: name.text.clone(), default, domain });
+            givens.push(Given { name: name.text.clone(), default, domain, is_unit });
             arguments.push(name);
             lines = &lines[1..];
         }
-        let routine = Routine { name, arguments, body: self.block(lines)? };
-        Ok(Mechanic { routine, outcome, words, example, givens })
+        let question = Question { name: name.text.clone(), outcome, words, example, givens };
+        Ok(Mechanic { routine: Routine::new(name, arguments, self.block(lines)?), question })
     }
 
     /// Its description comes before its limits.
@@ -324,10 +430,12 @@ impl Parser<'_> {
                 word => {
                     let is_on_buying = tokens.eat("buy");
                     let is_on_all = is_on_buying && tokens.eat("anything");
+                    let is_on_others = !is_on_buying && tokens.eat("anything but");
                     document.limits.push(Limit {
                         policy: document.policies.len(),
                         is_always: word.text == "always",
                         is_on_buying,
+                        is_on_others,
                         names: if is_on_all { Vec::new() } else { tokens.list(Tokens::name)? },
                         condition: tokens.after("if", Tokens::expression)?,
                     });
@@ -337,5 +445,21 @@ impl Parser<'_> {
         }
         document.policies.push(policy);
         Ok(())
+    }
+}
+
+/// What is meant by no brackets and no default.
+fn switch() -> Domain {
+    Domain { kind: Some(Kind::Switch), words: Vec::new() }
+}
+
+/// Those in any brackets that come next.
+fn words(tokens: &mut Tokens<'_>) -> Result<Vec<String>> {
+    let start = tokens.span();
+    match tokens.brackets()?.map(|own| own.domain).unwrap_or_default() {
+        Domain { kind: None, words } => Ok(words),
+        _ => Err(tokens
+            .since(start)
+            .error("only words belong in these brackets", "put each in quotes")),
     }
 }

@@ -3,48 +3,27 @@
 use super::Parser;
 use super::lines::Line;
 use super::tokens::{Token, Tokens};
+use crate::domain::FURTHEST;
 use crate::error::Result;
 use crate::syntax::Name;
-use crate::{Bands, Column, Domain, Kind, Number, Parameter, Setting, Span, Value};
+use crate::{Domain, Kind, Number, Parameter, Setting, Value};
 
-/// The longest distance, in inches.
-const MOST_INCHES: i64 = 2000;
+/// Of a domain. Each is one more test wherever a value is turned into a word.
+const MOST_WORDS: usize = 32;
 
 /// What the brackets after a default can say.
 #[derive(Default)]
-pub struct Terms {
+pub struct Brackets {
     pub domain: Domain,
     tries: Vec<Value>,
     step: Number,
-    otherwise: Option<Number>,
+    pub otherwise: Option<Number>,
 }
 
-impl Domain {
-    pub fn allows(&self, value: &Value) -> bool {
-        let is_within = |number: &Number, least: i64, most: i64, places| {
-            (Number::whole(least)..=Number::whole(most)).contains(number)
-                && number.places() <= places
-        };
-        match (value, &self.kind) {
-            (Value::Word(word), _) => self.words.iter().any(|known| **known == **word),
-            (Value::Number(number), Some(kind @ (Kind::Whole(range) | Kind::Decimal(range)))) => {
-                let places = if matches!(kind, Kind::Whole(_)) { 0 } else { 6 };
-                is_within(number, (*range.start()).into(), (*range.end()).into(), places)
-            }
-            (Value::Number(inches), Some(Kind::Inches)) => is_within(inches, 0, MOST_INCHES, 2),
-            (Value::Switch(_), Some(Kind::Switch)) | (Value::Cards(_), Some(Kind::Cards)) => true,
-            _ => false,
-        }
-    }
-
-    pub(crate) fn check(&self, value: &Value, span: Span) -> Result<()> {
-        if self.allows(value) {
-            return Ok(());
-        }
-        Err(span.error(
-            "this is not one of the values that its brackets allow",
-            "change the value, or what the brackets say, like `= 5 (0 to 10)`",
-        ))
+impl Brackets {
+    /// In place of any that were not written.
+    pub fn around<'v>(values: impl IntoIterator<Item = &'v Value>) -> Self {
+        Self { domain: Domain::around(values), ..Self::default() }
     }
 }
 
@@ -69,12 +48,11 @@ impl Tokens<'_> {
         self.end().map(|()| Setting { path, span, value, value_span: self.since(start) })
     }
 
-    /// A switch needs no brackets.
-    pub fn terms(&mut self) -> Result<Terms> {
-        let mut terms = Terms::default();
+    /// Nothing if there are none.
+    pub fn brackets(&mut self) -> Result<Option<Brackets>> {
+        let (start, mut terms) = (self.span(), Brackets::default());
         if !self.eat("(") {
-            terms.domain.kind = Some(Kind::Switch);
-            return Ok(terms);
+            return Ok(None);
         }
         self.list(|tokens| {
             match tokens.kind() {
@@ -91,7 +69,11 @@ impl Tokens<'_> {
                 word => return Err(word.span.unknown("term", &word.text, ["try", "step", "else"])),
             }
         }
-        self.expect(")").map(|()| terms)
+        if terms.domain.words.len() > MOST_WORDS {
+            let message = format!("this allows more than {MOST_WORDS} words");
+            return Err(self.since(start).error(message, "use fewer"));
+        }
+        self.expect(")").map(|()| Some(terms))
     }
 
     fn domain_kind(&mut self) -> Result<Kind> {
@@ -109,10 +91,8 @@ impl Tokens<'_> {
     }
 
     fn bound(&mut self) -> Result<i32> {
-        const FURTHEST: i64 = 1_000_000_000;
-
         let (start, number) = (self.span(), self.number()?);
-        if number.places() > 0 || number.digits().abs() > FURTHEST {
+        if number.places() > 0 || number.digits().abs() > FURTHEST.into() {
             let help = format!("write a whole number from -{FURTHEST} to {FURTHEST}");
             return Err(self.since(start).error("this cannot be the end of a range", help));
         }
@@ -140,15 +120,19 @@ impl Parser<'_> {
         let (default, terms) = if tokens.eat("bands") {
             let is_row = |line: &&Line| line.span.of(self.text).contains('|');
             let rows = prose.split_off(prose.iter().position(is_row).unwrap_or(prose.len()));
-            self.bands(line.span, &rows)?
+            let (bands, domain) = self.bands(line.span, &rows, tokens.brackets()?)?;
+            (bands, Brackets { domain, ..Brackets::default() })
         } else {
             let (start, default) = (tokens.span(), tokens.literal()?);
-            let (written, terms) = (tokens.since(start), tokens.terms()?);
+            let written = tokens.since(start);
+            let terms = tokens.brackets()?.unwrap_or_else(|| Brackets::around([&default]));
             terms.domain.check(&default, written)?;
             terms.tries.iter().try_for_each(|tried| terms.domain.check(tried, line.span))?;
             (default, terms)
         };
-        let (Terms { domain, tries, step, .. }, meaning) = (terms, self.prose(prose));
+        let beside = (tokens.kind() == Some(Token::Text)).then(|| tokens.quoted()).transpose()?;
+        let meaning = [beside.map(|own| own.text).unwrap_or_default(), self.prose(prose)].join(" ");
+        let (Brackets { domain, tries, step, .. }, meaning) = (terms, meaning.trim().to_owned());
         Ok(Parameter { path, span, meaning, default, domain, is_stated, is_shared, tries, step })
     }
 
@@ -163,41 +147,5 @@ impl Parser<'_> {
                 "write it like `knob reserve = 0 (0 to 10)`",
             )),
         }
-    }
-
-    fn bands(self, head: Span, lines: &[&Line]) -> Result<(Value, Terms)> {
-        let table = self.table(head, lines.iter().copied(), &["up_to"], true)?;
-        let column = |&heading: &Span| {
-            let mut tokens = Tokens::new(self.text, heading)?;
-            let (name, Terms { domain, otherwise, .. }) = (tokens.name()?.text, tokens.terms()?);
-            if !matches!(domain.kind, Some(Kind::Whole(_) | Kind::Decimal(_)))
-                || !domain.words.is_empty()
-            {
-                let help = "give its range, like `hits (0 to 100)`";
-                return Err(heading.error("a column of a band table holds numbers", help));
-            }
-            tokens.end().map(|()| Column { name, domain, otherwise })
-        };
-        let columns = table.headings[1..].iter().map(column).collect::<Result<Vec<_>>>()?;
-        let mut rows = Vec::<Vec<Number>>::new();
-        for cells in &table.rows {
-            let up_to = self.cell(cells[0], Tokens::number)?;
-            if rows.last().is_some_and(|last| last[0] >= up_to) || up_to.places() > 0 {
-                let help = "make each `up_to` a whole number, higher than the one before";
-                return Err(cells[0].error("the bands do not rise", help));
-            }
-            let mut row = vec![up_to];
-            for (&cell, column) in cells[1..].iter().zip(&columns) {
-                let number = match column.otherwise {
-                    Some(otherwise) if cell.start == cell.end => otherwise,
-                    _ => self.cell(cell, Tokens::number)?,
-                };
-                column.domain.check(&Value::Number(number), cell)?;
-                row.push(number);
-            }
-            rows.push(row);
-        }
-        let domain = Domain { kind: Some(Kind::Bands(columns)), words: Vec::new() };
-        Ok((Value::Bands(Bands(rows).into()), Terms { domain, ..Terms::default() }))
     }
 }

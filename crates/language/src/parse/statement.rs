@@ -1,14 +1,18 @@
 //! The steps of rules and phases, and the sequence of a turn.
 
+use std::borrow::Cow;
+
 use super::Parser;
+use super::choice::CHOOSING;
 use super::lines::Line;
 use super::tokens::{Token, Tokens};
 use crate::builtins::PHRASES;
 use crate::error::Result;
-use crate::syntax::{Action, Block, Choice, Expression, Name, SayLine, Statement, Step, Term};
-use crate::{Change, Piece, RouteKind, Span};
+use crate::syntax::{Block, Expression, SayLine, Set, Statement, Step, Term};
+use crate::{Change, Piece, Span};
 
-const KEYWORDS: &[&str] = &["if", "for", "repeat", "say", "answer", "stop", "set", "add", "take"];
+const KEYWORDS: &[&str] =
+    &["if", "for", "repeat", "say", "answer", "stop", "set", "add", "take", "queue"];
 
 impl<'t> Parser<'t> {
     /// Of a line, with those that continue it unless it opens a block.
@@ -23,17 +27,23 @@ impl<'t> Parser<'t> {
         Ok(tokens)
     }
 
-    /// Takes the colon that ends a line, and gives the lines under it.
-    pub fn under<'l>(self, tokens: &mut Tokens<'_>, line: &'l Line) -> Result<&'l [Line]> {
-        tokens.end_with_colon()?;
+    /// Takes a colon, and gives the lines under it, or else the one that follows it.
+    pub fn under<'l>(self, tokens: &mut Tokens<'_>, line: &'l Line) -> Result<Cow<'l, [Line]>> {
+        tokens.expect(":")?;
+        let start = tokens.span().start;
+        if !tokens.is_done() && start < line.span.end {
+            tokens.skip_to_end();
+            return Ok(vec![Line { span: Span { start, ..line.span }, ..line.clone() }].into());
+        }
+        tokens.end()?;
         match &line.children[..] {
             [] => Err(line.span.error("nothing is under this line", "indent what belongs to it")),
-            children => Ok(children),
+            children => Ok(children.into()),
         }
     }
 
     pub fn body(self, tokens: &mut Tokens<'_>, line: &Line) -> Result<Block> {
-        self.block(self.under(tokens, line)?)
+        self.block(&self.under(tokens, line)?)
     }
 
     pub fn block(self, mut lines: &[Line]) -> Result<Block> {
@@ -95,6 +105,16 @@ impl<'t> Parser<'t> {
             let names = [attacker, tokens.name()?];
             let condition = tokens.after("while", Tokens::expression)?;
             Statement::EachContact(names, condition, self.body(tokens, line)?)
+        } else if let Some(set) = tokens.after("for the nearest", Tokens::members)? {
+            tokens.expect("to")?;
+            let place = tokens.fields()?;
+            let set = Set { condition: tokens.after("where", Tokens::expression)?, ..set };
+            Statement::Nearest(set.into(), place, self.body(tokens, line)?)
+        } else if let Some(rule) = tokens.after("queue", Tokens::name)? {
+            tokens.expect("(")?;
+            let unit = tokens.expression()?;
+            tokens.expect(")")?;
+            Statement::Queue(rule, unit)
         } else if tokens.eat("for") {
             tokens.expect("each")?;
             Statement::Each(tokens.set()?.into(), self.body(tokens, line)?)
@@ -104,7 +124,8 @@ impl<'t> Parser<'t> {
             Statement::Repeat(times, condition, self.body(tokens, line)?)
         } else if let Some(event) = tokens.after("say", Tokens::name)? {
             let is_heading = tokens.eat("as a heading");
-            let lines = self.under(tokens, line)?.iter().map(|line| self.say_line(line));
+            let lines = self.under(tokens, line)?;
+            let lines = lines.iter().map(|line| self.say_line(line));
             Statement::Say(event, is_heading, lines.collect::<Result<Vec<_>>>()?.concat())
         } else if tokens.eat("answer") {
             Statement::Answer(start, tokens.list(Tokens::formula)?)
@@ -136,93 +157,38 @@ impl<'t> Parser<'t> {
         if tokens.is_done() && matches!(subject.term, Term::Call(..)) {
             return Ok(Statement::Let(Vec::new(), subject));
         }
-        if let Some(way) = ["chooses", "may buy"].into_iter().find(|way| tokens.eat(way)) {
-            return self.choice(subject, way == "may buy", tokens, line);
+        if tokens.peek(0) == "=" {
+            let help = format!("write `set {} to ...`", subject.span.of(self.text));
+            return Err(tokens.span().error("`=` gives a new name, and changes nothing", help));
+        }
+        if let Some(way) = CHOOSING.into_iter().find(|way| tokens.eat(way)) {
+            return self.choice(subject, way, tokens, line);
+        }
+        if tokens.peek(0) == "moves" && tokens.peek(1) != "to" {
+            let help = "write `moves to place`, or `advances 3 towards target`";
+            return Err(tokens.span().error("this does not say where to", help));
         }
         if let Some(effect) = phrase(tokens, Some(&subject))? {
             return Ok(effect);
         }
-        let words = |position| {
-            let phrases =
-                PHRASES.iter().filter(move |(form, ..)| form.starts_with('_') == (position == 1));
-            phrases.filter_map(move |(form, ..)| form.split(' ').nth(position))
-        };
+        let openings = PHRASES
+            .iter()
+            .filter_map(|(form, ..)| form.split(' ').next().filter(|own| *own != "_"));
         // A slip is likelier in a first word that is one letter from a keyword than in what follows.
         let first = subject.span.of(self.text);
-        let starters: Vec<_> = KEYWORDS.iter().copied().chain(words(0)).collect();
+        let starters: Vec<_> = KEYWORDS.iter().copied().chain(openings).collect();
         let is_a_slip = |known: &&str| {
             known.len().abs_diff(first.len()) <= 1
                 && known.chars().filter(|&letter| !first.contains(letter)).count() <= 1
                 && known.chars().next() == first.chars().next()
         };
-        Err(if tokens.is_done() || starters.iter().any(is_a_slip) {
+        Err(if tokens.is_done() || (first != "side" && starters.iter().any(is_a_slip)) {
             subject.span.unknown("way to start a step", first, starters)
         } else {
-            let verbs = words(1).chain(["chooses", "may buy"]);
-            tokens.span().unknown("thing to do", tokens.peek(0), verbs)
+            let verbs =
+                PHRASES.iter().filter_map(|(form, ..)| form.strip_prefix("_ ")?.split(" _").next());
+            tokens.span().unknown("thing to do", tokens.peek(0), verbs.chain(CHOOSING))
         })
-    }
-
-    fn choice(
-        self,
-        unit: Expression,
-        is_purchase: bool,
-        tokens: &mut Tokens<'_>,
-        line: &Line,
-    ) -> Result<Statement> {
-        let name = tokens.name()?;
-        let repeats = tokens.eat("while");
-        let condition = (repeats || tokens.eat("if")).then(|| tokens.expression()).transpose()?;
-        let lines = self.under(tokens, line)?;
-        let (preamble, options) = if is_purchase {
-            let mut action = self.action(name.clone(), lines)?;
-            action.costs.push((name.clone(), None));
-            (Vec::new(), vec![action])
-        } else {
-            let is_option = |line: &Line| line.span.of(self.text).starts_with("option ");
-            let (shared, options) =
-                lines.split_at(lines.iter().position(is_option).unwrap_or_default());
-            let option = |line: &Line| {
-                let mut tokens = self.tokens(line)?;
-                tokens.expect("option")?;
-                self.action(tokens.name()?, self.under(&mut tokens, line)?)
-            };
-            (self.block(shared)?, options.iter().map(option).collect::<Result<_>>()?)
-        };
-        Ok(Statement::Choose(Choice { name, unit, condition, repeats, preamble, options }.into()))
-    }
-
-    /// The terms of an option, and then its steps.
-    fn action(self, name: Name, mut lines: &[Line]) -> Result<Action> {
-        const ROUTES: [(&str, RouteKind); 3] = [
-            ("anywhere", RouteKind::Anywhere),
-            ("home", RouteKind::Home),
-            ("into contact", RouteKind::Contact),
-        ];
-
-        let (mut needs, mut target, mut route, mut costs) = (Vec::new(), None, None, Vec::new());
-        while let Some(line) = lines.first() {
-            let mut tokens = self.tokens(line)?;
-            if let Some(condition) = tokens.after("needs", Tokens::expression)? {
-                needs.push(condition);
-            } else if let Some(within) = tokens.after("target within", Tokens::expression)? {
-                target = Some((within, tokens.after("where", Tokens::expression)?));
-            } else if tokens.eat("route") {
-                let Some((_, kind)) = ROUTES.into_iter().find(|(way, _)| tokens.eat(way)) else {
-                    let known = ROUTES.map(|(way, _)| way);
-                    return Err(tokens.span().unknown("route", tokens.peek(0), known));
-                };
-                tokens.expect("within")?;
-                route = Some((kind, tokens.expression()?));
-            } else if let Some(purchase) = tokens.after("costs", Tokens::name)? {
-                costs.push((purchase, tokens.after("if", Tokens::expression)?));
-            } else {
-                break;
-            }
-            tokens.end()?;
-            lines = &lines[1..];
-        }
-        Ok(Action { name, needs, target, route, costs, body: self.block(lines)? })
     }
 
     fn say_line(self, line: &Line) -> Result<Vec<SayLine>> {
@@ -245,13 +211,20 @@ impl<'t> Parser<'t> {
             let start = rest.start + text.len() + 1;
             let Some((inner, _)) = braced.split_once('}') else {
                 let brace = Span { start: start - 1, end: start };
-                return Err(brace.error("this brace is never closed", "add `}` after the value"));
+                return Err(brace.error(
+                    "this brace is never closed",
+                    "add `}` after the value; one with quotes in it must be named on a line above",
+                ));
             };
             let (value, style) = inner.split_once(':').unzip();
             let end = start + value.unwrap_or(inner).len();
             let mut tokens = Tokens::new(self.text, Span { start, end })?;
             pieces.push(Piece::Text(text.to_owned()));
-            pieces.push(Piece::Value(tokens.expression()?, style.map(str::to_owned)));
+            pieces.push(match style {
+                None if tokens.eat("the dice") => Piece::Dice,
+                Some("modifiers") => Piece::Modifiers(tokens.name()?.text),
+                _ => Piece::Value(tokens.expression()?, style.map(str::to_owned)),
+            });
             tokens.end()?;
             rest.start = start + inner.len() + 1;
         }
@@ -262,15 +235,22 @@ impl<'t> Parser<'t> {
     pub fn steps(self, lines: &[Line]) -> Result<Vec<Step>> {
         let step = |line: &Line| {
             let mut tokens = self.tokens(line)?;
-            let step = if tokens.eat("for") {
+            let inner = |tokens: &mut Tokens<'_>| self.steps(&self.under(tokens, line)?);
+            let step = if tokens.eat("for each side") {
+                Step::EachSide(line.span, inner(&mut tokens)?)
+            } else if tokens.eat("for") {
                 tokens.expect("each card")?;
                 let condition = tokens.after("while", Tokens::expression)?;
-                Step::EachCard(line.span, condition, self.steps(self.under(&mut tokens, line)?)?)
+                Step::EachCard(line.span, condition, inner(&mut tokens)?)
+            } else if tokens.eat("repeat") {
+                tokens.expect("while")?;
+                Step::Repeat(line.span, tokens.expression()?, inner(&mut tokens)?)
             } else if tokens.eat("play the card") {
                 Step::PlayCard(line.span)
             } else {
                 tokens.expect("play")?;
-                Step::Play(tokens.name()?, tokens.after("if", Tokens::expression)?)
+                let (phase, is_for_enemy) = (tokens.name()?, tokens.eat("for enemy"));
+                Step::Play(phase, is_for_enemy, tokens.after("if", Tokens::expression)?)
             };
             tokens.end().map(|()| step)
         };
@@ -287,8 +267,8 @@ fn phrase(tokens: &mut Tokens<'_>, subject: Option<&Expression>) -> Result<Optio
             continue;
         };
         tokens.position = start;
-        // `take` and `draw` start other things too, so they need their second word.
-        let opening = if matches!(tokens.peek(0), "take" | "draw") { 2 } else { 1 };
+        // These start other things too, so they need their second word.
+        let opening = if matches!(tokens.peek(0), "take" | "draw" | "dice") { 2 } else { 1 };
         let opens =
             rest.split(' ').take(opening).enumerate().all(|(at, word)| tokens.peek(at) == word);
         if !opens || rest.starts_with('_') || tokens.kind() != Some(Token::Word) {
@@ -302,7 +282,12 @@ fn phrase(tokens: &mut Tokens<'_>, subject: Option<&Expression>) -> Result<Optio
         });
         match read {
             Ok(()) => {
-                return Ok(Some(Statement::Effect(tokens.since(span), effect, types, values)));
+                return Ok(Some(Statement::Effect(
+                    tokens.since(span),
+                    effect,
+                    (form, types),
+                    values,
+                )));
             }
             Err(error) => fault = Some(error),
         }

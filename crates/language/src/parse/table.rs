@@ -6,6 +6,9 @@ use super::tokens::Tokens;
 use crate::Span;
 use crate::error::Result;
 
+const MOST_ROWS: usize = 100;
+const MOST_COLUMNS: usize = 64;
+
 pub struct Table {
     pub headings: Vec<Span>,
     pub rows: Vec<Vec<Span>>,
@@ -33,6 +36,11 @@ impl<'t> Parser<'t> {
         let [(first, headings), _, ..] = &rows[..] else {
             return Err(head.error("this table has no rows", help));
         };
+        if rows.len() > MOST_ROWS + 1 || headings.len() > MOST_COLUMNS {
+            let message =
+                format!("this table has more than {MOST_ROWS} rows or {MOST_COLUMNS} columns");
+            return Err(head.error(message, "make it smaller"));
+        }
         let starts_right = (headings.len() == wanted.len()
             || is_open && headings.len() > wanted.len())
             && headings

@@ -5,7 +5,7 @@ use logos::Logos;
 use super::lines::is_quote;
 use crate::error::Result;
 use crate::syntax::Name;
-use crate::{Error, Number, Span};
+use crate::{Error, Number, Operation, Span};
 
 /// An expression is nested no deeper than it is long, so this bounds every recursion over one.
 const LONGEST: usize = 200;
@@ -21,7 +21,7 @@ pub enum Token {
     Text,
     #[regex(r"[-+/=<>:;,.()\[\]]|<=|>=")]
     Sign,
-    /// Starts a line that adds to the value above it.
+    /// Starts a line that changes the value above it.
     Modifier,
 }
 
@@ -32,18 +32,28 @@ pub struct Tokens<'t> {
     /// How many have been taken.
     pub position: usize,
     whole: Span,
+    /// The last value was some dice whose number could be read as a part of a product.
+    pub is_after_pool: bool,
 }
 
 impl<'t> Tokens<'t> {
     pub fn new(text: &'t str, span: Span) -> Result<Self> {
-        let mut tokens = Self { text, tokens: Vec::new(), position: 0, whole: span };
+        let mut tokens =
+            Self { text, tokens: Vec::new(), position: 0, whole: span, is_after_pool: false };
         tokens.extend(span)?;
         Ok(tokens)
     }
 
     /// Adds a line that continues this one.
     pub fn continue_with(&mut self, span: Span) -> Result<()> {
-        if span.of(self.text).starts_with(['+', '-']) {
+        let starts = |sign: &str| {
+            let rest = span.of(self.text).strip_prefix(sign);
+            let is_word = sign.starts_with(char::is_alphabetic);
+            rest.is_some_and(|rest| {
+                !(is_word && rest.starts_with(|next: char| next.is_alphabetic() || next == '_'))
+            })
+        };
+        if Operation::ALL.into_iter().map(Operation::sign).any(starts) {
             self.tokens.push((Token::Modifier, Span { end: span.start, ..span }));
         }
         self.whole.end = span.end;
@@ -81,9 +91,22 @@ impl<'t> Tokens<'t> {
         self.tokens.last().is_some_and(|(_, span)| span.of(self.text) == ":")
     }
 
+    pub fn has_colon(&self) -> bool {
+        self.tokens.iter().any(|(_, span)| span.of(self.text) == ":")
+    }
+
     /// Of the next token, or of the last at the end.
     pub fn span(&self) -> Span {
         self.tokens.get(self.position).or(self.tokens.last()).map_or(self.whole, |&(_, span)| span)
+    }
+
+    /// Takes a sign that follows the last token with no space between.
+    pub fn eat_joined(&mut self, sign: &str) -> bool {
+        self.tokens[self.position - 1].1.end == self.span().start && self.eat(sign)
+    }
+
+    pub fn skip_to_end(&mut self) {
+        self.position = self.tokens.len();
     }
 
     /// From `start` to the last token that was taken.
@@ -117,6 +140,9 @@ impl<'t> Tokens<'t> {
             _ if self.is_done() => self
                 .span()
                 .error(format!("{wanted} is missing after this"), format!("add {wanted}")),
+            "=" if ["`:`", "`)`"].contains(&wanted) => {
+                self.span().error("`=` does not compare", "write `is`")
+            }
             found => self.span().error(
                 format!("expected {wanted}, but found `{found}`"),
                 format!("write {wanted} here"),
@@ -174,11 +200,6 @@ impl<'t> Tokens<'t> {
         };
         Err(self.span().error(format!("`{}` was not expected here", self.peek(0)), help))
     }
-
-    pub fn end_with_colon(&mut self) -> Result<()> {
-        self.expect(":")?;
-        self.end()
-    }
 }
 
 fn stray(text: &str, span: Span) -> Error {
@@ -187,6 +208,9 @@ fn stray(text: &str, span: Span) -> Error {
     match letter {
         _ if is_quote(letter) => span.error("this text never ends", "close it with a double quote"),
         '*' | '×' => span.error("this sign means nothing here", "multiply with `x`"),
+        '–' | '—' | '−' => span.error("this dash is not a minus sign", "type `-`"),
+        '%' => span
+            .error("`%` means nothing here", "write 50 to compare with a d100, or 0.5 for a half"),
         '\'' | '‘' | '’' => span.error("text needs double quotes", "write it like \"this\""),
         _ => span.error(
             format!("`{}` means nothing here", letter.escape_debug()),

@@ -93,6 +93,16 @@ impl Rows for Growing<'_> {
                 .unwrap_or_else(|| self.model.add_row(table, name, &weights)),
         )
     }
+
+    fn row_like(&mut self, [table, other]: [&str; 2], name: &str, chunks: usize) -> Option<usize> {
+        if let (None, Some(start)) =
+            (self.model.row(table, name, chunks), self.model.row(other, name, chunks))
+        {
+            let weights = self.model.weights[start..start + chunks].to_vec();
+            self.model.add_row(table, name, &weights);
+        }
+        self.row(table, name, chunks, false)
+    }
 }
 
 /// One program to learn from.

@@ -1,4 +1,4 @@
-//! Practice: a short spell of learning under one program, from weights that already play well.
+//! Practice: a short spell of learning under one program, from the shipped weights.
 
 use sandtable_engine::{Program, Start};
 
@@ -10,6 +10,9 @@ const FRESH: u64 = 16;
 /// At the start. It falls to nothing, since the noise of the last steps would cost as much as short
 /// practice gains.
 const RATE: f32 = 0.0035;
+/// The same in a game that the weights were not learnt on. There it also keeps its choices open for
+/// longer, and at first plays mostly for the margin, as in learning from nothing.
+const NEW_GAME: (f32, Settings) = (0.012, Settings { entropy: 0.003, margin: 0.7, ..SETTINGS });
 const RATES: Rates = Rates { warm_up: 20, critic: 1.0 };
 /// The critic misjudges rules that are new to it, so it is leant on less than in learning from
 /// nothing. With a lambda of 0.7, some practice made a player worse.
@@ -20,7 +23,7 @@ const CALIBRATION: usize = 32;
 /// Goes on `from` what a pair has learnt, for so many `battles` that have these `starts`. A side
 /// whose tactics are not [`Tactics::Drawn`] stays as it is. `played` is told of each step's battles.
 pub fn practise(
-    program: &Program,
+    (program, is_a_new_game): (&Program, bool),
     (shipped, from): (&Model, &Adaptation),
     tactics: [Tactics; 2],
     (mut starts, battles): (impl Iterator<Item = Start>, u64),
@@ -35,10 +38,14 @@ pub fn practise(
     let lesson = Lesson::prepare(&[program], &mut model, 0).swap_remove(0);
     let (mut optimizer, mut in_play) = (Optimizer::new(&model, RATES), Vec::new());
     let steps = battles.div_ceil(FRESH);
+    let (rate, first) = if is_a_new_game { NEW_GAME } else { (RATE, SETTINGS) };
     for step in 0..steps {
+        let left = 1.0 - step as f32 / steps as f32;
+        let settings =
+            Settings { margin: LAST_MARGIN + (first.margin - LAST_MARGIN) * left, ..first };
         in_play.extend(starts.by_ref().take((FRESH / COPIES) as usize));
-        let gradient = lesson.play(&model, tactics, SETTINGS, &mut in_play);
-        optimizer.step(&mut model, &gradient, RATE * (1.0 - step as f32 / steps as f32));
+        let gradient = lesson.play(&model, tactics, settings, &mut in_play);
+        optimizer.step(&mut model, &gradient, rate * left);
         played(FRESH.min(battles - step * FRESH));
     }
     Adaptation::between(shipped, &model)

@@ -1,76 +1,37 @@
 //! Everything that is built in, and the games that a program has added. This is the one place that
 //! names all the systems.
 
+#[macro_use]
+mod files;
+
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
+use sandtable_language::{Ground, Library, Rulebook};
 use sandtable_player::Model;
 
+pub use self::files::{BuiltIn, TEMPLATE};
+pub use crate::rulebook::{Book, Explanation, HOUSE_RULES, StoredTexts, Texts};
+
+use self::files::{
+    GRID_SCENARIOS, NAVAL_SCENARIOS, OPEN_TABLE_SCENARIOS, RULEBOOK_PROBE, RULEBOOK_SIGNATURE,
+    RULEBOOKS, STUDIES, Shipped,
+};
 use crate::batch::{Contest, locked};
 use crate::engine::columns::Form;
 use crate::engine::{Knob, Mechanic, Setup, System};
 use crate::input::{
-    Change, Choice, Cursor, Group, KeyPath, Node, Parameter, Problem, Source, defaults,
-    differences, parse_toml, suggest,
+    Change, Choice, Cursor, Group, KeyPath, Node, Parameter, Problem, defaults, differences,
+    suggest,
 };
-use crate::open_table::{self, Approach};
-use crate::rulebook::{self, Book};
+use crate::open_table::Approach;
+use crate::rulebook;
 use crate::systems::brigadier::Brigadier;
 use crate::systems::deadly_divisor::DeadlyDivisor;
 use crate::systems::dice_assignment::DiceAssignment;
 use crate::systems::naval::Naval;
 use crate::wargame::{Files, Plugged, Wargame};
-
-/// A file of `configs/`, built into the binary.
-#[derive(Clone, Copy, Debug)]
-pub struct BuiltIn {
-    pub name: &'static str,
-    pub path: &'static str,
-    pub text: &'static str,
-}
-
-macro_rules! built_in {
-    ($folder:literal, $name:literal) => {
-        built_in!($folder, $name, ".toml")
-    };
-    ($folder:literal, $name:literal, $extension:literal) => {
-        BuiltIn {
-            name: $name,
-            path: concat!("configs/", $folder, $name, $extension),
-            text: include_str!(concat!("../configs/", $folder, $name, $extension)),
-        }
-    };
-}
-
-static STUDIES: &[BuiltIn] = &[
-    built_in!("", "bilbos-hill"),
-    built_in!("", "meeting"),
-    built_in!("", "buyoff-vs-boost"),
-    built_in!("", "ladder"),
-    built_in!("", "supply-tables"),
-    built_in!("", "fair-bilbos-hill"),
-    built_in!("", "crossroads"),
-    built_in!("", "two-towns"),
-    built_in!("", "approaches"),
-    built_in!("", "philadelphia"),
-    built_in!("", "convoy"),
-    built_in!("", "carriers"),
-];
-
-/// What `init` writes.
-pub static TEMPLATE: BuiltIn = built_in!("templates/", "study");
-
-/// Any system that is played in inches can play any of these.
-static OPEN_TABLE_SCENARIOS: &[BuiltIn] = &[
-    built_in!("scenarios/", "bilbos-hill"),
-    built_in!("scenarios/", "meeting"),
-    built_in!("scenarios/", "ridge"),
-    built_in!("scenarios/", "raid"),
-    built_in!("scenarios/", "wilderness"),
-    built_in!("scenarios/", "crossroads"),
-    built_in!("scenarios/", "two-towns"),
-    built_in!("scenarios/", "generated"),
-];
 
 macro_rules! system {
     ($system:ty, $name:literal, $scenarios:expr) => {
@@ -83,42 +44,63 @@ macro_rules! system {
     };
 }
 
-static RULEBOOK: BuiltIn = built_in!("rulebooks/", "staff-points", ".rules");
-/// Its battles are the signature of play of every rulebook, as one engine and one player play all.
-static RULEBOOK_PROBE: BuiltIn = built_in!("signatures/", "staff-points");
-static RULEBOOK_SIGNATURE: BuiltIn = built_in!("signatures/", "staff-points", ".txt");
-/// They go by names, so they serve any rulebook as far as it shares those.
-static WEIGHTS: LazyLock<Model> = LazyLock::new(|| {
-    serde_json::from_str(built_in!("weights/", "staff-points", ".json").text)
-        .expect("the shipped weights are valid")
-});
-
-static SYSTEMS: LazyLock<[Entry; 5]> = LazyLock::new(|| {
-    [
-        Entry::of_rulebook(&RULEBOOK.source()).expect("the built-in rulebook is valid"),
+/// Staff Points comes first, and then the games that are not yet rulebooks.
+static SYSTEMS: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+    let read = |own: &Shipped| {
+        Entry::of_rulebook(Texts::alone(own.rulebook.source()))
+            .expect("a built-in rulebook is valid")
+    };
+    let mut systems: Vec<_> = RULEBOOKS.iter().map(read).collect();
+    let by_hand = [
         system!(Brigadier, "brigadier", OPEN_TABLE_SCENARIOS),
         system!(DiceAssignment, "dice-assignment", OPEN_TABLE_SCENARIOS),
         system!(DeadlyDivisor, "deadly-divisor", GRID_SCENARIOS),
         system!(Naval, "naval", NAVAL_SCENARIOS),
-    ]
+    ];
+    systems.splice(1..1, by_hand);
+    systems
 });
-static GRID_SCENARIOS: &[BuiltIn] =
-    &[built_in!("scenarios/", "philadelphia"), built_in!("scenarios/", "village-green")];
-static NAVAL_SCENARIOS: &[BuiltIn] =
-    &[built_in!("scenarios/", "convoy"), built_in!("scenarios/", "carriers")];
 
-/// The users' own rulebooks that have been read.
+/// The users' own rulebooks, and the sets of house rules, that have been read.
 static READ: Mutex<Vec<&Entry>> = Mutex::new(Vec::new());
 
-/// The system that a rulebook is. A text is read only once.
-pub fn rulebook(source: &Arc<Source>) -> Result<&'static Entry, Problem> {
-    let mut read = locked(&READ);
-    let is_it = |system: &&Entry| system.book.is_some_and(|book| book.source.text == source.text);
+/// The system that a rulebook is, with some house rules. The same texts are read only once.
+pub fn rulebook(texts: Texts) -> Result<&'static Entry, Problem> {
+    let (mut read, stored) = (locked(&READ), texts.stored());
+    let is_it = |system: &&Entry| system.book.is_some_and(|book| book.texts.stored() == stored);
     if let Some(system) = SYSTEMS.iter().chain(read.iter().copied()).find(is_it) {
         return Ok(system);
     }
-    read.push(Box::leak(Entry::of_rulebook(source)?.into()));
+    read.push(Box::leak(Entry::of_rulebook(texts)?.into()));
     Ok(read[read.len() - 1])
+}
+
+/// What ships for a system of that name, which a copy of its rulebook has too.
+fn shipped(system: &str) -> Option<&'static Shipped> {
+    RULEBOOKS.iter().find(|own| own.rulebook.name == system)
+}
+
+/// The weights of the shipped game that a rulebook is a copy of, however it is edited or named. For any
+/// other they are the first game's, which serve as far as the two share names; and it is a new game.
+fn weights_for(text: &str, rules: &Rulebook) -> (&'static LazyLock<Model>, bool) {
+    fn names(rules: &Rulebook) -> BTreeSet<&String> {
+        rules
+            .parameters
+            .iter()
+            .map(|own| &own.path)
+            .chain(rules.rules.iter().map(|own| &own.name))
+            .collect()
+    }
+
+    let is_mostly = |book: &&Book| {
+        let [own, other] = [rules, &book.rules].map(names);
+        book.rules.ground == rules.ground
+            && 3 * own.intersection(&other).count() >= 2 * own.union(&other).count()
+    };
+    let itself = RULEBOOKS.iter().find(|own| own.rulebook.text == text).map(|own| &own.weights);
+    let known = itself
+        .or_else(|| SYSTEMS.iter().filter_map(|own| own.book).find(is_mostly).map(|own| own.model));
+    (known.unwrap_or(&RULEBOOKS[0].weights), known.is_none())
 }
 
 /// Each added game, with its study.
@@ -156,23 +138,6 @@ pub fn add<W: Wargame>() -> Result<(), Problem> {
     Ok(())
 }
 
-impl BuiltIn {
-    /// What the name of its source ends with.
-    pub const MARK: &str = " (built in)";
-
-    pub fn source(&self) -> Arc<Source> {
-        Source::new([self.path, Self::MARK].concat(), self.text, "")
-    }
-
-    pub fn tree(&self) -> Node {
-        parse_toml(&self.source()).expect("built-in files are valid TOML")
-    }
-
-    pub fn title(&self) -> String {
-        self.tree().get("title").map(Node::plain).unwrap_or_default()
-    }
-}
-
 type Compile =
     dyn Fn(&Setup<'_>, &mut Vec<Problem>) -> Result<Box<dyn Contest>, Problem> + Send + Sync;
 type Check = dyn Fn(&Cursor<'_>) -> Result<(), Problem> + Send + Sync;
@@ -196,6 +161,10 @@ pub struct Entry {
     pub check_rules: Box<Check>,
     /// If it is written as a rulebook.
     pub book: Option<&'static Book>,
+    /// Those that ship for it. Each is a preset.
+    pub house_rules: &'static [BuiltIn],
+    /// None of its rules are a user's own.
+    pub is_shipped: bool,
     knobs: &'static [&'static [Knob]],
     tables: LazyLock<Tables, Box<dyn FnOnce() -> Tables + Send>>,
 }
@@ -234,6 +203,8 @@ impl Entry {
             compile: Box::new(|setup, warnings| Ok(Box::new(S::compile(setup, warnings)?))),
             check_rules: Box::new(|rules| S::Rules::read(rules).map(drop)),
             book: None,
+            house_rules: &[],
+            is_shipped: true,
             knobs: S::KNOBS,
             signature: OnceLock::new(),
             tables: LazyLock::new(Box::new(move || {
@@ -249,36 +220,63 @@ impl Entry {
         }
     }
 
-    fn of_rulebook(source: &Arc<Source>) -> Result<Self, Problem> {
-        let book = Book::read(source, &WEIGHTS)?;
+    fn of_rulebook(texts: Texts) -> Result<Self, Problem> {
+        let text = Arc::clone(&texts.rulebook);
+        let book = Book::read(texts, |rules| weights_for(&text.text, rules))?;
         let book: &'static Book = Box::leak(book.into());
-        let (parameters, defaults, presets) =
-            (book.parameters.clone(), book.defaults.clone(), book.presets.clone());
-        let tables = Tables { parameters, defaults, presets, tricks: rulebook::strategies(book)? };
+        let (shipped, tricks) = (shipped(&book.rules.system), rulebook::strategies(book)?);
+        let is_shipped = shipped.is_some_and(|own| {
+            let is_built_in = |text: &str| own.house_rules.iter().any(|own| own.text == text);
+            own.rulebook.text == book.texts.rulebook.text
+                && book.texts.house_rules.iter().all(|(_, own)| is_built_in(&own.text))
+        });
+        let house_rules = shipped.map_or(&[][..], |own| own.house_rules);
+        let tables = move || {
+            let mut presets = book.presets.clone();
+            for own in house_rules.iter().filter(|own| book.presets.get(own.name).is_none()) {
+                let about = Node::table([("about", Node::text(Library::about(own.text)))]);
+                presets.set(own.name, book.house_rules.get(own.name).cloned().unwrap_or(about));
+            }
+            Tables {
+                parameters: book.parameters.clone(),
+                defaults: book.defaults.clone(),
+                presets,
+                tricks,
+            }
+        };
+        let is_open = book.rules.ground == Ground::Inches;
         Ok(Self {
             name: &book.rules.system,
             credit: &book.rules.credit,
             tactics: rulebook::tactics(book),
             spending: rulebook::spending(book),
-            approaches: Approach::MEANINGS,
+            approaches: if is_open { Approach::MEANINGS } else { &[] },
             mechanics: book.mechanics(),
-            form: &open_table::FORM,
+            form: book.form,
             extensible: &["terrain"],
-            scenarios: OPEN_TABLE_SCENARIOS,
+            scenarios: shipped
+                .map_or(if is_open { OPEN_TABLE_SCENARIOS } else { &[] }, |own| own.scenarios),
+            house_rules,
+            is_shipped,
             probe: RULEBOOK_PROBE,
             signature: RULEBOOK_SIGNATURE.text.trim().to_owned().into(),
             compile: Box::new(move |setup, warnings| {
-                let game = rulebook::Game::read(book, setup, warnings)?;
-                if book.source.text != RULEBOOK.text {
-                    warnings.extend(game.untaught());
-                }
-                Ok(Box::new(game))
+                Ok(Box::new(rulebook::Game::read(book, setup, warnings)?))
             }),
             check_rules: Box::new(move |rules| book.settings(rules).map(drop)),
             book: Some(book),
             knobs: vec![rulebook::knobs(book)].leak(),
-            tables: LazyLock::new(Box::new(|| tables)),
+            tables: LazyLock::new(Box::new(tables)),
         })
+    }
+
+    /// With all that ship for it, unless its rulebook has been edited so that they do not fit.
+    pub fn with_its_house_rules(&self) -> &Self {
+        let Some(book) = self.book.filter(|_| !self.house_rules.is_empty()) else { return self };
+        let mut house_rules: Vec<_> =
+            self.house_rules.iter().map(|own| (own.name.to_owned(), own.source())).collect();
+        house_rules.sort_by(|a, b| a.0.cmp(&b.0));
+        rulebook(Texts { house_rules, ..book.texts.clone() }).unwrap_or(self)
     }
 
     /// Whether it is one of those that `sandtable list` shows.
@@ -288,7 +286,9 @@ impl Entry {
 
     /// What a command such as `sandtable knobs` takes for it.
     pub fn argument(&self) -> &str {
-        self.book.filter(|_| !self.is_listed()).map_or(self.name, |book| &book.source.name)
+        let own = self.book.map(|book| &book.texts.rulebook);
+        own.filter(|own| shipped(self.name).is_none_or(|shipped| shipped.rulebook.text != own.text))
+            .map_or(self.name, |own| &own.name)
     }
 
     pub fn find(name: &str) -> Result<&'static Self, Problem> {

@@ -3,17 +3,18 @@
 //! Ways that leave a rule's locals the same are merged after each step, and a rule is evaluated
 //! once for each set of arguments, so the work follows the outcomes and not the paths to them.
 
-use std::collections::BTreeMap;
+mod chance;
+mod stand_in;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use crate::error::Result;
-use crate::value::at_most;
-use crate::{
-    Change, Effect, Error, Expression, Function, Number, Rulebook, Span, Statement, Term, Value,
-};
+use crate::{Change, Error, Expression, Function, Number, Rulebook, Span, Statement, Term, Value};
 
-/// Outcomes that one question may go through.
-const MOST_WORK: usize = 3_000_000;
+/// Outcomes that one question may go through, unless its asker will wait for more.
+const MOST_WORK: usize = 1_000_000;
+const NEEDS_A_BATTLE: &str = "this is only known in a battle";
 
 /// Each outcome that can happen, with its chance.
 pub type Chances<T> = BTreeMap<T, f64>;
@@ -29,18 +30,35 @@ enum Held {
 /// The locals of one rule.
 type Locals = BTreeMap<usize, Held>;
 
-/// A rule, the subject's side, and the arguments.
-type Call = (usize, usize, Vec<Held>);
+/// A rule, what it is evaluated under, and the arguments.
+type Call = (usize, Context, Vec<Held>);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Context {
+    /// The subject's.
+    side: usize,
+    /// The part of a house rule that is being evaluated, as one of the rulebook's uses.
+    inside: Option<usize>,
+    /// A step that was passed over may have changed what was given.
+    is_stale: bool,
+}
 
 pub struct Exact<'r> {
     book: &'r Rulebook,
     /// Each side's value for each parameter.
     settings: [&'r [Value]; 2],
-    side: usize,
-    /// Those of the unit that is being equipped, so far.
-    attributes: Vec<Value>,
+    context: Context,
+    /// The unit that `nobody` stands for: its troop, and its attributes so far.
+    equipped: Option<(usize, Vec<Value>)>,
+    /// What a question was given, by name.
+    givens: Vec<(&'r str, Value)>,
+    /// The uses whose conditions are taken to hold, where only a battle could tell.
+    pub assumed: BTreeSet<usize>,
+    /// Those of which that has been asked.
+    pub asked: BTreeSet<usize>,
     answered: BTreeMap<Call, Rc<Chances<Vec<Held>>>>,
     work: usize,
+    pub most_work: usize,
 }
 
 fn certainly<T: Ord>(outcome: T) -> Chances<T> {
@@ -52,13 +70,26 @@ fn add<T: Ord>(chances: &mut Chances<T>, outcome: T, chance: f64) {
 }
 
 fn needs_a_battle(span: Span) -> Error {
-    span.error("this is only known in a battle", "here, use only parameters, dice and given values")
+    span.error(NEEDS_A_BATTLE, "here, use only parameters, dice and what is `given`")
 }
 
 impl<'r> Exact<'r> {
     /// With one of the two sides as the subject.
     pub fn new(book: &'r Rulebook, settings: [&'r [Value]; 2], side: usize) -> Self {
-        Self { book, settings, side, attributes: Vec::new(), answered: BTreeMap::new(), work: 0 }
+        let (equipped, givens, assumed, asked, answered) = Default::default();
+        let context = Context { side, ..Context::default() };
+        Self {
+            book,
+            settings,
+            context,
+            equipped,
+            givens,
+            assumed,
+            asked,
+            answered,
+            work: 0,
+            most_work: MOST_WORK,
+        }
     }
 
     /// The value of an expression that rolls no dice.
@@ -68,22 +99,10 @@ impl<'r> Exact<'r> {
         Ok(value)
     }
 
-    /// The attributes of a unit of a `troop`, where `own` gives any that the scenario has set.
-    pub fn equip(&mut self, troop: usize, own: &[Option<Value>]) -> Result<Vec<Value>> {
-        for (attribute, own) in self.book.attributes.iter().zip(own) {
-            let value =
-                own.clone().map_or_else(|| self.constant(&attribute.by_troop[troop]), Ok)?;
-            if !matches!(value, Value::Number(_) | Value::Switch(_)) {
-                return Err(not_a_number(attribute.by_troop[troop].span));
-            }
-            self.attributes.push(value);
-        }
-        Ok(std::mem::take(&mut self.attributes))
-    }
-
     /// The chance of each first answer of a rule.
     pub fn odds(&mut self, rule: usize, arguments: &[Value]) -> Result<Chances<Value>> {
         self.work = 0;
+        self.answered.clear();
         let arguments = arguments.iter().cloned().map(Held::Known).collect();
         let mut odds = Chances::new();
         for (answers, chance) in self.call(rule, arguments, Span::default())?.iter() {
@@ -96,11 +115,11 @@ impl<'r> Exact<'r> {
 
     fn spend(&mut self, outcomes: usize, span: Span) -> Result<()> {
         self.work += outcomes;
-        if self.work <= MOST_WORK {
+        if self.work <= self.most_work {
             return Ok(());
         }
         Err(span.error(
-            format!("the exact odds of this have more than {MOST_WORK} cases"),
+            format!("the exact odds of this have more than {} cases", self.most_work),
             "ask of fewer dice, or of a deck with fewer different cards",
         ))
     }
@@ -111,7 +130,7 @@ impl<'r> Exact<'r> {
         arguments: Vec<Held>,
         span: Span,
     ) -> Result<Rc<Chances<Vec<Held>>>> {
-        let key = (rule, self.side, arguments);
+        let key = (rule, self.context, arguments);
         if let Some(known) = self.answered.get(&key) {
             return Ok(Rc::clone(known));
         }
@@ -160,13 +179,18 @@ impl<'r> Exact<'r> {
         mut states: Chances<Locals>,
         answers: &mut Chances<Vec<Held>>,
     ) -> Result<Chances<Locals>> {
+        let outer = self.context;
         for statement in block {
-            let mut next = Chances::new();
-            for (state, chance) in states {
-                self.statement(statement, (state, chance), &mut next, answers)?;
+            let changes_battle = statement.changes_battle(&self.book.rules);
+            self.context.is_stale |= changes_battle && matches!(statement, Statement::Repeat(..));
+            if bears_on_answers(statement) {
+                for (state, chance) in std::mem::take(&mut states) {
+                    self.statement(statement, (state, chance), &mut states, answers)?;
+                }
             }
-            states = next;
+            self.context.is_stale |= changes_battle;
         }
+        self.context = outer;
         Ok(states)
     }
 
@@ -179,22 +203,23 @@ impl<'r> Exact<'r> {
     ) -> Result<()> {
         match statement {
             Statement::Let(locals, value) => {
-                for (values, share) in self.all(std::slice::from_ref(value), &state)? {
+                for (values, share) in self.answers(std::slice::from_ref(value), &state)? {
                     self.bind(next, (state.clone(), chance * share), locals, &values, value.span)?;
                 }
             }
             Statement::Change(change, entry, amount) => {
                 let Term::Local(local) = entry.term else { return Err(needs_a_battle(entry.span)) };
                 for (amount, share) in self.known(amount, &state)? {
-                    let value = match (change, &state[&local]) {
-                        (Change::Add, Held::Known(old)) => {
-                            Function::Add.apply(&[old.clone(), amount])
-                        }
-                        (Change::Take, Held::Known(old)) => {
-                            Function::Subtract.apply(&[old.clone(), amount])
-                        }
-                        _ => Some(amount),
-                    };
+                    let value =
+                        match (change, state.get(&local).unwrap_or(&Held::Known(Value::Nobody))) {
+                            (Change::Add, Held::Known(old)) => {
+                                Function::Add.apply(&[old.clone(), amount])
+                            }
+                            (Change::Take, Held::Known(old)) => {
+                                Function::Subtract.apply(&[old.clone(), amount])
+                            }
+                            _ => Some(amount),
+                        };
                     let value = Held::Known(value.ok_or_else(|| not_a_number(entry.span))?);
                     self.bind(
                         next,
@@ -206,7 +231,7 @@ impl<'r> Exact<'r> {
                 }
             }
             Statement::If(condition, then, otherwise) => {
-                for (holds, share) in self.known(condition, &state)? {
+                for (holds, share) in self.condition(condition, &state)? {
                     let start = Chances::from([(state.clone(), chance * share)]);
                     let taken = if holds.is_yes() { then } else { otherwise };
                     for (end, chance) in self.block(taken, start, answers)? {
@@ -238,56 +263,102 @@ impl<'r> Exact<'r> {
                 }
             }
             Statement::Answer(values) => {
-                for (values, share) in self.all(values, &state)? {
+                for (values, share) in self.answers(values, &state)? {
                     add(answers, values, chance * share);
                 }
             }
-            // What is only said or counted changes no odds.
-            Statement::Say(_)
-            | Statement::Effect(Effect::Tally | Effect::Credit | Effect::ShowShot, _) => {
-                add(next, state, chance);
+            Statement::Used(own, body) => {
+                let outer = self.context;
+                self.context.inside =
+                    Some(*own).filter(|&own| self.book.uses[own].house_rule.is_some());
+                let ends = self.block(body, Chances::from([(state.clone(), chance)]), answers)?;
+                self.context = outer;
+                ends.into_iter().for_each(|(end, chance)| add(next, only(&state, end), chance));
             }
-            Statement::Effect(_, values) => {
-                return Err(needs_a_battle(
-                    values.first().map(|value| value.span).unwrap_or_default(),
-                ));
+            Statement::Choose(choice) => {
+                let (Some(own), [action]) = (self.context.inside, &choice.options[..]) else {
+                    return Err(needs_a_battle(choice.chooser.span));
+                };
+                if choice.repeats
+                    || action.target.is_some()
+                    || action.route.is_some()
+                    || !choice.preamble.is_empty()
+                {
+                    return Err(needs_a_battle(choice.chooser.span));
+                }
+                let mut is_taken = true;
+                for condition in choice.condition.iter().chain(&action.needs) {
+                    is_taken = is_taken
+                        && self.condition(condition, &state)?.contains_key(&Value::Switch(true));
+                }
+                let body = if is_taken && self.assume(own) { &action.body[..] } else { &[] };
+                for (end, chance) in
+                    self.block(body, Chances::from([(state.clone(), chance)]), answers)?
+                {
+                    add(next, only(&state, end), chance);
+                }
             }
-            Statement::Choose(choice) => return Err(needs_a_battle(choice.unit.span)),
-            Statement::Each(..) | Statement::EachContact(..) => {
-                return Err(needs_a_battle(Span::default()));
+            other => {
+                let (values, _) = other.parts();
+                return Err(needs_a_battle(values.first().map(|own| own.span).unwrap_or_default()));
             }
         }
         Ok(())
     }
 
-    /// The values of several expressions together. A call gives all of its answers.
+    /// All the answers of a call that stands alone, or else the value of each expression.
+    fn answers(
+        &mut self,
+        expressions: &[Expression],
+        state: &Locals,
+    ) -> Result<Chances<Vec<Held>>> {
+        let [Expression { term: Term::Call(rule, arguments), span, .. }] = expressions else {
+            return self.all(expressions, state);
+        };
+        let mut all = Chances::new();
+        for (arguments, chance) in self.all(arguments, state)? {
+            if let Some(given) = self.given_fact(*rule, &arguments) {
+                add(&mut all, vec![Held::Known(given)], chance);
+                continue;
+            }
+            for (answers, share) in self.call(*rule, arguments, *span)?.iter() {
+                add(&mut all, answers.clone(), chance * share);
+            }
+        }
+        Ok(all)
+    }
+
+    /// The values of several expressions together.
     fn all(&mut self, expressions: &[Expression], state: &Locals) -> Result<Chances<Vec<Held>>> {
         let mut lists = certainly(Vec::new());
         for expression in expressions {
-            let own = match &expression.term {
-                Term::Call(rule, arguments) => {
-                    let mut own = Chances::new();
-                    for (arguments, chance) in self.all(arguments, state)? {
-                        for (answers, share) in self.call(*rule, arguments, expression.span)?.iter()
-                        {
-                            add(&mut own, answers.clone(), chance * share);
-                        }
-                    }
-                    own
-                }
-                _ => self
-                    .held(expression, state)?
-                    .into_iter()
-                    .map(|(one, chance)| (vec![one], chance))
-                    .collect(),
-            };
+            let own = self.held(expression, state)?;
             self.spend(lists.len() * own.len(), expression.span)?;
             let joined = lists.iter().flat_map(|(list, chance)| {
-                own.iter().map(move |(more, share)| ([&list[..], more].concat(), chance * share))
+                own.iter().map(move |(more, share)| {
+                    ([&list[..], std::slice::from_ref(more)].concat(), chance * share)
+                })
             });
             lists = joined.collect();
         }
         Ok(lists)
+    }
+
+    fn assume(&mut self, own: usize) -> bool {
+        self.asked.insert(own);
+        self.assumed.contains(&own)
+    }
+
+    /// Inside a house rule, a test that needs a battle holds if that is assumed.
+    fn condition(&mut self, test: &Expression, state: &Locals) -> Result<Chances<Value>> {
+        let outer = self.context;
+        match (self.known(test, state), outer.inside) {
+            (Err(error), Some(own)) if error.message == NEEDS_A_BATTLE => {
+                self.context = outer;
+                Ok(certainly(Value::Switch(self.assume(own))))
+            }
+            (known, _) => known,
+        }
     }
 
     fn known(&mut self, expression: &Expression, state: &Locals) -> Result<Chances<Value>> {
@@ -305,11 +376,44 @@ impl<'r> Exact<'r> {
         let known = |value: &Value| Ok(certainly(Held::Known(value.clone())));
         match &expression.term {
             Term::Constant(value) => return known(value),
-            Term::Parameter(parameter) => return known(&self.settings[self.side][*parameter]),
-            Term::Enemy => return known(&Value::Side(1 - self.side)),
+            Term::Parameter(parameter) => {
+                return known(&self.settings[self.context.side][*parameter]);
+            }
+            Term::Enemy => return known(&Value::Side(1 - self.context.side)),
             Term::Local(local) => return Ok(certainly(state[local].clone())),
-            Term::Attribute(_, own) => {
-                return self.attributes.get(*own).map_or(Err(needs_a_battle(span)), known);
+            Term::Attribute(owner, _) | Term::Entry(owner, _) | Term::Property(owner, _) => {
+                let (owner, _) =
+                    self.known(owner, state)?.pop_first().expect("there is an outcome");
+                return known(&self.part(owner, expression)?);
+            }
+            Term::Function(Function::IsIn, parts) => return known(&self.is_in(&parts[1], span)?),
+            Term::Applied(_, amount) => return self.held(amount, state),
+            Term::Assumed(own, value) => {
+                let outer = self.context.inside.replace(*own);
+                let held = match value.ty {
+                    crate::Type::Switch => self.condition(value, state).map(|all| {
+                        all.into_iter().map(|(own, chance)| (Held::Known(own), chance)).collect()
+                    }),
+                    _ => self.held(value, state),
+                };
+                self.context.inside = outer;
+                return held;
+            }
+            Term::Word(position, words) => {
+                for (position, chance) in self.known(position, state)? {
+                    let word = &words[position.number().unwrap_or_default().digits() as usize];
+                    add(&mut outcomes, Held::Known(Value::Word(word.as_str().into())), chance);
+                }
+            }
+            Term::With(local, parts) => {
+                for (value, chance) in self.known(&parts[0], state)? {
+                    let mut state = state.clone();
+                    state.insert(*local, Held::Known(value));
+                    self.spend(1, span)?;
+                    for (value, share) in self.held(&parts[1], &state)? {
+                        add(&mut outcomes, value, chance * share);
+                    }
+                }
             }
             Term::Cell(row, column) => {
                 for (row, chance) in self.known(row, state)? {
@@ -318,7 +422,7 @@ impl<'r> Exact<'r> {
                 }
             }
             Term::If(parts) => {
-                for (holds, chance) in self.known(&parts[0], state)? {
+                for (holds, chance) in self.condition(&parts[0], state)? {
                     for (value, share) in
                         self.held(&parts[if holds.is_yes() { 1 } else { 2 }], state)?
                     {
@@ -327,20 +431,29 @@ impl<'r> Exact<'r> {
                 }
             }
             Term::For(parts) => {
-                let outer = self.side;
+                let outer = self.context.side;
                 if let Some((Value::Side(side), _)) = self.known(&parts[1], state)?.pop_first() {
-                    self.side = side;
+                    self.context.side = side;
                 }
-                outcomes = self.held(&parts[0], state)?;
-                self.side = outer;
+                let held = self.held(&parts[0], state);
+                self.context.side = outer;
+                return held;
             }
             Term::Call(..) => {
-                for (mut answers, chance) in self.all(std::slice::from_ref(expression), state)? {
+                for (mut answers, chance) in
+                    self.answers(std::slice::from_ref(expression), state)?
+                {
                     add(&mut outcomes, answers.swap_remove(0), chance);
                 }
             }
             Term::Function(function, arguments) => {
                 for (arguments, chance) in self.all(arguments, state)? {
+                    if arguments
+                        .iter()
+                        .any(|own| matches!(own, Held::Known(Value::Nobody | Value::Fresh(..))))
+                    {
+                        return Err(needs_a_battle(span));
+                    }
                     for (value, share) in self.function(*function, arguments, span)? {
                         add(&mut outcomes, value, chance * share);
                     }
@@ -350,143 +463,24 @@ impl<'r> Exact<'r> {
         }
         Ok(outcomes)
     }
+}
 
-    fn function(
-        &mut self,
-        function: Function,
-        mut arguments: Vec<Held>,
-        span: Span,
-    ) -> Result<Chances<Held>> {
-        use Held::{Known, Unseen};
-
-        let values = match (function, &arguments[..]) {
-            (Function::Roll, [Known(Value::Number(faces))]) => {
-                let faces = faces.digits().clamp(1, crate::MOST_FACES.into());
-                self.spend(faces as usize, span)?;
-                (1..=faces).map(|face| (Value::whole(face), 1.0 / faces as f64)).collect()
-            }
-            (Function::Draw, [Known(Value::Number(count)), Known(Value::Cards(deck))]) => {
-                return Ok(certainly(Unseen(at_most(*count, deck), deck.clone())));
-            }
-            (Function::Total, [Unseen(count, deck)]) => {
-                let add = |total: &i64, card, copies| total + i64::from(card) * copies as i64;
-                let totals = self.summaries(*count, deck, 0, add, span)?;
-                totals.into_iter().map(|(total, chance)| (Value::whole(total), chance)).collect()
-            }
-            (Function::Best, [Known(Value::Number(kept)), Unseen(count, deck)]) => {
-                self.best(at_most(*kept, deck), *count, deck, span)?
-            }
-            (Function::Shuffle, [Known(Value::Cards(cards))]) => self.orders(cards, span)?,
-            _ if let Some(position) =
-                arguments.iter().position(|own| matches!(own, Unseen(..))) =>
-            {
-                let mut outcomes = Chances::new();
-                for (cards, chance) in self.reveal(arguments[position].clone(), span)? {
-                    arguments[position] = Known(cards);
-                    for (value, share) in self.function(function, arguments.clone(), span)? {
-                        add(&mut outcomes, value, chance * share);
-                    }
-                }
-                return Ok(outcomes);
-            }
-            _ => {
-                let known = arguments
-                    .into_iter()
-                    .filter_map(|own| if let Known(value) = own { Some(value) } else { None });
-                certainly(
-                    function.apply(&known.collect::<Vec<_>>()).ok_or_else(|| not_a_number(span))?,
-                )
-            }
-        };
-        Ok(values.into_iter().map(|(value, chance)| (Known(value), chance)).collect())
-    }
-
-    /// Drawn cards come highest first, here and in a battle.
-    fn reveal(&mut self, held: Held, span: Span) -> Result<Chances<Value>> {
-        match held {
-            Held::Known(value) => Ok(certainly(value)),
-            Held::Unseen(count, deck) => self.best(count, count, &deck, span),
-        }
-    }
-
-    fn best(
-        &mut self,
-        kept: usize,
-        count: usize,
-        deck: &[u8],
-        span: Span,
-    ) -> Result<Chances<Value>> {
-        let add = |hand: &Vec<u8>, card, copies: usize| {
-            hand.iter().copied().chain(std::iter::repeat_n(card, copies)).take(kept).collect()
-        };
-        let hands = self.summaries(count, deck, Vec::new(), add, span)?;
-        Ok(hands.into_iter().map(|(hand, chance)| (Value::Cards(hand), chance)).collect())
-    }
-
-    /// The chance of each summary of a hand of `count` cards. `add` folds so many copies of a card
-    /// into a summary, and the highest come first.
-    fn summaries<S: Ord>(
-        &mut self,
-        count: usize,
-        deck: &[u8],
-        empty: S,
-        add: impl Fn(&S, u8, usize) -> S,
-        span: Span,
-    ) -> Result<Chances<S>> {
-        // Counting hands in whole numbers keeps the result exact: 64 choose 32 fits in a u64.
-        let mut ways = BTreeMap::from([((0, empty), 1_u64)]);
-        for (card, copies) in copies(deck).into_iter().rev() {
-            let mut next = BTreeMap::new();
-            self.spend(ways.len() * (copies + 1), span)?;
-            for ((drawn, summary), hands) in &ways {
-                for taken in 0..=copies.min(count - drawn) {
-                    *next.entry((drawn + taken, add(summary, card, taken))).or_default() +=
-                        hands * choose(copies, taken);
-                }
-            }
-            ways = next;
-        }
-        let (all, full) = (
-            choose(deck.len(), count) as f64,
-            ways.into_iter().filter(|((drawn, _), _)| *drawn == count),
-        );
-        Ok(full.map(|((_, summary), hands)| (summary, hands as f64 / all)).collect())
-    }
-
-    /// Every order of some cards.
-    fn orders(&mut self, cards: &[u8], span: Span) -> Result<Chances<Value>> {
-        let mut starts = certainly((Vec::new(), copies(cards)));
-        for left in (1..=cards.len()).rev() {
-            let mut longer = Chances::new();
-            for ((start, rest), chance) in starts {
-                self.spend(rest.len(), span)?;
-                for (&card, &copies) in rest.iter().filter(|(_, copies)| **copies > 0) {
-                    let (mut start, mut rest) = (start.clone(), rest.clone());
-                    start.push(card);
-                    rest.insert(card, copies - 1);
-                    add(&mut longer, (start, rest), chance * copies as f64 / left as f64);
-                }
-            }
-            starts = longer;
-        }
-        Ok(starts.into_iter().map(|((order, _), chance)| (Value::Cards(order), chance)).collect())
-    }
+/// Whether a step names a value, changes one or leaves the rule. Any other can be passed over.
+fn bears_on_answers(statement: &Statement) -> bool {
+    matches!(statement, Statement::Let(locals, _) if !locals.is_empty())
+        || statement.any(&|own| {
+            matches!(
+                own,
+                Statement::Answer(_)
+                    | Statement::Change(_, Expression { term: Term::Local(_), .. }, _)
+            )
+        })
 }
 
 /// Drops the locals that a block made, so that states which differ only in those merge.
 fn only(outer: &Locals, mut inner: Locals) -> Locals {
     inner.retain(|local, _| outer.contains_key(local));
     inner
-}
-
-fn copies(cards: &[u8]) -> BTreeMap<u8, usize> {
-    let mut copies = BTreeMap::new();
-    cards.iter().for_each(|&card| *copies.entry(card).or_default() += 1);
-    copies
-}
-
-fn choose(from: usize, taken: usize) -> u64 {
-    (0..taken).fold(1_u128, |ways, own| ways * (from - own) as u128 / (own + 1) as u128) as u64
 }
 
 /// For a parameter that is a word such as "none" where it is reckoned with, or for an overflow.

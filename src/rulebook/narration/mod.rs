@@ -1,22 +1,25 @@
 //! Turns the engine's events into a replay: words, data, and cues for the map.
 
-use sandtable_engine::{Datum, Event, Fact, Flow, Gait};
+mod sayings;
+mod set_up;
+
+use sandtable_engine::{Datum, Event, Fact, Flow, Gait, Layout};
 use sandtable_ground::Point;
-use sandtable_language::{Piece, Saying, Value};
+use sandtable_language::{Ground, Type, UseKind};
 use sandtable_player::{Deviation, Idea};
 use serde_json::{Value as Json, json};
 
 use super::Game;
 use super::facts::LOSSES;
-use super::parameters::node_of;
-use crate::engine::{Cue, Entries, LogEntry, Observer, Outcome, Recorder, Side};
+use crate::engine::{self, Cue, Entries, LogEntry, Observer, Outcome, Recorder, Side};
 use crate::open_table::{Board, Field, Points, TableEvent, result_in_words, spot};
-use crate::words::counted;
+use crate::words::{counted, when};
 
 /// Follows a battle, so as to tell where each side stands.
 pub struct Narrator<'a> {
     game: &'a Game,
     board: Board<'a>,
+    layout: &'a Layout,
     recorder: Recorder,
     /// For each unit: its place if it is on the table, and each of the rulebook's entries.
     places: Vec<Option<Point>>,
@@ -27,20 +30,32 @@ pub struct Narrator<'a> {
     cards: i64,
     /// Those of events that have no words, for the next that has.
     cues: Vec<Cue>,
+    /// The dice, each with its faces, and the uses that have yet to be told.
+    rolled: Vec<(u32, Vec<u32>)>,
+    used: Vec<(usize, Option<Datum>)>,
+    is_set_up: bool,
 }
 
 impl<'a> Narrator<'a> {
-    pub fn new(game: &'a Game, field: &'a Field, recorder: Recorder) -> Self {
+    pub fn new(
+        game: &'a Game,
+        (field, layout): (&'a Field, &'a Layout),
+        recorder: Recorder,
+    ) -> Self {
         let units = 0..game.scenario.units.len();
         Self {
             game,
             board: Board { scenario: &game.scenario, field },
+            layout,
+            rolled: Vec::new(),
+            used: Vec::new(),
+            is_set_up: false,
             recorder,
             places: units
                 .clone()
                 .map(|unit| field.is_on_table(unit).then(|| field.place(unit)))
                 .collect(),
-            entries: vec![vec![0; game.book.rules.entries.len()]; units.len()],
+            entries: vec![vec![0; game.rules.entries.len()]; units.len()],
             owners: field.objectives().iter().map(|objective| objective.owner).collect(),
             held: vec![0; game.accounts.len()],
             turn: 0,
@@ -62,18 +77,18 @@ impl<'a> Narrator<'a> {
             .position(|event| *event == Event::Fact(Fact::TurnBegan))
             .unwrap_or(events.len());
         let (start, turns) = events.split_at(first_turn);
-        let (sheets, others) = start.split_at(
-            start.iter().take_while(|event| matches!(event, Event::Marked { .. })).count(),
-        );
+        let (sheets, others): (Vec<_>, Vec<_>) =
+            start.iter().partition(|event| matches!(event, Event::Marked { .. }));
         sheets.iter().for_each(|event| self.event(event));
         self.cues.clear();
-        let players =
-            self.game.players.each_ref().map(|player| player.each_ref().map(String::as_str));
-        let sheets: Vec<_> = (0..self.places.len()).map(|unit| self.sheet(unit)).collect();
-        self.board.announce_set_up(players, |unit| &sheets[unit], &mut self.recorder);
+        self.set_up();
+        self.is_set_up = true;
         others.iter().for_each(|event| self.event(event));
-        (0..self.held.len())
-            .for_each(|account| self.balance("opening", account, "starts with", ""));
+        for account in
+            (0..self.held.len()).filter(|_| self.game.rules.points.is_some()).collect::<Vec<_>>()
+        {
+            self.balance("opening", account, "starts with", "");
+        }
         let set_up = self.recorder.log.len();
 
         for event in turns {
@@ -87,24 +102,33 @@ impl<'a> Narrator<'a> {
             }
         }
         let (sides, ending) =
-            (&self.game.scenario.sides, &self.game.book.rules.endings[usize::from(outcome.reason)]);
+            (&self.game.scenario.sides, &self.game.rules.endings[usize::from(outcome.reason)]);
         let (winner, turns, points) = (
             outcome.winner.map_or(crate::engine::DRAW, |side| &sides[side]),
             outcome.turns,
             outcome.points,
         );
         let data = json!({ "event": "result", "winner": winner, "reason": ending.name, "turns": turns, "sides": sides, "points": points });
+        self.tell_untold();
         self.cues.push(Cue::Result { winner: winner.to_owned() });
+        let points = self.has_scores().then_some(points);
         self.log(result_in_words(winner, &ending.in_words, turns, sides, points), data);
         (self.recorder.log, set_up)
     }
 
+    /// Whether victory points are any part of the game.
+    fn has_scores(&self) -> bool {
+        self.game.rules.has.score || !self.layout.objectives.is_empty()
+    }
+
     fn log(&mut self, text: String, data: Json) {
+        self.tell_untold();
         let data = if self.recorder.omits_data { Json::Null } else { data };
         self.recorder.log.push(LogEntry { text, data, cues: std::mem::take(&mut self.cues) });
     }
 
     fn announce(&mut self, event: TableEvent<'_>) {
+        self.tell_untold();
         self.recorder.observe(&event);
         let entry = self.recorder.log.last_mut().expect("it was just added");
         entry.cues.splice(..0, self.cues.drain(..));
@@ -112,18 +136,22 @@ impl<'a> Narrator<'a> {
 
     /// The cue belongs with what has just been said.
     fn add_to_last(&mut self, cue: Cue) {
-        self.recorder.log.last_mut().expect("the set-up comes first").cues.push(cue);
+        self.last().cues.push(cue);
+    }
+
+    fn last(&mut self) -> &mut LogEntry {
+        self.recorder.log.last_mut().expect("the set-up comes first")
     }
 
     fn sheet(&self, unit: usize) -> Vec<(&'static str, i32)> {
-        let all = self.game.book.rules.entries.iter().zip(&self.entries[unit]);
-        all.filter(|(entry, _)| entry.is_on_sheet)
+        let all = self.game.rules.entries.iter().zip(&self.entries[unit]);
+        all.filter(|(entry, _)| entry.is_on_sheet && entry.words.is_empty())
             .map(|(entry, &value)| (entry.name.as_str(), shown(value)))
             .collect()
     }
 
     fn points_name(&self) -> &'static str {
-        self.game.book.rules.points.as_ref().map_or("point", |points| &points.name)
+        self.game.rules.points.as_ref().map_or("point", |points| &points.name)
     }
 
     fn account_of(&self, unit: usize) -> usize {
@@ -165,7 +193,18 @@ impl<'a> Narrator<'a> {
     }
 
     fn event(&mut self, event: &Event) {
-        let (Game { scenario, accounts, .. }, book) = (self.game, &self.game.book.rules);
+        // What stopped a move, or let it be made, is told on its line.
+        let is_a_move = matches!(event, Event::Moved { from, to, .. } if from != to);
+        let uses =
+            if is_a_move && self.rolled.is_empty() { self.take_uses() } else { String::new() };
+        self.narrate(event);
+        if !uses.is_empty() {
+            self.last().text += &format!(" [{uses}]");
+        }
+    }
+
+    fn narrate(&mut self, event: &Event) {
+        let (Game { scenario, accounts, .. }, book) = (self.game, self.game.rules);
         match *event {
             Event::Fact(fact) => self.fact(fact),
             Event::Said(saying, ref values) => self.say(&book.sayings[saying], values),
@@ -178,6 +217,13 @@ impl<'a> Narrator<'a> {
                     format!("  Card {number}: {whose}{card}"),
                     json!({ "event": "card", "number": number, "side": side, "card": card }),
                 );
+            }
+            Event::Moved { from, to, gait: Gait::March, .. } if from == to => {}
+            Event::Moved { unit, from, to, gait }
+                if book.ground != Ground::Inches || self.turn == 0 =>
+            {
+                self.places[unit] = Some(to);
+                self.step(unit, [from, to], gait);
             }
             Event::Moved { unit, from, to, gait } => {
                 self.places[unit] = Some(to);
@@ -194,13 +240,36 @@ impl<'a> Narrator<'a> {
             Event::Shot { from, to, hits } => {
                 self.add_to_last(Cue::Shot { from: spot(from), to: spot(to), hits: shown(hits) })
             }
-            Event::Marked { unit, entry, value } => {
-                self.entries[unit][entry] = value;
-                self.cues.push(Cue::Set {
-                    unit,
-                    entry: book.entries[entry].name.clone(),
-                    to: shown(value),
-                });
+            Event::Marked { unit, entry, value } => self.mark(unit, entry, value),
+            Event::Turned { unit, facing } => {
+                self.cues.push(Cue::Face { unit, facing });
+                let unit = &scenario.units[unit];
+                let data = json!({ "event": "turned", "unit": unit, "facing": facing });
+                self.log(format!("    {unit} turns to face {}", set_up::bearing(facing)), data);
+            }
+            Event::Rolled { faces, ref rolls } => self.rolled.push((faces, rolls.clone())),
+            Event::Used(own, _) if book.uses[own].kind == UseKind::Rule => {
+                let used = std::mem::take(&mut self.used);
+                self.tell_untold();
+                self.used = used;
+            }
+            Event::Used(own, ref amount) => self.used.push((own, amount.clone())),
+            Event::Initiative { side, rolls } => {
+                let (side, rolls) = (
+                    scenario.named(Side::BOTH[side]),
+                    rolls.map(|own| own.map(|roll| roll as i32)),
+                );
+                self.announce(TableEvent::FirstMove { side, rolls });
+            }
+            Event::Awaited { unit, roll } => {
+                let (needs, unit) =
+                    (self.game.program.setup.units[unit].arrives_on, &scenario.units[unit]);
+                let data =
+                    json!({ "event": "awaited", "unit": unit, "roll": roll, "needs": needs });
+                self.log(
+                    format!("  {unit} needs {needs} to arrive, and its brigade rolls d6 {roll}"),
+                    data,
+                );
             }
             Event::Held { account, points } => {
                 self.held[account] = points;
@@ -225,19 +294,103 @@ impl<'a> Narrator<'a> {
                 );
             }
             Event::Captured { objective, side } => {
-                let side = Side::BOTH[side];
-                self.owners[objective] = Some(side);
-                self.announce(TableEvent::Captured {
-                    objective: &scenario.objective_names[objective],
-                    side: scenario.named(side),
-                });
+                self.owners[objective] = side.map(|own| Side::BOTH[own]);
+                let (owner, objective) =
+                    (self.owners[objective], &scenario.objective_names[objective]);
+                match owner {
+                    Some(side) => self
+                        .announce(TableEvent::Captured { objective, side: scenario.named(side) }),
+                    None => {
+                        self.cues.push(Cue::Release { objective: objective.clone() });
+                        self.log(
+                            format!("    {objective} becomes neutral"),
+                            json!({ "event": "neutral", "objective": objective }),
+                        );
+                    }
+                }
             }
             Event::TurnEnded => self.announce(TableEvent::TurnEnd { turn: self.turn }),
         }
     }
 
+    /// A move whose inches are not told.
+    fn step(&mut self, unit: usize, [from, to]: [Point; 2], gait: Gait) {
+        let (units, [start, end]) =
+            (&self.game.scenario.units, [from, to].map(|own| self.place(own)));
+        let (event, shown, words) = match gait {
+            Gait::Arrival => ("arrival", engine::Gait::Arrival, format!("arrives{}", self.at(to))),
+            Gait::March if self.turn == 0 => {
+                ("deployment", engine::Gait::Arrival, format!("deploys at {end}"))
+            }
+            Gait::March => ("move", engine::Gait::March, format!("moves from {start} to {end}")),
+            Gait::Charge(target) => (
+                "charge",
+                engine::Gait::Charge,
+                format!("charges {}, from {start} to {end}", units[target]),
+            ),
+            Gait::FallBack => {
+                ("fall_back", engine::Gait::FallBack, format!("falls back from {start} to {end}"))
+            }
+        };
+        self.cues.push(Cue::Move { unit, to: spot(to), gait: shown });
+        let from = (gait != Gait::Arrival).then_some(start);
+        self.log(
+            format!("    {} {words}", units[unit]),
+            json!({ "event": event, "unit": units[unit], "from": from, "to": end }),
+        );
+    }
+
+    /// As a scenario writes it: in inches, or as a column and a row.
+    fn place(&self, at: Point) -> Point {
+        let cell = self
+            .game
+            .scenario
+            .grid
+            .map(|grid| grid.cell(at).map(|own| (own + 1) * sandtable_ground::Length::INCH.0));
+        cell.map_or(at, |[x, y]| Point { x, y })
+    }
+
+    fn at(&self, at: Point) -> String {
+        when(self.game.rules.ground != Ground::None, format_args!(" at {}", self.place(at)))
+    }
+
+    /// A change of state is always told. A number is left to the rulebook's own words, if it has any.
+    fn mark(&mut self, unit: usize, entry: usize, value: i64) {
+        let (own, before) = (
+            &self.game.rules.entries[entry],
+            std::mem::replace(&mut self.entries[unit][entry], value),
+        );
+        let state = usize::try_from(value).ok().and_then(|position| own.words.get(position));
+        if state.is_none() {
+            self.cues.push(Cue::Set { unit, entry: own.name.clone(), to: shown(value) });
+        }
+        if self.is_set_up
+            && before != value
+            && (state.is_some() || self.game.rules.sayings.is_empty())
+        {
+            let (unit, name) = (&self.game.scenario.units[unit], &own.name);
+            let (words, to) = match state {
+                Some(state) => (format!("is now {state}"), json!(state)),
+                None => (format!("now has {name} {value}"), json!(value)),
+            };
+            self.log(
+                format!("      {unit} {words}"),
+                json!({ "event": "marked", "unit": unit, "entry": name, "to": to }),
+            );
+        }
+    }
+
+    /// Each state but the first of its list, like ", shaken".
+    fn states(&self, unit: usize) -> String {
+        let entries = self.game.rules.entries.iter().zip(&self.entries[unit]);
+        let words = entries
+            .filter(|&(own, &value)| own.owner == Type::Unit && value > 0)
+            .filter_map(|(own, &value)| own.words.get(value as usize));
+        words.flat_map(|word| [", ", word]).collect()
+    }
+
     fn fact(&mut self, fact: Fact) {
-        let Game { scenario, accounts, book, .. } = self.game;
+        let Game { scenario, accounts, rules, .. } = self.game;
         match fact {
             Fact::TurnBegan => {
                 self.turn += 1;
@@ -253,7 +406,7 @@ impl<'a> Narrator<'a> {
             Fact::Wanted { unit, purchase, held } => {
                 let (brigade, purchase) = (
                     &accounts[self.account_of(unit.into())].name,
-                    &book.rules.purchases[usize::from(purchase)],
+                    &rules.purchases[usize::from(purchase)],
                 );
                 let unit = &scenario.units[usize::from(unit)];
                 let data = json!({ "event": "unaffordable", "unit": unit, "brigade": brigade, "item": purchase.name, "held": held });
@@ -281,99 +434,42 @@ impl<'a> Narrator<'a> {
                     owned.map(|(objective, _)| objective.value).sum::<u32>().min(score);
                 let (units, idle, points) =
                     (units.into(), idle.into(), Points { stands: score - objectives, objectives });
+                let (named, currency) = (scenario.named(side), self.points_name());
                 self.announce(TableEvent::Standing {
-                    side: scenario.named(side),
+                    side: named,
                     units,
                     idle,
                     held,
-                    currency: self.points_name(),
+                    currency,
                     points,
                 });
-                for unit in scenario.army(side) {
-                    if let Some(at) = self.places[unit] {
-                        self.announce(TableEvent::Sheet {
-                            unit: &scenario.units[unit],
-                            at,
-                            sheet: Entries(&self.sheet(unit)),
-                        });
-                    }
+                if rules.points.is_none() {
+                    let has_scores = self.has_scores();
+                    let parts = [
+                        (!rules.troops.is_empty()).then(|| counted(units, "unit")),
+                        has_scores.then(|| counted(score, "victory point")),
+                    ];
+                    let parts: Vec<_> = parts.into_iter().flatten().collect();
+                    let last = self.last();
+                    last.text =
+                        when(!parts.is_empty(), format_args!("    {named}: {}", parts.join(", ")));
+                    last.cues.retain(|cue| has_scores || !matches!(cue, Cue::Score { .. }));
+                }
+                for unit in scenario.army(side).filter(|_| !rules.troops.is_empty()) {
+                    let Some(at) = self.places[unit] else { continue };
+                    let (sheet, own) = (self.sheet(unit), &scenario.units[unit]);
+                    self.announce(TableEvent::Sheet {
+                        unit: own,
+                        at: self.place(at),
+                        sheet: Entries(&sheet),
+                    });
+                    let (place, ending) =
+                        (format!(" at {}", self.place(at)), self.at(at) + &self.states(unit));
+                    let text = &mut self.last().text;
+                    text.replace_range(text.len() - place.len().., &ending);
                 }
             }
             _ => {}
-        }
-    }
-
-    fn say(&mut self, saying: &Saying, values: &[Datum]) {
-        let is_said = |condition: &Option<usize>| {
-            condition.is_none_or(|own| values[own] == Datum::Plain(Value::Switch(true)))
-        };
-        let pieces = saying
-            .clauses
-            .iter()
-            .filter(|(condition, _)| is_said(condition))
-            .flat_map(|(_, pieces)| pieces);
-        let words: String = pieces
-            .map(|piece| match piece {
-                Piece::Text(text) => text.clone(),
-                Piece::Value(value, style) => self.in_words(&values[*value], style.as_deref()),
-            })
-            .collect();
-        let fields =
-            saying.fields.iter().map(|(name, value)| (name.clone(), self.as_data(&values[*value])));
-        let data = [("event".to_owned(), json!(saying.event))].into_iter().chain(fields).collect();
-        self.cues.extend(saying.is_heading.then_some(Cue::Step));
-        let indent = if saying.is_heading { "  " } else { "    " };
-        self.log(
-            if words.is_empty() { words } else { format!("{indent}{words}") },
-            Json::Object(data),
-        );
-    }
-
-    fn in_words(&self, datum: &Datum, style: Option<&str>) -> String {
-        let scenario = &self.game.scenario;
-        match (datum, style) {
-            (Datum::Plain(Value::Number(number)), Some("+")) => {
-                match number.to_string().strip_prefix('-') {
-                    Some(size) => format!("- {size}"),
-                    None => format!("+ {number}"),
-                }
-            }
-            (Datum::Plain(Value::Number(number)), Some("inch")) => format!("{number}\""),
-            (Datum::Plain(Value::Number(number)), Some(noun))
-                if number.places() == 0 && number.digits() >= 0 =>
-            {
-                counted(number, noun)
-            }
-            (Datum::Plain(Value::Number(number)), Some(noun)) => format!("{number} {noun}s"),
-            (Datum::Plain(Value::Cards(cards)), style) => {
-                let between = match style {
-                    Some("+") => " + ",
-                    Some(",") => ", ",
-                    _ => " ",
-                };
-                cards.iter().map(u8::to_string).collect::<Vec<_>>().join(between)
-            }
-            (Datum::Plain(Value::Switch(switch)), _) => {
-                if *switch { "yes" } else { "no" }.to_owned()
-            }
-            (Datum::Unit(unit), _) => scenario.units[*unit].to_string(),
-            (Datum::Place(place), _) => place.to_string(),
-            _ => match self.as_data(datum) {
-                Json::String(text) => text,
-                other => other.to_string(),
-            },
-        }
-    }
-
-    fn as_data(&self, datum: &Datum) -> Json {
-        let scenario = &self.game.scenario;
-        match *datum {
-            Datum::Plain(Value::Side(side)) => json!(scenario.sides[side]),
-            Datum::Plain(ref value) => json!(node_of(value)),
-            Datum::Unit(unit) => json!(scenario.units[unit]),
-            Datum::Brigade(brigade) => json!(scenario.brigades[brigade].name),
-            Datum::Objective(objective) => json!(scenario.objective_names[objective]),
-            Datum::Place(place) => json!(place),
         }
     }
 }

@@ -1,0 +1,174 @@
+//! The table and the armies, as a battle starts.
+
+use sandtable_engine::Datum;
+use sandtable_ground::{Cells, Grid, Point, Rect};
+use sandtable_language::Ground;
+use serde_json::json;
+
+use super::Narrator;
+use crate::engine::{Cue, Entries, Side};
+use crate::open_table::{sheet_cues, spot, unit_cue};
+use crate::words::{counted, listed, when};
+
+/// In words if it is a point of the compass.
+pub fn bearing(degrees: u16) -> String {
+    const POINTS: [&str; 8] =
+        ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"];
+
+    match degrees % 45 {
+        0 => POINTS[usize::from(degrees / 45 % 8)].to_owned(),
+        _ => format!("{degrees} degrees"),
+    }
+}
+
+impl Narrator<'_> {
+    pub(super) fn set_up(&mut self) {
+        let (scenario, rules) = (&self.game.scenario, self.game.rules);
+        let players = self.game.players.each_ref().map(|[tactics, spending]| {
+            [tactics.as_str(), rules.points.as_ref().map_or("", |_| spending)]
+        });
+        if rules.ground == Ground::Inches {
+            let sheets: Vec<_> = (0..self.places.len()).map(|unit| self.sheet(unit)).collect();
+            self.board.announce_set_up(players, |unit| &sheets[unit], &mut self.recorder);
+        } else {
+            let turns = counted(scenario.turns, "turn");
+            match scenario.grid {
+                Some(grid) => self.grid(grid, &turns),
+                None => self.log(
+                    format!("Set-up: at most {turns}."),
+                    json!({ "event": "table", "turns": scenario.turns }),
+                ),
+            }
+            Side::BOTH.into_iter().for_each(|side| self.army(side, players[side]));
+        }
+        for (unit, posting) in self.layout.postings.iter().enumerate().filter(|_| rules.has.facing)
+        {
+            self.last().cues.extend(posting.map(|own| Cue::Face { unit, facing: own.facing }));
+        }
+        Side::BOTH.into_iter().for_each(|side| self.terms(side));
+    }
+
+    fn grid(&mut self, grid @ Grid { cells, columns, rows }: Grid, turns: &str) {
+        let (scenario, [width, depth]) = (&self.game.scenario, spot(grid.table().max));
+        let (are_hexes, pitch) = (cells == Cells::Hexes, spot(Point { x: Grid::PITCH, y: 0 })[0]);
+        self.cues.extend([Cue::Table { width, depth }, Cue::Cells { are_hexes, columns, rows }]);
+        let name = if are_hexes { "hexes" } else { "squares" };
+        self.log(
+            format!("Set-up: {turns} on {columns} x {rows} {name}. A place is (column from the west, row from the south)."),
+            json!({ "event": "table", "width": columns, "depth": rows, "turns": scenario.turns }),
+        );
+        for ((piece, name), outlines) in
+            scenario.layout.terrain.iter().zip(&scenario.terrain_names).zip(&scenario.outlines)
+        {
+            let cells: Vec<_> =
+                outlines.iter().map(|own| self.place(own.bounds.centre())).collect();
+            let (kind, corners) =
+                (&scenario.kinds[piece.kind].name, outlines.iter().map(|own| &own.corners));
+            self.cues.push(Cue::Terrain {
+                name: name.clone(),
+                kind: kind.clone(),
+                from: spot(piece.area.min),
+                to: spot(piece.area.max),
+                squares: Vec::new(),
+                outlines: corners.map(|own| own.iter().copied().map(spot).collect()).collect(),
+            });
+            let place = match cells[..] {
+                [first, _, .., last] => format!("from {first} to {last}"),
+                _ => {
+                    format!("at {}", listed(&Vec::from_iter(cells.iter().map(ToString::to_string))))
+                }
+            };
+            self.log(
+                format!("    Terrain: {name} ({kind}), {place}"),
+                json!({ "event": "terrain", "name": name, "kind": kind, "cells": cells }),
+            );
+        }
+        for (own, name) in self.layout.objectives.iter().zip(&scenario.objective_names) {
+            let (radius, value, owner) =
+                (own.radius, own.value, own.owner.map(|side| &scenario.sides[side]));
+            self.cues.push(Cue::Objective {
+                name: name.clone(),
+                at: spot(own.at),
+                radius: (radius.inches() + 0.45) * pitch,
+                value,
+                owner: own.owner,
+            });
+            let held = owner.map(|side| format!(", held by {side}")).unwrap_or_default();
+            self.log(
+                format!("    Objective: {name}{}, radius {radius}, worth {value}{held}", self.at(own.at)),
+                json!({ "event": "objective", "name": name, "at": self.place(own.at), "radius": radius, "value": value, "owner": owner }),
+            );
+        }
+    }
+
+    fn army(&mut self, side: Side, [tactics, spending]: [&str; 2]) {
+        let (scenario, rules) = (&self.game.scenario, self.game.rules);
+        let (name, edge) = (&scenario.sides[side], scenario.grid.map(|_| self.layout.edges[side]));
+        let from = edge.map(|edge| format!(", from the {edge}")).unwrap_or_default();
+        let spends = when(rules.points.is_some(), format_args!(", spending {spending}"));
+        let data = json!({ "event": "army", "side": name, "edge": edge, "tactics": tactics, "spending": spending });
+        self.log(format!("  {name}{from}: tactics {tactics}{spends}"), data);
+        for id in scenario.army(side).filter(|_| !rules.troops.is_empty()) {
+            let (unit, posting, sheet) =
+                (&scenario.units[id], scenario.layout.postings[id], self.sheet(id));
+            let brigade = &scenario.brigades[unit.brigade].name;
+            self.cues.extend(
+                [unit_cue(unit, brigade, posting.start, posting.is_late())]
+                    .into_iter()
+                    .chain(sheet_cues(unit, &sheet)),
+            );
+            let entries: String = sheet
+                .iter()
+                .filter(|own| own.1 != 0)
+                .map(|(entry, value)| format!(", {entry} {value}"))
+                .collect();
+            let late = when(posting.arrives > 1, format_args!(" on turn {}", posting.arrives));
+            let text = format!(
+                "    {unit} ({brigade}): {}{entries}{}{}{late}",
+                unit.troop,
+                self.states(id),
+                self.at(posting.start)
+            );
+            let at = scenario.grid.map(|_| self.as_data(&Datum::Place(posting.start)));
+            let mut data = json!({ "event": "unit", "unit": unit, "brigade": brigade, "arm": unit.troop, "at": at, "arrives": posting.arrives });
+            data["sheet"] = json!(Entries(&sheet));
+            self.log(text, data);
+        }
+    }
+
+    /// Its zone, its reinforcements' rolls, and when it breaks off.
+    fn terms(&mut self, side: Side) {
+        let (scenario, name) = (&self.game.scenario, &self.game.scenario.sides[side]);
+        if let Some(Rect { min, max }) = scenario.zones[side] {
+            let margin = scenario.grid.map_or(0, |_| Grid::PITCH / 2);
+            let [from, to] = [(min, -margin), (max, margin)]
+                .map(|(at, by)| spot(Point { x: at.x + by, y: at.y + by }));
+            self.cues.push(Cue::Zone { side: side.into(), from, to });
+            let [from, to] =
+                [min, max].map(|own| self.place(scenario.grid.map_or(own, |grid| grid.snap(own))));
+            self.log(
+                format!("  {name} may deploy from {from} to {to}"),
+                json!({ "event": "zone", "side": name, "from": from, "to": to }),
+            );
+        }
+        for (unit, posting) in
+            scenario.army(side).map(|own| (&scenario.units[own], scenario.layout.postings[own]))
+        {
+            if posting.arrives_on > 1 {
+                let (turn, needs) = (posting.arrives, posting.arrives_on);
+                let data = json!({ "event": "reinforcement", "unit": unit, "from_turn": turn, "needs": needs });
+                self.log(
+                    format!("  {unit} arrives on a d6 of {needs} or more, from turn {turn}"),
+                    data,
+                );
+            }
+        }
+        if let Some(units) = self.layout.breaks_at[side] {
+            let data = json!({ "event": "breaks_at", "side": name, "units": units });
+            self.log(
+                format!("  {name} breaks off when it has lost {}", counted(units, "unit")),
+                data,
+            );
+        }
+    }
+}

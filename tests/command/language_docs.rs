@@ -1,0 +1,125 @@
+//! The examples of the tutorial, the reference and the cookbook work as they are written.
+
+use super::docs::{blocks, page};
+use super::*;
+
+/// Each part of a rulebook, by the start of its first line.
+fn parts(rules: &str) -> Vec<(String, String)> {
+    let mut parts = Vec::<(String, String)>::new();
+    for line in rules.lines().filter(|line| !line.is_empty()) {
+        match parts.last_mut().filter(|_| line.starts_with(' ')) {
+            Some((_, text)) => *text += &format!("{line}\n"),
+            None => parts.push((line.to_owned(), format!("{line}\n"))),
+        }
+    }
+    parts
+}
+
+/// A block is saved under the file name in the words above it. With none, its parts go into
+/// `mine.rules`, each in place of any that starts alike. Returns what the commands printed.
+fn follow(desk: &Desk, name: &str) -> String {
+    let (page, mut printed) = (page(name), String::new());
+    let page = page.split("## A cookbook").next().unwrap();
+    for [words, block] in page.split("```").collect::<Vec<_>>().as_chunks().0 {
+        let (language, text) = block.split_once('\n').unwrap();
+        let saved = words.rsplit_once("this as `").and_then(|(_, rest)| rest.split('`').next());
+        match (language, saved) {
+            ("sh", _) => {
+                for command in text.lines() {
+                    let mut arguments: Vec<_> = command.split(' ').skip(1).collect();
+                    if arguments[0] == "run" && !arguments.contains(&"--battles") {
+                        arguments.push("--battles=300");
+                    }
+                    printed += &desk.ok(&arguments);
+                }
+            }
+            (_, Some(file)) => desk.write(file, text),
+            ("rules", None) => {
+                let (mut known, new) = (parts(&desk.read("mine.rules")), parts(text));
+                known.retain(|(head, _)| new.iter().all(|(other, _)| other != head));
+                desk.write(
+                    "mine.rules",
+                    known.into_iter().chain(new).map(|(_, text)| text).collect::<String>(),
+                );
+            }
+            (_, None) => desk.write(&format!("block.{language}"), text),
+        }
+    }
+    unwrapped(&printed)
+}
+
+#[test]
+fn the_tutorial_builds_fifteen_hits() {
+    let desk = Desk::new();
+    let printed = follow(&desk, "docs/tutorial.md");
+    assert!(printed.contains("rally.rules: `rally`"), "{printed}");
+    let [built, shipped] =
+        [desk.read("mine.rules"), desk.ok(&["rulebook", "fifteen-hits"])].map(|own| {
+            let mut parts = parts(&own);
+            parts.retain(|(head, _)| !head.starts_with("system") && !head.starts_with("credit"));
+            parts.sort();
+            parts
+        });
+    assert_eq!(built, shipped);
+}
+
+#[test]
+fn the_page_on_house_rules_works_as_written() {
+    let desk = Desk::new();
+    let printed = follow(&desk, "docs/house-rules.md");
+    assert!(
+        printed.contains("goes up by 10 (uphill.bonus) if the unit is in \"hill\""),
+        "{printed}"
+    );
+    desk.ok(&[
+        "run",
+        "block.toml",
+        "--battles=10",
+        "--set=house_rules=['block.csv']",
+        "--set=scenario.units.15th.arm=militia",
+    ]);
+    let in_turn =
+        ["--battles=100", "--battles-csv", "--set=house_rules=['in-turn.rules']", "--out=in-turn"];
+    desk.ok(&[&["run", "block.toml"], &in_turn[..]].concat());
+    assert!(desk.table("in-turn/endings.csv").sum("battles", &[("reason", "bled")]) > 0.0);
+    assert!(desk.table("in-turn/rules_used.csv").sum("times", &[("rule", "fight")]) > 0.0);
+}
+
+#[test]
+fn the_cookbook_has_every_house_rule_as_it_ships_and_none_has_over_twelve_lines() {
+    let mut cookbook =
+        blocks(page("docs/house-rules.md").split("## A cookbook").last().unwrap(), "rules");
+    let files =
+        fs::read_dir(repository("configs/house-rules")).unwrap().map(|file| file.unwrap().path());
+    let mut shipped: Vec<_> = files
+        .map(|file| Desk::new().ok(&["rulebook", file.file_stem().unwrap().to_str().unwrap()]))
+        .collect();
+    cookbook.sort();
+    shipped.sort();
+    assert_eq!(cookbook, shipped);
+    assert!(shipped.len() == 13 && shipped.iter().all(|own| own.lines().count() <= 12));
+}
+
+#[test]
+fn the_rulebook_of_the_reference_is_a_whole_game() {
+    let desk = Desk::with_study(
+        "system = 'volleys.rules'\nbattles = 200\n[scenario]\ntable = { width = 6, depth = 5 }\n\
+         sides = [{ name = 'a', edge = 'south' }, { name = 'b', edge = 'north' }]\n\
+         units = [{ side = 'a', name = 'A', count = 3, arm = 'guns' }, { side = 'b', name = 'B', count = 3 }]",
+    );
+    desk.write("volleys.rules", &blocks(&page("docs/language.md"), "rules")[0]);
+    desk.ok(&["run", "study.toml", "--out=out"]);
+    assert!(desk.table("out/rules_used.csv").sum("times", &[("rule", "when unit routs")]) > 0.0);
+    // Each of two dice is an unsaved hit one time in three.
+    let (one, two) = (2.0 / 3.0 * (2.0 / 3.0), 1.0 / 9.0);
+    let odds = Table::parse(&desk.ok(&[
+        "odds",
+        "volleys.rules",
+        "volley",
+        "firer=guns",
+        "target=infantry",
+        "--csv",
+    ]));
+    assert_close(odds.row(&[("outcome", "routs")]).number("probability"), two / 6.0);
+    assert_close(odds.row(&[("outcome", "shaken")]).number("probability"), one / 6.0 + two / 3.0);
+}
