@@ -9,7 +9,7 @@ use proptest::sample::select;
 use proptest::test_runner::TestRunner;
 use serde_json::Value;
 
-use crate::batch::{self, Contest, Measure, Wave};
+use crate::batch::{self, DynGame, Measure, Wave};
 use crate::catalog::Entry;
 use crate::dice::Streams;
 use crate::engine::{
@@ -81,7 +81,7 @@ pub fn try_game<S: Subject>(lines: &str) -> Result<S::Game, String> {
         &format!("system = '{}'\n{}", S::NAME, lines.replace("FIRST", S::SIDES[0])),
         &[],
     );
-    study.map(|study| study.arena(0).game::<S>()).map_err(|problem| problem.to_string())
+    study.map(|study| study.resolved(0).typed_game::<S>()).map_err(|problem| problem.to_string())
 }
 
 /// The baseline of a study whose system is a rulebook.
@@ -218,7 +218,7 @@ pub fn any_battle_stays_legal_balances_its_books_and_ends<S: Subject>() {
 }
 
 pub fn threads_change_no_tally<S: Subject>() {
-    let game = batch::Fixture::nameless(game::<S>("players.FIRST = 'random'"));
+    let game = batch::CompiledVariant::nameless(game::<S>("players.FIRST = 'random'"));
     let [one, several] = [1, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let wave = Wave { first: 1, count: 700 };
@@ -371,8 +371,12 @@ pub fn no_player_peeks_when_asked_out_of_turn<S: AskedOutOfTurn>() {
 pub fn a_mirrored_scenario_favours_neither_seat<S: Subject>() {
     for scenario in S::MIRRORED {
         let game = try_game::<S>(&format!("scenario = '{scenario}'")).unwrap();
-        let (tally, _) =
-            batch::play(&batch::Fixture::nameless(game), 7, Wave { first: 1, count: 8000 }, &());
+        let (tally, _) = batch::play(
+            &batch::CompiledVariant::nameless(game),
+            7,
+            Wave { first: 1, count: 8000 },
+            &(),
+        );
         let score =
             tally.estimate(Measure::score(Side::First), Confidence::standard_errors(4.5)).unwrap();
         assert!(!score.rules_out(0.5), "{scenario}: {score:?}");
@@ -405,7 +409,7 @@ pub fn the_benchmarks_floor_rolls_as_many_dice_as_a_battle<S: Subject>() {
         rows.map(|(name, dice)| (study::open(name.as_ref(), &["variants=[]"]).unwrap(), dice));
     let (study, listed) =
         studies.find(|(study, _)| study.system.name == S::NAME).expect("it has a row");
-    let game = study.arena(0).game::<S>();
+    let game = study.resolved(0).typed_game::<S>();
     let mut session = Session::new(&game);
     let rolled = |battle| {
         let mut dice = session.start(study.seed, battle, &mut ());

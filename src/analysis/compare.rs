@@ -5,9 +5,9 @@ use std::collections::HashMap;
 
 use super::tournament::{Terms, Tournament};
 use super::{Stop, practice};
-use crate::batch::Venue;
+use crate::batch::Executor;
 use crate::stats::Estimate;
-use crate::study::{Arena, EXPERT, Plan, Player, Study, Variant};
+use crate::study::{EXPERT, Plan, Player, ResolvedVariant, Study, Variant};
 use crate::words::when;
 
 #[derive(Debug)]
@@ -57,7 +57,7 @@ impl Comparison<'_> {
 }
 
 /// The study must have entrants.
-pub fn compare<'a>(study: &'a Study, venue: &impl Venue) -> Comparison<'a> {
+pub fn compare<'a>(study: &'a Study, executor: &impl Executor) -> Comparison<'a> {
     let (mut firsts, mut seen) = (Vec::new(), HashMap::new());
     let mut place = |(number, variant): (usize, &Variant)| {
         *seen.entry(variant.changes_but_for_players()).or_insert_with(|| {
@@ -70,24 +70,24 @@ pub fn compare<'a>(study: &'a Study, venue: &impl Venue) -> Comparison<'a> {
     let (entrants, mirrors) = (study.entrants.len(), study.compares_approaches());
     let seatings = (0..entrants).flat_map(|a| (0..entrants).map(move |b| [a, b]));
     let seatings: Vec<_> = seatings.filter(|[a, b]| mirrors || a != b).collect();
-    let seat = |seating: usize, arena| seat_entrants(study, arena, seatings[seating]);
-    practice::prepare_variants(study, firsts.iter().copied(), (seatings.len(), seat), venue);
+    let seat = |seating: usize, resolved| seat_entrants(study, resolved, seatings[seating]);
+    practice::prepare_variants(study, firsts.iter().copied(), (seatings.len(), seat), executor);
 
     let hold = |(done, &variant): (usize, &usize)| {
-        let arena = study.arena(variant);
-        let entrant = |name: &String| arena.strategy(name).expect("the entrants were checked");
+        let resolved = study.resolved(variant);
+        let entrant = |name: &String| resolved.strategy(name).expect("the entrants were checked");
         let players: Vec<_> = study.entrants.iter().map(entrant).collect();
         let hold = |entered: &[usize], as_experts: bool, battles, plan, mirrors| {
             let seat = |pair: [usize; 2]| {
                 let pair = pair.map(|own| entered[own]);
-                let seat = |arena| match seat_entrants(study, arena, pair) {
-                    arena if as_experts => arena.with_experts(),
-                    arena => arena,
+                let seat = |resolved| match seat_entrants(study, resolved, pair) {
+                    resolved if as_experts => resolved.with_experts(),
+                    resolved => resolved,
                 };
-                let mut fixture = practice::fixture(study, variant, seat, venue);
+                let mut compiled = practice::compiled(study, variant, seat, executor);
                 let skill = when(as_experts, ", as an expert");
-                fixture.label.players = pair.map(|own| format!("{}{skill}", study.entrants[own]));
-                fixture
+                compiled.label.players = pair.map(|own| format!("{}{skill}", study.entrants[own]));
+                compiled
             };
             let terms = Terms {
                 seed: study.seed,
@@ -97,7 +97,7 @@ pub fn compare<'a>(study: &'a Study, venue: &impl Venue) -> Comparison<'a> {
                 later: firsts.len() - done - 1,
                 mirrors,
             };
-            Tournament::hold(entered.len(), seat, terms, venue)
+            Tournament::hold(entered.len(), seat, terms, executor)
         };
         let tournament =
             hold(&Vec::from_iter(0..entrants), false, study.battles, study.plan, mirrors);
@@ -118,10 +118,14 @@ pub fn compare<'a>(study: &'a Study, venue: &impl Venue) -> Comparison<'a> {
     Comparison { study, held: firsts.iter().enumerate().map(hold).collect(), places }
 }
 
-/// With two of the study's entrants, as they stand in that arena.
-pub fn seat_entrants(study: &Study, arena: Arena, entrants: [usize; 2]) -> Arena {
-    let player = |own: usize| arena.strategy(&study.entrants[own]).expect("they were checked");
-    arena.with_players(entrants.map(player))
+/// With two of the study's entrants, as they stand in that variant.
+pub fn seat_entrants(
+    study: &Study,
+    resolved: ResolvedVariant,
+    entrants: [usize; 2],
+) -> ResolvedVariant {
+    let player = |own: usize| resolved.strategy(&study.entrants[own]).expect("they were checked");
+    resolved.with_players(entrants.map(player))
 }
 
 fn reversals(tournament: &Tournament, players: &[Player]) -> Vec<[[usize; 2]; 2]> {

@@ -1,6 +1,6 @@
 //! Picks the battles that are worth watching.
 
-use crate::batch::{self, Fixture, Wave};
+use crate::batch::{self, CompiledVariant, Wave};
 use crate::engine::Side;
 
 // Battles are played again for their margins, a look at a time, until each side has a few wins.
@@ -19,8 +19,8 @@ pub enum Role {
 }
 
 /// Some of battles 1 to `battles`, by number.
-pub fn examples(fixture: &Fixture, seed: u64, battles: u64) -> Vec<(Role, u64)> {
-    let wins = wins_by_margin(fixture, seed, battles);
+pub fn examples(compiled: &CompiledVariant, seed: u64, battles: u64) -> Vec<(Role, u64)> {
+    let wins = wins_by_margin(compiled, seed, battles);
     let typical = |side: Side| {
         Some((Role::TypicalWin(side), wins[side].get(wins[side].len().checked_sub(1)? / 2)?.1))
     };
@@ -34,11 +34,11 @@ pub fn examples(fixture: &Fixture, seed: u64, battles: u64) -> Vec<(Role, u64)> 
 }
 
 /// For each side, the margins and numbers of its wins in the first few battles, narrowest first.
-fn wins_by_margin(fixture: &Fixture, seed: u64, battles: u64) -> [Vec<(i64, u64)>; 2] {
-    let at_a_look = if fixture.contest.is_slow() { EXPERT_BATTLES_A_LOOK } else { BATTLES_A_LOOK };
+fn wins_by_margin(compiled: &CompiledVariant, seed: u64, battles: u64) -> [Vec<(i64, u64)>; 2] {
+    let at_a_look = if compiled.game.is_slow() { EXPERT_BATTLES_A_LOOK } else { BATTLES_A_LOOK };
     let mut wins = [Vec::new(), Vec::new()];
     for wave in Wave::even(battles, at_a_look).take(MOST_LOOKS) {
-        for (outcome, battle) in batch::outcomes(fixture, seed, wave, &()).iter().zip(wave.first..)
+        for (outcome, battle) in batch::outcomes(compiled, seed, wave, &()).iter().zip(wave.first..)
         {
             if let Some(side) = outcome.winner {
                 let [own, enemy] = [side, side.enemy()].map(|side| i64::from(outcome.points[side]));
@@ -60,9 +60,9 @@ mod tests {
     use crate::study::from_text;
 
     /// The second side misses on rolls `up_to` this.
-    fn duel(up_to: u32) -> Fixture {
+    fn duel(up_to: u32) -> CompiledVariant {
         let edit = format!("rules_for.b.fire.table.1.up_to={up_to}");
-        from_text(DUEL, &[&edit]).unwrap().arena(0).fixture()
+        from_text(DUEL, &[&edit]).unwrap().resolved(0).compiled()
     }
 
     #[test]

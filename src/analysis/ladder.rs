@@ -3,10 +3,10 @@
 
 use super::practice;
 use super::tournament::{Seats, Terms, Tournament};
-use crate::batch::Venue;
+use crate::batch::Executor;
 use crate::engine::{NOVICE, Side};
 use crate::stats::Estimate;
-use crate::study::{Arena, DEFAULT_TACTICS, EXPERT, Plan, Study};
+use crate::study::{DEFAULT_TACTICS, EXPERT, Plan, ResolvedVariant, Study};
 
 /// Enough to know each score about as well as the players allow.
 const MOST_BATTLES: u64 = 4000;
@@ -23,23 +23,23 @@ pub struct Ladder {
 }
 
 impl Ladder {
-    pub fn for_each_variant(study: &Study, battles: u64, venue: &impl Venue) -> Vec<Self> {
-        let seat = |arena: Arena, tactics: [&str; 2]| {
-            arena.with_players(
-                Side::BOTH.map(|side| arena.players[side].with_tactics(tactics[side])),
+    pub fn for_each_variant(study: &Study, battles: u64, executor: &impl Executor) -> Vec<Self> {
+        let seat = |resolved: ResolvedVariant, tactics: [&str; 2]| {
+            resolved.with_players(
+                Side::BOTH.map(|side| resolved.players[side].with_tactics(tactics[side])),
             )
         };
         let (variants, battles) = (study.variants.len(), battles.min(MOST_BATTLES));
-        let regulars = |_, arena| seat(arena, [DEFAULT_TACTICS; 2]);
-        practice::prepare_variants(study, 0..variants, (1, regulars), venue);
+        let regulars = |_, resolved| seat(resolved, [DEFAULT_TACTICS; 2]);
+        practice::prepare_variants(study, 0..variants, (1, regulars), executor);
         let hold = |variant: usize, tactics: [&str; 2], battles, mirrors| {
             let compile = |seating: [usize; 2]| {
-                let seat = |arena| seat(arena, seating.map(|own| tactics[own]));
-                practice::fixture(study, variant, seat, venue)
+                let seat = |resolved| seat(resolved, seating.map(|own| tactics[own]));
+                practice::compiled(study, variant, seat, executor)
             };
             let (seed, plan, later) = (study.seed, Plan::default(), variants - variant - 1);
             let terms = Terms { seed, battles, plan, tournaments: 1, later, mirrors };
-            Tournament::hold(2, compile, terms, venue)
+            Tournament::hold(2, compile, terms, executor)
         };
         let score = |tournament: &Tournament, [player, opponent]: [usize; 2], seats: Seats| {
             let score = tournament.score(player, opponent, seats, tournament.single());

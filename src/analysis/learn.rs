@@ -4,7 +4,9 @@ use std::any::Any;
 
 use rayon::prelude::*;
 use sandtable_engine::{Start, mix};
-use sandtable_player::learn::{COPIES, LAST_MARGIN, Lesson, Optimizer, Rates, Settings, calibrate};
+use sandtable_player::learn::{
+    COPIES, LAST_MARGIN, Optimizer, Rates, Settings, TrainingProgram, calibrate,
+};
 use sandtable_player::{Model, Tactics};
 
 use crate::input::Problem;
@@ -43,7 +45,7 @@ pub fn learn(study: &Study, played: impl Fn(u64)) -> Result<Model, Problem> {
         &mut model,
         games.iter().map(|game| (&game.program, game.starts(study.seed, 0..CALIBRATION).collect())),
     );
-    let lessons = Lesson::prepare(
+    let programs = TrainingProgram::prepare(
         &Vec::from_iter(games.iter().map(|game| &game.program)),
         &mut model,
         study.seed,
@@ -60,7 +62,7 @@ pub fn learn(study: &Study, played: impl Fn(u64)) -> Result<Model, Problem> {
             let (game, first) = (&games[variant], CALIBRATION + block * FRESH);
             let starts = game.starts(study.seed, first..first + FRESH / COPIES);
             in_play[variant].extend(starts.map(|start| Start { hears_wants: false, ..start }));
-            lessons[variant].play(
+            programs[variant].play(
                 &model,
                 game.tactics(Tactics::Drawn),
                 settings,

@@ -28,4 +28,4 @@ pub use run::{Run, VariantResult, run};
 pub use sensitivity::{Effect, ExchangeRate, Purchase, Rating, Response, Sensitivity, sensitivity};
 pub use stopping::Stop;
 pub use tournament::{Call, Needed, Seats, Tournament};
-pub use train::{Regimen, Request, Showing, Training, train};
+pub use train::{Confirmation, Request, Training, TrainingSettings, train};

@@ -1,7 +1,7 @@
 //! Has pairs of players practise under a variant, and seats them at it.
 //!
 //! A pair's practice is a chain of rounds, each of which goes on from the last. Each has a key that
-//! follows from the game and the rounds so far, so a venue can keep what comes of it. Pair k has the
+//! follows from the game and the rounds so far, so an executor can keep what comes of it. Pair k has the
 //! same dice under every variant, so a change that cannot affect play leaves it the same to the bit.
 
 use std::collections::HashSet;
@@ -12,10 +12,10 @@ use sandtable_engine::{mix, named};
 use sandtable_player::Adaptation;
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::batch::{Fixture, PracticeOrder, Round, Venue};
+use crate::batch::{CompiledVariant, Executor, PracticeRequest, Round};
 use crate::engine::Side;
 use crate::stats::pair_of;
-use crate::study::{Arena, Player, Study};
+use crate::study::{Player, ResolvedVariant, Study};
 
 /// The most that a run which is stopped can lose of one pair's practice, and the longest that one
 /// task holds a worker.
@@ -24,7 +24,7 @@ const BATTLES_A_ROUND: u64 = 32_000;
 /// The practice that the players of one game are to have.
 pub struct Schedule {
     /// The game in which they practise.
-    arena: Arena,
+    resolved: ResolvedVariant,
     /// For each pair, its rounds with their keys. There are no pairs if nobody practises.
     pairs: Vec<Vec<(u128, Round)>>,
 }
@@ -38,25 +38,26 @@ fn key_of(parts: &impl serde::Serialize) -> u128 {
 }
 
 /// Who plays in a round in which some sides learn.
-fn seated(arena: &Arena, learns: [bool; 2]) -> [Player; 2] {
-    let each = arena.players.each_ref();
+fn seated(resolved: &ResolvedVariant, learns: [bool; 2]) -> [Player; 2] {
+    let each = resolved.players.each_ref();
     Side::BOTH
         .map(|side| if learns[side] { each[side].in_practice() } else { each[side].as_an_enemy() })
 }
 
 impl Schedule {
-    /// For the own players of an `arena`.
-    pub fn new(study: &Study, arena: Arena, seed: u64) -> Self {
-        let Some(practice) = study.practice().filter(|_| arena.players.iter().any(Player::learns))
+    /// For the own players of a `resolved` variant.
+    pub fn new(study: &Study, resolved: ResolvedVariant, seed: u64) -> Self {
+        let Some(practice) =
+            study.practice().filter(|_| resolved.players.iter().any(Player::learns))
         else {
-            return Self { arena, pairs: Vec::new() };
+            return Self { resolved, pairs: Vec::new() };
         };
-        let together = arena.players.each_ref().map(|player| player.in_practice().learns());
+        let together = resolved.players.each_ref().map(|player| player.in_practice().learns());
         let replies = Side::BOTH
-            .map(|side| (arena.players[side].best_reply(), Side::BOTH.map(|own| own == side)));
+            .map(|side| (resolved.players[side].best_reply(), Side::BOTH.map(|own| own == side)));
         let mut plan = Vec::new();
         for (battles, learns) in [(practice.battles, together)].into_iter().chain(replies) {
-            let game = || key_of(&arena.recipe(seated(&arena, learns).each_ref()));
+            let game = || key_of(&resolved.recipe(seated(&resolved, learns).each_ref()));
             let starts = (0..battles).step_by(BATTLES_A_ROUND as usize);
             plan.extend(starts.map(|start| (game(), BATTLES_A_ROUND.min(battles - start), learns)));
         }
@@ -71,12 +72,16 @@ impl Schedule {
             plan.iter().map(next).collect()
         };
         let pairs = if plan.is_empty() { 0 } else { practice.pairs };
-        Self { pairs: (0..pairs).map(rounds).collect(), arena }
+        Self { pairs: (0..pairs).map(rounds).collect(), resolved }
     }
 
     /// For a variant, with the players that `seat` gives it. It may be a neighbour's practice.
-    pub fn of(study: &Study, variant: usize, seat: impl Fn(Arena) -> Arena) -> Self {
-        Self::new(study, seat(study.arena(study.practised_under(variant))), study.seed)
+    pub fn of(
+        study: &Study,
+        variant: usize,
+        seat: impl Fn(ResolvedVariant) -> ResolvedVariant,
+    ) -> Self {
+        Self::new(study, seat(study.resolved(study.practised_under(variant))), study.seed)
     }
 
     /// With only the pair that plays one battle.
@@ -87,41 +92,43 @@ impl Schedule {
         self
     }
 
-    /// Has each pair practise, unless the venue knows it already.
-    pub fn practised(&self, venue: &impl Venue) -> Practised {
-        let pairs: Vec<_> = self.pairs.par_iter().map(|own| self.practise(own, venue)).collect();
+    /// Has each pair practise, unless the executor knows it already.
+    pub fn practised(&self, executor: &impl Executor) -> Practised {
+        let pairs: Vec<_> = self.pairs.par_iter().map(|own| self.practise(own, executor)).collect();
         let keys = self.pairs.iter().filter_map(|rounds| Some(rounds.last()?.0));
         Practised(key_of(&Vec::from_iter(keys)), pairs.into())
     }
 
-    /// The latest that the venue knows of a pair, and the rounds that are left.
+    /// The latest that the executor knows of a pair, and the rounds that are left.
     fn resume<'r>(
         rounds: &'r [(u128, Round)],
-        venue: &impl Venue,
+        executor: &impl Executor,
     ) -> (Adaptation, &'r [(u128, Round)]) {
-        let known = |done: usize| Some((venue.recall_pair(rounds[done].0)?, &rounds[done + 1..]));
+        let known =
+            |done: usize| Some((executor.recall_pair(rounds[done].0)?, &rounds[done + 1..]));
         (0..rounds.len()).rev().find_map(known).unwrap_or((Adaptation::default(), rounds))
     }
 
-    fn practise(&self, rounds: &[(u128, Round)], venue: &impl Venue) -> Adaptation {
-        let (mut pair, left) = Self::resume(rounds, venue);
+    fn practise(&self, rounds: &[(u128, Round)], executor: &impl Executor) -> Adaptation {
+        let (mut pair, left) = Self::resume(rounds, executor);
         for &(key, round) in left {
-            let fixture = &self.arena.fixture_for(seated(&self.arena, round.learns).each_ref());
-            pair = venue.practise(PracticeOrder { key, fixture, round, from: &pair });
+            let compiled =
+                &self.resolved.compiled_for(seated(&self.resolved, round.learns).each_ref());
+            pair = executor.practise(PracticeRequest { key, compiled, round, from: &pair });
         }
-        rounds.last().into_iter().for_each(|&(key, _)| venue.uses_pair(key));
+        rounds.last().into_iter().for_each(|&(key, _)| executor.uses_pair(key));
         pair
     }
 }
 
 impl Practised {
-    /// An `arena` with its own players, as these pairs play them.
-    pub fn at(&self, arena: &Arena) -> Fixture {
-        self.seat(arena.fixture())
+    /// A `resolved` variant with its own players, as these pairs play them.
+    pub fn at(&self, resolved: &ResolvedVariant) -> CompiledVariant {
+        self.seat(resolved.compiled())
     }
 
-    pub fn seat(&self, fixture: Fixture) -> Fixture {
-        fixture.with_pairs(self.0, Arc::clone(&self.1))
+    pub fn seat(&self, compiled: CompiledVariant) -> CompiledVariant {
+        compiled.with_pairs(self.0, Arc::clone(&self.1))
     }
 
     /// One pair, with the mean of their weights. A search plays too few battles at a go to share
@@ -136,27 +143,35 @@ impl Practised {
 }
 
 /// A variant with the players that `seat` gives it, after their practice.
-pub fn fixture(
+pub fn compiled(
     study: &Study,
     variant: usize,
-    seat: impl Fn(Arena) -> Arena,
-    venue: &impl Venue,
-) -> Fixture {
-    let arena = seat(study.arena(variant));
+    seat: impl Fn(ResolvedVariant) -> ResolvedVariant,
+    executor: &impl Executor,
+) -> CompiledVariant {
+    let resolved = seat(study.resolved(variant));
     match study.practised_under(variant) == variant {
-        true => fixture_of(study, &arena, venue),
-        false => Schedule::of(study, variant, seat).practised(venue).at(&arena),
+        true => compiled_of(study, &resolved, executor),
+        false => Schedule::of(study, variant, seat).practised(executor).at(&resolved),
     }
 }
 
-/// Any arena, with practice of its own.
-pub fn fixture_of(study: &Study, arena: &Arena, venue: &impl Venue) -> Fixture {
-    Schedule::new(study, arena.clone(), study.seed).practised(venue).at(arena)
+/// Any variant, with practice of its own.
+pub fn compiled_of(
+    study: &Study,
+    resolved: &ResolvedVariant,
+    executor: &impl Executor,
+) -> CompiledVariant {
+    Schedule::new(study, resolved.clone(), study.seed).practised(executor).at(resolved)
 }
 
 /// Plays all the practice that so many schedules call for, so that every thread has work and no
 /// round is played twice. A schedule is made when it is needed, so that a sweep need not hold them.
-pub fn prepare(count: usize, schedule: impl Fn(usize) -> Schedule + Sync, venue: &impl Venue) {
+pub fn prepare(
+    count: usize,
+    schedule: impl Fn(usize) -> Schedule + Sync,
+    executor: &impl Executor,
+) {
     let (mut wanted, mut keys, mut battles) = (Vec::new(), HashSet::new(), 0);
     // One that goes on from another's rounds waits for those.
     let mut later = Vec::new();
@@ -165,7 +180,7 @@ pub fn prepare(count: usize, schedule: impl Fn(usize) -> Schedule + Sync, venue:
             if rounds.last().is_some_and(|(key, _)| keys.contains(key)) {
                 continue;
             }
-            let (left, before) = (Schedule::resume(rounds, venue).1, keys.len());
+            let (left, before) = (Schedule::resume(rounds, executor).1, keys.len());
             let new = left.iter().filter(|(key, _)| keys.insert(*key));
             battles += new.map(|(_, round)| round.battles).sum::<u64>();
             match (left.len(), keys.len() - before) {
@@ -175,11 +190,11 @@ pub fn prepare(count: usize, schedule: impl Fn(usize) -> Schedule + Sync, venue:
             }
         }
     }
-    venue.expects_practice(battles);
+    executor.expects_practice(battles);
     for wanted in [wanted, later] {
         wanted.into_par_iter().with_max_len(1).for_each(|(number, pair)| {
             let schedule = schedule(number);
-            schedule.practise(&schedule.pairs[pair], venue);
+            schedule.practise(&schedule.pairs[pair], executor);
         });
     }
 }
@@ -188,18 +203,20 @@ pub fn prepare(count: usize, schedule: impl Fn(usize) -> Schedule + Sync, venue:
 pub fn prepare_variants(
     study: &Study,
     variants: impl IntoIterator<Item = usize>,
-    (seatings, seat): (usize, impl Fn(usize, Arena) -> Arena + Sync),
-    venue: &impl Venue,
+    (seatings, seat): (usize, impl Fn(usize, ResolvedVariant) -> ResolvedVariant + Sync),
+    executor: &impl Executor,
 ) {
     let mut variants: Vec<_> = variants.into_iter().map(|own| study.practised_under(own)).collect();
     variants.sort_unstable();
     variants.dedup();
     let schedule = |number: usize| {
-        Schedule::of(study, variants[number / seatings], |arena| seat(number % seatings, arena))
+        Schedule::of(study, variants[number / seatings], |resolved| {
+            seat(number % seatings, resolved)
+        })
     };
     prepare(
         if study.practice().is_some() { variants.len() * seatings } else { 0 },
         schedule,
-        venue,
+        executor,
     );
 }

@@ -3,11 +3,11 @@
 use super::stopping::Evidence;
 use super::{Judgement, Ladder, Pairs, Stop, practice};
 use crate::batch::{
-    self, Fixture, Log, Measure, PackedTally, Quantity, Tally, Total, Venue, Verdict,
+    self, CompiledVariant, Executor, Log, Measure, PackedTally, Quantity, Tally, Total, Verdict,
 };
 use crate::engine::{Outline, Side};
 use crate::stats::{Confidence, Estimate, with_players};
-use crate::study::{Arena, Expectation, Plan, Study, Variant};
+use crate::study::{Expectation, Plan, ResolvedVariant, Study, Variant};
 
 #[derive(Debug)]
 pub struct Run<'a> {
@@ -36,29 +36,34 @@ pub struct VariantResult<'a> {
 }
 
 /// The `log` is not told of a check of skill, whose battles are no part of the run.
-pub fn run<'a>(study: &'a Study, log: Option<Log<'_>>, venue: &impl Venue) -> Run<'a> {
-    let play_as = |seat: fn(Arena) -> Arena, plan, battles, log| {
-        practice::prepare_variants(study, 0..study.variants.len(), (1, |_, own| seat(own)), venue);
-        let compile = |variant| practice::fixture(study, variant, seat, venue);
-        play(study, compile, plan, battles, log, venue)
+pub fn run<'a>(study: &'a Study, log: Option<Log<'_>>, executor: &impl Executor) -> Run<'a> {
+    let play_as = |seat: fn(ResolvedVariant) -> ResolvedVariant, plan, battles, log| {
+        practice::prepare_variants(
+            study,
+            0..study.variants.len(),
+            (1, |_, own| seat(own)),
+            executor,
+        );
+        let compile = |variant| practice::compiled(study, variant, seat, executor);
+        play(study, compile, plan, battles, log, executor)
     };
-    let mut run = play_as(|arena| arena, study.plan, study.battles, log);
+    let mut run = play_as(|resolved| resolved, study.plan, study.battles, log);
     run.by_experts = (study.plan.skill_check).map(|battles| {
-        play_as(|arena| arena.with_experts(), Plan::default(), battles, None).into()
+        play_as(|resolved| resolved.with_experts(), Plan::default(), battles, None).into()
     });
     if study.plan.ladder {
-        run.ladders = Ladder::for_each_variant(study, run.battles(), venue);
+        run.ladders = Ladder::for_each_variant(study, run.battles(), executor);
     }
     run
 }
 
 pub(super) fn play<'a>(
     study: &'a Study,
-    compile: impl Fn(usize) -> Fixture + Sync,
+    compile: impl Fn(usize) -> CompiledVariant + Sync,
     plan: Plan,
     battles: u64,
     log: Option<Log<'_>>,
-    venue: &impl Venue,
+    executor: &impl Executor,
 ) -> Run<'a> {
     let mut run = Run {
         study,
@@ -68,13 +73,13 @@ pub(super) fn play<'a>(
         ladders: Vec::new(),
     };
     let (mut totals, variants) = (vec![None; study.variants.len()], study.variants.len() as u64);
-    venue.expects(plan.battles_expected(battles) * variants);
+    executor.expects(plan.battles_expected(battles) * variants);
     for wave in plan.waves(battles) {
         for (total, result) in totals.iter_mut().zip(run.variants.drain(..)) {
             let verdicts_by_pair = result.by_players.into_iter().map(|own| own.0).collect();
             *total = Some(Total { outline: result.outline, tally: result.tally, verdicts_by_pair });
         }
-        batch::play_variants(&mut totals, &compile, study.seed, wave, log, venue);
+        batch::play_variants(&mut totals, &compile, study.seed, wave, log, executor);
         let results = study.variants.iter().zip(totals.iter_mut().filter_map(Option::take));
         run.variants.extend(results.map(
             |(variant, Total { outline, tally, verdicts_by_pair })| {
@@ -94,7 +99,7 @@ pub(super) fn play<'a>(
         if let Some(stop) = plan.stop(&run) {
             return Run { stop, ..run };
         }
-        venue.expects(plan.battles_left(&run, wave.last(), battles) * variants);
+        executor.expects(plan.battles_left(&run, wave.last(), battles) * variants);
     }
     run
 }

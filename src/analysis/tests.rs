@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::tournament::Terms;
 use super::*;
-use crate::batch::{Contest, Fixture, Measure, Quantity, Tally};
+use crate::batch::{CompiledVariant, DynGame, Measure, Quantity, Tally};
 use crate::engine::{Axis, LogEntry, Notes, Outcome, Outline, Recorder, Side};
 use crate::stats::{Estimate, Reading};
 use crate::study::{Plan, Study, from_text};
@@ -49,9 +49,9 @@ fn win_rate(chance: f64) -> f64 {
 }
 
 /// A game that ignores the seed it is given, and saves compiling it again for each.
-struct Reseeded(Arc<dyn Contest>, u64);
+struct Reseeded(Arc<dyn DynGame>, u64);
 
-impl Contest for Reseeded {
+impl DynGame for Reseeded {
     fn outline(&self) -> Outline {
         self.0.outline()
     }
@@ -83,7 +83,7 @@ impl Contest for Reseeded {
     }
 }
 
-fn duel() -> (Study, [Arc<dyn Contest>; 2]) {
+fn duel() -> (Study, [Arc<dyn DynGame>; 2]) {
     let study = from_text(DUEL, &[]).unwrap_or_else(|problem| panic!("{problem}"));
     let games = [0, 1].map(|variant| Arc::from(study.compile(variant)));
     (study, games)
@@ -95,7 +95,7 @@ fn assert_coverage(plan: Plan, battles: u64, stop: Stop, expected: RangeInclusiv
     let (study, games) = duel();
     let covers = |seed| {
         let compile =
-            |variant: usize| Fixture::nameless(Reseeded(Arc::clone(&games[variant]), seed));
+            |variant: usize| CompiledVariant::nameless(Reseeded(Arc::clone(&games[variant]), seed));
         let run = run::play(&study, compile, plan, battles, None, &());
         let (variant, confidence) = (&run.variants[1], run.baseline().confidence(1));
         let curve = &variant.tally().sides[Side::First].curves[Axis::Pips as usize];
@@ -126,13 +126,13 @@ fn intervals_at_a_fixed_size_cover_the_truth_93_to_97_times_in_100() {
 }
 
 #[test]
-fn so_do_those_that_stop_at_a_precision() {
+fn intervals_that_stop_at_a_precision_cover_the_truth() {
     let plan = Plan { precision: Some(0.0483), ..Plan::default() };
     assert_coverage(plan, 100_000, Stop::Precise, AT_LEAST_NOMINAL);
 }
 
 #[test]
-fn so_do_those_that_stop_at_a_verdict() {
+fn intervals_that_stop_at_a_verdict_cover_the_truth() {
     let plan = Plan { until_verdict: true, ..Plan::default() };
     assert_coverage(plan, 100_000, Stop::Verdict, AT_LEAST_NOMINAL);
 }
@@ -143,7 +143,7 @@ fn a_player_against_itself_on_independent_dice_is_seldom_called_different() {
     let is_called_different = |&seed: &u64| {
         // On shared dice its two seatings would be the same battle, and always split evenly.
         let seat = |[first, _]: [usize; 2]| {
-            Fixture::nameless(Reseeded(Arc::clone(&game), 2 * seed + first as u64))
+            CompiledVariant::nameless(Reseeded(Arc::clone(&game), 2 * seed + first as u64))
         };
         let plan = Plan { until_verdict: true, ..Plan::default() };
         let terms = Terms { seed, battles: 1500, plan, tournaments: 1, later: 0, mirrors: false };

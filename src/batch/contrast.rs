@@ -2,11 +2,11 @@
 
 use std::ops::AddAssign;
 
-use super::{Detail, Fixture, Form, Measure, Order, Played, Tally, Venue, Wave};
+use super::{BatchRequest, CompiledVariant, Detail, Executor, Form, Measure, Played, Tally, Wave};
 use crate::stats::{Confidence, Estimate, Paired, pair_of, with_players};
 
 /// The readings of a wave of the baseline's battles.
-pub struct Yardstick {
+pub struct BaselineReadings {
     terms: Vec<Measure>,
     detail: Detail,
     played: Played,
@@ -23,38 +23,38 @@ pub struct Contrast {
     paired: Vec<(Measure, Vec<Paired>)>,
 }
 
-impl Yardstick {
+impl BaselineReadings {
     /// Battles in a wave, so that the readings take little memory.
     pub const BATTLES: u64 = 1 << 12;
 
     pub fn play(
-        fixture: &Fixture,
+        compiled: &CompiledVariant,
         seed: u64,
         wave: Wave,
         measures: &[Measure],
-        venue: &impl Venue,
+        executor: &impl Executor,
     ) -> (Self, Tally) {
         let with_terms = |&measure: &Measure| [measure].into_iter().chain(measure.subtracts());
         let terms: Vec<_> = measures.iter().flat_map(with_terms).collect();
         let detail = Detail::Readings(terms.iter().map(|term| term.slot()).collect());
-        let mut played = venue.play(Order { fixture, seed, wave, detail: &detail });
+        let mut played = executor.play(BatchRequest { compiled, seed, wave, detail: &detail });
         let tally = played.take_tally();
-        (Self { terms, detail, played, pairs: fixture.pairs.len() }, tally)
+        (Self { terms, detail, played, pairs: compiled.pairs.len() }, tally)
     }
 
     /// Plays the same battles under a variant, but none after battle `last`.
     pub fn contrast(
         &self,
-        fixture: &Fixture,
+        compiled: &CompiledVariant,
         seed: u64,
         last: u64,
-        venue: &impl Venue,
+        executor: &impl Executor,
     ) -> Option<Contrast> {
         let whole = self.played.wave();
         let count = (last.min(whole.last()).checked_sub(whole.first)? + 1) as usize;
         let wave = Wave { count, ..whole };
-        let mut own = venue.play(Order { fixture, seed, wave, detail: &self.detail });
-        let (terms, pairs) = (self.terms.len(), self.pairs.max(fixture.pairs.len()).max(1));
+        let mut own = executor.play(BatchRequest { compiled, seed, wave, detail: &self.detail });
+        let (terms, pairs) = (self.terms.len(), self.pairs.max(compiled.pairs.len()).max(1));
         let parts = |&term| (term, vec![Paired::default(); pairs]);
         let mut paired: Vec<_> = self.terms.iter().map(parts).collect();
         let readings = self.played.readings.iter().zip(&own.readings);

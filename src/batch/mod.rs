@@ -5,13 +5,13 @@
 
 mod checkpoint;
 mod cluster;
-mod contest;
 mod contrast;
 mod counter;
 mod course;
+mod game;
 mod measure;
-mod order;
 mod practice;
+mod request;
 mod runner;
 mod scoreboard;
 mod shard;
@@ -21,12 +21,12 @@ mod waves;
 
 pub use checkpoint::{Checkpoint, Contents, Header};
 pub use cluster::{Cluster, play_task};
-pub use contest::Contest;
-pub use contrast::{Contrast, Yardstick};
+pub use contrast::{BaselineReadings, Contrast};
 pub use counter::Counter;
+pub use game::DynGame;
 pub use measure::{Form, Measure, Overall, Quantity};
-pub use order::{Detail, Fixture, Label, Order, Played, Venue};
-pub use practice::{InMemory, Learner, PracticeOrder, Round};
+pub use practice::{InMemory, Learner, PracticeRequest, Round};
+pub use request::{BatchRequest, CompiledVariant, Detail, Executor, Label, Played};
 pub use runner::{Log, Total, outcomes, play, play_on, play_variants};
 pub use scoreboard::{Score, Scoreboard};
 pub use shard::Shard;

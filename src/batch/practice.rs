@@ -1,4 +1,4 @@
-//! A request for practice. Like an order for battles, it does not say where that is played.
+//! A request for practice. Like a request for battles, it does not say where that is played.
 
 use std::collections::HashMap;
 use std::sync::Mutex;
@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use sandtable_player::Adaptation;
 use serde::{Deserialize, Serialize};
 
-use super::{Fixture, Venue, locked};
+use super::{CompiledVariant, Executor, locked};
 
 /// A game whose players can practise.
 pub trait Learner {
@@ -27,18 +27,18 @@ pub struct Round {
 }
 
 #[derive(Clone, Copy)]
-pub struct PracticeOrder<'a> {
-    /// The same for two orders only if the same pair comes of both.
+pub struct PracticeRequest<'a> {
+    /// The same for two requests only if the same pair comes of both.
     pub key: u128,
-    pub fixture: &'a Fixture,
+    pub compiled: &'a CompiledVariant,
     pub round: Round,
     pub from: &'a Adaptation,
 }
 
-impl PracticeOrder<'_> {
+impl PracticeRequest<'_> {
     /// On this thread.
     pub fn play(self, played: &dyn Fn(u64)) -> Adaptation {
-        let learner = self.fixture.contest.learner();
+        let learner = self.compiled.game.learner();
         learner.map(|own| own.practise(self.round, self.from, played)).unwrap_or_default()
     }
 }
@@ -47,10 +47,10 @@ impl PracticeOrder<'_> {
 #[derive(Default)]
 pub struct InMemory(Mutex<HashMap<u128, Adaptation>>);
 
-impl Venue for InMemory {
-    fn practise(&self, order: PracticeOrder<'_>) -> Adaptation {
-        let pair = order.play(&|_| {});
-        locked(&self.0).insert(order.key, pair.clone());
+impl Executor for InMemory {
+    fn practise(&self, request: PracticeRequest<'_>) -> Adaptation {
+        let pair = request.play(&|_| {});
+        locked(&self.0).insert(request.key, pair.clone());
         pair
     }
 

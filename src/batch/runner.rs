@@ -1,8 +1,8 @@
-//! The usual orders, and adding up what comes of them.
+//! The usual requests, and adding up what comes of them.
 
 use rayon::prelude::*;
 
-use super::{Detail, Fixture, Order, PackedTally, Tally, Venue, Verdict, Wave};
+use super::{BatchRequest, CompiledVariant, Detail, Executor, PackedTally, Tally, Verdict, Wave};
 use crate::engine::{Outcome, Outline};
 use crate::stats::pair_of;
 
@@ -20,20 +20,36 @@ pub struct Total {
 }
 
 /// Plays a wave for its tally and its verdicts.
-pub fn play(fixture: &Fixture, seed: u64, wave: Wave, venue: &impl Venue) -> (Tally, Vec<Verdict>) {
-    let mut played = venue.play(Order { fixture, seed, wave, detail: &Detail::Tally });
+pub fn play(
+    compiled: &CompiledVariant,
+    seed: u64,
+    wave: Wave,
+    executor: &impl Executor,
+) -> (Tally, Vec<Verdict>) {
+    let mut played = executor.play(BatchRequest { compiled, seed, wave, detail: &Detail::Tally });
     (played.take_tally(), played.verdicts.0)
 }
 
 /// Plays a wave for its outcomes alone.
-pub fn outcomes(fixture: &Fixture, seed: u64, wave: Wave, venue: &impl Venue) -> Vec<Outcome> {
-    venue.play(Order { fixture, seed, wave, detail: &Detail::Outcomes }).outcomes
+pub fn outcomes(
+    compiled: &CompiledVariant,
+    seed: u64,
+    wave: Wave,
+    executor: &impl Executor,
+) -> Vec<Outcome> {
+    executor.play(BatchRequest { compiled, seed, wave, detail: &Detail::Outcomes }).outcomes
 }
 
 /// Adds so many more battles to a tally, numbered on from those that it has.
-pub fn play_on(tally: &mut Tally, fixture: &Fixture, seed: u64, battles: u64, venue: &impl Venue) {
+pub fn play_on(
+    tally: &mut Tally,
+    compiled: &CompiledVariant,
+    seed: u64,
+    battles: u64,
+    executor: &impl Executor,
+) {
     for wave in Wave::covering(tally.battles + 1, battles) {
-        *tally += &play(fixture, seed, wave, venue).0;
+        *tally += &play(compiled, seed, wave, executor).0;
     }
 }
 
@@ -41,18 +57,19 @@ pub fn play_on(tally: &mut Tally, fixture: &Fixture, seed: u64, battles: u64, ve
 /// game is compiled when it is needed, so that a sweep need not hold them all.
 pub fn play_variants(
     totals: &mut [Option<Total>],
-    compile: impl Fn(usize) -> Fixture + Sync,
+    compile: impl Fn(usize) -> CompiledVariant + Sync,
     seed: u64,
     wave: Wave,
     log: Option<Log<'_>>,
-    venue: &impl Venue,
+    executor: &impl Executor,
 ) {
     let Some((baseline_total, other_totals)) = totals.split_first_mut() else { return };
     let detail = if log.is_some() { Detail::TallyAndOutcomes } else { Detail::Tally };
     let play_variant = |variant, total: &mut Option<Total>, baseline: &(Vec<Verdict>, usize)| {
-        let fixture = compile(variant);
-        let mut played = venue.play(Order { fixture: &fixture, seed, wave, detail: &detail });
-        let (mut tally, pairs) = (played.take_tally(), fixture.pairs.len().max(baseline.1));
+        let compiled = compile(variant);
+        let mut played =
+            executor.play(BatchRequest { compiled: &compiled, seed, wave, detail: &detail });
+        let (mut tally, pairs) = (played.take_tally(), compiled.pairs.len().max(baseline.1));
         if let Some(log) = log {
             log(variant, wave, &played.outcomes);
         }
@@ -61,7 +78,7 @@ pub fn play_variants(
                 tally += &earlier.tally.unpack();
                 (earlier.outline, earlier.verdicts_by_pair)
             }
-            None => (fixture.contest.outline(), vec![[[0; 3]; 3]; pairs.max(1)]),
+            None => (compiled.game.outline(), vec![[[0; 3]; 3]; pairs.max(1)]),
         };
         for ((before, after), battle) in baseline.0.iter().zip(&played.verdicts.0).zip(wave.first..)
         {

@@ -1,9 +1,9 @@
-//! Wins and draws so far under each fixture, for a run that is stopped before its end.
+//! Wins and draws so far under each compiled variant, for a run that is stopped before its end.
 
 use std::collections::HashMap;
 use std::sync::Mutex;
 
-use super::{Label, Order, Played, locked};
+use super::{BatchRequest, Label, Played, locked};
 use crate::stats::pair_of;
 
 #[derive(Default)]
@@ -31,15 +31,15 @@ impl Score {
 }
 
 impl Scoreboard {
-    /// The line on which an order's battles are counted. One that starts again from battle 1 has a
+    /// The line on which a request's battles are counted. One that starts again from battle 1 has a
     /// new line, or the same battles would count twice.
-    pub fn line(&self, order: Order<'_>) -> usize {
-        let (label, seed) = (&order.fixture.label, order.seed);
+    pub fn line(&self, request: BatchRequest<'_>) -> usize {
+        let (label, seed) = (&request.compiled.label, request.seed);
         let Board { scores, places } = &mut *locked(&self.0);
         let place = places.entry((label.clone(), seed)).or_insert(scores.len());
-        if *place == scores.len() || order.wave.first == 1 {
+        if *place == scores.len() || request.wave.first == 1 {
             *place = scores.len();
-            let by_pair = vec![[0; 3]; order.fixture.pairs.len().max(1)];
+            let by_pair = vec![[0; 3]; request.compiled.pairs.len().max(1)];
             scores.push(Score { label: label.clone(), seed, by_pair });
         }
         *place

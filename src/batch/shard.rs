@@ -17,7 +17,7 @@ pub struct Shard {
 impl Shard {
     const MOST: u32 = 10_000;
 
-    /// Its piece of a wave. The pieces are dealt round from a place that the order's `key` gives,
+    /// Its piece of a wave. The pieces are dealt round from a place that the request's `key` gives,
     /// so that a sweep of very short waves is shared out too.
     pub fn piece(self, wave: Wave, key: u128) -> Option<Wave> {
         let shards = u64::from(self.of);

@@ -18,7 +18,7 @@ use self::files::{
     GRID_SCENARIOS, NAVAL_SCENARIOS, OPEN_TABLE_SCENARIOS, RULEBOOK_PROBE, RULEBOOK_SIGNATURE,
     RULEBOOKS, STUDIES, Shipped,
 };
-use crate::batch::{Contest, locked};
+use crate::batch::{DynGame, locked};
 use crate::engine::columns::Form;
 use crate::engine::{Knob, Mechanic, Setup, System};
 use crate::input::{
@@ -139,7 +139,7 @@ pub fn add<W: Wargame>() -> Result<(), Problem> {
 }
 
 type Compile =
-    dyn Fn(&Setup<'_>, &mut Vec<Problem>) -> Result<Box<dyn Contest>, Problem> + Send + Sync;
+    dyn Fn(&Setup<'_>, &mut Vec<Problem>) -> Result<Box<dyn DynGame>, Problem> + Send + Sync;
 type Check = dyn Fn(&Cursor<'_>) -> Result<(), Problem> + Send + Sync;
 
 /// A rulebook, or a [`System`] with its type hidden; and the files that ship with it.

@@ -7,7 +7,7 @@ use clap::{Arg, Args, Parser, Subcommand, ValueEnum, value_parser};
 
 use crate::batch::Shard;
 use crate::study::{
-    BASELINE, Brief, FEWEST_PAIRS, LARGEST_SEED, MOST_BATTLES, MOST_PAIRS, MOST_PRACTICE,
+    BASELINE, FEWEST_PAIRS, LARGEST_SEED, MOST_BATTLES, MOST_PAIRS, MOST_PRACTICE, TuneTable,
 };
 
 /// Plays tabletop wargames many thousands of times, to show how a change of rules shifts the
@@ -231,7 +231,7 @@ pub struct TuneArguments {
     #[command(flatten)]
     pub job: JobArguments,
     /// Battles for the search and its confirmation [default: 40 times the study's]
-    #[arg(long, value_name = "N", value_parser = battles_from(Brief::LEAST_BUDGET))]
+    #[arg(long, value_name = "N", value_parser = battles_from(TuneTable::LEAST_BUDGET))]
     pub budget: Option<u64>,
     /// Battles for experts to play under the winning setting; 0 for none [default: a hundredth of
     /// the study's]

@@ -24,8 +24,12 @@ pub fn check(arguments: &CheckArguments) -> Result<String, Error> {
             .map_err(Error::input);
     }
     let study = open(&arguments.study).map_err(Error::input)?;
-    let space =
-        study.brief.is_in_use().then(|| Space::new(&study)).transpose().map_err(Error::input)?;
+    let space = study
+        .tune_table
+        .is_in_use()
+        .then(|| Space::new(&study))
+        .transpose()
+        .map_err(Error::input)?;
     let idle = study.idle_settings();
     space
         .iter()

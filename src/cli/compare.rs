@@ -3,7 +3,7 @@
 use super::Exit;
 use super::arguments::CompareArguments;
 use super::job::{Job, Terms, open_with_plan};
-use super::story::{Stage, story};
+use super::story::{ShownVariant, story};
 use crate::analysis;
 use crate::error::Error;
 use crate::output::compare::{documents, file_names, findings, summary, verdict};
@@ -24,20 +24,21 @@ pub fn play(study: &Study, terms: Terms<'_>) -> Result<Exit, Error> {
         // Which pair the experts should check is not known until the shards are merged.
         let mut study = study.clone();
         study.plan.skill_check = None;
-        job.play(|hall| drop(analysis::compare(&study, hall)));
+        job.play(|executor| drop(analysis::compare(&study, executor)));
         return job.finish_shard();
     }
-    let comparison = job.play(|hall| analysis::compare(study, hall));
+    let comparison = job.play(|executor| analysis::compare(study, executor));
     Job::warn_if_imprecise(study, comparison.stop());
 
     // The battles to watch are those of the two best players.
-    let (arena, tournament) = (study.arena(0), &comparison.under(0).tournament);
+    let (resolved, tournament) = (study.resolved(0), &comparison.under(0).tournament);
     let ranking = tournament.ranking();
     let names = [0, 1].map(|rank| &study.entrants[ranking[rank]]);
-    let players = Some(format!("{} {}, {} {}", arena.sides[0], names[0], arena.sides[1], names[1]));
-    let stage = Stage {
+    let players =
+        Some(format!("{} {}, {} {}", resolved.sides[0], names[0], resolved.sides[1], names[1]));
+    let shown = ShownVariant {
         variant: BASELINE,
-        arena: &analysis::seat_entrants(study, arena, [ranking[0], ranking[1]]),
+        resolved: &analysis::seat_entrants(study, resolved, [ranking[0], ranking[1]]),
         players,
         battles: tournament.battles,
     };
@@ -50,7 +51,8 @@ pub fn play(study: &Study, terms: Terms<'_>) -> Result<Exit, Error> {
     let played = with_practice(study, &played);
     let summary = summary(&comparison);
     documents.push(
-        Story { played, ..job.play(|hall| story(study, stage, summary.clone(), hall)) }.document(),
+        Story { played, ..job.play(|executor| story(study, shown, summary.clone(), executor)) }
+            .document(),
     );
     let saved = job.save(study, comparison.battles(), documents);
     job.announce(&summary, || {

@@ -8,19 +8,19 @@ use std::{fs, io};
 use rayon::ThreadPool;
 
 use super::arguments::{EffortArguments, JobArguments, PlanArguments};
+use super::autosave::{self, Autosave, HOW_TO_RESUME, StopSignal};
 use super::cache::Cache;
-use super::hall::Hall;
-use super::keeper::{self, Alarm, HOW_TO_RESUME, Keeper};
+use super::executor::CheckpointedExecutor;
 use super::resume::{clear_replaced, open_checkpoint};
 use super::{Exit, open, print, progress, tell};
 use crate::analysis::Stop;
-use crate::batch::{Cluster, Contents, Scoreboard, Venue, locked};
+use crate::batch::{Cluster, Contents, Executor, Scoreboard, locked};
 use crate::error::Error;
 use crate::input::Problem;
 use crate::output::players::{self, PLAYERS_FILE};
 use crate::output::report::{Finding, REPORT_FILE, STORY_FILE};
 use crate::output::{Document, Folder, partial, warnings};
-use crate::study::{Cover, MOST_BATTLES, Plan, Study, Task};
+use crate::study::{CheckpointMetadata, MOST_BATTLES, Plan, Study, Task};
 
 /// How a job is to be done.
 pub struct Terms<'a> {
@@ -34,12 +34,12 @@ pub struct Terms<'a> {
 
 pub struct Job {
     // It is dropped first, so that it has stopped before the folder is let go.
-    keeper: Keeper,
+    autosave: Autosave,
     pub folder: Folder,
-    pub hall: Arc<Hall>,
+    pub executor: Arc<CheckpointedExecutor>,
     pool: ThreadPool,
     /// What its checkpoint is of.
-    cover: Vec<u8>,
+    metadata: Vec<u8>,
     quiet: bool,
     wants_report: bool,
 }
@@ -105,9 +105,9 @@ impl Job {
         flags: Vec<String>,
         files: &[&str],
     ) -> Result<Self, Error> {
-        let (alarm, shard) = (Alarm::set()?, effort.shard);
+        let (stop_signal, shard) = (StopSignal::set()?, effort.shard);
         let join = |address: &String| {
-            Cluster::join(address, study.arena(0).fixture().recipe, tell, alarm.bell())
+            Cluster::join(address, study.resolved(0).compiled().recipe, tell, stop_signal.bell())
         };
         let cluster = effort.cluster.as_ref().map(join).transpose()?;
         let players = study.practice().map(|_| PLAYERS_FILE);
@@ -116,16 +116,17 @@ impl Job {
             Some(_) => Folder::prepare_shard(&out, tell),
             None => Folder::prepare(&out, command, files, tell),
         }?;
-        let cover = Cover::new(Task { command: command.to_owned(), flags, shard }, study);
+        let metadata =
+            CheckpointMetadata::new(Task { command: command.to_owned(), flags, shard }, study);
         let has_parts = !parts.is_empty();
-        let checkpoint = open_checkpoint(&out, &cover, effort, parts)?;
+        let checkpoint = open_checkpoint(&out, &metadata, effort, parts)?;
 
-        // With a cluster, each thread here only waits for one order, and many must be on their way.
+        // With a cluster, each thread here only waits for one request, and many must be on their way.
         let waiters = cluster.as_ref().map(|cluster| (4 * cluster.threads).clamp(64, 1024));
         let threads = waiters.or(effort.threads.map(usize::from)).unwrap_or_default();
         let pool = start_threads(threads)?;
         let (scoreboard, bar) = (Scoreboard::default(), progress::bar(quiet));
-        let hall = Arc::new(Hall {
+        let executor = Arc::new(CheckpointedExecutor {
             checkpoint,
             cache: Cache::open(study),
             pairs: Default::default(),
@@ -135,35 +136,46 @@ impl Job {
             cluster,
             bar,
         });
-        let keeper = Keeper::start(alarm, Arc::clone(&hall), out);
+        let autosave = Autosave::start(stop_signal, Arc::clone(&executor), out);
         let wants_report = files.contains(&STORY_FILE) && !no_report;
-        Ok(Self { keeper, folder, hall, pool, cover: cover.bytes(), quiet, wants_report })
+        Ok(Self {
+            autosave,
+            folder,
+            executor,
+            pool,
+            metadata: metadata.bytes(),
+            quiet,
+            wants_report,
+        })
     }
 
-    pub fn play<T: Send>(&self, battles: impl FnOnce(&Hall) -> T + Send) -> T {
-        let played = self.pool.install(|| battles(&self.hall));
-        self.hall.bar.finish_and_clear();
-        self.hall.cluster.iter().for_each(Cluster::leave);
+    pub fn play<T: Send>(&self, battles: impl FnOnce(&CheckpointedExecutor) -> T + Send) -> T {
+        let played = self.pool.install(|| battles(&self.executor));
+        self.executor.bar.finish_and_clear();
+        self.executor.cluster.iter().for_each(Cluster::leave);
         played
     }
 
     pub fn is_a_shard(&self) -> bool {
-        self.hall.shard.is_some()
+        self.executor.shard.is_some()
     }
 
     /// A shard has no results but its checkpoint.
     pub fn finish_shard(&self) -> Result<Exit, Error> {
-        keeper::save(&self.hall)?;
-        self.keeper.commit(|| self.mark_finished())?;
+        autosave::save(&self.executor)?;
+        self.autosave.commit(|| self.mark_finished())?;
         let path = self.folder.path.display();
         self.say(|| format!("This shard is in {path}. When all are done, give their folders to `sandtable merge`.\n"))?;
         Ok(Exit::Done)
     }
 
     fn mark_finished(&self) -> Result<(), Error> {
-        self.hall.checkpoint.finish().map_err(Error::file("write", &self.hall.checkpoint.path))?;
+        self.executor
+            .checkpoint
+            .finish()
+            .map_err(Error::file("write", &self.executor.checkpoint.path))?;
         partial::remove(&self.folder.path, tell)?;
-        clear_replaced(&self.folder.path, &self.cover)
+        clear_replaced(&self.folder.path, &self.metadata)
     }
 
     pub fn save(
@@ -172,10 +184,10 @@ impl Job {
         battles: u64,
         documents: Vec<Document<'_>>,
     ) -> Result<(), Error> {
-        keeper::save(&self.hall)?;
-        let pairs = Vec::from_iter(locked(&self.hall.pairs).iter().copied());
-        let players =
-            (!pairs.is_empty()).then(|| players::document(pairs, |key| self.hall.recall_pair(key)));
+        autosave::save(&self.executor)?;
+        let pairs = Vec::from_iter(locked(&self.executor.pairs).iter().copied());
+        let players = (!pairs.is_empty())
+            .then(|| players::document(pairs, |key| self.executor.recall_pair(key)));
         let documents = documents.into_iter().chain(players).collect();
         let staged = self.folder.stage(study, battles, documents);
         let report = staged
@@ -189,7 +201,7 @@ impl Job {
                 )))
             }
             report => self
-                .keeper
+                .autosave
                 .commit(|| self.folder.commit().and_then(|()| self.mark_finished()))
                 .and(report),
         }

@@ -12,13 +12,13 @@ use crate::batch::{Contents, Shard};
 use crate::error::Error;
 use crate::input::{Faults, Problem, both};
 use crate::output::CHECKPOINT_FILE;
-use crate::study::Cover;
+use crate::study::CheckpointMetadata;
 use crate::words::listed;
 
 struct Part<'a> {
     folder: &'a Path,
     shard: Shard,
-    cover: Cover,
+    metadata: CheckpointMetadata,
     contents: Contents,
 }
 
@@ -30,21 +30,21 @@ pub fn merge(arguments: &MergeArguments) -> Result<Exit, Error> {
     let (Some(first), others) = (folders.next(), folders.collect::<Vec<_>>()) else {
         return faults.finish(None).map_err(Error::input);
     };
-    let Part { folder, shard, cover, contents } = read_part(first, &arguments.out)?;
+    let Part { folder, shard, metadata, contents } = read_part(first, &arguments.out)?;
     faults.keep(check_finished(folder, shard, &contents));
     let mut parts = BTreeMap::from([(shard.number, contents)]);
     for other in others {
         let part = read_part(other, &arguments.out)?;
-        check_belongs(&part, folder, &cover).map_err(Error::input)?;
+        check_belongs(&part, folder, &metadata).map_err(Error::input)?;
         faults.keep(check_finished(part.folder, part.shard, &part.contents));
         parts.entry(part.shard.number).or_insert(part.contents);
     }
     both(check_all_are_there(&parts, shard.of), faults.finish(Some(()))).map_err(Error::input)?;
 
-    let task = cover.task.clone();
+    let task = metadata.task.clone();
     let in_first =
         |problem: Problem| Error::input(problem.note(format!("in {}", folder.display())));
-    let mut study = cover.into_study().map_err(in_first)?;
+    let mut study = metadata.into_study().map_err(in_first)?;
     study.check_signature().map_err(in_first)?;
     study.recorded = None;
     let effort = EffortArguments {
@@ -95,10 +95,10 @@ fn read_part<'a>(folder: &'a Path, out: &Path) -> Result<Part<'a>, Error> {
         let cure = "copy it again, or give its command again with --resume --salvage";
         return Err(refuse(&format!("has a damaged {CHECKPOINT_FILE}: {damage}"), cure));
     }
-    let cover = contents.cover.take().and_then(|bytes| Cover::read(&bytes));
-    let cover = cover.ok_or_else(|| no_shard("does not say what it is of"))?;
-    let shard = cover.task.shard.ok_or_else(|| no_shard("is not a shard, but a whole run"))?;
-    Ok(Part { folder, shard, cover, contents })
+    let metadata = contents.metadata.take().and_then(|bytes| CheckpointMetadata::read(&bytes));
+    let metadata = metadata.ok_or_else(|| no_shard("does not say what it is of"))?;
+    let shard = metadata.task.shard.ok_or_else(|| no_shard("is not a shard, but a whole run"))?;
+    Ok(Part { folder, shard, metadata, contents })
 }
 
 fn check_finished(folder: &Path, shard: Shard, contents: &Contents) -> Result<(), Problem> {
@@ -109,21 +109,25 @@ fn check_finished(folder: &Path, shard: Shard, contents: &Contents) -> Result<()
         .help("wait for it, or if it has stopped, give its command again with --resume"))
 }
 
-fn check_belongs(part: &Part<'_>, first: &Path, cover: &Cover) -> Result<(), Problem> {
-    let mut differences = part.cover.differences_from(cover);
-    let sizes = |cover: &Cover| {
+fn check_belongs(
+    part: &Part<'_>,
+    first: &Path,
+    metadata: &CheckpointMetadata,
+) -> Result<(), Problem> {
+    let mut differences = part.metadata.differences_from(metadata);
+    let sizes = |metadata: &CheckpointMetadata| {
         [
-            ("the shards number", cover.task.shard.map(|shard| shard.of.into())),
-            ("the battles number", Some(cover.battles())),
-            ("the battles of the skill check number", cover.skill_check()),
-            ("the battles of practice number", cover.practice().map(|own| own.battles)),
+            ("the shards number", metadata.task.shard.map(|shard| shard.of.into())),
+            ("the battles number", Some(metadata.battles())),
+            ("the battles of the skill check number", metadata.skill_check()),
+            ("the battles of practice number", metadata.practice().map(|own| own.battles)),
         ]
     };
-    for ((what, own), (_, first)) in sizes(&part.cover).into_iter().zip(sizes(cover)) {
+    for ((what, own), (_, first)) in sizes(&part.metadata).into_iter().zip(sizes(metadata)) {
         let [own, first] = [own, first].map(Option::unwrap_or_default);
         differences.extend((own != first).then(|| format!("{what} {own}, not {first}")));
     }
-    differences.extend(part.cover.other_build(cover).map(|version| {
+    differences.extend(part.metadata.other_build(metadata).map(|version| {
         format!("it comes from a build of sandtable {version} that plays differently")
     }));
     if differences.is_empty() {

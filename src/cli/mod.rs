@@ -1,13 +1,13 @@
 //! The command line: arguments in, text and an exit code out.
 
 mod arguments;
+mod autosave;
 mod cache;
 mod check;
 mod compare;
-mod hall;
+mod executor;
 mod init;
 mod job;
-mod keeper;
 mod learn;
 mod manuals;
 mod merge;

@@ -9,13 +9,13 @@ use super::arguments::{ReplayArguments, ReplayFormat};
 use super::cache::Cache;
 use super::{open, progress, warn_of_battles};
 use crate::analysis::practice::Schedule;
-use crate::batch::{PracticeOrder, Venue};
+use crate::batch::{Executor, PracticeRequest};
 use crate::engine::Side;
 use crate::input::{Problem, suggest};
 use crate::output::players;
 use crate::output::replay::Replay;
 use crate::stats::pair_of;
-use crate::study::{self, Arena, EXPERT, Practice, Study};
+use crate::study::{self, EXPERT, Practice, ResolvedVariant, Study};
 use crate::words::{counted, when};
 
 pub fn replay(arguments: &ReplayArguments) -> Result<String, Problem> {
@@ -48,43 +48,44 @@ pub fn replay(arguments: &ReplayArguments) -> Result<String, Problem> {
         warn_of_battles(&arguments.study);
     }
     let variant = study.find_variant(&arguments.variant)?;
-    let arena = study.arena(variant);
-    let names = seating(&study, &arena, &arguments.player)?;
+    let resolved = study.resolved(variant);
+    let names = seating(&study, &resolved, &arguments.player)?;
     // Variants that differ only in their `players` share the first one's tournament.
     let is_entered =
         |name: Option<&str>| study.entrants.iter().any(|own| Some(own.as_str()) == name);
     let changes = study.variants[variant].changes_but_for_players();
     let first = study.variants.iter().position(|own| own.changes_but_for_players() == changes);
     let played = first.filter(|_| names.into_iter().all(is_entered)).unwrap_or(variant);
-    let seat = |arena: &Arena| {
-        let mut players = arena.players.clone();
+    let seat = |resolved: &ResolvedVariant| {
+        let mut players = resolved.players.clone();
         for (player, name) in players.iter_mut().zip(names) {
             if let Some(name) = name {
-                *player = arena.strategy(name)?;
+                *player = resolved.strategy(name)?;
             }
         }
         if arguments.experts {
             players = players.map(|player| player.with_tactics(EXPERT));
         }
-        arena.seat(players.each_ref()).map(|_| arena.with_players(players))
+        resolved.seat(players.each_ref()).map(|_| resolved.with_players(players))
     };
-    let (arena, in_practice) = (seat(&arena)?, seat(&study.arena(study.practised_under(played)))?);
-    let venue = Stored {
+    let (resolved, in_practice) =
+        (seat(&resolved)?, seat(&study.resolved(study.practised_under(played)))?);
+    let executor = Stored {
         folder: study.recorded.as_ref().map(|_| arguments.study.study.as_path()),
         cache: Cache::open(&study),
         bar: progress::bar(arguments.study.quiet),
     };
     let practised =
-        Schedule::new(&study, in_practice, study.seed).for_battle(battle).practised(&venue);
-    venue.bar.finish_and_clear();
-    let log = practised.at(&arena).contest.replay(study.seed, battle);
+        Schedule::new(&study, in_practice, study.seed).for_battle(battle).practised(&executor);
+    executor.bar.finish_and_clear();
+    let log = practised.at(&resolved).game.replay(study.seed, battle);
     let replay = Replay {
         study: &study,
         variant,
         battle,
-        players: arena.describe(&arena.players)
+        players: resolved.describe(&resolved.players)
             + &when(practised.pairs() > 0, after_practice(&study, battle)),
-        sides: arena.sides,
+        sides: resolved.sides,
         log,
     };
     Ok(match arguments.format {
@@ -107,8 +108,8 @@ struct Stored<'a> {
     bar: ProgressBar,
 }
 
-impl Venue for Stored<'_> {
-    fn practise(&self, order: PracticeOrder<'_>) -> Adaptation {
+impl Executor for Stored<'_> {
+    fn practise(&self, order: PracticeRequest<'_>) -> Adaptation {
         progress::begin(&self.bar, true);
         self.bar.inc_length(order.round.battles);
         let pair = order.play(&|battles| self.bar.inc(battles));
@@ -124,16 +125,16 @@ impl Venue for Stored<'_> {
 /// The name that each side is given by `--player`, if any.
 fn seating<'a>(
     study: &Study,
-    arena: &Arena,
+    resolved: &ResolvedVariant,
     flags: &'a [String],
 ) -> Result<[Option<&'a str>; 2], Problem> {
     let mut names = [None; 2];
     for flag in flags {
         let (side, name) = flag.split_once('=').ok_or_else(|| {
             Problem::new(format!("`{flag}` does not say who plays which side"))
-                .help(format!("write it like --player {}=regular/hoard", arena.sides[0]))
+                .help(format!("write it like --player {}=regular/hoard", resolved.sides[0]))
         })?;
-        if names[arena.find_side(side)?].replace(name).is_some() {
+        if names[resolved.find_side(side)?].replace(name).is_some() {
             return Err(Problem::new(format!("--player gives {side} twice")).help("remove one"));
         }
     }
@@ -144,7 +145,7 @@ fn seating<'a>(
                 return Err(Problem::new(
                     "a battle of a tournament needs one of its entrants in each seat",
                 )
-                .note(format!("give --player {}=NAME", arena.sides[side]))
+                .note(format!("give --player {}=NAME", resolved.sides[side]))
                 .help(suggest(name, &study.entrants)));
             }
         }

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::arguments::EffortArguments;
-use super::keeper::HOW_TO_RESUME;
+use super::autosave::HOW_TO_RESUME;
 use super::tell;
 use crate::batch::{Checkpoint, Contents, Header};
 use crate::error::Error;
 use crate::input::Problem;
 use crate::output::{CHECKPOINT_FILE, REPLACED_CHECKPOINT, backup, partial};
-use crate::study::Cover;
+use crate::study::CheckpointMetadata;
 
 const AFRESH: &str = "leave out --resume to start afresh";
 
@@ -36,7 +36,7 @@ pub fn header(path: &Path) -> Result<Option<Header>, Error> {
 /// `parts` are being merged into it.
 pub fn open_checkpoint(
     folder: &Path,
-    cover: &Cover,
+    metadata: &CheckpointMetadata,
     effort: &EffortArguments,
     parts: Vec<Contents>,
 ) -> Result<Checkpoint, Error> {
@@ -44,9 +44,9 @@ pub fn open_checkpoint(
     match (header(&path)?, effort.resume) {
         (Some(header), true) => {
             let contents = Contents::read(&path, header).map_err(Error::file("read", &path))?;
-            check(&contents, cover, effort.salvage).map_err(Error::input)?;
-            if contents.cover.is_some() {
-                return Checkpoint::resume(contents, &cover.bytes(), parts)
+            check(&contents, metadata, effort.salvage).map_err(Error::input)?;
+            if contents.metadata.is_some() {
+                return Checkpoint::resume(contents, &metadata.bytes(), parts)
                     .map_err(Error::file("write", &path));
             }
             // Nothing says whose battles it has, so they cannot be used, and may be wanted.
@@ -57,19 +57,19 @@ pub fn open_checkpoint(
             folder.display()
         )),
         (None, false) => {}
-        (Some(header), false) => set_aside(&path, header, cover)?,
+        (Some(header), false) => set_aside(&path, header, metadata)?,
     }
     partial::back_up(folder, tell)?;
-    Checkpoint::create(&path, &cover.bytes(), parts).map_err(Error::file("write", &path))
+    Checkpoint::create(&path, &metadata.bytes(), parts).map_err(Error::file("write", &path))
 }
 
 /// A fresh start by mistake must lose nothing.
-fn set_aside(path: &Path, top: Header, cover: &Cover) -> Result<(), Error> {
+fn set_aside(path: &Path, top: Header, metadata: &CheckpointMetadata) -> Result<(), Error> {
     let contents = Contents::read(path, top).map_err(Error::file("read", path))?;
     if contents.is_finished {
-        let last = contents.cover.as_deref().and_then(Cover::read);
+        let last = contents.metadata.as_deref().and_then(CheckpointMetadata::read);
         if let Some(shard) =
-            last.and_then(|last| last.task.shard).filter(|&own| Some(own) != cover.task.shard)
+            last.and_then(|last| last.task.shard).filter(|&own| Some(own) != metadata.task.shard)
         {
             let problem = Problem::new(format!(
                 "{} is shard {shard} of a run, which would be lost",
@@ -108,42 +108,44 @@ fn back_up(checkpoint: &Path) -> Result<(), Error> {
 
 /// Once a run has finished. The checkpoint before it is still here if it had no results to be backed
 /// up with, as a shard's has none. It is deleted only if it is of this very run.
-pub fn clear_replaced(folder: &Path, cover: &[u8]) -> Result<(), Error> {
+pub fn clear_replaced(folder: &Path, metadata: &[u8]) -> Result<(), Error> {
     let path = folder.join(REPLACED_CHECKPOINT);
     let Ok(Some(header)) = header(&path) else { return Ok(()) };
-    match Contents::read(&path, header).map_err(Error::file("read", &path))?.cover {
-        Some(own) if own == cover => fs::remove_file(&path).map_err(Error::file("remove", &path)),
+    match Contents::read(&path, header).map_err(Error::file("read", &path))?.metadata {
+        Some(own) if own == metadata => {
+            fs::remove_file(&path).map_err(Error::file("remove", &path))
+        }
         _ => back_up(&path),
     }
 }
 
-fn check(contents: &Contents, cover: &Cover, salvage: bool) -> Result<(), Problem> {
+fn check(contents: &Contents, metadata: &CheckpointMetadata, salvage: bool) -> Result<(), Problem> {
     let path = contents.path.display();
     if let Some(damage) = contents.damage.as_ref().filter(|_| !salvage) {
         return Err(Problem::new(format!("{path} is damaged: {damage}")).help(
             "add --salvage to keep the battles that are sound and play the rest again; the results will be the same",
         ));
     }
-    let Some(bytes) = &contents.cover else { return Ok(()) };
-    let last = Cover::read(bytes)
+    let Some(bytes) = &contents.metadata else { return Ok(()) };
+    let last = CheckpointMetadata::read(bytes)
         .ok_or_else(|| Problem::new(format!("{path} does not say what it is of")).help(AFRESH))?;
-    if let Some(version) = last.other_build(cover) {
+    if let Some(version) = last.other_build(metadata) {
         return Err(Problem::new(format!("{path} comes from a build that plays differently: the same seed gives other battles here"))
             .help(format!("resume it with the build of sandtable {version} that wrote it, or {AFRESH}")));
     }
-    let mut differences = cover.differences_from(&last);
-    if cover.task.shard != last.task.shard {
-        let shard = |cover: &Cover| {
-            cover.task.shard.map_or("the whole run".to_owned(), |own| format!("shard {own}"))
+    let mut differences = metadata.differences_from(&last);
+    if metadata.task.shard != last.task.shard {
+        let shard = |metadata: &CheckpointMetadata| {
+            metadata.task.shard.map_or("the whole run".to_owned(), |own| format!("shard {own}"))
         };
-        differences.push(format!("this is {}, not {}", shard(cover), shard(&last)));
+        differences.push(format!("this is {}, not {}", shard(metadata), shard(&last)));
     }
     if !differences.is_empty() {
         let problem = Problem::new(format!("this is not the run that {path} is of"));
         return Err(with_notes(problem, differences)
             .help(format!("give the same study and flags as before, or {AFRESH}")));
     }
-    match shortfall(cover, &last) {
+    match shortfall(metadata, &last) {
         Some(flag) => {
             Err(Problem::new(format!("{path} is of a run with {flag}, and this one asks for less"))
                 .help(format!("add {flag}, or {AFRESH}")))
@@ -153,11 +155,11 @@ fn check(contents: &Contents, cover: &Cover, salvage: bool) -> Result<(), Proble
 }
 
 /// A flag of the `last` run, without which this one would replace its results with poorer ones.
-fn shortfall(cover: &Cover, last: &Cover) -> Option<String> {
-    let (now, before) = (cover.plan(), last.plan());
-    if cover.battles() < last.battles() {
+fn shortfall(metadata: &CheckpointMetadata, last: &CheckpointMetadata) -> Option<String> {
+    let (now, before) = (metadata.plan(), last.plan());
+    if metadata.battles() < last.battles() {
         Some(format!("--battles {}", last.battles()))
-    } else if cover.skill_check() < last.skill_check() {
+    } else if metadata.skill_check() < last.skill_check() {
         Some(format!("--skill-check {}", last.skill_check()?))
     } else {
         Some(format!(

@@ -3,7 +3,7 @@
 use super::Exit;
 use super::arguments::RunArguments;
 use super::job::{Job, Terms, open_with_plan};
-use super::story::{Stage, story};
+use super::story::{ShownVariant, story};
 use crate::analysis::{self, Judgement};
 use crate::batch::Log;
 use crate::error::Error;
@@ -41,17 +41,21 @@ pub fn play(study: &Study, terms: Terms<'_>, battles_csv: bool) -> Result<Exit, 
     let record: Log<'_> = &|variant, wave, outcomes| {
         log.iter().for_each(|log| log.record(variant, wave, outcomes));
     };
-    let run = job.play(|hall| analysis::run(study, battles_csv.then_some(record), hall));
+    let run = job.play(|executor| analysis::run(study, battles_csv.then_some(record), executor));
     if job.is_a_shard() {
         return job.finish_shard();
     }
     Job::warn_if_imprecise(study, run.stop);
 
-    let stage =
-        Stage { variant: BASELINE, arena: &study.arena(0), players: None, battles: run.battles() };
+    let shown = ShownVariant {
+        variant: BASELINE,
+        resolved: &study.resolved(0),
+        players: None,
+        battles: run.battles(),
+    };
     let mut documents = documents(&run, log);
     let summary = summary(&run);
-    documents.push(job.play(|hall| story(study, stage, summary.clone(), hall)).document());
+    documents.push(job.play(|executor| story(study, shown, summary.clone(), executor)).document());
     // Even if the results cannot be saved, the findings are worth having.
     let saved = job.save(study, run.battles(), documents);
     job.announce(&summary, || [findings(&run), String::new()])?;

@@ -16,7 +16,7 @@ pub fn scenario(arguments: &ScenarioArguments) -> Result<String, Error> {
     let study = open(&arguments.study).map_err(Error::input)?;
     study.check_signature().map_err(Error::input)?;
     warn_of_battles(&arguments.study);
-    let arena = study.arena(study.find_variant(&arguments.variant).map_err(Error::input)?);
+    let resolved = study.resolved(study.find_variant(&arguments.variant).map_err(Error::input)?);
     let folder = arguments.out.clone().unwrap_or_else(|| default_folder(&study.name, "scenario"));
     if folder.exists() && !folder.is_dir() {
         let problem = Problem::new(format!("{} is a file, not a folder", folder.display()));
@@ -29,7 +29,7 @@ pub fn scenario(arguments: &ScenarioArguments) -> Result<String, Error> {
         .expect("there is no end of numbers");
 
     let battle = arguments.battle.unwrap_or(number);
-    let (log, hand_out) = arena.contest().set_up(study.seed, battle);
+    let (log, hand_out) = resolved.game().set_up(study.seed, battle);
     let hand_out = hand_out.ok_or_else(|| {
         let problem = Problem::new(format!(
             "the scenario of {} is fixed, so there is nothing to roll",
@@ -40,7 +40,7 @@ pub fn scenario(arguments: &ScenarioArguments) -> Result<String, Error> {
             _ => r#"give the study scenario = "generated", or try `sandtable scenario approaches`"#,
         }))
     })?;
-    let rolled = Rolled { study: &study, battle, sides: arena.sides, log, hand_out };
+    let rolled = Rolled { study: &study, battle, sides: resolved.sides, log, hand_out };
 
     fs::create_dir_all(&folder).map_err(Error::file("make the folder", &folder))?;
     let paths @ [map, file] = &paths(number);

@@ -2,7 +2,7 @@
 
 use super::arguments::SensitivityArguments;
 use super::job::{Job, Terms};
-use super::story::{Stage, story};
+use super::story::{ShownVariant, story};
 use super::{Exit, open};
 use crate::analysis;
 use crate::error::Error;
@@ -32,16 +32,20 @@ pub fn play(mut study: Study, terms: Terms<'_>) -> Result<Exit, Error> {
     let measures = survey.measures.iter().map(|one| format!("--measure={}", one.name(&outline)));
     let flags = measures.chain([format!("--placebos={}", study.scope.placebos)]).collect();
     let job = Job::start(terms, &study, "sensitivity", flags, &file_names(&study))?;
-    let sensitivity = job.play(|hall| analysis::sensitivity(&study, &survey, hall));
+    let sensitivity = job.play(|executor| analysis::sensitivity(&study, &survey, executor));
     if job.is_a_shard() {
         return job.finish_shard();
     }
 
-    let stage =
-        Stage { variant: BASELINE, arena: &study.arena(0), players: None, battles: study.battles };
+    let shown = ShownVariant {
+        variant: BASELINE,
+        resolved: &study.resolved(0),
+        players: None,
+        battles: study.battles,
+    };
     let mut documents = documents(&sensitivity);
     let summary = summary(&sensitivity);
-    documents.push(job.play(|hall| story(&study, stage, summary.clone(), hall)).document());
+    documents.push(job.play(|executor| story(&study, shown, summary.clone(), executor)).document());
     let saved = job.save(&study, study.battles, documents);
     job.announce(&summary, || [findings(&sensitivity), String::new()])?;
     saved?;

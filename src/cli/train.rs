@@ -3,7 +3,7 @@
 use super::arguments::TrainArguments;
 use super::job::{Job, Terms};
 use super::{Exit, open};
-use crate::analysis::{self, Regimen, Request};
+use crate::analysis::{self, Request, TrainingSettings};
 use crate::error::Error;
 use crate::output::train::{FILE_NAMES, PLAYER_FILE, documents, findings};
 use crate::study::Plan;
@@ -19,10 +19,10 @@ pub fn train(arguments: &TrainArguments) -> Result<Exit, Error> {
         fixed: &arguments.fixed,
         budget: arguments.budget,
     };
-    let regimen = Regimen::new(&study, &request).map_err(Error::input)?;
+    let settings = TrainingSettings::new(&study, &request).map_err(Error::input)?;
     let terms = Terms::new(&arguments.job, &study, "train")?;
     let job = Job::start(terms, &study, "train", flags(arguments), FILE_NAMES)?;
-    let training = job.play(|hall| analysis::train(&study, regimen, hall));
+    let training = job.play(|executor| analysis::train(&study, settings, executor));
 
     // The folder's own study names the player, so that its battles can be replayed.
     let name = study.add_strategy("trained", &training.trained.player);

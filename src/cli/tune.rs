@@ -2,7 +2,7 @@
 
 use super::arguments::TuneArguments;
 use super::job::{Job, Terms};
-use super::story::{Stage, story};
+use super::story::{ShownVariant, story};
 use super::{Exit, open, tell};
 use crate::analysis::Judgement;
 use crate::analysis::tune::{self, Allowance, USUAL_BUDGET};
@@ -15,10 +15,12 @@ use crate::study::{Practice, Space};
 
 pub fn tune(arguments: &TuneArguments) -> Result<Exit, Error> {
     let mut study = open(&arguments.job.study).map_err(Error::input)?;
-    study.brief.budget = arguments.budget.or(study.brief.budget);
-    study.brief.skill_check = arguments.skill_check.or(study.brief.skill_check);
+    study.tune_table.budget = arguments.budget.or(study.tune_table.budget);
+    study.tune_table.skill_check = arguments.skill_check.or(study.tune_table.skill_check);
     // A long search is no quick try, however few battles the study has.
-    if study.is_quick_try() && study.brief.budget >= Some(USUAL_BUDGET * Practice::FROM_BATTLES) {
+    if study.is_quick_try()
+        && study.tune_table.budget >= Some(USUAL_BUDGET * Practice::FROM_BATTLES)
+    {
         study.practice = Some(study.usual_practice());
     }
     let space = Space::new(&study).map_err(Error::input)?;
@@ -27,22 +29,26 @@ pub fn tune(arguments: &TuneArguments) -> Result<Exit, Error> {
     let terms = Terms::new(&arguments.job, &study, "tune")?;
     let flags = arguments.retrain.then(|| "--retrain".to_owned()).into_iter().collect();
     let job = Job::start(terms, &study, "tune", flags, &file_names(&study))?;
-    let tuning = job.play(|hall| tune::tune(&study, &space, allowance, hall));
+    let tuning = job.play(|executor| tune::tune(&study, &space, allowance, executor));
 
     let labels = space.knobs.iter().map(|knob| knob.label.clone()).collect();
     study.replace_variants(labels, variants(&space, &tuning));
     // With fewer battles than it took here, a run of the tuned study could not show its goals to be
     // met.
-    study.raise_battles(tuning.best().showing.tally.battles);
+    study.raise_battles(tuning.best().confirmation.tally.battles);
     let tuned = Tuned { study: &study, space: &space, tuning: &tuning };
     let battles = tuning.confirmations().fold(allowance.experts, u64::max);
-    let best = &tuning.best().showing;
-    let stage =
-        Stage { variant: TUNED, arena: &best.arena, players: None, battles: best.tally.battles };
+    let best = &tuning.best().confirmation;
+    let shown = ShownVariant {
+        variant: TUNED,
+        resolved: &best.resolved,
+        players: None,
+        battles: best.tally.battles,
+    };
     let summary = summary(tuned);
     let story = Story {
         amendments: amendments(tuned),
-        ..job.play(|hall| story(&study, stage, summary.clone(), hall))
+        ..job.play(|executor| story(&study, shown, summary.clone(), executor))
     };
     let mut documents = documents(tuned, &job.folder.path);
     documents.push(story.document());
@@ -57,6 +63,6 @@ pub fn tune(arguments: &TuneArguments) -> Result<Exit, Error> {
             file.display()
         )
     })?;
-    let is_met = tuning.best().showing.verdict(&study.brief.goals) == Judgement::Met;
+    let is_met = tuning.best().confirmation.verdict(&study.tune_table.goals) == Judgement::Met;
     Ok(if is_met { Exit::Done } else { Exit::NotMet })
 }

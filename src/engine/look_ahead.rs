@@ -1,4 +1,4 @@
-//! The `expert`: before each of its choices it plays the battle on many times in its head, under
+//! The `expert`: before each of its choices it simulates the rest of the battle many times, under
 //! different ideas, and acts on those that did best.
 //!
 //! A rollout is too noisy to judge one idea by, and there are too few to give each idea its own. So
@@ -23,14 +23,14 @@ type Idea<G> = <<G as Game>::Player as Player>::Idea;
 /// What a system supplies to get an expert. The real state is shown only to [`Self::chooser`] and
 /// [`Self::imagine`], so nothing else can peek.
 pub trait Imagination: Game {
-    /// Whether ideas that leave the same [`Self::outlook`] after one step are as good as the same,
+    /// Whether ideas that leave the same [`Self::evaluate`] after one step are as good as the same,
     /// so that only the first need be tried.
     const SIFTS_IDEAS: bool = true;
 
     /// The most for each idea at each of the side's choices; 0 if it does not look ahead.
     fn rollouts(&self, side: Side) -> usize;
 
-    /// The steps after which a rollout is cut short and judged by [`Self::outlook`].
+    /// The steps after which a rollout is cut short and judged by [`Self::evaluate`].
     fn horizon(&self) -> usize;
 
     /// Whose choice the next step is, which that step will begin by showing to both sides.
@@ -56,7 +56,7 @@ pub trait Imagination: Game {
     fn worth(&self, outcome: &Outcome, side: Side) -> f32;
 
     /// The same for a battle that has not ended.
-    fn outlook(&self, world: &Self::State, side: Side) -> f32;
+    fn evaluate(&self, world: &Self::State, side: Side) -> f32;
 }
 
 /// A lead as a worth from -1 to 1, by arithmetic that is the same on every machine.
@@ -105,13 +105,13 @@ impl<G: Imagination> LookAhead<G> {
     #[inline(never)]
     pub fn advise(&mut self, game: &G, state: &G::State, player: &mut G::Player) {
         self.gather_ideas(game, state);
-        let (seed, outlook) = (self.dice.next_seed(), game.outlook(&self.world, self.side));
+        let (seed, evaluate) = (self.dice.next_seed(), game.evaluate(&self.world, self.side));
         let mut alive = self.distinct_ideas(game, state, player, seed);
         let favourites = alive.iter().filter(|&idea| self.favourites.contains(&self.ideas[idea].1));
         self.credit.reset(self.ideas.len(), favourites.collect());
 
         // A battle that is all but won or lost is worth less thought.
-        let closeness = 1.0 - outlook.abs();
+        let closeness = 1.0 - evaluate.abs();
         let budget =
             ((game.rollouts(self.side) * alive.len()) as f32 * closeness * closeness) as usize;
         let (mut spent, mut world) = (0, 0);
@@ -225,7 +225,7 @@ impl<G: Imagination> LookAhead<G> {
         stand_ins[*side].take_over(Some(player));
         stand_ins[*side].brief(mix.iter().map(|idea| ideas[idea].1));
         let ending = (0..steps).find_map(|_| game.step(world, stand_ins, &mut dice, &mut ()));
-        ending.map_or_else(|| game.outlook(world, *side), |outcome| game.worth(&outcome, *side))
+        ending.map_or_else(|| game.evaluate(world, *side), |outcome| game.worth(&outcome, *side))
     }
 }
 

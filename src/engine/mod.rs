@@ -29,7 +29,7 @@ pub(crate) use knob::knobs;
 pub use knob::{Knob, Knobs};
 pub use labels::{Entries, Named};
 pub use look_ahead::{Imagination, squashed};
-pub use notes::{Ban, Currency, Edit, Grant, Notes, Sleepers, rule_path};
+pub use notes::{Ban, Currency, Edit, Grant, InactiveRules, Notes, rule_path};
 pub use observer::{Axis, Event, Fact, Facts, Flow, LogEntry, Loss, Observer, Recorder};
 pub use odds::{Mechanic, Odds, binomial, by_faces, either};
 pub use session::Session;

@@ -46,12 +46,12 @@ impl Notes {
 }
 
 /// Collects the rules of one side that cannot come into play.
-pub struct Sleepers<'a> {
+pub struct InactiveRules<'a> {
     pub side: &'a str,
     pub found: &'a mut Vec<(KeyPath, String)>,
 }
 
-impl Sleepers<'_> {
+impl InactiveRules<'_> {
     pub fn add(&mut self, is_dormant: bool, rules: &[&str], why: &str) {
         let rules = rules.iter().filter(|_| is_dormant);
         self.found.extend(rules.map(|rule| (rule_path(self.side, rule), why.to_owned())));

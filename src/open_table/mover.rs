@@ -2,7 +2,7 @@
 
 use super::{Board, UnitId};
 use crate::engine::Side;
-use sandtable_ground::{Crowd, Helm, Length, Point, Ray, Route};
+use sandtable_ground::{Crowd, Length, Point, Ray, Route, Steering};
 
 /// Something that takes a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,8 +85,8 @@ impl<'a> Mover<'a> {
     }
 
     #[inline(always)]
-    pub fn helm(self) -> Helm {
-        Helm {
+    pub fn steering(self) -> Steering {
+        Steering {
             here: self.board.place(self.unit),
             allowance: match self.pace {
                 Pace::Own => self.board.allowance(self.unit),
@@ -100,10 +100,10 @@ impl<'a> Mover<'a> {
     /// Where the straight move ends that gets nearest to `goal`, if it gets anywhere.
     #[inline(never)]
     pub(super) fn way_to(self, goal: Point, leeway: Length) -> Option<Point> {
-        let helm = self.helm();
-        let goal = self.board.field.ground(self.side).way_towards(helm.here, goal);
-        let (_, end) = helm.steer(goal, leeway, |heading| Some(self.route(heading)))?;
-        (end != helm.here).then_some(end)
+        let steering = self.steering();
+        let goal = self.board.field.ground(self.side).way_towards(steering.here, goal);
+        let (_, end) = steering.steer(goal, leeway, |heading| Some(self.route(heading)))?;
+        (end != steering.here).then_some(end)
     }
 
     /// Where the unit could leave the table by its home edge.

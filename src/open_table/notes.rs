@@ -1,7 +1,7 @@
 //! The notes that every game on the open table shares.
 
 use super::{Arm, Scenario, TerrainKinds};
-use crate::engine::{Notes, Side, Sleepers, rule_path};
+use crate::engine::{InactiveRules, Notes, Side, rule_path};
 use crate::input::{Basis, KeyPath, Node};
 
 impl Scenario {
@@ -26,7 +26,7 @@ impl Scenario {
                 .extend(["value", "radius"].map(|key| (path.join(key), Basis::Ruling)));
         }
         for side in Side::BOTH {
-            self.find_sleepers(side, &mut self.sleepers(side, &mut notes));
+            self.find_inactive_rules(side, &mut self.inactive(side, &mut notes));
             for kind in kinds[side].names().filter(|kind| self.find_kind(kind).is_none()) {
                 let why = format!("no terrain on the table is of the kind `{kind}`");
                 notes.dormant.push((rule_path(&self.sides[side], "terrain").join(kind), why));
@@ -35,27 +35,27 @@ impl Scenario {
         notes
     }
 
-    pub fn sleepers<'a>(&'a self, side: Side, notes: &'a mut Notes) -> Sleepers<'a> {
-        Sleepers { side: &self.sides[side], found: &mut notes.dormant }
+    pub fn inactive<'a>(&'a self, side: Side, notes: &'a mut Notes) -> InactiveRules<'a> {
+        InactiveRules { side: &self.sides[side], found: &mut notes.dormant }
     }
 
-    fn find_sleepers(&self, side: Side, sleepers: &mut Sleepers<'_>) {
+    fn find_inactive_rules(&self, side: Side, inactive: &mut InactiveRules<'_>) {
         match &self.generator {
-            Some(generator) => generator.find_sleepers(sleepers),
+            Some(generator) => generator.find_inactive_rules(inactive),
             None => {
-                sleepers.add(true, &["generator"], "the scenario has no generator");
+                inactive.add(true, &["generator"], "the scenario has no generator");
                 let are_punctual = self.layout.postings.iter().all(|posting| !posting.is_late());
-                sleepers.add(are_punctual, &["victory.arrivals_count"], "no unit arrives late");
+                inactive.add(are_punctual, &["victory.arrivals_count"], "no unit arrives late");
             }
         }
         let has_only_arms = self.units.iter().all(|unit| unit.troop == unit.arm.name());
         for &arm in Arm::ALL.iter().filter(|_| has_only_arms) {
-            sleepers.add(
+            inactive.add(
                 !self.has(side, arm),
                 &[&arm.to_string()],
                 &format!("the side has no {arm}"),
             );
-            sleepers.add(
+            inactive.add(
                 !self.has(side.enemy(), arm),
                 &[&format!("victory.{arm}")],
                 &format!("the enemy has no {arm}"),

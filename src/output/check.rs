@@ -19,12 +19,12 @@ pub struct Summary<'a> {
 
 impl<'a> Summary<'a> {
     pub fn new(study: &'a Study, space: Option<&'a Space>) -> Self {
-        let contest = study.compile(0);
+        let game = study.compile(0);
         Self {
             study,
             space,
-            set_up: contest.set_up(study.seed, 1).0,
-            is_generated: contest.outline().is_generated(),
+            set_up: game.set_up(study.seed, 1).0,
+            is_generated: game.outline().is_generated(),
         }
     }
 
@@ -56,12 +56,12 @@ impl<'a> Summary<'a> {
         let Study { name, system, .. } = self.study;
         let cues: Vec<_> = self.set_up.iter().flat_map(|entry| entry.cues.clone()).collect();
         let about = format!("How battle 1 of {name} starts, under {}.", system.name);
-        set_up_page(self.study.heading(), &about, (&cues, &self.study.arena(0).sides))
+        set_up_page(self.study.heading(), &about, (&cues, &self.study.resolved(0).sides))
     }
 
     fn changes(&self) -> String {
-        let (study, arena) = (self.study, self.study.arena(0));
-        let mut text = paragraph(2, &format!("players: {}", arena.describe(&arena.players)));
+        let (study, resolved) = (self.study, self.study.resolved(0));
+        let mut text = paragraph(2, &format!("players: {}", resolved.describe(&resolved.players)));
         for (position, variant) in study.variants.iter().enumerate().take(MOST_TOLD) {
             let (changes, if_none) = match position {
                 0 => (study.house_rules(), "the system's own rules"),
@@ -77,7 +77,7 @@ impl<'a> Summary<'a> {
 
     fn aims(&self) -> String {
         let study = self.study;
-        let goals = study.brief.goals.iter().map(|goal| format!("tunes for {goal}"));
+        let goals = study.tune_table.goals.iter().map(|goal| format!("tunes for {goal}"));
         let knobs = self.space.iter().flat_map(|space| &space.knobs).map(|knob| {
             let own =
                 knob.own_value().map(|own| format!(" from {}", own.plain())).unwrap_or_default();

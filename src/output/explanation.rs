@@ -19,7 +19,7 @@ pub fn of_house_rules(study: &Study) -> Result<String, Problem> {
     };
     let mut told = Vec::new();
     for variant in 0..study.variants.len().min(MOST_LOOKED_AT) {
-        told.extend(book.explain_house_rules(study.arena(variant).rules(Side::First), &told)?);
+        told.extend(book.explain_house_rules(study.resolved(variant).rules(Side::First), &told)?);
     }
     Ok(told.iter().map(|own| format!("\n{}", in_words("The house rule ", own))).collect())
 }

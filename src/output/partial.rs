@@ -72,7 +72,7 @@ mod tests {
     use crate::batch::Label;
 
     #[test]
-    fn it_is_replaced_while_it_is_as_written_and_otherwise_backed_up() {
+    fn the_partial_file_is_replaced_while_it_is_as_written_and_otherwise_backed_up() {
         let home = tempfile::TempDir::new().unwrap();
         let (folder, quiet): (_, Notify) = (home.path(), |_| {});
         let write = |battles| {

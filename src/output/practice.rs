@@ -9,9 +9,9 @@ use crate::words::counted;
 /// Nothing if nobody in it could learn.
 fn practice(study: &Study) -> Option<Practice> {
     let practice = study.practice()?;
-    let arena = study.arena(0);
-    let entrants = study.entrants.iter().filter_map(|name| arena.strategy(name).ok());
-    arena
+    let resolved = study.resolved(0);
+    let entrants = study.entrants.iter().filter_map(|name| resolved.strategy(name).ok());
+    resolved
         .players
         .iter()
         .cloned()

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use sandtable_engine::{self as engine, Finished};
 
 use super::Game;
-use crate::batch::{Contest, Counter, Tally, UseTally};
+use crate::batch::{Counter, DynGame, Tally, UseTally};
 use crate::engine::{Fact, Facts, Flow, Loss, Outcome, Side};
 use crate::stats::Reading;
 

@@ -11,7 +11,7 @@ use super::narration::Narrator;
 use super::players::ROLLOUTS;
 use super::setup::{Forces, Going, layout_of};
 use super::{Book, notes, uses};
-use crate::batch::{Contest, Counter, Learner, Tally};
+use crate::batch::{Counter, DynGame, Learner, Tally};
 use crate::dice::Streams;
 use crate::engine::{
     Account, Ban, HandOut, LogEntry, NOVICE, Notes, Observer, Outcome, Outline, Recorder, RuleUse,
@@ -251,7 +251,7 @@ pub(super) fn outcome_of(battle: &Finished<'_>) -> Outcome {
     }
 }
 
-impl Contest for Game {
+impl DynGame for Game {
     fn outline(&self) -> Outline {
         let uses = Arc::clone(self.uses.get_or_init(|| uses::listed(&self.program)));
         let outline = self.scenario.outline(&self.book.vocabulary, self.accounts.clone());

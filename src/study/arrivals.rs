@@ -1,15 +1,15 @@
 //! Units that come too late to play, in any system.
 
-use super::{Arena, Study};
+use super::{ResolvedVariant, Study};
 use crate::input::{Cursor, Node, Problem, gather};
 
 const CURE: &str = "bring it on sooner, or play more `turns`";
 
-impl Arena {
+impl ResolvedVariant {
     /// Warns of each unit that never arrives, and refuses an army of them, which could not lose.
     /// Its system has already checked the values.
     pub(super) fn check_arrivals(&self, warnings: &mut Vec<Problem>) -> Result<(), Problem> {
-        let scenario = Cursor::new(&self.resolved, "").require("scenario")?;
+        let scenario = Cursor::new(&self.tree, "").require("scenario")?;
         // A generator deploys the units itself.
         let (Some(turns), None) =
             (scenario.node.get("turns"), scenario.get_unless_none("generator"))
@@ -56,6 +56,6 @@ impl Study {
     /// A study file is checked as it is read, but a results folder only when it is played again.
     pub fn check_arrivals(&self) -> Result<(), Problem> {
         let mut recorded = self.recorded.iter().flat_map(|_| 0..self.variants.len());
-        recorded.try_for_each(|variant| self.arena(variant).check_arrivals(&mut Vec::new()))
+        recorded.try_for_each(|variant| self.resolved(variant).check_arrivals(&mut Vec::new()))
     }
 }

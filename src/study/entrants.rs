@@ -1,6 +1,6 @@
 //! `[compare]`: who plays in the tournament.
 
-use super::Arena;
+use super::ResolvedVariant;
 use super::player::DEFAULT_TACTICS;
 use crate::catalog;
 use crate::engine::USUAL_SPENDING;
@@ -13,7 +13,7 @@ const MOST_ENTRANTS: usize = 40;
 pub fn read(
     compare: &Cursor<'_>,
     system: &catalog::Entry,
-    baseline: &Arena,
+    baseline: &ResolvedVariant,
 ) -> Result<Vec<String>, Problem> {
     compare.only(&["tactics", "spending", "approaches", "strategies"])?;
     let names = |key, thing, known: &[(&'static str, &str)]| {
@@ -37,7 +37,7 @@ pub fn read(
 
     let approaches = names("approaches", "approach", system.approaches)?;
     if !approaches.is_empty() {
-        if !baseline.contest().outline().is_generated() {
+        if !baseline.game().outline().is_generated() {
             return Err(compare
                 .require("approaches")?
                 .problem("needs a scenario with a generator")
@@ -94,11 +94,11 @@ pub fn check(entrants: &[String]) -> Result<(), Problem> {
 }
 
 /// Whether each can play under a variant, whose brigades may not be the baseline's.
-pub fn check_fit(entrants: &[String], arena: &Arena) -> Result<(), Problem> {
+pub fn check_fit(entrants: &[String], resolved: &ResolvedVariant) -> Result<(), Problem> {
     for name in entrants {
-        let player = arena.strategy(name)?;
+        let player = resolved.strategy(name)?;
         if !player.brigades().is_empty() {
-            arena.seat([&player; 2])?;
+            resolved.seat([&player; 2])?;
         }
     }
     Ok(())

@@ -11,8 +11,8 @@ use crate::lists::distinct;
 /// In a larger study, a rule might come into play in a variant that was not looked at.
 const MOST_VARIANTS: usize = 2000;
 
-/// A rule that the study sets, and why it has slept wherever it has been met so far.
-struct Sleeper {
+/// A rule that the study sets, and why it has been inactive wherever it has been met so far.
+struct InactiveRule {
     origin: Origin,
     rule: KeyPath,
     why: Option<Cause>,
@@ -26,26 +26,26 @@ impl Study {
         if self.variants.len() > MOST_VARIANTS {
             return Vec::new();
         }
-        let mut sleepers = Vec::<Sleeper>::new();
-        for arena in (0..self.variants.len()).map(|variant| self.arena(variant)) {
-            let notes = arena.notes_with_entrants(&self.entrants);
+        let mut inactive = Vec::<InactiveRule>::new();
+        for resolved in (0..self.variants.len()).map(|variant| self.resolved(variant)) {
+            let notes = resolved.notes_with_entrants(&self.entrants);
             for side in Side::BOTH {
-                for change in differences(self.system.default_rules(), arena.rules(side)) {
-                    let path = for_side(&arena.sides[side], &change.path);
+                for change in differences(self.system.default_rules(), resolved.rules(side)) {
+                    let path = for_side(&resolved.sides[side], &change.path);
                     let is_its_own = |origin: &Origin| !origin.source.name.ends_with(BuiltIn::MARK);
                     let Some(origin) = change.to.origin.filter(is_its_own) else { continue };
                     let why = Cause::in_all(&notes, &path);
-                    match sleepers.iter_mut().find(|known| known.origin.is(&origin)) {
+                    match inactive.iter_mut().find(|known| known.origin.is(&origin)) {
                         Some(known) => known.why = known.why.take().filter(|_| why.is_some()),
                         None if self.system.parameter_at(&path).is_some() => {
-                            sleepers.push(Sleeper { origin, rule: change.path, why })
+                            inactive.push(InactiveRule { origin, rule: change.path, why })
                         }
                         None => {}
                     }
                 }
             }
         }
-        let rules = sleepers.into_iter().filter_map(|Sleeper { origin, rule, why }| {
+        let rules = inactive.into_iter().filter_map(|InactiveRule { origin, rule, why }| {
             let problem = Problem::new(format!("`{rule}` does nothing here: {}", why?));
             Some(
                 problem

@@ -3,18 +3,18 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::bases::read_bases;
 use super::edits::{apply_edits, apply_layer, check_not_overridden, check_presets, merge_own_keys};
 use super::file::{beside_its_file, check_kind, empty_file, namesake, read_source};
 use super::house_rules::{names_a_rulebook, with_those_named};
-use super::lineage::read_lineage;
 use super::manifest::{self, MANIFEST_FILE};
 use super::reach::overridden;
 use super::resolve::{Draft, LAYER_KEYS};
-use super::tuning::Manuscript;
+use super::tuning::SourceText;
 use super::variants::Written;
 use super::{
-    Arena, BASELINE, Brief, Expectation, FEWEST_PAIRS, MOST_PAIRS, MOST_PRACTICE, Plan, Scope,
-    Study, Variant, entrants, migration,
+    BASELINE, Expectation, FEWEST_PAIRS, MOST_PAIRS, MOST_PRACTICE, Plan, ResolvedVariant, Scope,
+    Study, TuneTable, Variant, entrants, migration,
 };
 use crate::catalog::{self, HOUSE_RULES, Texts, studies};
 use crate::input::{Cursor, Faults, Node, Problem, Source, Value, gather, parse_toml, suggest};
@@ -131,7 +131,7 @@ pub(super) fn read(
 ) -> Result<Study, Problem> {
     let (mut faults, keys) = (Faults::default(), [OWN_KEYS, LAYER_KEYS].concat());
     let mut warnings = Vec::new();
-    let mut files = read_lineage(parse_toml(source)?, &mut warnings)?;
+    let mut files = read_bases(parse_toml(source)?, &mut warnings)?;
     for file in files.iter().map(|file| Cursor::new(file, "")) {
         check_format(&file)?;
         faults.keep(check_headings(&file));
@@ -169,7 +169,7 @@ pub(super) fn read(
     let applied =
         applied.and_then(|_| gather(edited.iter().map(|edit| apply_layer(&mut draft, edit))));
     let baseline = applied.and_then(|_| {
-        let baseline = Arena::new(system, draft.resolve(&mut warnings)?)?;
+        let baseline = ResolvedVariant::new(system, draft.resolve(&mut warnings)?)?;
         Ok((baseline.check(&mut warnings)?.outline(), baseline))
     });
     let Some((outline, baseline)) = faults.keep(baseline) else {
@@ -182,9 +182,9 @@ pub(super) fn read(
         let entrants = entrants::read(compare, system, &baseline)?;
         entrants::check_fit(&entrants, &baseline).map(|()| entrants)
     }));
-    let manuscript = || Manuscript::new(source, edits, &draft);
-    let brief =
-        faults.keep(top.optional("tune", |tune| Brief::read(tune, &outline, Some(manuscript()?))));
+    let source_text = || SourceText::new(source, edits, &draft);
+    let tune_table = faults
+        .keep(top.optional("tune", |tune| TuneTable::read(tune, &outline, Some(source_text()?))));
     let expectation = |written| Expectation::read(&written, &outline);
     let expectations = faults
         .keep(top.list_at("expect").and_then(|list| gather(list.into_iter().map(expectation))));
@@ -214,11 +214,11 @@ pub(super) fn read(
         warnings: Vec::new(),
         dropped: Vec::new(),
         entrants: entrants.flatten().unwrap_or_default(),
-        brief: brief.flatten().unwrap_or_default(),
+        tune_table: tune_table.flatten().unwrap_or_default(),
         plan: Plan::default(),
         scope: Scope::default(),
         recorded: None,
-        baseline: baseline.resolved,
+        baseline: baseline.tree,
     };
     study.warn(warnings);
     faults

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::file::read_bytes;
 use super::signature::signature_of_play;
 use super::{
-    Brief, Expectation, FEWEST_PAIRS, MOST_BATTLES, MOST_PAIRS, MOST_PRACTICE, Plan, Practice,
-    Scope, Study, Variant, migration,
+    Expectation, FEWEST_PAIRS, MOST_BATTLES, MOST_PAIRS, MOST_PRACTICE, Plan, Practice, Scope,
+    Study, TuneTable, Variant, migration,
 };
 use crate::catalog::{self, StoredTexts};
 use crate::input::{Cursor, Node, Problem, merge};
@@ -119,7 +119,7 @@ impl Manifest {
                 swept: study.swept.clone(),
                 variants: study.variants.clone(),
                 entrants: study.entrants.clone(),
-                tune: study.brief.written.clone(),
+                tune: study.tune_table.written.clone(),
                 expect: study
                     .expectations
                     .iter()
@@ -186,14 +186,14 @@ impl Manifest {
             practice,
             plan,
             sensitivity,
-            study: mut resolved,
+            study: mut stored,
         } = self;
-        let system = match resolved.texts.texts() {
+        let system = match stored.texts.texts() {
             Some(texts) => catalog::rulebook(texts)?,
-            None => catalog::Entry::find(&resolved.system)?,
+            None => catalog::Entry::find(&stored.system)?,
         };
         let is_playable = |battles| (1..=MOST_BATTLES).contains(&battles);
-        if resolved.variants.is_empty()
+        if stored.variants.is_empty()
             || !is_playable(battles)
             || !plan.skill_check.is_none_or(is_playable)
         {
@@ -206,23 +206,23 @@ impl Manifest {
             return Err(Problem::new("its practice is out of range"));
         }
         let mut dropped = Vec::new();
-        if resolved.texts.rulebook.is_none() {
-            let patches = resolved.variants.iter_mut().map(|variant| &mut variant.changes);
-            for layer in [&mut resolved.baseline].into_iter().chain(patches) {
+        if stored.texts.rulebook.is_none() {
+            let patches = stored.variants.iter_mut().map(|variant| &mut variant.changes);
+            for layer in [&mut stored.baseline].into_iter().chain(patches) {
                 migration::upgrade(system, layer, &mut dropped);
             }
         }
         // A parameter that is newer than the manifest takes its default.
-        let recorded = Cursor::new(&resolved.baseline, "").require("rules_for")?.node;
+        let recorded = Cursor::new(&stored.baseline, "").require("rules_for")?.node;
         let mut rules_for = Node::table(
             recorded.entries().iter().map(|side| (&side.key, system.default_rules().clone())),
         );
         merge(&mut rules_for, recorded)?;
-        merge(&mut resolved.baseline, &Node::table([("rules_for", rules_for)]))?;
+        merge(&mut stored.baseline, &Node::table([("rules_for", rules_for)]))?;
 
         let mut study = Study {
-            name: resolved.name,
-            title: resolved.title,
+            name: stored.name,
+            title: stored.title,
             system,
             battles,
             seed,
@@ -231,11 +231,11 @@ impl Manifest {
             pairs: practice.map(|own| own.pairs),
             stays_quick: practice.is_some_and(|own| own.is_quick)
                 && battles >= Practice::FROM_BATTLES,
-            variants: resolved.variants,
-            swept: resolved.swept,
+            variants: stored.variants,
+            swept: stored.swept,
             expectations: Vec::new(),
-            entrants: resolved.entrants,
-            brief: Brief::default(),
+            entrants: stored.entrants,
+            tune_table: TuneTable::default(),
             plan,
             scope: sensitivity.unwrap_or_default(),
             warnings: migration::warning(&dropped).into_iter().collect(),
@@ -247,20 +247,20 @@ impl Manifest {
                 files: stamp.files,
                 signature,
             }),
-            baseline: resolved.baseline,
+            baseline: stored.baseline,
         };
         for variant in 0..study.variants.len() {
-            let arena = study.try_arena(variant)?;
-            arena.compile(&mut Vec::new())?;
+            let resolved = study.try_resolved(variant)?;
+            resolved.compile(&mut Vec::new())?;
             for name in &study.entrants {
-                arena.seat([&arena.strategy(name)?; 2])?;
+                resolved.seat([&resolved.strategy(name)?; 2])?;
             }
         }
         let outline = study.compile(0).outline();
         let expectation = |written| Expectation::read(&Cursor::new(written, "expect"), &outline);
-        study.expectations = resolved.expect.iter().map(expectation).collect::<Result<_, _>>()?;
-        if let Some(tune) = &resolved.tune {
-            study.brief = Brief::read(&Cursor::new(tune, "tune"), &outline, None)?;
+        study.expectations = stored.expect.iter().map(expectation).collect::<Result<_, _>>()?;
+        if let Some(tune) = &stored.tune {
+            study.tune_table = TuneTable::read(&Cursor::new(tune, "tune"), &outline, None)?;
         }
         Ok(study)
     }

@@ -1,20 +1,20 @@
 //! A study: which variants to play, how often, and what is expected of them.
 
-mod arena;
 mod arrivals;
+mod axis;
+mod bases;
 mod changes;
-mod cover;
-mod dial;
 mod edits;
 mod entrants;
+mod expand_units;
 mod expectation;
 mod file;
 mod foreign;
 mod house_rules;
 mod idle;
-mod lineage;
 mod load;
 mod manifest;
+mod metadata;
 mod migration;
 mod plan;
 mod player;
@@ -22,7 +22,7 @@ mod practice;
 mod reach;
 mod recipe;
 mod resolve;
-mod roll_call;
+mod resolved;
 mod rule_paths;
 mod scenario;
 mod signature;
@@ -32,12 +32,12 @@ mod sweep;
 mod tuning;
 mod variants;
 
-pub use arena::Arena;
-pub use cover::{Cover, Task};
 pub use expectation::Expectation;
 pub use house_rules::names_a_rulebook;
 pub use load::{LARGEST_SEED, MOST_BATTLES, open, open_rules, open_system, rules_alone};
 pub use manifest::{FINISHED_FOLDER, MANIFEST_FILE, Manifest, Recorded, read_study as open_folder};
+pub use metadata::{CheckpointMetadata, Task};
+pub use resolved::ResolvedVariant;
 
 pub use plan::{Plan, expert_battles};
 pub use player::{DEFAULT_TACTICS, EXPERT, Player};
@@ -46,10 +46,10 @@ pub use reach::Reach;
 pub use recipe::follow_recipe;
 pub use signature::signature_of_play;
 pub use survey::{Kind, Probe, Purpose, Scope, Survey};
-pub use tuning::{Brief, Setting, Space, TuningKnob};
+pub use tuning::{Setting, Space, TuneTable, TuningKnob};
 
 use self::changes::{changes_between, shared_once};
-use crate::batch::Contest;
+use crate::batch::DynGame;
 use crate::catalog;
 use crate::input::{Basis, Change, KeyPath, Node, Problem, differences, merge, suggest};
 use crate::lists::distinct;
@@ -76,7 +76,7 @@ pub struct Study {
     pub expectations: Vec<Expectation>,
     /// The names of the players that `compare` sets against each other.
     pub entrants: Vec<String>,
-    pub brief: Brief,
+    pub tune_table: TuneTable,
     pub plan: Plan,
     /// What `sensitivity` was asked for.
     pub scope: Scope,
@@ -108,8 +108,8 @@ pub struct Variant {
 }
 
 impl Variant {
-    pub fn new(name: String, arena: &Arena, baseline: &Arena) -> Self {
-        let changes = arena.as_patch_on(&baseline.resolved).expect("both were resolved");
+    pub fn new(name: String, resolved: &ResolvedVariant, baseline: &ResolvedVariant) -> Self {
+        let changes = resolved.as_patch_on(&baseline.tree).expect("both were resolved");
         Self {
             name,
             about: None,
@@ -166,17 +166,17 @@ impl Study {
         }
     }
 
-    fn try_arena(&self, variant: usize) -> Result<Arena, Problem> {
-        let mut resolved = self.baseline.clone();
-        merge(&mut resolved, &self.variants[variant].changes)?;
-        Ok(Arena {
+    fn try_resolved(&self, variant: usize) -> Result<ResolvedVariant, Problem> {
+        let mut tree = self.baseline.clone();
+        merge(&mut tree, &self.variants[variant].changes)?;
+        Ok(ResolvedVariant {
             name: self.variants[variant].name.clone(),
-            ..Arena::new(self.system, resolved)?
+            ..ResolvedVariant::new(self.system, tree)?
         })
     }
 
-    pub fn arena(&self, variant: usize) -> Arena {
-        self.try_arena(variant).expect("every variant was resolved when the study was read")
+    pub fn resolved(&self, variant: usize) -> ResolvedVariant {
+        self.try_resolved(variant).expect("every variant was resolved when the study was read")
     }
 
     /// The variant under which a variant's players practise.
@@ -184,8 +184,8 @@ impl Study {
         self.variants[variant].shares_practice.filter(|&other| other < variant).unwrap_or(variant)
     }
 
-    pub fn compile(&self, variant: usize) -> Box<dyn Contest> {
-        self.arena(variant).contest()
+    pub fn compile(&self, variant: usize) -> Box<dyn DynGame> {
+        self.resolved(variant).game()
     }
 
     /// Puts a command's own variants after the baseline, so that the manifest can replay them.
@@ -195,10 +195,10 @@ impl Study {
     }
 
     /// The same study with another baseline, and no variants.
-    pub fn rebased(&self, arena: &Arena) -> Self {
+    pub fn rebased(&self, resolved: &ResolvedVariant) -> Self {
         Self {
-            baseline: arena.resolved.clone(),
-            variants: vec![Variant { name: arena.name.clone(), ..self.variants[0].clone() }],
+            baseline: resolved.tree.clone(),
+            variants: vec![Variant { name: resolved.name.clone(), ..self.variants[0].clone() }],
             ..self.clone()
         }
     }
@@ -210,8 +210,8 @@ impl Study {
 
     /// Whether the entrants differ in their approach to a generated battle.
     pub fn compares_approaches(&self) -> bool {
-        let arena = self.arena(0);
-        let approach = |name: &String| arena.strategy(name).ok()?.approach().cloned();
+        let resolved = self.resolved(0);
+        let approach = |name: &String| resolved.strategy(name).ok()?.approach().cloned();
         distinct(self.entrants.iter().map(approach)).len() > 1
     }
 
@@ -264,13 +264,13 @@ impl Study {
 
     /// What a variant changes, with each side's rules apart.
     pub fn changed_paths(&self, variant: usize) -> Vec<KeyPath> {
-        let changes = differences(&self.baseline, &self.arena(variant).resolved);
+        let changes = differences(&self.baseline, &self.resolved(variant).tree);
         changes.into_iter().map(|change| change.path).collect()
     }
 
     /// How a variant differs from the baseline.
     pub fn changes(&self, variant: usize) -> Vec<Change> {
-        shared_once(differences(&self.baseline, &self.arena(variant).resolved))
+        shared_once(differences(&self.baseline, &self.resolved(variant).tree))
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::player::{DEFAULT_TACTICS, EXPERT};
-use super::{Arena, Player, Study};
+use super::{Player, ResolvedVariant, Study};
 use crate::engine::{BEST_REPLY, NOVICE, TacticsName};
 use crate::input::{Change, Node, Problem, differences};
 use crate::lists::distinct;
@@ -66,10 +66,12 @@ impl Study {
         let is_in_doubt = !self.has_practice() && !self.system.is_listed();
         let variants = (0..self.variants.len().min(MOST_LOOKED_AT))
             .filter(|_| is_in_doubt)
-            .map(|own| self.arena(own));
-        let learning = variants.filter(|arena| arena.players.iter().any(Player::learns));
+            .map(|own| self.resolved(own));
+        let learning = variants.filter(|resolved| resolved.players.iter().any(Player::learns));
         let names = distinct(
-            learning.flat_map(|arena| arena.contest().untaught()).map(|name| format!("`{name}`")),
+            learning
+                .flat_map(|resolved| resolved.game().untaught())
+                .map(|name| format!("`{name}`")),
         );
         (!names.is_empty()).then(|| {
             Problem::new(format!("the player has not learnt what {} is worth, and has no practice here", listed(&names)))
@@ -136,8 +138,13 @@ impl Neighbours {
     }
 
     /// The variant whose practice this one can share. If there is none, it is noted for later ones.
-    pub(super) fn find(&mut self, variant: usize, baseline: &Node, arena: &Arena) -> Option<usize> {
-        let changes = differences(baseline, &arena.resolved);
+    pub(super) fn find(
+        &mut self,
+        variant: usize,
+        baseline: &Node,
+        resolved: &ResolvedVariant,
+    ) -> Option<usize> {
+        let changes = differences(baseline, &resolved.tree);
         let class: String = changes.iter().filter_map(|change| self.anchored(change)).collect();
         let first = *self.firsts.entry(class).or_insert(variant);
         (first != variant).then_some(first)

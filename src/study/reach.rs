@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::rule_paths::{for_both, for_side, rule_of};
-use super::{Arena, Study};
+use super::{ResolvedVariant, Study};
 use crate::engine::{Notes, Side};
 use crate::input::{KeyPath, Node, differences, look_up};
 use crate::lists::distinct;
@@ -95,20 +95,20 @@ impl Shortfall {
 }
 
 /// The rules that differ between two sets of `shared` rules, and that `rules_for` keeps from a side of
-/// the `arena`: it stays as in the `baseline`, or if this is the baseline, it has another value.
+/// the `resolved` variant: it stays as in the `baseline`, or if this is the baseline, it has another value.
 pub(super) fn overridden(
     shared: [&Node; 2],
-    arena: &Arena,
+    resolved: &ResolvedVariant,
     baseline: Option<&Node>,
 ) -> Vec<KeyPath> {
     let mut found = Vec::new();
     for change in differences(shared[0], shared[1]) {
         let is_overridden = |path: &KeyPath| {
-            let own = look_up(&arena.resolved, path);
+            let own = look_up(&resolved.tree, path);
             baseline.map_or(own != Some(&change.to), |baseline| own == look_up(baseline, path))
         };
         found.extend(
-            arena.sides.iter().map(|side| for_side(side, &change.path)).filter(is_overridden),
+            resolved.sides.iter().map(|side| for_side(side, &change.path)).filter(is_overridden),
         );
     }
     found
@@ -119,11 +119,11 @@ impl Study {
     /// one side, so there only those that reach nobody count. In a tournament, the `entrants` may
     /// bring a rule into play.
     pub fn reach(&self, variant: usize, entrants: &[String]) -> Reach {
-        let (arena, overridden) = (self.arena(variant), &self.variants[variant].overridden);
+        let (resolved, overridden) = (self.resolved(variant), &self.variants[variant].overridden);
         let changed: Vec<_> = if variant == 0 {
             let own = |side: Side| {
-                let changes = differences(self.system.default_rules(), arena.rules(side));
-                let side = &arena.sides[side];
+                let changes = differences(self.system.default_rules(), resolved.rules(side));
+                let side = &resolved.sides[side];
                 changes.into_iter().map(move |change| for_side(side, &change.path))
             };
             Side::BOTH.into_iter().flat_map(own).collect()
@@ -134,9 +134,9 @@ impl Study {
         if rules.is_empty() {
             return Reach::default();
         }
-        let notes = arena.notes_with_entrants(entrants);
+        let notes = resolved.notes_with_entrants(entrants);
         let shortfall = |rule: &KeyPath| {
-            let paths = arena.sides.each_ref().map(|side| for_side(side, rule));
+            let paths = resolved.sides.each_ref().map(|side| for_side(side, rule));
             let is_written = |path: &KeyPath| changed.contains(path) || overridden.contains(path);
             // In the baseline, a rule that is overridden may still differ from the system's own.
             let why = |path: &KeyPath| match overridden.contains(path) {
@@ -144,9 +144,14 @@ impl Study {
                 false => Cause::in_all(&notes, path),
             };
             if paths.iter().all(is_written) {
-                return Shortfall::of_both(for_both(rule), &arena.sides, paths.each_ref().map(why));
+                return Shortfall::of_both(
+                    for_both(rule),
+                    &resolved.sides,
+                    paths.each_ref().map(why),
+                );
             }
-            let (side, path) = arena.sides.iter().zip(&paths).find(|(_, path)| is_written(path))?;
+            let (side, path) =
+                resolved.sides.iter().zip(&paths).find(|(_, path)| is_written(path))?;
             Some(Shortfall {
                 rule: path.clone(),
                 reached: None,

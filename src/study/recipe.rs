@@ -3,27 +3,27 @@
 //! Rules and players are given by how they differ from the defaults, so that a new parameter or
 //! knob in a later version leaves a recipe as it was.
 
-use super::{Arena, Player};
-use crate::batch::{Fixture, Label};
+use super::{Player, ResolvedVariant};
+use crate::batch::{CompiledVariant, Label};
 use crate::catalog::{self, StoredTexts};
 use crate::engine::{Side, read_side_names};
 use crate::input::{Cursor, Node, Problem, differences, merge, patch_of};
 
-impl Arena {
+impl ResolvedVariant {
     /// With its own players.
-    pub fn fixture(&self) -> Fixture {
-        self.fixture_for(self.players.each_ref())
+    pub fn compiled(&self) -> CompiledVariant {
+        self.compiled_for(self.players.each_ref())
     }
 
     /// With others, whose brigades have been checked.
-    pub fn fixture_for(&self, players: [&Player; 2]) -> Fixture {
+    pub fn compiled_for(&self, players: [&Player; 2]) -> CompiledVariant {
         let label = Label {
             variant: self.name.clone(),
             sides: self.sides.clone(),
             players: players.map(Player::in_full),
         };
-        let contest = self.seat(players).expect("the brigades were checked");
-        Fixture::new(contest, self.recipe(players), label)
+        let game = self.seat(players).expect("the brigades were checked");
+        CompiledVariant::new(game, self.recipe(players), label)
     }
 
     pub fn recipe(&self, players: [&Player; 2]) -> Vec<String> {
@@ -44,7 +44,7 @@ impl Arena {
             let own = entries.filter(|entry| usual.get(&entry.key) != Some(&entry.node));
             json(&Node::table(own.map(|entry| (&entry.key, entry.node.clone()))))
         });
-        let scenario = self.resolved.get("scenario").expect("an arena has a scenario");
+        let scenario = self.tree.get("scenario").expect("a variant has a scenario");
         // A worker has no files, so a rulebook that is not built in goes whole, as do house rules.
         let own_book = self.system.book.filter(|_| !self.system.is_listed());
         let system = own_book.map_or(self.system.name.to_owned(), |book| {
@@ -54,7 +54,7 @@ impl Arena {
     }
 }
 
-pub fn follow_recipe(recipe: &[String]) -> Result<Fixture, Problem> {
+pub fn follow_recipe(recipe: &[String]) -> Result<CompiledVariant, Problem> {
     let [system, scenario, first_rules, second_rules, first, second] = recipe else {
         return Err(Problem::new("a recipe has six parts"));
     };
@@ -72,11 +72,11 @@ pub fn follow_recipe(recipe: &[String]) -> Result<Fixture, Problem> {
         merge(&mut rules, &read(patch)?).map(|()| rules)
     };
     let sides = read_side_names(&Cursor::new(&scenario, "scenario"))?;
-    let resolved = Node::table([
+    let tree = Node::table([
         ("scenario", scenario),
         ("rules_for", Node::table(sides.iter().zip([rules(first_rules)?, rules(second_rules)?]))),
         ("players", Node::table(sides.iter().zip([read(first)?, read(second)?]))),
     ]);
-    let contest = Arena::new(system, resolved)?.compile(&mut Vec::new())?;
-    Ok(Fixture::new(contest, recipe.to_vec(), Label::default()))
+    let game = ResolvedVariant::new(system, tree)?.compile(&mut Vec::new())?;
+    Ok(CompiledVariant::new(game, recipe.to_vec(), Label::default()))
 }

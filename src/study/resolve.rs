@@ -1,10 +1,10 @@
 //! Lays a study's presets, rules, scenario and players over the defaults, one layer after another.
 
+use super::expand_units::call_the_roll;
 use super::foreign;
 use super::house_rules::{name_of, names_a_rulebook};
-use super::roll_call::call_the_roll;
 use super::scenario::ScenarioDraft;
-use super::strategies::{Playbook, overlay};
+use super::strategies::{Strategies, overlay};
 use crate::catalog::{self, HOUSE_RULES};
 use crate::engine::read_side_names;
 use crate::input::{Cursor, Entry, Faults, Node, Problem, both, gather, merge, nearest};
@@ -122,12 +122,12 @@ impl Draft {
             check_sides(&edit, &sides)?;
             overlay(&mut players, &edit)?;
         }
-        let playbook = Playbook { system: self.system, written: &self.strategies };
-        playbook.check_newcomers(&self.declared, &players, warnings)?;
-        let strategies = playbook.read_all(warnings)?;
+        let written_strategies = Strategies { system: self.system, written: &self.strategies };
+        written_strategies.check_newcomers(&self.declared, &players, warnings)?;
+        let strategies = written_strategies.read_all(warnings)?;
         let player = |side| {
             let written = Cursor::new(&players, "players").require(side)?;
-            Ok((side, playbook.read(&written, warnings)?.node))
+            Ok((side, written_strategies.read(&written, warnings)?.node))
         };
         let players = sides.iter().map(String::as_str).map(player);
         Ok(Node::table([

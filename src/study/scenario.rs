@@ -1,7 +1,7 @@
 //! Builds a study's scenario from a built-in one or a file, the changes to it, and its spreadsheets.
 
+use super::expand_units::count_off;
 use super::file::{beside_its_file, empty_file, namesake, read_named, read_sheet};
-use super::roll_call::count_off;
 use crate::catalog;
 use crate::input::{Cursor, List, MOST_ROWS, Node, Problem, Value, gather, merge, suggest};
 

@@ -35,7 +35,7 @@ pub fn overlay(players: &mut Node, edit: &Cursor<'_>) -> Result<(), Problem> {
 /// approach may follow any of those, or stand alone.
 pub fn built_in(system: &'static catalog::Entry, name: &str) -> Option<Player> {
     if let Some(trick) = system.tricks().get(name) {
-        let book = Playbook { system, written: &Node::empty_table() };
+        let book = Strategies { system, written: &Node::empty_table() };
         let player = book.read(&Cursor::new(trick, name), &mut Vec::new());
         return Some(player.expect("the built-in strategies are valid"));
     }
@@ -84,12 +84,12 @@ fn whole_side_only(written: &Cursor<'_>) -> Problem {
 }
 
 /// The strategies that a study has written, from which players are read.
-pub struct Playbook<'a> {
+pub struct Strategies<'a> {
     pub system: &'static catalog::Entry,
     pub written: &'a Node,
 }
 
-impl Playbook<'_> {
+impl Strategies<'_> {
     /// Every strategy, resolved, by its name.
     pub fn read_all(&self, warnings: &mut Vec<Problem>) -> Result<Node, Problem> {
         let all = Cursor::new(self.written, "strategies").entries()?;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::player::{DEFAULT_TACTICS, EXPERT};
 use super::rule_paths::for_side;
-use super::{Arena, Study, Variant, expert_battles};
+use super::{ResolvedVariant, Study, Variant, expert_battles};
 use crate::batch::Measure;
 use crate::dice::other_seeds;
 use crate::engine::{Currency, Edit, Notes, Outline, Side};
@@ -107,11 +107,11 @@ struct Proposal {
 impl Survey {
     /// Replaces the study's variants with those that its `scope` calls for.
     pub fn plan(study: &mut Study) -> Result<Self, Problem> {
-        let (arena, contest) = (study.arena(0), study.compile(0));
-        let (outline, notes) = (contest.outline(), contest.notes());
+        let (resolved, game) = (study.resolved(0), study.compile(0));
+        let (outline, notes) = (game.outline(), game.notes());
         let measures = choose_measures(study, &outline)?;
-        let mut proposals = skills(&arena);
-        proposals.extend(rules(study, &arena, &notes));
+        let mut proposals = skills(&resolved);
+        proposals.extend(rules(study, &resolved, &notes));
         proposals.extend(bans_and_grants(notes, &outline));
         narrow(&mut proposals, &study.scope.only)?;
 
@@ -125,12 +125,12 @@ impl Survey {
             let name = values
                 .as_ref()
                 .map_or_else(|| subject.clone(), |[_, to]| format!("{subject}={}", to.plain()));
-            let moved = arena.edited(edits).filter(|_| battles > 0);
+            let moved = resolved.edited(edits).filter(|_| battles > 0);
             if let Some(moved) = moved {
                 // Any other move is too large for the baseline's players to judge it.
                 let is_dormant = matches!(purpose, Purpose::Rule { dormant: Some(_), .. });
                 let shares_practice = study.practice().filter(|_| is_dormant).map(|_| 0);
-                variants.push(Variant { shares_practice, ..Variant::new(name, &moved, &arena) });
+                variants.push(Variant { shares_practice, ..Variant::new(name, &moved, &resolved) });
                 probes.push(Probe {
                     subject,
                     values,
@@ -171,9 +171,9 @@ fn choose_measures(study: &Study, outline: &Outline) -> Result<Vec<Measure>, Pro
 }
 
 /// Each side alone, and then both: `regular` becomes `expert`, and anything else `regular`.
-fn skills(arena: &Arena) -> Vec<Proposal> {
-    let own = arena.players.each_ref().map(|player| player.tactics());
-    let path = |side: Side| KeyPath::of(["players", &arena.sides[side], "tactics"]);
+fn skills(resolved: &ResolvedVariant) -> Vec<Proposal> {
+    let own = resolved.players.each_ref().map(|player| player.tactics());
+    let path = |side: Side| KeyPath::of(["players", &resolved.sides[side], "tactics"]);
     let proposal = |subject, sides: &[Side]| {
         let from = &own[sides[0]];
         let to = Node::text(if from == DEFAULT_TACTICS { EXPERT } else { DEFAULT_TACTICS });
@@ -187,11 +187,11 @@ fn skills(arena: &Arena) -> Vec<Proposal> {
 }
 
 /// A rule that the sides have alike is moved for both, and any other for each in turn.
-fn rules(study: &Study, arena: &Arena, notes: &Notes) -> Vec<Proposal> {
+fn rules(study: &Study, resolved: &ResolvedVariant, notes: &Notes) -> Vec<Proposal> {
     let mut proposals = Vec::new();
     let mut propose =
         |shown: &KeyPath, paths: &[KeyPath], basis, moves: &dyn Fn(&Node) -> Vec<Move>| {
-            let Some(own) = look_up(&arena.resolved, &paths[0]) else { return };
+            let Some(own) = look_up(&resolved.tree, &paths[0]) else { return };
             let reasons =
                 paths.iter().map(|path| notes.why_dormant(path)).collect::<Option<Vec<_>>>();
             for (part, to) in moves(own) {
@@ -208,9 +208,9 @@ fn rules(study: &Study, arena: &Arena, notes: &Notes) -> Vec<Proposal> {
             }
         };
     for parameter in study.system.parameters() {
-        let paths = arena.sides.each_ref().map(|side| for_side(side, &parameter.path));
+        let paths = resolved.sides.each_ref().map(|side| for_side(side, &parameter.path));
         let moves = |own: &Node| parameter.moves(own);
-        if look_up(&arena.resolved, &paths[0]) == look_up(&arena.resolved, &paths[1]) {
+        if look_up(&resolved.tree, &paths[0]) == look_up(&resolved.tree, &paths[1]) {
             propose(&KeyPath::of(["rules"]).then(&parameter.path), &paths, parameter.basis, &moves);
         } else {
             paths.chunks(1).for_each(|own| propose(&own[0], own, parameter.basis, &moves));

@@ -10,7 +10,7 @@ fn study(body: &str, edits: &[&str]) -> Study {
 
 /// A value in a variant as it will be played. Lists are picked from by position.
 fn value(study: &Study, variant: usize, path: &str) -> String {
-    let resolved = serde_json::to_value(study.arena(variant).resolved).unwrap();
+    let resolved = serde_json::to_value(study.resolved(variant).tree).unwrap();
     resolved
         .pointer(&format!("/{}", path.replace('.', "/")))
         .unwrap_or_else(|| panic!("no {path}"))
@@ -141,10 +141,10 @@ fn every_built_in_opens_without_a_warning() {
 
 #[test]
 fn more_battles_take_no_more_memory() {
-    let contest = study("", &["players.confederate.tactics=random", "scenario.turns=2"]).compile(0);
+    let game = study("", &["players.confederate.tactics=random", "scenario.turns=2"]).compile(0);
     let mut outcomes = vec![crate::engine::Outcome::default(); 6000];
     let mut peak = |battles| {
-        let play = || drop(contest.play_block(1, 1, &mut outcomes[..battles], None));
+        let play = || drop(game.play_block(1, 1, &mut outcomes[..battles], None));
         allocation_counter::measure(play).bytes_max
     };
     let (some, more) = (peak(2000), peak(6000));
@@ -166,7 +166,7 @@ fn memory_does_not_grow_with_battles_and_only_by_a_tally_with_each_variant() {
             for wave in crate::batch::Wave::covering(1, study.battles) {
                 crate::batch::play_variants(
                     &mut totals,
-                    |variant| study.arena(variant).fixture(),
+                    |variant| study.resolved(variant).compiled(),
                     1,
                     wave,
                     None,
@@ -187,7 +187,7 @@ fn memory_does_not_grow_with_battles_and_only_by_a_tally_with_each_variant() {
 }
 
 fn players(body: &str, variant: usize) -> [String; 2] {
-    study(body, &[]).arena(variant).players.map(|player| player.to_string())
+    study(body, &[]).resolved(variant).players.map(|player| player.to_string())
 }
 
 #[test]
@@ -225,7 +225,7 @@ fn every_knob_can_be_swept_for_a_side_and_most_for_a_brigade() {
                 &[],
             );
             assert_eq!(
-                [1, 2].map(|cell| study.arena(cell).players[0].knob(brigade, knob)),
+                [1, 2].map(|cell| study.resolved(cell).players[0].knob(brigade, knob)),
                 ends,
                 "{path}"
             );

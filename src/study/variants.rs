@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::dial::Notch;
+use super::axis::AxisValue;
 use super::load::OWN_KEYS;
 use super::practice::Neighbours;
 use super::reach::overridden;
 use super::resolve::{Draft, LAYER_KEYS};
 use super::sweep::{MOST_VARIANTS, Sweep};
-use super::{Arena, BASELINE, Study, Variant, entrants};
+use super::{BASELINE, ResolvedVariant, Study, Variant, entrants};
 use crate::input::{Cursor, Faults, KeyPath, Node, Problem, both, gather};
 
 /// The variants as they are written, and the sweep that applies to each.
@@ -74,12 +74,12 @@ impl<'a> Written<'a> {
         let draft = variant.map_or_else(|| Ok(draft.clone()), |variant| start(draft, variant))?;
         let cell_of = |key| variant.and_then(|variant| variant.node.get(key));
         let own_name = cell_of("name").map_or(BASELINE.to_owned(), Node::plain);
-        let name = |cell: &[&Notch]| {
-            self.sweep.0.iter().zip(cell).fold(own_name.clone(), |name, (dial, notch)| {
-                format!("{name}; {}={}", dial.label, notch.shown.plain())
+        let name = |cell: &[&AxisValue]| {
+            self.sweep.0.iter().zip(cell).fold(own_name.clone(), |name, (axis, axis_value)| {
+                format!("{name}; {}={}", axis.label, axis_value.shown.plain())
             })
         };
-        let resolve = |study: &Study, cell: &[&Notch]| {
+        let resolve = |study: &Study, cell: &[&AxisValue]| {
             resolve_and_check(study, (shared, draft.clone()), self.sweep.layers(cell), sides)
                 .map_err(|problem| problem.note(format!("in the variant \"{}\"", name(cell))))
         };
@@ -93,16 +93,16 @@ impl<'a> Written<'a> {
                         "give each a name of its own; the study itself is \"{BASELINE}\""
                     )));
             }
-            let (arena, overridden, warnings) = resolve(study, &cell)?;
+            let (resolved, overridden, warnings) = resolve(study, &cell)?;
             let shares_practice = (study.system.book.is_some() && !cell.is_empty())
-                .then(|| neighbours.find(study.variants.len(), &study.baseline, &arena))
+                .then(|| neighbours.find(study.variants.len(), &study.baseline, &resolved))
                 .flatten();
             study.warn(warnings);
             study.variants.push(Variant {
                 name,
                 about: cell_of("about").map(Node::plain),
-                swept: cell.iter().map(|notch| notch.shown.clone()).collect(),
-                changes: arena.as_patch_on(&study.baseline)?,
+                swept: cell.iter().map(|axis_value| axis_value.shown.clone()).collect(),
+                changes: resolved.as_patch_on(&study.baseline)?,
                 overridden,
                 shares_practice,
             });
@@ -143,13 +143,13 @@ fn resolve_and_check(
     (shared, mut draft): (&Node, Draft),
     layers: Vec<&Node>,
     sides: &[String; 2],
-) -> Result<(Arena, Vec<KeyPath>, Vec<Problem>), Problem> {
+) -> Result<(ResolvedVariant, Vec<KeyPath>, Vec<Problem>), Problem> {
     layers.into_iter().try_for_each(|layer| draft.apply(layer))?;
     let mut warnings = Vec::new();
-    let arena = Arena::new(study.system, draft.resolve(&mut warnings)?)?;
-    arena.check(&mut warnings)?;
-    entrants::check_fit(&study.entrants, &arena)?;
-    arena.check_sides(sides)?;
-    let overridden = overridden([shared, &draft.rules], &arena, Some(&study.baseline));
-    Ok((arena, overridden, warnings))
+    let resolved = ResolvedVariant::new(study.system, draft.resolve(&mut warnings)?)?;
+    resolved.check(&mut warnings)?;
+    entrants::check_fit(&study.entrants, &resolved)?;
+    resolved.check_sides(sides)?;
+    let overridden = overridden([shared, &draft.rules], &resolved, Some(&study.baseline));
+    Ok((resolved, overridden, warnings))
 }

@@ -290,7 +290,7 @@ impl<W: Wargame> Imagination for Variant<W> {
         outcome.sign(side)
     }
 
-    fn outlook(&self, _: &State<W>, _: Seat) -> f32 {
+    fn evaluate(&self, _: &State<W>, _: Seat) -> f32 {
         0.0
     }
 }

@@ -9,7 +9,7 @@ fn expected(name: &str) -> Table {
 
 #[test]
 fn the_exact_odds_agree_to_twelve_decimals() {
-    let (desk, expected) = (Desk::new(), expected("odds.csv"));
+    let (dir, expected) = (TestDir::new(), expected("odds.csv"));
     let mut cases = BTreeMap::<_, BTreeMap<_, _>>::new();
     for row in &expected.0 {
         cases
@@ -22,7 +22,7 @@ fn the_exact_odds_agree_to_twelve_decimals() {
         let command =
             [vec!["odds", system, mechanic, "--csv"], arguments.split_whitespace().collect()]
                 .concat();
-        let ours = Table::parse(&desk.ok(&command));
+        let ours = Table::parse(&dir.ok(&command));
         let ours: BTreeMap<_, _> =
             ours.0.iter().map(|row| (row.text("outcome"), row.text("probability"))).collect();
         assert_eq!(ours, outcomes, "{system} {mechanic} {arguments}");
@@ -35,7 +35,7 @@ fn every_figure_of_the_firefight_is_within_four_and_a_half_standard_errors() {
 }
 
 #[test]
-fn so_is_every_figure_under_the_house_rules_that_leave_no_freedom() {
+fn every_figure_under_the_house_rules_is_within_four_and_a_half_standard_errors() {
     check_figures("house-rules", 42);
 }
 
@@ -44,14 +44,14 @@ fn check_figures(study: &str, figures: usize) {
     // times theirs.
     let combined = (1.0_f64 + 1_000_000.0 / 200_000.0).sqrt();
 
-    let desk = Desk::new();
-    desk.ok(&[
+    let dir = TestDir::new();
+    dir.ok(&[
         "run",
         repository(&format!("tests/acceptance/{study}.toml")).to_str().unwrap(),
         "--out=out",
     ]);
     let [wins, curves, ledger] = ["win_rates", "morale_curves", "staff_points"]
-        .map(|name| desk.table(&format!("out/{name}.csv")));
+        .map(|name| dir.table(&format!("out/{name}.csv")));
     let expected = expected(&format!("{study}-expected.csv"));
     assert_eq!(expected.0.len(), figures);
     for row in &expected.0 {

@@ -5,9 +5,9 @@ use serde_json::Value;
 use super::sheets::samples;
 use super::*;
 
-fn units(desk: &Desk, arguments: &[&str]) -> Vec<Value> {
+fn units(dir: &TestDir, arguments: &[&str]) -> Vec<Value> {
     let mut all =
-        events(&desk.ok(&[&["replay", "--battle=1", "--format=jsonl"], arguments].concat()));
+        events(&dir.ok(&[&["replay", "--battle=1", "--format=jsonl"], arguments].concat()));
     all.retain(|event| event["event"] == "unit");
     all
 }
@@ -26,9 +26,9 @@ fn place(unit: &Value) -> [f64; 2] {
 
 #[test]
 fn a_count_is_so_many_rows_and_a_brigade_fills_in_what_they_leave_out() {
-    let desk = samples();
-    let short = desk.ok(&["replay", "ford.toml", "--battle=1"]);
-    desk.write(
+    let dir = samples();
+    let short = dir.ok(&["replay", "ford.toml", "--battle=1"]);
+    dir.write(
         "army.csv",
         "side,brigade,name,arm,figures,morale,x,y,limbered,arrives,take
         union,Hale,7th Maine,,10,80,30.5,38,,,Ford
@@ -43,21 +43,21 @@ fn a_count_is_so_many_rows_and_a_brigade_fills_in_what_they_leave_out() {
         confederate,Reserve,Reserve 1,,,75,,,,3,
         confederate,Reserve,Reserve 2,,,75,,,,3,",
     );
-    desk.write("long.toml", desk.read("ford.toml").replace("brigades =", "# "));
-    assert_eq!(desk.ok(&["replay", "long.toml", BASELINE_ONLY, "--battle=1"]), short);
+    dir.write("long.toml", dir.read("ford.toml").replace("brigades =", "# "));
+    assert_eq!(dir.ok(&["replay", "long.toml", BASELINE_ONLY, "--battle=1"]), short);
 }
 
 #[test]
 fn a_path_picks_a_counted_row_or_one_of_its_units() {
-    let desk = samples();
+    let dir = samples();
     let figures = |edit| {
-        let all = units(&desk, &["ford.toml", BASELINE_ONLY, edit]);
+        let all = units(&dir, &["ford.toml", BASELINE_ONLY, edit]);
         ["confederate/Militia 1", "confederate/Militia 2"]
             .map(|name| find(&all, name)["figures"].as_i64().unwrap())
     };
     assert_eq!(figures("--set=scenario.units.Militia.figures=3"), [3, 3]);
     assert_eq!(figures("--set=scenario.units.Militia 2.figures=3"), [7, 3]);
-    let count = |arguments: &[&str]| units(&desk, &[&["ford.toml"], arguments].concat()).len();
+    let count = |arguments: &[&str]| units(&dir, &[&["ford.toml"], arguments].concat()).len();
     assert_eq!(
         [
             count(&[]),
@@ -70,20 +70,20 @@ fn a_path_picks_a_counted_row_or_one_of_its_units() {
 
 #[test]
 fn a_slip_between_the_two_lists_is_not_silent() {
-    let desk = samples();
+    let dir = samples();
     let warned = |edit, words| {
-        let ran = desk.attempt(&["check", "ford.toml", edit]);
+        let ran = dir.attempt(&["check", "ford.toml", edit]);
         assert!(ran.code == 0 && ran.err.contains(words), "{}", ran.err);
     };
     warned("--set=scenario.units.Dragoons.brigade=Hors", "did you mean `Horse`?");
     warned("--set=scenario.units.Dragoons.brigade=Hale", "has no units");
-    desk.write("army.csv", desk.read("army.csv").replace("Hale,Battery", ",Battery"));
+    dir.write("army.csv", dir.read("army.csv").replace("Hale,Battery", ",Battery"));
     warned("--quiet", "an empty cell does not repeat the one above");
-    desk.refused(
+    dir.refused(
         &["check", "ford.toml", "--set=scenario.brigades.Horse.name=Hale"],
         &["listed twice"],
     );
-    desk.refused(
+    dir.refused(
         &["check", "ford.toml", "--set=scenario.units.Dragoons.beside=Nobody"],
         &["not a known earlier unit"],
     );
@@ -98,13 +98,13 @@ fn like_armies_with_no_places_mirror_each_other_in_their_zones_and_on_firm_groun
                     "{{ side = '{side}', name = 'A', count = {count} }}, {{ side = '{side}', name = 'B', count = {count} }}"
                 )
             };
-            let desk = Desk::with_study(&format!(
+            let dir = TestDir::with_study(&format!(
                 "system = 'staff-points'\nrules.terrain.lake.movement = 0\n[scenario]\nturns = 1\ntable = {{ width = 60, depth = 48 }}
                 sides = [{{ name = 'a', edge = '{}' }}, {{ name = 'b', edge = '{}' }}]
                 terrain = [{{ name = 'Lake', kind = 'lake', x = 27, y = 0, width = 6, depth = 48 }}]
                 brigades = [{}, {}]", edges[0], edges[1], army("a"), army("b")
             ));
-            let places: Vec<_> = units(&desk, &["study.toml"]).iter().map(place).collect();
+            let places: Vec<_> = units(&dir, &["study.toml"]).iter().map(place).collect();
             let (near, far) = places.split_at(2 * count);
             assert_eq!(far.len(), 2 * count);
             for (unit, (own, twin)) in near.iter().zip(far).enumerate() {
@@ -122,33 +122,33 @@ fn like_armies_with_no_places_mirror_each_other_in_their_zones_and_on_firm_groun
 
 #[test]
 fn regiments_and_ships_are_deployed_on_a_grid() {
-    let desk = samples();
+    let dir = samples();
     let brigades = "--set=scenario.brigades=[{side='red',name='A',count=3},{side='red',name='B',count=3},{side='blue',name='C',count=6}]";
-    desk.write(
+    dir.write(
         "green.toml",
         "system = 'deadly-divisor'\nscenario = { base = 'village-green', units = [] }",
     );
-    let ran = desk.attempt(&["check", "green.toml", brigades]);
+    let ran = dir.attempt(&["check", "green.toml", brigades]);
     assert_eq!(
         (ran.code, ran.err.as_str()),
         (0, ""),
         "none overlaps, or is out of touch with its brigade"
     );
     let columns: Vec<_> =
-        units(&desk, &["green.toml", brigades]).iter().map(|unit| place(unit)[0]).collect();
+        units(&dir, &["green.toml", brigades]).iter().map(|unit| place(unit)[0]).collect();
     assert!(
         columns[..6].iter().all(|&x| x <= 12.0) && columns[6..].iter().all(|&x| x >= 25.0),
         "{columns:?}"
     );
 
-    let ships = units(&desk, &["patrol.toml"]);
+    let ships = units(&dir, &["patrol.toml"]);
     let at = |name| place(find(&ships, name));
     assert_eq!([at("convoy/Trader 1")[0], at("convoy/Escort 1")[0]], [1.0, 2.0]);
     assert_eq!(
         [at("raiders/Wolf 1"), at("raiders/Wolf 2"), at("raiders/Wolf 3")],
         [[11.0, 6.0], [11.0, 7.0], [11.0, 5.0]]
     );
-    desk.refused(
+    dir.refused(
         &["check", "patrol.toml", "--set=scenario.units.Escort.count=50"],
         &["fleet.csv:3:", "no room", "third of the table"],
     );
@@ -156,24 +156,24 @@ fn regiments_and_ships_are_deployed_on_a_grid() {
 
 #[test]
 fn check_draws_the_map_and_replaces_no_file_of_the_designers() {
-    let desk = samples();
+    let dir = samples();
     for _ in 0..2 {
         assert!(
-            desk.ok(&["check", "ford.toml", "--map=map.html"])
+            dir.ok(&["check", "ford.toml", "--map=map.html"])
                 .contains("Militia 2 (Pryor): infantry")
         );
     }
     assert!(
-        ["<svg", "Dragoons 2", "Pine Wood"].iter().all(|part| desk.read("map.html").contains(part))
+        ["<svg", "Dragoons 2", "Pine Wood"].iter().all(|part| dir.read("map.html").contains(part))
     );
-    desk.refused(&["check", "ford.toml", "--map=army.csv"], &["would be lost"]);
-    desk.refused(&["check", "ford.toml", "--map=maps/ford.html"], &["no folder"]);
+    dir.refused(&["check", "ford.toml", "--map=army.csv"], &["would be lost"]);
+    dir.refused(&["check", "ford.toml", "--map=maps/ford.html"], &["no folder"]);
 }
 
 #[test]
 fn check_warns_of_a_setting_that_does_nothing_here() {
     let warnings = |lines: &str| {
-        Desk::with_study(&format!("{HEAD}{lines}")).attempt(&["check", "study.toml"]).err
+        TestDir::with_study(&format!("{HEAD}{lines}")).attempt(&["check", "study.toml"]).err
     };
     let rally = "rules.costs.rally = 3\n";
     let idle = warnings(rally);

@@ -88,7 +88,7 @@ impl Drop for Running {
     }
 }
 
-impl Desk {
+impl TestDir {
     pub fn start(&self, arguments: &[&str]) -> Running {
         Running::start(&mut self.command(arguments))
     }

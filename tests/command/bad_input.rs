@@ -5,19 +5,19 @@ use super::*;
 /// `body` starts on line 3 of the study, and the fault is on its last line.
 #[track_caller]
 pub fn refused(body: &str, words: &[&str]) {
-    let (desk, place) = (
-        Desk::with_study(&format!("{HEAD}{body}\n")),
+    let (dir, place) = (
+        TestDir::with_study(&format!("{HEAD}{body}\n")),
         format!("study.toml:{}:", 2 + body.lines().count()),
     );
     for command in ["run", "check"] {
-        desk.refused(&[command, "study.toml"], &[words, &[&place, "help:"]].concat());
+        dir.refused(&[command, "study.toml"], &[words, &[&place, "help:"]].concat());
     }
 }
 
 #[test]
 fn a_message_shows_the_line_and_the_cure() {
-    let desk = Desk::with_study(&format!("{HEAD}\n[rules]\ncosts.chrage = 3\n"));
-    insta::assert_snapshot!(desk.attempt(&["run", "study.toml"]).err);
+    let dir = TestDir::with_study(&format!("{HEAD}\n[rules]\ncosts.chrage = 3\n"));
+    insta::assert_snapshot!(dir.attempt(&["run", "study.toml"]).err);
 }
 
 #[test]
@@ -125,22 +125,22 @@ fn text_that_is_not_toml() {
 
 #[test]
 fn a_bad_command_line() {
-    let desk = Desk::new();
-    desk.refused(&["run", "bilbo-hill"], &["did you mean `bilbos-hill`?"]);
-    desk.refused(
+    let dir = TestDir::new();
+    dir.refused(&["run", "bilbo-hill"], &["did you mean `bilbos-hill`?"]);
+    dir.refused(
         &["run", "meeting", "--set", "rules.costs.chrage=1"],
         &["--set", "did you mean `charge`?"],
     );
-    desk.refused(&["run", "meeting", "--set", "costs.charge=1"], &["starts at the top"]);
-    desk.refused(&["run", "meeting", "--set", "rules.costs.charge"], &["no `=`"]);
-    desk.refused(&["run", "meeting", "--battles=0"], &["from 1"]);
-    desk.refused(&["run", "meeting", "--threads=0"], &["--threads"]);
-    desk.refused(&["rules", "staf-points"], &["did you mean `staff-points`?"]);
-    desk.refused(&["odds", "staff-points", "mele"], &["did you mean `melee`?"]);
-    desk.refused(&["odds", "staff-points", "fire"], &["no `men`", "for example"]);
-    desk.refused(&["odds", "staff-points", "fire", "men=ten"], &["a whole number"]);
-    desk.refused(&["odds", "staff-points", "fire", "men=1", "men=2"], &["twice"]);
-    desk.refused(
+    dir.refused(&["run", "meeting", "--set", "costs.charge=1"], &["starts at the top"]);
+    dir.refused(&["run", "meeting", "--set", "rules.costs.charge"], &["no `=`"]);
+    dir.refused(&["run", "meeting", "--battles=0"], &["from 1"]);
+    dir.refused(&["run", "meeting", "--threads=0"], &["--threads"]);
+    dir.refused(&["rules", "staf-points"], &["did you mean `staff-points`?"]);
+    dir.refused(&["odds", "staff-points", "mele"], &["did you mean `melee`?"]);
+    dir.refused(&["odds", "staff-points", "fire"], &["no `men`", "for example"]);
+    dir.refused(&["odds", "staff-points", "fire", "men=ten"], &["a whole number"]);
+    dir.refused(&["odds", "staff-points", "fire", "men=1", "men=2"], &["twice"]);
+    dir.refused(
         &["odds", "staff-points", "fire", "men=1", "rapd=true"],
         &["did you mean `rapid`?"],
     );

@@ -3,9 +3,9 @@
 use super::*;
 
 fn union_score(arguments: &[&str]) -> (f64, f64) {
-    let desk = Desk::new();
-    desk.ok(&[&["run", "meeting", BASELINE_ONLY, "--out=out"], arguments].concat());
-    let table = desk.table("out/win_rates.csv");
+    let dir = TestDir::new();
+    dir.ok(&[&["run", "meeting", BASELINE_ONLY, "--out=out"], arguments].concat());
+    let table = dir.table("out/win_rates.csv");
     let row = table.row(&[("side", "union")]);
     (row.number("score"), standard_error(row))
 }
@@ -21,7 +21,7 @@ fn neither_seat_at_the_meeting_is_favoured() {
 }
 
 #[test]
-fn nor_is_either_under_random_play() {
+fn neither_seat_is_favoured_under_random_play() {
     let (score, standard_error) = union_score(&[
         "--battles=20000",
         "--set=players.union.tactics=random",
@@ -57,10 +57,10 @@ fn regular_still_beats_random_when_the_rules_are_changed_under_it() {
 
 #[test]
 fn regular_does_no_worse_against_fixed_opponents_than_its_reference() {
-    let (desk, study) = (Desk::new(), repository("tests/reference/regular.toml"));
-    desk.ok(&["run", study.to_str().unwrap(), "--battles=10000", "--seed=2", "--out=out"]);
+    let (dir, study) = (TestDir::new(), repository("tests/reference/regular.toml"));
+    dir.ok(&["run", study.to_str().unwrap(), "--battles=10000", "--seed=2", "--out=out"]);
     let reference = Table::parse(&fs::read_to_string(study.with_extension("csv")).unwrap());
-    let (now, rows) = (desk.table("out/win_rates.csv"), reference.rows(&[("side", "union")]));
+    let (now, rows) = (dir.table("out/win_rates.csv"), reference.rows(&[("side", "union")]));
     assert_eq!(rows.len(), 5);
     for then in rows {
         let now = now.row(&[("variant", then.text("variant")), ("side", "union")]);
@@ -72,17 +72,14 @@ fn regular_does_no_worse_against_fixed_opponents_than_its_reference() {
 /// With a small budget, to be quick. `docs/players.md` has the ladder at full strength.
 #[test]
 fn expert_beats_regular() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let edits = [
         "--set=strategies.hasty={ tactics = 'expert', rollouts = 8 }",
         "--set=compare={ tactics = ['regular'], spending = [], strategies = ['hasty'] }",
     ];
-    desk.ok(&[
-        &["compare", "bilbos-hill", BASELINE_ONLY, "--battles=250", "--out=out"],
-        &edits[..],
-    ]
-    .concat());
-    let matchups = desk.table("out/matchups.csv");
+    dir.ok(&[&["compare", "bilbos-hill", BASELINE_ONLY, "--battles=250", "--out=out"], &edits[..]]
+        .concat());
+    let matchups = dir.table("out/matchups.csv");
     let row =
         matchups.row(&[("player", "hasty"), ("opponent", "regular/balanced"), ("side", "both")]);
     assert!(row.number("score_low") > 0.5, "{row:?}");
@@ -90,9 +87,9 @@ fn expert_beats_regular() {
 
 #[test]
 fn buyoff_vs_boost_tries_each_reading_of_pips_on_every_scenario() {
-    let desk = Desk::new();
-    desk.ok(&["compare", "buyoff-vs-boost", "--battles=300", "--out=out"]);
-    let (verdicts, spending) = (desk.table("out/verdicts.csv"), desk.table("out/spending.csv"));
+    let dir = TestDir::new();
+    dir.ok(&["compare", "buyoff-vs-boost", "--battles=300", "--out=out"]);
+    let (verdicts, spending) = (dir.table("out/verdicts.csv"), dir.table("out/spending.csv"));
     assert_eq!(verdicts.0.len(), 15);
     assert_eq!(spending.sum("per_battle", &[("player", "buy-off"), ("item", "morale_boost")]), 0.0);
     assert_eq!(spending.sum("per_battle", &[("player", "boost"), ("item", "pip_buyoff")]), 0.0);
@@ -108,9 +105,9 @@ fn buyoff_vs_boost_tries_each_reading_of_pips_on_every_scenario() {
 
 #[test]
 fn at_bilbos_hill_everything_comes_into_play() {
-    let desk = Desk::new();
-    desk.ok(&["run", "bilbos-hill", BASELINE_ONLY, "--battles=2000", "--out=out"]);
-    let (ledger, measures) = (desk.table("out/staff_points.csv"), desk.table("out/measures.csv"));
+    let dir = TestDir::new();
+    dir.ok(&["run", "bilbos-hill", BASELINE_ONLY, "--battles=2000", "--out=out"]);
+    let (ledger, measures) = (dir.table("out/staff_points.csv"), dir.table("out/measures.csv"));
     for item in ["rapid_fire", "charge", "extra_move", "extra_fire", "morale_boost", "pip_buyoff"] {
         assert!(ledger.sum("per_battle", &[("item", item)]) >= 0.5, "{item}");
     }
@@ -118,7 +115,7 @@ fn at_bilbos_hill_everything_comes_into_play() {
     assert!(mean("melees.union") >= 0.5);
     assert!(mean("routs.union") + mean("routs.confederate") >= 0.2);
     assert!(mean("cavalry_attacks.union") >= 5.0);
-    let starved = desk
+    let starved = dir
         .table("out/morale_curves.csv")
         .sum("tests", &[("side", "confederate"), ("by", "pips"), ("value", "16")]);
     assert!(starved > 0.0);

@@ -1,4 +1,4 @@
-//! The pages in headless Chromium, at the widths of a phone and a desk. `probe.js` does the
+//! The pages in headless Chromium, at the widths of a phone and a desktop. `probe.js` does the
 //! looking.
 
 use std::process::Command;
@@ -21,9 +21,9 @@ fn browser(test: &str) -> Option<&'static str> {
 }
 
 /// What the probe found of each page at each width, and the lines of the console.
-fn look(browser: &str, desk: &Desk, pages: &[&str]) -> (Vec<Value>, Vec<String>) {
+fn look(browser: &str, dir: &TestDir, pages: &[&str]) -> (Vec<Value>, Vec<String>) {
     let probe = include_str!("probe.js");
-    desk.write("probe.html", format!("<!DOCTYPE html><pre id=found></pre><script>const PAGES = {pages:?};</script><script>{probe}</script>"));
+    dir.write("probe.html", format!("<!DOCTYPE html><pre id=found></pre><script>const PAGES = {pages:?};</script><script>{probe}</script>"));
     let mut command = Command::new(browser);
     command.args([
         "--headless",
@@ -40,12 +40,12 @@ fn look(browser: &str, desk: &Desk, pages: &[&str]) -> (Vec<Value>, Vec<String>)
     ]);
     // Chromium will not start its sandbox for the superuser.
     #[cfg(unix)]
-    if std::os::unix::fs::MetadataExt::uid(&fs::metadata(desk.path("probe.html")).unwrap()) == 0 {
+    if std::os::unix::fs::MetadataExt::uid(&fs::metadata(dir.path("probe.html")).unwrap()) == 0 {
         command.arg("--no-sandbox");
     }
     let output = command
-        .arg(format!("--user-data-dir={}", desk.path("profile").display()))
-        .arg(desk.path("probe.html"))
+        .arg(format!("--user-data-dir={}", dir.path("profile").display()))
+        .arg(dir.path("probe.html"))
         .output()
         .unwrap();
     let [page, log] =
@@ -76,13 +76,13 @@ fn faults(page: &Value) -> Vec<&'static str> {
 #[test]
 fn the_probe_sees_every_kind_of_fault() {
     let Some(browser) = browser("the check of the browser's probe") else { return };
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "bad.html",
         "<!DOCTYPE html><div class=chart style='width:2000px;height:50px'></div><img src=absent.png><script>oops()</script>\
          <div class=ticks><span style='position:absolute'>1</span><span style='position:absolute'>2</span></div>",
     );
-    let (found, console) = look(browser, &desk, &["bad.html"]);
+    let (found, console) = look(browser, &dir, &["bad.html"]);
     assert_eq!(faults(&found[1]), ["sideways", "requests", "empty", "crowded"]);
     assert!(console.iter().any(|line| line.contains("oops")), "{console:?}");
 }
@@ -90,21 +90,21 @@ fn the_probe_sees_every_kind_of_fault() {
 #[test]
 fn every_kind_of_page_is_sound_and_its_battles_end_as_they_were_counted() {
     let Some(browser) = browser("the reports and replays in a browser") else { return };
-    let desk = Desk::with_study(&awkward_study());
+    let dir = TestDir::with_study(&awkward_study());
     let sweep = "--set=sweep={ 'rules.costs.charge' = [1, 2], 'scenario.turns' = { from = 1, to = 8, step = 1 } }";
-    desk.ok(&["run", "study.toml", "--out=run", "--battles-csv", "--skill-check=1"]);
-    desk.ok(&["run", "study.toml", "--out=sweep", "--battles=20", sweep]);
-    desk.ok(&[
+    dir.ok(&["run", "study.toml", "--out=run", "--battles-csv", "--skill-check=1"]);
+    dir.ok(&["run", "study.toml", "--out=sweep", "--battles=20", sweep]);
+    dir.ok(&[
         "run",
         "study.toml",
         "--out=line",
         "--battles=1",
         "--set=sweep.'rules.fire.rapid'=[4, 9, 12]",
     ]);
-    desk.ok(&["report", "sweep", "--against=run"]);
-    desk.ok(&["compare", "study.toml", "--out=compare", "--battles=20"]);
-    desk.ok(&["tune", "study.toml", "--out=tune"]);
-    desk.ok(&[
+    dir.ok(&["report", "sweep", "--against=run"]);
+    dir.ok(&["compare", "study.toml", "--out=compare", "--battles=20"]);
+    dir.ok(&["tune", "study.toml", "--out=tune"]);
+    dir.ok(&[
         "sensitivity",
         "study.toml",
         "--out=sensitivity",
@@ -112,12 +112,12 @@ fn every_kind_of_page_is_sound_and_its_battles_end_as_they_were_counted() {
         "--only=scenario",
         "--only=purchase",
     ]);
-    desk.write("replay.html", desk.ok(&["replay", "run", "--battle=3", "--format=html"]));
+    dir.write("replay.html", dir.ok(&["replay", "run", "--battle=3", "--format=html"]));
 
     let reports = ["run", "sweep", "line", "compare", "tune", "sensitivity"]
         .map(|folder| format!("{folder}/report.html"));
     let pages: Vec<_> = reports.iter().map(String::as_str).chain(["replay.html"]).collect();
-    let (found, console) = look(browser, &desk, &pages);
+    let (found, console) = look(browser, &dir, &pages);
     assert_eq!(console, [""; 0]);
     for page in &found {
         let (name, text) = (&page["page"], page["text"].as_str().unwrap());
@@ -140,7 +140,7 @@ fn every_kind_of_page_is_sound_and_its_battles_end_as_they_were_counted() {
         );
     }
 
-    let (counted, [run, .., replay]) = (desk.table("run/battles.csv"), &found[..]) else {
+    let (counted, [run, .., replay]) = (dir.table("run/battles.csv"), &found[..]) else {
         unreachable!()
     };
     let watched: Vec<_> =
@@ -164,7 +164,7 @@ fn every_kind_of_page_is_sound_and_its_battles_end_as_they_were_counted() {
         );
     }
 
-    let logged = events(&desk.ok(&["replay", "run", "--battle=3", "--format=jsonl"]));
+    let logged = events(&dir.ok(&["replay", "run", "--battle=3", "--format=jsonl"]));
     let last_sheets = logged
         .iter()
         .rev()
@@ -186,17 +186,17 @@ fn every_kind_of_page_is_sound_and_its_battles_end_as_they_were_counted() {
 }
 
 #[test]
-fn so_are_the_pages_of_the_other_systems_and_of_the_generator() {
+fn the_pages_of_the_other_systems_and_of_the_generator_are_sound() {
     let Some(browser) = browser("the other systems' pages in a browser") else { return };
-    let (desk, mut pages) = (Desk::new(), vec!["rolled/scenario-1.html".to_owned()]);
-    desk.ok(&["scenario", "--out=rolled"]);
+    let (dir, mut pages) = (TestDir::new(), vec!["rolled/scenario-1.html".to_owned()]);
+    dir.ok(&["scenario", "--out=rolled"]);
     let others = SYSTEMS[1..].iter().map(|&(_, study)| ("run", study));
     for (command, study) in others.chain([("run", "approaches"), ("compare", "approaches")]) {
-        desk.ok(&[command, study, "--battles=40", &format!("--out={command}-{study}")]);
+        dir.ok(&[command, study, "--battles=40", &format!("--out={command}-{study}")]);
         pages.push(format!("{command}-{study}/report.html"));
     }
     let (found, console) =
-        look(browser, &desk, &pages.iter().map(String::as_str).collect::<Vec<_>>());
+        look(browser, &dir, &pages.iter().map(String::as_str).collect::<Vec<_>>());
     assert_eq!(console, [""; 0]);
     for page in &found {
         let (name, battles) = (page["page"].as_str().unwrap(), page["battles"].as_array().unwrap());

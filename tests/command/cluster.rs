@@ -68,7 +68,7 @@ struct Dask {
     scheduler: Running,
     address: String,
     settings: Vec<(String, String)>,
-    home: Desk,
+    home: TestDir,
 }
 
 impl Dask {
@@ -81,7 +81,7 @@ impl Dask {
     }
 
     fn start_on(port: &str, protocol: &str, settings: Vec<(String, String)>) -> Self {
-        let home = Desk::new();
+        let home = TestDir::new();
         let own = ["--port", port, "--protocol", protocol, "--scheduler-file=scheduler.json"];
         let mut scheduler = Self::process(&home, &settings, "scheduler", &own);
         let address = || {
@@ -93,7 +93,7 @@ impl Dask {
         Self { scheduler, address: address().unwrap(), settings, home }
     }
 
-    fn process(home: &Desk, settings: &[(String, String)], role: &str, own: &[&str]) -> Running {
+    fn process(home: &TestDir, settings: &[(String, String)], role: &str, own: &[&str]) -> Running {
         let mut command = Command::new("python3");
         command.args(["-m", &format!("distributed.cli.dask_{role}")]).args(own);
         command.args(["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]);
@@ -112,35 +112,35 @@ impl Dask {
         Self::process(&self.home, &self.settings, "worker", &own)
     }
 
-    fn play(&self, desk: &Desk, command: &[&str], flags: &[&str]) -> Running {
-        let mut command = desk.command(&[command, flags, &["--cluster", &self.address]].concat());
+    fn play(&self, dir: &TestDir, command: &[&str], flags: &[&str]) -> Running {
+        let mut command = dir.command(&[command, flags, &["--cluster", &self.address]].concat());
         Running::start(command.envs(self.settings.iter().cloned()))
     }
 
     #[track_caller]
-    fn assert_same_as_here(&self, desk: &Desk, command: &[&str]) {
+    fn assert_same_as_here(&self, dir: &TestDir, command: &[&str]) {
         let [here, there] =
             ["here", "there"].map(|place| format!("{place}-{}-{}", command[0], command[1]));
-        desk.finish(command, &["--out", &here]);
-        let (code, err) = self.play(desk, command, &["--out", &there]).end();
+        dir.finish(command, &["--out", &here]);
+        let (code, err) = self.play(dir, command, &["--out", &there]).end();
         assert!(matches!(code, Some(0 | 3)), "{err}");
-        desk.assert_same_files(&here, &there);
+        dir.assert_same_files(&here, &there);
     }
 }
 
 #[test]
 fn every_command_and_system_gives_the_bytes_that_it_gives_here() {
     if machine_has_dask("every command on a cluster") {
-        let (desk, dask) = (Desk::with_study(DUEL), Dask::start());
+        let (dir, dask) = (TestDir::with_study(DUEL), Dask::start());
         let _workers = [dask.worker(None), dask.worker(None)];
-        COMMANDS.iter().for_each(|command| dask.assert_same_as_here(&desk, command));
-        desk.write("own.rules", desk.ok(&["rulebook", "staff-points"]) + "# Ours\n");
-        dask.assert_same_as_here(&desk, &[COMMANDS[0], &["--set=system=own.rules"]].concat());
-        let practised = Desk::with_study(&practised_duel());
+        COMMANDS.iter().for_each(|command| dask.assert_same_as_here(&dir, command));
+        dir.write("own.rules", dir.ok(&["rulebook", "staff-points"]) + "# Ours\n");
+        dask.assert_same_as_here(&dir, &[COMMANDS[0], &["--set=system=own.rules"]].concat());
+        let practised = TestDir::with_study(&practised_duel());
         dask.assert_same_as_here(&practised, COMMANDS[0]);
         dask.assert_same_as_here(&practised, &["train", "study.toml"]);
         for study in SYSTEMS.map(|(_, study)| study).into_iter().chain(["approaches", "carriers"]) {
-            dask.assert_same_as_here(&desk, &["run", study, "--battles=20", "--no-report"]);
+            dask.assert_same_as_here(&dir, &["run", study, "--battles=20", "--no-report"]);
         }
     }
 }
@@ -148,19 +148,19 @@ fn every_command_and_system_gives_the_bytes_that_it_gives_here() {
 #[test]
 fn a_worker_that_is_killed_in_mid_task_changes_nothing() {
     if machine_has_dask("killing a worker") {
-        let (desk, dask) = (Desk::new(), Dask::start());
+        let (dir, dask) = (TestDir::new(), Dask::start());
         let command = ["run", "meeting", BASELINE_ONLY, "--battles=12000", "--battles-csv"];
         // The other comes later, so this one cannot be idle when it dies.
         let doomed = dask.worker(Some(TELL_TALE));
-        let mut run = dask.play(&desk, &command, &["--out=there"]);
+        let mut run = dask.play(&dir, &command, &["--out=there"]);
         assert!(run.until(|| dask.home.path("playing").exists()));
         doomed.signal("STOP");
         let _survivor = dask.worker(None);
         doomed.signal("KILL");
         let (code, err) = run.end();
         assert_eq!(code, Some(0), "{err}");
-        desk.finish(&command, &["--out=here"]);
-        desk.assert_same_files("here", "there");
+        dir.finish(&command, &["--out=here"]);
+        dir.assert_same_files("here", "there");
     }
 }
 
@@ -168,13 +168,13 @@ fn a_worker_that_is_killed_in_mid_task_changes_nothing() {
 fn a_run_that_is_stopped_or_loses_its_scheduler_is_resumed_here() {
     if machine_has_dask("losing a scheduler") {
         let impatient = ("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT".to_owned(), "10s".to_owned());
-        let (desk, dask) = (Desk::with_study(DUEL), Dask::start_with("tcp", vec![impatient]));
+        let (dir, dask) = (TestDir::with_study(DUEL), Dask::start_with("tcp", vec![impatient]));
         // Enough battles to be still playing at the second stop.
         let (_worker, command) = (dask.worker(None), ["run", "study.toml", "--battles=70000"]);
         for loses_the_scheduler in [false, true] {
-            let point = desk.saved("there").max(PAST_THE_COVER) + 10_000;
-            let mut run = dask.play(&desk, &command, &["--out=there", "--resume"]);
-            assert!(run.until(|| desk.saved("there") > point));
+            let point = dir.saved("there").max(PAST_THE_COVER) + 10_000;
+            let mut run = dask.play(&dir, &command, &["--out=there", "--resume"]);
+            assert!(run.until(|| dir.saved("there") > point));
             if loses_the_scheduler {
                 dask.scheduler.signal("KILL")
             } else {
@@ -183,25 +183,25 @@ fn a_run_that_is_stopped_or_loses_its_scheduler_is_resumed_here() {
             let (code, err) = run.end();
             assert_eq!(code, Some(if loses_the_scheduler { 1 } else { 130 }), "{err}");
             assert_eq!(err.contains("could not use the cluster"), loses_the_scheduler, "{err}");
-            assert!(err.contains("--resume") && desk.path("there/partial.csv").exists(), "{err}");
+            assert!(err.contains("--resume") && dir.path("there/partial.csv").exists(), "{err}");
         }
-        desk.finish(&command, &["--out=there", "--resume"]);
-        desk.finish(&command, &["--out=here"]);
-        desk.assert_same_files("here", "there");
+        dir.finish(&command, &["--out=there", "--resume"]);
+        dir.finish(&command, &["--out=here"]);
+        dir.assert_same_files("here", "there");
     }
 }
 
 #[test]
 fn tls_works_through_the_settings_of_dask() {
     if machine_has_dask("TLS") {
-        let desk = Desk::with_study(DUEL);
+        let dir = TestDir::with_study(DUEL);
         let request =
             "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -keyout key.pem -out cert.pem";
         let made =
-            Command::new("openssl").args(request.split(' ')).current_dir(desk.path("")).output();
+            Command::new("openssl").args(request.split(' ')).current_dir(dir.path("")).output();
         assert!(made.expect("openssl is on the path").status.success());
         let setting = |name: String, file: &str| {
-            (format!("DASK_DISTRIBUTED__COMM__TLS__{name}"), desk.path(file).display().to_string())
+            (format!("DASK_DISTRIBUTED__COMM__TLS__{name}"), dir.path(file).display().to_string())
         };
         let own = ["SCHEDULER", "WORKER", "CLIENT"].into_iter().flat_map(|role| {
             [
@@ -215,16 +215,16 @@ fn tls_works_through_the_settings_of_dask() {
         );
         let _worker = dask.worker(None);
         assert!(dask.address.starts_with("tls://127.0.0.1:"));
-        dask.assert_same_as_here(&desk, &["run", "study.toml"]);
+        dask.assert_same_as_here(&dir, &["run", "study.toml"]);
     }
 }
 
 #[test]
 fn a_worker_on_another_platform_is_named() {
     if machine_has_dask("a worker on another platform") {
-        let (desk, dask) = (Desk::with_study(DUEL), Dask::start());
+        let (dir, dask) = (TestDir::with_study(DUEL), Dask::start());
         let _worker = dask.worker(Some("import platform\nplatform.machine = lambda: 'abacus'"));
-        let (code, err) = dask.play(&desk, &["run", "study.toml"], &[]).end();
+        let (code, err) = dask.play(&dir, &["run", "study.toml"], &[]).end();
         let names_it = err.contains("the worker at tcp://127.0.0.1:") && err.contains("on abacus");
         assert!(code == Some(1) && names_it, "{err}");
     }
@@ -232,44 +232,44 @@ fn a_worker_on_another_platform_is_named() {
 
 /// Checks that a run on a cluster ended well, said so much, and wrote what it would have here.
 #[track_caller]
-fn assert_carried_on(desk: &Desk, run: Running, words: &str) {
+fn assert_carried_on(dir: &TestDir, run: Running, words: &str) {
     let (code, err) = run.end();
     assert!(code == Some(0) && err.contains(words), "{err}");
-    desk.finish(&MEETING, &["--out=here"]);
-    desk.assert_same_files("here", "there");
+    dir.finish(&MEETING, &["--out=here"]);
+    dir.assert_same_files("here", "there");
 }
 
 /// Checks that it named the cause, and that `--resume` finishes it here.
 #[track_caller]
-fn assert_gave_up(desk: &Desk, run: Running, words: &str) {
+fn assert_gave_up(dir: &TestDir, run: Running, words: &str) {
     let (code, err) = run.end();
     let last = err.rsplit("error: ").next().unwrap();
     assert!(code == Some(1) && last.contains(words) && last.contains("--resume"), "{err}");
-    assert!(!desk.finish(&MEETING, &["--out=there", "--resume"]).contains("no checkpoint"));
+    assert!(!dir.finish(&MEETING, &["--out=there", "--resume"]).contains("no checkpoint"));
 }
 
 #[test]
 fn a_worker_that_could_not_be_given_the_executable_is_left_out() {
     if machine_has_dask("a failed delivery") {
-        let (desk, dask) = (Desk::new(), Dask::start());
+        let (dir, dask) = (TestDir::new(), Dask::start());
         // Both must be there from the start, so that each is given a task.
         let _workers = ["", NO_ROOM].map(|more| {
             let mut worker = dask.worker(Some(&[more, JOINS].concat()));
             assert!(worker.until(|| fs::remove_file(dask.home.path("joined")).is_ok()));
             worker
         });
-        let run = dask.play(&desk, &MEETING, &["--out=there"]);
-        assert_carried_on(&desk, run, "could not be given sandtable");
+        let run = dask.play(&dir, &MEETING, &["--out=there"]);
+        assert_carried_on(&dir, run, "could not be given sandtable");
     }
 }
 
 #[test]
 fn a_delivery_that_fails_on_every_worker_stops_the_run_with_its_cause() {
     if machine_has_dask("no delivery") {
-        let (desk, dask) = (Desk::new(), Dask::start());
+        let (dir, dask) = (TestDir::new(), Dask::start());
         let _unfit = dask.worker(Some(NO_ROOM));
-        let run = dask.play(&desk, &MEETING, &["--out=there"]);
-        assert_gave_up(&desk, run, "could not be given sandtable: [Errno 17] File exists");
+        let run = dask.play(&dir, &MEETING, &["--out=there"]);
+        assert_gave_up(&dir, run, "could not be given sandtable: [Errno 17] File exists");
     }
 }
 
@@ -279,8 +279,8 @@ fn a_task_that_dask_gives_up_is_sent_again_but_not_for_ever() {
         let strict = ("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES".to_owned(), "0".to_owned());
         let dask = Dask::start_with("tcp", vec![strict]);
 
-        let desk = Desk::new();
-        let mut run = dask.play(&desk, &MEETING, &["--out=there"]);
+        let dir = TestDir::new();
+        let mut run = dask.play(&dir, &MEETING, &["--out=there"]);
         // Each worker is blamed for the tasks that it holds, which may not be the last one's.
         for _ in 0..12 {
             let mut worker = dask.worker(Some(DIES));
@@ -288,13 +288,13 @@ fn a_task_that_dask_gives_up_is_sent_again_but_not_for_ever() {
                 break;
             }
         }
-        assert_gave_up(&desk, run, "workers keep dying");
+        assert_gave_up(&dir, run, "workers keep dying");
 
-        let desk = Desk::new();
-        let run = dask.play(&desk, &MEETING, &["--out=there"]);
+        let dir = TestDir::new();
+        let run = dask.play(&dir, &MEETING, &["--out=there"]);
         dask.worker(Some(DIES)).until(|| false);
         let _sound = dask.worker(None);
-        assert_carried_on(&desk, run, "Dask gave up a task");
+        assert_carried_on(&dir, run, "Dask gave up a task");
     }
 }
 
@@ -302,9 +302,9 @@ fn a_task_that_dask_gives_up_is_sent_again_but_not_for_ever() {
 fn a_run_goes_on_when_its_scheduler_is_started_again() {
     if machine_has_dask("restarting a scheduler") {
         for signal in ["KILL", "TERM"] {
-            let (desk, first) = (Desk::new(), Dask::start());
+            let (dir, first) = (TestDir::new(), Dask::start());
             let worker = first.worker(Some(TELL_TALE));
-            let mut run = first.play(&desk, &MEETING, &["--out=there"]);
+            let mut run = first.play(&dir, &MEETING, &["--out=there"]);
             assert!(run.until(|| first.home.path("playing").exists()));
             drop(worker);
             let Dask { mut scheduler, address, .. } = first;
@@ -312,41 +312,41 @@ fn a_run_goes_on_when_its_scheduler_is_started_again() {
             scheduler.until(|| false);
             let second = Dask::start_on(address.rsplit(':').next().unwrap(), "tcp", Vec::new());
             let _worker = second.worker(None);
-            assert_carried_on(&desk, run, "is back");
+            assert_carried_on(&dir, run, "is back");
         }
     }
 }
 
 /// The address is one that the test holds, where nothing is ever answered.
-fn fails_to_join(desk: &Desk, settings: &[(&str, &str)], words: &[&str]) {
+fn fails_to_join(dir: &TestDir, settings: &[(&str, &str)], words: &[&str]) {
     let silent = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = format!("--cluster=tcp://{}", silent.local_addr().unwrap());
-    let mut command = desk.command(&["run", "meeting", "--out=out", &address]);
+    let mut command = dir.command(&["run", "meeting", "--out=out", &address]);
     let (code, err) = Running::start(command.envs(settings.iter().copied())).end();
     assert!(code == Some(1) && words.iter().all(|word| err.contains(word)), "{err}");
-    assert!(!err.contains("Traceback") && !desk.path("out").exists(), "{err}");
+    assert!(!err.contains("Traceback") && !dir.path("out").exists(), "{err}");
 }
 
 #[test]
 fn a_scheduler_that_does_not_answer_or_a_missing_package_gets_a_clear_message() {
     if machine_has_dask("failing to join a cluster") {
-        let desk = Desk::new();
+        let dir = TestDir::new();
         // A file of the user's must not be taken for Python's own.
-        desk.write("json.py", "raise SystemExit");
+        dir.write("json.py", "raise SystemExit");
         let impatient = ("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT", "1s");
-        fails_to_join(&desk, &[impatient], &["no scheduler answers there", "dask scheduler"]);
-        desk.write("hide/distributed.py", "raise ImportError('no such module')");
+        fails_to_join(&dir, &[impatient], &["no scheduler answers there", "dask scheduler"]);
+        dir.write("hide/distributed.py", "raise ImportError('no such module')");
         fails_to_join(
-            &desk,
+            &dir,
             &[("PYTHONPATH", "hide")],
             &["cannot load Dask", "pip install distributed"],
         );
-        desk.refused(&["run", "meeting", "--cluster=127.0.0.1"], &["not a scheduler's address"]);
+        dir.refused(&["run", "meeting", "--cluster=127.0.0.1"], &["not a scheduler's address"]);
     }
 }
 
 #[test]
-fn so_does_a_missing_python() {
+fn a_missing_python_gets_a_clear_message() {
     let python = ("SANDTABLE_PYTHON", "./no-python");
-    fails_to_join(&Desk::new(), &[python], &["no-python would not start", "install Python"]);
+    fails_to_join(&TestDir::new(), &[python], &["no-python would not start", "install Python"]);
 }

@@ -5,11 +5,11 @@ use super::*;
 const PLAYERS: [&str; 3] = ["stand/buyoff-only", "stand/boost-only", "stand/none"];
 
 /// The firefight, with the first side a little the stronger.
-fn desk(variants: &str) -> Desk {
+fn dir(variants: &str) -> TestDir {
     let study = firefight().replacen("morale = 80", "morale = 90", 1);
     let compare =
         "[compare]\ntactics = ['stand']\nspending = ['buyoff-only', 'boost-only', 'none']";
-    Desk::with_study(&format!(
+    TestDir::with_study(&format!(
         "{}{compare}\n{variants}",
         study.split("[[variants]]").next().unwrap()
     ))
@@ -17,13 +17,13 @@ fn desk(variants: &str) -> Desk {
 
 #[test]
 fn each_pairing_is_written_in_both_orders_for_each_seat_and_for_both() {
-    let desk = desk("[[variants]]\nname = 'once'\nrules.morale.pips = 'once'");
-    desk.ok_on_any_threads(&["compare", "study.toml", "--battles=700"]);
+    let dir = dir("[[variants]]\nname = 'once'\nrules.morale.pips = 'once'");
+    dir.ok_on_any_threads(&["compare", "study.toml", "--battles=700"]);
     assert_eq!(
-        desk.read("out/matchups.csv").lines().next(),
+        dir.read("out/matchups.csv").lines().next(),
         Some("variant,player,opponent,side,battles,wins,draws,losses,score,score_low,score_high")
     );
-    let (matchups, standings) = (desk.table("out/matchups.csv"), desk.table("out/standings.csv"));
+    let (matchups, standings) = (dir.table("out/matchups.csv"), dir.table("out/standings.csv"));
     assert_eq!(matchups.0.len(), 2 * 6 * 3);
     for row in &matchups.0 {
         let [variant, player, opponent, side] =
@@ -59,21 +59,21 @@ fn each_pairing_is_written_in_both_orders_for_each_seat_and_for_both() {
 }
 
 #[test]
-fn its_battles_are_those_of_run_and_each_can_be_replayed() {
-    let desk = desk("");
-    desk.ok(&["compare", "study.toml", "--battles=30", "--out=out"]);
+fn a_comparisons_battles_are_those_of_run_and_each_can_be_replayed() {
+    let dir = dir("");
+    dir.ok(&["compare", "study.toml", "--battles=30", "--out=out"]);
     let seats = ["union=stand/none", "confederate=stand/boost-only"];
     let [first, second] = seats.map(|seat| format!("--set=players.{seat}"));
-    desk.ok(&["run", "study.toml", "--battles=30", "--out=run", &first, &second]);
+    dir.ok(&["run", "study.toml", "--battles=30", "--out=run", &first, &second]);
 
-    let matchups = desk.table("out/matchups.csv");
+    let matchups = dir.table("out/matchups.csv");
     let row = matchups.row(&[("player", PLAYERS[2]), ("opponent", PLAYERS[1]), ("side", "union")]);
     assert_eq!(
         row.text("score"),
-        desk.table("run/win_rates.csv").row(&[("side", "union")]).text("score")
+        dir.table("run/win_rates.csv").row(&[("side", "union")]).text("score")
     );
     let winner = |battle: u32| {
-        desk.winner(&[
+        dir.winner(&[
             "out",
             "--battle",
             &battle.to_string(),
@@ -88,22 +88,22 @@ fn its_battles_are_those_of_run_and_each_can_be_replayed() {
         row.number("wins")
     );
 
-    desk.refused(
+    dir.refused(
         &["replay", "out", "--battle=1", "--player", seats[0]],
         &["--player confederate=NAME", "`stand/none`"],
     );
-    desk.ok(&["compare", "out", "--out=again"]);
-    desk.assert_same_files("out", "again");
-    desk.refused(&["compare", "study.toml", "--out=run"], &["results of `run`", "--out"]);
+    dir.ok(&["compare", "out", "--out=again"]);
+    dir.assert_same_files("out", "again");
+    dir.refused(&["compare", "study.toml", "--out=run"], &["results of `run`", "--out"]);
 }
 
 #[test]
 fn a_swap_of_seats_is_one_trial_so_twins_split_every_pair_evenly() {
-    let desk = Desk::with_study(&format!(
+    let dir = TestDir::with_study(&format!(
         "{HEAD}strategies.twin = 'regular'\ncompare.strategies = ['regular', 'twin']"
     ));
-    let printed = unwrapped(&desk.ok(&["compare", "study.toml", "--battles=500", "--out=out"]));
-    let matchups = desk.table("out/matchups.csv");
+    let printed = unwrapped(&dir.ok(&["compare", "study.toml", "--battles=500", "--out=out"]));
+    let matchups = dir.table("out/matchups.csv");
     let both = matchups.row(&[("player", "twin"), ("side", "both")]);
     assert_eq!(both.text("score"), "0.5");
     assert!(both.number("score_high") < 0.505, "two sets of 500 battles would give 0.53");
@@ -111,16 +111,16 @@ fn a_swap_of_seats_is_one_trial_so_twins_split_every_pair_evenly() {
         printed.contains("Too close to call") && printed.ends_with("may be playing alike."),
         "{printed}"
     );
-    let verdicts = desk.table("out/verdicts.csv");
+    let verdicts = dir.table("out/verdicts.csv");
     assert!(verdicts.row(&[("verdict", "too-close")]).number("battles_needed") > 500.0);
 }
 
 #[test]
 fn the_findings_end_with_the_verdict() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let entrants = "--set=compare={ spending = ['pip-buyoff', 'morale-boost', 'none'] }";
-    insta::assert_snapshot!(desk.ok(&["compare", "meeting", entrants, "--battles=500"]));
-    let standings = desk.table("results/meeting/compare/standings.csv");
+    insta::assert_snapshot!(dir.ok(&["compare", "meeting", entrants, "--battles=500"]));
+    let standings = dir.table("results/meeting/compare/standings.csv");
     assert_eq!(
         standings.row(&[("variant", "baseline"), ("rank", "3")]).text("dominated_by"),
         "regular/pip-buyoff"
@@ -129,9 +129,9 @@ fn the_findings_end_with_the_verdict() {
 
 #[test]
 fn the_ledger_of_each_player_balances_and_says_what_a_point_bought() {
-    let desk = desk("");
+    let dir = dir("");
     let entrants = "--set=compare.spending=['buyoff-only', 'boost-only', 'rapid-only']";
-    desk.ok(&[
+    dir.ok(&[
         "compare",
         "study.toml",
         entrants,
@@ -139,7 +139,7 @@ fn the_ledger_of_each_player_balances_and_says_what_a_point_bought() {
         "--battles=4000",
         "--out=out",
     ]);
-    let spending = desk.table("out/spending.csv");
+    let spending = dir.table("out/spending.csv");
     let row = |player, item| spending.row(&[("player", player), ("side", "both"), ("item", item)]);
     assert_close(row(PLAYERS[0], "pip_buyoff").number("gain_per_point"), 2.0);
     assert_close(row(PLAYERS[1], "morale_boost").number("gain_per_point"), 5.0);
@@ -153,9 +153,9 @@ fn the_ledger_of_each_player_balances_and_says_what_a_point_bought() {
 
 #[test]
 fn a_tournament_of_one_or_of_strangers_is_refused_with_what_would_do() {
-    let desk = Desk::with_study(HEAD);
+    let dir = TestDir::with_study(HEAD);
     let refused =
-        |edit: &str, words: &[&str]| desk.refused(&["compare", "study.toml", "--set", edit], words);
+        |edit: &str, words: &[&str]| dir.refused(&["compare", "study.toml", "--set", edit], words);
     refused("seed=1", &["at least two players", "enters none", "[compare]"]);
     refused(
         "compare.spending=['hoard']",
@@ -166,11 +166,11 @@ fn a_tournament_of_one_or_of_strangers_is_refused_with_what_would_do() {
     refused("compare.strategies=['regular', 'never-moves']", &["did you mean `never-move`?"]);
     refused("compare.strategies=['regular', 'regular/horde']", &["did you mean `regular/hoard`?"]);
     refused("compare.strategies=['regular', 'mine.toml']", &["under [strategies]"]);
-    desk.refused(
+    dir.refused(
         &["replay", "study.toml", "--battle=1", "--player=union"],
         &["union=regular/hoard"],
     );
-    desk.refused(
+    dir.refused(
         &["replay", "study.toml", "--battle=1", "--player=onion=hoard"],
         &["did you mean `union`?"],
     );
@@ -204,34 +204,35 @@ const ONE_VOLLEY: &str = r#"
 fn an_answer_that_turns_on_skill_gets_a_warning() {
     // Under a name that the player has not learnt, keenness alone decides whether it fires. An
     // expert overrules the lazy player's, but cannot buy what the stingy one forbids.
-    let desk = Desk::with_study(ONE_VOLLEY);
-    let rules = desk.ok(&["rulebook", "staff-points"]).replace("option fire:", "option shoot:");
-    desk.write(
+    let dir = TestDir::with_study(ONE_VOLLEY);
+    let rules = dir.ok(&["rulebook", "staff-points"]).replace("option fire:", "option shoot:");
+    dir.write(
         "untaught.rules",
         rules.replace("always fire", "always shoot").replace("but fire", "but shoot"),
     );
-    let printed = unwrapped(&desk.ok(&["compare", "study.toml", "--skill-check=40", "--out=out"]));
+    let printed = unwrapped(&dir.ok(&["compare", "study.toml", "--skill-check=40", "--out=out"]));
     assert!(printed.contains("Warning: this answer depends on skill"), "{printed}");
-    assert_eq!(desk.table("out/skill_check.csv").row(&[("player", "lazy")]).text("score"), "1");
+    assert_eq!(dir.table("out/skill_check.csv").row(&[("player", "lazy")]).text("score"), "1");
 
-    let printed = unwrapped(&desk.ok(&["run", "study.toml", "--skill-check=40", "--out=run"]));
+    let printed = unwrapped(&dir.ok(&["run", "study.toml", "--skill-check=40", "--out=run"]));
     assert!(printed.contains("Warning: the balance depends on skill"), "{printed}");
-    assert_eq!(desk.table("run/skill_check.csv").row(&[("side", "union")]).text("wins"), "40");
+    assert_eq!(dir.table("run/skill_check.csv").row(&[("side", "union")]).text("wins"), "40");
     let winners =
-        [&[][..], &["--experts"]].map(|flag| desk.winner(&[&["run", "--battle=1"], flag].concat()));
+        [&[][..], &["--experts"]].map(|flag| dir.winner(&[&["run", "--battle=1"], flag].concat()));
     assert_eq!(winners, ["draw", "union"]);
 
-    desk.ok(&["run", "study.toml", "--out=run"]);
-    assert!(!desk.path("run/skill_check.csv").exists());
+    dir.ok(&["run", "study.toml", "--out=run"]);
+    assert!(!dir.path("run/skill_check.csv").exists());
 }
 
 #[test]
-fn so_does_a_pair_of_policies_that_change_places_with_the_tactics() {
+fn policies_that_change_places_with_the_tactics_get_a_warning() {
     // In Brigadier only `regular` reads `advance_from`, so with other tactics all that is left is who spends.
     let entrants = "[strategies]\na = { advance_from = 1001 }\nb = 'none'\n\
                     c = { base = 'a', tactics = 'random' }\nd = 'random/none'\n\
                     [compare]\nstrategies = ['a', 'b', 'c', 'd']";
-    let desk = Desk::with_study(&format!("system = 'brigadier'\nscenario = 'meeting'\n{entrants}"));
-    let printed = unwrapped(&desk.ok(&["compare", "study.toml", "--battles=1500"]));
+    let dir =
+        TestDir::with_study(&format!("system = 'brigadier'\nscenario = 'meeting'\n{entrants}"));
+    let printed = unwrapped(&dir.ok(&["compare", "study.toml", "--battles=1500"]));
     assert!(printed.contains("depends on skill. b beats a, but d loses to c."), "{printed}");
 }

@@ -26,7 +26,7 @@ fn the_parameter_reference_is_current() {
         )
     };
     for (system, _) in SYSTEMS {
-        let rules = Table::parse(&Desk::new().ok(&["rules", system, "--csv"]));
+        let rules = Table::parse(&TestDir::new().ok(&["rules", system, "--csv"]));
         assert_table_is(
             &format!("docs/reference/{system}-parameters.md"),
             rules.0.iter().map(line).collect(),
@@ -46,7 +46,7 @@ fn the_knob_reference_is_current() {
         )
     };
     for (system, _) in SYSTEMS {
-        let knobs = Table::parse(&Desk::new().ok(&["knobs", system, "--csv"]));
+        let knobs = Table::parse(&TestDir::new().ok(&["knobs", system, "--csv"]));
         assert_table_is(
             &format!("docs/reference/{system}-knobs.md"),
             knobs.0.iter().map(line).collect(),
@@ -83,7 +83,7 @@ fn every_whole_study_in_the_docs_passes_check() {
     .collect();
     assert!(studies.len() >= 3);
     for study in studies {
-        let ran = Desk::with_study(&study).attempt(&["check", "study.toml"]);
+        let ran = TestDir::with_study(&study).attempt(&["check", "study.toml"]);
         assert_eq!((ran.code, ran.err.as_str()), (0, ""), "{study}");
     }
 }
@@ -91,13 +91,13 @@ fn every_whole_study_in_the_docs_passes_check() {
 /// A block of CSV or TOML is saved under the last file name in the words above it.
 #[test]
 fn your_own_battle_works_as_written() {
-    let (desk, page, mut printed) = (Desk::new(), page("docs/your-own-battle.md"), String::new());
+    let (dir, page, mut printed) = (TestDir::new(), page("docs/your-own-battle.md"), String::new());
     let parts: Vec<_> = page.split("```").collect();
     for [words, block] in parts.as_chunks().0 {
         match block.split_once('\n').unwrap() {
             ("sh", commands) => {
                 for command in commands.lines() {
-                    let ran = desk.attempt(
+                    let ran = dir.attempt(
                         &command.strip_prefix("sandtable ").unwrap().split(' ').collect::<Vec<_>>(),
                     );
                     assert_eq!((ran.code, ran.err.as_str()), (0, ""), "{command}");
@@ -105,13 +105,13 @@ fn your_own_battle_works_as_written() {
                 }
             }
             (language, text) => {
-                desk.write(words.rsplit('`').find(|word| word.ends_with(language)).unwrap(), text)
+                dir.write(words.rsplit('`').find(|word| word.ends_with(language)).unwrap(), text)
             }
         }
     }
     assert!(printed.contains("Maine 3 (Hale): infantry, figures 10, level 80"), "{printed}");
-    assert!(desk.path("map.html").exists() && desk.path("results/ford/run/report.html").exists());
-    assert_eq!(desk.table("results/odds/run/win_rates.csv").0.len(), 6);
+    assert!(dir.path("map.html").exists() && dir.path("results/ford/run/report.html").exists());
+    assert_eq!(dir.table("results/odds/run/win_rates.csv").0.len(), 6);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::*;
 fn validator() -> impl Fn(&str) -> Result<(), String> {
     let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
     compiler
-        .add_resource("urn:study", serde_json::from_str(&Desk::new().ok(&["schema"])).unwrap())
+        .add_resource("urn:study", serde_json::from_str(&TestDir::new().ok(&["schema"])).unwrap())
         .unwrap();
     let schema = compiler.compile("urn:study", &mut schemas).unwrap();
     move |study| {
@@ -49,7 +49,7 @@ fn the_schema_accepts_every_shipped_study_and_scenario() {
 fn the_schema_knows_each_systems_own_keys_and_ranges() {
     let validate = validator();
     for (system, _) in SYSTEMS {
-        let defaults = Table::parse(&Desk::new().ok(&["rules", system, "--csv"]));
+        let defaults = Table::parse(&TestDir::new().ok(&["rules", system, "--csv"]));
         let line = |row: &Row| {
             let value = row.text("default");
             let is_toml = toml::from_str::<toml::Table>(&format!("a = {value}")).is_ok();
@@ -83,8 +83,8 @@ fn the_schema_knows_each_systems_own_keys_and_ranges() {
 
 #[test]
 fn completions_and_the_man_page_have_every_command() {
-    let desk = Desk::new();
-    let help = desk.ok(&["--help"]);
+    let dir = TestDir::new();
+    let help = dir.ok(&["--help"]);
     let lines = help
         .lines()
         .skip_while(|line| *line != "Commands:")
@@ -96,13 +96,13 @@ fn completions_and_the_man_page_have_every_command() {
         .collect();
     assert!(commands.len() > 15);
     for shell in ["bash", "zsh", "fish", "powershell"] {
-        let script = desk.ok(&["completions", shell]);
+        let script = dir.ok(&["completions", shell]);
         assert!(
             commands.iter().chain(&["until-verdict"]).all(|word| script.contains(word)),
             "{shell}"
         );
     }
-    let page = desk.ok(&["man"]);
+    let page = dir.ok(&["man"]);
     assert!(page.contains(".TH sandtable 1") && page.contains(r"\-\-until\-verdict"));
     commands.iter().for_each(|command| {
         assert!(page.contains(&format!(".SH SANDTABLE {}\n", command.to_uppercase())))

@@ -11,15 +11,15 @@ const WITH_CHOICES: [(&str, [&str; 2]); 3] = [
 
 #[test]
 fn sorted_dice_gives_osbornes_chances_sampled_and_exact() {
-    let desk = Desk::new();
-    desk.ok(&["run", "sorted-dice", "--out=out"]);
-    let rates = desk.table("out/win_rates.csv");
+    let dir = TestDir::new();
+    dir.ok(&["run", "sorted-dice", "--out=out"]);
+    let rates = dir.table("out/win_rates.csv");
     for (attackers, defenders, chance) in
         [(1, 1, 0.417), (3, 3, 0.470), (5, 3, 0.769), (10, 6, 0.861), (10, 10, 0.568)]
     {
         let [attacking, defending] =
             [format!("attacking={attackers}"), format!("defending={defenders}")];
-        let odds = Table::parse(&desk.ok(&[
+        let odds = Table::parse(&dir.ok(&[
             "odds",
             "sorted-dice",
             "battle",
@@ -42,21 +42,21 @@ fn sorted_dice_gives_osbornes_chances_sampled_and_exact() {
 
 #[test]
 fn a_game_with_no_map_morale_or_points_is_told_without_them() {
-    let desk = Desk::new();
-    let told = desk.ok(&["run", "sorted-dice", "--battles=2000", "--out=out"])
-        + &desk.ok(&["replay", "out", "--battle=1"]);
+    let dir = TestDir::new();
+    let told = dir.ok(&["run", "sorted-dice", "--battles=2000", "--out=out"])
+        + &dir.ok(&["replay", "out", "--battle=1"]);
     for word in ["morale", "in hand", "victory point", "inches", "unit", "practice"] {
         assert!(!told.contains(word), "{word} in {told}");
     }
-    let page = desk.read("out/report.html");
+    let page = dir.read("out/report.html");
     assert!(page.contains("mapless") && !page.contains("Attrition of"));
-    assert!(desk.results_in("out").iter().all(|name| !name.ends_with("_points.csv")));
-    desk.refused(&["check", "sorted-dice", "--map=map.html"], &["has no map"]);
+    assert!(dir.results_in("out").iter().all(|name| !name.ends_with("_points.csv")));
+    dir.refused(&["check", "sorted-dice", "--map=map.html"], &["has no map"]);
 }
 
 #[test]
 fn fifteen_hits_fits_on_a_page() {
-    assert!(Desk::new().ok(&["rulebook", "fifteen-hits"]).lines().count() <= 80);
+    assert!(TestDir::new().ok(&["rulebook", "fifteen-hits"]).lines().count() <= 80);
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn exact_odds_agree_with_sums_done_by_hand() {
         // 2d6 + 1 + 2 is under 9 on 5 or less.
         ("book-of-war morale unit=light_foot survivors=7 losses=3", "routs", 10.0 / 36.0),
     ] {
-        let odds = Desk::new()
+        let odds = TestDir::new()
             .ok(&Vec::from_iter(["odds", "--csv"].into_iter().chain(question.split(' '))));
         assert_close(
             Table::parse(&odds).row(&[("outcome", outcome)]).number("probability"),
@@ -86,14 +86,14 @@ fn exact_odds_agree_with_sums_done_by_hand() {
 }
 
 /// The lower of its win rates from the two seats.
-fn against_random(study: &str, [first, second]: [&str; 2], edit: impl Fn(&Desk)) -> f64 {
-    let desk = Desk::with_study(&format!(
+fn against_random(study: &str, [first, second]: [&str; 2], edit: impl Fn(&TestDir)) -> f64 {
+    let dir = TestDir::with_study(&format!(
         "{study}\nbattles = 1000\nvariants = [{{ name = '{first}', players.{second}.tactics = 'random' }}, \
          {{ name = '{second}', players.{first}.tactics = 'random' }}]"
     ));
-    edit(&desk);
-    desk.ok(&["run", "study.toml", "--out=out"]);
-    let rates = desk.table("out/win_rates.csv");
+    edit(&dir);
+    dir.ok(&["run", "study.toml", "--out=out"]);
+    let rates = dir.table("out/win_rates.csv");
     [first, second]
         .map(|side| rates.row(&[("variant", side), ("side", side)]).number("win_rate"))
         .into_iter()
@@ -109,40 +109,37 @@ fn each_shipped_player_beats_random_play_nineteen_times_in_twenty() {
 }
 
 #[test]
-fn so_does_one_that_practises_a_game_that_is_new_to_it() {
+fn a_player_that_practises_a_new_game_beats_random_play_nineteen_times_in_twenty() {
     let study = "system = 'new.rules'\npractice = 2000\npairs = 4";
-    let rate = against_random(
-        &format!("{study}\nscenario = 'the-hill.toml'"),
-        WITH_CHOICES[0].1,
-        |desk| {
+    let rate =
+        against_random(&format!("{study}\nscenario = 'the-hill.toml'"), WITH_CHOICES[0].1, |dir| {
             let names =
                 ["fifteen-hits", "orders", "volley", "shock", "wound", "pace", "range", "is_at"];
             let rename = |text: String, name: &str| text.replace(name, &format!("own_{name}"));
-            desk.write(
+            dir.write(
                 "new.rules",
-                names.into_iter().fold(desk.ok(&["rulebook", "fifteen-hits"]), rename),
+                names.into_iter().fold(dir.ok(&["rulebook", "fifteen-hits"]), rename),
             );
-            desk.write(
+            dir.write(
                 "the-hill.toml",
                 fs::read(repository("configs/scenarios/the-hill.toml")).unwrap(),
             );
-            let warning = desk.attempt(&["check", "study.toml", "--practice=0"]).err;
+            let warning = dir.attempt(&["check", "study.toml", "--practice=0"]).err;
             assert!(warning.contains("has not learnt"), "{warning}");
-        },
-    );
+        });
     assert!(rate >= 0.95, "{rate}");
 }
 
 #[test]
-fn each_gives_the_same_bytes_on_any_threads_and_replays_from_its_folder() {
+fn each_game_gives_the_same_bytes_on_any_threads_and_replays_from_its_folder() {
     for (game, _) in WITH_CHOICES {
-        let desk = Desk::new();
-        desk.ok_on_any_threads(&["run", game, "--battles=200", "--battles-csv"]);
-        for row in desk.table("out/battles.csv").0.iter().step_by(97) {
+        let dir = TestDir::new();
+        dir.ok_on_any_threads(&["run", game, "--battles=200", "--battles-csv"]);
+        for row in dir.table("out/battles.csv").0.iter().step_by(97) {
             let arguments =
                 ["out", "--battle", row.text("battle"), "--variant", row.text("variant")];
-            assert_eq!(desk.winner(&arguments), row.text("winner"), "{game}: {row:?}");
+            assert_eq!(dir.winner(&arguments), row.text("winner"), "{game}: {row:?}");
         }
-        assert!(desk.read("out/report.html").contains("class=\"map"), "{game}");
+        assert!(dir.read("out/report.html").contains("class=\"map"), "{game}");
     }
 }

@@ -20,11 +20,11 @@ fn the_interval_of_a_rare_failure_rate_misses_about_one_time_in_twenty() {
 
 #[test]
 fn tune_keeps_a_table_in_order_unless_the_study_frees_it() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let out_of_order = |flags: &[&str]| {
-        desk.finish(&["tune", &case("upside-down-table"), "--out=out", "--budget=4000"], flags);
+        dir.finish(&["tune", &case("upside-down-table"), "--out=out", "--budget=4000"], flags);
         let band = |row: &Row, band| row.number(&format!("rules.supply.table.{band}.per_unit"));
-        let trials = desk.table("out/trials.csv").0;
+        let trials = dir.table("out/trials.csv").0;
         assert!(trials.len() > 10);
         trials.iter().filter(|row| ![1, 2, 3].map(|own| band(row, own)).is_sorted()).count()
     };
@@ -50,18 +50,18 @@ fn any_knob_that_could_only_put_a_table_out_of_order_is_refused() {
         ),
         ("meeting", "'rules.fire.table.2.hits' = [4]", "row 2 would give 4, and the next 3"),
     ] {
-        let desk = Desk::with_study(&format!("base = '{base}'\n[tune]\n{goal}\nknobs.{knob}"));
-        desk.refused(&["tune", "study.toml"], &["out of order", cells, "keep_order = false"]);
+        let dir = TestDir::with_study(&format!("base = '{base}'\n[tune]\n{goal}\nknobs.{knob}"));
+        dir.refused(&["tune", "study.toml"], &["out of order", cells, "keep_order = false"]);
     }
 }
 
 #[test]
 fn order_goes_by_what_each_row_pays_beside_the_next() {
     let is_allowed = |table: &str, knob: &str| {
-        let desk = Desk::with_study(&format!(
+        let dir = TestDir::with_study(&format!(
             "{HEAD}{table}\n[tune]\ngoals = [{{ measure = 'draw_rate', at_most = 0.5 }}]\nknobs.rules.supply.table{knob}"
         ));
-        let ran = desk.attempt(&["check", "study.toml"]);
+        let ran = dir.attempt(&["check", "study.toml"]);
         assert_eq!(ran.code != 0, ran.err.contains("out of order"), "{}", ran.err);
         ran.code == 0
     };
@@ -88,12 +88,9 @@ fn order_goes_by_what_each_row_pays_beside_the_next() {
 fn the_closest_setting_is_the_closest() {
     // A level of 125 scores within 0.7 in 100 of the best, which is 140.
     for seed in ["6", "1", "2", "3"] {
-        let desk = Desk::new();
-        desk.finish(
-            &["tune", &case("tune-closest"), "--out=out", "--no-report"],
-            &["--seed", seed],
-        );
-        let level = desk
+        let dir = TestDir::new();
+        dir.finish(&["tune", &case("tune-closest"), "--out=out", "--no-report"], &["--seed", seed]);
+        let level = dir
             .table("out/goals.csv")
             .row(&[("variant", "tuned")])
             .number("rules_for.red.morale.level");
@@ -103,18 +100,15 @@ fn the_closest_setting_is_the_closest() {
 
 #[test]
 fn an_army_that_never_arrives_is_refused_in_every_system_that_has_arrivals() {
-    let (desk, words) = (Desk::new(), ["no unit of red arrives", "bring it on sooner"]);
+    let (dir, words) = (TestDir::new(), ["no unit of red arrives", "bring it on sooner"]);
     for system in ["staff-points", "brigadier", "dice-assignment"] {
-        desk.refused(
-            &["run", &case("absent-brigadier"), &format!("--set=system={system}")],
-            &words,
-        );
+        dir.refused(&["run", &case("absent-brigadier"), &format!("--set=system={system}")], &words);
     }
-    desk.refused(&["run", &case("absent-deadly-divisor")], &words);
+    dir.refused(&["run", &case("absent-deadly-divisor")], &words);
     let on_the_last_turn = ["check", &case("absent-brigadier"), "--set=scenario.turns=50"];
-    desk.ok(&on_the_last_turn);
+    dir.ok(&on_the_last_turn);
     let shorter = "--set=variants=[{ name = 'short', scenario.turns = 49 }]";
-    desk.refused(
+    dir.refused(
         &[&on_the_last_turn[..], &[shorter]].concat(),
         &[words[0], "in the variant \"short\""],
     );
@@ -122,26 +116,26 @@ fn an_army_that_never_arrives_is_refused_in_every_system_that_has_arrivals() {
 
 #[test]
 fn odds_are_never_negative_and_no_men_never_hit() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for format in [&[][..], &["--csv"]] {
-        assert!(!desk.ok(&[&["odds", "naval", "flak", "dice=90"], format].concat()).contains('-'));
+        assert!(!dir.ok(&[&["odds", "naval", "flak", "dice=90"], format].concat()).contains('-'));
     }
-    let none = desk.ok(&["odds", "staff-points", "fire", "men=0", "--csv"]);
+    let none = dir.ok(&["odds", "staff-points", "fire", "men=0", "--csv"]);
     assert_eq!(none, "outcome,probability\n0,1.000000000000\n");
 }
 
 #[test]
 fn check_shows_a_scenarios_orders() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let orders = "--set=scenario.units.99th={ take = 'Pike wall', wait_until = 3 }";
-    let told = desk.ok(&["check", "bilbos-hill", orders]);
+    let told = dir.ok(&["check", "bilbos-hill", orders]);
     for words in [
         "(41, 28); ordered to hold Hill",
         "(32, 52); waits until turn 3; ordered to take Pike wall",
     ] {
         assert!(told.contains(words), "{told}");
     }
-    assert!(desk.ok(&["check", "philadelphia"]).contains("; ordered to hold "));
+    assert!(dir.ok(&["check", "philadelphia"]).contains("; ordered to hold "));
 }
 
 #[cfg(target_os = "linux")]
@@ -151,13 +145,13 @@ fn a_long_battle_of_many_brigades_takes_memory_in_step_with_its_ledger() {
         let side = ["union", "confederate"][number as usize % 2];
         format!("{{ side = '{side}', name = 'u{number}', brigade = 'b{number}' }},")
     };
-    let desk = Desk::with_study(&format!(
+    let dir = TestDir::with_study(&format!(
         "system = 'staff-points'\nbattles = 1\nplayers = {{ union = 'stand', confederate = 'stand' }}
          [scenario]\nturns = 1000\ntable = {{ width = 400, depth = 60 }}\nunits = [{}]
          sides = [{{ name = 'union', edge = 'north' }}, {{ name = 'confederate', edge = 'south' }}]",
         (0..200).map(unit).collect::<String>()
     ));
-    let mut run = desk.start(&["run", "study.toml", "--out=out", "--threads=1"]);
+    let mut run = dir.start(&["run", "study.toml", "--out=out", "--threads=1"]);
     let (status, mut most) = (format!("/proc/{}/status", run.id()), 0);
     run.until(|| {
         let status = fs::read_to_string(&status).unwrap_or_default();
@@ -165,6 +159,6 @@ fn a_long_battle_of_many_brigades_takes_memory_in_step_with_its_ledger() {
         most = peak.map_or(most, |kilobytes| 1024 * kilobytes.parse::<u64>().unwrap());
         false
     });
-    let ledger = fs::metadata(desk.path("out/staff_points.csv")).unwrap().len();
+    let ledger = fs::metadata(dir.path("out/staff_points.csv")).unwrap().len();
     assert!(most > 0 && most < 2 * ledger, "{most} bytes for a ledger of {ledger}");
 }

@@ -9,23 +9,23 @@ const UNITS_TOML: &str = "units = [{ side = 'north', brigade = 1, name = '007', 
                           { side = 'south', brigade = '2', name = '007', arm = 'artillery', figures = 4, x = 24, y = 10, limbered = true }]";
 
 /// A study in one folder, whose scenario and units are in another.
-fn in_three_files(units: &str) -> Desk {
-    let desk = Desk::new();
-    desk.write(
+fn in_three_files(units: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write(
         "club/study.toml",
         "\u{feff}system = 'staff-points'\r\nscenario = 'maps/ford.toml'\r\n",
     );
-    desk.write("club/maps/ford.toml", format!("{TABLE}units = 'army.csv'"));
-    desk.write("club/maps/army.csv", units);
-    desk
+    dir.write("club/maps/ford.toml", format!("{TABLE}units = 'army.csv'"));
+    dir.write("club/maps/army.csv", units);
+    dir
 }
 
 #[test]
 fn a_scenario_and_its_units_can_be_files_beside_whichever_names_them() {
     let inline =
-        Desk::with_study(&format!("system = 'staff-points'\n[scenario]\n{TABLE}{UNITS_TOML}"));
-    let replay = |desk: &Desk, study| {
-        desk.ok(&["replay", study, "--battle=1", "--set=scenario.units.south/007.morale=60"])
+        TestDir::with_study(&format!("system = 'staff-points'\n[scenario]\n{TABLE}{UNITS_TOML}"));
+    let replay = |dir: &TestDir, study| {
+        dir.ok(&["replay", study, "--battle=1", "--set=scenario.units.south/007.morale=60"])
     };
     assert_eq!(
         replay(&in_three_files(UNITS_CSV), "club/study.toml"),
@@ -53,17 +53,17 @@ fn a_fault_in_a_units_file_is_shown_there() {
 
 #[test]
 fn a_file_that_is_missing_or_not_text_is_bad_input() {
-    let desk = in_three_files(UNITS_CSV);
-    desk.write("club/maps/army.csv", b"side,name\nnorth,\0\x01");
-    desk.refused(&["run", "club/study.toml"], &["army.csv is not a text file", "ford.toml:4:"]);
-    fs::remove_file(desk.path("club/maps/army.csv")).unwrap();
-    desk.refused(&["run", "club/study.toml"], &["could not read", "ford.toml:4:"]);
+    let dir = in_three_files(UNITS_CSV);
+    dir.write("club/maps/army.csv", b"side,name\nnorth,\0\x01");
+    dir.refused(&["run", "club/study.toml"], &["army.csv is not a text file", "ford.toml:4:"]);
+    fs::remove_file(dir.path("club/maps/army.csv")).unwrap();
+    dir.refused(&["run", "club/study.toml"], &["could not read", "ford.toml:4:"]);
 }
 
 #[test]
 fn what_is_allowed_but_doubtful_gets_a_warning() {
-    let desk = Desk::new();
-    let warning = |change| desk.attempt(&["check", "bilbos-hill", "--set", change]);
+    let dir = TestDir::new();
+    let warning = |change| dir.attempt(&["check", "bilbos-hill", "--set", change]);
     for (change, words) in [
         ("scenario.units.20th.x=33", "starts on top of 99th"),
         ("scenario.units.20th.arrives=8", "after the battle has ended"),

@@ -5,8 +5,8 @@ use super::*;
 #[test]
 fn results_by_kind_add_up_to_the_run_and_agree_with_each_battle() {
     for (system, _) in ON_THE_OPEN_TABLE {
-        let desk = Desk::new();
-        desk.ok_on_any_threads(&[
+        let dir = TestDir::new();
+        dir.ok_on_any_threads(&[
             "run",
             "approaches",
             BASELINE_ONLY,
@@ -15,8 +15,8 @@ fn results_by_kind_add_up_to_the_run_and_agree_with_each_battle() {
             "--battles=400",
             "--battles-csv",
         ]);
-        let [kinds, battles, wins] = ["scenarios", "battles", "win_rates"]
-            .map(|name| desk.table(&format!("out/{name}.csv")));
+        let [kinds, battles, wins] =
+            ["scenarios", "battles", "win_rates"].map(|name| dir.table(&format!("out/{name}.csv")));
         let union = ("side", "union");
         assert_eq!(
             (kinds.rows(&[union]).len(), kinds.sum("wins", &[union])),
@@ -29,7 +29,7 @@ fn results_by_kind_add_up_to_the_run_and_agree_with_each_battle() {
                 [battles.rows(&kind).len(), won].map(|count| count as f64),
                 [row.number("battles"), row.number("wins")]
             );
-            let replay = desk.ok(&["replay", "out", "--battle", row.text("example_battle")]);
+            let replay = dir.ok(&["replay", "out", "--battle", row.text("example_battle")]);
             assert!(replay.contains(&format!("The scenario is {}", row.text("kind"))), "{row:?}");
         }
     }
@@ -38,8 +38,8 @@ fn results_by_kind_add_up_to_the_run_and_agree_with_each_battle() {
 #[test]
 fn in_no_system_is_withdrawing_or_sitting_still_always_right() {
     for (system, _) in ON_THE_OPEN_TABLE {
-        let desk = Desk::new();
-        desk.ok(&[
+        let dir = TestDir::new();
+        dir.ok(&[
             "compare",
             "approaches",
             BASELINE_ONLY,
@@ -49,7 +49,7 @@ fn in_no_system_is_withdrawing_or_sitting_still_always_right() {
             "--no-report",
             "--out=out",
         ]);
-        let (cells, matchups) = (desk.table("out/approaches.csv"), desk.table("out/matchups.csv"));
+        let (cells, matchups) = (dir.table("out/approaches.csv"), dir.table("out/matchups.csv"));
         assert_eq!(cells.rows(&[("side", "union")]).len(), 25);
         assert_close(cells.sum("mix", &[("side", "union"), ("against", "attack")]), 1.0);
         for passive in ["defend", "withdraw"] {
@@ -86,13 +86,13 @@ fn a_rolled_scenario_is_that_battle_s_set_up_and_never_replaces_a_file() {
             .collect::<Vec<_>>()
     };
     for (system, _) in ON_THE_OPEN_TABLE {
-        let desk = Desk::with_study(&format!(
+        let dir = TestDir::with_study(&format!(
             "system = '{system}'\nscenario = 'generated'\nrules.generator.scatter = true"
         ));
         for battle in 1..=8 {
-            assert!(desk.ok(&["scenario", "study.toml", "--out=rolled"]).contains("Victory"));
+            assert!(dir.ok(&["scenario", "study.toml", "--out=rolled"]).contains("Victory"));
             let replay = |edit: &str| {
-                desk.ok(&[
+                dir.ok(&[
                     "replay",
                     "study.toml",
                     "--format=jsonl",
@@ -107,10 +107,10 @@ fn a_rolled_scenario_is_that_battle_s_set_up_and_never_replaces_a_file() {
                 "{system}, battle {battle}"
             );
         }
-        desk.write("rolled/scenario-1.toml", "edited");
-        desk.ok(&["scenario", "study.toml", "--out=rolled", "--battle=1"]);
+        dir.write("rolled/scenario-1.toml", "edited");
+        dir.ok(&["scenario", "study.toml", "--out=rolled", "--battle=1"]);
         assert_eq!(
-            (desk.read("rolled/scenario-1.toml").as_str(), desk.names_in("rolled").len()),
+            (dir.read("rolled/scenario-1.toml").as_str(), dir.names_in("rolled").len()),
             ("edited", 18)
         );
     }
@@ -118,17 +118,17 @@ fn a_rolled_scenario_is_that_battle_s_set_up_and_never_replaces_a_file() {
 
 #[test]
 fn a_table_too_small_for_a_zone_and_a_fixed_scenario_are_refused() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for size in ["scenario.table.depth=20", "scenario.table={ width = 47, depth = 40 }"] {
         for command in ["run", "scenario"] {
-            desk.refused(
+            dir.refused(
                 &[command, "approaches", "--set", size],
                 &["too small for a zone", "make the table larger"],
             );
         }
     }
-    desk.refused(&["scenario", "crossroads"], &["nothing to roll", "help:"]);
-    desk.refused(
+    dir.refused(&["scenario", "crossroads"], &["nothing to roll", "help:"]);
+    dir.refused(
         &["run", "approaches", "--set=players.union.approach=defnd"],
         &["did you mean `defend`?"],
     );
@@ -136,12 +136,12 @@ fn a_table_too_small_for_a_zone_and_a_fixed_scenario_are_refused() {
 
 #[test]
 fn a_slip_in_a_variation_is_refused_and_a_retreat_that_cannot_start_gets_a_warning() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let slip = "--set=scenario.units={ 1st.variation = 'Heavy', 2nd.variation = 'heavy' }";
-    desk.refused(
+    dir.refused(
         &["check", "approaches", slip],
         &["another unit's variation is \"Heavy\"", "spell them alike"],
     );
-    let ran = desk.attempt(&["check", "approaches", "--set=scenario.turns=2"]);
+    let ran = dir.attempt(&["check", "approaches", "--set=scenario.turns=2"]);
     assert!(ran.code == 0 && ran.err.contains("ends the battle before turn 3"), "{}", ran.err);
 }

@@ -10,8 +10,8 @@ fn few_of_the_shipped_battles_run_out_of_time() {
         ("convoy", "convoy"),
         ("carriers", "carriers"),
     ] {
-        let desk = Desk::new();
-        desk.ok(&[
+        let dir = TestDir::new();
+        dir.ok(&[
             "run",
             study,
             BASELINE_ONLY,
@@ -22,7 +22,7 @@ fn few_of_the_shipped_battles_run_out_of_time() {
             "--out=out",
         ]);
         assert!(
-            desk.table("out/endings.csv").sum("share", &[("reason", "turn-limit")]) < 0.1,
+            dir.table("out/endings.csv").sum("share", &[("reason", "turn-limit")]) < 0.1,
             "{scenario}"
         );
     }
@@ -30,12 +30,12 @@ fn few_of_the_shipped_battles_run_out_of_time() {
 
 #[test]
 fn the_naval_report_has_losses_and_no_word_of_morale() {
-    let desk = Desk::new();
-    let printed = desk.ok(&["run", "carriers", BASELINE_ONLY, "--battles=200", "--out=out"]);
-    let page = desk.read("out/report.html");
+    let dir = TestDir::new();
+    let printed = dir.ok(&["run", "carriers", BASELINE_ONLY, "--battles=200", "--out=out"]);
+    let page = dir.read("out/report.html");
     assert!(page.contains("Attrition of red") && page.contains("Hull boxes lost, for blue"));
     assert!(
-        [page, printed, desk.read("out/measures.csv")]
+        [page, printed, dir.read("out/measures.csv")]
             .iter()
             .all(|text| !text.to_lowercase().contains("morale") && !text.contains("failed"))
     );
@@ -43,10 +43,10 @@ fn the_naval_report_has_losses_and_no_word_of_morale() {
 
 #[test]
 fn a_bad_map_is_refused_by_its_row() {
-    let desk = Desk::with_study(
+    let dir = TestDir::with_study(
         "system = 'naval'\n[scenario]\nbase = 'carriers'\nmap = [\n'....',\n'...',\n'....']",
     );
-    desk.refused(
+    dir.refused(
         &["run", "study.toml"],
         &[
             "`scenario.map.2` makes the map ragged",
@@ -54,7 +54,7 @@ fn a_bad_map_is_refused_by_its_row() {
             "study.toml:6",
         ],
     );
-    let refused = |edit, words| desk.refused(&["run", "convoy", "--set", edit], words);
+    let refused = |edit, words| dir.refused(&["run", "convoy", "--set", edit], words);
     refused(
         "scenario.map.3='..w.........'",
         &["`scenario.map.3` has the unknown letter `w` in column 3", "`#` for land"],
@@ -68,20 +68,20 @@ fn a_bad_map_is_refused_by_its_row() {
 
 #[test]
 fn ships_and_men_cannot_share_a_square() {
-    let desk = Desk::new();
-    desk.refused(
+    let dir = TestDir::new();
+    dir.refused(
         &["run", "convoy", "--set=scenario.units.Fox.y=3"],
         &["is in the area (11, 3), and so is Fox", "help:"],
     );
-    desk.refused(
+    dir.refused(
         &["run", "convoy", "--set=scenario.units.Fox={ x = 6, y = 10 }"],
         &["`scenario.units.Fox` is on land"],
     );
-    desk.refused(
+    dir.refused(
         &["run", "philadelphia", "--set=scenario.units.33rd.x=15"],
         &["two men cannot share a square", "23rd"],
     );
-    desk.refused(
+    dir.refused(
         &["run", "philadelphia", "--set=scenario.units.23rd.y=30"],
         &["partly off the map"],
     );
@@ -89,9 +89,9 @@ fn ships_and_men_cannot_share_a_square() {
 
 #[test]
 fn a_new_class_needs_its_hull_its_speed_and_its_cells_of_the_damage_chart() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let with = |rules: &str| {
-        desk.write("study.toml", format!("system = 'naval'\nbattles = 20\nscenario = {{ base = 'convoy', units.Tiger.class = 'raider' }}\n{rules}"));
+        dir.write("study.toml", format!("system = 'naval'\nbattles = 20\nscenario = {{ base = 'convoy', units.Tiger.class = 'raider' }}\n{rules}"));
     };
     let (class, row) = (
         "rules.classes.raider = { hull = 40, speed = 4 }\n",
@@ -107,22 +107,22 @@ fn a_new_class_needs_its_hull_its_speed_and_its_cells_of_the_damage_chart() {
         (format!("{class}rules.damage.radier.cruiser = 1"), "did you mean `raider`?"),
     ] {
         with(&rules);
-        desk.refused(&["run", "study.toml"], &[words, "study.toml:", "help:"]);
+        dir.refused(&["run", "study.toml"], &[words, "study.toml:", "help:"]);
     }
     with(&format!(
         "{class}{row}rules.damage.destroyer.raider = 2\nrules.damage.cruiser.raider = 3\nrules.damage.transport.raider = 0"
     ));
-    desk.ok(&["run", "study.toml", "--out=out"]);
-    assert!(desk.ok(&["replay", "out", "--battle=1"]).contains("Tiger: raider, hull 40"));
+    dir.ok(&["run", "study.toml", "--out=out"]);
+    assert!(dir.ok(&["replay", "out", "--battle=1"]).contains("Tiger: raider, hull 40"));
 }
 
 #[test]
 fn an_army_whose_deck_starts_beaten_is_refused() {
     let units = "[{ side = 'red', name = 'a', x = 3, y = 9 }, { side = 'red', name = 'g', arm = 'artillery', x = 1, y = 9 }, { side = 'blue', name = 'b', x = 30, y = 9 }]";
-    let desk = Desk::with_study(&format!(
+    let dir = TestDir::with_study(&format!(
         "system = 'deadly-divisor'\nscenario.base = 'village-green'\nscenario.units = {units}"
     ));
-    desk.refused(
+    dir.refused(
         &["run", "study.toml"],
         &["gives red 1 regiment, so its deck of 2 cards starts beaten", "study.toml:3", "help:"],
     );
@@ -130,9 +130,9 @@ fn an_army_whose_deck_starts_beaten_is_refused() {
 
 #[test]
 fn while_the_airbase_flies_a_convoy_wins_only_by_getting_through() {
-    let desk = Desk::new();
-    desk.ok(&["run", "convoy", "--battles=300", "--out=out"]);
-    let endings = desk.table("out/endings.csv");
+    let dir = TestDir::new();
+    dir.ok(&["run", "convoy", "--battles=300", "--out=out"]);
+    let endings = dir.table("out/endings.csv");
     let wins = |variant, reason| {
         endings.sum("battles", &[("variant", variant), ("winner", "convoy"), ("reason", reason)])
     };
@@ -145,14 +145,14 @@ const RED_STARTS: &str = "system = 'deadly-divisor'\nbattles = 20\n\
 
 #[test]
 fn a_variant_may_leave_out_the_first_move_that_its_baseline_gives() {
-    let desk = Desk::with_study(&format!(
+    let dir = TestDir::with_study(&format!(
         "{RED_STARTS}variants = [{{ name = 'diced', scenario = 'village-green' }}]"
     ));
-    let printed = unwrapped(&desk.ok(&["run", "study.toml", "--out=out"]));
+    let printed = unwrapped(&dir.ok(&["run", "study.toml", "--out=out"]));
     assert!(printed.contains(r#"scenario.first_move = "none" (was "red")"#), "{printed}");
-    desk.ok(&["run", "study.toml", BASELINE_ONLY, "--set=scenario=village-green", "--out=diced"]);
+    dir.ok(&["run", "study.toml", BASELINE_ONLY, "--set=scenario=village-green", "--out=diced"]);
     let values = |folder: &str, variant| {
-        let table = desk.table(&format!("{folder}/measures.csv"));
+        let table = dir.table(&format!("{folder}/measures.csv"));
         let rows = table.rows(&[("variant", variant)]);
         rows.iter().map(|row| row.text("value").to_owned()).collect::<Vec<_>>()
     };
@@ -161,13 +161,13 @@ fn a_variant_may_leave_out_the_first_move_that_its_baseline_gives() {
 
 #[test]
 fn a_key_that_a_later_run_leaves_out_is_told_as_a_change() {
-    let desk = Desk::with_study(RED_STARTS);
-    desk.ok(&["run", "study.toml", "--out=old"]);
+    let dir = TestDir::with_study(RED_STARTS);
+    dir.ok(&["run", "study.toml", "--out=old"]);
     let diced = ["run", "study.toml", "--set=scenario=village-green"];
-    desk.ok(&[&diced[..], &["--out=new"]].concat());
-    let told = unwrapped(&desk.ok(&["report", "new", "--against=old"]));
+    dir.ok(&[&diced[..], &["--out=new"]].concat());
+    let told = unwrapped(&dir.ok(&["report", "new", "--against=old"]));
     assert!(told.contains(r#"scenario.first_move = "none" (was "red")"#), "{told}");
-    desk.refused(
+    dir.refused(
         &[&diced[..], &["--out=old", "--resume"]].concat(),
         &[r#"`scenario.first_move` is "none", not "red""#],
     );

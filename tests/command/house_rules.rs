@@ -7,12 +7,12 @@ const FIRST_LINE: &str = "house rules 1 for \"staff-points\"\n";
 const STEADY: &str = "stated steady.bonus = 10\nin chance_to_pass, change level: + steady.bonus";
 
 /// A firefight with no variants, and files of house rules.
-fn with_rules(files: &[(&str, &str)]) -> Desk {
-    let desk = Desk::with_study(
+fn with_rules(files: &[(&str, &str)]) -> TestDir {
+    let dir = TestDir::with_study(
         &firefight().split("[[variants]]").next().unwrap().replace("200_000", "500"),
     );
-    files.iter().for_each(|(name, text)| desk.write(name, format!("{FIRST_LINE}{text}")));
-    desk
+    files.iter().for_each(|(name, text)| dir.write(name, format!("{FIRST_LINE}{text}")));
+    dir
 }
 
 fn all_presets() -> Vec<String> {
@@ -23,8 +23,8 @@ fn all_presets() -> Vec<String> {
     names
 }
 
-fn chance(desk: &Desk, question: &str, outcome: &str) -> f64 {
-    let odds = desk.ok(&Vec::from_iter(["odds", "--csv"].into_iter().chain(question.split(' '))));
+fn chance(dir: &TestDir, question: &str, outcome: &str) -> f64 {
+    let odds = dir.ok(&Vec::from_iter(["odds", "--csv"].into_iter().chain(question.split(' '))));
     Table::parse(&odds).sum("probability", &[("outcome", outcome)])
 }
 
@@ -40,13 +40,13 @@ fn every_two_presets_combine_and_all_play_alike_in_any_order() {
             format!("{{ name = '{}', presets = {pair:?} }},", pair.map(String::as_str).join(" "))
         })
         .collect();
-    let desk = Desk::with_study(&format!("{HEAD}battles = 8\nvariants = [{variants}]"));
-    desk.ok(&["run", "study.toml", "--no-report", "--out=pairs"]);
-    assert_eq!(desk.table("pairs/endings.csv").sum("battles", &[("reason", "cut-short")]), 0.0);
+    let dir = TestDir::with_study(&format!("{HEAD}battles = 8\nvariants = [{variants}]"));
+    dir.ok(&["run", "study.toml", "--no-report", "--out=pairs"]);
+    assert_eq!(dir.table("pairs/endings.csv").sum("battles", &[("reason", "cut-short")]), 0.0);
     for (out, names) in
         [("forwards", names.clone()), ("backwards", names.iter().rev().cloned().collect())]
     {
-        desk.ok(&[
+        dir.ok(&[
             "run",
             "study.toml",
             BASELINE_ONLY,
@@ -56,20 +56,20 @@ fn every_two_presets_combine_and_all_play_alike_in_any_order() {
             out,
         ]);
     }
-    desk.assert_same_files("forwards", "backwards");
+    dir.assert_same_files("forwards", "backwards");
 }
 
 #[test]
 fn a_house_rule_of_another_variant_changes_no_battle_of_the_baseline() {
-    let desk = Desk::with_study(&format!(
+    let dir = TestDir::with_study(&format!(
         "{HEAD}battles = 300\npractice = 64\npairs = 4\nvariants = [{{ name = 'all', presets = {:?} }}]",
         all_presets()
     ));
     let battles = |more: &[&str], out: &str| {
-        desk.ok(
+        dir.ok(
             &[&["run", "study.toml", "--battles-csv", "--no-report", "--out", out], more].concat()
         );
-        desk.read(&format!("{out}/battles.csv"))
+        dir.read(&format!("{out}/battles.csv"))
             .lines()
             .filter(|line| line.starts_with("baseline"))
             .collect::<String>()
@@ -79,14 +79,14 @@ fn a_house_rule_of_another_variant_changes_no_battle_of_the_baseline() {
 
 #[test]
 fn a_copy_of_a_preset_plays_as_the_preset_does_however_it_is_saved() {
-    let desk = with_rules(&[]);
-    desk.write(
+    let dir = with_rules(&[]);
+    dir.write(
         "club/Two Dice.rules.txt",
-        format!("\u{feff}{}", desk.ok(&["rulebook", "two-dice-fire"]).replace('\n', "\r\n")),
+        format!("\u{feff}{}", dir.ok(&["rulebook", "two-dice-fire"]).replace('\n', "\r\n")),
     );
-    desk.ok(&["run", "study.toml", "--set=presets=['two-dice-fire']", "--out=preset"]);
-    desk.ok(&["run", "study.toml", "--set=house_rules=['club/Two Dice.rules.txt']", "--out=copy"]);
-    assert_eq!(desk.read("preset/measures.csv"), desk.read("copy/measures.csv"));
+    dir.ok(&["run", "study.toml", "--set=presets=['two-dice-fire']", "--out=preset"]);
+    dir.ok(&["run", "study.toml", "--set=house_rules=['club/Two Dice.rules.txt']", "--out=copy"]);
+    assert_eq!(dir.read("preset/measures.csv"), dir.read("copy/measures.csv"));
 }
 
 #[test]
@@ -110,19 +110,19 @@ fn a_clash_names_both_rules_and_both_places() {
             "tired",
         ),
     ] {
-        let desk = with_rules(&[("a.rules", one), ("b.rules", other)]);
+        let dir = with_rules(&[("a.rules", one), ("b.rules", other)]);
         let line = if one.starts_with("deck") { 4 } else { 2 };
-        desk.refused(
+        dir.refused(
             &["run", "study.toml", "--set=house_rules=['a.rules', 'b.rules']"],
             &["clash", &format!("a.rules:{line}"), &format!("b.rules:{line}"), why],
         );
-        desk.ok(&["check", "study.toml", "--set=variants=[{ name = 'a', house_rules = ['a.rules'] }, { name = 'b', house_rules = ['b.rules'] }]"]);
+        dir.ok(&["check", "study.toml", "--set=variants=[{ name = 'a', house_rules = ['a.rules'] }, { name = 'b', house_rules = ['b.rules'] }]"]);
     }
 }
 
 #[test]
 fn a_slip_gets_its_place_and_its_cure() {
-    let desk = with_rules(&[
+    let dir = with_rules(&[
         ("site.rules", "in voley, change total: + 1"),
         ("key.rules", "fire.rapd = 3"),
         ("steady.rules", STEADY),
@@ -130,7 +130,7 @@ fn a_slip_gets_its_place_and_its_cure() {
         ("column.rules", "troops:\n  troop | rnge\n  cavalry | 9"),
         ("side.rules", "in volley, change total: + 5 if unit.side is \"union\""),
     ]);
-    desk.write("other.rules", "house rules 1 for \"naval\"\nfire.rapid = 3");
+    dir.write("other.rules", "house rules 1 for \"naval\"\nfire.rapid = 3");
     for (edit, words) in [
         ("house_rules=['site.rules']", ["site.rules:2", "did you mean `volley`?"]),
         ("house_rules=['key.rules']", ["key.rules:2", "did you mean `fire.rapid`?"]),
@@ -147,9 +147,9 @@ fn a_slip_gets_its_place_and_its_cure() {
         ("system='steady.rules'", ["holds house rules", "house_rules = ["]),
         ("scenario.units.99th.arm=sharpshooters", ["sharpshooters", "infantry"]),
     ] {
-        desk.refused(&["run", "study.toml", "--set", edit], &words);
+        dir.refused(&["run", "study.toml", "--set", edit], &words);
     }
-    desk.refused(
+    dir.refused(
         &["run", "convoy", "--set=house_rules=['steady.rules']"],
         &["takes no house rules"],
     );
@@ -157,8 +157,8 @@ fn a_slip_gets_its_place_and_its_cure() {
 
 #[test]
 fn check_says_a_rule_back_with_its_odds_before_and_after() {
-    let desk = with_rules(&[("steady.rules", STEADY)]);
-    let told = unwrapped(&desk.ok(&[
+    let dir = with_rules(&[("steady.rules", STEADY)]);
+    let told = unwrapped(&dir.ok(&[
         "check",
         "study.toml",
         "--set=house_rules=['steady.rules']",
@@ -174,28 +174,28 @@ fn check_says_a_rule_back_with_its_odds_before_and_after() {
 
 #[test]
 fn odds_follow_the_house_rules_and_ask_where_only_a_battle_could_tell() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     // 2d6 + 2 is 13 or more on 11 or 12.
     assert_close(
-        chance(&desk, "staff-points fire men=10 --set=presets=['two-dice-fire']", "3"),
+        chance(&dir, "staff-points fire men=10 --set=presets=['two-dice-fire']", "3"),
         3.0 / 36.0,
     );
     let test = "staff-points morale level=60 pips=0 --set=presets=['flanks','stubborn']";
     for (applies, expected) in
         [("false", 0.6), ("['flanks']", 0.4), ("['stubborn']", 0.84), ("true", 0.64)]
     {
-        assert_close(chance(&desk, &format!("{test} applies={applies}"), "pass"), expected);
+        assert_close(chance(&dir, &format!("{test} applies={applies}"), "pass"), expected);
     }
-    desk.refused(
+    dir.refused(
         &Vec::from_iter(["odds"].into_iter().chain(test.split(' '))),
         &["only a battle can tell", "applies=true"],
     );
     let canister = "staff-points fire men=10 --set=presets=['canister']";
     assert_close(
-        chance(&desk, &format!("{canister} applies=['canister.close']"), "0"),
-        chance(&desk, "staff-points fire men=20", "0"),
+        chance(&dir, &format!("{canister} applies=['canister.close']"), "0"),
+        chance(&dir, "staff-points fire men=20", "0"),
     );
-    desk.refused(
+    dir.refused(
         &Vec::from_iter(["odds"].into_iter().chain(canister.split(' ')).chain(["applies=true"])),
         &["more than one way", "canister.long"],
     );
@@ -204,20 +204,20 @@ fn odds_follow_the_house_rules_and_ask_where_only_a_battle_could_tell() {
 #[test]
 fn every_command_plays_and_counts_a_house_rule_and_its_folder_needs_no_other_file() {
     for command in COMMANDS {
-        let desk = Desk::with_study(&format!("house_rules = ['club/steady.rules']\n{DUEL}"));
-        desk.write("club/steady.rules", format!("{FIRST_LINE}{STEADY}"));
-        desk.finish(command, &["--out=out"]);
+        let dir = TestDir::with_study(&format!("house_rules = ['club/steady.rules']\n{DUEL}"));
+        dir.write("club/steady.rules", format!("{FIRST_LINE}{STEADY}"));
+        dir.finish(command, &["--out=out"]);
         if command[0] == "tune" {
-            assert!(desk.ok(&["check", "out/tuned.toml"]).contains("The house rule steady.rules"));
+            assert!(dir.ok(&["check", "out/tuned.toml"]).contains("The house rule steady.rules"));
         }
-        fs::remove_dir_all(desk.path("club")).unwrap();
+        fs::remove_dir_all(dir.path("club")).unwrap();
         let seats = ["--player=union=regular/none", "--player=confederate=regular/none"];
         let seats = if command[0] == "compare" { &seats[..] } else { &[] };
-        let replay = desk.ok(&[&["replay", "out", "--battle=1"], seats].concat());
+        let replay = dir.ok(&[&["replay", "out", "--battle=1"], seats].concat());
         assert!(replay.contains("[level + 10 for steady.rules]"), "{command:?}");
         if command[0] != "train" {
             assert!(
-                desk.table("out/rules_used.csv").sum("times", &[("house_rule", "steady.rules")])
+                dir.table("out/rules_used.csv").sum("times", &[("house_rule", "steady.rules")])
                     > 0.0
             );
         }
@@ -226,29 +226,29 @@ fn every_command_plays_and_counts_a_house_rule_and_its_folder_needs_no_other_fil
 
 #[test]
 fn shards_add_up_to_the_same_counts_and_an_edited_rule_is_never_resumed() {
-    let desk = with_rules(&[("steady.rules", STEADY)]);
+    let dir = with_rules(&[("steady.rules", STEADY)]);
     let run = ["run", "study.toml", "--set=house_rules=['steady.rules']"];
-    desk.ok(&[&run[..], &["--out=whole"]].concat());
+    dir.ok(&[&run[..], &["--out=whole"]].concat());
     for shard in ["1/2", "2/2"] {
-        desk.ok(&[&run[..], &["--shard", shard, "--out", &shard[..1]]].concat());
+        dir.ok(&[&run[..], &["--shard", shard, "--out", &shard[..1]]].concat());
     }
-    desk.ok(&["merge", "1", "2", "--out=merged"]);
-    desk.assert_same_files("whole", "merged");
-    desk.write("steady.rules", desk.read("steady.rules").replace("+ steady", "- steady"));
-    desk.refused(&[&run[..], &["--out=whole", "--resume"]].concat(), &["different"]);
+    dir.ok(&["merge", "1", "2", "--out=merged"]);
+    dir.assert_same_files("whole", "merged");
+    dir.write("steady.rules", dir.read("steady.rules").replace("+ steady", "- steady"));
+    dir.refused(&[&run[..], &["--out=whole", "--resume"]].concat(), &["different"]);
 }
 
 #[test]
 fn sweeps_sensitivity_and_tune_reach_its_numbers_and_the_rule_itself() {
-    let desk = with_rules(&[("steady.rules", STEADY)]);
-    desk.ok(&["run", "study.toml", "--set=sweep={ house_rules = [['steady.rules']], 'rules_for.union.steady.bonus' = [10, 60] }", "--out=sweep"]);
-    let rates = desk.table("sweep/win_rates.csv");
+    let dir = with_rules(&[("steady.rules", STEADY)]);
+    dir.ok(&["run", "study.toml", "--set=sweep={ house_rules = [['steady.rules']], 'rules_for.union.steady.bonus' = [10, 60] }", "--out=sweep"]);
+    let rates = dir.table("sweep/win_rates.csv");
     let score = |bonus| {
         rates.row(&[("rules_for.union.steady.bonus", bonus), ("side", "union")]).number("score")
     };
     assert!(score("60") > score("10") + 0.1);
 
-    desk.ok(&[
+    dir.ok(&[
         "sensitivity",
         "study.toml",
         "--set=house_rules=['steady.rules']",
@@ -256,23 +256,23 @@ fn sweeps_sensitivity_and_tune_reach_its_numbers_and_the_rule_itself() {
         "--skill-check=0",
         "--out=moved",
     ]);
-    assert!(desk.read("moved/sensitivity.csv").contains("steady.bonus"));
+    assert!(dir.read("moved/sensitivity.csv").contains("steady.bonus"));
 
-    desk.write(
+    dir.write(
         "bold.rules",
         format!("{FIRST_LINE}in chance_to_pass, change level: + 50 if unit.morale is 81"),
     );
     let tune = "--set=tune={ goals = [{ measure = 'score.union', at_least = 0.6 }], knobs = { house_rules = [[], ['bold.rules']] }, skill_check = 0 }";
-    desk.ok(&["tune", "study.toml", "--set=scenario.units.99th.morale=81", tune, "--out=tuned"]);
-    desk.ok(&["run", "tuned/tuned.toml", "--out=again"]);
-    assert!(desk.table("again/win_rates.csv").row(&[("side", "union")]).number("score") > 0.6);
+    dir.ok(&["tune", "study.toml", "--set=scenario.units.99th.morale=81", tune, "--out=tuned"]);
+    dir.ok(&["run", "tuned/tuned.toml", "--out=again"]);
+    assert!(dir.table("again/win_rates.csv").row(&[("side", "union")]).number("score") > 0.6);
 }
 
 #[test]
 fn the_counts_are_those_of_the_battles_and_what_never_happened_is_called_out() {
     let rules = "in chance_to_pass, change level:\n  + 1\n  + 5 if unit.hits > 1000\nin orders, add option idle:\n  needs has_action\n  stop\nlimits: always fire";
-    let desk = with_rules(&[("idle.rules", rules)]);
-    let told = unwrapped(&desk.ok(&[
+    let dir = with_rules(&[("idle.rules", rules)]);
+    let told = unwrapped(&dir.ok(&[
         "run",
         "study.toml",
         "--set=house_rules=['idle.rules']",
@@ -281,9 +281,9 @@ fn the_counts_are_those_of_the_battles_and_what_never_happened_is_called_out() {
         "--out=out",
     ]));
     let tests =
-        desk.table("out/morale_curves.csv").sum("tests", &[("side", "union"), ("by", "turn")]);
+        dir.table("out/morale_curves.csv").sum("tests", &[("side", "union"), ("by", "turn")]);
     assert_eq!(
-        desk.table("out/rules_used.csv").sum("times", &[("rule", "level + 1"), ("side", "union")]),
+        dir.table("out/rules_used.csv").sum("times", &[("rule", "level + 1"), ("side", "union")]),
         tests
     );
     assert!(
@@ -295,12 +295,12 @@ fn the_counts_are_those_of_the_battles_and_what_never_happened_is_called_out() {
 
 #[test]
 fn players_buy_re_rolls_when_they_are_cheap_and_not_when_they_are_dear() {
-    let desk = Desk::with_study(
+    let dir = TestDir::with_study(
         "system = 'staff-points'\nscenario = 'raid'\npresets = ['second-chance']\nbattles = 1000\npractice = 2000\npairs = 4\n\
          rules.costs.re_roll = 1\nrules.supply.opening = 10\nvariants = [{ name = 'dear', rules.costs.re_roll = 8 }]",
     );
-    desk.ok(&["run", "study.toml", "--out=out"]);
-    let uses = desk.table("out/rules_used.csv");
+    dir.ok(&["run", "study.toml", "--out=out"]);
+    let uses = dir.table("out/rules_used.csv");
     let [cheap, dear] = ["baseline", "dear"].map(|variant| {
         let [taken, offered] = ["times", "offered"]
             .map(|own| uses.sum(own, &[("variant", variant), ("rule", "re_roll")]));
@@ -311,14 +311,14 @@ fn players_buy_re_rolls_when_they_are_cheap_and_not_when_they_are_dear() {
 
 #[test]
 fn troops_and_terrain_come_from_a_sheet_as_people_save_it() {
-    let desk = with_rules(&[(
+    let dir = with_rules(&[(
         "typed.rules",
         "troops:\n  troop | like | size | range\n  home_guard | infantry | 8 | 12.5",
     )]);
-    desk.write("troops.csv", "\u{feff}Our troops\r\nTroop Type;Like;Size;Range;Notes\r\nHome Guard;Infantry;8;12,5;old men\r\n");
+    dir.write("troops.csv", "\u{feff}Our troops\r\nTroop Type;Like;Size;Range;Notes\r\nHome Guard;Infantry;8;12,5;old men\r\n");
     for (file, out) in [("typed.rules", "typed"), ("troops.csv", "sheet")] {
         let named = format!("--set=house_rules=['{file}']");
-        desk.ok(&[
+        dir.ok(&[
             "run",
             "study.toml",
             &named,
@@ -327,18 +327,23 @@ fn troops_and_terrain_come_from_a_sheet_as_people_save_it() {
             out,
         ]);
     }
-    assert_eq!(desk.read("typed/measures.csv"), desk.read("sheet/measures.csv"));
-    assert!(desk.ok(&["replay", "sheet", "--battle=1"]).contains("home_guard, figures 10"));
+    assert_eq!(dir.read("typed/measures.csv"), dir.read("sheet/measures.csv"));
+    assert!(dir.ok(&["replay", "sheet", "--battle=1"]).contains("home_guard, figures 10"));
 
-    desk.write("terrain.csv", "terrain,blocks sight,movement\nsmoke,yes,1\n");
+    dir.write("terrain.csv", "terrain,blocks sight,movement\nsmoke,yes,1\n");
     let smoke = "--set=scenario.terrain=[{ name = 'Smoke', kind = 'smoke', x = 0, y = 23, width = 48, depth = 2 }]";
     assert!(
-        !desk
-            .ok(&["replay", "study.toml", "--battle=1", "--set=house_rules=['terrain.csv']", smoke])
-            .contains("fires")
+        !dir.ok(&[
+            "replay",
+            "study.toml",
+            "--battle=1",
+            "--set=house_rules=['terrain.csv']",
+            smoke
+        ])
+        .contains("fires")
     );
-    desk.write("bad.csv", "troop,like\n=1+1,infantry\n");
-    desk.refused(
+    dir.write("bad.csv", "troop,like\n=1+1,infantry\n");
+    dir.refused(
         &["check", "study.toml", "--set=house_rules=['bad.csv']"],
         &["bad.csv", "cannot be a name"],
     );

@@ -17,7 +17,7 @@ fn parts(rules: &str) -> Vec<(String, String)> {
 
 /// A block is saved under the file name in the words above it. With none, its parts go into
 /// `mine.rules`, each in place of any that starts alike. Returns what the commands printed.
-fn follow(desk: &Desk, name: &str) -> String {
+fn follow(dir: &TestDir, name: &str) -> String {
     let (page, mut printed) = (page(name), String::new());
     let page = page.split("## A cookbook").next().unwrap();
     for [words, block] in page.split("```").collect::<Vec<_>>().as_chunks().0 {
@@ -30,19 +30,19 @@ fn follow(desk: &Desk, name: &str) -> String {
                     if arguments[0] == "run" && !arguments.contains(&"--battles") {
                         arguments.push("--battles=300");
                     }
-                    printed += &desk.ok(&arguments);
+                    printed += &dir.ok(&arguments);
                 }
             }
-            (_, Some(file)) => desk.write(file, text),
+            (_, Some(file)) => dir.write(file, text),
             ("rules", None) => {
-                let (mut known, new) = (parts(&desk.read("mine.rules")), parts(text));
+                let (mut known, new) = (parts(&dir.read("mine.rules")), parts(text));
                 known.retain(|(head, _)| new.iter().all(|(other, _)| other != head));
-                desk.write(
+                dir.write(
                     "mine.rules",
                     known.into_iter().chain(new).map(|(_, text)| text).collect::<String>(),
                 );
             }
-            (_, None) => desk.write(&format!("block.{language}"), text),
+            (_, None) => dir.write(&format!("block.{language}"), text),
         }
     }
     unwrapped(&printed)
@@ -50,11 +50,11 @@ fn follow(desk: &Desk, name: &str) -> String {
 
 #[test]
 fn the_tutorial_builds_fifteen_hits() {
-    let desk = Desk::new();
-    let printed = follow(&desk, "docs/tutorial.md");
+    let dir = TestDir::new();
+    let printed = follow(&dir, "docs/tutorial.md");
     assert!(printed.contains("rally.rules: `rally`"), "{printed}");
     let [built, shipped] =
-        [desk.read("mine.rules"), desk.ok(&["rulebook", "fifteen-hits"])].map(|own| {
+        [dir.read("mine.rules"), dir.ok(&["rulebook", "fifteen-hits"])].map(|own| {
             let mut parts = parts(&own);
             parts.retain(|(head, _)| !head.starts_with("system") && !head.starts_with("credit"));
             parts.sort();
@@ -65,13 +65,13 @@ fn the_tutorial_builds_fifteen_hits() {
 
 #[test]
 fn the_page_on_house_rules_works_as_written() {
-    let desk = Desk::new();
-    let printed = follow(&desk, "docs/house-rules.md");
+    let dir = TestDir::new();
+    let printed = follow(&dir, "docs/house-rules.md");
     assert!(
         printed.contains("goes up by 10 (uphill.bonus) if the unit is in \"hill\""),
         "{printed}"
     );
-    desk.ok(&[
+    dir.ok(&[
         "run",
         "block.toml",
         "--battles=10",
@@ -80,9 +80,9 @@ fn the_page_on_house_rules_works_as_written() {
     ]);
     let in_turn =
         ["--battles=100", "--battles-csv", "--set=house_rules=['in-turn.rules']", "--out=in-turn"];
-    desk.ok(&[&["run", "block.toml"], &in_turn[..]].concat());
-    assert!(desk.table("in-turn/endings.csv").sum("battles", &[("reason", "bled")]) > 0.0);
-    assert!(desk.table("in-turn/rules_used.csv").sum("times", &[("rule", "fight")]) > 0.0);
+    dir.ok(&[&["run", "block.toml"], &in_turn[..]].concat());
+    assert!(dir.table("in-turn/endings.csv").sum("battles", &[("reason", "bled")]) > 0.0);
+    assert!(dir.table("in-turn/rules_used.csv").sum("times", &[("rule", "fight")]) > 0.0);
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn the_cookbook_has_every_house_rule_as_it_ships_and_none_has_over_twelve_lines(
     let files =
         fs::read_dir(repository("configs/house-rules")).unwrap().map(|file| file.unwrap().path());
     let mut shipped: Vec<_> = files
-        .map(|file| Desk::new().ok(&["rulebook", file.file_stem().unwrap().to_str().unwrap()]))
+        .map(|file| TestDir::new().ok(&["rulebook", file.file_stem().unwrap().to_str().unwrap()]))
         .collect();
     cookbook.sort();
     shipped.sort();
@@ -102,17 +102,17 @@ fn the_cookbook_has_every_house_rule_as_it_ships_and_none_has_over_twelve_lines(
 
 #[test]
 fn the_rulebook_of_the_reference_is_a_whole_game() {
-    let desk = Desk::with_study(
+    let dir = TestDir::with_study(
         "system = 'volleys.rules'\nbattles = 200\n[scenario]\ntable = { width = 6, depth = 5 }\n\
          sides = [{ name = 'a', edge = 'south' }, { name = 'b', edge = 'north' }]\n\
          units = [{ side = 'a', name = 'A', count = 3, arm = 'guns' }, { side = 'b', name = 'B', count = 3 }]",
     );
-    desk.write("volleys.rules", &blocks(&page("docs/language.md"), "rules")[0]);
-    desk.ok(&["run", "study.toml", "--out=out"]);
-    assert!(desk.table("out/rules_used.csv").sum("times", &[("rule", "when unit routs")]) > 0.0);
+    dir.write("volleys.rules", &blocks(&page("docs/language.md"), "rules")[0]);
+    dir.ok(&["run", "study.toml", "--out=out"]);
+    assert!(dir.table("out/rules_used.csv").sum("times", &[("rule", "when unit routs")]) > 0.0);
     // Each of two dice is an unsaved hit one time in three.
     let (one, two) = (2.0 / 3.0 * (2.0 / 3.0), 1.0 / 9.0);
-    let odds = Table::parse(&desk.ok(&[
+    let odds = Table::parse(&dir.ok(&[
         "odds",
         "volleys.rules",
         "volley",

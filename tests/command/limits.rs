@@ -14,26 +14,26 @@ fn army(count: u32) -> String {
 
 #[test]
 fn units_turns_and_battles() {
-    let desk = Desk::with_study(
+    let dir = TestDir::with_study(
         "system = 'staff-points'\n[scenario]\nbase = 'meeting'\nunits = []\ntable.width = 400",
     );
-    desk.ok(&["run", "study.toml", &army(200), "--battles=1", "--set=scenario.turns=1000"]);
-    desk.refused(&["run", "study.toml", &army(201)], &["401 units", "200 units"]);
-    desk.refused(&["run", "meeting", "--set=scenario.turns=1001"], &["from 1 to 1000"]);
-    desk.ok(&["check", "meeting", "--set=battles=1_000_000_000_000"]);
-    desk.refused(&["run", "meeting", "--set=battles=1_000_000_000_001"], &["to 1000000000000"]);
+    dir.ok(&["run", "study.toml", &army(200), "--battles=1", "--set=scenario.turns=1000"]);
+    dir.refused(&["run", "study.toml", &army(201)], &["401 units", "200 units"]);
+    dir.refused(&["run", "meeting", "--set=scenario.turns=1001"], &["from 1 to 1000"]);
+    dir.ok(&["check", "meeting", "--set=battles=1_000_000_000_000"]);
+    dir.refused(&["run", "meeting", "--set=battles=1_000_000_000_001"], &["to 1000000000000"]);
 }
 
 #[test]
 fn a_sweep_is_counted_before_it_is_made() {
     let dial = |key| format!("'rules.costs.{key}' = {{ from = 1, to = 100000, step = 1 }}\n");
-    let desk = Desk::with_study(&format!(
+    let dir = TestDir::with_study(&format!(
         "{HEAD}[sweep]\n{}",
         ["charge", "rally", "rapid_fire", "extra_move"].map(dial).concat()
     ));
     let taken = allocation_counter::measure(|| {
         let refusal =
-            sandtable::Study::open(desk.path("study.toml").to_str().unwrap(), &[]).err().unwrap();
+            sandtable::Study::open(dir.path("study.toml").to_str().unwrap(), &[]).err().unwrap();
         assert!(refusal.to_string().contains("more than 100000 variants"));
     });
     assert!(taken.bytes_max < 4 * MEGABYTE as u64, "{}", taken.bytes_max);
@@ -41,14 +41,13 @@ fn a_sweep_is_counted_before_it_is_made() {
 
 #[test]
 fn files_and_workbooks_that_are_too_large() {
-    let desk = samples();
-    let clean = desk.read("army.csv");
+    let dir = samples();
+    let clean = dir.read("army.csv");
     let refused = |file: &[u8], words: &str| {
-        desk.write("army.csv", file);
+        dir.write("army.csv", file);
         let taken = allocation_counter::measure(|| {
-            let refusal = sandtable::Study::open(desk.path("ford.toml").to_str().unwrap(), &[])
-                .err()
-                .unwrap();
+            let refusal =
+                sandtable::Study::open(dir.path("ford.toml").to_str().unwrap(), &[]).err().unwrap();
             assert!(refusal.is_bad_input() && refusal.to_string().contains(words), "{refusal}");
         });
         assert!(taken.bytes_max < 80 * MEGABYTE as u64, "{words}: {}", taken.bytes_max);
@@ -74,12 +73,12 @@ fn files_and_workbooks_that_are_too_large() {
 fn no_name_becomes_a_formula_or_a_path() {
     let names = ["=1+1", "+SUM(A1)", "-2", "@cmd", "../../out"];
     let [first, second, brigade, unit, variant] = names;
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "desk/army.csv",
         format!("side,brigade,name\n{first},{brigade},{unit}\n{second},{variant},{variant}"),
     );
-    desk.write("desk/=study.toml", format!(
+    dir.write("desk/=study.toml", format!(
         "title = '{variant}'\nsystem = 'staff-points'\nbattles = 20\nstrategies.'{unit}'.reserve = 1\ncompare.strategies = ['{unit}', 'regular']
         [scenario]\nturns = 3\ntable = {{ width = 24, depth = 24 }}\nunits = 'army.csv'
         sides = [{{ name = '{first}', edge = 'north' }}, {{ name = '{second}', edge = 'south' }}]
@@ -92,10 +91,10 @@ fn no_name_becomes_a_formula_or_a_path() {
         &["train", "--budget=400"],
         &["sensitivity", "--only=purchase"],
     ] {
-        desk.ok(&[command, &["desk/=study.toml"]].concat());
+        dir.ok(&[command, &["desk/=study.toml"]].concat());
         let folder = format!("results/=study/{}", command[0]);
-        for file in desk.names_in(&folder).iter().filter(|name| name.ends_with(".csv")) {
-            for cell in rows_of(&desk.read(&format!("{folder}/{file}"))).concat() {
+        for file in dir.names_in(&folder).iter().filter(|name| name.ends_with(".csv")) {
+            for cell in rows_of(&dir.read(&format!("{folder}/{file}"))).concat() {
                 let is_a_formula =
                     cell.starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
                 assert!(!is_a_formula && cell != brigade, "{file}: {cell}");
@@ -104,8 +103,8 @@ fn no_name_becomes_a_formula_or_a_path() {
         }
     }
     assert!(seen > 100);
-    assert_eq!(desk.names_in(""), ["desk", "results"]);
-    assert_eq!(desk.names_in("results/=study"), ["compare", "run", "sensitivity", "train"]);
+    assert_eq!(dir.names_in(""), ["desk", "results"]);
+    assert_eq!(dir.names_in("results/=study"), ["compare", "run", "sensitivity", "train"]);
 }
 
 #[test]
@@ -115,9 +114,9 @@ fn a_limit_that_is_passed_deep_in_a_sweep_or_by_a_long_list_is_found_with_little
         (format!("scenario.turns = [8, 1001, 9]\n{prices}"), "from 1 to 1000"),
         (format!("scenario.turns = [{}]", "1,".repeat(3 * MEGABYTE)), "500,000 values"),
     ] {
-        let desk = Desk::with_study(&format!("{HEAD}[sweep]\n{sweep}"));
+        let dir = TestDir::with_study(&format!("{HEAD}[sweep]\n{sweep}"));
         let taken = allocation_counter::measure(|| {
-            let study = sandtable::Study::open(desk.path("study.toml").to_str().unwrap(), &[]);
+            let study = sandtable::Study::open(dir.path("study.toml").to_str().unwrap(), &[]);
             assert!(study.err().unwrap().to_string().contains(words));
         });
         assert!(taken.bytes_total < 60 * MEGABYTE as u64, "{words}: {}", taken.bytes_total);

@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn list_names_every_study_and_scenario_in_configs() {
-    let listing = Desk::new().ok(&["list"]);
+    let listing = TestDir::new().ok(&["list"]);
     for (folder, heading) in [("configs", "Studies"), ("configs/scenarios", "Scenarios")] {
         let section = listing
             .split("\n\n")
@@ -26,41 +26,41 @@ fn list_names_every_study_and_scenario_in_configs() {
 
 #[test]
 fn init_writes_a_study_that_runs_with_or_without_its_commented_lines_and_never_overwrites() {
-    let desk = Desk::new();
-    desk.ok(&["init", "my study"]);
-    assert!(desk.ok(&["run", "my study", "--battles=20"]).contains("dear charges"));
-    assert!(desk.path("results/my study/run/win_rates.csv").exists());
+    let dir = TestDir::new();
+    dir.ok(&["init", "my study"]);
+    assert!(dir.ok(&["run", "my study", "--battles=20"]).contains("dear charges"));
+    assert!(dir.path("results/my study/run/win_rates.csv").exists());
 
     let is_setting = |line: &&str| {
         line.starts_with("[[") || line.split_once(" = ").is_some_and(|(key, _)| !key.contains(' '))
     };
-    let template = desk.read("my study.toml");
+    let template = dir.read("my study.toml");
     let all: Vec<_> = template
         .lines()
         .map(|line| line.strip_prefix("# ").filter(is_setting).unwrap_or(line))
         .collect();
-    desk.write("my study.toml", all.join("\n"));
-    assert!(desk.ok(&["check", "my study.toml"]).contains("28 variants"));
+    dir.write("my study.toml", all.join("\n"));
+    assert!(dir.ok(&["check", "my study.toml"]).contains("28 variants"));
 
-    desk.refused(&["init", "my study.toml"], &["already exists"]);
-    assert_eq!(desk.read("my study.toml"), all.join("\n"));
+    dir.refused(&["init", "my study.toml"], &["already exists"]);
+    assert_eq!(dir.read("my study.toml"), all.join("\n"));
 }
 
 #[test]
 fn check_tells_a_study_back_and_writes_nothing() {
-    let desk = Desk::new();
-    insta::assert_snapshot!(desk.ok(&[
+    let dir = TestDir::new();
+    insta::assert_snapshot!(dir.ok(&[
         "check",
         "bilbos-hill",
         "--set=rules_for.union.supply.opening=2"
     ]));
-    assert!(desk.names_in("").is_empty());
+    assert!(dir.names_in("").is_empty());
 }
 
 #[test]
 fn every_parameter_can_be_set_to_the_default_that_rules_shows() {
-    let desk = Desk::with_study(HEAD);
-    let rules = Table::parse(&desk.ok(&["rules", "staff-points", "--csv"]));
+    let dir = TestDir::with_study(HEAD);
+    let rules = Table::parse(&dir.ok(&["rules", "staff-points", "--csv"]));
     let edit = |row: &Row| {
         let table = if row.text("shared") == "true" { "rules" } else { "rules_for.union" };
         format!("--set={table}.{}={}", row.text("path"), row.text("default"))
@@ -68,7 +68,7 @@ fn every_parameter_can_be_set_to_the_default_that_rules_shows() {
     let edits: Vec<_> = rules.0.iter().map(edit).collect();
     let arguments: Vec<_> =
         ["check", "study.toml"].into_iter().chain(edits.iter().map(String::as_str)).collect();
-    assert!(desk.ok(&arguments).contains("the system's own rules"));
+    assert!(dir.ok(&arguments).contains("the system's own rules"));
 
     let cells =
         |path| ["default", "kind"].map(|heading| rules.row(&[("path", path)]).text(heading));
@@ -76,13 +76,13 @@ fn every_parameter_can_be_set_to_the_default_that_rules_shows() {
         [cells("morale.pips"), cells("costs.charge"), cells("supply.cap")],
         [["haunt", "ruling"], ["2", "stated"], ["none", "stated"]]
     );
-    assert!(desk.ok(&["rules", "staff-points"]).contains("morale.rout_at = 0  [ruling]"));
+    assert!(dir.ok(&["rules", "staff-points"]).contains("morale.rout_at = 0  [ruling]"));
 }
 
 #[test]
 fn odds_follow_the_rules_that_are_set() {
     let odds =
-        |arguments: &[&str]| Desk::new().ok(&[&["odds", "staff-points"], arguments].concat());
+        |arguments: &[&str]| TestDir::new().ok(&[&["odds", "staff-points"], arguments].concat());
     assert_eq!(
         odds(&["fire", "men=10", "cover=true", "--set=rules.fire.cover=-20", "--csv"]),
         "outcome,probability\n0,0.500000000000\n1,0.500000000000\n"

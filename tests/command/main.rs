@@ -106,7 +106,7 @@ fn unwrapped(text: &str) -> String {
 }
 
 /// An empty folder to work in.
-struct Desk(TempDir);
+struct TestDir(TempDir);
 
 struct Ran {
     code: i32,
@@ -114,22 +114,22 @@ struct Ran {
     err: String,
 }
 
-impl Desk {
+impl TestDir {
     fn new() -> Self {
         Self(TempDir::new().unwrap())
     }
 
     fn with_study(text: &str) -> Self {
-        let desk = Self::new();
-        desk.write("study.toml", text);
-        desk
+        let dir = Self::new();
+        dir.write("study.toml", text);
+        dir
     }
 
     /// With a copy of a folder of the repository.
     fn with_copy_of(folder: &str) -> Self {
-        let desk = Self::new();
-        desk.copy_in(&repository(folder), "");
-        desk
+        let dir = Self::new();
+        dir.copy_in(&repository(folder), "");
+        dir
     }
 
     fn copy_in(&self, folder: &Path, to: &str) {

@@ -136,14 +136,17 @@ impl Mangler {
 }
 
 /// `make` writes a case's files, and returns the study's name and its edits. Case n is always the same.
-fn try_cases(usual: u64, make: impl Fn(&Desk, &mut Mangler) -> (&'static str, Vec<String>) + Sync) {
+fn try_cases(
+    usual: u64,
+    make: impl Fn(&TestDir, &mut Mangler) -> (&'static str, Vec<String>) + Sync,
+) {
     let cases = std::env::var("SANDTABLE_FUZZ").map_or(usual, |cases| cases.parse().unwrap());
     let try_case = |case: u64| {
-        let desk = samples();
-        let (study, mut edits) = make(&desk, &mut Mangler(Xoshiro256PlusPlus::seed_from_u64(case)));
+        let dir = samples();
+        let (study, mut edits) = make(&dir, &mut Mangler(Xoshiro256PlusPlus::seed_from_u64(case)));
         edits.push("battles=2".to_owned());
-        catch_unwind(AssertUnwindSafe(|| plays(&desk, study, &edits, case.is_multiple_of(25))))
-            .map_err(|_| format!("case {case}: {edits:?} in {:?}", desk.0.keep().join(study)))
+        catch_unwind(AssertUnwindSafe(|| plays(&dir, study, &edits, case.is_multiple_of(25))))
+            .map_err(|_| format!("case {case}: {edits:?} in {:?}", dir.0.keep().join(study)))
     };
     let (played, failed): (Vec<_>, Vec<_>) =
         (0..cases).into_par_iter().map(try_case).partition(Result::is_ok);
@@ -154,9 +157,9 @@ fn try_cases(usual: u64, make: impl Fn(&Desk, &mut Mangler) -> (&'static str, Ve
 }
 
 /// Through the library; and if it is `thorough`, through the command as well.
-fn plays(desk: &Desk, study: &str, edits: &[String], thorough: bool) -> bool {
+fn plays(dir: &TestDir, study: &str, edits: &[String], thorough: bool) -> bool {
     let opened = Study::open(
-        desk.path(study).to_str().unwrap(),
+        dir.path(study).to_str().unwrap(),
         &edits.iter().map(String::as_str).collect::<Vec<_>>(),
     );
     match &opened {
@@ -169,7 +172,7 @@ fn plays(desk: &Desk, study: &str, edits: &[String], thorough: bool) -> bool {
     }
     if thorough && !edits.concat().contains('\0') {
         let edits: Vec<_> = edits.iter().map(|edit| format!("--set={edit}")).collect();
-        let ran = desk.attempt(
+        let ran = dir.attempt(
             &[&["run", study][..], &edits.iter().map(String::as_str).collect::<Vec<_>>()].concat(),
         );
         assert!(
@@ -207,10 +210,10 @@ fn studies() -> Vec<String> {
 #[test]
 fn a_mangled_study() {
     let studies = studies();
-    try_cases(500, |desk, mangler| {
+    try_cases(500, |dir, mangler| {
         let study = mangler.pick(&studies);
         let text = mangler.text(study).into_bytes();
-        desk.write(
+        dir.write(
             "study.toml",
             if mangler.below(20) == 0 && !text.is_empty() { mangler.bytes(text) } else { text },
         );
@@ -222,10 +225,10 @@ fn a_mangled_study() {
 fn a_mangled_path_or_an_extreme_value() {
     let studies = studies();
     let rules =
-        SYSTEMS.map(|(system, _)| Table::parse(&Desk::new().ok(&["rules", system, "--csv"])));
-    try_cases(500, |desk, mangler| {
+        SYSTEMS.map(|(system, _)| Table::parse(&TestDir::new().ok(&["rules", system, "--csv"])));
+    try_cases(500, |dir, mangler| {
         let system = mangler.below(SYSTEMS.len());
-        desk.write("study.toml", &studies[system]);
+        dir.write("study.toml", &studies[system]);
         let edit = |mangler: &mut Mangler| {
             let rule = mangler.pick(&rules[system].0);
             let (path, allowed) =
@@ -254,10 +257,10 @@ fn a_mangled_path_or_an_extreme_value() {
 
 #[test]
 fn a_mangled_sheet() {
-    try_cases(600, |desk, mangler| {
+    try_cases(600, |dir, mangler| {
         let sheet =
             *mangler.pick(&["army.csv", "army.csv", "brigades.csv", "terrain.csv", "fleet.csv"]);
-        let text = desk.read(sheet);
+        let text = dir.read(sheet);
         let book = |text: &str| xlsx(&[("Sheet1", &rows_of(text))], |_| {});
         let mangled = match mangler.below(10) {
             0..=2 => mangler.text(&text).into_bytes(),
@@ -267,7 +270,7 @@ fn a_mangled_sheet() {
             6 | 7 => mangler.workbook(&book(&text)),
             _ => mangler.workbook(&ods(&ods_rows(&rows_of(&text)))),
         };
-        desk.write(sheet, mangled);
+        dir.write(sheet, mangled);
         (if sheet == "fleet.csv" { "patrol.toml" } else { "ford.toml" }, Vec::new())
     });
 }

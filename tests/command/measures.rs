@@ -24,16 +24,16 @@ fn leads(replay: &[Value]) -> Vec<i64> {
 }
 
 #[test]
-fn they_are_what_the_replays_show() {
+fn the_measures_are_what_the_replays_show() {
     const BATTLES: usize = 17;
 
-    let desk = Desk::new();
-    desk.ok(&["run", "meeting", BASELINE_ONLY, &format!("--battles={BATTLES}"), "--out=out"]);
+    let dir = TestDir::new();
+    dir.ok(&["run", "meeting", BASELINE_ONLY, &format!("--battles={BATTLES}"), "--out=out"]);
     let replay = |battle| {
-        events(&desk.ok(&["replay", "out", "--format=jsonl", &format!("--battle={battle}")]))
+        events(&dir.ok(&["replay", "out", "--format=jsonl", &format!("--battle={battle}")]))
     };
     let replays: Vec<_> = (1..=BATTLES).map(replay).collect();
-    let measures = desk.table("out/measures.csv");
+    let measures = dir.table("out/measures.csv");
     let check = |measure, step, count: &dyn Fn(&[Value]) -> usize| {
         let counts: Vec<_> = replays.iter().step_by(step).map(|replay| count(replay)).collect();
         assert!(counts.iter().any(|&count| count != counts[0]), "{measure} is always the same");
@@ -62,9 +62,9 @@ fn they_are_what_the_replays_show() {
 
 #[test]
 fn the_supply_tables_study_moves_the_mean_and_the_spread_apart() {
-    let desk = Desk::new();
-    desk.ok(&["run", "supply-tables", "--battles=1200", "--out=out"]);
-    let measures = desk.table("out/measures.csv");
+    let dir = TestDir::new();
+    dir.ok(&["run", "supply-tables", "--battles=1200", "--out=out"]);
+    let measures = dir.table("out/measures.csv");
     let cell = |measure, mean, spread| {
         measures.row(&[("measure", measure), ("choices.mean", mean), ("choices.spread", spread)])
     };

@@ -14,69 +14,69 @@ fn union<'t>(table: &'t Table, variant: &str) -> &'t Row {
     table.row(&[("variant", variant), ("side", "union")])
 }
 
-fn with_neighbours() -> Desk {
-    Desk::with_study(
+fn with_neighbours() -> TestDir {
+    TestDir::with_study(
         &practised_duel().replace("costs.rapid_fire = [1, 3, 4, 5]", "morale.level = [60, 62, 78]"),
     )
 }
 
-fn with_cache(desk: &Desk, arguments: &[&str]) {
-    let ran = Desk::outcome(desk.command(arguments).env("SANDTABLE_CACHE", "cache"));
+fn with_cache(dir: &TestDir, arguments: &[&str]) {
+    let ran = TestDir::outcome(dir.command(arguments).env("SANDTABLE_CACHE", "cache"));
     assert_eq!((ran.code, ran.err.as_str()), (0, ""));
 }
 
 #[test]
 fn players_adapt_to_rules_that_they_have_never_met() {
-    let desk = Desk::with_study(STILL);
-    desk.ok(&["run", "study.toml", "--out=shipped"]);
-    desk.ok(&["run", "study.toml", "--practice=2000", "--out=practised"]);
+    let dir = TestDir::with_study(STILL);
+    dir.ok(&["run", "study.toml", "--out=shipped"]);
+    dir.ok(&["run", "study.toml", "--practice=2000", "--out=practised"]);
     let [shipped, practised] =
-        ["shipped", "practised"].map(|own| desk.table(&format!("{own}/win_rates.csv")));
+        ["shipped", "practised"].map(|own| dir.table(&format!("{own}/win_rates.csv")));
     let (before, after) = (union(&shipped, "baseline"), union(&practised, "baseline"));
     assert!(after.number("score_low") > before.number("score_high") + 0.1, "{before:?}\n{after:?}");
 }
 
 #[test]
 fn train_finds_the_hole_in_a_player_that_was_weakened_on_purpose() {
-    let desk = Desk::with_study(STILL);
-    let printed = unwrapped(&desk.ok(&["train", "study.toml", "--budget=8000", "--out=out"]));
+    let dir = TestDir::with_study(STILL);
+    let printed = unwrapped(&dir.ok(&["train", "study.toml", "--budget=8000", "--out=out"]));
     assert!(
         printed.contains("Trained a best reply") && printed.contains("That is a gain of"),
         "{printed}"
     );
 
-    let scores = desk.table("out/training.csv");
+    let scores = dir.table("out/training.csv");
     assert!(scores.row(&[("player", "trained")]).number("gain_low") > 0.1, "{printed}");
-    desk.ok(&["run", "study.toml", "--set=players.union=out/player.toml", "--out=run"]);
+    dir.ok(&["run", "study.toml", "--set=players.union=out/player.toml", "--out=run"]);
     for heading in ["score", "score_low"] {
         let trained = scores.row(&[("player", "trained")]).text(heading);
-        assert_eq!(union(&desk.table("run/win_rates.csv"), "baseline").text(heading), trained);
+        assert_eq!(union(&dir.table("run/win_rates.csv"), "baseline").text(heading), trained);
     }
     let from_folder =
-        desk.ok(&["replay", "out", "--battle=13", "--player=union=trained", "--format=jsonl"]);
-    assert!(from_folder == desk.ok(&["replay", "run", "--battle=13", "--format=jsonl"]));
+        dir.ok(&["replay", "out", "--battle=13", "--player=union=trained", "--format=jsonl"]);
+    assert!(from_folder == dir.ok(&["replay", "run", "--battle=13", "--format=jsonl"]));
 }
 
 #[test]
 fn every_command_gives_the_same_bytes_on_any_threads_and_from_the_cache() {
     for command in COMMANDS.into_iter().chain([&["train", "study.toml"][..]]) {
-        let desk = Desk::with_study(&practised_duel());
-        desk.finish(command, &["--threads=1", "--out=out"]);
+        let dir = TestDir::with_study(&practised_duel());
+        dir.finish(command, &["--threads=1", "--out=out"]);
         for out in ["first", "second"] {
-            let mut run = desk.command(&[command, &["--threads=3", "--out", out]].concat());
-            assert!(matches!(Desk::outcome(run.env("SANDTABLE_CACHE", "cache")).code, 0 | 3));
-            desk.assert_same_files("out", out);
+            let mut run = dir.command(&[command, &["--threads=3", "--out", out]].concat());
+            assert!(matches!(TestDir::outcome(run.env("SANDTABLE_CACHE", "cache")).code, 0 | 3));
+            dir.assert_same_files("out", out);
         }
-        assert!(desk.path("out/players.zip").exists(), "{command:?}");
+        assert!(dir.path("out/players.zip").exists(), "{command:?}");
     }
 }
 
 #[test]
 fn a_second_run_practises_only_what_the_cache_lacks_or_has_damaged() {
-    let (desk, run) = (with_neighbours(), ["run", "study.toml", "--out"]);
-    with_cache(&desk, &[&run[..], &["first"]].concat());
+    let (dir, run) = (with_neighbours(), ["run", "study.toml", "--out"]);
+    with_cache(&dir, &[&run[..], &["first"]].concat());
     let files: Vec<_> =
-        desk.names_in("cache").iter().map(|name| desk.path("cache").join(name)).collect();
+        dir.names_in("cache").iter().map(|name| dir.path("cache").join(name)).collect();
     // The baseline and a level of 60 have their own, which the other two share.
     assert_eq!(files.len(), 2 * 4);
     let (sound, times) = (fs::read(&files[0]).unwrap(), || {
@@ -85,34 +85,34 @@ fn a_second_run_practises_only_what_the_cache_lacks_or_has_damaged() {
     let before = times();
     fs::write(&files[0], [&sound[..sound.len() - 1], &[!sound[sound.len() - 1]]].concat()).unwrap();
     fs::copy(&files[2], &files[1]).unwrap();
-    with_cache(&desk, &[&run[..], &["second"]].concat());
-    desk.assert_same_files("first", "second");
+    with_cache(&dir, &[&run[..], &["second"]].concat());
+    dir.assert_same_files("first", "second");
     assert!(fs::read(&files[0]).unwrap() == sound && times() == before);
 }
 
 #[test]
 fn shards_merge_to_the_same_bytes() {
-    let desk = Desk::with_study(&practised_duel());
+    let dir = TestDir::with_study(&practised_duel());
     for command in &COMMANDS[..3] {
         let [whole, one, two, merged] =
             ["whole", "1", "2", "merged"].map(|own| format!("{}-{own}", command[0]));
-        desk.finish(command, &["--out", &whole]);
-        desk.finish(command, &["--shard=1/2", "--out", &one]);
-        desk.finish(command, &["--shard=2/2", "--out", &two]);
-        desk.ok(&["merge", &one, &two, "--out", &merged]);
-        desk.assert_same_files(&whole, &merged);
+        dir.finish(command, &["--out", &whole]);
+        dir.finish(command, &["--shard=1/2", "--out", &one]);
+        dir.finish(command, &["--shard=2/2", "--out", &two]);
+        dir.ok(&["merge", &one, &two, "--out", &merged]);
+        dir.assert_same_files(&whole, &merged);
     }
 }
 
 #[test]
 fn a_folder_replays_any_battle_with_the_players_that_it_holds() {
-    let desk = with_neighbours();
-    desk.ok(&["run", "study.toml", "--battles=64", "--battles-csv", "--out=out"]);
-    let (battles, variant) = (desk.table("out/battles.csv"), "baseline; rules.morale.level=62");
+    let dir = with_neighbours();
+    dir.ok(&["run", "study.toml", "--battles=64", "--battles-csv", "--out=out"]);
+    let (battles, variant) = (dir.table("out/battles.csv"), "baseline; rules.morale.level=62");
     let replay = |source: &str, battle: &str| {
         let arguments =
             ["replay", source, "--battle", battle, "--variant", variant, "--format=jsonl"];
-        Desk::outcome(desk.command(&arguments).env("SANDTABLE_CACHE", "cache")).out
+        TestDir::outcome(dir.command(&arguments).env("SANDTABLE_CACHE", "cache")).out
     };
     for battle in (1..=64).step_by(5).map(|battle| battle.to_string()) {
         let (end, row) = (
@@ -121,13 +121,13 @@ fn a_folder_replays_any_battle_with_the_players_that_it_holds() {
         );
         assert_eq!(end["winner"].as_str().unwrap_or("draw"), row.text("winner"));
     }
-    assert!(!desk.path("cache").exists(), "a pair practised again");
+    assert!(!dir.path("cache").exists(), "a pair practised again");
     let stored = replay("out", "20");
-    desk.write("out/players.zip", "damaged");
-    assert!(replay("out", "20") == stored && desk.names_in("cache").len() == 1);
+    dir.write("out/players.zip", "damaged");
+    assert!(replay("out", "20") == stored && dir.names_in("cache").len() == 1);
     assert!(replay("study.toml", "20") == stored);
-    assert!(desk.ok(&["replay", "out", "--battle=20"]).contains("pair 3 of 4"));
-    desk.refused(&["replay", "out", "--battle=1", "--practice=7"], &["its own practice"]);
+    assert!(dir.ok(&["replay", "out", "--battle=20"]).contains("pair 3 of 4"));
+    dir.refused(&["replay", "out", "--battle=1", "--practice=7"], &["its own practice"]);
 }
 
 #[test]
@@ -140,11 +140,11 @@ fn a_change_that_cannot_affect_play_changes_no_battle() {
         "rules.fire.table.3.up_to = 900",
     ];
     let variants = changes.map(|change| format!("{{ name = '{change}', {change} }}")).join(", ");
-    let desk = Desk::with_study(&format!(
+    let dir = TestDir::with_study(&format!(
         "{HEAD}battles = 200\npractice = 200\npairs = 4\nvariants = [{variants}]"
     ));
-    desk.ok(&["run", "study.toml", "--out=out"]);
-    let measures = desk.table("out/measures.csv");
+    dir.ok(&["run", "study.toml", "--out=out"]);
+    let measures = dir.table("out/measures.csv");
     let values = |variant| {
         Vec::from_iter(measures.rows(&[("variant", variant)]).iter().map(|row| row.text("value")))
     };
@@ -154,14 +154,9 @@ fn a_change_that_cannot_affect_play_changes_no_battle() {
 #[test]
 fn the_findings_say_where_the_doubt_comes_from_and_how_play_changed() {
     let variant = "variants = [{ name = 'dear', rules_for.union.costs.pip_buyoff = 50 }]";
-    let desk = Desk::with_study(&format!("{STILL}\n{variant}"));
-    let printed = unwrapped(&desk.ok(&[
-        "run",
-        "study.toml",
-        "--practice=600",
-        "--battles=4000",
-        "--out=out",
-    ]));
+    let dir = TestDir::with_study(&format!("{STILL}\n{variant}"));
+    let printed =
+        unwrapped(&dir.ok(&["run", "study.toml", "--practice=600", "--battles=4000", "--out=out"]));
     for words in [
         "4 pairs of players",
         "The dice alone would leave",
@@ -169,8 +164,8 @@ fn the_findings_say_where_the_doubt_comes_from_and_how_play_changed() {
     ] {
         assert!(printed.contains(words), "{printed}");
     }
-    assert!(desk.read("out/report.html").contains("next to nothing on pip buyoff"));
-    let rates = desk.table("out/win_rates.csv");
+    assert!(dir.read("out/report.html").contains("next to nothing on pip buyoff"));
+    let rates = dir.table("out/win_rates.csv");
     for (row, figure) in
         [(union(&rates, "baseline"), "score"), (union(&rates, "dear"), "score_change")]
     {
@@ -184,106 +179,106 @@ fn the_findings_say_where_the_doubt_comes_from_and_how_play_changed() {
 
 #[test]
 fn a_precision_that_the_players_spread_rules_out_ends_and_says_what_would_do() {
-    let desk = Desk::with_study(STILL);
+    let dir = TestDir::with_study(STILL);
     let ran =
-        desk.attempt(&["run", "study.toml", "--practice=600", "--precision=0.025", "--out=out"]);
+        dir.attempt(&["run", "study.toml", "--practice=600", "--precision=0.025", "--out=out"]);
     assert!(ran.code == 0 && ran.err.contains("raise --pairs"), "{}", ran.err);
 }
 
 #[test]
 fn a_quick_try_has_no_practice_says_so_and_can_be_extended_to_a_run_that_has() {
-    let desk = Desk::with_study(
+    let dir = TestDir::with_study(
         &practised_duel().replace("practice = 200", "# Usual practice.").replace("sweep.", "# "),
     );
-    let printed = unwrapped(&desk.ok(&["run", "study.toml", "--battles=999", "--out=out"]));
+    let printed = unwrapped(&dir.ok(&["run", "study.toml", "--battles=999", "--out=out"]));
     assert!(
-        printed.contains("This is a quick try") && !desk.path("out/players.zip").exists(),
+        printed.contains("This is a quick try") && !dir.path("out/players.zip").exists(),
         "{printed}"
     );
     let printed =
-        unwrapped(&desk.ok(&["run", "study.toml", "--battles=1000", "--out=out", "--resume"]));
+        unwrapped(&dir.ok(&["run", "study.toml", "--battles=1000", "--out=out", "--resume"]));
     assert!(printed.contains("battles of practice") && !printed.contains("quick try"), "{printed}");
-    desk.ok(&["run", "study.toml", "--battles=1000", "--out=fresh"]);
-    desk.assert_same_files("out", "fresh");
+    dir.ok(&["run", "study.toml", "--battles=1000", "--out=fresh"]);
+    dir.assert_same_files("out", "fresh");
     let other = ["run", "study.toml", "--battles=1000", "--out=out", "--resume", "--practice=5"];
-    desk.refused(&other, &["the practice is 5, not"]);
+    dir.refused(&other, &["the practice is 5, not"]);
 }
 
 #[test]
 fn players_with_no_freedom_never_practise() {
-    let desk = Desk::with_study(&format!("practice = 100_000_000\n{}", firefight()));
-    let printed = desk.ok(&["run", "study.toml", "--battles=1000", "--out=out"]);
-    assert!(!printed.contains("practice") && !desk.path("out/players.zip").exists(), "{printed}");
+    let dir = TestDir::with_study(&format!("practice = 100_000_000\n{}", firefight()));
+    let printed = dir.ok(&["run", "study.toml", "--battles=1000", "--out=out"]);
+    assert!(!printed.contains("practice") && !dir.path("out/players.zip").exists(), "{printed}");
 }
 
 #[test]
 fn the_ladder_shows_what_skill_is_worth_and_how_novices_fare() {
-    let desk = Desk::with_study(&format!("{HEAD}battles = 1000"));
-    let printed = desk.ok(&["run", "study.toml", "--ladder", "--skill-check=1", "--out=out"]);
+    let dir = TestDir::with_study(&format!("{HEAD}battles = 1000"));
+    let printed = dir.ok(&["run", "study.toml", "--ladder", "--skill-check=1", "--out=out"]);
     assert!(printed.contains("How much skill counts"), "{printed}");
-    let ladder = desk.table("out/ladder.csv");
+    let ladder = dir.table("out/ladder.csv");
     assert!(
         ladder.row(&[("player", "regular"), ("opponent", "novice")]).number("score_low") > 0.65
     );
     assert_eq!(ladder.row(&[("player", "expert"), ("opponent", "regular")]).text("battles"), "2");
     let novices = "--set=players={ union = 'novice', confederate = 'novice' }";
-    desk.ok(&["run", "study.toml", novices, "--out=novices"]);
-    let (among, rates) = (ladder.row(&[("player", "novice")]), desk.table("novices/win_rates.csv"));
+    dir.ok(&["run", "study.toml", novices, "--out=novices"]);
+    let (among, rates) = (ladder.row(&[("player", "novice")]), dir.table("novices/win_rates.csv"));
     assert_eq!(among.text("score"), union(&rates, "baseline").text("score"));
-    desk.refused(&["run", "convoy", "--ladder"], &["naval has no novice"]);
+    dir.refused(&["run", "convoy", "--ladder"], &["naval has no novice"]);
 }
 
 #[test]
 fn a_study_keeps_a_novice_of_its_own() {
-    let desk = Desk::with_study(&format!(
+    let dir = TestDir::with_study(&format!(
         "{HEAD}strategies.novice = 'stand/none'\nplayers.union = 'novice'"
     ));
-    assert!(desk.ok(&["replay", "study.toml", "--battle=1"]).contains("union stand/none"));
+    assert!(dir.ok(&["replay", "study.toml", "--battle=1"]).contains("union stand/none"));
 }
 
 #[test]
 fn practice_and_pairs_out_of_range_are_refused() {
-    let desk = Desk::with_study(HEAD);
-    desk.refused(&["run", "study.toml", "--set=practice=-1"], &["`practice`", "100000000"]);
-    desk.refused(&["run", "study.toml", "--set=pairs=1"], &["`pairs`", "4"]);
-    desk.refused(&["run", "study.toml", "--pairs=1"], &["--pairs"]);
-    desk.write("mine/players.zip", "my own");
-    desk.refused(&["run", "study.toml", "--out=mine"], &["players.zip", "would be lost"]);
+    let dir = TestDir::with_study(HEAD);
+    dir.refused(&["run", "study.toml", "--set=practice=-1"], &["`practice`", "100000000"]);
+    dir.refused(&["run", "study.toml", "--set=pairs=1"], &["`pairs`", "4"]);
+    dir.refused(&["run", "study.toml", "--pairs=1"], &["--pairs"]);
+    dir.write("mine/players.zip", "my own");
+    dir.refused(&["run", "study.toml", "--out=mine"], &["players.zip", "would be lost"]);
 }
 
 #[test]
 fn a_quick_tune_says_so_and_leaves_its_tuned_study_to_practise() {
-    let desk = Desk::with_study(&format!("# Usual practice.{DUEL}"));
+    let dir = TestDir::with_study(&format!("# Usual practice.{DUEL}"));
     let flags = ["--battles=900", "--budget=30000", "--out=out"];
-    let printed = desk.attempt(&[&["tune", "study.toml"], &flags[..]].concat()).out;
+    let printed = dir.attempt(&[&["tune", "study.toml"], &flags[..]].concat()).out;
     assert!(printed.contains("This is a quick try"), "{printed}");
-    assert!(!desk.read("out/tuned.toml").contains("practice ="));
-    let replay = desk.ok(&["replay", "out", "--battle=1", "--variant=tuned"]);
+    assert!(!dir.read("out/tuned.toml").contains("practice ="));
+    let replay = dir.ok(&["replay", "out", "--battle=1", "--variant=tuned"]);
     assert!(!replay.contains("of practice"), "{replay}");
 }
 
 #[test]
 fn a_folder_that_asked_for_no_practice_keeps_to_that() {
-    let desk = Desk::with_study(&format!("practice = 0{DUEL}"));
-    assert!(!desk.ok(&["run", "study.toml", "--battles=64", "--out=out"]).contains("quick try"));
-    desk.ok(&["run", "out", "--battles=1000", "--out=longer"]);
-    assert!(!desk.path("longer/players.zip").exists());
+    let dir = TestDir::with_study(&format!("practice = 0{DUEL}"));
+    assert!(!dir.ok(&["run", "study.toml", "--battles=64", "--out=out"]).contains("quick try"));
+    dir.ok(&["run", "out", "--battles=1000", "--out=longer"]);
+    assert!(!dir.path("longer/players.zip").exists());
 }
 
 #[test]
 fn variants_that_share_a_tournament_replay_the_same_battle() {
-    let desk = Desk::with_study(
+    let dir = TestDir::with_study(
         "system = 'staff-points'\nscenario = 'raid'\nbattles = 8\npractice = 200\npairs = 4
          compare.spending = ['balanced', 'hoard']
          sweep = { 'players.union.reserve' = [0, 3], 'rules.morale.level' = [78, 90] }",
     );
-    desk.ok(&["compare", "study.toml", "--out=out"]);
+    dir.ok(&["compare", "study.toml", "--out=out"]);
     let [one, other] = [0, 3].map(|reserve| {
         let variant =
             format!("--variant=baseline; players.union.reserve={reserve}; rules.morale.level=78");
         let players = ["--player=union=regular/balanced", "--player=confederate=regular/hoard"];
         let replay =
-            desk.ok(&[&["replay", "out", "--battle=1", "--format=jsonl", &variant], &players[..]]
+            dir.ok(&[&["replay", "out", "--battle=1", "--format=jsonl", &variant], &players[..]]
                 .concat());
         events(&replay).split_off(1)
     });
@@ -292,11 +287,11 @@ fn variants_that_share_a_tournament_replay_the_same_battle() {
 
 #[test]
 fn the_ranges_by_kind_of_scenario_are_those_of_the_file() {
-    let desk = Desk::with_study(
+    let dir = TestDir::with_study(
         "system = 'staff-points'\nscenario = 'generated'\nbattles = 3000\npractice = 300\npairs = 4",
     );
-    let printed = desk.ok(&["run", "study.toml", "--out=out"]);
-    for row in desk.table("out/scenarios.csv").rows(&[("side", "union")]) {
+    let printed = dir.ok(&["run", "study.toml", "--out=out"]);
+    for row in dir.table("out/scenarios.csv").rows(&[("side", "union")]) {
         let (low, high) = (
             (1000.0 * row.number("score_low")).floor(),
             (1000.0 * row.number("score_high")).ceil(),

@@ -5,14 +5,14 @@ use super::*;
 const BATTLES: usize = 25;
 
 /// Runs one variant with much going on, and returns the events of each of its battles.
-fn run_and_replay(desk: &Desk) -> Vec<Vec<serde_json::Value>> {
+fn run_and_replay(dir: &TestDir) -> Vec<Vec<serde_json::Value>> {
     let variant = "[[variants]]\nname = 'v'\npresets = ['pass-through-fire']\nscenario.units.33rd.arrives = 2\nrules_for.union.supply.cap = 5";
-    desk.write("study.toml", format!("{HEAD}battles = {BATTLES}\nseed = 5\n{variant}"));
-    desk.ok(&["run", "study.toml", "--battles-csv", "--out=out"]);
-    fs::remove_file(desk.path("study.toml")).unwrap();
+    dir.write("study.toml", format!("{HEAD}battles = {BATTLES}\nseed = 5\n{variant}"));
+    dir.ok(&["run", "study.toml", "--battles-csv", "--out=out"]);
+    fs::remove_file(dir.path("study.toml")).unwrap();
     (1..=BATTLES)
         .map(|battle| {
-            events(&desk.ok(&[
+            events(&dir.ok(&[
                 "replay",
                 "out",
                 "--variant=v",
@@ -26,11 +26,11 @@ fn run_and_replay(desk: &Desk) -> Vec<Vec<serde_json::Value>> {
 
 #[test]
 fn replays_add_up_to_every_table_of_the_run() {
-    let desk = Desk::new();
-    let replays = run_and_replay(&desk);
+    let dir = TestDir::new();
+    let replays = run_and_replay(&dir);
     let [battles, curves, ledger, attrition, endings] =
         ["battles", "morale_curves", "staff_points", "attrition", "endings"]
-            .map(|name| desk.table(&format!("out/{name}.csv")));
+            .map(|name| dir.table(&format!("out/{name}.csv")));
 
     for (replay, row) in replays.iter().zip(battles.rows(&[("variant", "v")])) {
         let result = replay.last().unwrap();
@@ -119,10 +119,10 @@ fn replays_add_up_to_every_table_of_the_run() {
 
 #[test]
 fn a_study_and_its_folder_replay_alike() {
-    let desk = Desk::new();
-    desk.ok(&["run", "bilbos-hill", "--battles=3", "--seed=4"]);
+    let dir = TestDir::new();
+    dir.ok(&["run", "bilbos-hill", "--battles=3", "--seed=4"]);
     let replay = |source: &[&str]| {
-        desk.ok(&[&["replay", "--battle=3", "--variant=first playtest"], source].concat())
+        dir.ok(&[&["replay", "--battle=3", "--variant=first playtest"], source].concat())
     };
     assert_eq!(replay(&["results/bilbos-hill/run"]), replay(&["bilbos-hill", "--seed=4"]));
     assert_ne!(replay(&["bilbos-hill"]), replay(&["bilbos-hill", "--seed=4"]));
@@ -131,7 +131,7 @@ fn a_study_and_its_folder_replay_alike() {
 #[test]
 fn variants_of_one_battle_share_their_cards_and_supply_rolls() {
     let rolls = |variant: &str| {
-        let replay = events(&Desk::new().ok(&[
+        let replay = events(&TestDir::new().ok(&[
             "replay",
             "bilbos-hill",
             "--battle=2",
@@ -163,18 +163,19 @@ fn a_text_replay_shows_every_card_roll_purchase_and_result() {
           { side = "union", brigade = "First", name = "Battery", arm = "artillery", limbered = true, x = 20, y = 38 },
           { side = "confederate", brigade = "Fougle", name = "15th", figures = 5, x = 15, y = 15 },
         ]"#;
-    let desk =
-        Desk::with_study(&format!("system = 'staff-points'\nrules.supply.opening = 3\n{scenario}"));
-    insta::assert_snapshot!(desk.ok(&["replay", "study.toml", "--battle=1"]));
+    let dir = TestDir::with_study(&format!(
+        "system = 'staff-points'\nrules.supply.opening = 3\n{scenario}"
+    ));
+    insta::assert_snapshot!(dir.ok(&["replay", "study.toml", "--battle=1"]));
 }
 
 #[test]
 fn the_signature_of_play_changes_only_when_play_is_meant_to() {
     let signature = |(system, study)| {
-        let desk = Desk::new();
-        desk.ok(&["run", study, BASELINE_ONLY, "--battles=1", "--out=out"]);
+        let dir = TestDir::new();
+        dir.ok(&["run", study, BASELINE_ONLY, "--battles=1", "--out=out"]);
         let manifest: serde_json::Value =
-            serde_json::from_str(&desk.read("out/manifest.json")).unwrap();
+            serde_json::from_str(&dir.read("out/manifest.json")).unwrap();
         assert_eq!(
             [&manifest["format"], &manifest["seed"]],
             [1 + u8::from(system == "staff-points"), 1]
@@ -187,36 +188,36 @@ fn the_signature_of_play_changes_only_when_play_is_meant_to() {
 
 #[test]
 fn a_replay_that_would_not_be_the_runs_is_refused() {
-    let desk = Desk::new();
-    desk.ok(&["run", "bilbos-hill", "--battles=3", "--out=out"]);
-    desk.refused(&["replay", "out", "--battle=4"], &["no battle 4", "from 1 to 3"]);
-    desk.refused(&["replay", "out", "--battle=0"], &["from 1"]);
-    desk.refused(
+    let dir = TestDir::new();
+    dir.ok(&["run", "bilbos-hill", "--battles=3", "--out=out"]);
+    dir.refused(&["replay", "out", "--battle=4"], &["no battle 4", "from 1 to 3"]);
+    dir.refused(&["replay", "out", "--battle=0"], &["from 1"]);
+    dir.refused(
         &["replay", "out", "--battle=1", "--variant=army pol"],
         &["did you mean `army pool`"],
     );
-    desk.refused(&["replay", "out", "--battle=1", "--seed=2"], &["its own seed"]);
-    desk.refused(&["replay", "out", "--battle=1", "--set=rules.costs.charge=1"], &["--set"]);
+    dir.refused(&["replay", "out", "--battle=1", "--seed=2"], &["its own seed"]);
+    dir.refused(&["replay", "out", "--battle=1", "--set=rules.costs.charge=1"], &["--set"]);
 
-    let written = desk.read("out/manifest.json");
+    let written = dir.read("out/manifest.json");
     let edited = |key: &str, value: serde_json::Value| {
         let mut manifest: serde_json::Value = serde_json::from_str(&written).unwrap();
         (manifest[key], manifest["version"]) = (value, "0.0.7".into());
-        desk.write("out/manifest.json", manifest.to_string());
+        dir.write("out/manifest.json", manifest.to_string());
     };
     edited("signature", "0123".into());
-    desk.refused(&["replay", "out", "--battle=1"], &["plays differently", "sandtable 0.0.7"]);
+    dir.refused(&["replay", "out", "--battle=1"], &["plays differently", "sandtable 0.0.7"]);
     edited("format", 99.into());
-    desk.refused(&["replay", "out", "--battle=1"], &["format 99", "sandtable 0.0.7"]);
-    desk.write("out/manifest.json", &written[..written.len() / 2]);
-    desk.refused(&["replay", "out", "--battle=1"], &["manifest.json is damaged"]);
+    dir.refused(&["replay", "out", "--battle=1"], &["format 99", "sandtable 0.0.7"]);
+    dir.write("out/manifest.json", &written[..written.len() / 2]);
+    dir.refused(&["replay", "out", "--battle=1"], &["manifest.json is damaged"]);
 }
 
 #[test]
 fn a_command_that_shows_one_battle_warns_of_a_number_of_battles() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for command in [&["replay", "bilbos-hill", "--battle=1"][..], &["scenario"]] {
-        assert!(!desk.finish(command, &[]).contains("--battle"));
-        assert!(desk.finish(command, &["--battles=5"]).contains("did you mean --battle?"));
+        assert!(!dir.finish(command, &[]).contains("--battle"));
+        assert!(dir.finish(command, &["--battles=5"]).contains("did you mean --battle?"));
     }
 }

@@ -70,12 +70,12 @@ fn assert_has_rows(page: &str, expected: impl IntoIterator<Item = String>) {
 }
 
 #[test]
-fn its_figures_are_those_of_the_files() {
-    let desk = Desk::with_study(&format!(
+fn a_reports_figures_are_those_of_the_files() {
+    let dir = TestDir::with_study(&format!(
         "{HEAD}battles = 300\n[[variants]]\nname = 'long'\nscenario.turns = 9\n[compare]\nspending = ['balanced', 'hoard']"
     ));
-    desk.ok(&["run", "study.toml", "--out=run"]);
-    let (page, rates) = (desk.read("run/report.html"), desk.table("run/win_rates.csv"));
+    dir.ok(&["run", "study.toml", "--out=run"]);
+    let (page, rates) = (dir.read("run/report.html"), dir.table("run/win_rates.csv"));
     let [union, confederate] = ["union", "confederate"].map(|side| rates.rows(&[("side", side)]));
     assert_has_rows(
         &page,
@@ -94,7 +94,7 @@ fn its_figures_are_those_of_the_files() {
         rate(union[1], "score"),
         told(union[1], ["score_change", "joint_low", "joint_high"], true)
     )));
-    let curves = desk.table("run/morale_curves.csv");
+    let curves = dir.table("run/morale_curves.csv");
     let by_pips = curves
         .rows(&[("by", "pips")])
         .into_iter()
@@ -111,7 +111,7 @@ fn its_figures_are_those_of_the_files() {
             )
         }),
     );
-    let ledger = desk.table("run/staff_points.csv");
+    let ledger = dir.table("run/staff_points.csv");
     assert_has_rows(
         &page,
         ["First", "Griggle"].map(|brigade| {
@@ -124,7 +124,7 @@ fn its_figures_are_those_of_the_files() {
             )
         }),
     );
-    let attrition = desk.table("run/attrition.csv");
+    let attrition = dir.table("run/attrition.csv");
     assert_has_rows(
         &page,
         attrition.0.iter().map(|row| {
@@ -137,20 +137,20 @@ fn its_figures_are_those_of_the_files() {
         }),
     );
 
-    desk.ok(&["compare", "study.toml", "--out=compare", "--battles=50"]);
-    let matchups = desk.table("compare/matchups.csv");
+    dir.ok(&["compare", "study.toml", "--out=compare", "--battles=50"]);
+    let matchups = dir.table("compare/matchups.csv");
     let pairings = matchups.rows(&[("side", "both")]).into_iter();
     assert_has_rows(
-        &desk.read("compare/report.html"),
+        &dir.read("compare/report.html"),
         pairings.map(|row| {
             format!("{}|{}|100|{}", row.text("player"), row.text("opponent"), rate(row, "score"))
         }),
     );
 
-    desk.ok(&["sensitivity", "study.toml", "--out=moved", "--only=scenario.turns"]);
-    let moves = desk.table("moved/sensitivity.csv");
+    dir.ok(&["sensitivity", "study.toml", "--out=moved", "--only=scenario.turns"]);
+    let moves = dir.table("moved/sensitivity.csv");
     assert_has_rows(
-        &desk.read("moved/report.html"),
+        &dir.read("moved/report.html"),
         moves.0.iter().map(|row| {
             format!(
                 "7 to {} (stated)|{}",
@@ -160,7 +160,7 @@ fn its_figures_are_those_of_the_files() {
         }),
     );
 
-    desk.ok(&[
+    dir.ok(&[
         "tune",
         "fair-bilbos-hill",
         "--out=tuned",
@@ -168,9 +168,9 @@ fn its_figures_are_those_of_the_files() {
         "--skill-check=0",
         "--set=tune.goals=[{ measure = 'score.union', at_least = 0.5 }]",
     ]);
-    let goals = desk.table("tuned/goals.csv");
+    let goals = dir.table("tuned/goals.csv");
     assert_has_rows(
-        &desk.read("tuned/report.html"),
+        &dir.read("tuned/report.html"),
         goals.0.iter().map(|row| {
             format!(
                 "{}|{}|{}",
@@ -183,31 +183,31 @@ fn its_figures_are_those_of_the_files() {
 }
 
 #[test]
-fn it_is_rebuilt_from_the_folder_alone_even_by_a_build_that_plays_differently() {
-    let desk = Desk::with_study(&awkward_study());
-    desk.ok(&["run", "study.toml", "--out=out"]);
-    let page = desk.read("out/report.html");
+fn a_report_is_rebuilt_from_the_folder_alone_even_by_a_build_that_plays_differently() {
+    let dir = TestDir::with_study(&awkward_study());
+    dir.ok(&["run", "study.toml", "--out=out"]);
+    let page = dir.read("out/report.html");
     assert!(page.contains("&lt;script&gt; wins") && page.matches("</script>").count() == 4);
 
-    desk.ok(&["run", "study.toml", "--out=out", "--no-report"]);
-    assert!(!desk.path("out/report.html").exists());
-    fs::remove_file(desk.path("study.toml")).unwrap();
-    desk.write(
+    dir.ok(&["run", "study.toml", "--out=out", "--no-report"]);
+    assert!(!dir.path("out/report.html").exists());
+    fs::remove_file(dir.path("study.toml")).unwrap();
+    dir.write(
         "out/manifest.json",
-        desk.read("out/manifest.json").replace("\"signature\": \"", "\"signature\": \"0"),
+        dir.read("out/manifest.json").replace("\"signature\": \"", "\"signature\": \"0"),
     );
-    desk.ok(&["report", "out"]);
-    assert!(desk.read("out/report.html") == page);
-    desk.ok(&["run", "meeting", "--battles=1", "--out=out"]);
+    dir.ok(&["report", "out"]);
+    assert!(dir.read("out/report.html") == page);
+    dir.ok(&["run", "meeting", "--battles=1", "--out=out"]);
 }
 
 #[test]
-fn it_warns_of_what_should_make_a_designer_wary() {
+fn a_report_warns_of_what_should_make_a_designer_wary() {
     let warnings = |study: &str, battles| {
-        let desk =
-            Desk::with_study(&format!("system = 'staff-points'\nbattles = {battles}\n{study}"));
-        desk.ok(&["run", "study.toml", "--out=out"]);
-        let page = desk.read("out/report.html");
+        let dir =
+            TestDir::with_study(&format!("system = 'staff-points'\nbattles = {battles}\n{study}"));
+        dir.ok(&["run", "study.toml", "--out=out"]);
+        let page = dir.read("out/report.html");
         page.split("<li class=\"warning\">")
             .skip(1)
             .map(|rest| rest.split('<').next().unwrap())
@@ -233,17 +233,17 @@ fn it_warns_of_what_should_make_a_designer_wary() {
 
 #[test]
 fn two_runs_are_paired_only_if_both_have_their_battles_on_one_seed() {
-    let desk = Desk::with_study(&format!(
+    let dir = TestDir::with_study(&format!(
         "{HEAD}battles = 600\n[[variants]]\nname = 'v'\nrules.morale.level = 60"
     ));
-    desk.ok(&["run", "study.toml", "--out=old", "--battles-csv"]);
+    dir.ok(&["run", "study.toml", "--out=old", "--battles-csv"]);
     let against = |flags: &[&str]| {
-        desk.ok(&[
+        dir.ok(&[
             &["run", "study.toml", BASELINE_ONLY, "--set=rules.morale.level=60", "--out=new"],
             flags,
         ]
         .concat());
-        unwrapped(&desk.ok(&["report", "new", "--against=old"]))
+        unwrapped(&dir.ok(&["report", "new", "--against=old"]))
     };
     for flags in [&[][..], &["--battles-csv", "--seed=2"]] {
         assert!(against(flags).contains("compared as wholes"));
@@ -263,14 +263,14 @@ fn two_runs_are_paired_only_if_both_have_their_battles_on_one_seed() {
         "{paired}"
     );
     // The new baseline is the old run's variant, so the change is the one that it found.
-    let rates = desk.table("old/win_rates.csv");
+    let rates = dir.table("old/win_rates.csv");
     let found = told(
         rates.row(&[("variant", "v"), ("side", "union")]),
         ["score_change", "score_change_low", "score_change_high"],
         true,
     );
     assert!(
-        rows(&desk.read("new/report.html"))
+        rows(&dir.read("new/report.html"))
             .iter()
             .any(|row| row.starts_with("baseline|") && row.ends_with(&found)),
         "{found}"
@@ -280,9 +280,9 @@ fn two_runs_are_paired_only_if_both_have_their_battles_on_one_seed() {
 #[test]
 fn a_report_of_500_variants_draws_a_few_lists_them_all_and_is_under_5_mb() {
     let sweep = "'rules.morale.level' = { from = 51, to = 100, step = 1 }\n'rules.fire.rapid' = { from = 5, to = 14, step = 1 }";
-    let desk = Desk::with_study(&format!("{HEAD}battles = 4\n[sweep]\n{sweep}"));
-    desk.ok(&["run", "study.toml", "--out=out"]);
-    let page = desk.read("out/report.html");
+    let dir = TestDir::with_study(&format!("{HEAD}battles = 4\n[sweep]\n{sweep}"));
+    dir.ok(&["run", "study.toml", "--out=out"]);
+    let page = dir.read("out/report.html");
     assert!(page.len() < 5_000_000, "{}", page.len());
     assert_eq!(page.matches("<span class=\"label\">baseline; ").count(), 2 * 10);
     assert_eq!(page.matches("style=\"--depth").count(), 500);
@@ -291,11 +291,11 @@ fn a_report_of_500_variants_draws_a_few_lists_them_all_and_is_under_5_mb() {
 
 #[test]
 fn a_damaged_or_foreign_folder_is_refused_by_the_name_of_the_file() {
-    let desk = Desk::with_study(&awkward_study());
+    let dir = TestDir::with_study(&awkward_study());
     for command in ["run", "compare", "tune"] {
-        desk.ok(&[command, "study.toml", "--out", command, "--battles=30"]);
+        dir.ok(&[command, "study.toml", "--out", command, "--battles=30"]);
     }
-    desk.ok(&[
+    dir.ok(&[
         "sensitivity",
         "study.toml",
         "--out=sensitivity",
@@ -307,31 +307,31 @@ fn a_damaged_or_foreign_folder_is_refused_by_the_name_of_the_file() {
                  run/measures.csv compare/matchups.csv compare/standings.csv compare/verdicts.csv compare/spending.csv tune/goals.csv \
                  sensitivity/sensitivity.csv sensitivity/purchases.csv";
     for file in files.split(' ') {
-        let ((folder, name), whole) = (file.split_once('/').unwrap(), desk.read(file));
-        let (page, lines) = (desk.read(&format!("{folder}/report.html")), whole.lines().count());
+        let ((folder, name), whole) = (file.split_once('/').unwrap(), dir.read(file));
+        let (page, lines) = (dir.read(&format!("{folder}/report.html")), whole.lines().count());
         let first_half = whole.lines().take(lines / 2).map(|line| format!("{line}\n")).collect();
         for damage in [String::new(), first_half, whole.replace(',', ";")] {
-            desk.write(file, damage);
-            desk.refused(&["report", folder], &[name]);
+            dir.write(file, damage);
+            dir.refused(&["report", folder], &[name]);
         }
-        fs::remove_file(desk.path(file)).unwrap();
-        desk.refused(&["report", folder], &[name]);
-        assert!(desk.read(&format!("{folder}/report.html")) == page);
-        desk.write(file, whole);
+        fs::remove_file(dir.path(file)).unwrap();
+        dir.refused(&["report", folder], &[name]);
+        assert!(dir.read(&format!("{folder}/report.html")) == page);
+        dir.write(file, whole);
     }
-    desk.write("run/win_rates.csv", desk.read("run/win_rates.csv").replacen(",30,", ",thirty,", 1));
-    desk.refused(&["report", "run"], &["win_rates.csv", "`battles` on line 2 is not a number"]);
-    desk.write("other/manifest.json", "{ \"name\": \"a web app\" }");
-    desk.refused(&["report", "other"], &["manifest.json", "not sandtable's"]);
-    desk.refused(
+    dir.write("run/win_rates.csv", dir.read("run/win_rates.csv").replacen(",30,", ",thirty,", 1));
+    dir.refused(&["report", "run"], &["win_rates.csv", "`battles` on line 2 is not a number"]);
+    dir.write("other/manifest.json", "{ \"name\": \"a web app\" }");
+    dir.refused(&["report", "other"], &["manifest.json", "not sandtable's"]);
+    dir.refused(
         &["report", "compare", "--against=tune"],
         &["manifest.json", "two folders of `run`"],
     );
-    desk.write("mine/report.html", "my own");
-    desk.refused(&["run", "study.toml", "--out=mine"], &["report.html", "would be lost"]);
-    desk.write("tune/report.html", "my own");
-    desk.refused(&["report", "tune"], &["report.html", "would be lost"]);
-    desk.refused(
+    dir.write("mine/report.html", "my own");
+    dir.refused(&["run", "study.toml", "--out=mine"], &["report.html", "would be lost"]);
+    dir.write("tune/report.html", "my own");
+    dir.refused(&["report", "tune"], &["report.html", "would be lost"]);
+    dir.refused(
         &["tune", "study.toml", "--out=tune", "--no-report"],
         &["report.html", "would be lost"],
     );
@@ -339,36 +339,36 @@ fn a_damaged_or_foreign_folder_is_refused_by_the_name_of_the_file() {
 
 #[test]
 fn a_list_that_is_moved_is_told_by_its_mean() {
-    let desk = Desk::new();
-    desk.ok(&[
+    let dir = TestDir::new();
+    dir.ok(&[
         "sensitivity",
         "crossroads",
         "--only=rules.roster.stock",
         "--battles=20",
         "--out=out",
     ]);
-    let page = desk.read("out/report.html");
+    let page = dir.read("out/report.html");
     assert!(page.contains("roster.stock: mean 18.20 to 19.75 (ruling)"));
     assert!(!page.contains("other cards"));
 }
 
 #[test]
 fn the_mean_of_one_battle_is_shown_though_its_range_has_no_end() {
-    let desk = Desk::with_study(HEAD);
-    desk.ok(&["run", "study.toml", "--battles=1", "--out=out"]);
-    let measures = desk.table("out/measures.csv");
+    let dir = TestDir::with_study(HEAD);
+    dir.ok(&["run", "study.toml", "--battles=1", "--out=out"]);
+    let measures = dir.table("out/measures.csv");
     let changes = measures.row(&[("measure", "lead_changes")]);
     assert_eq!(changes.text("high"), "");
     let shown =
         format!("lead_changes|{:.2} (too few battles for a range)", changes.number("value"));
-    assert!(rows(&desk.read("out/report.html")).contains(&shown), "{shown}");
+    assert!(rows(&dir.read("out/report.html")).contains(&shown), "{shown}");
 }
 
 #[test]
 fn a_side_whose_name_ends_in_s_takes_only_an_apostrophe() {
-    let desk = Desk::with_study(&super::background::DUEL.replace("union", "raiders"));
-    let printed = desk.ok(&["run", "study.toml", "--battles=200", "--out=out"]);
-    let page = desk.read("out/report.html");
+    let dir = TestDir::with_study(&super::background::DUEL.replace("union", "raiders"));
+    let printed = dir.ok(&["run", "study.toml", "--battles=200", "--out=out"]);
+    let page = dir.read("out/report.html");
     assert!(page.contains("The change in raiders' score") && page.contains("Where raiders' "));
     assert!(page.contains("Where confederate's "));
     assert!(!printed.contains("raiders's") && !page.contains("raiders's"));

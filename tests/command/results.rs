@@ -17,12 +17,12 @@ const FILES: [&str; 12] = [
     "win_rates.csv",
 ];
 
-fn bilbos_hill(more: &[&str]) -> Desk {
-    let desk = Desk::new();
-    desk.ok(
+fn bilbos_hill(more: &[&str]) -> TestDir {
+    let dir = TestDir::new();
+    dir.ok(
         &[&["run", "bilbos-hill", "--battles=600", "--battles-csv", "--out=out"], more].concat()
     );
-    desk
+    dir
 }
 
 #[test]
@@ -41,10 +41,10 @@ fn every_file_has_the_same_bytes_on_1_2_and_5_threads() {
 
 #[test]
 fn a_long_run_keeps_its_rows_in_order_and_starts_with_the_battles_of_a_short_one() {
-    let desk = Desk::with_study(&firefight());
-    desk.ok(&["run", "study.toml", "--battles=70000", "--battles-csv", "--out=long"]);
-    desk.ok(&["run", "study.toml", "--battles=300", "--battles-csv", "--out=short"]);
-    let (long, short) = (desk.read("long/battles.csv"), desk.read("short/battles.csv"));
+    let dir = TestDir::with_study(&firefight());
+    dir.ok(&["run", "study.toml", "--battles=70000", "--battles-csv", "--out=long"]);
+    dir.ok(&["run", "study.toml", "--battles=300", "--battles-csv", "--out=short"]);
+    let (long, short) = (dir.read("long/battles.csv"), dir.read("short/battles.csv"));
     let (long, short): (Vec<_>, Vec<_>) =
         (long.lines().skip(1).collect(), short.lines().skip(1).collect());
     let without_number = |line: &&str| line.split(',').skip(2).collect::<String>();
@@ -57,7 +57,7 @@ fn a_long_run_keeps_its_rows_in_order_and_starts_with_the_battles_of_a_short_one
     }
     assert_eq!(long.len(), 5 * 70_000);
     for battle in [65_536, 65_537, 69_999, 70_000] {
-        let replay = events(&desk.ok(&[
+        let replay = events(&dir.ok(&[
             "replay",
             "long",
             "--variant=pips once",
@@ -85,7 +85,7 @@ fn a_long_run_keeps_its_rows_in_order_and_starts_with_the_battles_of_a_short_one
 
 #[test]
 fn the_columns_are_those_of_the_interface() {
-    let desk = bilbos_hill(&[BASELINE_ONLY]);
+    let dir = bilbos_hill(&[BASELINE_ONLY]);
     let headings = [
         (
             "win_rates",
@@ -108,7 +108,7 @@ fn the_columns_are_those_of_the_interface() {
         ),
     ];
     for (name, headings) in headings {
-        assert_eq!(desk.read(&format!("out/{name}.csv")).lines().next(), Some(headings));
+        assert_eq!(dir.read(&format!("out/{name}.csv")).lines().next(), Some(headings));
     }
 }
 
@@ -138,8 +138,8 @@ fn every_brigades_ledger_balances_exactly() {
 
 #[test]
 fn changes_are_worked_out_from_pairs_of_battles() {
-    let desk = bilbos_hill(&[]);
-    let (battles, wins) = (desk.table("out/battles.csv"), desk.table("out/win_rates.csv"));
+    let dir = bilbos_hill(&[]);
+    let (battles, wins) = (dir.table("out/battles.csv"), dir.table("out/win_rates.csv"));
     let won = |variant| {
         battles
             .rows(&[("variant", variant)])
@@ -184,9 +184,9 @@ fn changes_are_worked_out_from_pairs_of_battles() {
 
 #[test]
 fn a_variant_that_is_the_baseline_again_changes_nothing() {
-    let desk = Desk::with_study(&format!("{HEAD}battles = 50\n[[variants]]\nname = 'again'"));
-    assert!(desk.ok(&["run", "study.toml"]).contains("the same game as the baseline"));
-    let table = desk.table("results/study/run/win_rates.csv");
+    let dir = TestDir::with_study(&format!("{HEAD}battles = 50\n[[variants]]\nname = 'again'"));
+    assert!(dir.ok(&["run", "study.toml"]).contains("the same game as the baseline"));
+    let table = dir.table("results/study/run/win_rates.csv");
     let row = table.row(&[("variant", "again"), ("side", "union")]);
     assert_eq!(
         ["change", "change_low", "score_change_high"].map(|heading| row.text(heading)),
@@ -199,11 +199,10 @@ fn names_that_a_spreadsheet_would_run_are_written_as_text() {
     let study = firefight()
         .replace("\"First\"", "\"@SUM(A1)\"")
         .replace("pips once", "=1+1, \\\"twice\\\"");
-    let desk = Desk::with_study(&study);
-    desk.ok(&["run", "study.toml", "--battles=10", "--out=out"]);
+    let dir = TestDir::with_study(&study);
+    dir.ok(&["run", "study.toml", "--battles=10", "--out=out"]);
     assert!(
-        !desk
-            .table("out/staff_points.csv")
+        !dir.table("out/staff_points.csv")
             .rows(&[("variant", "'=1+1, \"twice\""), ("brigade", "'@SUM(A1)")])
             .is_empty()
     );
@@ -211,12 +210,12 @@ fn names_that_a_spreadsheet_would_run_are_written_as_text() {
 
 #[test]
 fn each_swept_path_is_a_column() {
-    let desk = Desk::with_study(&format!(
+    let dir = TestDir::with_study(&format!(
         "{HEAD}battles = 20\n[sweep]\n'rules.fire.cover' = [-10, 0]\n'rules.morale.pips' = ['once']"
     ));
-    desk.ok(&["run", "study.toml", "--out=out", "--battles-csv"]);
+    dir.ok(&["run", "study.toml", "--out=out", "--battles-csv"]);
     for file in FILES.iter().filter(|name| name.ends_with(".csv")) {
-        let table = desk.table(&format!("out/{file}"));
+        let table = dir.table(&format!("out/{file}"));
         let cells = |variant| {
             ["rules.fire.cover", "rules.morale.pips"]
                 .map(|path| table.rows(&[("variant", variant)])[0].text(path))
@@ -231,13 +230,12 @@ fn each_swept_path_is_a_column() {
 #[test]
 fn an_expectation_is_judged_by_its_interval() {
     let judged = |bounds: &str| {
-        let desk = Desk::with_study(&format!(
+        let dir = TestDir::with_study(&format!(
             "{}\n[[expect]]\nmeasure = 'score.union'\n{bounds}",
             firefight()
         ));
-        let ran =
-            desk.attempt(&["run", "study.toml", BASELINE_ONLY, "--battles=2000", "--out=out"]);
-        assert!(desk.path("out/win_rates.csv").exists());
+        let ran = dir.attempt(&["run", "study.toml", BASELINE_ONLY, "--battles=2000", "--out=out"]);
+        assert!(dir.path("out/win_rates.csv").exists());
         (
             ran.code,
             ["Met:", "Missed:", "Undecided:"]
@@ -253,59 +251,56 @@ fn an_expectation_is_judged_by_its_interval() {
 
 #[test]
 fn the_findings_say_who_wins_and_what_each_variant_changes() {
-    let desk = Desk::with_study(&firefight());
-    let ran = desk.attempt(&["run", "study.toml", "--battles=4000", "--out=out"]);
+    let dir = TestDir::with_study(&firefight());
+    let ran = dir.attempt(&["run", "study.toml", "--battles=4000", "--out=out"]);
     assert_eq!(ran.err, "", "no progress bar goes down a pipe");
     insta::assert_snapshot!(ran.out);
-    assert_eq!(desk.ok(&["run", "study.toml", "--battles=10", "--quiet"]), "");
+    assert_eq!(dir.ok(&["run", "study.toml", "--battles=10", "--quiet"]), "");
 }
 
 #[test]
 fn a_folder_repeats_its_run() {
-    let desk = bilbos_hill(&["--seed=9", "--set=rules_for.union.costs.charge=1"]);
-    desk.ok(&["run", "out", "--battles-csv", "--out=again"]);
-    desk.assert_same_files("out", "again");
+    let dir = bilbos_hill(&["--seed=9", "--set=rules_for.union.costs.charge=1"]);
+    dir.ok(&["run", "out", "--battles-csv", "--out=again"]);
+    dir.assert_same_files("out", "again");
 }
 
 #[test]
 fn a_build_that_plays_differently_never_runs_a_folder_over_itself() {
-    let desk = bilbos_hill(&[BASELINE_ONLY]);
-    desk.write(
+    let dir = bilbos_hill(&[BASELINE_ONLY]);
+    dir.write(
         "out/manifest.json",
-        desk.read("out/manifest.json").replace("\"signature\": \"", "\"signature\": \"old"),
+        dir.read("out/manifest.json").replace("\"signature\": \"", "\"signature\": \"old"),
     );
-    desk.refused(&["run", "out", "--out=./out"], &["plays differently", "--out"]);
-    let ran = desk.attempt(&["run", "out", "--out=afresh"]);
+    dir.refused(&["run", "out", "--out=./out"], &["plays differently", "--out"]);
+    let ran = dir.attempt(&["run", "out", "--out=afresh"]);
     assert!(ran.code == 0 && ran.err.starts_with("warning"), "{}", ran.err);
 }
 
 #[test]
 fn a_second_run_replaces_the_first_whole_and_leaves_other_files_alone() {
-    let desk = bilbos_hill(&[BASELINE_ONLY]);
-    desk.write("out/notes.txt", "mine");
-    desk.ok(&["run", "meeting", BASELINE_ONLY, "--battles=5", "--out=out"]);
-    assert!(!desk.path("out/battles.csv").exists());
+    let dir = bilbos_hill(&[BASELINE_ONLY]);
+    dir.write("out/notes.txt", "mine");
+    dir.ok(&["run", "meeting", BASELINE_ONLY, "--battles=5", "--out=out"]);
+    assert!(!dir.path("out/battles.csv").exists());
     assert_eq!(
-        (desk.read("out/notes.txt"), desk.results_in("out").len()),
+        (dir.read("out/notes.txt"), dir.results_in("out").len()),
         ("mine".to_owned(), FILES.len())
     );
 }
 
 #[test]
 fn a_file_that_sandtable_did_not_write_is_never_replaced() {
-    let desk = Desk::new();
-    desk.write("out/win_rates.csv", "mine");
-    desk.refused(&["run", "meeting", "--out=out"], &["win_rates.csv", "--out"]);
-    assert_eq!(
-        (desk.read("out/win_rates.csv"), desk.names_in("out").len()),
-        ("mine".to_owned(), 1)
-    );
+    let dir = TestDir::new();
+    dir.write("out/win_rates.csv", "mine");
+    dir.refused(&["run", "meeting", "--out=out"], &["win_rates.csv", "--out"]);
+    assert_eq!((dir.read("out/win_rates.csv"), dir.names_in("out").len()), ("mine".to_owned(), 1));
 }
 
 #[test]
 fn a_folder_that_cannot_be_made_exits_1_before_any_battle() {
-    let desk = Desk::with_study(HEAD);
-    let ran = desk.attempt(&["run", "study.toml", "--battles=1000000000", "--out=study.toml/out"]);
+    let dir = TestDir::with_study(HEAD);
+    let ran = dir.attempt(&["run", "study.toml", "--battles=1000000000", "--out=study.toml/out"]);
     assert_eq!(ran.code, 1);
     assert!(ran.err.contains("could not make the folder"), "{}", ran.err);
 }

@@ -4,10 +4,10 @@ use super::*;
 
 #[test]
 fn players_with_no_freedom_count_what_release_0_1_did() {
-    let (desk, study) = (Desk::new(), repository("tests/reference/no-freedom.toml"));
-    desk.ok(&["run", study.to_str().unwrap(), "--no-report", "--out=out"]);
+    let (dir, study) = (TestDir::new(), repository("tests/reference/no-freedom.toml"));
+    dir.ok(&["run", study.to_str().unwrap(), "--no-report", "--out=out"]);
     let reference = Table::parse(&fs::read_to_string(study.with_extension("csv")).unwrap());
-    let (now, error) = (desk.table("out/measures.csv"), |row: &Row| {
+    let (now, error) = (dir.table("out/measures.csv"), |row: &Row| {
         (row.number("high") - row.number("low")) / 2.0 / 1.96
     });
     assert_eq!(reference.0.len(), 416);
@@ -19,20 +19,20 @@ fn players_with_no_freedom_count_what_release_0_1_did() {
 }
 
 /// The first side's score under each variant of a study.
-fn scores(desk: &Desk, arguments: &[&str]) -> Vec<f64> {
-    desk.ok(&[&["run", "--no-report", "--out=out"], arguments].concat());
-    desk.table("out/win_rates.csv").0.iter().step_by(2).map(|row| row.number("score")).collect()
+fn scores(dir: &TestDir, arguments: &[&str]) -> Vec<f64> {
+    dir.ok(&[&["run", "--no-report", "--out=out"], arguments].concat());
+    dir.table("out/win_rates.csv").0.iter().step_by(2).map(|row| row.number("score")).collect()
 }
 
 #[test]
 fn the_order_of_objectives_and_a_cap_that_is_never_reached_change_no_score() {
-    let (desk, case) =
-        (Desk::new(), |name| format!("{}/{name}", repository("tests/cases").display()));
-    let mirrored = scores(&desk, &[&case("objective-order.toml"), "--battles=40000"]);
+    let (dir, case) =
+        (TestDir::new(), |name| format!("{}/{name}", repository("tests/cases").display()));
+    let mirrored = scores(&dir, &[&case("objective-order.toml"), "--battles=40000"]);
     assert!(mirrored.iter().all(|score| (score - 0.5).abs() <= 0.015), "{mirrored:?}");
-    let hill = scores(&desk, &[&case("objective-order-bilbo.toml"), "--battles=3000"]);
+    let hill = scores(&dir, &[&case("objective-order-bilbo.toml"), "--battles=3000"]);
     assert!((hill[0] - hill[1]).abs() <= 0.015, "{hill:?}");
-    let capped = scores(&desk, &[&case("idle-cap.toml"), "--battles=3000"]);
+    let capped = scores(&dir, &[&case("idle-cap.toml"), "--battles=3000"]);
     assert_eq!(capped[0], capped[1]);
 }
 
@@ -40,10 +40,10 @@ fn the_order_of_objectives_and_a_cap_that_is_never_reached_change_no_score() {
 fn the_order_of_units_changes_no_score() {
     let scenario = fs::read_to_string(repository("configs/scenarios/bilbos-hill.toml")).unwrap();
     let units: Vec<_> = scenario.lines().filter(|line| line.contains("{ side =")).rev().collect();
-    let desk = Desk::with_study(&format!(
+    let dir = TestDir::with_study(&format!(
         "{HEAD}[[variants]]\nname = 'reversed'\nscenario.units = [{}]",
         units.concat()
     ));
-    let both = scores(&desk, &["study.toml", "--battles=3000"]);
+    let both = scores(&dir, &["study.toml", "--battles=3000"]);
     assert!((both[0] - both[1]).abs() <= 0.015, "{both:?}");
 }

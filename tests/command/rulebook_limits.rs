@@ -5,10 +5,10 @@ use super::*;
 const GAME: &str = "rulebook 1\nsystem \"theirs\"\nground none\nturns 3\ntroops:\n  troop | size\n  foot | 1\nsheet: hits = 0\n";
 const STUDY: &str = "system = 'theirs.rules'\nbattles = 200\nscenario.units = [{ side = 'red', name = 'A' }, { side = 'blue', name = 'B' }]";
 
-fn with_game(rest: &str) -> Desk {
-    let desk = Desk::with_study(STUDY);
-    desk.write("theirs.rules", format!("{GAME}{rest}"));
-    desk
+fn with_game(rest: &str) -> TestDir {
+    let dir = TestDir::with_study(STUDY);
+    dir.write("theirs.rules", format!("{GAME}{rest}"));
+    dir
 }
 
 #[test]
@@ -54,43 +54,43 @@ fn what_is_too_large_too_deep_or_endless_is_refused_at_its_place() {
 
 #[test]
 fn a_battle_that_goes_past_a_limit_later_is_a_draw_and_is_called_out() {
-    let desk = with_game(
+    let dir = with_game(
         "turn: play go\nphase go:\n  for each unit where battle.turn is 2:\n    if d100 is 1: again(unit)\n\
          rule again(unit):\n  add 1 to unit.hits\n  queue again(unit)",
     );
-    assert!(unwrapped(&desk.ok(&["run", "study.toml", "--out=out"])).contains("went past a limit"));
-    let endings = desk.table("out/endings.csv");
+    assert!(unwrapped(&dir.ok(&["run", "study.toml", "--out=out"])).contains("went past a limit"));
+    let endings = dir.table("out/endings.csv");
     let battle = endings.row(&[("reason", "cut-short"), ("winner", "draw")]).text("example_battle");
-    assert!(desk.ok(&["replay", "out", "--battle", battle]).contains("set each other off"));
+    assert!(dir.ok(&["replay", "out", "--battle", battle]).contains("set each other off"));
 }
 
 #[test]
-fn its_words_stay_text_in_pages_and_tables() {
+fn a_rulebooks_words_stay_text_in_pages_and_tables() {
     const SCRIPT: &str = "</script><script>alert(1)</script>";
 
-    let desk = with_game(&format!(
+    let dir = with_game(&format!(
         "credit \"{SCRIPT}\"\nstated edge = 1 \"=cmd {SCRIPT}\"\nendings:\n  ending | in_words\n  =1+1<b> | \"{SCRIPT}\"\n\
          turn: play go\nphase go:\n  for each unit:\n    roll = d6\n      + edge, for \"{SCRIPT}\"\n    say it: \"{SCRIPT} {{roll:modifiers}}\"\n    \
          if roll > 6: unit.side wins by \"=1+1<b>\""
     ));
-    desk.write("=x<b>.rules", "house rules 1 for \"theirs\"\nin go, change roll: + 0 if no");
-    desk.ok(&[
+    dir.write("=x<b>.rules", "house rules 1 for \"theirs\"\nin go, change roll: + 0 if no");
+    dir.ok(&[
         "run",
         "study.toml",
         "--set=house_rules=['=x<b>.rules']",
         "--battles-csv",
         "--out=out",
     ]);
-    desk.write("out/rules.csv", desk.ok(&["rules", "theirs.rules", "--csv"]));
-    for name in desk.names_in("out").iter().filter(|name| name.ends_with(".csv")) {
-        let table = desk.table(&format!("out/{name}"));
+    dir.write("out/rules.csv", dir.ok(&["rules", "theirs.rules", "--csv"]));
+    for name in dir.names_in("out").iter().filter(|name| name.ends_with(".csv")) {
+        let table = dir.table(&format!("out/{name}"));
         assert!(
             table.0.iter().flat_map(|row| row.0.values()).all(|cell| !cell.starts_with('=')),
             "{name}"
         );
     }
     for page in
-        [desk.read("out/report.html"), desk.ok(&["replay", "out", "--battle=1", "--format=html"])]
+        [dir.read("out/report.html"), dir.ok(&["replay", "out", "--battle=1", "--format=html"])]
     {
         assert!(
             page.contains("alert(1)")
@@ -104,9 +104,9 @@ fn its_words_stay_text_in_pages_and_tables() {
 #[test]
 fn a_ledger_can_name_no_other_file() {
     for name in ["../theirs_points.csv", "/tmp/theirs_points.csv", "win_rates.csv"] {
-        let desk = with_game(&format!(
+        let dir = with_game(&format!(
             "points \"point\" in \"{name}\"\nturn: play go\nphase go:\n  for each brigade: brigade receives 1"
         ));
-        desk.refused(&["run", "study.toml"], &["cannot be the name of a ledger"]);
+        dir.refused(&["run", "study.toml"], &["cannot be the name of a ledger"]);
     }
 }

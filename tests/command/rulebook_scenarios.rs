@@ -9,10 +9,10 @@ const TWO_LINES: &str = "system = 'fifteen-hits'\nbattles = 4000\n[scenario]\nta
     objectives = [{ name = 'Farm', x = 18, y = 18, radius = 4, value = 1 }]\n\
     units = [{ side = 'red', name = 'R', count = 4 }, { side = 'blue', name = 'B', count = 4 }]";
 
-fn replay(desk: &Desk, battle: u32, edits: &[&str]) -> Vec<Value> {
+fn replay(dir: &TestDir, battle: u32, edits: &[&str]) -> Vec<Value> {
     let battle = battle.to_string();
     let sets = edits.iter().flat_map(|edit| ["--set", edit]);
-    events(&desk.ok(&Vec::from_iter(
+    events(&dir.ok(&Vec::from_iter(
         ["replay", "study.toml", "--format=jsonl", "--battle", &battle].into_iter().chain(sets),
     )))
 }
@@ -27,30 +27,27 @@ fn place(value: &Value) -> [f64; 2] {
 
 #[test]
 fn reinforcements_arrive_as_often_as_their_die_says_and_a_brigade_comes_together() {
-    let desk = Desk::with_study(
+    let dir = TestDir::with_study(
         "system = 'count.rules'\nbattles = 20000\nscenario.units = [{ side = 'red', name = 'R' }, { side = 'blue', name = 'B' }, \
          { side = 'blue', brigade = 'Late', name = 'L', count = 2, arrives = 2, arrives_on = 5 }]",
     );
-    desk.write(
+    dir.write(
         "count.rules",
         "rulebook 1\nsystem \"count\"\nground none\nsides red, blue\nturns 3\ntroops:\n  troop | size\n  foot | 1\nturn: play go\nphase go:\n  \
          if blue.on_table is 2: red wins by \"time\"\n  if blue.on_table is 3: blue wins by \"time\"",
     );
-    desk.ok(&["run", "study.toml", "--out=out"]);
-    let rates = desk.table("out/win_rates.csv");
+    dir.ok(&["run", "study.toml", "--out=out"]);
+    let rates = dir.table("out/win_rates.csv");
     assert_eq!(rates.row(&[("side", "red")]).number("wins"), 0.0);
     assert!((rates.row(&[("side", "blue")]).number("win_rate") - 5.0 / 9.0).abs() < 0.015);
 }
 
 #[test]
 fn a_side_breaks_off_in_the_turn_that_it_has_lost_its_share() {
-    let (desk, mut broke) = (Desk::with_study(TWO_LINES), 0);
+    let (dir, mut broke) = (TestDir::with_study(TWO_LINES), 0);
     for battle in 1..=12 {
-        let events = replay(
-            &desk,
-            battle,
-            &["scenario.sides.red.breaks_at=0.3", "scenario.units.B.count=6"],
-        );
+        let events =
+            replay(&dir, battle, &["scenario.sides.red.breaks_at=0.3", "scenario.units.B.count=6"]);
         let is_lost = |own: &&Value| {
             own["event"] == "removed" && own["unit"].as_str().unwrap().starts_with("red/")
         };
@@ -70,7 +67,7 @@ fn a_side_breaks_off_in_the_turn_that_it_has_lost_its_share() {
 
 #[test]
 fn players_deploy_in_their_zones_and_nowhere_else() {
-    let desk = Desk::with_study(TWO_LINES);
+    let dir = TestDir::with_study(TWO_LINES);
     let zones = [
         "scenario.sides.red.zone=9",
         "scenario.sides.blue.zone={ x = 0, y = 20, width = 10, depth = 16 }",
@@ -78,7 +75,7 @@ fn players_deploy_in_their_zones_and_nowhere_else() {
     ];
     let mut chosen = 0;
     for battle in 1..=5 {
-        let events = replay(&desk, battle, &zones);
+        let events = replay(&dir, battle, &zones);
         let starts = all(&events, "unit").map(|own| (own, &own["at"]));
         for (own, at) in starts.chain(all(&events, "deployment").map(|own| (own, &own["to"]))) {
             let [x, y] = place(at);
@@ -98,21 +95,21 @@ fn players_deploy_in_their_zones_and_nowhere_else() {
 
 #[test]
 fn a_polygon_blocks_sight_where_it_is_and_not_across_its_hollow() {
-    let desk = Desk::with_study(firefight().split("[[variants]]").next().unwrap());
+    let dir = TestDir::with_study(firefight().split("[[variants]]").next().unwrap());
     let fires = |points: &str| {
         let terrain =
             format!("scenario.terrain=[{{ name = 'Wood', kind = 'woods', points = {points} }}]");
-        all(&replay(&desk, 1, &[&terrain]), "volley").count() > 0
+        all(&replay(&dir, 1, &[&terrain]), "volley").count() > 0
     };
     assert!(!fires("[[20, 22], [30, 22], [24, 26]]"));
     assert!(fires("'20 10; 28 10; 28 26; 26 26; 26 12; 22 12; 22 26; 20 26'"));
     let tangled = "--set=scenario.terrain=[{ name = 'Bow', kind = 'woods', points = [[0, 0], [4, 4], [4, 0], [0, 5]] }]";
-    desk.refused(&["check", "study.toml", tangled], &["crosses itself", "in order"]);
+    dir.refused(&["check", "study.toml", tangled], &["crosses itself", "in order"]);
 }
 
 #[test]
 fn on_hexes_nobody_shares_a_cell_enters_barred_ground_or_ends_a_move_beside_the_enemy() {
-    let desk = Desk::with_study(
+    let dir = TestDir::with_study(
         "base = 'awi-hex'\nplayers = { british.tactics = 'random', american.tactics = 'random' }",
     );
     // Every second column lies half a hex further north.
@@ -123,7 +120,7 @@ fn on_hexes_nobody_shares_a_cell_enters_barred_ground_or_ends_a_move_beside_the_
     };
     for battle in 1..=10 {
         let (mut places, mut arms) = (BTreeMap::new(), BTreeMap::new());
-        for event in replay(&desk, battle, &[]) {
+        for event in replay(&dir, battle, &[]) {
             let (kind, unit) = (
                 event["event"].as_str().unwrap(),
                 event["unit"].as_str().unwrap_or_default().to_owned(),
@@ -158,7 +155,7 @@ fn on_hexes_nobody_shares_a_cell_enters_barred_ground_or_ends_a_move_beside_the_
 
 #[test]
 fn what_a_ground_or_a_system_lacks_is_refused() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (study, edit, words) in [
         ("awi-hex", "scenario.units.Legion.x=7", ["off the table", "from 1 to 6"]),
         ("awi-hex", "scenario.units.Legion.facing=east", ["can face", "multiple of 60"]),
@@ -172,6 +169,6 @@ fn what_a_ground_or_a_system_lacks_is_refused() {
         ),
         ("crossroads", "scenario.sides.union.zone=6", ["unknown key", "zone"]),
     ] {
-        desk.refused(&["check", study, "--set", edit], &words);
+        dir.refused(&["check", study, "--set", edit], &words);
     }
 }

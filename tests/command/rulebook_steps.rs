@@ -7,14 +7,14 @@ fn told(ground: &str, [a, b, c]: [[u8; 2]; 3], terrain: &str, steps: &str) -> St
     let unit = |side, name, [x, y]: [u8; 2]| {
         format!("{{ side = '{side}', name = '{name}', x = {x}, y = {y} }}")
     };
-    let desk = Desk::with_study(&format!(
+    let dir = TestDir::with_study(&format!(
         "system = 'steps.rules'\n[scenario]\ntable = {{ width = 40, depth = 40 }}\nterrain = [{terrain}]\n\
          objectives = [{{ name = 'Farm', x = 1, y = 1, radius = 0, value = 7, owner = 'blue' }}]\nunits = [{}, {}, {}]",
         unit("red", "A", a),
         unit("blue", "B", b).replace('}', ", arm = 'marked' }"),
         unit("blue", "C", c),
     ));
-    desk.write(
+    dir.write(
         "steps.rules",
         format!(
             "rulebook 1\nsystem \"steps\"\nground {ground}\nsides red, blue\nturns 1\ntroops:\n  troop | is_foe\n  plain | no\n  marked | yes\n\
@@ -23,7 +23,7 @@ fn told(ground: &str, [a, b, c]: [[u8; 2]; 3], terrain: &str, steps: &str) -> St
             steps.replace('\n', "\n      ")
         ),
     );
-    let replay = desk.ok(&["replay", "study.toml", "--battle=1"]);
+    let replay = dir.ok(&["replay", "study.toml", "--battle=1"]);
     unwrapped(replay.split("\nTurn 1").last().unwrap())
 }
 
@@ -113,14 +113,14 @@ fn an_objective_that_becomes_neutral_counts_for_nobody() {
 }
 
 #[test]
-fn all_holds_unless_one_fails_it() {
+fn the_query_all_holds_unless_one_member_fails_it() {
     let steps = "one = all(each unit called other of blue where other.is_foe)\ntwo = all(each unit called other of blue where other.on_table)\nsay it: \"all {one} {two}\"";
     assert_has(&told("inches", APART, "", steps), "all no yes");
 }
 
 #[test]
 fn a_slip_gets_the_cure_that_was_meant() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (step, cure) in [
         ("if unit.hits = 0: stop", "write `is`"),
         ("unit.hits = 1", "set unit.hits to"),
@@ -132,18 +132,18 @@ fn a_slip_gets_the_cure_that_was_meant() {
         ("hits = 3 d6 needing unit.hits - 1 or more", "(armour - 1)"),
         ("hits = total(each unit: unit.hits)", "add them up"),
     ] {
-        desk.write("slip.rules", format!(
+        dir.write("slip.rules", format!(
             "rulebook 1\nsystem \"slip\"\nground inches\ntroops:\n  troop | size\n  foot | 1\nsheet: hits = 0\nturn: play go\nphase go:\n  for each unit:\n    {step}"
         ));
-        desk.refused(&["check", "slip.rules"], &["slip.rules:1", cure]);
+        dir.refused(&["check", "slip.rules"], &["slip.rules:1", cure]);
     }
 }
 
 #[test]
 fn a_parameter_that_no_rule_reads_gets_a_warning() {
-    let desk = Desk::with_study("base = 'fifteen-hits'\nsystem = 'copy.rules'");
-    desk.write("copy.rules", desk.ok(&["rulebook", "fifteen-hits"]) + "stated forgotten = 6");
-    let warnings = desk.attempt(&["check", "study.toml"]).err;
+    let dir = TestDir::with_study("base = 'fifteen-hits'\nsystem = 'copy.rules'");
+    dir.write("copy.rules", dir.ok(&["rulebook", "fifteen-hits"]) + "stated forgotten = 6");
+    let warnings = dir.attempt(&["check", "study.toml"]).err;
     assert!(
         warnings.contains("no rule reads `forgotten`") && warnings.matches("warning").count() == 1,
         "{warnings}"

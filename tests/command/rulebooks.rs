@@ -6,10 +6,10 @@ use super::*;
 const STUDY: &str = "system = 'club/copy.rules'\nscenario = 'bilbos-hill'\nbattles = 200\n\
                      variants = [{ name = 'pool', presets = ['army-pool'] }]";
 
-fn with_copy(edit: impl Fn(String) -> String) -> Desk {
-    let desk = Desk::with_study(STUDY);
-    desk.write("club/copy.rules", edit(desk.ok(&["rulebook", "staff-points"])));
-    desk
+fn with_copy(edit: impl Fn(String) -> String) -> TestDir {
+    let dir = TestDir::with_study(STUDY);
+    dir.write("club/copy.rules", edit(dir.ok(&["rulebook", "staff-points"])));
+    dir
 }
 
 /// Changes the one place that has `old`.
@@ -29,9 +29,9 @@ fn a_copy_plays_the_same_battles_however_it_is_saved() {
         |text| text.replace("system \"staff-points\"", "system “ours”"),
     ];
     for form in forms {
-        let desk = with_copy(form);
+        let dir = with_copy(form);
         for (system, out) in [("club/copy.rules", "copy"), ("staff-points", "built-in")] {
-            let ran = desk.attempt(&[
+            let ran = dir.attempt(&[
                 "run",
                 "study.toml",
                 &format!("--set=system='{system}'"),
@@ -42,9 +42,9 @@ fn a_copy_plays_the_same_battles_however_it_is_saved() {
             ]);
             assert_eq!((ran.code, ran.err.as_str()), (0, ""));
         }
-        for name in desk.results_in("copy").iter().filter(|name| name.ends_with(".csv")) {
+        for name in dir.results_in("copy").iter().filter(|name| name.ends_with(".csv")) {
             assert!(
-                desk.read(&format!("copy/{name}")) == desk.read(&format!("built-in/{name}")),
+                dir.read(&format!("copy/{name}")) == dir.read(&format!("built-in/{name}")),
                 "{name}"
             );
         }
@@ -53,55 +53,55 @@ fn a_copy_plays_the_same_battles_however_it_is_saved() {
 
 #[test]
 fn an_edited_rule_is_played_and_its_folder_needs_no_other_file() {
-    let desk = with_copy(edit("total = roll + bonus", "total = roll + bonus\n    + 1000"));
+    let dir = with_copy(edit("total = roll + bonus", "total = roll + bonus\n    + 1000"));
     assert_eq!(
-        desk.ok(&["odds", "club/copy.rules", "fire", "men=1", "--csv"]),
+        dir.ok(&["odds", "club/copy.rules", "fire", "men=1", "--csv"]),
         "outcome,probability\n3,1.000000000000\n"
     );
-    desk.ok(&["run", "study.toml", "--battles-csv", "--out=out"]);
-    let measures = desk.table("out/measures.csv");
+    dir.ok(&["run", "study.toml", "--battles-csv", "--out=out"]);
+    let measures = dir.table("out/measures.csv");
     let mean =
         |measure| measures.row(&[("variant", "baseline"), ("measure", measure)]).number("value");
     assert_close(mean("hits_scored.union"), 3.0 * mean("volleys.union"));
 
-    fs::remove_dir_all(desk.path("club")).unwrap();
-    let battles = desk.table("out/battles.csv");
+    fs::remove_dir_all(dir.path("club")).unwrap();
+    let battles = dir.table("out/battles.csv");
     assert_eq!(
-        desk.winner(&["out", "--battle=9"]),
+        dir.winner(&["out", "--battle=9"]),
         battles.row(&[("variant", "baseline"), ("battle", "9")]).text("winner")
     );
     for shard in ["1/2", "2/2"] {
-        desk.ok(&["run", "out", "--shard", shard, "--out", &shard[..1]]);
+        dir.ok(&["run", "out", "--shard", shard, "--out", &shard[..1]]);
     }
-    desk.ok(&["merge", "1", "2", "--out=again"]);
-    desk.assert_same_files("out", "again");
+    dir.ok(&["merge", "1", "2", "--out=again"]);
+    dir.assert_same_files("out", "again");
 }
 
 #[test]
 fn battles_of_two_rulebooks_are_never_mixed() {
-    let desk = with_copy(|text| text);
-    desk.ok(&["run", "study.toml", "--out=out"]);
-    desk.write(
+    let dir = with_copy(|text| text);
+    dir.ok(&["run", "study.toml", "--out=out"]);
+    dir.write(
         "club/copy.rules",
-        edit("passed = roll <= level", "passed = roll < level")(desk.read("club/copy.rules")),
+        edit("passed = roll <= level", "passed = roll < level")(dir.read("club/copy.rules")),
     );
-    desk.refused(&["run", "study.toml", "--out=out", "--resume"], &["the rulebook is different"]);
-    desk.ok(&["run", "study.toml", "--out=new"]);
-    assert!(desk.ok(&["report", "new", "--against=out"]).contains("different rulebooks"));
+    dir.refused(&["run", "study.toml", "--out=out", "--resume"], &["the rulebook is different"]);
+    dir.ok(&["run", "study.toml", "--out=new"]);
+    assert!(dir.ok(&["report", "new", "--against=out"]).contains("different rulebooks"));
 }
 
 #[test]
 fn every_command_plays_a_rulebook_and_gives_the_same_bytes_on_any_threads() {
     for command in COMMANDS {
-        let desk = Desk::with_study(&DUEL.replace("staff-points", "club/copy.rules"));
-        desk.write("club/copy.rules", desk.ok(&["rulebook", "staff-points"]));
+        let dir = TestDir::with_study(&DUEL.replace("staff-points", "club/copy.rules"));
+        dir.write("club/copy.rules", dir.ok(&["rulebook", "staff-points"]));
         for threads in ["1", "3"] {
-            desk.finish(command, &["--threads", threads, "--out", threads]);
+            dir.finish(command, &["--threads", threads, "--out", threads]);
         }
-        desk.assert_same_files("1", "3");
-        assert!(desk.read("1/manifest.json").contains("rulebook 1"), "{command:?}");
+        dir.assert_same_files("1", "3");
+        assert!(dir.read("1/manifest.json").contains("rulebook 1"), "{command:?}");
         if command[0] == "tune" {
-            desk.ok(&["run", "1/tuned.toml", "--battles=10", "--out=tuned"]);
+            dir.ok(&["run", "1/tuned.toml", "--battles=10", "--out=tuned"]);
         }
     }
 }
@@ -128,35 +128,35 @@ fn a_typo_gets_its_line_its_cause_and_a_suggestion() {
             ["`extra_fyre`", "did you mean `extra_fire`?"],
         ),
     ] {
-        let desk = with_copy(edit(old, new));
+        let dir = with_copy(edit(old, new));
         let line =
-            desk.read("club/copy.rules").lines().position(|line| line.contains(new)).unwrap() + 1;
-        desk.refused(
+            dir.read("club/copy.rules").lines().position(|line| line.contains(new)).unwrap() + 1;
+        dir.refused(
             &["run", "study.toml"],
             &[&format!("copy.rules:{line}:"), new, words[0], words[1]],
         );
     }
-    let desk = Desk::with_study(STUDY);
-    desk.refused(&["run", "study.toml"], &["copy.rules", "study.toml:1"]);
-    desk.refused(&["rulebook", "naval"], &["not written as a rulebook", "sandtable rules naval"]);
+    let dir = TestDir::with_study(STUDY);
+    dir.refused(&["run", "study.toml"], &["copy.rules", "study.toml:1"]);
+    dir.refused(&["rulebook", "naval"], &["not written as a rulebook", "sandtable rules naval"]);
 }
 
 #[test]
 fn an_option_that_the_player_has_not_learnt_gets_a_warning() {
-    let desk =
+    let dir =
         with_copy(edit("    option limber:", "    option rest:\n      stop\n\n    option limber:"));
-    let warning = desk.attempt(&["check", "study.toml"]).err;
+    let warning = dir.attempt(&["check", "study.toml"]).err;
     assert!(warning.contains("has not learnt what `rest` is worth"), "{warning}");
 }
 
 #[test]
 fn practice_teaches_what_a_new_option_is_worth() {
     let option = "    option desert:\n      lose(unit, \"routed\")\n\n    option limber:";
-    let desk = with_copy(edit("    option limber:", option));
+    let dir = with_copy(edit("    option limber:", option));
     let routs = |practice: &str| {
         let flags = ["--set=scenario=raid", "--pairs=4", "--practice", practice, "--out", practice];
-        desk.ok(&[&["run", "study.toml", BASELINE_ONLY], &flags[..]].concat());
-        desk.table(&format!("{practice}/measures.csv"))
+        dir.ok(&[&["run", "study.toml", BASELINE_ONLY], &flags[..]].concat());
+        dir.table(&format!("{practice}/measures.csv"))
             .row(&[("measure", "routs.union")])
             .number("value")
     };
@@ -166,9 +166,9 @@ fn practice_teaches_what_a_new_option_is_worth() {
 
 #[test]
 fn nine_hundred_thousand_points_at_the_opening_give_the_right_ledger() {
-    let desk = Desk::with_study(&format!("{HEAD}battles = 100\nrules.supply.opening = 900000"));
-    desk.ok(&["run", "study.toml", "--out=out"]);
-    let ledger = desk.table("out/staff_points.csv");
+    let dir = TestDir::with_study(&format!("{HEAD}battles = 100\nrules.supply.opening = 900000"));
+    dir.ok(&["run", "study.toml", "--out=out"]);
+    let ledger = dir.table("out/staff_points.csv");
     let total = |item| ledger.sum("total", &[("item", item)]);
     assert_eq!(total("opening"), 100.0 * 5.0 * 900_000.0);
     assert_eq!(ledger.sum("total", &[]), 2.0 * (total("opening") + total("received")));
@@ -177,11 +177,11 @@ fn nine_hundred_thousand_points_at_the_opening_give_the_right_ledger() {
 
 #[test]
 fn learning_gives_the_same_weights_on_any_threads() {
-    let desk = Desk::with_study("system = 'staff-points'\nscenario = 'raid'\nbattles = 1000");
+    let dir = TestDir::with_study("system = 'staff-points'\nscenario = 'raid'\nbattles = 1000");
     for threads in ["1", "3"] {
-        desk.ok(&["learn", "study.toml", "--threads", threads, "--out", threads]);
+        dir.ok(&["learn", "study.toml", "--threads", threads, "--out", threads]);
     }
-    assert!(desk.read("1") == desk.read("3") && desk.read("1").contains("orders: fire"));
-    desk.refused(&["learn", "study.toml", "--out=absent/weights.json"], &["a folder that exists"]);
-    desk.refused(&["learn", "convoy", "--out=weights.json"], &["not written as a rulebook"]);
+    assert!(dir.read("1") == dir.read("3") && dir.read("1").contains("orders: fire"));
+    dir.refused(&["learn", "study.toml", "--out=absent/weights.json"], &["a folder that exists"]);
+    dir.refused(&["learn", "convoy", "--out=weights.json"], &["not written as a rulebook"]);
 }

@@ -16,10 +16,10 @@ fn army() -> String {
     samples().read("army.csv")
 }
 
-fn with_army(file: impl AsRef<[u8]>) -> Desk {
-    let desk = samples();
-    desk.write("army.csv", file);
-    desk
+fn with_army(file: impl AsRef<[u8]>) -> TestDir {
+    let dir = samples();
+    dir.write("army.csv", file);
+    dir
 }
 
 /// Checks that a file is read as this CSV text is, with no warning.
@@ -57,8 +57,8 @@ fn a_cell_with_no_type_is_what_it_shows() {
         )
         .replace("<table:table-cell/>", &format!("<table:table-cell>{remark}</table:table-cell>"))
         .replace(r#" office:value="85""#, "");
-    let desk = with_army(ods(&rows));
-    let told = desk.ok(&["check", "ford.toml", BASELINE_ONLY]);
+    let dir = with_army(ods(&rows));
+    let told = dir.ok(&["check", "ford.toml", BASELINE_ONLY]);
     assert!(told.contains("Militia & Co 2 (Pryor)") && told.contains("level 85"), "{told}");
 }
 
@@ -151,10 +151,10 @@ fn an_empty_file_is_called_empty() {
     for (text, words) in
         [("\u{feff}\r\n", "mine.toml is empty"), ("# soon", "mine.toml has nothing but comments")]
     {
-        let desk = Desk::with_study("system = 'staff-points'\nscenario = 'mine.toml'");
-        desk.write("mine.toml", text);
+        let dir = TestDir::with_study("system = 'staff-points'\nscenario = 'mine.toml'");
+        dir.write("mine.toml", text);
         for study in ["mine.toml", "study.toml"] {
-            desk.refused(&["check", study], &[words]);
+            dir.refused(&["check", study], &[words]);
         }
     }
 }

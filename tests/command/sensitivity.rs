@@ -3,9 +3,9 @@
 use super::*;
 
 #[test]
-fn it_ranks_the_rules_and_names_what_the_verdict_rests_on() {
+fn sensitivity_ranks_the_rules_and_names_what_the_verdict_rests_on() {
     let expectation = "[[expect]]\nmeasure = 'win_rate.union'\nat_most = 0.45";
-    let desk = Desk::with_study(&format!("{HEAD}battles = 700\n{expectation}"));
+    let dir = TestDir::with_study(&format!("{HEAD}battles = 700\n{expectation}"));
     let only = [
         "rules.cavalry",
         "rules.table.lost_at_edge",
@@ -19,21 +19,21 @@ fn it_ranks_the_rules_and_names_what_the_verdict_rests_on() {
     let arguments = ["sensitivity", "study.toml", "--out=out", "--placebos=1"]
         .into_iter()
         .chain(flags.iter().map(String::as_str));
-    insta::assert_snapshot!(desk.ok(&arguments.collect::<Vec<_>>()));
+    insta::assert_snapshot!(dir.ok(&arguments.collect::<Vec<_>>()));
 
-    let effects = desk.table("out/sensitivity.csv");
+    let effects = dir.table("out/sensitivity.csv");
     let ruling = effects
         .row(&[("measure", "score.union"), ("variant", "rules.table.lost_at_edge=first-time")]);
     assert_eq!(
         ["kind", "is_effect", "favours", "overturns"].map(|heading| ruling.text(heading)),
         ["ruling", "true", "union", "true"]
     );
-    let purchases = desk.table("out/purchases.csv");
+    let purchases = dir.table("out/purchases.csv");
     assert!(
         purchases.row(&[("side", "confederate"), ("purchase", "pip_buyoff")]).number("loss_low")
             > 0.2
     );
-    let rates = desk.table("out/exchange_rates.csv");
+    let rates = dir.table("out/exchange_rates.csv");
     let [points, figures] =
         ["staff points a turn", "figures"].map(|of| rates.row(&[("side", "union"), ("of", of)]));
     assert_eq!([points, figures].map(|row| row.text("given")), ["3", "10"]);
@@ -42,24 +42,25 @@ fn it_ranks_the_rules_and_names_what_the_verdict_rests_on() {
 
 #[test]
 fn each_figure_is_that_of_a_run_with_the_same_change() {
-    let desk = Desk::with_study(&format!("{HEAD}battles = 300\nrules_for.union.morale.level = 60"));
+    let dir =
+        TestDir::with_study(&format!("{HEAD}battles = 300\nrules_for.union.morale.level = 60"));
     let flags = [
         "--only=rules.morale.level",
         "--only=scenario.objectives.Hill.value",
         "--measure=routs.union",
         "--measure=death_spiral.union",
     ];
-    desk.ok_on_any_threads(&[&["sensitivity", "study.toml"], &flags[..]].concat());
-    let effects = desk.table("out/sensitivity.csv");
+    dir.ok_on_any_threads(&[&["sensitivity", "study.toml"], &flags[..]].concat());
+    let effects = dir.table("out/sensitivity.csv");
     assert_eq!(effects.row(&[("measure", "routs.union"), ("to", "19")]).text("kind"), "ruling");
 
     let change = "rules_for.union.morale.level=45";
-    desk.ok(&["run", "study.toml", "--out=own"]);
-    desk.ok(&["run", "study.toml", "--out=moved", "--set", change]);
+    dir.ok(&["run", "study.toml", "--out=own"]);
+    dir.ok(&["run", "study.toml", "--out=moved", "--set", change]);
     for measure in ["routs.union", "death_spiral.union"] {
         let effect = effects.row(&[("measure", measure), ("variant", change)]);
         for (heading, folder) in [("before", "own"), ("after", "moved")] {
-            let measures = desk.table(&format!("{folder}/measures.csv"));
+            let measures = dir.table(&format!("{folder}/measures.csv"));
             assert_close(
                 effect.number(heading),
                 measures.row(&[("measure", measure)]).number("value"),
@@ -67,20 +68,20 @@ fn each_figure_is_that_of_a_run_with_the_same_change() {
         }
     }
     assert_eq!(
-        desk.winner(&["out", "--variant", change, "--battle=5"]),
-        desk.winner(&["moved", "--battle=5"])
+        dir.winner(&["out", "--variant", change, "--battle=5"]),
+        dir.winner(&["moved", "--battle=5"])
     );
-    desk.ok(&["sensitivity", "out", "--out=again"]);
-    desk.assert_same_files("out", "again");
+    dir.ok(&["sensitivity", "out", "--out=again"]);
+    dir.assert_same_files("out", "again");
 }
 
 #[test]
 fn a_forbidden_purchase_is_never_made_even_by_an_expert() {
-    let desk = Desk::with_study(&format!("{HEAD}battles = 20\nplayers.union = 'rapid-fire'"));
-    desk.ok(&["sensitivity", "study.toml", "--only=purchase", "--out=out"]);
+    let dir = TestDir::with_study(&format!("{HEAD}battles = 20\nplayers.union = 'rapid-fire'"));
+    dir.ok(&["sensitivity", "study.toml", "--only=purchase", "--out=out"]);
     let bought = |variant: &str, more: &[&str]| {
         let replay = events(
-            &desk.ok(&[
+            &dir.ok(&[
                 &["replay", "out", "--battle=1", "--format=jsonl", "--variant", variant],
                 more,
             ]
@@ -100,15 +101,15 @@ fn a_forbidden_purchase_is_never_made_even_by_an_expert() {
 
 #[test]
 fn skill_is_moved_for_each_side_and_for_both() {
-    let desk = Desk::with_study(&format!(
+    let dir = TestDir::with_study(&format!(
         "{HEAD}battles = 200\nplayers = {{ union = 'random', confederate = 'random' }}"
     ));
-    desk.ok(&["sensitivity", "study.toml", "--only=skill", "--out=out"]);
-    let effects = desk.table("out/sensitivity.csv");
+    dir.ok(&["sensitivity", "study.toml", "--only=skill", "--out=out"]);
+    let effects = dir.table("out/sensitivity.csv");
     assert_eq!(effects.rows(&[("from", "random"), ("to", "regular"), ("battles", "200")]).len(), 3);
     assert_eq!(effects.row(&[("rank", "1")]).text("subject"), "players.union.tactics");
 
-    desk.ok(&[
+    dir.ok(&[
         "sensitivity",
         "bilbos-hill",
         "--battles=100",
@@ -117,7 +118,7 @@ fn skill_is_moved_for_each_side_and_for_both() {
         "--out=experts",
     ]);
     assert_eq!(
-        desk.table("experts/sensitivity.csv").rows(&[("to", "expert"), ("battles", "2")]).len(),
+        dir.table("experts/sensitivity.csv").rows(&[("to", "expert"), ("battles", "2")]).len(),
         3
     );
 }
@@ -130,6 +131,6 @@ fn bad_flags_are_refused() {
         ("--only=rules.morale.bost", "did you mean `rules.morale.boost`?"),
         ("--only=placebo", "placebos need --placebos"),
     ] {
-        Desk::new().refused(&["sensitivity", "bilbos-hill", flag], &[words]);
+        TestDir::new().refused(&["sensitivity", "bilbos-hill", flag], &[words]);
     }
 }

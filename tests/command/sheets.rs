@@ -11,15 +11,15 @@ use super::*;
 pub type Rows = Vec<Vec<String>>;
 
 /// A folder with the shipped samples in it.
-pub fn samples() -> Desk {
-    let desk = Desk::new();
+pub fn samples() -> TestDir {
+    let dir = TestDir::new();
     for file in fs::read_dir(repository("docs/samples")).unwrap().map(Result::unwrap) {
-        desk.write(
+        dir.write(
             file.file_name().to_str().unwrap(),
             fs::read_to_string(file.path()).unwrap().replace("\r\n", "\n"),
         );
     }
-    desk
+    dir
 }
 
 pub fn rows_of(csv: &str) -> Rows {

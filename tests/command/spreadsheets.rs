@@ -14,8 +14,8 @@ const SHEETS: [(&str, &str); 4] = [
 ];
 
 /// A whole battle, and any warnings.
-fn battle(desk: &Desk, study: &str) -> (i32, String, String) {
-    let Ran { code, out, err } = desk.attempt(&["replay", study, "--battle=1"]);
+fn battle(dir: &TestDir, study: &str) -> (i32, String, String) {
+    let Ran { code, out, err } = dir.attempt(&["replay", study, "--battle=1"]);
     (code, err, out)
 }
 
@@ -24,12 +24,12 @@ fn battle(desk: &Desk, study: &str) -> (i32, String, String) {
 fn same_as_clean<B: AsRef<[u8]>>(form: impl Fn(&str) -> B) {
     let mut changed = 0;
     for (sheet, study) in SHEETS {
-        let desk = samples();
-        let (clean, text) = (battle(&desk, study), desk.read(sheet));
+        let dir = samples();
+        let (clean, text) = (battle(&dir, study), dir.read(sheet));
         assert_eq!((clean.0, clean.1.as_str()), (0, ""));
         changed += usize::from(form(&text).as_ref() != text.as_bytes());
-        desk.write(sheet, form(&text));
-        let own = battle(&desk, study);
+        dir.write(sheet, form(&text));
+        let own = battle(&dir, study);
         assert!(own == clean, "{sheet}: {}", own.1);
     }
     assert!(changed > 0, "the form is no different from the clean file");
@@ -176,10 +176,10 @@ fn workbooks() {
 
 #[test]
 fn merged_cells_and_formulas_count_as_what_they_show() {
-    let desk = samples();
-    let (clean, mut rows) = (battle(&desk, "ford.toml"), rows_of(&desk.read("army.csv")));
+    let dir = samples();
+    let (clean, mut rows) = (battle(&dir, "ford.toml"), rows_of(&dir.read("army.csv")));
     (2..=3).for_each(|row| rows[row][1].clear());
-    desk.write(
+    dir.write(
         "army.csv",
         xlsx(&[("Army", &rows)], |sheet| {
             sheet.merge_range(1, 1, 3, 1, "Hale", &Format::new()).unwrap();
@@ -190,40 +190,40 @@ fn merged_cells_and_formulas_count_as_what_they_show() {
             );
         }),
     );
-    assert_eq!(battle(&desk, "ford.toml"), clean);
+    assert_eq!(battle(&dir, "ford.toml"), clean);
     let spanned = r#"<table:table-cell table:number-rows-spanned="3" office:value-type="string"><text:p>Hale"#;
-    desk.write(
+    dir.write(
         "army.csv",
         ods(&ods_rows(&rows)
             .replace(r#"<table:table-cell office:value-type="string"><text:p>Hale"#, spanned)),
     );
-    assert_eq!(battle(&desk, "ford.toml"), clean);
+    assert_eq!(battle(&dir, "ford.toml"), clean);
 }
 
 #[test]
 fn each_side_can_have_a_sheet_and_a_workbook_must_say_which() {
-    let desk = samples();
-    let (clean, rows) = (battle(&desk, "ford.toml"), rows_of(&desk.read("army.csv")));
+    let dir = samples();
+    let (clean, rows) = (battle(&dir, "ford.toml"), rows_of(&dir.read("army.csv")));
     let only = |side: &str| -> Rows {
         rows.iter()
             .filter(|row| ["side", side].contains(&row[0].as_str()))
             .map(|row| row[1..].to_vec())
             .collect()
     };
-    desk.write(
+    dir.write(
         "club.xlsx",
         xlsx(&[("Blue", &only("union")), ("Grey", &only("confederate"))], |_| {}),
     );
     let units = "[{ file = 'club.xlsx#Blue', side = 'union' }, { file = 'club.xlsx#grey', side = 'confederate' }]";
-    desk.write("two.toml", desk.read("ford.toml").replace("\"army.csv\"", units));
-    assert_eq!(battle(&desk, "two.toml"), clean);
+    dir.write("two.toml", dir.read("ford.toml").replace("\"army.csv\"", units));
+    assert_eq!(battle(&dir, "two.toml"), clean);
 
-    desk.refused(
+    dir.refused(
         &["check", "ford.toml", "--set=scenario.units=club.xlsx#Blu"],
         &["did you mean `Blue`?"],
     );
-    desk.write("club.xlsx", xlsx(&[("Old", &rows), ("New", &rows)], |_| {}));
-    desk.refused(
+    dir.write("club.xlsx", xlsx(&[("Old", &rows), ("New", &rows)], |_| {}));
+    dir.refused(
         &["check", "ford.toml", "--set=scenario.units=club.xlsx"],
         &["more than one sheet", "`#Old` and `#New`"],
     );
@@ -231,9 +231,9 @@ fn each_side_can_have_a_sheet_and_a_workbook_must_say_which() {
 
 #[track_caller]
 fn refused<B: AsRef<[u8]>>(form: impl Fn(&str) -> B, words: &[&str]) {
-    let desk = samples();
-    desk.write("army.csv", form(&desk.read("army.csv")));
-    desk.refused(&["run", "ford.toml"], &[words, &["army.csv", "help:"]].concat());
+    let dir = samples();
+    dir.write("army.csv", form(&dir.read("army.csv")));
+    dir.refused(&["run", "ford.toml"], &[words, &["army.csv", "help:"]].concat());
 }
 
 #[test]
@@ -307,10 +307,10 @@ fn a_roster_that_became_a_date_is_refused() {
 
 #[test]
 fn a_roster_may_be_written_in_several_ways() {
-    let desk = samples();
+    let dir = samples();
     let told = |roster: &str| {
-        desk.write("army.csv", format!("side;name;circles\nunion;a;{roster}\nconfederate;b;"));
-        desk.ok(&[
+        dir.write("army.csv", format!("side;name;circles\nunion;a;{roster}\nconfederate;b;"));
+        dir.ok(&[
             "replay",
             "crossroads",
             BASELINE_ONLY,
@@ -364,28 +364,26 @@ fn whatever_is_passed_over_gets_a_warning() {
         ("true,", "true,Jr.,", "may have pushed the end of row 4"),
     ];
     for (from, to, warning) in cases {
-        let desk = samples();
-        let clean = battle(&desk, "ford.toml");
-        desk.write("army.csv", desk.read("army.csv").replace(from, to));
-        let (code, warnings, own) = battle(&desk, "ford.toml");
+        let dir = samples();
+        let clean = battle(&dir, "ford.toml");
+        dir.write("army.csv", dir.read("army.csv").replace(from, to));
+        let (code, warnings, own) = battle(&dir, "ford.toml");
         assert!(code == 0 && own == clean.2 && warnings.contains(warning), "{warnings}");
     }
 }
 
 #[test]
 fn a_banner_that_would_be_fielded_gets_a_warning() {
-    let desk = samples();
-    desk.write("army.csv", desk.read("army.csv") + "union,,Last revised in May\n");
+    let dir = samples();
+    dir.write("army.csv", dir.read("army.csv") + "union,,Last revised in May\n");
     assert!(
-        battle(&desk, "ford.toml")
-            .1
-            .contains("\"Last revised in May\" in army.csv has only a name")
+        battle(&dir, "ford.toml").1.contains("\"Last revised in May\" in army.csv has only a name")
     );
 }
 
 #[test]
 fn a_hidden_or_empty_sheet_is_not_chosen_and_a_side_that_the_study_gives_need_not_be_in_one() {
-    let desk = Desk::with_study(&format!(
+    let dir = TestDir::with_study(&format!(
         "{}units = [{{ file = 'a.xlsx', side = 'union' }}, {{ side = 'confederate', name = 'Z' }}]",
         "system = 'staff-points'\n[scenario]\nbase = 'meeting'\n"
     ));
@@ -398,17 +396,17 @@ fn a_hidden_or_empty_sheet_is_not_chosen_and_a_side_that_the_study_gives_need_no
             .replace("name=\"Units\"", "name=\"Units\" state=\"hidden\"")
             .into();
     }
-    desk.write("a.xlsx", zipped(&parts));
-    assert!(desk.ok(&["check", "study.toml"]).contains(" A ("));
-    desk.write("a.xlsx", xlsx(&[("Army", &army), ("Generals", &generals)], |_| {}));
-    desk.refused(&["check", "study.toml"], &["more than one sheet", "`#Army`"]);
+    dir.write("a.xlsx", zipped(&parts));
+    assert!(dir.ok(&["check", "study.toml"]).contains(" A ("));
+    dir.write("a.xlsx", xlsx(&[("Army", &army), ("Generals", &generals)], |_| {}));
+    dir.refused(&["check", "study.toml"], &["more than one sheet", "`#Army`"]);
 }
 
 #[test]
 fn a_change_of_count_is_told_by_name_and_a_backslash_is_explained() {
-    let desk = samples();
-    assert!(unwrapped(&desk.ok(&["check", "ford.toml"])).contains("scenario.units with Militia 3"));
-    desk.refused(
+    let dir = samples();
+    assert!(unwrapped(&dir.ok(&["check", "ford.toml"])).contains("scenario.units with Militia 3"));
+    dir.refused(
         &["check", "ford.toml", r#"--set=scenario.units="armies\new.csv""#],
         &["backslash"],
     );

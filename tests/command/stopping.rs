@@ -16,12 +16,12 @@ const FIGURES: [&str; 4] = ["win_rate", "score", "change", "score_change"];
 
 #[test]
 fn a_run_stops_soon_after_it_is_precise_enough_with_the_figures_of_a_fixed_run() {
-    let desk = Desk::with_study(&firefight().replace("200_000", "10"));
-    desk.ok_on_any_threads(&["run", "study.toml", "--precision=0.02", "--battles-csv"]);
-    let wins = desk.table("out/win_rates.csv");
+    let dir = TestDir::with_study(&firefight().replace("200_000", "10"));
+    dir.ok_on_any_threads(&["run", "study.toml", "--precision=0.02", "--battles-csv"]);
+    let wins = dir.table("out/win_rates.csv");
     assert!((0.0185..=0.02).contains(&widest(&wins, &FIGURES)));
 
-    desk.ok(&[
+    dir.ok(&[
         "run",
         "study.toml",
         "--battles",
@@ -29,40 +29,40 @@ fn a_run_stops_soon_after_it_is_precise_enough_with_the_figures_of_a_fixed_run()
         "--battles-csv",
         "--out=fixed",
     ]);
-    for name in desk.names_in("out").iter().filter(|name| name.ends_with(".csv")) {
-        assert!(desk.read(&format!("out/{name}")) == desk.read(&format!("fixed/{name}")), "{name}");
+    for name in dir.names_in("out").iter().filter(|name| name.ends_with(".csv")) {
+        assert!(dir.read(&format!("out/{name}")) == dir.read(&format!("fixed/{name}")), "{name}");
     }
-    desk.ok(&["run", "out", "--battles-csv", "--out=again"]);
-    desk.assert_same_files("out", "again");
+    dir.ok(&["run", "out", "--battles-csv", "--out=again"]);
+    dir.assert_same_files("out", "again");
 }
 
 #[test]
 fn battles_given_as_a_flag_limit_a_precision_and_it_says_so() {
-    let desk = Desk::with_study(&firefight());
-    let printed = unwrapped(&desk.ok(&["run", "study.toml", "--precision=0.001", "--battles=250"]));
+    let dir = TestDir::with_study(&firefight());
+    let printed = unwrapped(&dir.ok(&["run", "study.toml", "--precision=0.001", "--battles=250"]));
     assert!(printed.contains("250 battles") && printed.contains("ran out"), "{printed}");
     let quiet =
-        desk.attempt(&["run", "study.toml", "--precision=0.001", "--battles=250", "--quiet"]);
+        dir.attempt(&["run", "study.toml", "--precision=0.001", "--battles=250", "--quiet"]);
     assert!(quiet.code == 0 && quiet.err.contains("raise --battles"), "{}", quiet.err);
     for bad in ["0", "5", "-0.1", "nan", "0,01"] {
-        desk.refused(&["run", "study.toml", "--precision", bad], &["half a percent is 0.005"]);
+        dir.refused(&["run", "study.toml", "--precision", bad], &["half a percent is 0.005"]);
     }
 }
 
 #[test]
 fn a_run_stops_at_a_verdict_with_wider_intervals() {
-    let desk = Desk::with_study(&format!(
+    let dir = TestDir::with_study(&format!(
         "{}\n[[expect]]\nmeasure = 'score.union'\nat_least = 0.45",
         firefight()
     ));
-    let printed = desk.ok_on_any_threads(&["run", "study.toml", "--until-verdict", BASELINE_ONLY]);
+    let printed = dir.ok_on_any_threads(&["run", "study.toml", "--until-verdict", BASELINE_ONLY]);
     assert!(
         unwrapped(&printed).contains("as soon as there was a verdict") && printed.contains("Met:")
     );
-    let early = desk.table("out/win_rates.csv");
+    let early = dir.table("out/win_rates.csv");
     assert!(early.0[0].number("battles") < 5000.0);
 
-    desk.ok(&[
+    dir.ok(&[
         "run",
         "study.toml",
         BASELINE_ONLY,
@@ -70,23 +70,23 @@ fn a_run_stops_at_a_verdict_with_wider_intervals() {
         early.0[0].text("battles"),
         "--out=fixed",
     ]);
-    assert!(widest(&early, &FIGURES) > 1.4 * widest(&desk.table("fixed/win_rates.csv"), &FIGURES));
+    assert!(widest(&early, &FIGURES) > 1.4 * widest(&dir.table("fixed/win_rates.csv"), &FIGURES));
 }
 
 #[test]
 fn each_tournament_stops_for_itself() {
     let study = "system = 'staff-points'\nscenario = 'meeting'\nbattles = 1000\ncompare.spending = ['balanced', 'none']\n\
                  [[variants]]\nname = 'no points'\nrules.sequence.resupply = 0";
-    let desk = Desk::with_study(study);
-    desk.ok_on_any_threads(&["compare", "study.toml", "--until-verdict"]);
-    let verdicts = desk.table("out/verdicts.csv");
+    let dir = TestDir::with_study(study);
+    dir.ok_on_any_threads(&["compare", "study.toml", "--until-verdict"]);
+    let verdicts = dir.table("out/verdicts.csv");
     let cells = |variant| {
         ["verdict", "battles"].map(|heading| verdicts.row(&[("variant", variant)]).text(heading))
     };
     assert_eq!([cells("baseline"), cells("no points")], [["best", "100"], ["too-close", "1000"]]);
-    desk.ok(&["compare", "out", "--out=again"]);
-    desk.assert_same_files("out", "again");
+    dir.ok(&["compare", "out", "--out=again"]);
+    dir.assert_same_files("out", "again");
 
-    desk.ok(&["compare", "study.toml", "--precision=0.025", "--out=precise"]);
-    assert!((0.023..=0.025).contains(&widest(&desk.table("precise/matchups.csv"), &["score"])));
+    dir.ok(&["compare", "study.toml", "--precision=0.025", "--out=precise"]);
+    assert!((0.023..=0.025).contains(&widest(&dir.table("precise/matchups.csv"), &["score"])));
 }

@@ -51,7 +51,7 @@ fn an_entrant_must_fit_the_brigades_of_every_variant() {
 #[test]
 fn a_knob_that_does_nothing_gets_a_warning() {
     let warning =
-        |line| Desk::with_study(&format!("{HEAD}{line}")).attempt(&["check", "study.toml"]).err;
+        |line| TestDir::with_study(&format!("{HEAD}{line}")).attempt(&["check", "study.toml"]).err;
     assert!(warning("players.union.rollouts = 50").contains("read only by expert"));
     assert!(
         warning("players.union = { spending = 'pip-buyoff', boost = 2 }").contains("does nothing")
@@ -62,11 +62,11 @@ fn a_knob_that_does_nothing_gets_a_warning() {
 
 #[test]
 fn a_brigade_that_hoards_shows_in_the_ledger_and_the_folder_remembers_it() {
-    let desk = Desk::new();
-    desk.write("club/study.toml", format!("{HEAD}battles = 50\nplayers.union = 'late.toml'"));
-    desk.write("club/late.toml", "about = 'The horse saves up.'\nbrigades.Cavalry.hoard_until = 4");
-    desk.ok(&["run", "club/study.toml", "--out=out"]);
-    let ledger = desk.table("out/staff_points.csv");
+    let dir = TestDir::new();
+    dir.write("club/study.toml", format!("{HEAD}battles = 50\nplayers.union = 'late.toml'"));
+    dir.write("club/late.toml", "about = 'The horse saves up.'\nbrigades.Cavalry.hoard_until = 4");
+    dir.ok(&["run", "club/study.toml", "--out=out"]);
+    let ledger = dir.table("out/staff_points.csv");
     let bought = |brigade, turn| {
         let items = ["extra_move", "extra_fire", "rapid_fire", "pip_buyoff"];
         items.iter().any(|item| {
@@ -78,35 +78,35 @@ fn a_brigade_that_hoards_shows_in_the_ledger_and_the_folder_remembers_it() {
         [false, true, true]
     );
 
-    fs::remove_dir_all(desk.path("club")).unwrap();
-    desk.ok(&["run", "out", "--out=again"]);
-    desk.assert_same_files("out", "again");
+    fs::remove_dir_all(dir.path("club")).unwrap();
+    dir.ok(&["run", "out", "--out=again"]);
+    dir.assert_same_files("out", "again");
 }
 
 #[test]
 fn every_knob_can_be_set_to_the_default_that_knobs_shows() {
-    let desk = Desk::with_study(HEAD);
-    let knobs = Table::parse(&desk.ok(&["knobs", "staff-points", "--csv"]));
+    let dir = TestDir::with_study(HEAD);
+    let knobs = Table::parse(&dir.ok(&["knobs", "staff-points", "--csv"]));
     let lines =
         knobs.0.iter().map(|row| format!("{} = {}\n", row.text("knob"), row.text("default")));
-    desk.write(
+    dir.write(
         "study.toml",
         format!("{HEAD}[players.union]\ntactics = 'expert'\n{}", lines.collect::<String>()),
     );
-    assert!(desk.ok(&["check", "study.toml"]).contains("players: union expert/balanced, conf"));
-    assert!(desk.ok(&["knobs", "staff-points"]).contains("hoard_until = 0\n"));
+    assert!(dir.ok(&["check", "study.toml"]).contains("players: union expert/balanced, conf"));
+    assert!(dir.ok(&["knobs", "staff-points"]).contains("hoard_until = 0\n"));
 }
 
 #[test]
 fn experts_give_the_same_bytes_on_any_threads_and_their_replays_show_their_ideas() {
-    let desk = Desk::with_study(&format!(
+    let dir = TestDir::with_study(&format!(
         "{HEAD}battles = 8\nplayers.union = {{ tactics = 'expert', rollouts = 4 }}"
     ));
-    desk.ok_on_any_threads(&["run", "study.toml", "--battles-csv"]);
-    for row in &desk.table("out/battles.csv").0 {
+    dir.ok_on_any_threads(&["run", "study.toml", "--battles-csv"]);
+    for row in &dir.table("out/battles.csv").0 {
         let replay =
-            events(&desk.ok(&["replay", "out", "--format=jsonl", "--battle", row.text("battle")]));
+            events(&dir.ok(&["replay", "out", "--format=jsonl", "--battle", row.text("battle")]));
         assert_eq!(replay.last().unwrap()["points"][0].as_f64(), Some(row.number("points_union")));
     }
-    assert!(desk.ok(&["replay", "out", "--battle=1"]).contains("After looking ahead: "));
+    assert!(dir.ok(&["replay", "out", "--battle=1"]).contains("After looking ahead: "));
 }

@@ -13,19 +13,19 @@ fn a_run_s_ledger_balances_its_battles_replay_and_its_report_is_made_again() {
         ("philadelphia", "moves", "granted"),
         ("convoy", "dice", "rolled"),
     ] {
-        let desk = Desk::new();
-        desk.ok_on_any_threads(&["run", study, "--battles=300", "--battles-csv"]);
-        let ledger = desk.table(&format!("out/{ledger}.csv"));
+        let dir = TestDir::new();
+        dir.ok_on_any_threads(&["run", study, "--battles=300", "--battles-csv"]);
+        let ledger = dir.table(&format!("out/{ledger}.csv"));
         let brought = ledger.sum("total", &[("item", brought)]);
         assert!(brought > 0.0 && ledger.sum("total", &[]) == 2.0 * brought, "{study}");
 
-        for row in desk.table("out/battles.csv").0.iter().step_by(199) {
+        for row in dir.table("out/battles.csv").0.iter().step_by(199) {
             let battle = ["out", "--variant", row.text("variant"), "--battle", row.text("battle")];
-            assert_eq!(desk.winner(&battle), row.text("winner"));
+            assert_eq!(dir.winner(&battle), row.text("winner"));
         }
-        let page = desk.read("out/report.html");
-        desk.ok(&["report", "out"]);
-        assert!(desk.read("out/report.html") == page && !page.contains("staff point"), "{study}");
+        let page = dir.read("out/report.html");
+        dir.ok(&["report", "out"]);
+        assert!(dir.read("out/report.html") == page && !page.contains("staff point"), "{study}");
     }
 }
 
@@ -37,9 +37,9 @@ fn compare_tune_sensitivity_and_train_work() {
         ("philadelphia", "british.caution=2"),
         ("convoy", "convoy.closing=0"),
     ] {
-        let desk = Desk::new();
+        let dir = TestDir::new();
         let play = |command, flags: &[&str]| {
-            desk.ok(&[&[command, study, BASELINE_ONLY, "--out", command], flags].concat())
+            dir.ok(&[&[command, study, BASELINE_ONLY, "--out", command], flags].concat())
         };
 
         play(
@@ -49,14 +49,14 @@ fn compare_tune_sensitivity_and_train_work() {
                 "--set=compare={ tactics = ['regular', 'random'], spending = ['balanced'] }",
             ],
         );
-        let standings = desk.table("compare/standings.csv");
+        let standings = dir.table("compare/standings.csv");
         assert!(
             standings.row(&[("player", "regular/balanced")]).number("score_low") >= 0.85,
             "{study}"
         );
 
         play("tune", &["--battles=3000", "--budget=40000", "--skill-check=0"]);
-        let goals = desk.table("tune/goals.csv");
+        let goals = dir.table("tune/goals.csv");
         let judgement = |variant| goals.row(&[("variant", variant)]).text("judgement");
         assert_eq!([judgement("baseline"), judgement("tuned")], ["missed", "met"], "{study}");
 
@@ -71,13 +71,13 @@ fn compare_tune_sensitivity_and_train_work() {
                 "--measure=mean_turns",
             ],
         );
-        assert_eq!(desk.table("sensitivity/sensitivity.csv").0[0].text("is_effect"), "true");
+        assert_eq!(dir.table("sensitivity/sensitivity.csv").0[0].text("is_effect"), "true");
 
         let (knob, spoil) =
             (spoilt.split(['.', '=']).nth(1).unwrap(), format!("--set=players.{spoilt}"));
         play("train", &["--battles=300", "--budget=4000", "--knobs", knob, &spoil]);
         assert!(
-            desk.table("train/training.csv").row(&[("player", "trained")]).number("gain_low") > 0.0,
+            dir.table("train/training.csv").row(&[("player", "trained")]).number("gain_low") > 0.0,
             "{study}"
         );
     }
@@ -88,15 +88,15 @@ fn compare_tune_sensitivity_and_train_work() {
 #[test]
 fn expert_beats_regular() {
     for &(_, study) in OTHERS.iter().filter(|(_, study)| *study != "philadelphia") {
-        let desk = Desk::new();
+        let dir = TestDir::new();
         let own = fs::read_to_string(repository(&format!("configs/{study}.toml"))).unwrap();
-        desk.write(
+        dir.write(
             "study.toml",
             own + "[strategies]\nsharp.tactics = 'expert'\nplain.tactics = 'regular'",
         );
         let entrants =
             "--set=compare={ tactics = [], spending = [], strategies = ['sharp', 'plain'] }";
-        desk.ok(&[
+        dir.ok(&[
             "compare",
             "study.toml",
             BASELINE_ONLY,
@@ -105,7 +105,7 @@ fn expert_beats_regular() {
             "--no-report",
             "--out=out",
         ]);
-        let standings = desk.table("out/standings.csv");
+        let standings = dir.table("out/standings.csv");
         assert!(standings.row(&[("player", "sharp")]).number("score_low") > 0.5, "{study}");
     }
 }
@@ -122,15 +122,15 @@ fn all_that_a_system_counts_or_books_happens_in_its_study() {
         ("philadelphia", ["moves", "cards"], &["opening", "withdrawals"]),
         ("carriers", ["dice", "hull"], &["opening", "withdrawals"]),
     ] {
-        let desk = Desk::new();
-        desk.ok(&["run", study, "--battles=1000", "--no-report", "--out=out"]);
+        let dir = TestDir::new();
+        dir.ok(&["run", study, "--battles=1000", "--no-report", "--out=out"]);
         let mut totals = BTreeMap::<String, f64>::new();
         let tables = books
             .map(|book| (book, "item", "total"))
             .into_iter()
             .chain([("measures", "measure", "value")]);
         for (file, what, amount) in tables {
-            for row in desk.table(&format!("out/{file}.csv")).0 {
+            for row in dir.table(&format!("out/{file}.csv")).0 {
                 *totals.entry(row.text(what).to_owned()).or_default() +=
                     row.text(amount).parse().unwrap_or(0.0);
             }
@@ -147,12 +147,12 @@ fn all_that_a_system_counts_or_books_happens_in_its_study() {
     }
 
     // Dice and moves are never held at the opening. A brigadier who plays well keeps his last point, and a regiment leaves only in a retreat.
-    let desk = Desk::new();
-    desk.ok(&["compare", "approaches", BASELINE_ONLY, "--battles=20", "--out=approaches"]);
-    desk.ok(&["compare", "crossroads", BASELINE_ONLY, "--battles=20", "--out=crossroads"]);
+    let dir = TestDir::new();
+    dir.ok(&["compare", "approaches", BASELINE_ONLY, "--battles=20", "--out=approaches"]);
+    dir.ok(&["compare", "crossroads", BASELINE_ONLY, "--battles=20", "--out=crossroads"]);
     for (study, measure) in [("crossroads", "brigadiers_lost"), ("approaches", "withdrawals")] {
         assert!(
-            desk.table(&format!("{study}/records.csv")).sum("per_battle", &[("measure", measure)])
+            dir.table(&format!("{study}/records.csv")).sum("per_battle", &[("measure", measure)])
                 > 0.0,
             "{measure}"
         );
@@ -161,10 +161,10 @@ fn all_that_a_system_counts_or_books_happens_in_its_study() {
 
 #[test]
 fn one_order_of_battle_plays_under_all_three_with_a_note_of_the_columns_left_unused() {
-    let desk = Desk::with_study(
+    let dir = TestDir::with_study(
         "system = 'brigadier'\nbattles = 20\nscenario = { base = 'crossroads', units = 'army.csv' }",
     );
-    desk.write(
+    dir.write(
         "army.csv",
         "side,name,x,y,figures,morale,roster,stands\nunion,99th,36,40,7,65,13,3\nconfederate,311th,36,20,,,4-4-4-4-4-4,\n",
     );
@@ -174,24 +174,22 @@ fn one_order_of_battle_plays_under_all_three_with_a_note_of_the_columns_left_unu
         ("dice-assignment", "`figures`, `morale` and `roster`", "stands 3"),
     ] {
         let edit = format!("--set=system={system}");
-        let ran = desk.attempt(&["run", "study.toml", &edit]);
+        let ran = dir.attempt(&["run", "study.toml", &edit]);
         assert!(
             ran.code == 0
                 && ran.err.contains(&format!("{system} does not use the units' {unused}")),
             "{}",
             ran.err
         );
-        assert!(
-            desk.ok(&["replay", "study.toml", &edit, "--battle=1"]).contains(sheet),
-            "{system}"
-        );
+        assert!(dir.ok(&["replay", "study.toml", &edit, "--battle=1"]).contains(sheet), "{system}");
     }
 }
 
 #[test]
 fn what_belongs_to_another_system_is_refused_in_so_many_words() {
-    let refused =
-        |study, edit, words| Desk::new().refused(&["run", study, "--set", edit], &[words, "help:"]);
+    let refused = |study, edit, words| {
+        TestDir::new().refused(&["run", study, "--set", edit], &[words, "help:"])
+    };
     refused(
         "crossroads",
         "rules.costs.charge=3",
@@ -211,6 +209,6 @@ fn an_impossible_roster_is_refused() {
         ("'9-9-0-1-1-1'", "at least one"),
     ] {
         let edit = format!("--set=scenario.units.1st.roster={roster}");
-        Desk::new().refused(&["run", "crossroads", &edit], &["impossible roster", why, "help:"]);
+        TestDir::new().refused(&["run", "crossroads", &edit], &["impossible roster", why, "help:"]);
     }
 }

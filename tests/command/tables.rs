@@ -3,62 +3,62 @@
 use super::background::DUEL;
 use super::*;
 
-fn two_runs() -> Desk {
-    let desk = Desk::with_study(DUEL);
+fn two_runs() -> TestDir {
+    let dir = TestDir::with_study(DUEL);
     let run = ["run", "study.toml", "--battles=300", "--battles-csv"];
-    desk.finish(&run, &["--out=old"]);
-    desk.finish(&run, &["--out=new", "--set=rules_for.union.morale.level=70"]);
-    desk
+    dir.finish(&run, &["--out=old"]);
+    dir.finish(&run, &["--out=new", "--set=rules_for.union.morale.level=70"]);
+    dir
 }
 
 /// Changes the rows of a table under its headings.
-fn rearrange(desk: &Desk, file: &str, change: impl FnOnce(&mut Vec<String>)) {
-    let mut rows: Vec<_> = desk.read(file).lines().map(|row| format!("{row}\r\n")).collect();
+fn rearrange(dir: &TestDir, file: &str, change: impl FnOnce(&mut Vec<String>)) {
+    let mut rows: Vec<_> = dir.read(file).lines().map(|row| format!("{row}\r\n")).collect();
     let headings = rows.remove(0);
     change(&mut rows);
-    desk.write(file, format!("\u{feff}{headings}{}", rows.concat()));
+    dir.write(file, format!("\u{feff}{headings}{}", rows.concat()));
 }
 
 #[test]
 fn sorting_a_table_changes_no_figure() {
-    let desk = two_runs();
-    let against = || (desk.ok(&["report", "new", "--against=old"]), desk.read("new/report.html"));
+    let dir = two_runs();
+    let against = || (dir.ok(&["report", "new", "--against=old"]), dir.read("new/report.html"));
     let clean = against();
     assert!(clean.0.contains("battle by battle"));
-    rearrange(&desk, "old/battles.csv", |rows| rows.sort_by_key(|row| row.contains(",union,")));
+    rearrange(&dir, "old/battles.csv", |rows| rows.sort_by_key(|row| row.contains(",union,")));
     for name in ["win_rates", "attrition", "staff_points", "scenarios"] {
-        rearrange(&desk, &format!("new/{name}.csv"), |rows| rows.reverse());
+        rearrange(&dir, &format!("new/{name}.csv"), |rows| rows.reverse());
     }
-    rearrange(&desk, "old/win_rates.csv", |rows| rows.sort());
-    rearrange(&desk, "new/morale_curves.csv", |rows| rows.sort());
+    rearrange(&dir, "old/win_rates.csv", |rows| rows.sort());
+    rearrange(&dir, "new/morale_curves.csv", |rows| rows.sort());
     assert!(against() == clean);
 }
 
 #[test]
 fn sorting_the_tables_of_other_commands_changes_no_figure() {
-    let desk = Desk::with_study(DUEL);
+    let dir = TestDir::with_study(DUEL);
     let goals = "--set=tune.goals=[{ measure = 'score.union', at_least = 0.1 }, { measure = 'draw_rate', at_most = 0.9 }]";
     for (command, file) in [
         (&["compare", "study.toml", "--battles=50"][..], "compare/standings.csv"),
         (&["tune", "study.toml", "--budget=2000", goals], "tune/goals.csv"),
     ] {
-        desk.finish(command, &["--out", command[0]]);
-        let page = || desk.read(&format!("{}/report.html", command[0]));
+        dir.finish(command, &["--out", command[0]]);
+        let page = || dir.read(&format!("{}/report.html", command[0]));
         let clean = page();
-        rearrange(&desk, file, |rows| rows.reverse());
-        desk.ok(&["report", command[0]]);
+        rearrange(&dir, file, |rows| rows.reverse());
+        dir.ok(&["report", command[0]]);
         assert!(page() == clean, "{file}");
     }
 }
 
 #[test]
 fn battles_that_are_missing_repeated_or_misspelt_are_refused() {
-    let desk = two_runs();
-    let whole = desk.read("old/battles.csv");
+    let dir = two_runs();
+    let whole = dir.read("old/battles.csv");
     let refused = |change: fn(&mut Vec<String>), words: &str| {
-        rearrange(&desk, "old/battles.csv", change);
-        desk.refused(&["report", "new", "--against=old"], &["old/battles.csv", words]);
-        desk.write("old/battles.csv", &whole);
+        rearrange(&dir, "old/battles.csv", change);
+        dir.refused(&["report", "new", "--against=old"], &["old/battles.csv", words]);
+        dir.write("old/battles.csv", &whole);
     };
     refused(|rows| drop(rows.remove(6)), "cut short, and lacks battle 7 of \"baseline\"");
     refused(|rows| rows.truncate(3), "cut short");
@@ -72,16 +72,16 @@ fn battles_that_are_missing_repeated_or_misspelt_are_refused() {
 
 #[test]
 fn a_table_that_lacks_only_its_last_row_or_its_last_digit_is_refused() {
-    let desk = two_runs();
-    desk.ok(&["run", "study.toml", "--set=sweep={}", "--battles=300", "--out=new"]);
+    let dir = two_runs();
+    dir.ok(&["run", "study.toml", "--set=sweep={}", "--battles=300", "--out=new"]);
     for name in ["attrition", "endings", "measures", "morale_curves", "staff_points", "win_rates"] {
         let file = format!("new/{name}.csv");
-        let whole = desk.read(&file);
-        rearrange(&desk, &file, |rows| drop(rows.pop()));
-        desk.refused(&["report", "new"], &[&file, "cut short"]);
-        desk.write(&file, whole);
+        let whole = dir.read(&file);
+        rearrange(&dir, &file, |rows| drop(rows.pop()));
+        dir.refused(&["report", "new"], &[&file, "cut short"]);
+        dir.write(&file, whole);
     }
-    let whole = desk.read("new/measures.csv");
-    desk.write("new/measures.csv", &whole[..whole.len() - 2]);
-    desk.refused(&["report", "new"], &["measures.csv", "cut short"]);
+    let whole = dir.read("new/measures.csv");
+    dir.write("new/measures.csv", &whole[..whole.len() - 2]);
+    dir.refused(&["report", "new"], &["measures.csv", "cut short"]);
 }

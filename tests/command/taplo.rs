@@ -10,20 +10,20 @@ use super::*;
 struct Editor {
     server: Child,
     replies: BufReader<ChildStdout>,
-    desk: Desk,
+    dir: TestDir,
     opened: u32,
 }
 
 impl Editor {
     /// Nothing if there is no Taplo. `schema` is the command that prints it.
     fn start(schema: &[&str]) -> Option<Self> {
-        let desk = Desk::new();
-        desk.write("sandtable.json", desk.ok(schema));
+        let dir = TestDir::new();
+        dir.write("sandtable.json", dir.ok(schema));
         let mut command = Command::new("taplo");
         command
             .args(["lsp", "stdio"])
-            .current_dir(desk.path(""))
-            .env("XDG_CACHE_HOME", desk.path(""));
+            .current_dir(dir.path(""))
+            .env("XDG_CACHE_HOME", dir.path(""));
         let started =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
         let Ok(mut server) = started else {
@@ -31,7 +31,7 @@ impl Editor {
             return None;
         };
         let replies = BufReader::new(server.stdout.take().unwrap());
-        let mut editor = Self { server, replies, desk, opened: 0 };
+        let mut editor = Self { server, replies, dir, opened: 0 };
         // Given a folder, it would fetch a catalogue of schemas before it asks for its settings.
         editor.ask("initialize", json!({ "capabilities": {} }));
         editor.send(json!({ "method": "initialized", "params": {} }));
@@ -65,7 +65,7 @@ impl Editor {
     /// What is offered where the study has a `|`.
     fn completions(&mut self, study: &str) -> Vec<String> {
         self.opened += 1;
-        let uri = format!("file://{}", self.desk.path(&format!("{}.toml", self.opened)).display());
+        let uri = format!("file://{}", self.dir.path(&format!("{}.toml", self.opened)).display());
         let text = format!("#:schema ./sandtable.json\n{study}\n");
         let document = json!({ "uri": uri, "languageId": "toml", "version": 1, "text": text.replace('|', "") });
         self.send(
@@ -93,7 +93,7 @@ impl Drop for Editor {
 }
 
 #[test]
-fn it_completes_keys_and_values_in_every_part_of_a_study() {
+fn the_editor_completes_keys_and_values_in_every_part_of_a_study() {
     let Some(mut editor) = Editor::start(&["schema"]) else { return };
     for (study, wanted) in [
         ("ba|", "battles"),
@@ -123,13 +123,13 @@ fn the_schema_of_one_system_offers_no_others_keys() {
 }
 
 #[test]
-fn it_marks_a_key_of_another_system_and_passes_the_built_in_studies() {
-    let Some(Editor { ref desk, .. }) = Editor::start(&["schema"]) else { return };
+fn the_editor_marks_a_key_of_another_system_and_passes_the_built_in_studies() {
+    let Some(Editor { ref dir, .. }) = Editor::start(&["schema"]) else { return };
     let passes = |study: &str| {
-        desk.write("study.toml", format!("#:schema ./sandtable.json\n{study}"));
+        dir.write("study.toml", format!("#:schema ./sandtable.json\n{study}"));
         let mut lint = Command::new("taplo");
         lint.args(["lint", "study.toml"])
-            .current_dir(desk.path(""))
+            .current_dir(dir.path(""))
             .output()
             .unwrap()
             .status

@@ -7,34 +7,34 @@ const SPOILT: &str = "system = 'staff-points'\nscenario = 'meeting'\nbattles = 6
                       players.union = { buy_off = 0, boost = 0 }";
 
 #[test]
-fn it_mends_a_spoilt_player_and_run_confirms_the_figure_that_it_reports() {
-    let desk = Desk::with_study(SPOILT);
+fn train_mends_a_spoilt_player_and_run_confirms_the_figure_that_it_reports() {
+    let dir = TestDir::with_study(SPOILT);
     let printed =
-        desk.ok_on_any_threads(&["train", "study.toml", "--knobs=buy_off,charge", "--budget=9000"]);
+        dir.ok_on_any_threads(&["train", "study.toml", "--knobs=buy_off,charge", "--budget=9000"]);
     assert!(unwrapped(&printed).contains("That is a gain of"), "{printed}");
-    let (scores, knobs) = (desk.table("out/training.csv"), desk.table("out/knobs.csv"));
+    let (scores, knobs) = (dir.table("out/training.csv"), dir.table("out/knobs.csv"));
     let row = |player| scores.row(&[("player", player)]);
     assert!(row("trained").number("gain_low") > 0.1);
     assert!(knobs.0.len() == 2 && knobs.row(&[("knob", "buy_off")]).number("trained") > 0.3);
 
     for (player, edit) in [("untrained", "seed=1"), ("trained", "players.union=out/player.toml")] {
-        desk.ok(&["run", "study.toml", "--set", edit, "--out=run"]);
+        dir.ok(&["run", "study.toml", "--set", edit, "--out=run"]);
         assert_eq!(
-            desk.table("run/win_rates.csv").row(&[("side", "union")]).text("score"),
+            dir.table("run/win_rates.csv").row(&[("side", "union")]).text("score"),
             row(player).text("score")
         );
     }
     let from_folder =
-        desk.ok(&["replay", "out", "--battle=3", "--player=union=trained", "--format=jsonl"]);
-    assert!(from_folder == desk.ok(&["replay", "run", "--battle=3", "--format=jsonl"]));
+        dir.ok(&["replay", "out", "--battle=3", "--player=union=trained", "--format=jsonl"]);
+    assert!(from_folder == dir.ok(&["replay", "run", "--battle=3", "--format=jsonl"]));
 }
 
 #[test]
-fn it_finds_a_cheap_trick_that_the_rules_reward() {
+fn train_finds_a_cheap_trick_that_the_rules_reward() {
     // Rapid fire is deadly, and neither player has thought of it.
     let rules = "rules = { fire.rapid = 50, fire.table.3.hits = 30 }\nplayers = { union.rapid_fire = 0, confederate.rapid_fire = 0 }";
-    let desk = Desk::with_study(&format!("{HEAD}battles = 300\n{rules}"));
-    let printed = unwrapped(&desk.ok(&[
+    let dir = TestDir::with_study(&format!("{HEAD}battles = 300\n{rules}"));
+    let printed = unwrapped(&dir.ok(&[
         "train",
         "study.toml",
         "--side=both",
@@ -46,7 +46,7 @@ fn it_finds_a_cheap_trick_that_the_rules_reward() {
         printed.contains("Warning: the untrained player does better with always-rapid"),
         "{printed}"
     );
-    let scores = desk.table("out/training.csv");
+    let scores = dir.table("out/training.csv");
     assert_eq!(scores.row(&[("player", "untrained"), ("side", "both")]).text("score"), "0.5");
     assert!(scores.row(&[("player", "trained")]).number("score_low") > 0.8);
 }
@@ -55,29 +55,25 @@ fn it_finds_a_cheap_trick_that_the_rules_reward() {
 fn one_brigade_can_be_trained_alone_whatever_it_is_called() {
     let name = "The \"Iron\" Brigade's 1.st";
     let study = firefight().replace("\"First\"", &format!("{name:?}"));
-    let desk = Desk::with_study(&study);
+    let dir = TestDir::with_study(&study);
     let spoilt = "--set=players.union={ spending = 'balanced', buy_off = 0, boost = 0, rapid_fire = 0, extra_fire = 0 }";
     let flags = [BASELINE_ONLY, spoilt, "--knobs=buy_off", "--battles=500", "--out=out"];
-    desk.ok(&[&["train", "study.toml", "--brigade", name], &flags[..]].concat());
-    let player = desk.read("out/player.toml");
+    dir.ok(&[&["train", "study.toml", "--brigade", name], &flags[..]].concat());
+    let player = dir.read("out/player.toml");
     assert!(
         player.contains("\nbuy_off = 0\n") && player.contains("\nbrigades.\"The \\\"Iron"),
         "{player}"
     );
-    let ran = desk.attempt(&[
-        "check",
-        "study.toml",
-        BASELINE_ONLY,
-        "--set=players.union=out/player.toml",
-    ]);
+    let ran =
+        dir.attempt(&["check", "study.toml", BASELINE_ONLY, "--set=players.union=out/player.toml"]);
     assert_eq!((ran.code, ran.err.as_str()), (0, ""));
 }
 
 #[test]
 fn what_cannot_be_trained_is_refused_with_what_would_do() {
-    let desk = Desk::with_study(HEAD);
+    let dir = TestDir::with_study(HEAD);
     let refused = |flags: &[&str], words: &[&str]| {
-        desk.refused(&[&["train", "study.toml"], flags].concat(), words)
+        dir.refused(&[&["train", "study.toml"], flags].concat(), words)
     };
     refused(&["--knobs=buyoff"], &["no knob called `buyoff`", "did you mean `buy_off`?"]);
     refused(&["--fixed=rollouts"], &["cannot be trained"]);

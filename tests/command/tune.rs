@@ -10,46 +10,46 @@ const SUPPLY: &str =
 const MIRRORED: &str = "system = 'staff-points'\nscenario = 'meeting'\n";
 const BETTER_SUPPLIED: &str = "rules_for.confederate.supply.table.1.per_unit = 1\n";
 
-fn study(goals: &str, knobs: &str) -> Desk {
+fn study(goals: &str, knobs: &str) -> TestDir {
     study_of(HEAD, goals, knobs)
 }
 
-fn uneven(goals: &str, knobs: &str) -> Desk {
+fn uneven(goals: &str, knobs: &str) -> TestDir {
     study_of(&format!("{MIRRORED}{BETTER_SUPPLIED}"), goals, knobs)
 }
 
-fn study_of(head: &str, goals: &str, knobs: &str) -> Desk {
-    Desk::with_study(&format!(
+fn study_of(head: &str, goals: &str, knobs: &str) -> TestDir {
+    TestDir::with_study(&format!(
         "{head}battles = 1000\n[tune]\nbudget = 20_000\nskill_check = 0\ngoals = [{goals}]\n[tune.knobs]\n{knobs}\n"
     ))
 }
 
 #[test]
 fn the_tuned_study_meets_the_goals_and_repeats_the_reported_figure() {
-    let desk = uneven(EVEN, &format!("{SUPPLY}\n'rules.costs.charge' = [1, 2, 3]"));
-    let printed = desk.ok_on_any_threads(&["tune", "study.toml", "--skill-check=2"]);
+    let dir = uneven(EVEN, &format!("{SUPPLY}\n'rules.costs.charge' = [1, 2, 3]"));
+    let printed = dir.ok_on_any_threads(&["tune", "study.toml", "--skill-check=2"]);
     insta::assert_snapshot!(printed);
-    assert!(desk.read("out/rulebook.txt").contains("01 to 33      0.5             01 to 33     1"));
+    assert!(dir.read("out/rulebook.txt").contains("01 to 33      0.5             01 to 33     1"));
 
-    let goals = desk.table("out/goals.csv");
+    let goals = dir.table("out/goals.csv");
     let reported = goals.row(&[("variant", "tuned")]);
     assert_eq!(reported.text("judgement"), "met");
-    let ran = desk.ok(&["run", "out/tuned.toml", "--out=again"]);
+    let ran = dir.ok(&["run", "out/tuned.toml", "--out=again"]);
     assert!(unwrapped(&ran).contains("Met: score.union between 0.44 and 0.56"), "{ran}");
-    let again = desk.table("again/win_rates.csv");
+    let again = dir.table("again/win_rates.csv");
     assert_eq!(again.row(&[("side", "union")]).text("score"), reported.text("value"));
 
     let replay = |study: &[&str]| {
-        events(&desk.ok(&[&["replay", "--battle=2", "--format=jsonl"], study].concat()))
+        events(&dir.ok(&[&["replay", "--battle=2", "--format=jsonl"], study].concat()))
     };
     assert_eq!(replay(&["out", "--variant=tuned"])[1..], replay(&["out/tuned.toml"])[1..]);
 }
 
 #[test]
 fn every_trial_is_listed_and_can_be_played_again_and_all_keep_to_the_budget() {
-    let desk = uneven(EVEN, SUPPLY);
-    desk.ok(&["tune", "study.toml", "--out=out", "--budget=15000"]);
-    let (trials, goals) = (desk.table("out/trials.csv"), desk.table("out/goals.csv"));
+    let dir = uneven(EVEN, SUPPLY);
+    dir.ok(&["tune", "study.toml", "--out=out", "--budget=15000"]);
+    let (trials, goals) = (dir.table("out/trials.csv"), dir.table("out/goals.csv"));
     // The knob's other two values would put the table out of order.
     assert_eq!(trials.0.len(), 3);
     assert!(trials.sum("battles", &[]) + goals.sum("battles", &[]) <= 15_000.0);
@@ -58,7 +58,7 @@ fn every_trial_is_listed_and_can_be_played_again_and_all_keep_to_the_budget() {
     let path = "rules_for.union.supply.table.1.per_unit";
     assert_ne!(trial.text("seed"), "1");
     let set = format!("--set={path}={}", trial.text(path));
-    desk.ok(&[
+    dir.ok(&[
         "run",
         "study.toml",
         &set,
@@ -69,16 +69,16 @@ fn every_trial_is_listed_and_can_be_played_again_and_all_keep_to_the_budget() {
         "--out=again",
     ]);
     assert_eq!(
-        desk.table("again/win_rates.csv").row(&[("side", "union")]).text("score"),
+        dir.table("again/win_rates.csv").row(&[("side", "union")]).text("score"),
         trial.text("score.union")
     );
 }
 
 #[test]
 fn a_goal_out_of_reach_exits_3_with_the_closest_setting_and_the_knob_at_its_limit() {
-    let desk =
+    let dir =
         study(r#"{ measure = "score.union", at_least = 0.95 }"#, "'scenario.turns' = [6, 7, 8]");
-    let ran = desk.attempt(&["tune", "study.toml", "--out=out", "--quiet"]);
+    let ran = dir.attempt(&["tune", "study.toml", "--out=out", "--quiet"]);
     assert_eq!((ran.code, ran.out.as_str()), (3, ""));
     for words in [
         "The closest is 1 change: scenario.turns = 8 (was 7)",
@@ -86,26 +86,26 @@ fn a_goal_out_of_reach_exits_3_with_the_closest_setting_and_the_knob_at_its_limi
     ] {
         assert!(unwrapped(&ran.err).contains(words), "{}", ran.err);
     }
-    assert!(desk.read("out/tuned.toml").contains("turns = 8 }"));
+    assert!(dir.read("out/tuned.toml").contains("turns = 8 }"));
 }
 
 #[test]
 fn retrained_players_are_judged_too_and_their_battles_replay() {
-    let desk = uneven(
+    let dir = uneven(
         r#"{ measure = "score.union", at_least = 0.55 }"#,
         "'rules_for.union.supply.opening' = [8]",
     );
-    let printed = desk.ok(&["tune", "study.toml", "--out=out", "--retrain", "--battles=400"]);
+    let printed = dir.ok(&["tune", "study.toml", "--out=out", "--retrain", "--battles=400"]);
     assert!(
         printed.contains("With each player retrained for the setting, by 2,000 battles"),
         "{printed}"
     );
-    let goals = desk.table("out/goals.csv");
+    let goals = dir.table("out/goals.csv");
     let [own, retrained] =
         ["tuned", "tuned, retrained"].map(|name| goals.row(&[("variant", name)]));
     assert_ne!(own.text("value"), retrained.text("value"));
-    desk.ok(&["run", "out", "--battles", retrained.text("battles"), "--out=again"]);
-    let again = desk.table("again/win_rates.csv");
+    dir.ok(&["run", "out", "--battles", retrained.text("battles"), "--out=again"]);
+    let again = dir.table("again/win_rates.csv");
     assert_eq!(
         again.row(&[("variant", "tuned, retrained"), ("side", "union")]).text("score"),
         retrained.text("value")
@@ -191,16 +191,16 @@ fn one_knob_may_bring_another_into_play() {
 
 #[test]
 fn the_built_in_tuning_has_six_knobs_or_more() {
-    assert!(Desk::new().ok(&["check", "fair-bilbos-hill"]).matches("may change").count() >= 6);
+    assert!(TestDir::new().ok(&["check", "fair-bilbos-hill"]).matches("may change").count() >= 6);
 }
 
 #[test]
 fn numbers_in_place_of_a_word_have_a_limit_too() {
-    let desk = study(
+    let dir = study(
         "{ measure = 'most_points_held.union', at_most = 1 }",
         "'rules.supply.cap' = [4, 6, 8]",
     );
-    let ran = desk.attempt(&["tune", "study.toml", "--budget=3000"]);
+    let ran = dir.attempt(&["tune", "study.toml", "--budget=3000"]);
     assert!(
         unwrapped(&ran.out).contains("hit its limit: rules.supply.cap at its lowest value, 4"),
         "{}",
@@ -210,12 +210,12 @@ fn numbers_in_place_of_a_word_have_a_limit_too() {
 
 #[test]
 fn a_baseline_on_the_edge_of_a_goal_leaves_battles_for_the_setting_that_passed() {
-    let desk = study_of(
+    let dir = study_of(
         MIRRORED,
         "{ measure = 'score.union', at_least = 0.5 }",
         "'rules_for.confederate.morale.level' = [72]",
     );
     for seed in ["1", "3"] {
-        desk.ok(&["tune", "study.toml", "--battles=200", "--budget=6000", "--seed", seed]);
+        dir.ok(&["tune", "study.toml", "--battles=200", "--budget=6000", "--seed", seed]);
     }
 }

@@ -13,13 +13,13 @@ fn tune_table(changes: &str) -> String {
 
 /// Tunes, and checks that the file resolves to just what the tuner played.
 #[track_caller]
-fn tuned(desk: &Desk, study: &str, flags: &[&str]) -> String {
-    desk.ok(&[&["tune", study, "--out=deep/out"], flags].concat());
-    desk.ok(&["run", "deep/out/tuned.toml", "--battles=50", "--out=file", "--set=variants=[]"]);
-    desk.ok(&["check", "deep/out/tuned.toml"]);
-    desk.ok(&["run", "deep/out", "--battles=50", "--out=folder"]);
+fn tuned(dir: &TestDir, study: &str, flags: &[&str]) -> String {
+    dir.ok(&[&["tune", study, "--out=deep/out"], flags].concat());
+    dir.ok(&["run", "deep/out/tuned.toml", "--battles=50", "--out=file", "--set=variants=[]"]);
+    dir.ok(&["check", "deep/out/tuned.toml"]);
+    dir.ok(&["run", "deep/out", "--battles=50", "--out=folder"]);
     let rows = |folder: &str, variant| {
-        let table = desk.table(&format!("{folder}/measures.csv"));
+        let table = dir.table(&format!("{folder}/measures.csv"));
         table
             .rows(&[("variant", variant)])
             .iter()
@@ -28,7 +28,7 @@ fn tuned(desk: &Desk, study: &str, flags: &[&str]) -> String {
     };
     assert_eq!(rows("file", "baseline"), rows("folder", "tuned"));
     assert_ne!(rows("file", "baseline"), rows("folder", "baseline"));
-    desk.read("deep/out/tuned.toml")
+    dir.read("deep/out/tuned.toml")
 }
 
 #[test]
@@ -39,7 +39,7 @@ fn comments_and_layout_are_kept() {
         tune_table("rules.costs.extra_move = 0")
     );
     let text = text.replace('\n', "\r\n");
-    let tuned = tuned(&Desk::with_study(&text), "study.toml", &[]);
+    let tuned = tuned(&TestDir::with_study(&text), "study.toml", &[]);
     let expected = text
         .replace("= 3 #", "= 0 #")
         .replace("\"bilbos-hill\"", "{ base = \"bilbos-hill\", turns = 1 }");
@@ -54,7 +54,7 @@ fn flags_presets_and_players_are_written_in() {
         tune_table(changes)
     );
     let tuned = tuned(
-        &Desk::with_study(&text),
+        &TestDir::with_study(&text),
         "study.toml",
         &["--set=rules.supply.opening=4", "--seed=9"],
     );
@@ -74,67 +74,67 @@ fn the_files_that_it_names_are_still_found() {
             "scenario.units.'St. Louis'.figures = 30",
         ),
     ] {
-        let desk = Desk::new();
-        desk.write("club/parts/army.csv", army);
-        desk.write("club/parts/map.toml", "base = 'bilbos-hill'\nunits = 'army.csv'");
-        desk.write("club/player.toml", "spending = 'rapid-only'");
-        desk.write(
+        let dir = TestDir::new();
+        dir.write("club/parts/army.csv", army);
+        dir.write("club/parts/map.toml", "base = 'bilbos-hill'\nunits = 'army.csv'");
+        dir.write("club/player.toml", "spending = 'rapid-only'");
+        dir.write(
             "club/study.toml",
             format!(
                 "system = 'staff-points'\nplayers.union = 'player.toml'\n{scenario}\n{}",
                 tune_table(changes)
             ),
         );
-        assert!(tuned(&desk, "club/study.toml", &[]).contains("../../club/player.toml"));
+        assert!(tuned(&dir, "club/study.toml", &[]).contains("../../club/player.toml"));
     }
 }
 
 #[test]
-fn so_are_its_base_and_its_sheets_and_one_of_a_counted_row_can_be_tuned() {
+fn a_tuned_study_finds_its_base_and_its_sheets_and_one_of_a_counted_row_can_be_tuned() {
     let changes = [
         "scenario.units.'Militia 2'.figures = 1",
         "scenario.units.Militia.count = 4, scenario.terrain.'Pine Wood'.x = 30",
         "scenario.brigades.Horse.arrives = 1",
     ];
     for change in changes {
-        let desk = sheets::samples();
-        desk.write(
+        let dir = sheets::samples();
+        dir.write(
             "club.xlsx",
-            sheets::xlsx(&[("Army", &sheets::rows_of(&desk.read("army.csv")))], |_| {}),
+            sheets::xlsx(&[("Army", &sheets::rows_of(&dir.read("army.csv")))], |_| {}),
         );
-        let study = desk.read("ford.toml").replace("army.csv", "club.xlsx#Army");
-        desk.write(
+        let study = dir.read("ford.toml").replace("army.csv", "club.xlsx#Army");
+        dir.write(
             "study.toml",
             study.split("[[variants]]").next().unwrap().to_owned() + &tune_table(change),
         );
-        assert!(tuned(&desk, "study.toml", &[]).contains("../../house-rules.toml"));
+        assert!(tuned(&dir, "study.toml", &[]).contains("../../house-rules.toml"));
     }
 }
 
 #[test]
 fn a_results_folder_cannot_be_tuned_again_but_its_tuned_file_needs_no_change() {
-    let desk = Desk::with_study(&format!(
+    let dir = TestDir::with_study(&format!(
         "{HEAD}{}",
         tune_table("").replace("knobs.choices", "knobs.'scenario.turns' = [1, 5]\n#")
     ));
-    desk.ok(&["tune", "study.toml", "--out=out"]);
-    desk.refused(&["tune", "out"], &["the tuned.toml in the folder"]);
+    dir.ok(&["tune", "study.toml", "--out=out"]);
+    dir.refused(&["tune", "out"], &["the tuned.toml in the folder"]);
     assert!(
-        desk.ok(&["tune", "out/tuned.toml", "--out=again"])
+        dir.ok(&["tune", "out/tuned.toml", "--out=again"])
             .contains("met by the study as it stands")
     );
 }
 
 #[test]
 fn any_seed_that_the_flag_takes_is_written_in() {
-    let desk = Desk::with_study(&format!(
+    let dir = TestDir::with_study(&format!(
         "{HEAD}battles = 200\nseed = 4\n{}",
         tune_table("rules.costs.extra_move = 0")
     ));
-    desk.refused(
+    dir.refused(
         &["tune", "study.toml", "--seed=9223372036854775808"],
         &["--seed", "from 0 to 9223372036854775807"],
     );
-    desk.ok(&["tune", "study.toml", "--seed=9223372036854775807", "--out=out"]);
-    assert!(desk.read("out/tuned.toml").contains("seed = 9223372036854775807"));
+    dir.ok(&["tune", "study.toml", "--seed=9223372036854775807", "--out=out"]);
+    assert!(dir.read("out/tuned.toml").contains("seed = 9223372036854775807"));
 }

@@ -6,9 +6,9 @@ use super::*;
 
 #[test]
 fn any_encoding_and_line_ends_give_the_same_study() {
-    let desk = samples();
+    let dir = samples();
     let (clean, text) =
-        (desk.ok(&["check", "ford.toml"]), desk.read("ford.toml").replace("\"Ford\"", "\"Ford\" "));
+        (dir.ok(&["check", "ford.toml"]), dir.read("ford.toml").replace("\"Ford\"", "\"Ford\" "));
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let forms = [
         windows.clone().into_bytes(),
@@ -18,13 +18,13 @@ fn any_encoding_and_line_ends_give_the_same_study() {
         text.replace('\n', "\r").into_bytes(),
     ];
     for form in forms {
-        desk.write("ford.toml", form);
+        dir.write("ford.toml", form);
         assert_eq!(
-            desk.ok(&["check", "ford.toml", "--map=map.html"])
+            dir.ok(&["check", "ford.toml", "--map=map.html"])
                 .replace("\nThe map is map.html.\n", ""),
             clean
         );
-        assert!(desk.read("map.html").contains("The ford at Orléans Mill"));
+        assert!(dir.read("map.html").contains("The ford at Orléans Mill"));
     }
 }
 
@@ -54,7 +54,7 @@ fn the_usual_slips_have_messages_of_their_own() {
 fn what_only_looks_like_a_slip_is_let_be() {
     let lines = "title = \"The “Iron” Brigade, 0,5 – 80%\" # ‘a’\nrules.melee.deck = [1,2,3,4,5,6,7,8,9,10]\nbattles = 20.0";
     assert!(
-        Desk::with_study(&format!("{HEAD}{lines}"))
+        TestDir::with_study(&format!("{HEAD}{lines}"))
             .ok(&["check", "study.toml"])
             .contains("20 battles")
     );
@@ -63,7 +63,7 @@ fn what_only_looks_like_a_slip_is_let_be() {
 #[test]
 fn several_mistakes_are_shown_at_once_and_each_only_once() {
     let lines_shown = |body: &str| {
-        let ran = Desk::with_study(&format!("{HEAD}{body}")).attempt(&["run", "study.toml"]);
+        let ran = TestDir::with_study(&format!("{HEAD}{body}")).attempt(&["run", "study.toml"]);
         assert_eq!(ran.code, 2);
         let places = ran.err.split("--> study.toml:").skip(1);
         let mut lines: Vec<u32> =
@@ -86,36 +86,36 @@ fn several_mistakes_are_shown_at_once_and_each_only_once() {
 
 #[test]
 fn a_study_builds_on_other_files() {
-    let desk = Desk::new();
-    desk.write("club/house.toml", "title = 'House'\nsystem = 'staff-points'\nbattles = 7\nrules.costs = { charge = 4, rapid_fire = 3 }");
-    desk.write("club/hill.toml", "base = 'house.toml'\nscenario = 'bilbos-hill'\nrules.supply.table.1.per_unit = 0\n[[variants]]\nname = 'v'\nscenario.turns = 3");
-    desk.write(
+    let dir = TestDir::new();
+    dir.write("club/house.toml", "title = 'House'\nsystem = 'staff-points'\nbattles = 7\nrules.costs = { charge = 4, rapid_fire = 3 }");
+    dir.write("club/hill.toml", "base = 'house.toml'\nscenario = 'bilbos-hill'\nrules.supply.table.1.per_unit = 0\n[[variants]]\nname = 'v'\nscenario.turns = 3");
+    dir.write(
         "study.toml",
         "base = 'club/hill.toml'\nseed = 5\npresets = ['gentle-supply']\nrules.costs.charge = 5",
     );
-    desk.write("flat/study.toml", format!("{HEAD}battles = 7\nseed = 5\npresets = ['gentle-supply']\nrules.costs = {{ charge = 5, rapid_fire = 3 }}\n[[variants]]\nname = 'v'\nscenario.turns = 3"));
-    desk.ok(&["run", "study.toml", "--out=built"]);
-    desk.ok(&["run", "flat/study.toml", "--out=whole"]);
-    desk.assert_same_files("built", "whole");
+    dir.write("flat/study.toml", format!("{HEAD}battles = 7\nseed = 5\npresets = ['gentle-supply']\nrules.costs = {{ charge = 5, rapid_fire = 3 }}\n[[variants]]\nname = 'v'\nscenario.turns = 3"));
+    dir.ok(&["run", "study.toml", "--out=built"]);
+    dir.ok(&["run", "flat/study.toml", "--out=whole"]);
+    dir.assert_same_files("built", "whole");
 
-    desk.write("mine.toml", "base = 'meeting'\nbattles = 9");
+    dir.write("mine.toml", "base = 'meeting'\nbattles = 9");
     assert_eq!(
-        desk.ok(&["replay", "mine.toml", "--battle=2"]),
-        desk.ok(&["replay", "meeting", "--battle=2", "--set=title=mine"])
+        dir.ok(&["replay", "mine.toml", "--battle=2"]),
+        dir.ok(&["replay", "meeting", "--battle=2", "--set=title=mine"])
     );
 }
 
 #[test]
 fn a_fault_in_a_base_is_shown_there_and_a_loop_is_refused() {
-    let desk = Desk::with_study("base = 'club/house.toml'");
+    let dir = TestDir::with_study("base = 'club/house.toml'");
     let refused = |house: &str, words: &[&str]| {
-        desk.write("club/house.toml", house);
-        desk.refused(&["check", "study.toml"], words);
+        dir.write("club/house.toml", house);
+        dir.refused(&["check", "study.toml"], words);
     };
     refused(&format!("{HEAD}rules.costs.chrage = 1"), &["house.toml:3:", "did you mean `charge`?"]);
     refused("base = '../study.toml'", &["in a loop", "study.toml:1:", "house.toml:1:"]);
     refused("base = './house.toml'", &["in a loop"]);
     refused("base = 'bilbo-hill'", &["did you mean `bilbos-hill`?"]);
-    desk.write("club/rules.toml.txt", HEAD);
+    dir.write("club/rules.toml.txt", HEAD);
     refused("base = 'rules.toml'", &["could not read", "did you mean `rules.toml.txt`?"]);
 }

@@ -5,7 +5,7 @@ use super::*;
 
 #[test]
 fn every_command_prints_each_warning_of_its_report_even_under_quiet() {
-    let desk = Desk::with_study(DUEL);
+    let dir = TestDir::with_study(DUEL);
     let out_of_reach = "--set=tune.goals=[{ measure = 'mean_turns', at_least = 9 }]";
     for command in [
         &["run", "bilbos-hill", "--battles=10"][..],
@@ -13,10 +13,10 @@ fn every_command_prints_each_warning_of_its_report_even_under_quiet() {
         &["sensitivity", "study.toml", "--battles=10", "--only=purchase"],
         &["tune", "study.toml", "--budget=1000", out_of_reach],
     ] {
-        let run = |flags: &[&str]| desk.attempt(&[command, &["--out", command[0]], flags].concat());
+        let run = |flags: &[&str]| dir.attempt(&[command, &["--out", command[0]], flags].concat());
         let (aloud, quiet) = (run(&[]), run(&["--quiet"]));
         let story: serde_json::Value =
-            serde_json::from_str(&desk.read(&format!("{}/story.json", command[0]))).unwrap();
+            serde_json::from_str(&dir.read(&format!("{}/story.json", command[0]))).unwrap();
         let findings = story["findings"].as_array().unwrap().iter();
         let warnings = findings.filter(|finding| finding["is_warning"] == true);
         let warnings: Vec<_> =

@@ -3,17 +3,17 @@
 //! Places are whole hundredths of an inch, so "exactly at range" is exact. Floats appear only in
 //! the operations that IEEE 754 fixes to the bit, so every platform plays the same battle.
 
-mod atlas;
 mod best;
 mod crowd;
 mod formation;
 mod geometry;
 mod grid;
-mod helm;
 mod home_zone;
 mod polygon;
 mod ranking;
 mod slots;
+mod spatial_index;
+mod steering;
 mod terrain;
 
 pub use best::Best;
@@ -21,11 +21,11 @@ pub use crowd::{Crowd, Route};
 pub use formation::{Formation, Handicaps, Marks, Subset};
 pub use geometry::{Edge, Length, Point, Ray, Rect, towards_zero};
 pub use grid::{Cells, Grid};
-pub use helm::Helm;
 pub use home_zone::HomeZone;
 pub use polygon::Polygon;
 pub use ranking::Ranking;
 pub use slots::{MOST_UNITS, Slots};
+pub use steering::Steering;
 pub use terrain::{Effects, Ground};
 
 /// Property tests run the same cases every time, so that a failure can be repeated.

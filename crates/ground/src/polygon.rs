@@ -166,7 +166,7 @@ mod tests {
     }
 
     #[test]
-    fn one_that_crosses_itself_or_has_no_inside_is_refused() {
+    fn a_polygon_that_crosses_itself_or_has_no_inside_is_refused() {
         assert!(polygon(&[(0, 0), (4, 4), (4, 0), (0, 5)]).is_none());
         assert!(polygon(&[(0, 0), (2, 2), (4, 4)]).is_none());
         assert!(polygon(&[(0, 0), (2, 2)]).is_none());

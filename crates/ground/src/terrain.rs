@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::atlas::{Atlas, INDEXED};
 use super::geometry::lesser;
+use super::spatial_index::{INDEXED, SpatialIndex};
 use super::{Length, Point, Polygon, Ray, Rect};
 
 /// What a feature does to those in it, and to sight across it.
@@ -88,8 +88,8 @@ pub struct Ground {
     features: Vec<(Rect, Effects)>,
     /// For each feature as far as the last that is a polygon.
     outlines: Vec<Option<Arc<Polygon>>>,
-    atlas: Atlas,
-    /// For each [`Effect`], the atlas's bits of the features that have it.
+    spatial_index: SpatialIndex,
+    /// For each [`Effect`], the spatial index's bits of the features that have it.
     having: [u64; Effect::ALL.len()],
     fastest: f64,
 }
@@ -101,7 +101,7 @@ impl Ground {
             table,
             features: Vec::with_capacity(room),
             outlines: Vec::new(),
-            atlas: Atlas::new(&table),
+            spatial_index: SpatialIndex::new(&table),
             having: [0; 5],
             fastest: 1.0,
         }
@@ -110,7 +110,7 @@ impl Ground {
     pub fn add(&mut self, area: Rect, effects: Effects) {
         // The last bit stands for all the features from there on.
         let bit = 1 << self.features.len().min(INDEXED - 1);
-        self.atlas.add(bit, &self.clipped(&area));
+        self.spatial_index.add(bit, &self.clipped(&area));
         for effect in Effect::ALL.into_iter().filter(|effect| effect.is_in(&effects)) {
             self.having[effect as usize] |= bit;
         }
@@ -147,10 +147,10 @@ impl Ground {
 
     /// As `clone_from`, but without allocating.
     pub fn copy_from(&mut self, other: &Self) {
-        let Self { table, features, outlines, atlas, having, fastest } = other;
+        let Self { table, features, outlines, spatial_index, having, fastest } = other;
         self.outlines.clone_from(outlines);
         self.features.clone_from(features);
-        self.atlas = *atlas;
+        self.spatial_index = *spatial_index;
         (self.table, self.having, self.fastest) = (*table, *having, *fastest);
     }
 
@@ -181,7 +181,7 @@ impl Ground {
     ) -> bool {
         let mut bits = self.having[effect as usize];
         if bits != 0 {
-            bits &= self.atlas.near(span);
+            bits &= self.spatial_index.near(span);
         }
         let mut position = bits.trailing_zeros() as usize;
         while bits != 0 {

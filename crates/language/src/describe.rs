@@ -13,7 +13,7 @@ pub struct Sentence {
     pub text: String,
 }
 
-struct Teller<'l> {
+struct Describer<'l> {
     library: &'l Library,
     /// For each parameter.
     values: &'l [Value],
@@ -63,33 +63,33 @@ fn literal(value: &Value) -> String {
 impl Library {
     /// The house rule at a position, or else the rulebook, with these `values` for the parameters.
     pub fn describe(&self, house_rule: Option<usize>, values: &[Value]) -> Vec<Sentence> {
-        let mut teller = Teller { library: self, values, told: Vec::new(), depth: 0 };
+        let mut describer = Describer { library: self, values, told: Vec::new(), depth: 0 };
         let Some(rule) = house_rule.map(|own| &self.house_rules[own]) else {
-            teller.document(&self.base);
-            return teller.told;
+            describer.document(&self.base);
+            return describer.told;
         };
         for setting in &rule.settings {
             let own = self.parameters().iter().position(|own| own.path == setting.path);
-            teller.say(format!(
+            describer.say(format!(
                 "{} becomes: {}.",
                 setting.path,
                 literal(own.map_or(&setting.value, |own| &values[own]))
             ));
         }
-        teller.document(&rule.own.added);
+        describer.document(&rule.own.added);
         for own in &rule.own.added.purchases {
-            teller.say(format!(
+            describer.say(format!(
                 "A new purchase, {}, costs {}.",
                 own.called,
-                teller.value(&own.price)
+                describer.value(&own.price)
             ));
         }
-        rule.own.changes.iter().for_each(|(_, change)| teller.amendment(change));
-        teller.told
+        rule.own.changes.iter().for_each(|(_, change)| describer.amendment(change));
+        describer.told
     }
 }
 
-impl Teller<'_> {
+impl Describer<'_> {
     fn say(&mut self, mut text: String) {
         // A path is a key to type, and keeps its small letter.
         let is_a_path =
@@ -120,12 +120,12 @@ impl Teller<'_> {
             if let (Some(Value::Bands(bands)), Some(Kind::Bands(columns))) =
                 (position.map(|own| &self.values[own]), &own.domain.kind)
             {
-                self.under(format!("The table {}", own.path), |teller| {
+                self.under(format!("The table {}", own.path), |describer| {
                     for row in &bands.0 {
                         let cells = columns.iter().zip(&row[1..]).map(|(column, &cell)| {
                             format!("{} {}", spaced(&column.name), literal(&column.value(cell)))
                         });
-                        teller.say(format!(
+                        describer.say(format!(
                             "up to {} gives {}.",
                             row[0],
                             Vec::from_iter(cells).join(", ")

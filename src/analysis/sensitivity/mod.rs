@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::Judgement;
 use super::practice::{self, Schedule};
 use super::run::side_above;
-use crate::batch::{Contrast, Measure, Tally, Venue, Wave, Yardstick};
+use crate::batch::{BaselineReadings, Contrast, Executor, Measure, Tally, Wave};
 use crate::engine::{Outline, Side};
 use crate::lists::distinct;
 use crate::stats::{Confidence, Estimate};
@@ -48,7 +48,7 @@ const SCORE: Measure = Measure::score(Side::First);
 pub fn sensitivity<'a>(
     study: &'a Study,
     survey: &'a Survey,
-    venue: &impl Venue,
+    executor: &impl Executor,
 ) -> Sensitivity<'a> {
     let mut measures = survey.measures.clone();
     // Purchases and exchange rates are priced in score, whatever else is asked for.
@@ -57,27 +57,29 @@ pub fn sensitivity<'a>(
     }
     // A placebo's players practise on its own dice, or it would not show all that luck can do.
     let schedule =
-        |variant, seed| Schedule::new(study, study.arena(study.practised_under(variant)), seed);
+        |variant, seed| Schedule::new(study, study.resolved(study.practised_under(variant)), seed);
     let each = survey.probes.iter().map(|probe| (study.practised_under(probe.variant), probe.seed));
     let all = distinct([(0, study.seed)].into_iter().chain(each));
-    practice::prepare(all.len(), |number| schedule(all[number].0, all[number].1), venue);
-    let fixture =
-        |variant, seed| schedule(variant, seed).practised(venue).at(&study.arena(variant));
+    practice::prepare(all.len(), |number| schedule(all[number].0, all[number].1), executor);
+    let compiled =
+        |variant, seed| schedule(variant, seed).practised(executor).at(&study.resolved(variant));
 
-    venue.expects(study.battles + survey.probes.iter().map(|probe| probe.battles).sum::<u64>());
-    let own = fixture(0, study.seed);
-    let outline = own.contest.outline();
+    executor.expects(study.battles + survey.probes.iter().map(|probe| probe.battles).sum::<u64>());
+    let own = compiled(0, study.seed);
+    let outline = own.game.outline();
     let mut baseline = Tally::new(&outline);
     let mut totals: Vec<Option<Contrast>> = survey.probes.iter().map(|_| None).collect();
-    for wave in Wave::even(study.battles, Yardstick::BATTLES) {
-        let (yardstick, tally) = Yardstick::play(&own, study.seed, wave, &measures, venue);
+    for wave in Wave::even(study.battles, BaselineReadings::BATTLES) {
+        let (baseline_readings, tally) =
+            BaselineReadings::play(&own, study.seed, wave, &measures, executor);
         baseline += &tally;
         totals.par_iter_mut().zip(&survey.probes).with_max_len(1).for_each(|(total, probe)| {
             if probe.battles < wave.first {
                 return;
             }
-            let fixture = &fixture(probe.variant, probe.seed);
-            match (yardstick.contrast(fixture, probe.seed, probe.battles, venue), total) {
+            let compiled = &compiled(probe.variant, probe.seed);
+            match (baseline_readings.contrast(compiled, probe.seed, probe.battles, executor), total)
+            {
                 (Some(part), Some(total)) => *total += &part,
                 (part, total @ None) => *total = part,
                 (None, Some(_)) => {}

@@ -69,13 +69,13 @@ fn paired_changes_in_a_mean_and_a_clustered_rate_cover_the_truth_93_to_98_times_
             0.399 - 0.429,
         ),
     ];
-    let (baseline, probes) = (study.arena(0).fixture(), &survey.measures);
+    let (baseline, probes) = (study.resolved(0).compiled(), &survey.measures);
     for (name, measure, truth) in truths {
-        let variant = study.arena(study.find_variant(name).unwrap()).fixture();
+        let variant = study.resolved(study.find_variant(name).unwrap()).compiled();
         let covers = |&seed: &u64| {
-            let (yardstick, _) =
-                Yardstick::play(&baseline, seed, Wave { first: 1, count: 400 }, probes, &());
-            let contrast = yardstick.contrast(&variant, seed, 400, &()).unwrap();
+            let (baseline_readings, _) =
+                BaselineReadings::play(&baseline, seed, Wave { first: 1, count: 400 }, probes, &());
+            let contrast = baseline_readings.contrast(&variant, seed, 400, &()).unwrap();
             !contrast.change(measure, Confidence::single()).unwrap().rules_out(truth)
         };
         let covered = (0..1000).into_par_iter().filter(covers).count();

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::Stop;
 use super::stopping::Evidence;
-use crate::batch::{self, Fixture, Tally, Venue, Wave};
+use crate::batch::{self, CompiledVariant, Executor, Tally, Wave};
 use crate::engine::{BOTH, Flow, Outline, Side};
 use crate::stats::{Confidence, Estimate, Rate, pair_of, with_players};
 use crate::study::Plan;
@@ -116,11 +116,11 @@ impl Tournament {
     /// `compile` seats two players, by their numbers.
     pub fn hold(
         players: usize,
-        compile: impl Fn([usize; 2]) -> Fixture + Sync,
+        compile: impl Fn([usize; 2]) -> CompiledVariant + Sync,
         Terms { seed, battles, plan, tournaments, later, mirrors }: Terms,
-        venue: &impl Venue,
+        executor: &impl Executor,
     ) -> Self {
-        let outline = compile([0, 1]).contest.outline();
+        let outline = compile([0, 1]).game.outline();
         let mut tournament = Self {
             players,
             battles: 0,
@@ -134,15 +134,15 @@ impl Tournament {
         };
         let expect = |played: u64, to_come: u64| {
             let each_pair = ((played + to_come) * later as u64).saturating_add(to_come);
-            venue.expects(each_pair.saturating_mul(
+            executor.expects(each_pair.saturating_mul(
                 (2 * Self::pairings(players) + usize::from(mirrors) * players) as u64,
             ));
         };
         expect(0, plan.battles_expected(battles));
         for wave in plan.waves(battles) {
-            tournament.play(&compile, seed, wave, venue);
+            tournament.play(&compile, seed, wave, executor);
             for player in (0..players).filter(|_| mirrors) {
-                let verdicts = batch::play(&compile([player; 2]), seed, wave, venue).1;
+                let verdicts = batch::play(&compile([player; 2]), seed, wave, executor).1;
                 for (verdict, battle) in verdicts.into_iter().zip(wave.first..) {
                     let first = verdict.half_points(Side::First) as usize;
                     tournament.record(battle, |results| {
@@ -160,14 +160,14 @@ impl Tournament {
 
     fn play(
         &mut self,
-        compile: &(impl Fn([usize; 2]) -> Fixture + Sync),
+        compile: &(impl Fn([usize; 2]) -> CompiledVariant + Sync),
         seed: u64,
         wave: Wave,
-        venue: &impl Venue,
+        executor: &impl Executor,
     ) {
         let play_pair = |pair @ [a, b]: [usize; 2]| {
             let play_seat = |seating, seat| {
-                let (tally, verdicts) = batch::play(&compile(seating), seed, wave, venue);
+                let (tally, verdicts) = batch::play(&compile(seating), seed, wave, executor);
                 let half_points = verdicts.iter().map(|verdict| verdict.half_points(seat) as u8);
                 (tally, half_points.collect())
             };

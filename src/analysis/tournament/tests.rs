@@ -14,7 +14,7 @@ fn tournament(players: usize, rows: &[(usize, usize, u64)]) -> Tournament {
         later: 0,
         mirrors: false,
     };
-    let mut tournament = Tournament::hold(players, |_| study.arena(0).fixture(), terms, &());
+    let mut tournament = Tournament::hold(players, |_| study.resolved(0).compiled(), terms, &());
     tournament.battles = 1000;
     for &(a, b, wins) in rows {
         for (player, opponent, wins) in [(a, b, wins), (b, a, 1000 - wins)] {
@@ -70,7 +70,7 @@ fn a_lead_that_would_do_alone_is_not_enough_among_many_pairings() {
 }
 
 #[test]
-fn it_is_the_closest_open_pairing_that_must_be_settled() {
+fn the_closest_open_pairing_is_the_one_that_must_be_settled() {
     let call = tournament(3, &[(0, 1, 490), (0, 2, 502), (1, 2, 470)]).call();
     assert!(matches!(call, Call::TooClose { player: 2, rival: 0, .. }), "{call:?}");
 }

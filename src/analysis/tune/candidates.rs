@@ -8,9 +8,9 @@ const FIRST_VALUES: usize = 8;
 /// The values of one knob that are weighed beside a promising setting.
 const NEARBY_VALUES: usize = 12;
 
-pub fn with(setting: &Setting, position: usize, notch: usize) -> Setting {
+pub fn with(setting: &Setting, position: usize, axis_value: usize) -> Setting {
     let mut setting = setting.clone();
-    setting.0[position] = notch;
+    setting.0[position] = axis_value;
     setting
 }
 
@@ -24,7 +24,7 @@ pub fn opening(space: &Space, dice: &mut Stream) -> Vec<Setting> {
     for (position, knob) in space.knobs.iter().enumerate() {
         let count = knob.values().min(FIRST_VALUES);
         let spaced = (0..count).map(|step| step * (knob.values() - 1) / (count - 1));
-        settings.extend(spaced.map(|notch| with(&space.own(), position, notch)));
+        settings.extend(spaced.map(|axis_value| with(&space.own(), position, axis_value)));
     }
     settings.extend((0..4 * space.knobs.len()).map(|_| at_random(space, dice)));
     settings
@@ -33,21 +33,21 @@ pub fn opening(space: &Space, dice: &mut Stream) -> Vec<Setting> {
 /// Any number of changes is as likely as any other.
 pub fn at_random(space: &Space, dice: &mut Stream) -> Setting {
     let mut to_turn = 1 + any_of(space.knobs.len(), dice);
-    let notch = |(position, knob): (usize, &TuningKnob)| {
+    let axis_value = |(position, knob): (usize, &TuningKnob)| {
         if any_of(space.knobs.len() - position, dice) >= to_turn {
             return knob.own;
         }
         to_turn -= 1;
         (knob.own + 1 + any_of(knob.values() - 1, dice)) % knob.values()
     };
-    Setting(space.knobs.iter().enumerate().map(notch).collect())
+    Setting(space.knobs.iter().enumerate().map(axis_value).collect())
 }
 
 /// Settings that differ from this one in a single knob.
 pub fn beside(space: &Space, setting: &Setting, dice: &mut Stream) -> Vec<Setting> {
     let mut settings = Vec::new();
     for (position, (knob, &at)) in space.knobs.iter().zip(&setting.0).enumerate() {
-        let notches: Vec<_> = match knob.values() {
+        let axis_values: Vec<_> = match knob.values() {
             values @ ..=NEARBY_VALUES => (0..values).collect(),
             values => {
                 let near =
@@ -58,7 +58,8 @@ pub fn beside(space: &Space, setting: &Setting, dice: &mut Stream) -> Vec<Settin
                     .collect()
             }
         };
-        settings.extend(notches.into_iter().map(|notch| with(setting, position, notch)));
+        settings
+            .extend(axis_values.into_iter().map(|axis_value| with(setting, position, axis_value)));
     }
     settings
 }

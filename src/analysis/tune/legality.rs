@@ -19,7 +19,7 @@ impl Legality {
         let mut least = illegal.clone();
         for (position, knob, _) in space.turned(illegal) {
             let without = with(&least, position, knob.own);
-            if space.arena(&without).is_err() {
+            if space.resolved(&without).is_err() {
                 least = without;
             }
         }
@@ -36,6 +36,6 @@ impl Legality {
             .suspects
             .iter()
             .fold(space.own(), |part, &knob| with(&part, knob, setting.0[knob]));
-        *self.known.entry(suspect_part).or_insert_with_key(|part| space.arena(part).is_ok())
+        *self.known.entry(suspect_part).or_insert_with_key(|part| space.resolved(part).is_ok())
     }
 }

@@ -8,31 +8,33 @@
 
 mod candidates;
 mod legality;
-mod outlook;
 mod race;
 mod scale;
 mod surface;
+mod surrogate;
 #[cfg(test)]
 mod tests;
 mod trial;
 
-pub use outlook::Limit;
+pub use surrogate::Limit;
 pub use trial::{Distance, Trial};
 
 use rayon::prelude::*;
 
-use self::outlook::Outlook;
 use self::race::Race;
+use self::surrogate::Surrogate;
 use self::trial::{Status, confirming_width};
 use super::Judgement;
 use super::practice::{self, Schedule};
-use super::train::{Regimen, Request, search_for_player};
-use crate::batch::{self, Tally, Venue};
+use super::train::{Request, TrainingSettings, search_for_player};
+use crate::batch::{self, Executor, Tally};
 use crate::dice::other_seeds;
 use crate::engine::Side;
 use crate::input::Problem;
 use crate::stats::{Confidence, Estimate};
-use crate::study::{Arena, Brief, Expectation, Player, Setting, Space, Study, expert_battles};
+use crate::study::{
+    Expectation, Player, ResolvedVariant, Setting, Space, Study, TuneTable, expert_battles,
+};
 
 /// The budget for each of the study's battles, if none is given.
 pub const USUAL_BUDGET: u64 = 40;
@@ -72,7 +74,7 @@ pub struct Tuning {
     /// The knobs of an unsuccessful best that are at an end of their range, the weightiest first.
     pub limits: Vec<Limit>,
     /// The best setting with experts on both sides.
-    pub by_experts: Option<Showing>,
+    pub by_experts: Option<Confirmation>,
 }
 
 #[derive(Debug)]
@@ -80,15 +82,15 @@ pub struct Finalist {
     pub setting: Setting,
     /// The race could not show that it is safely inside every goal.
     pub is_on_an_edge: bool,
-    pub showing: Showing,
+    pub confirmation: Confirmation,
     /// With each side's player trained for this setting.
-    pub retrained: Option<Showing>,
+    pub retrained: Option<Confirmation>,
 }
 
 /// How one setting with one pair of players did, on fresh dice.
 #[derive(Debug)]
-pub struct Showing {
-    pub arena: Arena,
+pub struct Confirmation {
+    pub resolved: ResolvedVariant,
     pub tally: Tally,
     /// It allows for there being several finalists to choose from.
     pub confidence: Confidence,
@@ -100,16 +102,18 @@ impl Allowance {
             return Err(Problem::new("no knob has a value that the study does not already have")
                 .help("list other values under `tune.knobs`"));
         }
-        let budget =
-            study.brief.budget.unwrap_or((USUAL_BUDGET * study.battles).max(Brief::LEAST_BUDGET));
+        let budget = study
+            .tune_table
+            .budget
+            .unwrap_or((USUAL_BUDGET * study.battles).max(TuneTable::LEAST_BUDGET));
         let retraining = retrain.then_some(RETRAINING * study.battles);
-        if retrain && Side::BOTH.iter().all(|&side| regimen(study, side, 0).is_err()) {
+        if retrain && Side::BOTH.iter().all(|&side| settings(study, side, 0).is_err()) {
             return Err(Problem::new("--retrain has nothing to train, as neither side's player has any knobs")
                 .help("leave it out, or give a side a player that uses judgement, such as regular/balanced"));
         }
-        let experts = expert_battles(study.brief.skill_check, study.battles);
+        let experts = expert_battles(study.tune_table.skill_check, study.battles);
         let has_practice =
-            study.has_practice() && study.arena(0).players.iter().any(Player::learns);
+            study.has_practice() && study.resolved(0).players.iter().any(Player::learns);
         let budget = if has_practice { budget / 2 } else { budget };
         Ok(Self {
             has_practice,
@@ -152,57 +156,68 @@ impl Allowance {
     }
 }
 
-fn regimen(study: &Study, side: Side, budget: u64) -> Result<Regimen, Problem> {
-    let name = &study.arena(0).sides[side];
-    Regimen::new(study, &Request { side: Some(name), budget: Some(budget), ..Request::default() })
+fn settings(study: &Study, side: Side, budget: u64) -> Result<TrainingSettings, Problem> {
+    let name = &study.resolved(0).sides[side];
+    TrainingSettings::new(
+        study,
+        &Request { side: Some(name), budget: Some(budget), ..Request::default() },
+    )
 }
 
-pub fn tune(study: &Study, space: &Space, allowance: Allowance, venue: &impl Venue) -> Tuning {
-    let (goals, seed) =
-        (&study.brief.goals, other_seeds(study.seed).next().expect("there is no end of seeds"));
+pub fn tune(
+    study: &Study,
+    space: &Space,
+    allowance: Allowance,
+    executor: &impl Executor,
+) -> Tuning {
+    let (goals, seed) = (
+        &study.tune_table.goals,
+        other_seeds(study.seed).next().expect("there is no end of seeds"),
+    );
     let (mut finalists, mut trials) = (Vec::<Finalist>::new(), Vec::new());
     let mut races = 0;
     let race = loop {
-        let arena =
-            finalists.first().map_or_else(|| study.arena(0), |own| own.showing.arena.clone());
-        let schedule = |_| Schedule::new(study, arena.clone(), study.seed);
-        practice::prepare(1, schedule, venue);
-        let players = schedule(0).practised(venue).averaged();
-        venue.expects(allowance.budget + allowance.experts);
+        let resolved = finalists
+            .first()
+            .map_or_else(|| study.resolved(0), |own| own.confirmation.resolved.clone());
+        let schedule = |_| Schedule::new(study, resolved.clone(), study.seed);
+        practice::prepare(1, schedule, executor);
+        let players = schedule(0).practised(executor).averaged();
+        executor.expects(allowance.budget + allowance.experts);
         let mut race = Race::new(space, goals, allowance, (seed, players));
-        race.run(venue);
+        race.run(executor);
         races += 1;
 
-        let fresh = confirm(study, space, (&race, allowance), &finalists, venue);
+        let fresh = confirm(study, space, (&race, allowance), &finalists, executor);
         finalists.extend(fresh);
-        rank(&mut finalists, space, goals, &race.outlook());
+        rank(&mut finalists, space, goals, &race.surrogate());
         let best = &finalists[0];
         let is_settled =
-            best.showing.verdict(goals) == Judgement::Met || best.setting == space.own();
+            best.confirmation.verdict(goals) == Judgement::Met || best.setting == space.own();
         if is_settled || !allowance.has_practice || races == 2 {
             break race;
         }
         trials = race.into_trials();
     };
-    let outlook = race.outlook();
+    let surrogate = race.surrogate();
     let own = finalists
         .iter()
         .position(|finalist| finalist.setting == space.own())
         .expect("it was entered");
     let best = &finalists[0];
-    let is_met = best.showing.verdict(goals) == Judgement::Met;
+    let is_met = best.confirmation.verdict(goals) == Judgement::Met;
     let limits = if is_met {
         Vec::new()
     } else {
-        outlook.limits(&best.setting, |setting| race.trial(setting))
+        surrogate.limits(&best.setting, |setting| race.trial(setting))
     };
     let by_experts = (allowance.experts > 0).then(|| {
-        Showing::play(
+        Confirmation::play(
             study,
-            best.showing.arena.with_experts(),
+            best.confirmation.resolved.with_experts(),
             allowance.experts,
             Confidence::single(),
-            venue,
+            executor,
         )
     });
     let before = finalists.remove(own);
@@ -227,9 +242,9 @@ fn confirm(
     space: &Space,
     (race, allowance): (&Race<'_>, Allowance),
     known: &[Finalist],
-    venue: &impl Venue,
+    executor: &impl Executor,
 ) -> Vec<Finalist> {
-    let (goals, mut entries) = (&study.brief.goals, race.finalists());
+    let (goals, mut entries) = (&study.tune_table.goals, race.finalists());
     let favourite = entries[0];
     entries.retain(|trial| trial.setting != space.own());
     entries.insert(0, race.own());
@@ -238,46 +253,58 @@ fn confirm(
     entries.retain(|trial| known.iter().all(|known| known.setting != trial.setting));
     let sizes =
         confirmation_sizes(&entries, favourite, goals, allowance, allowance.budget - race.played());
-    let arena = |entry: usize| space.arena(&entries[entry].setting).expect("it has been played");
-    practice::prepare(entries.len(), |entry| Schedule::new(study, arena(entry), study.seed), venue);
-    venue.expects(sizes.iter().sum::<u64>() + allowance.experts);
+    let resolved =
+        |entry: usize| space.resolved(&entries[entry].setting).expect("it has been played");
+    practice::prepare(
+        entries.len(),
+        |entry| Schedule::new(study, resolved(entry), study.seed),
+        executor,
+    );
+    executor.expects(sizes.iter().sum::<u64>() + allowance.experts);
     let confirm = |(entry, &battles): (usize, &u64)| {
-        let (trial, showing) =
-            (entries[entry], Showing::play(study, arena(entry), battles, confidence, venue));
+        let (trial, confirmation) = (
+            entries[entry],
+            Confirmation::play(study, resolved(entry), battles, confidence, executor),
+        );
         let is_on_an_edge = trial.status != Status::Passed && trial.distance.changes > 0;
-        Finalist { setting: trial.setting.clone(), is_on_an_edge, showing, retrained: None }
+        Finalist { setting: trial.setting.clone(), is_on_an_edge, confirmation, retrained: None }
     };
     let mut finalists: Vec<_> = sizes.par_iter().enumerate().map(confirm).collect();
 
     // The designer's own setting needs no retraining, unless it is in the running.
     let is_in_the_running = |finalist: &Finalist| {
-        finalist.setting != space.own() || finalist.showing.verdict(goals) == Judgement::Met
+        finalist.setting != space.own() || finalist.confirmation.verdict(goals) == Judgement::Met
     };
     if let Some(budget) = allowance.retraining {
         for finalist in finalists.iter_mut().filter(|finalist| is_in_the_running(finalist)) {
-            let Showing { arena, tally, .. } = &finalist.showing;
-            let arena = retrained(study, arena, budget, venue);
-            practice::prepare(1, |_| Schedule::new(study, arena.clone(), study.seed), venue);
-            venue.expects(tally.battles + allowance.experts);
+            let Confirmation { resolved, tally, .. } = &finalist.confirmation;
+            let resolved = retrained(study, resolved, budget, executor);
+            practice::prepare(1, |_| Schedule::new(study, resolved.clone(), study.seed), executor);
+            executor.expects(tally.battles + allowance.experts);
             finalist.retrained =
-                Some(Showing::play(study, arena, tally.battles, confidence, venue));
+                Some(Confirmation::play(study, resolved, tally.battles, confidence, executor));
         }
     }
     finalists
 }
 
 /// The best first.
-fn rank(finalists: &mut [Finalist], space: &Space, goals: &[Expectation], outlook: &Outlook<'_>) {
-    let miss = |showing: &Showing| match showing.verdict(goals) {
+fn rank(
+    finalists: &mut [Finalist],
+    space: &Space,
+    goals: &[Expectation],
+    surrogate: &Surrogate<'_>,
+) {
+    let miss = |confirmation: &Confirmation| match confirmation.verdict(goals) {
         Judgement::Met => -1.0,
-        _ => outlook.miss_of(&showing.tally),
+        _ => surrogate.miss_of(&confirmation.tally),
     };
     let misses = |finalist: &Finalist| {
         let failure = finalist
             .retrained
             .as_ref()
             .filter(|retrained| retrained.verdict(goals) == Judgement::Missed);
-        [miss(&finalist.showing), failure.map_or(-1.0, miss)]
+        [miss(&finalist.confirmation), failure.map_or(-1.0, miss)]
     };
     // Of those that do as well, one that is on the edge of a goal gives way to one that is not.
     finalists
@@ -312,14 +339,19 @@ fn confirmation_sizes(
 }
 
 /// Each side in turn finds its best reply to the other.
-fn retrained(study: &Study, arena: &Arena, budget: u64, venue: &impl Venue) -> Arena {
-    Side::BOTH.into_iter().fold(arena.clone(), |arena, side| {
-        let (study, mut players) = (study.rebased(&arena), arena.players.clone());
+fn retrained(
+    study: &Study,
+    resolved: &ResolvedVariant,
+    budget: u64,
+    executor: &impl Executor,
+) -> ResolvedVariant {
+    Side::BOTH.into_iter().fold(resolved.clone(), |resolved, side| {
+        let (study, mut players) = (study.rebased(&resolved), resolved.players.clone());
         // A player with no knobs stays as it is.
-        if let Ok(regimen) = regimen(&study, side, budget) {
-            players[side] = search_for_player(&study, &regimen, venue);
+        if let Ok(settings) = settings(&study, side, budget) {
+            players[side] = search_for_player(&study, &settings, executor);
         }
-        arena.with_players(players)
+        resolved.with_players(players)
     })
 }
 
@@ -342,23 +374,23 @@ impl Tuning {
         [&self.before]
             .into_iter()
             .chain(&self.finalists)
-            .map(|finalist| finalist.showing.tally.battles)
+            .map(|finalist| finalist.confirmation.tally.battles)
     }
 }
 
-impl Showing {
+impl Confirmation {
     /// Plays battles from 1 on the study's own seed, as `run` would.
     fn play(
         study: &Study,
-        arena: Arena,
+        resolved: ResolvedVariant,
         battles: u64,
         confidence: Confidence,
-        venue: &impl Venue,
+        executor: &impl Executor,
     ) -> Self {
-        let fixture = practice::fixture_of(study, &arena, venue);
-        let mut tally = Tally::new(&fixture.contest.outline());
-        batch::play_on(&mut tally, &fixture, study.seed, battles, venue);
-        Self { arena, tally, confidence }
+        let compiled = practice::compiled_of(study, &resolved, executor);
+        let mut tally = Tally::new(&compiled.game.outline());
+        batch::play_on(&mut tally, &compiled, study.seed, battles, executor);
+        Self { resolved, tally, confidence }
     }
 
     pub fn estimate(&self, goal: &Expectation) -> Option<Estimate> {

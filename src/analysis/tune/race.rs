@@ -6,11 +6,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 
 use super::legality::Legality;
-use super::outlook::Outlook;
+use super::surrogate::Surrogate;
 use super::trial::{Distance, Status, Trial};
 use super::{Allowance, FINALISTS, candidates};
 use crate::analysis::practice::Practised;
-use crate::batch::{self, Tally, Venue};
+use crate::batch::{self, Executor, Tally};
 use crate::dice::Stream;
 use crate::study::{Expectation, Setting, Space};
 
@@ -78,10 +78,10 @@ impl<'a> Race<'a> {
         }
     }
 
-    pub fn run(&mut self, venue: &impl Venue) {
+    pub fn run(&mut self, executor: &impl Executor) {
         let (mut dice, mut legality) = (Stream::from_seed(self.seed), Legality::default());
         let mut field = candidates::opening(self.space, &mut dice);
-        while let Some(refused) = self.play(field, venue) {
+        while let Some(refused) = self.play(field, executor) {
             refused.iter().for_each(|setting| legality.learn(self.space, setting));
             field = self.next_field(&mut dice, &mut legality);
         }
@@ -100,8 +100,8 @@ impl<'a> Race<'a> {
         self.trials
     }
 
-    pub fn outlook(&self) -> Outlook<'a> {
-        Outlook::new(self.space, self.goals, &self.trials, self.allowance)
+    pub fn surrogate(&self) -> Surrogate<'a> {
+        Surrogate::new(self.space, self.goals, &self.trials, self.allowance)
     }
 
     pub fn trial(&self, setting: &Setting) -> Option<&Trial> {
@@ -120,7 +120,7 @@ impl<'a> Race<'a> {
 
     /// Gives each its next look, as far as the budget goes. Returns those that were against the
     /// rules, or nothing if none had a look.
-    fn play(&mut self, field: Vec<Setting>, venue: &impl Venue) -> Option<Vec<Setting>> {
+    fn play(&mut self, field: Vec<Setting>, executor: &impl Executor) -> Option<Vec<Setting>> {
         // An illegal setting costs a first look too, so that the budget always ends the race.
         let wasted = (self.entered.len() - self.trials.len()) as u64 * self.first_look();
         let (mut left, mut seen) =
@@ -134,10 +134,10 @@ impl<'a> Race<'a> {
             }
         }
         let look = |(setting, battles): &(Setting, u64)| {
-            let fixture = self.players.at(&self.space.arena(setting).ok()?);
+            let compiled = self.players.at(&self.space.resolved(setting).ok()?);
             let so_far = self.trial(setting).map(|trial| trial.tally.clone());
-            let mut tally = so_far.unwrap_or_else(|| Tally::new(&fixture.contest.outline()));
-            batch::play_on(&mut tally, &fixture, self.seed, *battles, venue);
+            let mut tally = so_far.unwrap_or_else(|| Tally::new(&compiled.game.outline()));
+            batch::play_on(&mut tally, &compiled, self.seed, *battles, executor);
             Some(tally)
         };
         let tallies: Vec<_> = looks.par_iter().with_max_len(1).map(look).collect();
@@ -204,7 +204,7 @@ impl<'a> Race<'a> {
 
     /// The settings that should have the next round's battles; none if the race is over.
     fn next_field(&self, dice: &mut Stream, legality: &mut Legality) -> Vec<Setting> {
-        let (outlook, winners) = (self.outlook(), self.winners());
+        let (surrogate, winners) = (self.surrogate(), self.winners());
         let mut fresh: Vec<_> = self.trials.iter().map(|trial| trial.setting.clone()).collect();
         fresh.extend((0..AT_RANDOM).map(|_| candidates::at_random(self.space, dice)));
         fresh.extend(
@@ -219,7 +219,7 @@ impl<'a> Race<'a> {
                     && weighed.insert(setting.clone())
                     && legality.allows(self.space, setting)
             });
-            let claim = |setting| Some((self.claim(&setting, &outlook)?, setting));
+            let claim = |setting| Some((self.claim(&setting, &surrogate)?, setting));
             claims.par_extend(fresh.into_par_iter().filter_map(claim));
             is_for_closest = winners.is_empty() && self.is_for_closest(&claims);
             claims.sort_by(|a, b| {
@@ -251,13 +251,13 @@ impl<'a> Race<'a> {
     }
 
     /// Nothing for one that is against the rules.
-    fn claim(&self, setting: &Setting, outlook: &Outlook<'_>) -> Option<Claim> {
+    fn claim(&self, setting: &Setting, surrogate: &Surrogate<'_>) -> Option<Claim> {
         if self.entered.get(setting) == Some(&None) {
             return None;
         }
         let (trial, battles) = (self.trial(setting), self.next_look(setting));
         let (prospect, changes) =
-            (outlook.of(setting, trial), Distance::of(self.space, setting).weight());
+            (surrogate.of(setting, trial), Distance::of(self.space, setting).weight());
         let chance = match trial {
             None => prospect.chance() + UNTRIED,
             Some(_) if battles > 0 => prospect.chance(),
@@ -288,9 +288,9 @@ impl<'a> Race<'a> {
 
     /// The winners, and then as many of the closest as make up the number.
     pub fn finalists(&self) -> Vec<&Trial> {
-        let (outlook, mut finalists) = (self.outlook(), self.winners());
+        let (surrogate, mut finalists) = (self.surrogate(), self.winners());
         let miss = |trial: &Trial| {
-            outlook.of(&trial.setting, Some(trial)).miss(2.0)
+            surrogate.of(&trial.setting, Some(trial)).miss(2.0)
                 + MISS_FOR_A_CHANGE * trial.distance.weight()
         };
         let is_other = |trial: &&Trial| match finalists[..] {

@@ -36,11 +36,11 @@ fn columns(space: &Space) -> usize {
 /// at the designer's own setting.
 pub fn terms(space: &Space, setting: &Setting) -> Terms {
     let (mut terms, mut column) = (vec![(0, 1.0)], 1);
-    for (knob, &notch) in space.knobs.iter().zip(&setting.0) {
-        let (offset, bumps) = (knob.offset(notch), knob.values().min(BUMPS));
-        let bump = column + 2 + notch * bumps / knob.values();
+    for (knob, &axis_value) in space.knobs.iter().zip(&setting.0) {
+        let (offset, bumps) = (knob.offset(axis_value), knob.values().min(BUMPS));
+        let bump = column + 2 + axis_value * bumps / knob.values();
         match knob.ends.is_some() {
-            _ if notch == knob.own => {}
+            _ if axis_value == knob.own => {}
             true => terms.extend([
                 (column, SLOPE * offset),
                 (column + 1, CURVE * offset * offset),
@@ -51,9 +51,9 @@ pub fn terms(space: &Space, setting: &Setting) -> Terms {
         column += 2 + bumps;
     }
     let turned = space.turned(setting).take_while(|&(position, ..)| position < MOST_PAIRED);
-    for (count, (later, knob, notch)) in turned.clone().enumerate() {
-        for (earlier, other, other_notch) in turned.clone().take(count) {
-            let product = TOGETHER * knob.offset(notch) * other.offset(other_notch);
+    for (count, (later, knob, axis_value)) in turned.clone().enumerate() {
+        for (earlier, other, other_value) in turned.clone().take(count) {
+            let product = TOGETHER * knob.offset(axis_value) * other.offset(other_value);
             terms.push((column + later * (later - 1) / 2 + earlier, product));
         }
     }

@@ -27,18 +27,23 @@ fn tuned(study: &Study) -> (Space, Tuning) {
 }
 
 fn values(space: &Space, setting: &Setting) -> Vec<String> {
-    space.knobs.iter().zip(&setting.0).map(|(knob, &notch)| knob.value(notch).plain()).collect()
+    space
+        .knobs
+        .iter()
+        .zip(&setting.0)
+        .map(|(knob, &axis_value)| knob.value(axis_value).plain())
+        .collect()
 }
 
 #[test]
-fn it_finds_what_a_grid_of_500_confirms_in_a_tenth_of_the_battles() {
+fn the_tuner_finds_what_a_grid_of_500_confirms_in_a_tenth_of_the_battles() {
     let mut study = with_goals(
         r#"{ measure = "score.a", target = 0.565, within = 0.02 }, { measure = "draw_rate", at_most = 0.15 }"#,
     );
     let mut swept = duel(&format!("[sweep]{KNOBS}"));
     swept.seed = 1000;
     let grid = run(&swept, None, &());
-    let (cells, goals) = (&grid.variants[1..], study.brief.goals.clone());
+    let (cells, goals) = (&grid.variants[1..], study.tune_table.goals.clone());
     let confirmed: Vec<Vec<_>> = cells
         .iter()
         .filter(|cell| {
@@ -55,7 +60,7 @@ fn it_finds_what_a_grid_of_500_confirms_in_a_tenth_of_the_battles() {
         study.seed = seed;
         let (space, tuning) = tuned(&study);
         let best = tuning.best();
-        let is_met = best.showing.verdict(&goals) == Judgement::Met;
+        let is_met = best.confirmation.verdict(&goals) == Judgement::Met;
 
         found += usize::from(is_met && confirmed.contains(&values(&space, &best.setting)));
         most_battles = most_battles.max(tuning.searched() + tuning.confirmations().sum::<u64>());
@@ -89,7 +94,7 @@ fn a_goal_out_of_reach_gives_the_closest_setting_and_the_knobs_at_their_limits()
         "[tune]\ngoals = [{{ measure = 'score.a', at_least = 0.9 }}]\n[tune.knobs]\n{knobs}"
     ));
     let (space, tuning) = tuned(&study);
-    assert_eq!(tuning.best().showing.verdict(&study.brief.goals), Judgement::Missed);
+    assert_eq!(tuning.best().confirmation.verdict(&study.tune_table.goals), Judgement::Missed);
     assert_eq!(values(&space, &tuning.best().setting), ["40", "70"]);
     assert_eq!(tuning.limits, [Limit { knob: 0, is_sure: true }]);
 }
@@ -106,7 +111,7 @@ fn bands_that_do_not_rise_are_never_played_though_one_knob_can_make_room_for_ano
         knobs."rules_for.a.fire.table.2.up_to" = [40, 95, 130]"#,
     );
     let (space, tuning) = tuned(&study);
-    assert_eq!(tuning.best().showing.verdict(&study.brief.goals), Judgement::Met);
+    assert_eq!(tuning.best().confirmation.verdict(&study.tune_table.goals), Judgement::Met);
     let bounds = |trial: &Trial| {
         [0, 1].map(|knob| space.knobs[knob].value(trial.setting.0[knob]).as_number())
     };

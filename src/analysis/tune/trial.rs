@@ -42,7 +42,7 @@ impl Distance {
     const WHOLE_RANGE: f64 = 1e6;
 
     pub fn of(space: &Space, setting: &Setting) -> Self {
-        let sizes = space.turned(setting).map(|(_, knob, notch)| knob.size(notch));
+        let sizes = space.turned(setting).map(|(_, knob, axis_value)| knob.size(axis_value));
         Self {
             changes: sizes.clone().count(),
             size: (sizes.sum::<f64>() * Self::WHOLE_RANGE).round() as u64,

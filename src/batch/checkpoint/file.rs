@@ -20,11 +20,11 @@ const MARK: &[u8; 24] = b"sandtable checkpoint 001";
 const OURS: usize = 21;
 pub(super) const HEADER: u64 = MARK.len() as u64 + 24;
 const FRAME: u64 = 16;
-const COVER: u8 = 1;
+const METADATA: u8 = 1;
 const STRETCH: u8 = 2;
 const PAIR: u8 = 3;
 
-/// Where some battles of one order are stored.
+/// Where some battles of one request are stored.
 #[derive(Clone, Copy, Debug)]
 pub struct Stretch {
     pub key: u128,
@@ -37,7 +37,7 @@ pub struct Stretch {
 pub struct Contents {
     pub path: PathBuf,
     /// What the battles are of. The latest stands.
-    pub cover: Option<Vec<u8>>,
+    pub metadata: Option<Vec<u8>>,
     pub stretches: Vec<Stretch>,
     /// The key of each pair of practised players, and where it is stored.
     pub pairs: Vec<(u128, u64)>,
@@ -111,7 +111,7 @@ impl Contents {
         file.seek(SeekFrom::Start(HEADER))?;
         while let Some(record) = read_record(&mut file, length.saturating_sub(contents.sound))? {
             match record.split_first() {
-                Some((&COVER, cover)) => contents.cover = Some(cover.to_vec()),
+                Some((&METADATA, metadata)) => contents.metadata = Some(metadata.to_vec()),
                 Some((&STRETCH, stretch))
                     if let Ok((key, wave)) = postcard::from_bytes(stretch) =>
                 {
@@ -169,15 +169,15 @@ pub struct Appender {
 }
 
 /// The top of the file. It has a handle of its own, so that play goes on while the disk catches up.
-pub struct Sealer {
+pub struct HeaderWriter {
     file: File,
     /// What the header says, if this wrote it.
     sealed: Option<(u64, bool)>,
 }
 
 /// Puts a checkpoint with no battles in the place of any that is there.
-pub fn create(path: &Path, cover: &[u8]) -> io::Result<(Appender, Sealer)> {
-    let record = [&[COVER], cover].concat();
+pub fn create(path: &Path, metadata: &[u8]) -> io::Result<(Appender, HeaderWriter)> {
+    let record = [&[METADATA], metadata].concat();
     let length = HEADER + FRAME + record.len() as u64;
     disk::replace(path, |file| {
         file.write_all(&header(length, false))?;
@@ -187,21 +187,24 @@ pub fn create(path: &Path, cover: &[u8]) -> io::Result<(Appender, Sealer)> {
 }
 
 /// Goes on from the last sound record.
-pub fn reopen(contents: &Contents, cover: &[u8]) -> io::Result<(Appender, Sealer)> {
-    let (mut appender, mut sealer) = open_at(&contents.path, contents.sound)?;
-    sealer.seal(contents.sound, false)?;
-    sealer.file.set_len(contents.sound)?;
-    if contents.cover.as_deref() != Some(cover) {
-        appender.length += write_record(&mut appender.file, &[&[COVER], cover].concat())?;
+pub fn reopen(contents: &Contents, metadata: &[u8]) -> io::Result<(Appender, HeaderWriter)> {
+    let (mut appender, mut header_writer) = open_at(&contents.path, contents.sound)?;
+    header_writer.seal(contents.sound, false)?;
+    header_writer.file.set_len(contents.sound)?;
+    if contents.metadata.as_deref() != Some(metadata) {
+        appender.length += write_record(&mut appender.file, &[&[METADATA], metadata].concat())?;
     }
-    Ok((appender, sealer))
+    Ok((appender, header_writer))
 }
 
-fn open_at(path: &Path, length: u64) -> io::Result<(Appender, Sealer)> {
+fn open_at(path: &Path, length: u64) -> io::Result<(Appender, HeaderWriter)> {
     let open = || OpenOptions::new().write(true).open(path);
     let mut file = open()?;
     file.seek(SeekFrom::Start(length))?;
-    Ok((Appender { file: BufWriter::new(file), length }, Sealer { file: open()?, sealed: None }))
+    Ok((
+        Appender { file: BufWriter::new(file), length },
+        HeaderWriter { file: open()?, sealed: None },
+    ))
 }
 
 impl Appender {
@@ -224,7 +227,7 @@ impl Appender {
     }
 }
 
-impl Sealer {
+impl HeaderWriter {
     /// Waits until the first `length` bytes are on the disk, and only then says so.
     pub fn seal(&mut self, length: u64, is_finished: bool) -> io::Result<()> {
         if self.sealed != Some((length, is_finished)) {

@@ -1,9 +1,9 @@
 //! Keeps every battle that has been played and every pair that has practised, so that nothing is
 //! done twice.
 //!
-//! A checkpoint holds answers to orders, and nothing of any analysis. A run is resumed by doing it
-//! again from the start: it gives the same orders, and those that are known are answered at once.
-//! An answer is filed under the key of its order, so battles of different games cannot be mixed.
+//! A checkpoint holds answers to requests, and nothing of any analysis. A run is resumed by doing it
+//! again from the start: it gives the same requests, and those that are known are answered at once.
+//! An answer is filed under the key of its request, so battles of different games cannot be mixed.
 
 mod file;
 #[cfg(test)]
@@ -19,7 +19,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use sandtable_player::Adaptation;
 
-use self::file::{Appender, Sealer, Stretch};
+use self::file::{Appender, HeaderWriter, Stretch};
 use super::{Played, Wave, locked};
 
 pub struct Checkpoint {
@@ -30,22 +30,22 @@ pub struct Checkpoint {
     known: Vec<(Stretch, usize)>,
     /// By key: the source of each pair of players, and its place there.
     pairs: Mutex<BTreeMap<u128, (usize, u64)>>,
-    pages: AtomicU64,
+    recordings: AtomicU64,
     is_finished: AtomicBool,
-    desk: Mutex<Desk>,
-    sealer: Mutex<Sealer>,
+    writer: Mutex<Writer>,
+    header_writer: Mutex<HeaderWriter>,
 }
 
-struct Desk {
+struct Writer {
     /// Until a write fails.
     appender: io::Result<Appender>,
-    /// Battles that are not yet written, by page and first battle, with neighbours joined.
-    loose: BTreeMap<(u64, u64), (u128, Played)>,
+    /// Battles that are not yet written, by recording and first battle, with neighbours joined.
+    unwritten: BTreeMap<(u64, u64), (u128, Played)>,
 }
 
-/// Takes the battles of one order as they are played. They are written when it is dropped, or when
+/// Takes the battles of one request as they are played. They are written when it is dropped, or when
 /// the checkpoint is saved.
-pub struct Page<'a> {
+pub struct Recording<'a> {
     checkpoint: &'a Checkpoint,
     number: u64,
     key: u128,
@@ -53,16 +53,20 @@ pub struct Page<'a> {
 
 impl Checkpoint {
     /// A new one, which also knows whatever is in `parts`.
-    pub fn create(path: &Path, cover: &[u8], parts: Vec<Contents>) -> io::Result<Self> {
+    pub fn create(path: &Path, metadata: &[u8], parts: Vec<Contents>) -> io::Result<Self> {
         let own = Contents { path: path.to_owned(), ..Contents::default() };
-        Ok(Self::new(file::create(path, cover)?, own, parts))
+        Ok(Self::new(file::create(path, metadata)?, own, parts))
     }
 
-    pub fn resume(own: Contents, cover: &[u8], parts: Vec<Contents>) -> io::Result<Self> {
-        Ok(Self::new(file::reopen(&own, cover)?, own, parts))
+    pub fn resume(own: Contents, metadata: &[u8], parts: Vec<Contents>) -> io::Result<Self> {
+        Ok(Self::new(file::reopen(&own, metadata)?, own, parts))
     }
 
-    fn new((appender, sealer): (Appender, Sealer), own: Contents, parts: Vec<Contents>) -> Self {
+    fn new(
+        (appender, header_writer): (Appender, HeaderWriter),
+        own: Contents,
+        parts: Vec<Contents>,
+    ) -> Self {
         let (mut sources, mut known, mut pairs) = (Vec::new(), Vec::new(), BTreeMap::new());
         for contents in [own].into_iter().chain(parts) {
             for (key, offset) in contents.pairs {
@@ -79,15 +83,15 @@ impl Checkpoint {
             sources,
             known,
             pairs: pairs.into(),
-            pages: AtomicU64::new(0),
+            recordings: AtomicU64::new(0),
             is_finished: AtomicBool::new(false),
-            desk: Mutex::new(Desk { appender: Ok(appender), loose: BTreeMap::new() }),
-            sealer: Mutex::new(sealer),
+            writer: Mutex::new(Writer { appender: Ok(appender), unwritten: BTreeMap::new() }),
+            header_writer: Mutex::new(header_writer),
         }
     }
 
-    pub fn page(&self, key: u128) -> Page<'_> {
-        Page { checkpoint: self, number: self.pages.fetch_add(1, Ordering::Relaxed), key }
+    pub fn recording(&self, key: u128) -> Recording<'_> {
+        Recording { checkpoint: self, number: self.recordings.fetch_add(1, Ordering::Relaxed), key }
     }
 
     pub fn recall_pair(&self, key: u128) -> Option<Adaptation> {
@@ -100,10 +104,10 @@ impl Checkpoint {
     }
 
     pub fn keep_pair(&self, key: u128, pair: &Adaptation) {
-        let mut desk = locked(&self.desk);
-        match desk.appender.as_mut().map(|appender| appender.add_pair(key, pair)) {
+        let mut writer = locked(&self.writer);
+        match writer.appender.as_mut().map(|appender| appender.add_pair(key, pair)) {
             Ok(Ok(offset)) => drop(locked(&self.pairs).insert(key, (0, offset))),
-            Ok(Err(error)) => desk.appender = Err(error),
+            Ok(Err(error)) => writer.appender = Err(error),
             Err(_) => {}
         }
     }
@@ -111,14 +115,16 @@ impl Checkpoint {
     /// When this returns, all that has been kept would outlast a power cut. It also reports any
     /// write that has failed since the last time.
     pub fn save(&self) -> io::Result<()> {
-        let mut sealer = locked(&self.sealer);
+        let mut header_writer = locked(&self.header_writer);
         let length = {
-            let mut desk = locked(&self.desk);
-            std::mem::take(&mut desk.loose).values().for_each(|loose| desk.write(loose));
-            let appender = desk.appender.as_mut();
+            let mut writer = locked(&self.writer);
+            std::mem::take(&mut writer.unwritten)
+                .values()
+                .for_each(|unwritten| writer.write(unwritten));
+            let appender = writer.appender.as_mut();
             appender.map_err(|error| io::Error::new(error.kind(), error.to_string()))?.flush()?
         };
-        sealer.seal(length, self.is_finished.load(Ordering::SeqCst))
+        header_writer.seal(length, self.is_finished.load(Ordering::SeqCst))
     }
 
     /// Saves it for the last time, marked as having served its purpose.
@@ -128,7 +134,7 @@ impl Checkpoint {
     }
 }
 
-impl Desk {
+impl Writer {
     fn write(&mut self, (key, played): &(u128, Played)) {
         if let Ok(Err(error)) = self.appender.as_mut().map(|appender| appender.add(*key, played)) {
             self.appender = Err(error);
@@ -136,7 +142,7 @@ impl Desk {
     }
 }
 
-impl Page<'_> {
+impl Recording<'_> {
     /// What is known of a wave, in order, and the gaps that are left. A tally cannot be cut, so a
     /// stretch that sticks out of the wave is no use. One that cannot be read is played again.
     pub fn recall(&self, wave: Wave) -> (Vec<Played>, Vec<Wave>) {
@@ -163,26 +169,26 @@ impl Page<'_> {
     }
 
     pub fn keep(&self, mut played: Played) {
-        let (loose, wave) = (&mut locked(&self.checkpoint.desk).loose, played.wave());
-        if let Some((_, later)) = loose.remove(&(self.number, wave.last() + 1)) {
+        let (unwritten, wave) = (&mut locked(&self.checkpoint.writer).unwritten, played.wave());
+        if let Some((_, later)) = unwritten.remove(&(self.number, wave.last() + 1)) {
             played = played.then(later);
         }
-        let before = loose.range((self.number, 0)..(self.number, wave.first)).next_back();
+        let before = unwritten.range((self.number, 0)..(self.number, wave.first)).next_back();
         let touching = before.filter(|(_, (_, earlier))| earlier.wave().last() + 1 == wave.first);
         if let Some((_, earlier)) =
-            touching.map(|(&place, _)| place).and_then(|at| loose.remove(&at))
+            touching.map(|(&place, _)| place).and_then(|at| unwritten.remove(&at))
         {
             played = earlier.then(played);
         }
-        loose.insert((self.number, played.wave().first), (self.key, played));
+        unwritten.insert((self.number, played.wave().first), (self.key, played));
     }
 }
 
-impl Drop for Page<'_> {
+impl Drop for Recording<'_> {
     fn drop(&mut self) {
-        let mut desk = locked(&self.checkpoint.desk);
+        let mut writer = locked(&self.checkpoint.writer);
         let own = (self.number, 0)..(self.number + 1, 0);
-        let own: Vec<_> = desk.loose.extract_if(own, |_, _| true).collect();
-        own.iter().for_each(|(_, loose)| desk.write(loose));
+        let own: Vec<_> = writer.unwritten.extract_if(own, |_, _| true).collect();
+        own.iter().for_each(|(_, unwritten)| writer.write(unwritten));
     }
 }

@@ -21,7 +21,7 @@ fn read(path: &Path) -> Contents {
 
 fn recall(path: &Path, key: u128, first: u64, count: usize) -> (Vec<Played>, Vec<(u64, usize)>) {
     let checkpoint = Checkpoint::resume(read(path), b"cover", Vec::new()).unwrap();
-    let (found, gaps) = checkpoint.page(key).recall(Wave { first, count });
+    let (found, gaps) = checkpoint.recording(key).recall(Wave { first, count });
     (found, gaps.iter().map(|gap| (gap.first, gap.count)).collect())
 }
 
@@ -31,11 +31,11 @@ fn cut_off(folder: &TempDir) -> (PathBuf, usize) {
     let path = folder.path().join("checkpoint.bin");
     let checkpoint = Checkpoint::create(&path, b"cover", Vec::new()).unwrap();
     assert_eq!(checkpoint.path, path);
-    let page = checkpoint.page(KEY);
-    [21, 41, 1, 11].into_iter().for_each(|first| page.keep(battles(first, 10)));
+    let recording = checkpoint.recording(KEY);
+    [21, 41, 1, 11].into_iter().for_each(|first| recording.keep(battles(first, 10)));
     checkpoint.save().unwrap();
     let saved = fs::read(&path).unwrap().len();
-    page.keep(battles(61, 10));
+    recording.keep(battles(61, 10));
     (path, saved)
 }
 
@@ -85,12 +85,12 @@ fn battles_can_be_added_after_a_write_that_was_cut_off() {
     let (path, saved) = cut_off(&folder);
     fs::write(&path, &fs::read(&path).unwrap()[..saved + 20]).unwrap();
     let checkpoint = Checkpoint::resume(read(&path), b"longer", Vec::new()).unwrap();
-    checkpoint.page(KEY).keep(battles(31, 10));
+    checkpoint.recording(KEY).keep(battles(31, 10));
     checkpoint.finish().unwrap();
     let saved = fs::metadata(&path).unwrap().len();
     assert_eq!(Header::of(&path).unwrap(), Header::Sound { saved, is_finished: true });
     let contents = read(&path);
-    assert_eq!((contents.cover.unwrap(), contents.is_finished), (b"longer".to_vec(), true));
+    assert_eq!((contents.metadata.unwrap(), contents.is_finished), (b"longer".to_vec(), true));
     assert_eq!(recall(&path, KEY, 1, 70).1, [(51, 20)]);
 }
 
@@ -100,7 +100,7 @@ fn battles_recalled_from_a_part_are_copied_and_its_own_are_not_written_twice() {
     let (part, _) = cut_off(&folder);
     let path = folder.path().join("merged.bin");
     let checkpoint = Checkpoint::create(&path, b"cover", vec![read(&part)]).unwrap();
-    checkpoint.page(KEY).recall(Wave { first: 1, count: 30 });
+    checkpoint.recording(KEY).recall(Wave { first: 1, count: 30 });
     checkpoint.save().unwrap();
     let length = fs::metadata(&path).unwrap().len();
     assert_eq!(recall(&path, KEY, 1, 50), (vec![battles(1, 30)], vec![(31, 20)]));
@@ -114,7 +114,7 @@ fn a_part_that_was_replaced_after_it_was_read_gives_no_battles_of_another_order(
     let stretch = read(&path).stretches[0];
     for (key, first, is_found) in [(KEY, 1, true), (KEY + 1, 1, false), (KEY, 2, false)] {
         let checkpoint = Checkpoint::create(&path, b"cover", Vec::new()).unwrap();
-        checkpoint.page(key).keep(battles(first, 30));
+        checkpoint.recording(key).keep(battles(first, 30));
         checkpoint.save().unwrap();
         assert_eq!(stretch.fetch(&path).is_some(), is_found, "{key} {first}");
     }

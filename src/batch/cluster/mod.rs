@@ -1,5 +1,5 @@
-//! Has orders played on a Dask cluster. Dask chooses the workers, and plays again whatever is lost
-//! with one; this only cuts the orders into tasks and hands each answer to whoever is waiting.
+//! Has requests played on a Dask cluster. Dask chooses the workers, and plays again whatever is lost
+//! with one; this only cuts the requests into tasks and hands each answer to whoever is waiting.
 
 mod driver;
 mod packing;
@@ -16,11 +16,11 @@ use sandtable_player::Adaptation;
 
 use self::driver::{Reply, Sending};
 use self::packing::{Pace, Packer};
-use self::task::{Answer, Brief, Game, Task};
-use super::{Order, Played, PracticeOrder, Wave};
+use self::task::{Answer, Game, RequestHeader, Task};
+use super::{BatchRequest, Played, PracticeRequest, Wave};
 use crate::error::Error;
 
-/// Orders come in bursts, and a burst is packed better if it is seen whole.
+/// Requests come in bursts, and a burst is packed better if it is seen whole.
 const LULL: Duration = Duration::from_millis(2);
 const LONGEST_BURST: Duration = Duration::from_millis(50);
 /// Dask is given so many tasks for each thread, so that none waits for its next.
@@ -34,20 +34,20 @@ pub struct Cluster {
 }
 
 enum Event {
-    Ordered(Arc<Customer>, Pace, Wave),
+    Ordered(Arc<Requester>, Pace, Wave),
     Practice(Task, mpsc::Sender<Adaptation>),
     Heard(Result<Reply, Error>),
     Done,
 }
 
-struct Customer {
-    brief: Brief,
+struct Requester {
+    header: RequestHeader,
     waiting: mpsc::Sender<Played>,
 }
 
 /// Who is waiting for a task's answer.
-enum Away {
-    Battles(Vec<(Arc<Customer>, Pace, Wave)>),
+enum InFlight {
+    Battles(Vec<(Arc<Requester>, Pace, Wave)>),
     Practice(mpsc::Sender<Adaptation>),
 }
 
@@ -84,28 +84,33 @@ impl Cluster {
             threads,
             packer: Packer::new(),
             sent: 0,
-            away: HashMap::new(),
+            in_flight: HashMap::new(),
         };
         thread::spawn(move || dispatcher.run(&inbox).unwrap_or_else(failed));
         Ok(Self { threads, delivered: recipe, events })
     }
 
-    /// The battles of some waves of an order, as they come back. It ends early if the cluster fails.
-    pub fn play(&self, order: Order<'_>, waves: &[Wave]) -> impl Iterator<Item = Played> + use<> {
+    /// The battles of some waves of a request, as they come back. It ends early if the cluster fails.
+    pub fn play(
+        &self,
+        request: BatchRequest<'_>,
+        waves: &[Wave],
+    ) -> impl Iterator<Item = Played> + use<> {
         let (waiting, answers) = mpsc::channel();
-        let customer = Arc::new(Customer { brief: Brief::new(order, &self.delivered), waiting });
-        let pace = if order.fixture.contest.is_slow() { Pace::Slow } else { Pace::Quick };
+        let requester =
+            Arc::new(Requester { header: RequestHeader::new(request, &self.delivered), waiting });
+        let pace = if request.compiled.game.is_slow() { Pace::Slow } else { Pace::Quick };
         for &wave in waves {
-            let _ = self.events.send(Event::Ordered(Arc::clone(&customer), pace, wave));
+            let _ = self.events.send(Event::Ordered(Arc::clone(&requester), pace, wave));
         }
         answers.into_iter()
     }
 
     /// Nothing if the cluster fails.
-    pub fn practise(&self, order: PracticeOrder<'_>) -> Option<Adaptation> {
+    pub fn practise(&self, request: PracticeRequest<'_>) -> Option<Adaptation> {
         let ((waiting, answer), game) =
-            (mpsc::channel(), Game::new(order.fixture, &self.delivered));
-        let task = Task::Practice(game, order.round, order.from.clone());
+            (mpsc::channel(), Game::new(request.compiled, &self.delivered));
+        let task = Task::Practice(game, request.round, request.from.clone());
         self.events.send(Event::Practice(task, waiting)).ok()?;
         answer.recv().ok()
     }
@@ -119,9 +124,9 @@ struct Dispatcher {
     address: String,
     sending: Sending,
     threads: usize,
-    packer: Packer<Arc<Customer>>,
+    packer: Packer<Arc<Requester>>,
     sent: u64,
-    away: HashMap<u64, Away>,
+    in_flight: HashMap<u64, InFlight>,
 }
 
 impl Dispatcher {
@@ -132,8 +137,10 @@ impl Dispatcher {
                 || (start.elapsed() < LONGEST_BURST).then(|| inbox.recv_timeout(LULL).ok())?;
             for event in [first].into_iter().chain(std::iter::from_fn(next)) {
                 match event {
-                    Event::Ordered(customer, pace, wave) => self.packer.add(customer, pace, wave),
-                    Event::Practice(task, waiting) => self.submit(&task, Away::Practice(waiting)),
+                    Event::Ordered(requester, pace, wave) => self.packer.add(requester, pace, wave),
+                    Event::Practice(task, waiting) => {
+                        self.submit(&task, InFlight::Practice(waiting))
+                    }
                     Event::Heard(reply) => self.hear(reply?)?,
                     Event::Done => return Ok(()),
                 }
@@ -144,16 +151,16 @@ impl Dispatcher {
     }
 
     fn send(&mut self) {
-        let room = (TASKS_A_THREAD * self.threads).saturating_sub(self.away.len());
+        let room = (TASKS_A_THREAD * self.threads).saturating_sub(self.in_flight.len());
         for task in self.packer.pack(self.threads, room) {
-            let pieces = task.iter().map(|(customer, _, wave)| (customer.brief.clone(), *wave));
-            self.submit(&Task::Battles(pieces.collect()), Away::Battles(task));
+            let pieces = task.iter().map(|(requester, _, wave)| (requester.header.clone(), *wave));
+            self.submit(&Task::Battles(pieces.collect()), InFlight::Battles(task));
         }
     }
 
-    fn submit(&mut self, task: &Task, away: Away) {
+    fn submit(&mut self, task: &Task, in_flight: InFlight) {
         self.sending.send(task);
-        self.away.insert(self.sent, away);
+        self.in_flight.insert(self.sent, in_flight);
         self.sent += 1;
     }
 
@@ -165,14 +172,16 @@ impl Dispatcher {
                 return Ok(());
             }
         };
-        match (self.away.remove(&task), postcard::from_bytes(&answer)) {
-            (Some(Away::Practice(waiting)), Ok(Answer::Practice(pair))) => drop(waiting.send(pair)),
-            (Some(Away::Battles(pieces)), Ok(Answer::Battles(answer)))
+        match (self.in_flight.remove(&task), postcard::from_bytes(&answer)) {
+            (Some(InFlight::Practice(waiting)), Ok(Answer::Practice(pair))) => {
+                drop(waiting.send(pair))
+            }
+            (Some(InFlight::Battles(pieces)), Ok(Answer::Battles(answer)))
                 if answer.iter().map(|own| own.0.wave()).eq(pieces.iter().map(|own| own.2)) =>
             {
-                for ((customer, pace, wave), (played, seconds)) in pieces.into_iter().zip(answer) {
+                for ((requester, pace, wave), (played, seconds)) in pieces.into_iter().zip(answer) {
                     self.packer.learn(pace, wave.count, seconds);
-                    let _ = customer.waiting.send(played);
+                    let _ = requester.waiting.send(played);
                 }
             }
             _ => {

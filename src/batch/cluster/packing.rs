@@ -1,4 +1,4 @@
-//! Cuts long waves and bundles short ones, into tasks that are worth a journey.
+//! Cuts long waves and bundles short ones, into tasks that are worth the cost of sending.
 
 use std::collections::VecDeque;
 

@@ -1,14 +1,14 @@
-//! What travels to a worker, and what comes back.
+//! What is sent to a worker, and what comes back.
 
 use std::time::Instant;
 
 use sandtable_player::Adaptation;
 use serde::{Deserialize, Serialize};
 
-use crate::batch::{Detail, Fixture, Order, Played, PracticeOrder, Round, Wave};
+use crate::batch::{BatchRequest, CompiledVariant, Detail, Played, PracticeRequest, Round, Wave};
 use crate::input::Problem;
 
-/// A fixture, in a form that can travel.
+/// A compiled variant, in a form that can be sent.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Game {
     /// Nothing for a part that is the same as in the recipe that the workers were given.
@@ -16,9 +16,9 @@ pub struct Game {
     pairs: Vec<Adaptation>,
 }
 
-/// An order without its wave.
+/// A request without its wave.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Brief {
+pub struct RequestHeader {
     game: Game,
     seed: u64,
     detail: Detail,
@@ -26,7 +26,7 @@ pub struct Brief {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Task {
-    Battles(Vec<(Brief, Wave)>),
+    Battles(Vec<(RequestHeader, Wave)>),
     Practice(Game, Round, Adaptation),
 }
 
@@ -38,17 +38,17 @@ pub enum Answer {
 }
 
 impl Game {
-    pub fn new(fixture: &Fixture, delivered: &[String]) -> Self {
-        let parts = fixture.recipe.iter().zip(delivered);
+    pub fn new(compiled: &CompiledVariant, delivered: &[String]) -> Self {
+        let parts = compiled.recipe.iter().zip(delivered);
         let recipe = parts.map(|(own, known)| (own != known).then(|| own.clone())).collect();
-        Self { recipe, pairs: fixture.pairs.to_vec() }
+        Self { recipe, pairs: compiled.pairs.to_vec() }
     }
 }
 
-impl Brief {
-    pub fn new(order: Order<'_>, delivered: &[String]) -> Self {
-        let game = Game::new(order.fixture, delivered);
-        Self { game, seed: order.seed, detail: order.detail.clone() }
+impl RequestHeader {
+    pub fn new(request: BatchRequest<'_>, delivered: &[String]) -> Self {
+        let game = Game::new(request.compiled, delivered);
+        Self { game, seed: request.seed, detail: request.detail.clone() }
     }
 }
 
@@ -56,21 +56,22 @@ impl Brief {
 pub fn play_task(
     delivered: &str,
     task: &str,
-    set_up: impl Fn(&[String]) -> Result<Fixture, Problem>,
+    set_up: impl Fn(&[String]) -> Result<CompiledVariant, Problem>,
 ) -> Result<Vec<u8>, Problem> {
     let garbled = |error| Problem::new(format!("this is not a task from --cluster: {error}"));
     let delivered: Vec<String> = serde_json::from_str(delivered).map_err(garbled)?;
     // A worker keeps nothing, so it needs no keys.
     let key = 0;
-    let fixture = |Game { recipe, pairs }| {
+    let compiled = |Game { recipe, pairs }| {
         let parts = recipe.into_iter().zip(&delivered);
         let recipe: Vec<_> =
             parts.map(|(own, known)| own.unwrap_or_else(|| known.clone())).collect();
         Ok::<_, Problem>(set_up(&recipe)?.with_pairs(key, pairs.into()))
     };
-    let play = |(Brief { game, seed, detail }, wave): (Brief, Wave)| {
+    let play = |(RequestHeader { game, seed, detail }, wave): (RequestHeader, Wave)| {
         let start = Instant::now();
-        let played = Order { fixture: &fixture(game)?, seed, wave, detail: &detail }.play_alone();
+        let played =
+            BatchRequest { compiled: &compiled(game)?, seed, wave, detail: &detail }.play_alone();
         Ok((played, start.elapsed().as_secs_f64()))
     };
     let answer = match serde_json::from_str(task).map_err(garbled)? {
@@ -78,8 +79,8 @@ pub fn play_task(
             Answer::Battles(pieces.into_iter().map(play).collect::<Result<_, Problem>>()?)
         }
         Task::Practice(game, round, from) => {
-            let order = PracticeOrder { key, fixture: &fixture(game)?, round, from: &from };
-            Answer::Practice(order.play(&|_| {}))
+            let request = PracticeRequest { key, compiled: &compiled(game)?, round, from: &from };
+            Answer::Practice(request.play(&|_| {}))
         }
     };
     Ok(postcard::to_stdvec(&answer).expect("it is plain data"))

@@ -19,7 +19,7 @@ use self::rules::Theatre;
 use self::zones::{Frame, Role, Stance};
 use super::places::{Table, named_rows};
 use super::{Needs, Scenario};
-use crate::engine::{Encounter, Setup, Side, Sleepers};
+use crate::engine::{Encounter, InactiveRules, Setup, Side};
 use crate::input::{Cursor, Problem, Setting};
 use crate::lists::distinct;
 use crate::words::counted;
@@ -173,22 +173,22 @@ impl Generator {
         Ok(())
     }
 
-    pub fn find_sleepers(&self, sleepers: &mut Sleepers<'_>) {
+    pub fn find_inactive_rules(&self, inactive: &mut InactiveRules<'_>) {
         let rules = &self.rules;
         let scatter =
             ["generator.scatter_stays", "generator.scatter_step", "generator.late_for_each"];
-        sleepers.add(
+        inactive.add(
             rules.reserve_share.times_rounded_up(1) == 0,
             &["generator.reserve_arrives"],
             "a defender has no reserve",
         );
-        sleepers.add(!rules.scatter, &scatter, "`generator.scatter` is off");
-        sleepers.add(
+        inactive.add(!rules.scatter, &scatter, "`generator.scatter` is off");
+        inactive.add(
             rules.theatre == Theatre::Eastern,
             &["generator.western_surprise"],
             "the theatre is the eastern",
         );
-        sleepers.add(
+        inactive.add(
             rules.theatre == Theatre::Western,
             &["generator.eastern_surprise"],
             "the theatre is the western",

@@ -10,14 +10,14 @@ use crate::output::prose::words;
 use crate::study::Study;
 
 pub fn play_sheet(study: &Study, variant: usize) -> Markup {
-    let arena = study.arena(variant);
+    let resolved = study.resolved(variant);
     let chapter =
         |parameter: &Parameter| parameter.path.0.get(1).map(|_| parameter.path.0[0].clone());
     let is_generated = study.compile(variant).outline().is_generated();
     let is_in_force = |parameters: &&[Parameter]| {
         is_generated || chapter(&parameters[0]).is_none_or(|name| name != "generator")
     };
-    let values = |path: &KeyPath| Side::BOTH.map(|side| look_up(arena.rules(side), path));
+    let values = |path: &KeyPath| Side::BOTH.map(|side| look_up(resolved.rules(side), path));
     html! {
         p.note {
             "These are the rules of “" (study.variants[variant].name) "”. A ruling is our guess where the "
@@ -26,9 +26,9 @@ pub fn play_sheet(study: &Study, variant: usize) -> Markup {
         div.play-sheet {
             @for parameters in study.system.parameters().chunk_by(|a, b| chapter(a) == chapter(b)).filter(is_in_force) {
                 h3 { (chapter(&parameters[0]).unwrap_or_else(|| "general".to_owned())) }
-                @for parameter in parameters { (rule(parameter, values(&parameter.path), &arena.sides)) }
+                @for parameter in parameters { (rule(parameter, values(&parameter.path), &resolved.sides)) }
             }
-            @for (path, value) in study.system.additions(arena.rules(Side::First)) {
+            @for (path, value) in study.system.additions(resolved.rules(Side::First)) {
                 div.rule.changed { p { (words(&path.0.join(" "))) ": " b { (value) } span.tag { "added" } } }
             }
         }

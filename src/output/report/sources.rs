@@ -61,7 +61,7 @@ impl Results {
         let study = study::open_folder(folder)?;
         let mut results = Self {
             folder: folder.to_owned(),
-            sides: study.arena(0).sides,
+            sides: study.resolved(0).sides,
             study,
             story: Story::default(),
         };

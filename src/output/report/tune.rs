@@ -33,7 +33,7 @@ pub fn sections(results: &Results) -> Result<Vec<Section>, Problem> {
         };
         study.variants.iter().map(line).collect::<Result<Vec<_>, _>>()
     };
-    let by_goal = study.brief.goals.iter().map(lines_of).collect::<Result<Vec<_>, _>>()?;
+    let by_goal = study.tune_table.goals.iter().map(lines_of).collect::<Result<Vec<_>, _>>()?;
     let amendments = html! {
         @for amendment in &story.amendments {
             h3 { (amendment.title) }
@@ -43,7 +43,7 @@ pub fn sections(results: &Results) -> Result<Vec<Section>, Problem> {
     };
     let goals = html! {
         p.note { "The shaded band is what was wanted. A solid dot is surely inside it. None of these battles was used in the search." }
-        @for (each, lines) in study.brief.goals.iter().zip(&by_goal) { (goal(each, lines)) }
+        @for (each, lines) in study.tune_table.goals.iter().zip(&by_goal) { (goal(each, lines)) }
     };
     Ok(vec![
         Section::new("Before and after", amendments),

@@ -60,12 +60,12 @@ fn heading(run: &Run<'_>) -> String {
             format!(" under each of {}, all on the same dice", counted(variants, "variant"))
         }
     };
-    let arena = study.arena(0);
+    let resolved = study.resolved(0);
     let plan = format!(
         "{}{each} (seed {}). Players: {}.{}",
         counted(run.battles(), "battle"),
         study.seed,
-        arena.describe(&arena.players),
+        resolved.describe(&resolved.players),
         preamble::why_stopped(&study.plan, run.stop)
     );
     preamble::heading(study, &plan)
@@ -309,7 +309,7 @@ fn expectations(run: &Run<'_>) -> String {
 }
 
 fn goals(run: &Run<'_>) -> String {
-    judged("The goals of [tune], in the baseline", run, &run.study.brief.goals)
+    judged("The goals of [tune], in the baseline", run, &run.study.tune_table.goals)
 }
 
 fn judged(heading: &str, run: &Run<'_>, expectations: &[Expectation]) -> String {

@@ -25,7 +25,7 @@ pub fn findings(sensitivity: &Sensitivity<'_>) -> String {
 }
 
 fn heading(Sensitivity { study, responses, .. }: &Sensitivity<'_>) -> String {
-    let arena = study.arena(0);
+    let resolved = study.resolved(0);
     let fewest =
         responses.iter().map(|response| response.probe.battles).min().unwrap_or(study.battles);
     let experts = if fewest < study.battles {
@@ -38,7 +38,7 @@ fn heading(Sensitivity { study, responses, .. }: &Sensitivity<'_>) -> String {
         counted(responses.len(), "change"),
         counted(study.battles, "battle"),
         study.seed,
-        arena.describe(&arena.players)
+        resolved.describe(&resolved.players)
     );
     preamble::heading(study, &played)
 }

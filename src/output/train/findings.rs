@@ -1,6 +1,6 @@
 //! What training found, in plain words.
 
-use crate::analysis::{Seats, Showing, Training};
+use crate::analysis::{Confirmation, Seats, Training};
 use crate::engine::Knob;
 use crate::output::preamble;
 use crate::output::prose::{bound, columns, headings, paragraph, percent, range, sections};
@@ -16,29 +16,29 @@ pub fn findings(study: &Study, training: &Training) -> String {
 }
 
 pub(super) fn setting(study: &Study, training: &Training) -> String {
-    let Training { regimen, opponent, .. } = training;
-    let who = match &regimen.brigade {
-        Some(brigade) => format!("the brigade {brigade} of {}", regimen.start),
-        None => regimen.start.to_string(),
+    let Training { settings, opponent, .. } = training;
+    let who = match &settings.brigade {
+        Some(brigade) => format!("the brigade {brigade} of {}", settings.start),
+        None => settings.start.to_string(),
     };
-    let seats = match regimen.seats {
+    let seats = match settings.seats {
         Seats::One(_) => format!("as {}", training.seats()),
         Seats::Both => "in both seats".to_owned(),
     };
-    let variants: Vec<_> = regimen
+    let variants: Vec<_> = settings
         .variants
         .iter()
         .map(|&variant| format!("\"{}\"", study.variants[variant].name))
         .collect();
-    let what = match regimen.learning_pairs {
+    let what = match settings.learning_pairs {
         Some(_) => "a best reply by ".to_owned(),
-        None => counted(regimen.knobs.len(), "knob") + " of ",
+        None => counted(settings.knobs.len(), "knob") + " of ",
     };
     format!(
         "Trained {what}{who}, {seats} against {opponent}, under {}. The search took {}. The figures are from {} that it never saw (seed {}).",
         listed(&variants),
         counted(training.searched, "battle"),
-        counted(study.battles * regimen.fixtures(), "battle"),
+        counted(study.battles * settings.compiled_variants(), "battle"),
         study.seed
     )
 }
@@ -77,8 +77,12 @@ fn tricks(study: &Study, training: &Training) -> String {
     if training.tricks.is_empty() {
         return String::new();
     }
-    let row = |showing: &Showing| {
-        vec![showing.name.clone(), percent(showing.score.value), range(showing.score)]
+    let row = |confirmation: &Confirmation| {
+        vec![
+            confirmation.name.clone(),
+            percent(confirmation.score.value),
+            range(confirmation.score),
+        ]
     };
     let top = headings(["", "score", "very likely"]);
     let rows = [&training.untrained].into_iter().chain(&training.tricks).map(row);
@@ -101,15 +105,15 @@ fn tricks(study: &Study, training: &Training) -> String {
     format!("Cheap tricks\n{}{}", columns(1, [top].into_iter().chain(rows)), paragraph(2, &summary))
 }
 
-fn knobs(Training { regimen, trained, .. }: &Training) -> String {
-    let mut moves: Vec<_> = regimen.moves(&trained.player).collect();
+fn knobs(Training { settings, trained, .. }: &Training) -> String {
+    let mut moves: Vec<_> = settings.moves(&trained.player).collect();
     if moves.is_empty() {
         return String::new();
     }
     moves.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
     let row = |&(knob, _): &(&Knob, f64)| {
-        let [before, after] =
-            [&regimen.start, &trained.player].map(|player| regimen.value(player, knob).to_string());
+        let [before, after] = [&settings.start, &trained.player]
+            .map(|player| settings.value(player, knob).to_string());
         vec![knob.name.to_owned(), before, after]
     };
     let top = headings(["", "from", "to"]);

@@ -9,7 +9,7 @@ use std::io::Write;
 use super::Document;
 use super::cells::{Row, estimate, number, plain_table, text};
 use super::prose::comment;
-use crate::analysis::{Showing, Training};
+use crate::analysis::{Confirmation, Training};
 use crate::engine::{BEST_REPLY, Knob};
 use crate::study::Study;
 
@@ -36,21 +36,21 @@ fn player(study: &Study, training: &Training) -> String {
 }
 
 fn scores(study: &Study, training: &Training) -> Vec<Row> {
-    let row = |showing: &Showing| {
-        let battles = study.battles * training.regimen.fixtures();
-        let start = [showing.name.clone(), text(training.seats()), battles.to_string()];
-        [start, estimate(Some(showing.score)), estimate(Some(showing.gain))].concat()
+    let row = |confirmation: &Confirmation| {
+        let battles = study.battles * training.settings.compiled_variants();
+        let start = [confirmation.name.clone(), text(training.seats()), battles.to_string()];
+        [start, estimate(Some(confirmation.score)), estimate(Some(confirmation.gain))].concat()
     };
     [&training.untrained, &training.trained].into_iter().chain(&training.tricks).map(row).collect()
 }
 
-fn knobs(Training { regimen, trained, .. }: &Training) -> Vec<Row> {
+fn knobs(Training { settings, trained, .. }: &Training) -> Vec<Row> {
     let row = |knob: &&Knob| {
         let [before, after] =
-            [&regimen.start, &trained.player].map(|player| number(regimen.value(player, knob)));
+            [&settings.start, &trained.player].map(|player| number(settings.value(player, knob)));
         vec![knob.name.to_owned(), before, after]
     };
-    let reply = [&regimen.start, &trained.player].map(|player| player.best_reply().to_string());
-    let reply = regimen.learning_pairs.map(|_| [&[BEST_REPLY.to_owned()], &reply[..]].concat());
-    regimen.knobs.iter().map(row).chain(reply).collect()
+    let reply = [&settings.start, &trained.player].map(|player| player.best_reply().to_string());
+    let reply = settings.learning_pairs.map(|_| [&[BEST_REPLY.to_owned()], &reply[..]].concat());
+    settings.knobs.iter().map(row).chain(reply).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::{Tuned, named, rulebook};
 use crate::analysis::Judgement;
-use crate::analysis::tune::{Distance, Finalist, Limit, Showing};
+use crate::analysis::tune::{Confirmation, Distance, Finalist, Limit};
 use crate::batch::Form;
 use crate::lists::distinct;
 use crate::output::prose::{columns, figure, headings, measured, paragraph, sections};
@@ -19,13 +19,15 @@ pub fn findings(tuned: Tuned<'_>) -> String {
 
 /// The findings and warnings that head the report.
 pub fn summary(tuned @ Tuned { study, space, tuning }: Tuned<'_>) -> Vec<Finding> {
-    let goals = &study.brief.goals;
+    let goals = &study.tune_table.goals;
     let mut findings = vec![Finding {
         text: outcome(tuned),
-        is_warning: tuning.best().showing.verdict(goals) != Judgement::Met,
+        is_warning: tuning.best().confirmation.verdict(goals) != Judgement::Met,
     }];
-    let others =
-        tuning.runners_up().iter().filter(|other| other.showing.verdict(goals) == Judgement::Met);
+    let others = tuning
+        .runners_up()
+        .iter()
+        .filter(|other| other.confirmation.verdict(goals) == Judgement::Met);
     findings.extend(others.map(|other| {
         Finding::plain(format!(
             "Another way to meet them: {}.",
@@ -40,7 +42,7 @@ pub fn summary(tuned @ Tuned { study, space, tuning }: Tuned<'_>) -> Vec<Finding
     findings.extend(practice::if_quick(study));
     let shown = super::showings(tuning)
         .into_iter()
-        .map(|(.., own)| (own.arena.contest().outline(), &own.tally));
+        .map(|(.., own)| (own.resolved.game().outline(), &own.tally));
     findings.extend(crate::output::uses::findings(study, shown));
     findings.extend(leans_on_habits(tuned).map(|warning| Finding::warning(warning.to_owned())));
     findings
@@ -51,14 +53,14 @@ fn among_practised(Tuned { study, tuning, .. }: Tuned<'_>) -> Vec<String> {
     if !tuning.allowance.has_practice {
         return Vec::new();
     }
-    let Showing { tally, confidence, .. } = &tuning.best().showing;
+    let Confirmation { tally, confidence, .. } = &tuning.best().confirmation;
     let how = "Each of these settings was confirmed by players that had practised under it."
         .to_owned()
         + &when(
             tuning.races > 1,
             " The first answers did not stand up to that, so the search was made again with the players of the closest.",
         );
-    let goal = study.brief.goals.iter().find(|goal| goal.measure.form() == Form::Rate);
+    let goal = study.tune_table.goals.iter().find(|goal| goal.measure.form() == Form::Rate);
     let doubt = goal.and_then(|goal| {
         let sources = Sources::of(*confidence, |own| tally.estimate(goal.measure, own));
         practice::doubt(&format!("After tuning, {}", goal.name), sources, tally.by_pair.len())
@@ -72,7 +74,7 @@ fn doubt(tuned: Tuned<'_>) -> String {
 }
 
 fn heading(Tuned { study, space, tuning }: Tuned<'_>) -> String {
-    let arena = &tuning.before.showing.arena;
+    let resolved = &tuning.before.confirmation.resolved;
     let settings = if space.size() < 1e15 {
         counted(space.size(), "setting")
     } else {
@@ -85,43 +87,43 @@ fn heading(Tuned { study, space, tuning }: Tuned<'_>) -> String {
         counted(tuning.searched(), "battle"),
         counted(tuning.confirmations().sum::<u64>(), "more battle"),
         study.seed,
-        arena.describe(&arena.players),
+        resolved.describe(&resolved.players),
     );
     preamble::heading(study, &played)
 }
 
 /// "a = 1 (was 2) and b = 3 (was 4)".
 fn changes(space: &Space, setting: &Setting) -> Vec<String> {
-    let change = |(_, knob, notch): (_, &TuningKnob, _)| {
+    let change = |(_, knob, axis_value): (_, &TuningKnob, _)| {
         let was = knob.own_value().map(|own| format!(" (was {})", own.plain())).unwrap_or_default();
-        format!("{} = {}{was}", knob.label, knob.value(notch))
+        format!("{} = {}{was}", knob.label, knob.value(axis_value))
     };
     space.turned(setting).map(change).collect()
 }
 
 /// Whether the goals were met and by what; or else how near it came, and what stood in the way.
 pub(super) fn outcome(tuned @ Tuned { study, space, tuning }: Tuned<'_>) -> String {
-    let (Finalist { setting, showing, .. }, goals) = (tuning.best(), &study.brief.goals);
+    let (Finalist { setting, confirmation, .. }, goals) = (tuning.best(), &study.tune_table.goals);
     let changes = changes(space, setting);
     let what = match changes.len() {
         0 => "the study as it stands".to_owned(),
         count => format!("{}: {}", counted(count, "change"), listed(&changes)),
     };
     let those = |judgement| {
-        let goals = goals.iter().filter(|goal| showing.judge(goal) == judgement);
+        let goals = goals.iter().filter(|goal| confirmation.judge(goal) == judgement);
         listed(
             &goals
                 .map(|goal| {
                     format!(
                         "{}, at {}",
                         goal.name,
-                        measured(goal.measure.form(), showing.estimate(goal))
+                        measured(goal.measure.form(), confirmation.estimate(goal))
                     )
                 })
                 .collect::<Vec<_>>(),
         )
     };
-    match showing.verdict(goals) {
+    match confirmation.verdict(goals) {
         Judgement::Met => format!("Every goal is met by {what}."),
         Judgement::Undecided => format!(
             "No setting was shown to meet the goals. The closest is {what}. It is undecided on {}. A larger --budget{} may settle it. {}",
@@ -140,9 +142,9 @@ pub(super) fn outcome(tuned @ Tuned { study, space, tuning }: Tuned<'_>) -> Stri
 fn limits(Tuned { space, tuning, .. }: Tuned<'_>) -> String {
     let those = |is_sure| {
         let limit = |&Limit { knob: position, .. }: &Limit| {
-            let (knob, notch) = (&space.knobs[position], tuning.best().setting.0[position]);
-            let end = if notch + 1 == knob.values() { "highest" } else { "lowest" };
-            format!("{} at its {end} value, {}", knob.label, knob.value(notch))
+            let (knob, axis_value) = (&space.knobs[position], tuning.best().setting.0[position]);
+            let end = if axis_value + 1 == knob.values() { "highest" } else { "lowest" };
+            format!("{} at its {end} value, {}", knob.label, knob.value(axis_value))
         };
         tuning.limits.iter().filter(|limit| limit.is_sure == is_sure).map(limit).collect::<Vec<_>>()
     };
@@ -178,7 +180,7 @@ pub fn wanted(goal: &Expectation) -> String {
 }
 
 fn result(tuned @ Tuned { study, tuning, .. }: Tuned<'_>) -> String {
-    let (before, after) = (&tuning.before.showing, &tuning.best().showing);
+    let (before, after) = (&tuning.before.confirmation, &tuning.best().confirmation);
     let row = |goal: &Expectation| {
         let form = goal.measure.form();
         let was = measured(form, before.estimate(goal));
@@ -192,16 +194,16 @@ fn result(tuned @ Tuned { study, tuning, .. }: Tuned<'_>) -> String {
     };
     let rows = [headings(["", "wanted", "before (very likely)", "after", ""])]
         .into_iter()
-        .chain(study.brief.goals.iter().map(row));
+        .chain(study.tune_table.goals.iter().map(row));
     format!("Result\n{}{}", paragraph(2, &outcome(tuned)), columns(1, rows))
 }
 
 /// Each goal's measure, with those that are not met marked.
-fn figures(goals: &[Expectation], showing: &Showing) -> String {
+fn figures(goals: &[Expectation], confirmation: &Confirmation) -> String {
     let one = |goal: &Expectation| {
         let found =
-            format!("{} {}", goal.name, measured(goal.measure.form(), showing.estimate(goal)));
-        match showing.judge(goal) {
+            format!("{} {}", goal.name, measured(goal.measure.form(), confirmation.estimate(goal)));
+        match confirmation.judge(goal) {
             Judgement::Met => found,
             judgement => format!("{found}, {judgement}"),
         }
@@ -209,9 +211,10 @@ fn figures(goals: &[Expectation], showing: &Showing) -> String {
     goals.iter().map(one).collect::<Vec<_>>().join("; ")
 }
 
-fn verdict(goals: &[Expectation], showing: &Showing) -> String {
-    let opening = if showing.verdict(goals) == Judgement::Met { "Meets every goal: " } else { "" };
-    paragraph(5, &format!("{opening}{}.", figures(goals, showing)))
+fn verdict(goals: &[Expectation], confirmation: &Confirmation) -> String {
+    let opening =
+        if confirmation.verdict(goals) == Judgement::Met { "Meets every goal: " } else { "" };
+    paragraph(5, &format!("{opening}{}.", figures(goals, confirmation)))
 }
 
 fn runners_up(Tuned { study, space, tuning }: Tuned<'_>) -> String {
@@ -219,7 +222,9 @@ fn runners_up(Tuned { study, space, tuning }: Tuned<'_>) -> String {
         let is_smaller =
             Distance::of(space, &finalist.setting) < Distance::of(space, &tuning.best().setting);
         let remark = match finalist.is_on_an_edge && !tuning.best().is_on_an_edge {
-            _ if !is_smaller || finalist.showing.verdict(&study.brief.goals) != Judgement::Met => {
+            _ if !is_smaller
+                || finalist.confirmation.verdict(&study.tune_table.goals) != Judgement::Met =>
+            {
                 ""
             }
             true => {
@@ -231,7 +236,7 @@ fn runners_up(Tuned { study, space, tuning }: Tuned<'_>) -> String {
         format!(
             "  {place}. {}{}",
             changes.trim_start(),
-            verdict(&study.brief.goals, &finalist.showing)
+            verdict(&study.tune_table.goals, &finalist.confirmation)
         )
     };
     let entries: String = tuning.runners_up().iter().zip(1..).map(entry).collect();
@@ -239,12 +244,12 @@ fn runners_up(Tuned { study, space, tuning }: Tuned<'_>) -> String {
 }
 
 fn leans_on_habits(Tuned { study, tuning, .. }: Tuned<'_>) -> Option<&'static str> {
-    (tuning.best().retrained.as_ref()?.verdict(&study.brief.goals) == Judgement::Missed)
+    (tuning.best().retrained.as_ref()?.verdict(&study.tune_table.goals) == Judgement::Missed)
         .then_some("Warning: the tuned setting misses once the players adapt to it, so it leans on their habits.")
 }
 
 fn retraining(tuned @ Tuned { study, tuning, .. }: Tuned<'_>) -> String {
-    let (Some(budget), goals) = (tuning.allowance.retraining, &study.brief.goals) else {
+    let (Some(budget), goals) = (tuning.allowance.retraining, &study.tune_table.goals) else {
         return String::new();
     };
     let entry = |(name, finalist): (String, &Finalist)| {
@@ -269,12 +274,12 @@ fn experts(tuned: Tuned<'_>) -> String {
 }
 
 fn among_experts(Tuned { study, tuning, .. }: Tuned<'_>) -> Option<Finding> {
-    let (showing, goals) = (tuning.by_experts.as_ref()?, &study.brief.goals);
-    let own = &tuning.best().showing;
+    let (confirmation, goals) = (tuning.by_experts.as_ref()?, &study.tune_table.goals);
+    let own = &tuning.best().confirmation;
     let differs = |goal: &Expectation| {
-        showing.estimate(goal).zip(own.estimate(goal)).is_some_and(|(a, b)| a.is_apart_from(b))
+        confirmation.estimate(goal).zip(own.estimate(goal)).is_some_and(|(a, b)| a.is_apart_from(b))
     };
-    let verdict = showing.verdict(goals);
+    let verdict = confirmation.verdict(goals);
     let is_warning = verdict == Judgement::Missed && goals.iter().any(differs);
     let remark = match verdict {
         _ if is_warning => "Warning: the result depends on skill, and experts miss a goal.",
@@ -282,5 +287,5 @@ fn among_experts(Tuned { study, tuning, .. }: Tuned<'_>) -> Option<Finding> {
         Judgement::Missed => "They miss a goal too.",
         Judgement::Undecided => "These battles are too few to settle it; --skill-check plays more.",
     };
-    Some(Finding { text: format!("{}. {remark}", figures(goals, showing)), is_warning })
+    Some(Finding { text: format!("{}. {remark}", figures(goals, confirmation)), is_warning })
 }

@@ -15,7 +15,7 @@ use super::Document;
 use super::files;
 use super::prose::comment;
 use super::report::STORY_FILE;
-use crate::analysis::tune::{Finalist, Showing, Tuning};
+use crate::analysis::tune::{Confirmation, Finalist, Tuning};
 use crate::study::{BASELINE, Setting, Space, Study, Variant};
 
 pub const STUDY_FILE: &str = "tuned.toml";
@@ -46,16 +46,20 @@ fn named(tuning: &Tuning) -> impl Iterator<Item = (String, &Finalist)> {
 }
 
 /// Everything that was played on fresh dice, by the name of its variant, the baseline first.
-fn showings(tuning: &Tuning) -> Vec<(String, &Setting, &Showing)> {
-    let mut showings = vec![(BASELINE.to_owned(), &tuning.before.setting, &tuning.before.showing)];
-    for (name, Finalist { setting, showing, retrained, .. }) in named(tuning) {
-        let retrained =
-            retrained.as_ref().map(|showing| (format!("{name}, retrained"), setting, showing));
-        showings.extend([(name, setting, showing)].into_iter().chain(retrained));
+fn showings(tuning: &Tuning) -> Vec<(String, &Setting, &Confirmation)> {
+    let mut showings =
+        vec![(BASELINE.to_owned(), &tuning.before.setting, &tuning.before.confirmation)];
+    for (name, Finalist { setting, confirmation, retrained, .. }) in named(tuning) {
+        let retrained = retrained
+            .as_ref()
+            .map(|confirmation| (format!("{name}, retrained"), setting, confirmation));
+        showings.extend([(name, setting, confirmation)].into_iter().chain(retrained));
     }
     let by_experts = tuning.by_experts.as_ref();
     showings.extend(
-        by_experts.map(|showing| (format!("{TUNED}, experts"), &tuning.best().setting, showing)),
+        by_experts.map(|confirmation| {
+            (format!("{TUNED}, experts"), &tuning.best().setting, confirmation)
+        }),
     );
     showings
 }
@@ -63,7 +67,9 @@ fn showings(tuning: &Tuning) -> Vec<(String, &Setting, &Showing)> {
 /// Those that the folder's manifest should hold after the baseline, so that their battles replay.
 pub fn variants(space: &Space, tuning: &Tuning) -> Vec<Variant> {
     let others = showings(tuning).into_iter().skip(1);
-    others.map(|(name, setting, showing)| space.variant(name, setting, &showing.arena)).collect()
+    others
+        .map(|(name, setting, confirmation)| space.variant(name, setting, &confirmation.resolved))
+        .collect()
 }
 
 /// `folder` is where they will be.

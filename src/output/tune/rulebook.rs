@@ -12,7 +12,7 @@ use crate::output::report::Amendment;
 pub fn page(tuned: Tuned<'_>) -> String {
     let title = paragraph(0, tuned.study.heading());
     let amendments = in_columns(tuned);
-    let remark = match tuned.tuning.best().showing.verdict(&tuned.study.brief.goals) {
+    let remark = match tuned.tuning.best().confirmation.verdict(&tuned.study.tune_table.goals) {
         _ if amendments.is_empty() => "No rule is changed.",
         Judgement::Met => "Play with these changes, and everything else as before.",
         _ => "These changes came closest to the goals, but were not shown to meet them.",
@@ -30,7 +30,7 @@ pub fn in_columns(tuned: Tuned<'_>) -> String {
 }
 
 pub fn amendments(Tuned { study, space, tuning }: Tuned<'_>) -> Vec<Amendment> {
-    let amendments = space.amendments(study, &tuning.best().showing.arena);
+    let amendments = space.amendments(study, &tuning.best().confirmation.resolved);
     amendments.iter().map(|(change, parameter)| amendment(change, *parameter)).collect()
 }
 

@@ -1,7 +1,7 @@
 //! The CSV files of a tuning. Each row ends with the value of every knob.
 
 use super::{TRIALS_FILE, Tuned, showings};
-use crate::analysis::tune::{Showing, Trial};
+use crate::analysis::tune::{Confirmation, Trial};
 use crate::batch::Measure;
 use crate::lists::distinct;
 use crate::output::Document;
@@ -18,11 +18,16 @@ fn headings(space: &Space, own: impl IntoIterator<Item = impl Into<String>>) -> 
 }
 
 fn values(space: &Space, setting: &Setting) -> Row {
-    space.knobs.iter().zip(&setting.0).map(|(knob, &notch)| value(knob.value(notch))).collect()
+    space
+        .knobs
+        .iter()
+        .zip(&setting.0)
+        .map(|(knob, &axis_value)| value(knob.value(axis_value)))
+        .collect()
 }
 
 pub fn trials(Tuned { study, space, tuning }: Tuned<'_>) -> Document<'_> {
-    let goals = distinct(study.brief.goals.iter().map(|goal| (&goal.name, goal.measure)));
+    let goals = distinct(study.tune_table.goals.iter().map(|goal| (&goal.name, goal.measure)));
     let measures =
         goals.iter().flat_map(|(name, _)| ["", "_low", "_high"].map(|end| format!("{name}{end}")));
     let own =
@@ -52,11 +57,11 @@ fn by_showing<'a>(
     name: &str,
     own: &str,
     Tuned { space, tuning, .. }: Tuned<'a>,
-    rows: impl Fn(&Showing) -> Vec<Row> + 'a,
+    rows: impl Fn(&Confirmation) -> Vec<Row> + 'a,
 ) -> Document<'a> {
     with_headings(name, headings(space, ["variant"].into_iter().chain(own.split(','))), move || {
-        let for_one = |(name, setting, showing): (String, _, _)| {
-            rows(showing)
+        let for_one = |(name, setting, confirmation): (String, _, _)| {
+            rows(confirmation)
                 .into_iter()
                 .map(move |row| [vec![name.clone()], row, values(space, setting)].concat())
         };
@@ -69,16 +74,20 @@ pub fn goals(tuned: Tuned<'_>) -> Document<'_> {
         files::GOALS,
         "measure,at_least,at_most,battles,value,low,high,judgement",
         tuned,
-        move |showing| {
-            let goals = tuned.study.brief.goals.iter().map(|goal| {
+        move |confirmation| {
+            let goals = tuned.study.tune_table.goals.iter().map(|goal| {
                 let start = [
                     text(&goal.name),
                     number(goal.least),
                     number(goal.most),
-                    showing.tally.battles.to_string(),
+                    confirmation.tally.battles.to_string(),
                 ];
-                [&start[..], &estimate(showing.estimate(goal)), &[showing.judge(goal).to_string()]]
-                    .concat()
+                [
+                    &start[..],
+                    &estimate(confirmation.estimate(goal)),
+                    &[confirmation.judge(goal).to_string()],
+                ]
+                .concat()
             });
             goals.collect()
         },
@@ -87,11 +96,11 @@ pub fn goals(tuned: Tuned<'_>) -> Document<'_> {
 
 pub fn measures(tuned: Tuned<'_>) -> Document<'_> {
     let outline = tuned.study.compile(0).outline();
-    by_showing(files::MEASURES, "measure,value,low,high", tuned, move |showing| {
+    by_showing(files::MEASURES, "measure,value,low,high", tuned, move |confirmation| {
         let row = |measure: Measure| {
             [
                 &[measure.name(&outline)][..],
-                &estimate(showing.tally.estimate(measure, Confidence::single())),
+                &estimate(confirmation.tally.estimate(measure, Confidence::single())),
             ]
             .concat()
         };
@@ -100,6 +109,8 @@ pub fn measures(tuned: Tuned<'_>) -> Document<'_> {
 }
 
 pub fn rules_used(tuned: Tuned<'_>) -> Option<Document<'_>> {
-    let rows = |showing: &Showing| uses::rows(&showing.arena.contest().outline(), &showing.tally);
+    let rows = |confirmation: &Confirmation| {
+        uses::rows(&confirmation.resolved.game().outline(), &confirmation.tally)
+    };
     uses::file_name(tuned.study).map(|name| by_showing(name, uses::HEADINGS, tuned, rows))
 }

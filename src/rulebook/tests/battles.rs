@@ -90,7 +90,7 @@ proptest! {
         let path = folder.path().join("mangled.rules");
         std::fs::write(&path, lines.join("\n")).unwrap();
         match rulebook_game(&format!("system = '{}'\nscenario = 'raid'", path.display()), &[]) {
-            Ok(game) => prop_assert_eq!(&crate::batch::Contest::replay(&game, 1, 1).pop().unwrap().data["event"], "result"),
+            Ok(game) => prop_assert_eq!(&crate::batch::DynGame::replay(&game, 1, 1).pop().unwrap().data["event"], "result"),
             Err(refusal) => prop_assert!(refusal.contains("help:"), "{}", refusal),
         }
     }

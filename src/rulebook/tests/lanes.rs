@@ -3,7 +3,7 @@
 use sandtable_engine::InstructionSet;
 
 use super::*;
-use crate::batch::Contest;
+use crate::batch::DynGame;
 use crate::engine::{DRAW, Outcome};
 
 const STUDIES: [&str; 5] = [

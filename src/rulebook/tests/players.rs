@@ -6,7 +6,7 @@ use sandtable_engine::{
 use sandtable_player::{Agent, Policy, Tactics};
 
 use super::*;
-use crate::batch::Contest;
+use crate::batch::DynGame;
 
 /// Plays as usual, and keeps the position before each of the first side's phases.
 struct Watcher<'a>(Agent<'a>, &'a Game, Vec<Position>);

@@ -174,7 +174,7 @@ fn every_case_is_played_as_its_script_says() {
 }
 
 #[test]
-fn so_is_every_case_of_the_house_rules() {
+fn every_case_of_the_house_rules_is_played_as_its_script_says() {
     check_all(include_str!("../../../tests/rules/house-rules.toml"));
 }
 

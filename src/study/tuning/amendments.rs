@@ -3,16 +3,16 @@
 use super::Space;
 use crate::input::{Change, KeyPath, Parameter, look_up};
 use crate::lists::distinct;
-use crate::study::{Arena, Study, shared_once};
+use crate::study::{ResolvedVariant, Study, shared_once};
 
 impl Space {
     /// Each change, with the parameter that it is a change of, if it is just one.
     pub fn amendments<'s>(
         &self,
         study: &'s Study,
-        arena: &Arena,
+        resolved: &ResolvedVariant,
     ) -> Vec<(Change, Option<&'s Parameter>)> {
-        let purchases = arena.contest().outline().vocabulary.purchases;
+        let purchases = resolved.game().outline().vocabulary.purchases;
         let parameter = |path: &KeyPath| study.system.parameter_at(path);
         let whole = |part: &Change| {
             let rule = match parameter(&part.path)?.path.0.split_last()? {
@@ -20,13 +20,12 @@ impl Space {
                 (_, group) => group.len() + 1,
             };
             let path = KeyPath::of(&part.path.0[..2 + rule]);
-            let (from, to) =
-                (look_up(&self.baseline.resolved, &path), look_up(&arena.resolved, &path)?);
+            let (from, to) = (look_up(&self.baseline.tree, &path), look_up(&resolved.tree, &path)?);
             Some(Change { from: from.cloned(), to: to.clone(), path })
         };
         // A strategy shows through the players who play it.
         let parts = self
-            .effects(arena)
+            .effects(resolved)
             .expect("it was resolved")
             .into_iter()
             .filter(|part| part.path.0[0] != "strategies");

@@ -2,7 +2,7 @@
 
 use crate::input::{Change, KeyPath, Node, Origin, Problem};
 use crate::lists::distinct;
-use crate::study::dial::{Dial, Notch};
+use crate::study::axis::{AxisValue, SweepAxis};
 
 #[derive(Debug)]
 pub struct TuningKnob {
@@ -10,7 +10,7 @@ pub struct TuningKnob {
     pub(super) path: KeyPath,
     pub(super) origin: Option<Origin>,
     /// Rising, if they are numbers. The designer's own is always among them.
-    pub(super) notches: Vec<Notch>,
+    pub(super) axis_values: Vec<AxisValue>,
     pub own: usize,
     /// If the listed values are numbers, the lowest and the highest. The designer's own may still
     /// be a word such as "none", which then comes first.
@@ -22,67 +22,73 @@ pub struct TuningKnob {
 
 impl TuningKnob {
     /// `effects` are what each value changes, if it alone is set.
-    pub(super) fn new(dial: &Dial, effects: &[Vec<Change>]) -> Self {
-        let Dial { label, path, origin, mut notches } = dial.clone();
+    pub(super) fn new(axis: &SweepAxis, effects: &[Vec<Change>]) -> Self {
+        let SweepAxis { label, path, origin, mut axis_values } = axis.clone();
         let listed = effects.iter().position(Vec::is_empty);
-        let own = listed.map_or_else(|| unlisted_own(dial, effects), |own| notches[own].clone());
-        if listed.is_none() {
-            notches.insert(0, own.clone());
-        }
-        let words = notches.iter().filter(|notch| notch.shown.as_number().is_none()).count();
-        let is_ordered = dial.notches.iter().all(|notch| notch.shown.as_number().is_some());
-        if is_ordered {
-            notches[words..].sort_by(|a, b| number(a).total_cmp(&number(b)));
-        }
-        let ends = is_ordered.then_some([words, notches.len() - 1]);
-        let touches = distinct(effects.iter().flatten().map(|change| change.path.clone()));
         let own =
-            notches.iter().position(|notch| notch.layer == own.layer).expect("it is among them");
+            listed.map_or_else(|| unlisted_own(axis, effects), |own| axis_values[own].clone());
+        if listed.is_none() {
+            axis_values.insert(0, own.clone());
+        }
+        let words =
+            axis_values.iter().filter(|axis_value| axis_value.shown.as_number().is_none()).count();
+        let is_ordered =
+            axis.axis_values.iter().all(|axis_value| axis_value.shown.as_number().is_some());
+        if is_ordered {
+            axis_values[words..].sort_by(|a, b| number(a).total_cmp(&number(b)));
+        }
+        let ends = is_ordered.then_some([words, axis_values.len() - 1]);
+        let touches = distinct(effects.iter().flatten().map(|change| change.path.clone()));
+        let own = axis_values
+            .iter()
+            .position(|axis_value| axis_value.layer == own.layer)
+            .expect("it is among them");
         Self {
             label,
             path,
             origin,
-            notches,
+            axis_values,
             own,
             ends,
-            is_of_choices: dial.is_of_choices(),
+            is_of_choices: axis.is_of_choices(),
             touches,
         }
     }
 
     pub fn values(&self) -> usize {
-        self.notches.len()
+        self.axis_values.len()
     }
 
-    pub fn value(&self, notch: usize) -> &Node {
-        &self.notches[notch].shown
+    pub fn value(&self, axis_value: usize) -> &Node {
+        &self.axis_values[axis_value].shown
     }
 
     /// How far a value is from the designer's own, up or down, as a share of the knob's range. A
     /// number is from half to the whole way from a word, and a word is the whole way from anything.
-    pub fn offset(&self, notch: usize) -> f64 {
-        let value = |notch: usize| number(&self.notches[notch]);
-        let Some([lowest, highest]) = self.ends.filter(|_| notch != self.own) else {
-            return f64::from(notch != self.own);
+    pub fn offset(&self, axis_value: usize) -> f64 {
+        let value = |axis_value: usize| number(&self.axis_values[axis_value]);
+        let Some([lowest, highest]) = self.ends.filter(|_| axis_value != self.own) else {
+            return f64::from(axis_value != self.own);
         };
         let share = |from| {
-            (value(notch) - value(from)) / (value(highest) - value(lowest)).max(f64::MIN_POSITIVE)
+            (value(axis_value) - value(from))
+                / (value(highest) - value(lowest)).max(f64::MIN_POSITIVE)
         };
         if self.own < lowest { (1.0 + share(lowest)) / 2.0 } else { share(self.own) }
     }
 
     /// How large a change it is, from 0 to 1.
-    pub fn size(&self, notch: usize) -> f64 {
+    pub fn size(&self, axis_value: usize) -> f64 {
         if self.value(self.own).as_number().is_some() {
-            self.offset(notch).abs()
+            self.offset(axis_value).abs()
         } else {
-            f64::from(notch != self.own)
+            f64::from(axis_value != self.own)
         }
     }
 
     /// Nothing for a choice, a preset or a table, which has no one value of the designer's.
     pub fn own_value(&self) -> Option<&Node> {
-        let own = &self.notches[self.own];
+        let own = &self.axis_values[self.own];
         (!own.layer.entries().is_empty()).then_some(&own.shown)
     }
 
@@ -112,18 +118,18 @@ impl TuningKnob {
     }
 }
 
-fn number(notch: &Notch) -> f64 {
-    notch.shown.as_number().unwrap_or_default()
+fn number(axis_value: &AxisValue) -> f64 {
+    axis_value.shown.as_number().unwrap_or_default()
 }
 
 /// The value that a knob's other values replace, if it is a simple one.
-fn unlisted_own(dial: &Dial, effects: &[Vec<Change>]) -> Notch {
+fn unlisted_own(axis: &SweepAxis, effects: &[Vec<Change>]) -> AxisValue {
     let is_whole_change =
-        |change: &&Change| !dial.is_of_choices() && change.path.0.last() == dial.path.0.last();
+        |change: &&Change| !axis.is_of_choices() && change.path.0.last() == axis.path.0.last();
     let replaced =
         effects.iter().flatten().find(is_whole_change).and_then(|change| change.from.clone());
     match replaced {
-        Some(own) => Notch { layer: dial.path.patch(own.clone(), &dial.origin), shown: own },
-        None => Notch { shown: Node::text("as it is"), layer: Node::empty_table() },
+        Some(own) => AxisValue { layer: axis.path.patch(own.clone(), &axis.origin), shown: own },
+        None => AxisValue { shown: Node::text("as it is"), layer: Node::empty_table() },
     }
 }

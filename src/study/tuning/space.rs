@@ -4,12 +4,12 @@ use std::path::Path;
 
 use super::goals::check_goals;
 use super::order::{OrderedTable, ordered_tables};
-use super::{Manuscript, TuningKnob};
+use super::{SourceText, TuningKnob};
 use crate::engine::Notes;
 use crate::input::{Change, Node, Problem, differences, merge, patch_of};
-use crate::study::dial::{Dial, in_order};
+use crate::study::axis::{SweepAxis, in_order};
 use crate::study::reach::{Cause, Shortfall};
-use crate::study::{Arena, Study, Variant};
+use crate::study::{ResolvedVariant, Study, Variant};
 
 /// For each knob, the position of one of its values.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,8 +20,8 @@ pub struct Space {
     pub knobs: Vec<TuningKnob>,
     /// Of knobs that are left out, as they are at their only value, or that reach one side only.
     pub warnings: Vec<Problem>,
-    manuscript: Manuscript,
-    pub(super) baseline: Arena,
+    source_text: SourceText,
+    pub(super) baseline: ResolvedVariant,
     /// The resolved baseline, with the values that it leaves to defaults written in.
     pub(super) spelt_out: Node,
     ordered: Vec<OrderedTable>,
@@ -29,23 +29,23 @@ pub struct Space {
 
 impl Space {
     pub fn new(study: &Study) -> Result<Self, Problem> {
-        let manuscript = check_brief(study)?.clone();
-        let baseline = study.arena(0);
+        let source_text = check_brief(study)?.clone();
+        let baseline = study.resolved(0);
         let own_notes = baseline.notes()?;
-        let mut spelt_out = baseline.resolved.clone();
+        let mut spelt_out = baseline.tree.clone();
         merge(&mut spelt_out, &patch_of(own_notes.implied.clone())?)?;
         let mut space = Self {
             knobs: Vec::new(),
             warnings: Vec::new(),
-            manuscript,
+            source_text,
             baseline,
             spelt_out,
             ordered: Vec::new(),
         };
 
         let mut notes = Vec::new();
-        for dial in &study.brief.dials {
-            let (knob, own) = space.try_alone(dial)?;
+        for axis in &study.tune_table.axes {
+            let (knob, own) = space.try_alone(axis)?;
             if knob.values() == 1 {
                 let problem = knob.does_nothing("the study already has its only value");
                 space.warnings.push(problem.help("list other values, or remove it"));
@@ -54,10 +54,10 @@ impl Space {
                 notes.push(own);
             }
         }
-        if !study.brief.frees_tables {
+        if !study.tune_table.frees_tables {
             space.ordered = ordered_tables(
                 &space.knobs,
-                (&space.baseline.resolved, &own_notes),
+                (&space.baseline.tree, &own_notes),
                 study.system.default_rules(),
             );
         }
@@ -79,35 +79,35 @@ impl Space {
         Ok(space)
     }
 
-    /// Tries each of a dial's values with nothing else changed. Also returns the notes on those
+    /// Tries each of an axis's values with nothing else changed. Also returns the notes on those
     /// that are playable so.
-    fn try_alone(&self, dial: &Dial) -> Result<(TuningKnob, Vec<Notes>), Problem> {
+    fn try_alone(&self, axis: &SweepAxis) -> Result<(TuningKnob, Vec<Notes>), Problem> {
         let (mut effects, mut notes) = (Vec::new(), Vec::new());
-        for notch in &dial.notches {
+        for axis_value in &axis.axis_values {
             let in_knob = |problem: Problem| {
                 let problem =
-                    problem.note(format!("with the knob `{}` at {}", dial.label, notch.shown));
-                match ["presets", crate::catalog::HOUSE_RULES].contains(&dial.path.0[0].as_str()) || !notch.shown.entries().is_empty() {
+                    problem.note(format!("with the knob `{}` at {}", axis.label, axis_value.shown));
+                match ["presets", crate::catalog::HOUSE_RULES].contains(&axis.path.0[0].as_str()) || !axis_value.shown.entries().is_empty() {
  true => problem.note("a value that is itself a list needs square brackets of its own: [[...], [...]]"),
  false => problem,
 }
             };
-            let arena = self.resolve(&[&notch.layer]).map_err(in_knob)?;
-            match arena.notes() {
+            let resolved = self.resolve(&[&axis_value.layer]).map_err(in_knob)?;
+            match resolved.notes() {
                 Ok(own) => notes.push(Notes { dormant: own.dormant, ..Notes::default() }),
                 // Another knob may make room for it.
                 Err(problem) if problem.is_clash() => {}
                 Err(problem) => return Err(in_knob(problem)),
             }
-            effects.push(self.effects(&arena)?);
+            effects.push(self.effects(&resolved)?);
         }
-        Ok((TuningKnob::new(dial, &effects), notes))
+        Ok((TuningKnob::new(axis, &effects), notes))
     }
 
     /// What differs from the baseline, apart from values that are only written in.
-    pub(super) fn effects(&self, arena: &Arena) -> Result<Vec<Change>, Problem> {
+    pub(super) fn effects(&self, resolved: &ResolvedVariant) -> Result<Vec<Change>, Problem> {
         let mut after = self.spelt_out.clone();
-        merge(&mut after, &arena.as_patch_on(&self.baseline.resolved)?)?;
+        merge(&mut after, &resolved.as_patch_on(&self.baseline.tree)?)?;
         Ok(differences(&self.spelt_out, &after))
     }
 
@@ -124,9 +124,9 @@ impl Space {
         let extremes = ends.map(|end| Setting(self.knobs.iter().map(end).collect()));
         let mut first_problem = None;
         for mut setting in [self.own()].into_iter().chain(extremes) {
-            for notch in (0..knob.values()).filter(|&notch| notch != knob.own) {
-                setting.0[position] = notch;
-                match self.arena(&setting) {
+            for axis_value in (0..knob.values()).filter(|&axis_value| axis_value != knob.own) {
+                setting.0[position] = axis_value;
+                match self.resolved(&setting) {
                     Ok(_) => return Ok(()),
                     Err(problem) => first_problem = first_problem.or(Some(problem)),
                 }
@@ -152,8 +152,8 @@ impl Space {
         setting: &'s Setting,
     ) -> impl Iterator<Item = (usize, &'s TuningKnob, usize)> + Clone {
         let all = self.knobs.iter().zip(&setting.0).enumerate();
-        all.map(|(position, (knob, &notch))| (position, knob, notch))
-            .filter(|(_, knob, notch)| knob.own != *notch)
+        all.map(|(position, (knob, &axis_value))| (position, knob, axis_value))
+            .filter(|(_, knob, axis_value)| knob.own != *axis_value)
     }
 
     /// A knob that is left alone is set too, if one that is turned would take it along.
@@ -162,28 +162,28 @@ impl Space {
             self.turned(setting).any(|(_, turned, _)| turned.overlaps(knob))
         };
         let set = self.knobs.iter().zip(&setting.0).filter(is_set);
-        in_order(set.map(|(knob, &notch)| (&knob.path, &knob.notches[notch].layer)))
+        in_order(set.map(|(knob, &axis_value)| (&knob.path, &knob.axis_values[axis_value].layer)))
     }
 
-    fn resolve(&self, layers: &[&Node]) -> Result<Arena, Problem> {
-        let arena = self.manuscript.resolve(layers)?;
-        arena.check_sides(&self.baseline.sides).map(|()| arena)
+    fn resolve(&self, layers: &[&Node]) -> Result<ResolvedVariant, Problem> {
+        let resolved = self.source_text.resolve(layers)?;
+        resolved.check_sides(&self.baseline.sides).map(|()| resolved)
     }
 
     /// It fails if the values are against the rules together, as when bands do not rise.
-    pub fn arena(&self, setting: &Setting) -> Result<Arena, Problem> {
-        let mut arena = self.resolve(&self.layers(setting))?;
-        for (_, knob, notch) in self.turned(setting) {
-            arena.name += &format!("; {}={}", knob.label, knob.value(notch).plain());
+    pub fn resolved(&self, setting: &Setting) -> Result<ResolvedVariant, Problem> {
+        let mut resolved = self.resolve(&self.layers(setting))?;
+        for (_, knob, axis_value) in self.turned(setting) {
+            resolved.name += &format!("; {}={}", knob.label, knob.value(axis_value).plain());
         }
-        let contest = arena.check(&mut Vec::new())?;
+        let game = resolved.check(&mut Vec::new())?;
         if self.keeps_tables_in_order() {
-            let (notes, layers) = (contest.notes(), self.layers(setting));
+            let (notes, layers) = (game.notes(), self.layers(setting));
             self.ordered
                 .iter()
-                .try_for_each(|table| table.check((&arena.resolved, &notes), &layers))?;
+                .try_for_each(|table| table.check((&resolved.tree, &notes), &layers))?;
         }
-        Ok(arena)
+        Ok(resolved)
     }
 
     /// Whether some settings may be left out for the sake of a table's order.
@@ -191,11 +191,14 @@ impl Space {
         !self.ordered.is_empty()
     }
 
-    /// `arena` is the setting's, perhaps with other players.
-    pub fn variant(&self, name: String, setting: &Setting, arena: &Arena) -> Variant {
-        let values =
-            self.knobs.iter().zip(&setting.0).map(|(knob, &notch)| knob.value(notch).clone());
-        Variant { swept: values.collect(), ..Variant::new(name, arena, &self.baseline) }
+    /// `resolved` is the setting's, perhaps with other players.
+    pub fn variant(&self, name: String, setting: &Setting, resolved: &ResolvedVariant) -> Variant {
+        let values = self
+            .knobs
+            .iter()
+            .zip(&setting.0)
+            .map(|(knob, &axis_value)| knob.value(axis_value).clone());
+        Variant { swept: values.collect(), ..Variant::new(name, resolved, &self.baseline) }
     }
 
     /// The designer's own file with the setting written in and a `preface` on top, to be saved in
@@ -207,12 +210,12 @@ impl Space {
         preface: &str,
         folder: &Path,
     ) -> String {
-        self.manuscript.rewritten(study, &self.layers(setting), preface, folder)
+        self.source_text.rewritten(study, &self.layers(setting), preface, folder)
     }
 }
 
-fn check_brief(study: &Study) -> Result<&Manuscript, Problem> {
-    let brief = &study.brief;
+fn check_brief(study: &Study) -> Result<&SourceText, Problem> {
+    let tune_table = &study.tune_table;
     if study.recorded.is_some() {
         return Err(Problem::new(
             "`tune` rewrites a study's own text, which a results folder does not hold",
@@ -220,13 +223,15 @@ fn check_brief(study: &Study) -> Result<&Manuscript, Problem> {
         .help("give the study file, or the tuned.toml in the folder"));
     }
     let lacks = |things: &str, example: &str| {
-        let origin = brief.written.as_ref().and_then(|tune| tune.origin.clone());
+        let origin = tune_table.written.as_ref().and_then(|tune| tune.origin.clone());
         Problem::new(format!("this study has no {things} to tune"))
             .at(&origin)
             .help(format!("under [tune], write a line like {example}"))
     };
-    let Some(manuscript) = brief.manuscript.as_ref().filter(|_| !brief.goals.is_empty()) else {
-        let measure = format!("score.{}", study.arena(0).sides[0]);
+    let Some(source_text) =
+        tune_table.source_text.as_ref().filter(|_| !tune_table.goals.is_empty())
+    else {
+        let measure = format!("score.{}", study.resolved(0).sides[0]);
         return Err(lacks(
             "goals",
             &format!(
@@ -235,10 +240,10 @@ fn check_brief(study: &Study) -> Result<&Manuscript, Problem> {
             ),
         ));
     };
-    if brief.dials.is_empty() {
+    if tune_table.axes.is_empty() {
         return Err(lacks("knobs", r#"knobs."scenario.turns" = { from = 5, to = 10, step = 1 }"#));
     }
-    check_goals(&brief.goals).map(|()| manuscript)
+    check_goals(&tune_table.goals).map(|()| source_text)
 }
 
 fn check_comes_into_play<'n>(

@@ -36,7 +36,7 @@ pub fn notes(game: &Variant) -> Notes {
             edits,
         });
         notes.grants.push(more_circles(game, side));
-        find_sleepers(game, side, &mut notes);
+        find_inactive_rules(game, side, &mut notes);
     }
     notes
 }
@@ -55,35 +55,35 @@ fn more_circles(game: &Variant, side: Side) -> Grant {
     Grant { side, currency: &CIRCLES, amount: edits.len(), edits }
 }
 
-fn find_sleepers(game: &Variant, side: Side, notes: &mut Notes) {
+fn find_inactive_rules(game: &Variant, side: Side, notes: &mut Notes) {
     let (scenario, rules) = (&game.scenario, &game.rules[side]);
-    let mut sleepers = scenario.sleepers(side, notes);
-    sleepers.add(
+    let mut inactive = scenario.inactive(side, notes);
+    inactive.add(
         true,
         &["roster.least", "roster.most", "brigadier.regiments"],
         "it only limits what a scenario may have",
     );
-    sleepers.add(rules.roster.blind, &["roster.usual"], "`roster.blind` is on");
-    sleepers.add(
+    inactive.add(rules.roster.blind, &["roster.usual"], "`roster.blind` is on");
+    inactive.add(
         rules.artillery.canister_least == 0,
         &["artillery.canister_range"],
         "`artillery.canister_least` is 0",
     );
-    sleepers.add(
+    inactive.add(
         !rules.brigadier.absorbs,
         &["brigadier.circles_a_point"],
         "`brigadier.absorbs` is off",
     );
     let gamble =
         ["second_action.chance", "second_action.after_failure", "second_action.standing_bonus"];
-    sleepers.add(!rules.second_action.allowed, &gamble, "`second_action.allowed` is off");
+    inactive.add(!rules.second_action.allowed, &gamble, "`second_action.allowed` is off");
     let spends_nothing = game.strategies[side].spending == SpendingName::None;
-    sleepers.add(
+    inactive.add(
         spends_nothing,
         &["brigadier.absorbs", "brigadier.circles_a_point", "melee.backing"],
         "the side spends nothing",
     );
-    sleepers.add(
+    inactive.add(
         !scenario.has_cover(side),
         &["fire.cover_halves", "fire.halves_last"],
         "nothing on the table gives cover",

@@ -4,7 +4,7 @@ use super::battle::Battle;
 use super::deck::Deck;
 use super::events::VOCABULARY;
 use super::muster::{Arm, NEEDS, Unit, read_nation, read_units};
-use super::players::{General, Lore, Strategy};
+use super::players::{General, OddsTables, Strategy};
 use super::rules::{Nation, Rules};
 use super::state::State;
 use crate::dice::Dice;
@@ -24,7 +24,7 @@ pub struct Variant {
     /// The place by which each side can win, and its name.
     pub cities: [Option<(Area, String)>; 2],
     pub strategies: [Strategy; 2],
-    pub lore: Lore,
+    pub odds_tables: OddsTables,
 }
 
 impl Variant {
@@ -82,7 +82,7 @@ impl Variant {
             decks: [deck(Side::First)?, deck(Side::Second)?],
             cities: [city(Side::First)?, city(Side::Second)?],
             strategies: [Strategy::read(&setup.players[0])?, Strategy::read(&setup.players[1])?],
-            lore: Lore::new(&units, rules[Side::First].melee.duel()),
+            odds_tables: OddsTables::new(&units, rules[Side::First].melee.duel()),
             board,
             rules,
             nations,

@@ -57,7 +57,7 @@ impl Imagination for Variant {
     }
 
     /// A lead counts for more as the decks run out.
-    fn outlook(&self, world: &State, side: Side) -> f32 {
+    fn evaluate(&self, world: &State, side: Side) -> f32 {
         let mover = View::new(self, world, world.active);
         let (next, fight) = match world.stage {
             Stage::Moving(_) => (world.active, 0.0),

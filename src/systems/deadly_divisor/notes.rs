@@ -4,7 +4,7 @@ use super::events::Use;
 use super::game::Variant;
 use super::muster::Arm;
 use super::rules::{Method, Nation};
-use crate::engine::{Ban, Currency, Grant, Notes, Side, Sleepers, rule_path};
+use crate::engine::{Ban, Currency, Grant, InactiveRules, Notes, Side, rule_path};
 use crate::input::Node;
 
 const CARDS: Currency = Currency { one: "card", many: "cards" };
@@ -49,7 +49,7 @@ pub fn notes(game: &Variant) -> Notes {
             },
         ]);
 
-        let mut sleepers = Sleepers { side: name, found: &mut notes.dormant };
+        let mut inactive = InactiveRules { side: name, found: &mut notes.dormant };
         let has_guns =
             game.units[game.board.army(side)].iter().any(|unit| unit.arm == Arm::Artillery);
         let divisors = [
@@ -59,17 +59,17 @@ pub fn notes(game: &Variant) -> Notes {
             "american.melee_divisor",
             "impact",
         ];
-        sleepers.add(rules.method == Method::Handful, &divisors, "`method` is \"handful\"");
-        sleepers.add(rules.method == Method::Impact, &["handful"], "`method` is \"impact\"");
-        sleepers.add(nation == Nation::British, &["american"], "the side is British");
-        sleepers.add(
+        inactive.add(rules.method == Method::Handful, &divisors, "`method` is \"handful\"");
+        inactive.add(rules.method == Method::Impact, &["handful"], "`method` is \"impact\"");
+        inactive.add(nation == Nation::British, &["american"], "the side is British");
+        inactive.add(
             nation == Nation::American,
             &["british.melee_divisor", "british.morale"],
             "the side is American",
         );
-        sleepers.add(nation == Nation::American && !has_guns, &["british"], "the side is American");
-        sleepers.add(!has_guns, &["artillery"], "the side has no artillery");
-        sleepers.add(game.cities[side].is_none(), &["city"], "the side has no city to take");
+        inactive.add(nation == Nation::American && !has_guns, &["british"], "the side is American");
+        inactive.add(!has_guns, &["artillery"], "the side has no artillery");
+        inactive.add(game.cities[side].is_none(), &["city"], "the side has no city to take");
         for (arm, rule) in [(Arm::Infantry, "regiment.men"), (Arm::Artillery, "artillery.crew")] {
             let mut own = game.units[game.board.army(side)].iter().filter(|unit| unit.arm == arm);
             if own.clone().next().is_some() && own.all(|unit| unit.has_own_men) {

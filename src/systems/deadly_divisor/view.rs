@@ -2,7 +2,7 @@
 
 use super::game::Variant;
 use super::muster::Unit;
-use super::players::Lore;
+use super::players::OddsTables;
 use super::rules::Rules;
 use super::state::{Draw, Sheet, Stage, State};
 use crate::engine::Side;
@@ -39,8 +39,8 @@ impl<'a> View<'a> {
     }
 
     #[inline(always)]
-    pub fn lore(self) -> &'a Lore {
-        &self.game.lore
+    pub fn odds_tables(self) -> &'a OddsTables {
+        &self.game.odds_tables
     }
 
     #[inline(always)]

@@ -102,7 +102,7 @@ impl Imagination for Variant {
         tactics::worth(outcome, side, HALF_A_WIN * self.clear_lead)
     }
 
-    fn outlook(&self, world: &State, side: Side) -> f32 {
+    fn evaluate(&self, world: &State, side: Side) -> f32 {
         let (board, halves) =
             (world.board(self), View::new(self, world, side).halves_left() as f32);
         let time = halves / (halves + HALF_TIME);

@@ -63,28 +63,28 @@ pub fn notes(game: &Variant) -> Notes {
             },
             Grant { side, currency: &RESERVE, amount: MORE_RESERVE as usize, edits: vec![reserve] },
         ]);
-        find_sleepers(game, side, &mut notes);
+        find_inactive_rules(game, side, &mut notes);
     }
     notes
 }
 
-fn find_sleepers(game: &Variant, side: Side, notes: &mut Notes) {
+fn find_inactive_rules(game: &Variant, side: Side, notes: &mut Notes) {
     let (scenario, rules) = (&game.scenario, &game.rules[side]);
-    let mut sleepers = scenario.sleepers(side, notes);
-    sleepers.add(rules.activation == Activation::Dice, &["pips"], "`activation` is \"dice\"");
-    sleepers.add(rules.activation == Activation::Pips, &["dice"], "`activation` is \"pips\"");
-    sleepers.add(
+    let mut inactive = scenario.inactive(side, notes);
+    inactive.add(rules.activation == Activation::Dice, &["pips"], "`activation` is \"dice\"");
+    inactive.add(rules.activation == Activation::Pips, &["dice"], "`activation` is \"pips\"");
+    inactive.add(
         !rules.exploring.draws,
         &["exploring.cards", "exploring.ahead", "exploring.size"],
         "`exploring.draws` is off",
     );
-    sleepers.add(
+    inactive.add(
         !scenario.has(side, Arm::Artillery),
         &["fire.canister", "dice.guns_compete"],
         "the side has no artillery",
     );
     let spends_nothing = game.strategies[side].spending == SpendingName::None;
-    sleepers.add(
+    inactive.add(
         spends_nothing,
         &["morale.reserve", "morale.reserve_worth"],
         "the side spends nothing",

@@ -1,7 +1,7 @@
 //! What the engine's look-ahead needs to know of the naval game.
 
 use super::game::Variant;
-use super::players::{General, Helm, Idea, Strategy};
+use super::players::{General, Idea, Steering, Strategy};
 use super::state::{Stage, State};
 use super::view::View;
 use crate::dice::Roll;
@@ -49,7 +49,7 @@ impl Imagination for Variant {
     fn ideas(&self, world: &State, side: Side, mut offer: impl FnMut(usize, Idea)) {
         let view = View::new(self, world, side);
         for ship in view.ships() {
-            Helm::ALL.into_iter().for_each(|helm| offer(ship, Idea::Steer(ship, helm)));
+            Steering::ALL.into_iter().for_each(|steering| offer(ship, Idea::Steer(ship, steering)));
         }
         view.as_enemy().ships().for_each(|enemy| offer(self.ships.len(), Idea::Focus(enemy)));
     }
@@ -64,7 +64,7 @@ impl Imagination for Variant {
         WINNING * sign + (1.0 - WINNING) * (own - enemy) / (own + enemy).max(1.0)
     }
 
-    fn outlook(&self, world: &State, side: Side) -> f32 {
+    fn evaluate(&self, world: &State, side: Side) -> f32 {
         let view = View::new(self, world, side);
         squashed(view.health() - view.as_enemy().health(), 1.0)
     }

@@ -3,7 +3,7 @@
 use super::events::Use;
 use super::game::Variant;
 use super::rules::Activation;
-use crate::engine::{Ban, Currency, Grant, Notes, Side, Sleepers, rule_path};
+use crate::engine::{Ban, Currency, Grant, InactiveRules, Notes, Side, rule_path};
 use crate::input::Node;
 
 const DICE: Currency = Currency { one: "die a turn", many: "dice a turn" };
@@ -59,23 +59,23 @@ pub fn notes(game: &Variant) -> Notes {
                 edits: edit("air.dice", rules.air.dice + 1),
             },
         ]);
-        find_sleepers(game, side, &mut notes);
+        find_inactive_rules(game, side, &mut notes);
     }
     notes
 }
 
-fn find_sleepers(game: &Variant, side: Side, notes: &mut Notes) {
+fn find_inactive_rules(game: &Variant, side: Side, notes: &mut Notes) {
     let (rules, name) = (&game.rules[side], &game.board.sides[side]);
-    let mut sleepers = Sleepers { side: name, found: &mut notes.dormant };
-    sleepers.add(
+    let mut inactive = InactiveRules { side: name, found: &mut notes.dormant };
+    inactive.add(
         rules.activation == Activation::Class,
         &["dice.move_up_to"],
         "`activation` is \"class\"",
     );
-    sleepers.add(!game.has_aircraft(side), &["air"], "the side has no aircraft");
-    sleepers.add(!game.has_aircraft(side.enemy()), &["flak"], "the enemy has no aircraft");
-    sleepers.add(!game.has_torpedoes(side), &["torpedo"], "the side has no torpedoes");
-    sleepers.add(
+    inactive.add(!game.has_aircraft(side), &["air"], "the side has no aircraft");
+    inactive.add(!game.has_aircraft(side.enemy()), &["flak"], "the enemy has no aircraft");
+    inactive.add(!game.has_torpedoes(side), &["torpedo"], "the side has no torpedoes");
+    inactive.add(
         game.board.map.features.is_empty(),
         &["movement.land_blocks_fire"],
         "the map has no land",

@@ -5,7 +5,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8};
-use sandtable_ground::{Crowd, Formation, Helm, Length, Point, Ray, Rect, Route, Slots};
+use sandtable_ground::{Crowd, Formation, Length, Point, Ray, Rect, Route, Slots, Steering};
 
 use super::Machine;
 use super::measure::{lanes_where, length};
@@ -266,13 +266,13 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             let edge = machine.layouts[lane].edges[setup.units[mover.crowd.mover].side];
             let goal =
                 mover.crowd.ground.way_towards(here, setup.table.nearest(answer.goal.point(lane)));
-            let helm = Helm {
+            let steering = Steering {
                 here,
                 allowance: mover.allowance,
                 frontage: setup.frontage,
                 table: setup.table,
             };
-            let (_, end) = helm.steer(goal, Length(answer.leeway[lane] as i32), |heading| {
+            let (_, end) = steering.steer(goal, Length(answer.leeway[lane] as i32), |heading| {
                 Some(mover.route(heading, edge))
             })?;
             // A unit that is hemmed in does not shuffle, unless that gets it where it is going.

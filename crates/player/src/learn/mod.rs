@@ -1,6 +1,6 @@
 //! Self-play by an advantage actor-critic, with generalised advantage estimates.
 //!
-//! [`Lesson::play`] takes some battles a few phases further and gives a gradient, and
+//! [`TrainingProgram::play`] takes some battles a few phases further and gives a gradient, and
 //! [`Optimizer::step`] takes the sum of several. The caller may play them on any threads: if it adds
 //! them in a fixed order, the model comes out the same to the bit.
 
@@ -8,7 +8,7 @@ mod basis;
 mod calibrate;
 mod optimizer;
 mod practice;
-mod student;
+mod trainer;
 
 use std::collections::BTreeSet;
 
@@ -18,7 +18,7 @@ pub use self::calibrate::calibrate;
 pub use self::optimizer::{Optimizer, Rates};
 pub use self::practice::practise;
 
-use self::student::Student;
+use self::trainer::Trainer;
 use crate::critic::Critic;
 use crate::model::{CHUNK, Chunk};
 use crate::network::Rows;
@@ -106,22 +106,22 @@ impl Rows for Growing<'_> {
 }
 
 /// One program to learn from.
-pub struct Lesson<'p> {
+pub struct TrainingProgram<'p> {
     program: &'p Program,
     policy: Policy,
     critic: Critic,
 }
 
-impl<'p> Lesson<'p> {
+impl<'p> TrainingProgram<'p> {
     /// One for each program. The model gains any rows that they need.
     pub fn prepare(programs: &[&'p Program], model: &mut Model, seed: u64) -> Vec<Self> {
         let mut rows = Growing { taught: model.rows.keys().cloned().collect(), model, seed };
-        let lesson = |&program: &&'p Program| Self {
+        let training = |&program: &&'p Program| Self {
             program,
             policy: Policy::find(program, &mut rows),
             critic: Critic::find(program, &mut rows),
         };
-        programs.iter().map(lesson).collect()
+        programs.iter().map(training).collect()
     }
 
     /// Takes each of the `battles` on by some phases, and drops those that end. A side whose tactics
@@ -134,17 +134,17 @@ impl<'p> Lesson<'p> {
         battles: &mut Vec<Start>,
     ) -> Gradient {
         let agent = Agent::new([(&self.policy, model); 2], tactics, InstructionSet::Detected);
-        let mut student = Student::new(self, agent, settings);
+        let mut trainer = Trainer::new(self, agent, settings);
         let options = Options { keeps_facts: false, ..Options::default() };
         let mut copies = battles.iter().flat_map(|battle| {
             let first = battle.number * COPIES;
             (first..first + COPIES).map(|number| Start { number, ..battle.clone() })
         });
-        play(self.program, &mut copies, &mut student, options, &mut |_| {});
+        play(self.program, &mut copies, &mut trainer, options, &mut |_| {});
         battles.retain_mut(|battle| {
-            battle.position = student.paused.remove(&battle.number).map(Into::into);
+            battle.position = trainer.paused.remove(&battle.number).map(Into::into);
             battle.position.is_some()
         });
-        student.gradient
+        trainer.gradient
     }
 }

@@ -2,7 +2,7 @@
 
 use sandtable_engine::{Program, Start};
 
-use super::{COPIES, LAST_MARGIN, Lesson, Optimizer, Rates, Settings, calibrate};
+use super::{COPIES, LAST_MARGIN, Optimizer, Rates, Settings, TrainingProgram, calibrate};
 use crate::{Adaptation, Model, Tactics};
 
 /// Battles that a step begins, counting copies. Many small steps teach more than a few large ones.
@@ -35,7 +35,7 @@ pub fn practise(
     if inputs.any(|input| !model.scales.contains_key(&input.name)) {
         calibrate(&mut model, [(program, starts.by_ref().take(CALIBRATION).collect())]);
     }
-    let lesson = Lesson::prepare(&[program], &mut model, 0).swap_remove(0);
+    let training = TrainingProgram::prepare(&[program], &mut model, 0).swap_remove(0);
     let (mut optimizer, mut in_play) = (Optimizer::new(&model, RATES), Vec::new());
     let steps = battles.div_ceil(FRESH);
     let (rate, first) = if is_a_new_game { NEW_GAME } else { (RATE, SETTINGS) };
@@ -44,7 +44,7 @@ pub fn practise(
         let settings =
             Settings { margin: LAST_MARGIN + (first.margin - LAST_MARGIN) * left, ..first };
         in_play.extend(starts.by_ref().take((FRESH / COPIES) as usize));
-        let gradient = lesson.play(&model, tactics, settings, &mut in_play);
+        let gradient = training.play(&model, tactics, settings, &mut in_play);
         optimizer.step(&mut model, &gradient, rate * left);
         played(FRESH.min(battles - step * FRESH));
     }

@@ -2,7 +2,7 @@
 //! their BF. Any tactics go with any policy.
 
 pub mod knobs;
-mod lore;
+mod odds_tables;
 mod regular;
 mod simple;
 mod spending;
@@ -10,7 +10,7 @@ mod targets;
 
 use std::sync::Arc;
 
-use self::lore::Lore;
+use self::odds_tables::OddsTables;
 use self::regular::Regular;
 use self::spending::Purse;
 use super::actions::Orders;
@@ -18,7 +18,7 @@ use super::view::View;
 use crate::dice::{Roll, Stream};
 use crate::engine::{Player, Tactics};
 use crate::input::choices;
-use crate::open_table::tactics::{self, Mission, whim};
+use crate::open_table::tactics::{self, Mission, random_move};
 use crate::open_table::{BrigadeId, Manoeuvre, Pace, Scenario, UnitId};
 use sandtable_ground::Point;
 
@@ -96,7 +96,7 @@ pub struct General {
     scenario: Arc<Scenario>,
     tactics: Tactics<Regular>,
     purse: Purse,
-    lore: Lore,
+    odds_tables: OddsTables,
     dice: Stream,
     /// What the look-ahead has told it, and for how many more phases that holds.
     ideas: Vec<Idea>,
@@ -105,12 +105,12 @@ pub struct General {
 
 impl General {
     pub fn new(view: View<'_>, strategy: &Strategy) -> Self {
-        let lore = Lore::new(view);
+        let odds_tables = OddsTables::new(view);
         Self {
             scenario: Arc::clone(view.scenario()),
-            tactics: Tactics::new(strategy.tactics, || Regular::new(view, &lore, strategy)),
+            tactics: Tactics::new(strategy.tactics, || Regular::new(view, &odds_tables, strategy)),
             purse: Purse::new(strategy),
-            lore,
+            odds_tables,
             dice: Stream::from_seed(0),
             // It has at most one for each unit and two for each brigade.
             ideas: Vec::with_capacity(3 * view.scenario().army(view.side).len()),
@@ -155,7 +155,7 @@ impl Commander for General {
             self.brief([]);
         }
         if let Tactics::Regular(regular) = &mut self.tactics {
-            regular.take_stock(view, &self.lore);
+            regular.take_stock(view, &self.odds_tables);
         }
     }
 
@@ -192,7 +192,7 @@ impl Commander for General {
         match &mut self.tactics {
             Tactics::Stand => simple::stand(orders, unit),
             Tactics::Random => simple::act_at_random(orders, unit, &mut self.dice),
-            Tactics::Regular(regular) => regular.command(orders, &self.lore, unit),
+            Tactics::Regular(regular) => regular.command(orders, &self.odds_tables, unit),
         }
     }
 
@@ -217,7 +217,7 @@ impl Commander for General {
         match &self.tactics {
             Tactics::Stand => view.troops(enemy).wounds as f32,
             Tactics::Random => self.dice.roll(1 << 20) as f32,
-            Tactics::Regular(regular) => regular.wants_tested(view, &self.lore, enemy),
+            Tactics::Regular(regular) => regular.wants_tested(view, &self.odds_tables, enemy),
         }
     }
 
@@ -229,25 +229,25 @@ impl Commander for General {
         match &mut self.tactics {
             Tactics::Stand => None,
             Tactics::Random => self.dice.pick(open),
-            Tactics::Regular(regular) => regular.advances(view, &self.lore, open),
+            Tactics::Regular(regular) => regular.advances(view, &self.odds_tables, open),
         }
     }
 
     fn free_move(&mut self, view: View<'_>, unit: UnitId, pace: Pace) -> Option<Manoeuvre> {
         match &mut self.tactics {
             Tactics::Stand => None,
-            Tactics::Random => whim(view.board(), unit, pace, &mut self.dice),
-            Tactics::Regular(regular) => regular.free_move(view, &self.lore, unit, pace),
+            Tactics::Random => random_move(view.board(), unit, pace, &mut self.dice),
+            Tactics::Regular(regular) => regular.free_move(view, &self.odds_tables, unit, pace),
         }
     }
 
     fn backs(&mut self, view: View<'_>, unit: UnitId, enemy: UnitId, attacks: bool) -> i32 {
         let stake = match &self.tactics {
-            Tactics::Regular(regular) => regular.melee_stake(view, &self.lore, unit, enemy),
+            Tactics::Regular(regular) => regular.melee_stake(view, &self.odds_tables, unit, enemy),
             _ => 2.0,
         };
         self.purse.backs(view, unit, stake, |added| {
-            self.lore.melee_chance(view, unit, enemy, attacks, added)
+            self.odds_tables.melee_chance(view, unit, enemy, attacks, added)
         })
     }
 }

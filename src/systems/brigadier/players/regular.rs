@@ -3,7 +3,7 @@
 
 use super::Strategy;
 use super::knobs::{Doctrine, Style};
-use super::lore::Lore;
+use super::odds_tables::OddsTables;
 use super::targets::Targets;
 use crate::dice::D100;
 use crate::open_table::tactics::{Errand, Manner, Motive, Pilot};
@@ -24,7 +24,7 @@ pub struct Regular {
 }
 
 impl Regular {
-    pub fn new(view: View<'_>, lore: &Lore, strategy: &Strategy) -> Self {
+    pub fn new(view: View<'_>, odds_tables: &OddsTables, strategy: &Strategy) -> Self {
         let (scenario, doctrine, styles) =
             (view.scenario(), strategy.doctrine, strategy.slots(|&(_, style)| style));
         let manner = |unit: UnitId| {
@@ -34,7 +34,7 @@ impl Regular {
         };
         let pilot =
             Pilot::new(scenario, view.side, doctrine.keepers, doctrine.objective_pull, manner);
-        Self { targets: Targets::new(view, lore, &doctrine), doctrine, styles, pilot }
+        Self { targets: Targets::new(view, odds_tables, &doctrine), doctrine, styles, pilot }
     }
 
     pub fn take_over(&mut self, original: Option<&Self>) {
@@ -42,11 +42,11 @@ impl Regular {
     }
 
     #[inline(never)]
-    pub fn take_stock(&mut self, view: View<'_>, lore: &Lore) {
+    pub fn take_stock(&mut self, view: View<'_>, odds_tables: &OddsTables) {
         self.pilot.take_stock(view.board(), |unit| {
             view.sheet(unit).circles <= self.styles[unit].spent_at
         });
-        self.targets.revise(view, lore, &self.doctrine);
+        self.targets.revise(view, odds_tables, &self.doctrine);
     }
 
     #[inline(always)]
@@ -56,13 +56,19 @@ impl Regular {
 
     /// What a melee is worth to its winner, or costs its loser, apart from the ground.
     #[inline(always)]
-    fn melee_worth(&self, view: View<'_>, lore: &Lore, unit: UnitId) -> f32 {
-        1.0 - view.troops(unit).stands as f32 * lore.wear + self.styles[unit].repulse
+    fn melee_worth(&self, view: View<'_>, odds_tables: &OddsTables, unit: UnitId) -> f32 {
+        1.0 - view.troops(unit).stands as f32 * odds_tables.wear + self.styles[unit].repulse
     }
 
     /// The gap between winning a melee and losing it.
-    pub fn melee_stake(&self, view: View<'_>, lore: &Lore, unit: UnitId, enemy: UnitId) -> f32 {
-        2.0 * self.melee_worth(view, lore, unit)
+    pub fn melee_stake(
+        &self,
+        view: View<'_>,
+        odds_tables: &OddsTables,
+        unit: UnitId,
+        enemy: UnitId,
+    ) -> f32 {
+        2.0 * self.melee_worth(view, odds_tables, unit)
             + self.stake_in(view, unit)
             + self.stake_in(view, enemy)
     }
@@ -72,12 +78,12 @@ impl Regular {
     fn best_charge(
         &self,
         view: View<'_>,
-        lore: &Lore,
+        odds_tables: &OddsTables,
         unit: UnitId,
         pace: Pace,
         forgone: f32,
     ) -> Option<(Manoeuvre, f32)> {
-        let (board, plain) = (view.board(), self.melee_worth(view, lore, unit));
+        let (board, plain) = (view.board(), self.melee_worth(view, odds_tables, unit));
         let (mut best, mut most) = (None, forgone.max(self.styles[unit].charge_bar));
         if plain + self.targets.highest_stake <= most
             || !board.outfit(unit).charges
@@ -85,12 +91,12 @@ impl Regular {
         {
             return None;
         }
-        let (reach, mut own_stake) = (board.mover(unit, pace).helm().allowance, None);
+        let (reach, mut own_stake) = (board.mover(unit, pace).steering().allowance, None);
         board.field.formation(view.side.enemy()).each_near(board.place(unit), reach, |enemy| {
             let gain = plain + self.targets.stake(enemy);
             if gain > most {
                 let loss = plain + *own_stake.get_or_insert_with(|| self.stake_in(view, unit));
-                let chance = lore.melee_chance(view, unit, enemy, true, 0);
+                let chance = odds_tables.melee_chance(view, unit, enemy, true, 0);
                 let worth = chance * gain - (1.0 - chance) * loss;
                 if worth > most {
                     (best, most) = (Some((Manoeuvre::Charge(enemy), worth)), worth);
@@ -105,7 +111,7 @@ impl Regular {
     fn best_manoeuvre(
         &self,
         view: View<'_>,
-        lore: &Lore,
+        odds_tables: &OddsTables,
         unit: UnitId,
         target: Option<UnitId>,
         pace: Pace,
@@ -117,7 +123,7 @@ impl Regular {
             let is_outmatched = board.field.contacts.iter().any(|contact| {
                 let attacks = contact.attacker == unit;
                 contact.opponent_of(unit).is_some_and(|enemy| {
-                    lore.melee_chance(view, unit, enemy, attacks, 0) < style.back_away
+                    odds_tables.melee_chance(view, unit, enemy, attacks, 0) < style.back_away
                 })
             });
             let must_go = is_spent
@@ -137,11 +143,11 @@ impl Regular {
         if aim.is_some_and(|(_, worth)| worth == VITAL) {
             return aim;
         }
-        self.best_charge(view, lore, unit, pace, forgone).or(aim)
+        self.best_charge(view, odds_tables, unit, pace, forgone).or(aim)
     }
 
     #[inline(always)]
-    pub fn command(&mut self, orders: &mut impl Orders, lore: &Lore, unit: UnitId) {
+    pub fn command(&mut self, orders: &mut impl Orders, odds_tables: &OddsTables, unit: UnitId) {
         // It has measured from where it stands, and has no shot.
         let mut is_blind = false;
         while orders.actions() > 0 {
@@ -151,14 +157,12 @@ impl Regular {
             } else {
                 None
             };
-            let forgone =
-                hope.map_or(
-                    f32::MIN,
-                    |(_, rolls)| if has_two { rolls * (lore.standing - 1.0) } else { rolls },
-                );
+            let forgone = hope.map_or(f32::MIN, |(_, rolls)| {
+                if has_two { rolls * (odds_tables.standing - 1.0) } else { rolls }
+            });
             let wanted = self.best_manoeuvre(
                 view,
-                lore,
+                odds_tables,
                 unit,
                 hope.map(|(target, _)| target),
                 Pace::Own,
@@ -183,12 +187,12 @@ impl Regular {
                 continue;
             }
             let Some(hope) = hope else { return };
-            let Some(shot) = self.targets.best_shot(orders.view(), lore, unit, hope) else {
+            let Some(shot) = self.targets.best_shot(orders.view(), odds_tables, unit, hope) else {
                 is_blind = true;
                 continue;
             };
             orders.fire(shot, has_two && later.is_none());
-            self.targets.reweigh(orders.view(), lore, shot.target());
+            self.targets.reweigh(orders.view(), odds_tables, shot.target());
             if let Some(manoeuvre) = later {
                 orders.manoeuvre(manoeuvre);
             }
@@ -198,11 +202,11 @@ impl Regular {
 
     /// The chance that it fails, as far as can be guessed, times what that would cost it.
     #[inline]
-    pub fn wants_tested(&self, view: View<'_>, lore: &Lore, enemy: UnitId) -> f32 {
+    pub fn wants_tested(&self, view: View<'_>, odds_tables: &OddsTables, enemy: UnitId) -> f32 {
         let (rules, leader) = (view.enemy_rules(), view.leader(view.brigade_of(enemy)));
         let brigadier = if leader.is_lost { 0 } else { rules.brigadier.factor - leader.backed };
-        let level =
-            lore.guess(view.troops(enemy).wounds).factor * brigadier - view.inches_to_leader(enemy);
+        let level = odds_tables.guess(view.troops(enemy).wounds).factor * brigadier
+            - view.inches_to_leader(enemy);
         if level >= D100 {
             return 0.0;
         }
@@ -215,11 +219,11 @@ impl Regular {
     pub fn advances(
         &mut self,
         view: View<'_>,
-        lore: &Lore,
+        odds_tables: &OddsTables,
         open: impl Iterator<Item = BrigadeId>,
     ) -> Option<BrigadeId> {
         let board = view.board();
-        self.take_stock(view, lore);
+        self.take_stock(view, odds_tables);
         let keenness = |&brigade: &BrigadeId| {
             let movers = board
                 .members(brigade)
@@ -232,13 +236,14 @@ impl Regular {
     pub fn free_move(
         &mut self,
         view: View<'_>,
-        lore: &Lore,
+        odds_tables: &OddsTables,
         unit: UnitId,
         pace: Pace,
     ) -> Option<Manoeuvre> {
         if pace == Pace::Own {
-            self.take_stock(view, lore);
+            self.take_stock(view, odds_tables);
         }
-        self.best_manoeuvre(view, lore, unit, None, pace, f32::MIN).map(|(manoeuvre, _)| manoeuvre)
+        self.best_manoeuvre(view, odds_tables, unit, None, pace, f32::MIN)
+            .map(|(manoeuvre, _)| manoeuvre)
     }
 }

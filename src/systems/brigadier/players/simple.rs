@@ -2,7 +2,7 @@
 //! from.
 
 use crate::dice::{Roll, Stream};
-use crate::open_table::tactics::whim;
+use crate::open_table::tactics::random_move;
 use crate::open_table::{Pace, UnitId};
 use crate::systems::brigadier::actions::Orders;
 use crate::systems::brigadier::fire::Shot;
@@ -28,7 +28,7 @@ pub fn stand(orders: &mut impl Orders, unit: UnitId) {
 pub fn act_at_random(orders: &mut impl Orders, unit: UnitId, dice: &mut Stream) {
     while orders.actions() > 0 {
         let shot = if orders.may_fire() { dice.pick(shots(orders.view(), unit)) } else { None };
-        let has_acted = match (shot, whim(orders.view().board(), unit, Pace::Own, dice)) {
+        let has_acted = match (shot, random_move(orders.view().board(), unit, Pace::Own, dice)) {
             (Some(shot), manoeuvre) if manoeuvre.is_none() || dice.roll(2) == 1 => {
                 orders.fire(shot, orders.actions() > 1 && dice.roll(2) == 1)
             }

@@ -2,7 +2,7 @@
 //! fire on units that are thought to be near their last circle.
 
 use super::knobs::Doctrine;
-use super::lore::Lore;
+use super::odds_tables::OddsTables;
 use crate::open_table::UnitId;
 use crate::systems::brigadier::fire::Shot;
 use crate::systems::brigadier::view::View;
@@ -34,34 +34,36 @@ pub struct Targets {
 }
 
 impl Targets {
-    pub fn new(view: View<'_>, lore: &Lore, doctrine: &Doctrine) -> Self {
+    pub fn new(view: View<'_>, odds_tables: &OddsTables, doctrine: &Doctrine) -> Self {
         let frailty = |left: f32| {
-            1.0 + doctrine.focus * (lore.guess(0).circles / left.max(lore.roll) - 1.0).max(0.0)
+            1.0 + doctrine.focus
+                * (odds_tables.guess(0).circles / left.max(odds_tables.roll) - 1.0).max(0.0)
         };
         Self {
             by_unit: Slots::default(),
             highest_stake: 0.0,
             ranking: Ranking::new(view.scenario().army(view.side.enemy())),
-            frailties: lore.guesses.iter().map(|guess| frailty(guess.circles)).collect(),
+            frailties: odds_tables.guesses.iter().map(|guess| frailty(guess.circles)).collect(),
         }
     }
 
     #[inline(never)]
-    pub fn revise(&mut self, view: View<'_>, lore: &Lore, doctrine: &Doctrine) {
+    pub fn revise(&mut self, view: View<'_>, odds_tables: &OddsTables, doctrine: &Doctrine) {
         let (board, enemy_side) = (view.board(), view.side.enemy());
         for enemy in board.units(enemy_side) {
             let bounty = 1.0 + if board.outfit(enemy).is_gun { doctrine.gun } else { 0.0 };
             let in_cover = board.field.ground(view.side).gives_cover(board.place(enemy));
             self.by_unit[enemy] = Target { bounty, priority: 0.0, stake: 0.0, in_cover };
-            self.reweigh(view, lore, enemy);
+            self.reweigh(view, odds_tables, enemy);
         }
         self.highest_stake = 0.0;
         board.each_stake(enemy_side, view.phases_left() as f32 / 2.0, |enemy, stake| {
             let target = &mut self.by_unit[enemy];
             target.stake += doctrine.storm * stake;
-            target.bounty += doctrine.storm * stake * lore.roll / lore.guess(0).circles;
+            target.bounty +=
+                doctrine.storm * stake * odds_tables.roll / odds_tables.guess(0).circles;
             self.highest_stake = self.highest_stake.max(target.stake);
-            self.reweigh(view, lore, enemy);
+            self.reweigh(view, odds_tables, enemy);
         });
     }
 
@@ -72,10 +74,11 @@ impl Targets {
 
     /// Call when it has been hit.
     #[inline(always)]
-    pub fn reweigh(&mut self, view: View<'_>, lore: &Lore, enemy: UnitId) {
+    pub fn reweigh(&mut self, view: View<'_>, odds_tables: &OddsTables, enemy: UnitId) {
         let (target, wounds) = (&mut self.by_unit[enemy], view.troops(enemy).wounds as usize);
         target.priority = target.bounty * self.frailties[wounds.min(self.frailties.len() - 1)];
-        self.ranking.weigh(enemy, target.priority * lore.volley(0, target.in_cover).max(0.01));
+        self.ranking
+            .weigh(enemy, target.priority * odds_tables.volley(0, target.in_cover).max(0.01));
     }
 
     /// Ranks the enemy for a unit, and returns its favourite.
@@ -110,7 +113,7 @@ impl Targets {
     pub fn best_shot(
         &mut self,
         view: View<'_>,
-        lore: &Lore,
+        odds_tables: &OddsTables,
         unit: UnitId,
         (favourite, rolls): Hope,
     ) -> Option<Shot> {
@@ -124,8 +127,8 @@ impl Targets {
             if let Some(shot) = view.shot(unit, enemy) {
                 let (missing, in_cover) =
                     (view.rules().stands - shot.able(), self.by_unit[enemy].in_cover);
-                let worth =
-                    score * lore.volley(missing, in_cover) / lore.volley(0, in_cover).max(0.01);
+                let worth = score * odds_tables.volley(missing, in_cover)
+                    / odds_tables.volley(0, in_cover).max(0.01);
                 if worth > most {
                     (best, most) = (Some(shot), worth);
                 }

@@ -26,7 +26,7 @@ fn balanced_spends_bf_to_save_a_unit_but_not_on_a_scratch_and_the_other_policies
 }
 
 #[test]
-fn it_gambles_at_good_odds_only_unless_its_policy_says_otherwise() {
+fn regular_gambles_at_good_odds_only_unless_its_policy_says_otherwise() {
     let gambles = |policy: &str| {
         let (table, mut player) = union(&format!("players.union.spending = '{policy}'"));
         [97, 20].map(|chance| player.gambles(table.view(UNION), 0, chance))
@@ -38,7 +38,7 @@ fn it_gambles_at_good_odds_only_unless_its_policy_says_otherwise() {
 }
 
 #[test]
-fn it_fires_at_and_picks_for_a_test_the_enemy_that_it_has_hurt_most() {
+fn regular_fires_at_and_picks_for_a_test_the_enemy_that_it_has_hurt_most() {
     let (mut table, mut player) =
         union("players.union.charge_bar = 100\nrules.second_action.allowed = false");
     table.wound(3, 12, PASSIVE);
@@ -56,7 +56,7 @@ fn it_fires_at_and_picks_for_a_test_the_enemy_that_it_has_hurt_most() {
 }
 
 #[test]
-fn it_backs_a_melee_on_which_an_objective_hangs_more_than_one_on_which_nothing_does() {
+fn regular_backs_a_melee_on_which_an_objective_hangs_more_than_one_on_which_nothing_does() {
     let backs = |changes: &str| {
         let (mut table, mut player) = union(changes);
         (table.state.field.turn, table.state.phase) = (5, Some(2));

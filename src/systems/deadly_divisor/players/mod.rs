@@ -2,14 +2,14 @@
 //! tactics go with any policy.
 
 pub mod knobs;
-mod lore;
 mod nerve;
+mod odds_tables;
 mod prospects;
 mod random;
 mod regular;
 mod steering;
 
-pub use self::lore::Lore;
+pub use self::odds_tables::OddsTables;
 use self::regular::Regular;
 use super::game::Variant;
 use super::movement::Orders;
@@ -188,7 +188,7 @@ impl Commander for General {
         unit: UnitId,
         mut touching: impl Iterator<Item = UnitId>,
     ) -> Option<UnitId> {
-        let chance = |enemy| view.lore().melee_chance(unit, enemy);
+        let chance = |enemy| view.odds_tables().melee_chance(unit, enemy);
         match self.strategy.tactics {
             TacticsName::Stand => touching.next(),
             TacticsName::Random => self.dice.pick(touching),

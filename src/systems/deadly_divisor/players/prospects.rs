@@ -62,7 +62,7 @@ impl View<'_> {
                     (fires * self.harm(unit, enemy, hit[enemy]) + melee, enemy, fires, melee > 0.0)
                 });
             if let Some((gain, enemy, fires, charges)) = gains.max_by(|a, b| a.0.total_cmp(&b.0)) {
-                hit[enemy] += (1.0 - hit[enemy]) * fires * self.lore().volleys[unit].chance;
+                hit[enemy] += (1.0 - hit[enemy]) * fires * self.odds_tables().volleys[unit].chance;
                 is_charged[enemy] |= charges;
                 (by_moving, movers) = (by_moving + gain, movers + f32::from(gain > 0.0));
             }
@@ -79,7 +79,8 @@ impl View<'_> {
             let volleys =
                 self.targets(unit).map(|enemy| (self.harm(unit, enemy, fire.hit[enemy]), enemy));
             if let Some((harm, enemy)) = volleys.max_by(|a, b| a.0.total_cmp(&b.0)) {
-                fire.hit[enemy] += (1.0 - fire.hit[enemy]) * self.lore().volleys[unit].chance;
+                fire.hit[enemy] +=
+                    (1.0 - fire.hit[enemy]) * self.odds_tables().volleys[unit].chance;
                 (fire.harm, fire.has_fired[unit]) = (fire.harm + harm, true);
             }
         }
@@ -88,7 +89,7 @@ impl View<'_> {
 
     /// Of a volley at an enemy that is already likely to be `hit` by so much.
     fn harm(self, unit: UnitId, enemy: UnitId, hit: f32) -> f32 {
-        let volley = self.lore().volleys[unit];
+        let volley = self.odds_tables().volleys[unit];
         volley.chance
             * ((1.0 - hit) * Nerve::of(self.as_enemy(), enemy).failing(volley.boxes)
                 + BOX * volley.boxes)
@@ -96,7 +97,7 @@ impl View<'_> {
 
     /// A unit's chance of winning a melee, less that of losing it.
     fn edge(self, unit: UnitId, enemy: UnitId) -> f32 {
-        2.0 * self.lore().melee_chance(unit, enemy) - 1.0
+        2.0 * self.odds_tables().melee_chance(unit, enemy) - 1.0
     }
 
     fn chance_to_cover(self, squares: i32) -> f32 {

@@ -2,8 +2,8 @@
 //! against standing still, all in enemy cards, and those that gain most get the moves.
 
 use super::knobs::Doctrine;
-use super::lore::Volley;
 use super::nerve::Nerve;
+use super::odds_tables::Volley;
 use super::steering::Course;
 use super::{Errand, Idea};
 use crate::grid::{Area, UnitId};
@@ -89,7 +89,7 @@ impl Regular {
     pub fn target(&mut self, view: View<'_>, unit: UnitId) -> Option<UnitId> {
         let (here, mut best, mut most) = (view.place(unit), None, -1.0);
         for enemy in view.enemies_near(here, view.unit(unit).range) {
-            let worth = self.worth(view.lore().volleys[unit], enemy);
+            let worth = self.worth(view.odds_tables().volleys[unit], enemy);
             if worth > most && view.bears(unit, here, enemy) {
                 (best, most) = (Some(enemy), worth);
             }
@@ -101,7 +101,7 @@ impl Regular {
     fn note_volley(&mut self, view: View<'_>, unit: UnitId, enemy: UnitId) {
         if view.as_enemy().rules().morale.once_a_phase {
             let hit = &mut self.targets[enemy].hit;
-            *hit += (1.0 - *hit) * view.lore().volleys[unit].chance;
+            *hit += (1.0 - *hit) * view.odds_tables().volleys[unit].chance;
         }
     }
 
@@ -197,13 +197,15 @@ impl Regular {
 
         let Some((nearest, least)) = view.nearest_enemy(here) else { return Wish::NONE };
         let (fire, nerve, mut standing) =
-            (view.lore().volleys[unit], Nerve::of(view, unit), None::<f32>);
+            (view.odds_tables().volleys[unit], Nerve::of(view, unit), None::<f32>);
         let (mut shot, mut charge) = (Best::NONE, Best::NONE);
         for enemy in view.enemies_near(here, pace + own.range.max(1)) {
             let distance = view.place(enemy).distance(here);
             let volley = self.worth(fire, enemy);
             let reply = if view.unit(enemy).range >= own.range {
-                doctrine.caution * self.own_card * self.harm(view.lore().volleys[enemy], nerve, 0.0)
+                doctrine.caution
+                    * self.own_card
+                    * self.harm(view.odds_tables().volleys[enemy], nerve, 0.0)
             } else {
                 0.0
             };
@@ -262,7 +264,7 @@ impl Regular {
     /// What a melee is likely to gain.
     #[inline(always)]
     fn melee(&self, view: View<'_>, unit: UnitId, enemy: UnitId) -> f32 {
-        let (chance, cost) = (view.lore().melee_chance(unit, enemy), |view: View<'_>| {
+        let (chance, cost) = (view.odds_tables().melee_chance(unit, enemy), |view: View<'_>| {
             view.rules().deck.melee_cost as f32
         });
         chance * cost(view.as_enemy()) - (1.0 - chance) * cost(view) * self.own_card

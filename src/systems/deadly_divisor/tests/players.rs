@@ -22,7 +22,7 @@ fn moved(
 }
 
 #[test]
-fn it_keeps_a_move_back_when_the_enemy_could_reply_and_not_when_it_could_not() {
+fn regular_keeps_a_move_back_when_the_enemy_could_reply_and_not_when_it_could_not() {
     let army = |x| {
         [('b', x, 4, ""), ('b', x, 10, ""), ('b', x, 16, ""), ('a', 22, 7, ""), ('a', 22, 13, "")]
     };
@@ -46,7 +46,7 @@ fn the_move_goes_to_the_unit_that_can_come_into_range() {
 }
 
 #[test]
-fn it_charges_when_the_divisors_favour_it_and_otherwise_stands_off_and_fires() {
+fn regular_charges_when_the_divisors_favour_it_and_otherwise_stands_off_and_fires() {
     let rows = [('b', 10, 10, ""), ('a', 15, 10, "")];
     assert_eq!(
         [
@@ -58,7 +58,7 @@ fn it_charges_when_the_divisors_favour_it_and_otherwise_stands_off_and_fires() {
 }
 
 #[test]
-fn it_spreads_its_fire_to_force_more_tests() {
+fn regular_spreads_its_fire_to_force_more_tests() {
     let rows = [('b', 10, 7, ""), ('b', 10, 13, ""), ('a', 14, 7, ""), ('a', 14, 13, "")];
     let mut table = Tabletop::new(&rows, "players = {}");
     table.play([d100(100), d100(100)], |battle, players| battle.fire(&[BRITISH], players));

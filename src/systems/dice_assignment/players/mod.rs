@@ -2,14 +2,14 @@
 //! the dice, and when the reserve is used. Any tactics go with any policy.
 
 pub mod knobs;
-mod lore;
+mod odds_tables;
 mod regular;
 mod simple;
 mod targets;
 
 use std::sync::Arc;
 
-use self::lore::Lore;
+use self::odds_tables::OddsTables;
 use self::regular::Regular;
 use super::actions::Orders;
 use super::view::View;
@@ -70,7 +70,7 @@ pub struct General {
     tactics: Tactics<Regular>,
     policy: SpendingName,
     doctrine: knobs::Doctrine,
-    lore: Lore,
+    odds_tables: OddsTables,
     dice: Stream,
     /// What the look-ahead has told it.
     ideas: Vec<Idea>,
@@ -83,7 +83,7 @@ impl General {
             tactics: Tactics::new(strategy.tactics, || Regular::new(view, strategy)),
             policy: strategy.spending,
             doctrine: strategy.doctrine,
-            lore: Lore::new(view),
+            odds_tables: OddsTables::new(view),
             dice: Stream::from_seed(0),
             // It has at most one for each unit and each brigade, and one more.
             ideas: Vec::with_capacity(2 * view.scenario().army(view.side).len() + 1),
@@ -102,7 +102,7 @@ impl General {
         } else {
             0.0
         };
-        let cost = rules.failure_cost as f32 / self.lore.volley
+        let cost = rules.failure_cost as f32 / self.odds_tables.volley
             + self.doctrine.storm * (board.stake_in(unit, halves / 2.0) + at_risk);
         cost >= self.doctrine.reserve_bar * (halves + 1.0)
     }
@@ -137,7 +137,7 @@ impl Commander for General {
     #[inline]
     fn take_stock(&mut self, view: View<'_>) {
         if let Tactics::Regular(regular) = &mut self.tactics {
-            regular.take_stock(view, &self.lore);
+            regular.take_stock(view, &self.odds_tables);
         }
     }
 
@@ -154,7 +154,7 @@ impl Commander for General {
         match &mut self.tactics {
             Tactics::Stand => simple::stand(orders, units),
             Tactics::Random => simple::assign_at_random(orders, units, &mut self.dice),
-            Tactics::Regular(regular) => regular.assign(orders, &self.lore, brigade, units),
+            Tactics::Regular(regular) => regular.assign(orders, &self.odds_tables, brigade, units),
         }
     }
 

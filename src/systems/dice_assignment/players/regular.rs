@@ -2,7 +2,7 @@
 //! dice, and then the volleys that are worth most get the fire dice.
 
 use super::knobs::{Doctrine, Style};
-use super::lore::Lore;
+use super::odds_tables::OddsTables;
 use super::targets::Targets;
 use super::{Idea, SpendingName, Strategy};
 
@@ -89,24 +89,24 @@ impl Regular {
     }
 
     #[inline]
-    pub fn take_stock(&mut self, view: View<'_>, lore: &Lore) {
+    pub fn take_stock(&mut self, view: View<'_>, odds_tables: &OddsTables) {
         if !view.is_replying() {
             self.pilot.take_stock(view.board(), |unit| is_spent(view, &self.styles, unit));
         }
-        self.targets.revise(view, lore, &self.doctrine);
+        self.targets.revise(view, odds_tables, &self.doctrine);
     }
 
     #[inline(always)]
     pub fn assign(
         &mut self,
         orders: &mut impl Orders,
-        lore: &Lore,
+        odds_tables: &OddsTables,
         brigade: BrigadeId,
         units: &[UnitId],
     ) {
         units.iter().for_each(|&unit| self.sightings[unit] = Sighting::Stale);
         if orders.view().may_have_a_move(brigade) {
-            self.give_moves(orders, lore, brigade, units);
+            self.give_moves(orders, odds_tables, brigade, units);
         }
         if orders.view().may_have_a_volley(brigade) {
             self.give_volleys(orders, brigade, units);
@@ -127,12 +127,12 @@ impl Regular {
     fn give_moves(
         &mut self,
         orders: &mut impl Orders,
-        lore: &Lore,
+        odds_tables: &OddsTables,
         brigade: BrigadeId,
         units: &[UnitId],
     ) {
         units.iter().for_each(|&unit| {
-            self.wishes[unit] = self.wish(orders.view(), lore, unit).unwrap_or_default()
+            self.wishes[unit] = self.wish(orders.view(), odds_tables, unit).unwrap_or_default()
         });
         loop {
             let keener = |best: UnitId, unit: UnitId| {
@@ -147,7 +147,7 @@ impl Regular {
                 if !orders.view().may_have_a_move(brigade) {
                     return;
                 }
-                self.wish(orders.view(), lore, unit)
+                self.wish(orders.view(), odds_tables, unit)
             } else {
                 otherwise.map(|(manoeuvre, worth)| Wish {
                     worth,
@@ -161,7 +161,7 @@ impl Regular {
 
     /// Nothing unless the unit can pay for a manoeuvre, and gains by it.
     #[inline(never)]
-    fn wish(&mut self, view: View<'_>, lore: &Lore, unit: UnitId) -> Option<Wish> {
+    fn wish(&mut self, view: View<'_>, odds_tables: &OddsTables, unit: UnitId) -> Option<Wish> {
         let price = view.price(unit, Use::Move)?;
         let (board, target) = (view.board(), self.sight(view, unit));
         let style = &self.styles[unit];
@@ -189,7 +189,7 @@ impl Regular {
                 (aim.manoeuvre, worth * (1.0 - style.arriving * moves.min(4.0)).max(0.1))
             });
         let charge = self
-            .best_charge(view, lore, unit)
+            .best_charge(view, odds_tables, unit)
             .filter(|charge| aim.is_none_or(|aim| charge.1 > aim.1));
 
         // Pips that go on a move cannot go on volleys.
@@ -207,7 +207,12 @@ impl Regular {
     }
 
     #[inline(always)]
-    fn best_charge(&self, view: View<'_>, lore: &Lore, unit: UnitId) -> Option<(Manoeuvre, f32)> {
+    fn best_charge(
+        &self,
+        view: View<'_>,
+        odds_tables: &OddsTables,
+        unit: UnitId,
+    ) -> Option<(Manoeuvre, f32)> {
         let (board, style, mut best) = (view.board(), &self.styles[unit], None);
         let (here, reach, enemies) =
             (board.place(unit), board.allowance(unit), board.field.formation(view.side.enemy()));
@@ -215,7 +220,7 @@ impl Regular {
         if !(board.outfit(unit).charges && is_free && view.price(unit, Use::Charge).is_some()) {
             return None;
         }
-        let defeat = |side| view.rules_of(side).melee.loser_big as f32 * lore.big;
+        let defeat = |side| view.rules_of(side).melee.loser_big as f32 * odds_tables.big;
         let (mut most, mut own_stake) = (style.charge_bar, None);
         enemies.each_near(here, reach, |enemy| {
             let target = &self.targets.by_unit[enemy];
@@ -226,7 +231,7 @@ impl Regular {
             let own_stake = *own_stake
                 .get_or_insert_with(|| board.stake_in(unit, view.halves_left() as f32 / 2.0));
             let loss = defeat(view.side) + style.repulse + self.doctrine.storm * own_stake;
-            let chance = lore.melee_chance(view, unit, enemy);
+            let chance = odds_tables.melee_chance(view, unit, enemy);
             let worth = chance * gain - (1.0 - chance) * loss;
             if worth > most {
                 (best, most) = (Some((Manoeuvre::Charge(enemy), worth.max(0.01))), worth);

@@ -2,7 +2,7 @@
 //! from.
 
 use crate::dice::{Roll, Stream};
-use crate::open_table::tactics::whim;
+use crate::open_table::tactics::random_move;
 use crate::open_table::{Pace, UnitId};
 use crate::systems::dice_assignment::actions::Orders;
 use crate::systems::dice_assignment::events::Use;
@@ -40,7 +40,7 @@ pub fn assign_at_random(orders: &mut impl Orders, units: &[UnitId], dice: &mut S
         else {
             break;
         };
-        if let Some(manoeuvre) = whim(view.board(), unit, Pace::Own, dice) {
+        if let Some(manoeuvre) = random_move(view.board(), unit, Pace::Own, dice) {
             orders.manoeuvre(unit, manoeuvre);
         }
     }

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::knobs::Doctrine;
-use super::lore::Lore;
+use super::odds_tables::OddsTables;
 use crate::open_table::{BrigadeId, UnitId};
 use crate::systems::dice_assignment::view::View;
 use sandtable_ground::{Best, Point, Slots, Subset};
@@ -63,28 +63,30 @@ impl Targets {
     }
 
     #[inline(never)]
-    pub fn revise(&mut self, view: View<'_>, lore: &Lore, doctrine: &Doctrine) {
+    pub fn revise(&mut self, view: View<'_>, odds_tables: &OddsTables, doctrine: &Doctrine) {
         let (board, enemy_side) = (view.board(), view.side.enemy());
         let times = view.rules_of(enemy_side).morale.times as f32;
         let mut moved = Subset::EMPTY;
         for brigade in board.scenario.brigades_of(enemy_side) {
             let record = view.record(brigade);
-            let pending =
-                lore.volley * (lore.big * record.big as f32 + lore.little * record.little as f32);
+            let pending = odds_tables.volley
+                * (odds_tables.big * record.big as f32 + odds_tables.little * record.little as f32);
             let picked = if self.picked == Some(brigade) { PICKED } else { 1.0 };
-            let weight =
-                picked * (1.0 + doctrine.focus * (record.lost as f32 + pending) / lore.grade);
-            let failing = (1.0 - times * (lore.grade - record.lost as f32) / 100.0).clamp(0.0, 1.0);
+            let weight = picked
+                * (1.0 + doctrine.focus * (record.lost as f32 + pending) / odds_tables.grade);
+            let failing =
+                (1.0 - times * (odds_tables.grade - record.lost as f32) / 100.0).clamp(0.0, 1.0);
             for &enemy in &board.scenario.brigades[brigade].units {
                 let (target, place) = (&mut self.by_unit[enemy], board.place(enemy));
                 // Terrain never appears under a unit, so its cover changes only when it moves.
                 if target.seen_at != place {
                     moved.insert(enemy - self.enemies.start);
                     let in_cover = board.field.ground(view.side).gives_cover(place);
-                    (target.seen_at, target.volley) = (place, lore.volleys[usize::from(in_cover)]);
+                    (target.seen_at, target.volley) =
+                        (place, odds_tables.volleys[usize::from(in_cover)]);
                 }
                 (target.weight, target.stake, target.failing) = (weight, 0.0, failing);
-                target.worth = weight * (target.volley + failing * lore.failure);
+                target.worth = weight * (target.volley + failing * odds_tables.failure);
             }
         }
         self.blind_spots[self.own.clone()]

@@ -55,7 +55,7 @@ choices! {
 
 /// What a ship is to do with its move dice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Helm {
+pub enum Steering {
     Stop,
     Ahead,
     FullAhead,
@@ -63,7 +63,7 @@ pub enum Helm {
     Turn(u8),
 }
 
-impl Helm {
+impl Steering {
     /// Stopping comes first, because of two ideas that come to the same, the first is kept.
     pub const ALL: [Self; 5] =
         [Self::Stop, Self::Ahead, Self::FullAhead, Self::Turn(0), Self::Turn(1)];
@@ -72,7 +72,7 @@ impl Helm {
 /// An order that `expert` weighs against what `regular` would do. It holds for one phase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Idea {
-    Steer(UnitId, Helm),
+    Steer(UnitId, Steering),
     /// Go for this enemy.
     Focus(UnitId),
 }
@@ -113,12 +113,12 @@ impl Player for General {
 impl Commander for General {
     fn ideas(&self, board: &Board) -> impl Iterator<Item = String> {
         self.ideas.iter().map(|&idea| match idea {
-            Idea::Steer(ship, helm) => {
-                let words = match helm {
-                    Helm::Stop => "stay where it is",
-                    Helm::Ahead => "go ahead",
-                    Helm::FullAhead => "go full ahead",
-                    Helm::Turn(_) => "turn",
+            Idea::Steer(ship, steering) => {
+                let words = match steering {
+                    Steering::Stop => "stay where it is",
+                    Steering::Ahead => "go ahead",
+                    Steering::FullAhead => "go full ahead",
+                    Steering::Turn(_) => "turn",
                 };
                 format!("{} is to {words}", board.tokens[ship])
             }

@@ -2,7 +2,7 @@
 //! that it takes, and then each fire die to the best shot.
 
 use super::appraisal::{Appraiser, VITAL};
-use super::{Helm, Idea, Strategy};
+use super::{Idea, Steering, Strategy};
 use crate::dice::D6;
 use crate::grid::{Square, UnitId};
 use crate::systems::naval::actions::{Orders, Weapon, turns_from};
@@ -150,7 +150,7 @@ impl Regular {
         let here = appraiser.area(view, ship, status.at);
         self.shots[ship] = here.0;
         let told = ideas.iter().find_map(|&idea| match idea {
-            Idea::Steer(own, helm) if own == ship => Some(helm),
+            Idea::Steer(own, steering) if own == ship => Some(steering),
             _ => None,
         });
         if dice == 0 || (told.is_some() && status.tally != Default::default()) {
@@ -175,8 +175,8 @@ impl Regular {
             };
         let (may_steam, may_turn) = (view.may_steam(ship), view.may_turn(ship));
         let least = match told {
-            None | Some(Helm::Ahead) if may_steam => 1,
-            Some(Helm::FullAhead) if may_steam => {
+            None | Some(Steering::Ahead) if may_steam => 1,
+            Some(Steering::FullAhead) if may_steam => {
                 view.runs(ship, heading).last().map_or(1, |run| run.0)
             }
             _ => i32::MAX,
@@ -197,7 +197,7 @@ impl Regular {
             }
         }
         for (hand, turn) in (0..).zip(turns) {
-            if !may_turn || told.is_some_and(|helm| helm != Helm::Turn(hand)) {
+            if !may_turn || told.is_some_and(|steering| steering != Steering::Turn(hand)) {
                 continue;
             }
             offer(Some(turn), true, 0, here.0, here.1 + course(turn));

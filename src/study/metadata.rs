@@ -1,4 +1,4 @@
-//! The cover of a checkpoint, which says what its battles are of.
+//! The metadata of a checkpoint, which says what its battles are of.
 
 use serde::{Deserialize, Serialize};
 
@@ -17,12 +17,12 @@ pub struct Task {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Cover {
+pub struct CheckpointMetadata {
     pub task: Task,
     manifest: Manifest,
 }
 
-impl Cover {
+impl CheckpointMetadata {
     pub fn new(task: Task, study: &Study) -> Self {
         Self { manifest: Manifest::new(study, &task.command, study.battles, Vec::new()), task }
     }
@@ -70,8 +70,8 @@ impl Cover {
     /// Each way in which it is of another game than `other`, like "the seed is 2, not 1". Titles,
     /// expectations, numbers of battles and shards are no such difference.
     pub fn differences_from(&self, other: &Self) -> Vec<String> {
-        let outline = |cover: &Self| {
-            let (Task { command, flags, .. }, manifest) = (&cover.task, &cover.manifest);
+        let outline = |metadata: &Self| {
+            let (Task { command, flags, .. }, manifest) = (&metadata.task, &metadata.manifest);
             let list = |items: &[String]| {
                 if items.is_empty() { "none".to_owned() } else { items.join(" ") }
             };

@@ -10,30 +10,30 @@ const RANGE_KEYS: [&str; 3] = ["from", "to", "step"];
 const CHOICES: &str = "choices";
 
 #[derive(Clone, Debug)]
-pub struct Dial {
+pub struct SweepAxis {
     /// As written, for a column's heading and a variant's name.
     pub label: String,
     pub path: KeyPath,
     pub origin: Option<Origin>,
-    pub notches: Vec<Notch>,
+    pub axis_values: Vec<AxisValue>,
 }
 
-impl Dial {
+impl SweepAxis {
     pub fn is_of_choices(&self) -> bool {
         self.path.0[0] == CHOICES
     }
 }
 
-/// One value of a dial.
+/// One value of an axis.
 #[derive(Clone, Debug)]
-pub struct Notch {
+pub struct AxisValue {
     /// The value, or the name of a choice.
     pub shown: Node,
     /// The layer of a study that sets it.
     pub layer: Node,
 }
 
-/// What a table of dials is for.
+/// What a table of axes is for.
 #[derive(Clone, Copy)]
 pub struct Usage {
     /// "swept".
@@ -43,16 +43,16 @@ pub struct Usage {
     pub makes: &'static str,
 }
 
-pub fn read_dials(table: &Cursor<'_>, usage: Usage) -> Result<Vec<Dial>, Problem> {
-    let mut dials = Vec::new();
-    collect(&mut dials, table, &KeyPath::default(), usage).map(|()| dials)
+pub fn read_axes(table: &Cursor<'_>, usage: Usage) -> Result<Vec<SweepAxis>, Problem> {
+    let mut axes = Vec::new();
+    collect(&mut axes, table, &KeyPath::default(), usage).map(|()| axes)
 }
 
 fn is_range(table: &Node) -> bool {
     table.entries().is_empty() || RANGE_KEYS.iter().any(|key| table.get(key).is_some())
 }
 
-/// How many combinations a table of dials has, without making its values. A dial that cannot be read
+/// How many combinations a table of axes has, without making its values. An axis that cannot be read
 /// counts as one.
 pub fn combinations(values: &Cursor<'_>) -> usize {
     match &values.node.value {
@@ -68,7 +68,7 @@ pub fn combinations(values: &Cursor<'_>) -> usize {
 
 /// A path may be one quoted key, or bare dotted keys, which TOML makes into nested tables.
 fn collect(
-    dials: &mut Vec<Dial>,
+    axes: &mut Vec<SweepAxis>,
     table: &Cursor<'_>,
     prefix: &KeyPath,
     usage: Usage,
@@ -79,13 +79,13 @@ fn collect(
         let path =
             if prefix.0.is_empty() { KeyPath::parse(key, &origin)? } else { prefix.join(key) };
         let label = if prefix.0.is_empty() { key.to_owned() } else { path.to_string() };
-        let at_path = |value: &Node| Notch {
+        let at_path = |value: &Node| AxisValue {
             shown: value.clone(),
             layer: path.patch(value.clone(), &origin),
         };
-        let notches = match &values.node.value {
+        let axis_values = match &values.node.value {
             Value::Table(_) if !is_range(values.node) => {
-                collect(dials, &values, &path, usage)?;
+                collect(axes, &values, &path, usage)?;
                 continue;
             }
             _ if path.0[0] == CHOICES && path.0.len() == 2 => values
@@ -112,23 +112,25 @@ fn collect(
             }
         };
         let mut seen = HashSet::new();
-        if let Some(twice) = notches.iter().find(|notch| !seen.insert(notch.shown.plain())) {
+        if let Some(twice) =
+            axis_values.iter().find(|axis_value| !seen.insert(axis_value.shown.plain()))
+        {
             return Err(Problem::new(format!("`{}` lists {} twice", values.path, twice.shown))
                 .at(&twice.shown.origin)
                 .help("remove one"));
         }
-        if let Some(twin) = dials.iter().find(|other| other.path == path) {
+        if let Some(twin) = axes.iter().find(|other| other.path == path) {
             return Err(Problem::new(format!("`{label}` is {done} twice"))
                 .at(&twin.origin)
                 .at(&origin)
                 .help("put all its values in one list"));
         }
-        dials.push(Dial { label, path, origin, notches });
+        axes.push(SweepAxis { label, path, origin, axis_values });
     }
     Ok(())
 }
 
-fn choice(written: &Cursor<'_>) -> Result<Notch, Problem> {
+fn choice(written: &Cursor<'_>) -> Result<AxisValue, Problem> {
     written.only(&[&["name"], LAYER_KEYS].concat())?;
     let name = written.require("name")?;
     if name.node.as_number().is_none() {
@@ -136,7 +138,7 @@ fn choice(written: &Cursor<'_>) -> Result<Notch, Problem> {
     }
     let mut layer = written.node.clone();
     layer.remove("name");
-    Ok(Notch { shown: name.node.clone(), layer })
+    Ok(AxisValue { shown: name.node.clone(), layer })
 }
 
 /// Its two ends, and its values.
@@ -172,7 +174,7 @@ fn range(
     }
 }
 
-/// The layers that turn some dials, each given with its path. Presets and wholes go before parts,
+/// The layers that set some axes, each given with its path. Presets and wholes go before parts,
 /// whatever order they were written in, or one would undo another.
 pub fn in_order<'a>(turned: impl IntoIterator<Item = (&'a KeyPath, &'a Node)>) -> Vec<&'a Node> {
     let mut turned: Vec<_> = turned.into_iter().collect();

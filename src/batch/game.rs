@@ -11,7 +11,7 @@ use crate::engine::{
 use crate::stats::Reading;
 
 /// A [`Game`] of any system.
-pub trait Contest: Any + Send + Sync {
+pub trait DynGame: Any + Send + Sync {
     fn outline(&self) -> Outline;
 
     fn notes(&self) -> Notes;
@@ -70,7 +70,7 @@ pub trait Contest: Any + Send + Sync {
     fn set_up(&self, seed: u64, battle: u64) -> (Vec<LogEntry>, Option<HandOut>);
 }
 
-impl<G: Imagination + 'static> Contest for G {
+impl<G: Imagination + 'static> DynGame for G {
     fn outline(&self) -> Outline {
         Game::outline(self)
     }

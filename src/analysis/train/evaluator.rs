@@ -4,60 +4,64 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::{Regimen, Showing};
+use super::{Confirmation, TrainingSettings};
 use crate::analysis::practice::{self, Practised, Schedule};
-use crate::batch::{self, Venue, Verdict, Wave};
+use crate::batch::{self, Executor, Verdict, Wave};
 use crate::dice::Stream;
 use crate::engine::{Outcome, Side};
 use crate::lists::distinct;
 use crate::stats::{Confidence, Estimate, Rate, pair_of, paired_change, with_players};
-use crate::study::{Arena, MOST_BATTLES, Player, Study};
+use crate::study::{MOST_BATTLES, Player, ResolvedVariant, Study};
 
 /// The part of a battle's worth to the search that comes from the margin. It shows which way is up
 /// even for a player who always loses.
 const FOR_THE_MARGIN: f64 = 0.3;
 
-pub struct Gym<'a, V> {
+pub struct Evaluator<'a, V> {
     study: &'a Study,
     variants: Vec<usize>,
-    arenas: Vec<Arena>,
+    resolved_variants: Vec<ResolvedVariant>,
     /// For each variant and seat, what the candidates of a search have learnt. They are too many to
     /// practise for themselves.
     practised: Vec<Practised>,
     seats: Vec<Side>,
-    pub fixtures: u64,
+    pub compiled_variants: u64,
     opponent: Side,
     seed: u64,
     /// No run can reach the numbers of the search's battles, so their dice are its own.
     next_battle: u64,
     played: u64,
-    venue: &'a V,
+    executor: &'a V,
 }
 
 /// Some battles for one candidate, in one variant and seat.
-pub struct Bout<'p> {
+pub struct Evaluation<'p> {
     pub player: &'p Player,
     /// For one of too many to tell apart in partial results.
     pub alias: Option<&'p str>,
-    pub fixture: usize,
+    pub compiled: usize,
     pub first: u64,
     pub battles: u64,
 }
 
-impl<'a, V: Venue> Gym<'a, V> {
-    pub fn new(study: &'a Study, regimen: &Regimen, venue: &'a V) -> Self {
+impl<'a, V: Executor> Evaluator<'a, V> {
+    pub fn new(study: &'a Study, settings: &TrainingSettings, executor: &'a V) -> Self {
         Self {
             study,
-            variants: regimen.variants.clone(),
+            variants: settings.variants.clone(),
             practised: Vec::new(),
-            arenas: regimen.variants.iter().map(|&variant| study.arena(variant)).collect(),
-            seats: regimen.seats.sides().collect(),
-            fixtures: regimen.fixtures(),
-            opponent: regimen.trainee_side().enemy(),
+            resolved_variants: settings
+                .variants
+                .iter()
+                .map(|&variant| study.resolved(variant))
+                .collect(),
+            seats: settings.seats.sides().collect(),
+            compiled_variants: settings.compiled_variants(),
+            opponent: settings.trainee_side().enemy(),
             seed: study.seed,
             next_battle: MOST_BATTLES + 1,
             played: 0,
-            venue,
+            executor,
         }
     }
 
@@ -76,64 +80,71 @@ impl<'a, V: Venue> Gym<'a, V> {
         self.next_battle - battles
     }
 
-    /// The variant of a fixture, the player's seat, and what puts it there.
+    /// Its position in the study, the player's seat, and what puts it there.
     fn seating<'p>(
         &self,
         player: &'p Player,
-        fixture: usize,
-    ) -> (usize, Side, impl Fn(Arena) -> Arena + use<'p, V>) {
-        let (seat, opponent) = (self.seats[fixture % self.seats.len()], self.opponent);
-        let put = move |arena: Arena| {
-            let mut players = [(); 2].map(|()| arena.players[opponent].clone());
+        compiled: usize,
+    ) -> (usize, Side, impl Fn(ResolvedVariant) -> ResolvedVariant + use<'p, V>) {
+        let (seat, opponent) = (self.seats[compiled % self.seats.len()], self.opponent);
+        let put = move |resolved: ResolvedVariant| {
+            let mut players = [(); 2].map(|()| resolved.players[opponent].clone());
             players[seat] = player.clone();
-            arena.with_players(players)
+            resolved.with_players(players)
         };
-        (self.variants[fixture / self.seats.len()], seat, put)
+        (self.variants[compiled / self.seats.len()], seat, put)
     }
 
-    fn schedule(&self, player: &Player, fixture: usize) -> Schedule {
-        let (variant, _, put) = self.seating(player, fixture);
+    fn schedule(&self, player: &Player, compiled: usize) -> Schedule {
+        let (variant, _, put) = self.seating(player, compiled);
         Schedule::of(self.study, variant, put)
     }
 
     /// Has each of the `players` practise, in every variant and seat.
     pub fn prepare(&self, players: &[&Player]) {
-        let fixtures = self.fixtures as usize;
-        let schedule = |number: usize| self.schedule(players[number / fixtures], number % fixtures);
-        practice::prepare(players.len() * fixtures, schedule, self.venue);
+        let compiled_variants = self.compiled_variants as usize;
+        let schedule = |number: usize| {
+            self.schedule(players[number / compiled_variants], number % compiled_variants)
+        };
+        practice::prepare(players.len() * compiled_variants, schedule, self.executor);
     }
 
     /// Before a search of knobs from the player that it will `start` with.
     pub fn practise_for_search(&mut self, start: &Player) {
         self.prepare(&[start]);
-        let practised = |fixture| self.schedule(start, fixture).practised(self.venue).averaged();
-        self.practised = (0..self.fixtures as usize).map(practised).collect();
+        let practised =
+            |compiled| self.schedule(start, compiled).practised(self.executor).averaged();
+        self.practised = (0..self.compiled_variants as usize).map(practised).collect();
     }
 
     /// A candidate's outcomes, and its seat.
-    fn play(&self, bout: &Bout<'_>, wave: Wave) -> (Vec<Outcome>, Side) {
+    fn play(&self, evaluation: &Evaluation<'_>, wave: Wave) -> (Vec<Outcome>, Side) {
         let seats = self.seats.len();
-        let (arena, seat) = (&self.arenas[bout.fixture / seats], self.seats[bout.fixture % seats]);
-        let mut players = [&arena.players[self.opponent]; 2];
-        players[seat] = bout.player;
-        let mut fixture = self.practised[bout.fixture].seat(arena.fixture_for(players));
-        if let Some(alias) = bout.alias {
-            alias.clone_into(&mut fixture.label.players[seat]);
+        let (resolved, seat) = (
+            &self.resolved_variants[evaluation.compiled / seats],
+            self.seats[evaluation.compiled % seats],
+        );
+        let mut players = [&resolved.players[self.opponent]; 2];
+        players[seat] = evaluation.player;
+        let mut compiled = self.practised[evaluation.compiled].seat(resolved.compiled_for(players));
+        if let Some(alias) = evaluation.alias {
+            alias.clone_into(&mut compiled.label.players[seat]);
         }
-        (batch::outcomes(&fixture, self.seed, wave, self.venue), seat)
+        (batch::outcomes(&compiled, self.seed, wave, self.executor), seat)
     }
 
-    /// The mean worth of each bout's battles, from 0 to 1.
-    pub fn spar(&mut self, bouts: &[Bout<'_>]) -> Vec<f64> {
-        self.played += bouts.iter().map(|bout| bout.battles).sum::<u64>();
-        let mean_worth = |bout: &Bout<'_>| {
+    /// The mean worth of each evaluation's battles, from 0 to 1.
+    pub fn spar(&mut self, evaluations: &[Evaluation<'_>]) -> Vec<f64> {
+        self.played += evaluations.iter().map(|evaluation| evaluation.battles).sum::<u64>();
+        let mean_worth = |evaluation: &Evaluation<'_>| {
             let total = |wave| {
-                let (outcomes, seat) = self.play(bout, wave);
+                let (outcomes, seat) = self.play(evaluation, wave);
                 outcomes.iter().map(|outcome| worth(outcome, seat)).sum::<f64>()
             };
-            Wave::covering(bout.first, bout.battles).map(total).sum::<f64>() / bout.battles as f64
+            Wave::covering(evaluation.first, evaluation.battles).map(total).sum::<f64>()
+                / evaluation.battles as f64
         };
-        bouts.par_iter().with_max_len(1).map(mean_worth).collect()
+        evaluations.par_iter().with_max_len(1).map(mean_worth).collect()
     }
 
     /// The best so many of `players`, best first. All play the same battles, and after each round
@@ -149,20 +160,22 @@ impl<'a, V: Venue> Gym<'a, V> {
             .take_while(|&count| count > winners)
             .count() as u64;
         for _ in 0..rounds {
-            let fixtures = self.fixtures;
-            let battles = (budget / rounds / fixtures / field.len() as u64).max(1);
+            let compiled_variants = self.compiled_variants;
+            let battles = (budget / rounds / compiled_variants / field.len() as u64).max(1);
             let first = self.fresh(battles);
-            let bouts = field.iter().flat_map(|(player, _)| {
-                (0..fixtures as usize).map(move |fixture| Bout {
+            let evaluations = field.iter().flat_map(|(player, _)| {
+                (0..compiled_variants as usize).map(move |compiled| Evaluation {
                     player,
                     alias: None,
-                    fixture,
+                    compiled,
                     first,
                     battles,
                 })
             });
-            let worths = self.spar(&bouts.collect::<Vec<_>>());
-            for ((_, total), worths) in field.iter_mut().zip(worths.chunks(fixtures as usize)) {
+            let worths = self.spar(&evaluations.collect::<Vec<_>>());
+            for ((_, total), worths) in
+                field.iter_mut().zip(worths.chunks(compiled_variants as usize))
+            {
                 *total += battles as f64 * worths.iter().sum::<f64>();
             }
             field.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -172,8 +185,8 @@ impl<'a, V: Venue> Gym<'a, V> {
     }
 
     /// Plays battles 1 to `battles`, as `run` would. Each player is compared with the first.
-    pub fn confirm(&self, players: Vec<(String, Player)>, battles: u64) -> Vec<Showing> {
-        let full_marks = 2 * self.fixtures;
+    pub fn confirm(&self, players: Vec<(String, Player)>, battles: u64) -> Vec<Confirmation> {
+        let full_marks = 2 * self.compiled_variants;
         // For each player: all its battles, and those of each pair that practised.
         let mut totals = vec![(Marks::default(), Vec::new()); players.len()];
         for wave in Wave::covering(1, battles) {
@@ -198,27 +211,28 @@ impl<'a, V: Venue> Gym<'a, V> {
                 confidence,
             )
         };
-        let showing = |((name, player), (all, by_pair)): ((_, Player), (Marks, Vec<Marks>))| {
-            let confidence = Confidence::single();
-            let score = |marks: &Marks, confidence| marks.score.estimate(confidence);
-            let (score, gain) = with_players(&all, &by_pair, (confidence, (0.0, 1.0)), score)
-                .zip(with_players(&all, &by_pair, (confidence, (-1.0, 1.0)), gain))
-                .expect("a study has at least one battle");
-            let gain = if player == untrained { Estimate::exact(0.0) } else { gain };
-            Showing { name, score, gain, player }
-        };
-        players.into_iter().zip(totals).map(showing).collect()
+        let confirmation =
+            |((name, player), (all, by_pair)): ((_, Player), (Marks, Vec<Marks>))| {
+                let confidence = Confidence::single();
+                let score = |marks: &Marks, confidence| marks.score.estimate(confidence);
+                let (score, gain) = with_players(&all, &by_pair, (confidence, (0.0, 1.0)), score)
+                    .zip(with_players(&all, &by_pair, (confidence, (-1.0, 1.0)), gain))
+                    .expect("a study has at least one battle");
+                let gain = if player == untrained { Estimate::exact(0.0) } else { gain };
+                Confirmation { name, score, gain, player }
+            };
+        players.into_iter().zip(totals).map(confirmation).collect()
     }
 
-    /// For each battle, added up over the fixtures, which share its dice; and the pairs of
+    /// For each battle, added up over the compiled variants, which share its dice; and the pairs of
     /// practised players that took turns.
     fn half_points(&self, player: &Player, wave: Wave) -> (Vec<u64>, usize) {
         let (mut marks, mut pairs) = (vec![0; wave.count], 0);
-        for fixture in 0..self.fixtures as usize {
-            let (variant, seat, put) = self.seating(player, fixture);
-            let fixture = practice::fixture(self.study, variant, put, self.venue);
-            pairs = pairs.max(fixture.pairs.len());
-            let outcomes = batch::outcomes(&fixture, self.seed, wave, self.venue);
+        for compiled in 0..self.compiled_variants as usize {
+            let (variant, seat, put) = self.seating(player, compiled);
+            let compiled = practice::compiled(self.study, variant, put, self.executor);
+            pairs = pairs.max(compiled.pairs.len());
+            let outcomes = batch::outcomes(&compiled, self.seed, wave, self.executor);
             for (marks, outcome) in marks.iter_mut().zip(outcomes) {
                 *marks += Verdict(outcome.winner).half_points(seat);
             }

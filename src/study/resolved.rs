@@ -2,25 +2,25 @@
 
 use super::changes::changes_between;
 use super::{BASELINE, EXPERT, Player, strategies};
-use crate::batch::Contest;
+use crate::batch::DynGame;
 use crate::catalog;
 use crate::engine::{Edit, Notes, Setup, Side, read_side_names};
 use crate::input::{Cursor, KeyPath, Node, Problem, look_up, merge, patch_of, suggest};
 
 #[derive(Clone, Debug)]
-pub struct Arena {
+pub struct ResolvedVariant {
     pub(super) system: &'static catalog::Entry,
     /// Of its variant, or of the setting that the tuner is trying.
     pub(super) name: String,
-    pub(super) resolved: Node,
+    pub(super) tree: Node,
     pub sides: [String; 2],
     /// The variant's own.
     pub players: [Player; 2],
 }
 
-impl Arena {
-    pub(super) fn new(system: &'static catalog::Entry, resolved: Node) -> Result<Self, Problem> {
-        let top = Cursor::new(&resolved, "");
+impl ResolvedVariant {
+    pub(super) fn new(system: &'static catalog::Entry, tree: Node) -> Result<Self, Problem> {
+        let top = Cursor::new(&tree, "");
         let sides = read_side_names(&top.require("scenario")?)?;
         let player = |side: Side| {
             Ok::<_, Problem>(Player::resolved(
@@ -29,7 +29,7 @@ impl Arena {
             ))
         };
         let players = [player(Side::First)?, player(Side::Second)?];
-        Ok(Self { system, name: BASELINE.to_owned(), resolved, sides, players })
+        Ok(Self { system, name: BASELINE.to_owned(), tree, sides, players })
     }
 
     /// "union regular/hoard, confederate regular/balanced".
@@ -39,8 +39,8 @@ impl Arena {
 
     /// The rules that a side plays by.
     pub fn rules(&self, side: Side) -> &Node {
-        look_up(&self.resolved, &KeyPath::of(["rules_for", &self.sides[side]]))
-            .expect("an arena has rules")
+        look_up(&self.tree, &KeyPath::of(["rules_for", &self.sides[side]]))
+            .expect("a variant has rules")
     }
 
     pub fn find_side(&self, name: &str) -> Result<Side, Problem> {
@@ -53,7 +53,7 @@ impl Arena {
 
     /// One of the study's strategies, as it stands in this variant, or a built-in one.
     pub fn strategy(&self, name: &str) -> Result<Player, Problem> {
-        let own = Cursor::new(&self.resolved, "").require("strategies")?.node;
+        let own = Cursor::new(&self.tree, "").require("strategies")?.node;
         let written = own.get(name).map(|node| Player::resolved(self.system, node));
         written
             .or_else(|| strategies::built_in(self.system, name))
@@ -65,7 +65,7 @@ impl Arena {
         if self.sides == *sides {
             return Ok(());
         }
-        Err(Cursor::new(&self.resolved, "")
+        Err(Cursor::new(&self.tree, "")
             .require("scenario")?
             .require("sides")?
             .problem("is not the same as the baseline's, so the two cannot be compared")
@@ -74,27 +74,27 @@ impl Arena {
 
     /// What turns a resolved `baseline` into this.
     pub(super) fn as_patch_on(&self, baseline: &Node) -> Result<Node, Problem> {
-        let changes = changes_between(baseline, &self.resolved);
+        let changes = changes_between(baseline, &self.tree);
         patch_of(changes.into_iter().map(|change| (change.path, change.to)))
     }
 
     /// Nothing if that is against the rules.
     pub(super) fn edited(&self, edits: Vec<Edit>) -> Option<Self> {
-        let mut resolved = self.resolved.clone();
-        merge(&mut resolved, &patch_of(edits).ok()?).ok()?;
-        Self::new(self.system, resolved).ok().filter(|arena| arena.check(&mut Vec::new()).is_ok())
+        let mut tree = self.tree.clone();
+        merge(&mut tree, &patch_of(edits).ok()?).ok()?;
+        Self::new(self.system, tree).ok().filter(|resolved| resolved.check(&mut Vec::new()).is_ok())
     }
 
     /// The same variant, with others as its own players.
     pub fn with_players(&self, players: [Player; 2]) -> Self {
-        let mut resolved = self.resolved.clone();
+        let mut tree = self.tree.clone();
         let seated =
             self.sides.iter().zip(&players).map(|(side, player)| (side, player.node.clone()));
-        *resolved.get_mut("players").expect("an arena has players") = Node::table(seated);
+        *tree.get_mut("players").expect("a variant has players") = Node::table(seated);
         Self {
             system: self.system,
             name: self.name.clone(),
-            resolved,
+            tree,
             sides: self.sides.clone(),
             players,
         }
@@ -105,7 +105,7 @@ impl Arena {
     }
 
     /// With its own players, once it is known to be playable.
-    pub fn contest(&self) -> Box<dyn Contest> {
+    pub fn game(&self) -> Box<dyn DynGame> {
         self.compile(&mut Vec::new()).expect("it was checked when it was made")
     }
 
@@ -133,26 +133,30 @@ impl Arena {
     pub(super) fn notes_with_entrants(&self, entrants: &[String]) -> Vec<Notes> {
         let entrants = entrants.iter().filter_map(|name| self.strategy(name).ok());
         let seated = entrants.map(|player| self.with_players([player.clone(), player]));
-        [self.clone()].into_iter().chain(seated).filter_map(|arena| arena.notes().ok()).collect()
+        [self.clone()]
+            .into_iter()
+            .chain(seated)
+            .filter_map(|resolved| resolved.notes().ok())
+            .collect()
     }
 
     /// Compiles it, and refuses it if it is no fit subject for a study. A results folder's variants
     /// are only compiled, so that it opens whatever it holds.
-    pub(super) fn check(&self, warnings: &mut Vec<Problem>) -> Result<Box<dyn Contest>, Problem> {
-        let contest = self.compile(warnings)?;
+    pub(super) fn check(&self, warnings: &mut Vec<Problem>) -> Result<Box<dyn DynGame>, Problem> {
+        let game = self.compile(warnings)?;
         if !self.system.is_shipped {
-            contest.try_out()?;
+            game.try_out()?;
         }
-        self.check_arrivals(warnings).map(|()| contest)
+        self.check_arrivals(warnings).map(|()| game)
     }
 
     /// Hands the variant to its system, with its own players.
-    pub(super) fn compile(&self, warnings: &mut Vec<Problem>) -> Result<Box<dyn Contest>, Problem> {
+    pub(super) fn compile(&self, warnings: &mut Vec<Problem>) -> Result<Box<dyn DynGame>, Problem> {
         self.compile_for(self.players.each_ref(), warnings)
     }
 
     /// The same with others. It fails only if one names a brigade that is not here.
-    pub fn seat(&self, players: [&Player; 2]) -> Result<Box<dyn Contest>, Problem> {
+    pub fn seat(&self, players: [&Player; 2]) -> Result<Box<dyn DynGame>, Problem> {
         self.compile_for(players, &mut Vec::new())
     }
 
@@ -160,18 +164,18 @@ impl Arena {
         &self,
         players: [&Player; 2],
         warnings: &mut Vec<Problem>,
-    ) -> Result<Box<dyn Contest>, Problem> {
+    ) -> Result<Box<dyn DynGame>, Problem> {
         (self.system.compile)(&self.setup(players)?, warnings)
     }
 
     /// With its own players, and its type not hidden.
     #[cfg(test)]
-    pub fn game<S: crate::engine::System>(&self) -> S::Game {
+    pub fn typed_game<S: crate::engine::System>(&self) -> S::Game {
         S::compile(&self.setup(self.players.each_ref()).unwrap(), &mut Vec::new()).unwrap()
     }
 
     fn setup<'a>(&'a self, players: [&'a Player; 2]) -> Result<Setup<'a>, Problem> {
-        let top = Cursor::new(&self.resolved, "");
+        let top = Cursor::new(&self.tree, "");
         let (scenario, rules_for) = (top.require("scenario")?, top.require("rules_for")?);
         let mut rules = [rules_for.require(&self.sides[0])?, rules_for.require(&self.sides[1])?];
         if rules[0].node == rules[1].node {

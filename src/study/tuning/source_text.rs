@@ -12,10 +12,10 @@ use crate::study::edits::clears_the_sweep;
 use crate::study::file::split_sheet;
 use crate::study::house_rules::name_of;
 use crate::study::resolve::Draft;
-use crate::study::{Arena, Study};
+use crate::study::{ResolvedVariant, Study};
 
 #[derive(Clone, Debug)]
-pub struct Manuscript {
+pub struct SourceText {
     source: Arc<Source>,
     /// Those of `--set`.
     edits: Vec<Node>,
@@ -23,7 +23,7 @@ pub struct Manuscript {
     draft: Draft,
 }
 
-impl Manuscript {
+impl SourceText {
     pub fn new(
         source: &Arc<Source>,
         edits: &[impl AsRef<str>],
@@ -39,8 +39,11 @@ impl Manuscript {
     }
 
     /// The baseline with more layers. Its system has yet to check it.
-    pub(super) fn resolve(&self, layers: &[&Node]) -> Result<Arena, Problem> {
-        Arena::new(self.draft.system, self.with(layers)?.resolve_unchecked(&mut Vec::new())?)
+    pub(super) fn resolve(&self, layers: &[&Node]) -> Result<ResolvedVariant, Problem> {
+        ResolvedVariant::new(
+            self.draft.system,
+            self.with(layers)?.resolve_unchecked(&mut Vec::new())?,
+        )
     }
 
     fn with(&self, layers: &[&Node]) -> Result<Draft, Problem> {

@@ -1,4 +1,4 @@
-//! The venue of a command: it recalls what the checkpoint knows, plays the rest here or on a
+//! The executor of a command: it recalls what the checkpoint knows, plays the rest here or on a
 //! cluster, and keeps whatever it plays.
 
 use std::collections::BTreeSet;
@@ -12,10 +12,10 @@ use sandtable_player::Adaptation;
 use super::cache::Cache;
 use super::{progress, tell};
 use crate::batch::{
-    Checkpoint, Cluster, Order, Played, PracticeOrder, Scoreboard, Shard, Venue, locked,
+    BatchRequest, Checkpoint, Cluster, Executor, Played, PracticeRequest, Scoreboard, Shard, locked,
 };
 
-pub struct Hall {
+pub struct CheckpointedExecutor {
     pub checkpoint: Checkpoint,
     pub cache: Cache,
     /// The keys of the pairs of players that have played.
@@ -28,21 +28,21 @@ pub struct Hall {
     pub bar: ProgressBar,
 }
 
-impl Venue for Hall {
+impl Executor for CheckpointedExecutor {
     fn expects(&self, battles: u64) {
         progress::begin(&self.bar, false);
         let share = battles.div_ceil(self.shard.map_or(1, |shard| shard.of.into()));
         self.bar.set_length(self.bar.position().saturating_add(share));
     }
 
-    fn play(&self, order: Order<'_>) -> Played {
-        let key = order.key();
-        let Some(shard) = self.shard else { return self.answer(order, key) };
-        if let Some(piece) = shard.piece(order.wave, key) {
-            self.answer(order.of(piece), key);
+    fn play(&self, request: BatchRequest<'_>) -> Played {
+        let key = request.key();
+        let Some(shard) = self.shard else { return self.answer(request, key) };
+        if let Some(piece) = shard.piece(request.wave, key) {
+            self.answer(request.of(piece), key);
         }
-        // The analysis of a shard is run only for the orders that it gives.
-        order.blank()
+        // The analysis of a shard is run only for the requests that it gives.
+        request.blank()
     }
 
     fn expects_practice(&self, battles: u64) {
@@ -55,17 +55,17 @@ impl Venue for Hall {
         }
     }
 
-    fn practise(&self, order: PracticeOrder<'_>) -> Adaptation {
-        let pair = match self.cluster.as_ref().map(|cluster| cluster.practise(order)) {
-            None => order.play(&|battles| self.bar.inc(battles)),
+    fn practise(&self, request: PracticeRequest<'_>) -> Adaptation {
+        let pair = match self.cluster.as_ref().map(|cluster| cluster.practise(request)) {
+            None => request.play(&|battles| self.bar.inc(battles)),
             Some(Some(pair)) => {
-                self.bar.inc(order.round.battles);
+                self.bar.inc(request.round.battles);
                 pair
             }
-            Some(None) => wait_for_the_keeper(),
+            Some(None) => wait_for_autosave(),
         };
-        self.checkpoint.keep_pair(order.key, &pair);
-        self.cache.put(order.key, &pair);
+        self.checkpoint.keep_pair(request.key, &pair);
+        self.cache.put(request.key, &pair);
         pair
     }
 
@@ -79,25 +79,25 @@ impl Venue for Hall {
     }
 }
 
-/// The cluster has failed, and the keeper is about to save, say why and end the process.
-fn wait_for_the_keeper() -> ! {
+/// The cluster has failed, and the autosave is about to save, say why and end the process.
+fn wait_for_autosave() -> ! {
     loop {
         std::thread::park();
     }
 }
 
-impl Hall {
-    fn answer(&self, order: Order<'_>, key: u128) -> Played {
-        let (page, line) = (self.checkpoint.page(key), self.scoreboard.line(order));
+impl CheckpointedExecutor {
+    fn answer(&self, request: BatchRequest<'_>, key: u128) -> Played {
+        let (recording, line) = (self.checkpoint.recording(key), self.scoreboard.line(request));
         let count = |played: &Played| {
             self.scoreboard.count(line, played);
             self.bar.inc(played.wave().count as u64);
         };
         let keep = |played: &Played| {
-            page.keep(played.clone());
+            recording.keep(played.clone());
             count(played);
         };
-        let (mut pieces, gaps) = page.recall(order.wave);
+        let (mut pieces, gaps) = recording.recall(request.wave);
         if !pieces.is_empty() {
             pieces.iter().for_each(count);
             // Battles that were only read say nothing of how long the rest will take.
@@ -107,15 +107,13 @@ impl Hall {
             self.bar.suspend(|| tell("Playing the battles that no shard has."));
         }
         match &self.cluster {
-            Some(cluster) => pieces.extend(cluster.play(order, &gaps).inspect(keep)),
-            None => {
-                pieces.par_extend(gaps.par_iter().filter_map(|&gap| {
-                    order.of(gap).blocks().inspect(keep).reduce_with(Played::then)
-                }))
-            }
+            Some(cluster) => pieces.extend(cluster.play(request, &gaps).inspect(keep)),
+            None => pieces.par_extend(gaps.par_iter().filter_map(|&gap| {
+                request.of(gap).blocks().inspect(keep).reduce_with(Played::then)
+            })),
         }
-        if pieces.iter().map(|piece| piece.wave().count).sum::<usize>() < order.wave.count {
-            wait_for_the_keeper();
+        if pieces.iter().map(|piece| piece.wave().count).sum::<usize>() < request.wave.count {
+            wait_for_autosave();
         }
         pieces.sort_by_key(|piece| piece.wave().first);
         pieces.into_iter().reduce(Played::then).expect("a wave has at least one battle")

@@ -1,8 +1,8 @@
-//! The first part of the search: changes too large for a climb to find.
+//! The first part of the search: changes too large for SPSA to find.
 
-use super::Regimen;
-use super::gym::Gym;
-use crate::batch::Venue;
+use super::TrainingSettings;
+use super::evaluator::Evaluator;
+use crate::batch::Executor;
 use crate::study::Player;
 
 /// How far a knob is thrown, in its own steps.
@@ -11,29 +11,29 @@ const WHOLE_JUMPS: [f64; 4] = [-2.0, -1.0, 1.0, 3.0];
 const SHORTLIST: usize = 6;
 
 /// Races the tricks and a jump of each knob, and then the best of them together.
-pub fn scout(
-    gym: &mut Gym<'_, impl Venue>,
-    regimen: &Regimen,
+pub fn coarse_search(
+    evaluator: &mut Evaluator<'_, impl Executor>,
+    settings: &TrainingSettings,
     tricks: &[(String, Player)],
     budget: u64,
 ) -> Player {
-    let start = &regimen.start;
-    let jumps = regimen.knobs.iter().flat_map(|&knob| {
+    let start = &settings.start;
+    let jumps = settings.knobs.iter().flat_map(|&knob| {
         let jumps = if knob.is_whole { WHOLE_JUMPS } else { JUMPS };
         jumps.map(|steps| {
-            regimen.turned(start, [(knob, regimen.value(start, knob) + steps * knob.step)])
+            settings.turned(start, [(knob, settings.value(start, knob) + steps * knob.step)])
         })
     });
     let tricks = tricks.iter().map(|(_, player)| player.clone());
     let field = [start.clone()].into_iter().chain(tricks).chain(jumps).collect();
-    let shortlist = gym.race(field, SHORTLIST, budget - budget / 4);
+    let shortlist = evaluator.race(field, SHORTLIST, budget - budget / 4);
 
     // The best alone, then with the second, and so on. Where two turn one knob, the better has it.
     let together = (0..=shortlist.len()).map(|count| {
         let moves = shortlist[..count].iter().rev().flat_map(|player| {
-            regimen.moves(player).map(|(knob, _)| (knob, regimen.value(player, knob)))
+            settings.moves(player).map(|(knob, _)| (knob, settings.value(player, knob)))
         });
-        regimen.turned(start, moves)
+        settings.turned(start, moves)
     });
-    gym.race(together.collect(), 1, budget / 4).swap_remove(0)
+    evaluator.race(together.collect(), 1, budget / 4).swap_remove(0)
 }

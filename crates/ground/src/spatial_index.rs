@@ -9,14 +9,14 @@ const STRIPS: usize = 64;
 /// The table is cut into strips each way. For each strip there is a bit for every feature that
 /// starts by its far side, and one for every feature that ends from its near side on.
 #[derive(Clone, Copy, Debug)]
-pub struct Atlas {
+pub struct SpatialIndex {
     starts: [[u64; STRIPS]; 2],
     ends: [[u64; STRIPS]; 2],
     /// A strip is 2 to this power wide.
     shift: u32,
 }
 
-impl Atlas {
+impl SpatialIndex {
     pub fn new(table: &Rect) -> Self {
         let shift = (table.max.x.max(table.max.y).ilog2() + 1).saturating_sub(STRIPS.ilog2());
         Self { starts: [[0; STRIPS]; 2], ends: [[0; STRIPS]; 2], shift }

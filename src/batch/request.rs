@@ -8,13 +8,13 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::tally::Stored;
-use super::{Contest, Measure, PracticeOrder, Tally, Verdict, Verdicts, Wave};
+use super::{DynGame, Measure, PracticeRequest, Tally, Verdict, Verdicts, Wave};
 use crate::engine::Outcome;
 use crate::stats::Reading;
 
-/// A contest, with what it takes to know it again or to set it up in another process.
-pub struct Fixture {
-    pub contest: Box<dyn Contest>,
+/// A game, with what it takes to know it again or to set it up in another process.
+pub struct CompiledVariant {
+    pub game: Box<dyn DynGame>,
     /// All that decides how it plays, in parts that often stay the same from one to the next.
     pub recipe: Vec<String>,
     pub label: Label,
@@ -22,7 +22,7 @@ pub struct Fixture {
     pub pairs: Arc<[Adaptation]>,
 }
 
-/// What a designer would call a fixture.
+/// What a designer would call a compiled variant.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Label {
     pub variant: String,
@@ -41,14 +41,14 @@ pub enum Detail {
 }
 
 #[derive(Clone, Copy)]
-pub struct Order<'a> {
-    pub fixture: &'a Fixture,
+pub struct BatchRequest<'a> {
+    pub compiled: &'a CompiledVariant,
     pub seed: u64,
     pub wave: Wave,
     pub detail: &'a Detail,
 }
 
-/// Battles with consecutive numbers, in as much detail as was ordered.
+/// Battles with consecutive numbers, in as much detail as was requested.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Played {
     first: u64,
@@ -69,20 +69,20 @@ fn restore<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Tally>, D::Error
     Stored::deserialize(from).map(Option::from)
 }
 
-/// Where orders are played. It is called from many threads.
-pub trait Venue: Sync {
+/// Where requests are played. It is called from many threads.
+pub trait Executor: Sync {
     /// The best guess so far at how many more battles there will be.
     fn expects(&self, _battles: u64) {}
 
-    fn play(&self, order: Order<'_>) -> Played {
-        order.blocks().reduce_with(Played::then).expect("a wave has at least one battle")
+    fn play(&self, request: BatchRequest<'_>) -> Played {
+        request.blocks().reduce_with(Played::then).expect("a wave has at least one battle")
     }
 
     /// So many battles of practice come next.
     fn expects_practice(&self, _battles: u64) {}
 
-    fn practise(&self, order: PracticeOrder<'_>) -> Adaptation {
-        order.play(&|_| {})
+    fn practise(&self, request: PracticeRequest<'_>) -> Adaptation {
+        request.play(&|_| {})
     }
 
     /// What came of the practice with this key, if that is known.
@@ -95,29 +95,29 @@ pub trait Venue: Sync {
 }
 
 /// The current rayon pool, with nothing kept or shown.
-impl Venue for () {}
+impl Executor for () {}
 
-impl<'a> Order<'a> {
+impl<'a> BatchRequest<'a> {
     pub fn of(self, wave: Wave) -> Self {
         Self { wave, ..self }
     }
 
-    /// The same for two orders only if a battle of a given number comes out the same in both, and
+    /// The same for two requests only if a battle of a given number comes out the same in both, and
     /// is counted in the same way.
     pub fn key(&self) -> u128 {
-        let outline = self.fixture.contest.outline();
+        let outline = self.compiled.game.outline();
         let words = outline.vocabulary;
         let measures: Vec<_> = Measure::recorded(&outline).map(|one| one.name(&outline)).collect();
         let sizes = [words.axes.len(), words.entries().count(), outline.kinds.len()];
         let counted = (measures, words.reasons, words.purchases, sizes);
-        let all = (&self.fixture.recipe, self.seed, self.detail, counted);
+        let all = (&self.compiled.recipe, self.seed, self.detail, counted);
         xxh3_128(&postcard::to_stdvec(&all).expect("it is plain data"))
     }
 
     /// Plays the wave on the current rayon pool, a block at a time.
     pub fn blocks(self) -> impl IndexedParallelIterator<Item = Played> + 'a {
         // A short wave is cut finer, so that no thread is left idle.
-        let block = self.fixture.contest.block();
+        let block = self.compiled.game.block();
         let share = self.wave.count.div_ceil(rayon::current_num_threads());
         let size = share.clamp(block.div_ceil(4), block);
         let blocks: Vec<_> = self.wave.in_pieces(size as u64).collect();
@@ -129,13 +129,13 @@ impl<'a> Order<'a> {
         let (mut outcomes, mut all) = (vec![Outcome::default(); self.wave.count], Vec::new());
         let readings = matches!(self.detail, Detail::Readings(_)).then_some(&mut all);
         let tally =
-            self.fixture.contest.play_block(self.seed, self.wave.first, &mut outcomes, readings);
+            self.compiled.game.play_block(self.seed, self.wave.first, &mut outcomes, readings);
         self.report(tally, outcomes, &all)
     }
 
     /// Stands in for battles that are left to another machine: all drawn, and nothing counted.
     pub fn blank(self) -> Played {
-        let (outline, count) = (self.fixture.contest.outline(), self.wave.count);
+        let (outline, count) = (self.compiled.game.outline(), self.wave.count);
         let mut blank = self.report(Tally::new(&outline), vec![Outcome::default(); count], &[]);
         if let Detail::Readings(slots) = self.detail {
             blank.prints.resize(count, [0; 4]);
@@ -191,14 +191,14 @@ impl Played {
     }
 }
 
-impl Fixture {
-    pub fn new(contest: Box<dyn Contest>, recipe: Vec<String>, label: Label) -> Self {
-        Self { contest, recipe, label, pairs: Arc::default() }
+impl CompiledVariant {
+    pub fn new(game: Box<dyn DynGame>, recipe: Vec<String>, label: Label) -> Self {
+        Self { game, recipe, label, pairs: Arc::default() }
     }
 
     /// Played by practised `pairs`, which the `key` tells from any others.
     pub fn with_pairs(mut self, key: u128, pairs: Arc<[Adaptation]>) -> Self {
-        if let Some(learner) = self.contest.learner().filter(|_| !pairs.is_empty()) {
+        if let Some(learner) = self.game.learner().filter(|_| !pairs.is_empty()) {
             learner.adopt(&pairs);
             self.recipe.push(format!("{key:032x}"));
             self.pairs = pairs;
@@ -208,8 +208,8 @@ impl Fixture {
 
     /// One that can only be played here.
     #[cfg(test)]
-    pub fn nameless(contest: impl Contest + 'static) -> Self {
-        Self::new(Box::new(contest), Vec::new(), Label::default())
+    pub fn nameless(game: impl DynGame + 'static) -> Self {
+        Self::new(Box::new(game), Vec::new(), Label::default())
     }
 }
 

@@ -24,7 +24,7 @@ pub struct Request<'a> {
 }
 
 #[derive(Debug)]
-pub struct Regimen {
+pub struct TrainingSettings {
     pub variants: Vec<usize>,
     pub seats: Seats,
     /// The one brigade whose knobs are turned, or else the whole side's are.
@@ -37,23 +37,23 @@ pub struct Regimen {
     pub learning_pairs: Option<u64>,
 }
 
-impl Regimen {
+impl TrainingSettings {
     pub fn new(study: &Study, request: &Request<'_>) -> Result<Self, Problem> {
         let named = request.variants.iter().map(|name| study.find_variant(name));
         let mut variants = distinct(named.collect::<Result<Vec<_>, _>>()?);
         if variants.is_empty() {
             variants.push(0);
         }
-        let arena = study.arena(variants[0]);
+        let resolved = study.resolved(variants[0]);
         let seats =
             match request.side {
                 None => Seats::One(Side::First),
                 Some(BOTH) => Seats::Both,
-                Some(name) => Seats::One(arena.find_side(name).map_err(|problem| {
+                Some(name) => Seats::One(resolved.find_side(name).map_err(|problem| {
                     problem.note("`both` trains one player for the two seats")
                 })?),
             };
-        let mut regimen = Self {
+        let mut settings = Self {
             variants,
             seats,
             brigade: request.brigade.map(str::to_owned),
@@ -62,35 +62,35 @@ impl Regimen {
             start: Player::usual(study.system),
             learning_pairs: None,
         };
-        regimen.start = arena.players[regimen.trainee_side()].clone();
+        settings.start = resolved.players[settings.trainee_side()].clone();
         let asks_for_knobs =
             request.brigade.is_some() || !request.knobs.is_empty() || !request.fixed.is_empty();
-        let practice = study.practice().filter(|_| regimen.start.learns() && !asks_for_knobs);
-        regimen.learning_pairs = practice.map(|practice| practice.pairs.into());
+        let practice = study.practice().filter(|_| settings.start.learns() && !asks_for_knobs);
+        settings.learning_pairs = practice.map(|practice| practice.pairs.into());
         // The second side always learns its reply last, so it would not be the enemy that was met.
-        let enemy = &arena.players[regimen.trainee_side().enemy()];
+        let enemy = &resolved.players[settings.trainee_side().enemy()];
         if practice.is_some() && enemy.best_reply() > 0 && seats != Seats::One(Side::Second) {
             return Err(Problem::new(format!(
                 "{} learns a best reply of its own, to whoever it meets",
-                arena.sides[Side::Second]
+                resolved.sides[Side::Second]
             ))
-            .help(format!("add --set players.{}.best_reply=0", arena.sides[Side::Second])));
+            .help(format!("add --set players.{}.best_reply=0", resolved.sides[Side::Second])));
         }
         if let (Some(practice @ Practice { battles: 1.., .. }), None) = (practice, request.budget) {
-            regimen.budget = TIMES_THE_PRACTICE
+            settings.budget = TIMES_THE_PRACTICE
                 * practice.battles
                 * u64::from(practice.pairs)
-                * regimen.fixtures();
+                * settings.compiled_variants();
         }
-        regimen.knobs = match regimen.choose_knobs(study, request) {
+        settings.knobs = match settings.choose_knobs(study, request) {
             Err(_) if practice.is_some() => Vec::new(),
             knobs => knobs?,
         };
-        regimen.check_brigades(study).map(|()| regimen)
+        settings.check_brigades(study).map(|()| settings)
     }
 
     /// How many variants and seats it plays in.
-    pub fn fixtures(&self) -> u64 {
+    pub fn compiled_variants(&self) -> u64 {
         (self.variants.len() * self.seats.sides().count()) as u64
     }
 
@@ -151,11 +151,11 @@ impl Regimen {
     /// The player must fit every variant, and a brigade in training must be its own in each seat.
     fn check_brigades(&self, study: &Study) -> Result<(), Problem> {
         for &variant in &self.variants {
-            let arena = study.arena(variant);
+            let resolved = study.resolved(variant);
             let in_variant = |problem: Problem| {
                 problem.note(format!("in the variant \"{}\"", study.variants[variant].name))
             };
-            let outline = arena.seat([&self.start; 2]).map_err(in_variant)?.outline();
+            let outline = resolved.seat([&self.start; 2]).map_err(in_variant)?.outline();
             for (name, seat) in self
                 .brigade
                 .iter()
@@ -200,7 +200,7 @@ impl Regimen {
     }
 
     /// `player`, with each knob that is within so many `steps` of where it was `before` put back.
-    /// Some matter most at a round value, such as 0, from which a climb always strays.
+    /// Some matter most at a round value, such as 0, from which SPSA always strays.
     pub(super) fn without_drift(&self, player: &Player, before: &Player, steps: f64) -> Player {
         let values = self.knobs.iter().map(|&knob| (knob, self.value(before, knob)));
         let has_only_drifted = |&(knob, before): &(&Knob, f64)| {

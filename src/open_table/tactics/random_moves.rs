@@ -15,7 +15,12 @@ fn wander(board: Board<'_>, unit: UnitId, dice: &mut Stream) -> (Point, bool) {
 }
 
 /// One of the manoeuvres that the table allows, each kind as likely as the next.
-pub fn whim(board: Board<'_>, unit: UnitId, pace: Pace, dice: &mut Stream) -> Option<Manoeuvre> {
+pub fn random_move(
+    board: Board<'_>,
+    unit: UnitId,
+    pace: Pace,
+    dice: &mut Stream,
+) -> Option<Manoeuvre> {
     let is_allowed = |&manoeuvre: &Manoeuvre| board.end_of(unit, manoeuvre, pace).is_some();
     let (goal, runs_home) = wander(board, unit, dice);
     let march = Some(Manoeuvre::Withdraw).filter(|exit| runs_home && is_allowed(exit));

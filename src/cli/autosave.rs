@@ -13,7 +13,7 @@ use indicatif::HumanCount;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-use super::hall::Hall;
+use super::executor::CheckpointedExecutor;
 use super::{Exit, tell};
 use crate::batch::locked;
 use crate::error::Error;
@@ -28,22 +28,22 @@ const LATEST: Duration = Duration::from_secs(60);
 
 pub const HOW_TO_RESUME: &str = "give the same command with --resume to carry on";
 
-/// Listens for Ctrl-C, SIGTERM, SIGHUP and trouble. Until a keeper has it, a signal ends the process.
-pub struct Alarm {
+/// Listens for Ctrl-C, SIGTERM, SIGHUP and trouble. Until the autosave has it, a signal ends the process.
+pub struct StopSignal {
     is_unattended: Arc<AtomicBool>,
-    has_rung: Arc<AtomicBool>,
+    is_raised: Arc<AtomicBool>,
     /// Nothing means that the run is over.
     news: (mpsc::Sender<Option<Error>>, mpsc::Receiver<Option<Error>>),
 }
 
-impl Alarm {
+impl StopSignal {
     pub fn set() -> Result<Self, Error> {
-        let [is_unattended, has_rung] = [true, false].map(|flag| Arc::new(AtomicBool::new(flag)));
+        let [is_unattended, is_raised] = [true, false].map(|flag| Arc::new(AtomicBool::new(flag)));
         let listen = || -> io::Result<()> {
             for signal in [SIGINT, SIGTERM].into_iter().chain(hangup()) {
                 let (exit, at_once) = (Exit::Interrupted as i32, Arc::clone(&is_unattended));
                 flag::register_conditional_shutdown(signal, exit, at_once)?;
-                flag::register(signal, Arc::clone(&has_rung))?;
+                flag::register(signal, Arc::clone(&is_raised))?;
             }
             // A limit on the size of files should fail a write, as a full disk does, and not kill.
             #[cfg(unix)]
@@ -51,7 +51,7 @@ impl Alarm {
             Ok(())
         };
         listen().map_err(|cause| Error::machine("listen for Ctrl-C", cause))?;
-        Ok(Self { is_unattended, has_rung, news: mpsc::channel() })
+        Ok(Self { is_unattended, is_raised, news: mpsc::channel() })
     }
 
     /// For whoever may find that the run cannot go on.
@@ -74,24 +74,28 @@ fn hangup() -> Option<i32> {
     None
 }
 
-pub struct Keeper {
+pub struct Autosave {
     /// Whether the results are in place. Whoever holds it decides how the run ends.
     is_committed: Arc<Mutex<bool>>,
     news: mpsc::Sender<Option<Error>>,
     thread: Option<JoinHandle<()>>,
 }
 
-impl Keeper {
-    pub fn start(alarm: Alarm, hall: Arc<Hall>, folder: PathBuf) -> Self {
-        let Alarm { is_unattended, has_rung, news: (news, inbox) } = alarm;
+impl Autosave {
+    pub fn start(
+        stop_signal: StopSignal,
+        executor: Arc<CheckpointedExecutor>,
+        folder: PathBuf,
+    ) -> Self {
+        let StopSignal { is_unattended, is_raised, news: (news, inbox) } = stop_signal;
         let is_committed = Arc::new(Mutex::new(false));
         let committed = Arc::clone(&is_committed);
         is_unattended.store(false, Ordering::SeqCst);
         let thread = thread::spawn(move || {
-            let Some(trouble) = watch(&hall, &has_rung, &inbox) else { return };
+            let Some(trouble) = watch(&executor, &is_raised, &inbox) else { return };
             let is_committed = locked(&committed);
             if !*is_committed {
-                std::process::exit(stop(&hall, &folder, trouble.err()) as i32);
+                std::process::exit(stop(&executor, &folder, trouble.err()) as i32);
             }
         });
         Self { is_committed, news, thread: Some(thread) }
@@ -105,7 +109,7 @@ impl Keeper {
     }
 }
 
-impl Drop for Keeper {
+impl Drop for Autosave {
     fn drop(&mut self) {
         let _ = self.news.send(None);
         let _ = self.thread.take().map(JoinHandle::join);
@@ -114,21 +118,21 @@ impl Drop for Keeper {
 
 /// Nothing if the run ends by itself, and otherwise the trouble, if it was not a signal.
 fn watch(
-    hall: &Hall,
-    has_rung: &AtomicBool,
+    executor: &CheckpointedExecutor,
+    is_raised: &AtomicBool,
     inbox: &mpsc::Receiver<Option<Error>>,
 ) -> Option<Result<(), Error>> {
     let (start, mut saved) = (Instant::now(), Instant::now());
     loop {
         let news = inbox.recv_timeout(HEARTBEAT);
         match news {
-            _ if has_rung.load(Ordering::SeqCst) => return Some(Ok(())),
+            _ if is_raised.load(Ordering::SeqCst) => return Some(Ok(())),
             Ok(trouble) => return trouble.map(Err),
             Err(RecvTimeoutError::Disconnected) => return None,
             Err(RecvTimeoutError::Timeout) => {}
         }
         if saved.elapsed() >= (start.elapsed() / 50).clamp(SOONEST, LATEST) {
-            if let Err(error) = save(hall) {
+            if let Err(error) = save(executor) {
                 return Some(Err(error));
             }
             saved = Instant::now();
@@ -136,19 +140,19 @@ fn watch(
     }
 }
 
-pub fn save(hall: &Hall) -> Result<(), Error> {
-    hall.checkpoint.save().map_err(|cause| {
-        Error::file("write", &hall.checkpoint.path)(cause)
+pub fn save(executor: &CheckpointedExecutor) -> Result<(), Error> {
+    executor.checkpoint.save().map_err(|cause| {
+        Error::file("write", &executor.checkpoint.path)(cause)
             .help(format!("what was saved before is kept: make room, and {HOW_TO_RESUME}"))
     })
 }
 
-fn stop(hall: &Hall, folder: &std::path::Path, trouble: Option<Error>) -> Exit {
-    hall.bar.finish_and_clear();
+fn stop(executor: &CheckpointedExecutor, folder: &std::path::Path, trouble: Option<Error>) -> Exit {
+    executor.bar.finish_and_clear();
     Folder::discard_unfinished(folder);
     // They are taken first, so that every battle in them is saved.
-    let scores = hall.scoreboard.scores();
-    let saved = save(hall).and_then(|()| partial::write(folder, &scores, tell));
+    let scores = executor.scoreboard.scores();
+    let saved = save(executor).and_then(|()| partial::write(folder, &scores, tell));
     if let Some(error) = trouble.as_ref().or(saved.as_ref().err()) {
         tell(&error.to_string());
     }

@@ -16,7 +16,7 @@ const UNMEASURED: f64 = 100.0;
 const SURPRISE: f64 = 0.1;
 const SURPRISE_VARIANCE: f64 = 25.0;
 
-pub struct Outlook<'a> {
+pub struct Surrogate<'a> {
     space: &'a Space,
     goals: Vec<Forecast<'a>>,
 }
@@ -50,7 +50,7 @@ struct Guess<'o> {
     trial: Option<&'o Trial>,
 }
 
-impl<'a> Outlook<'a> {
+impl<'a> Surrogate<'a> {
     pub fn new(
         space: &'a Space,
         goals: &'a [Expectation],

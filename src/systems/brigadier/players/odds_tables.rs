@@ -15,7 +15,7 @@ pub struct Guess {
     pub factor: i32,
 }
 
-pub struct Lore {
+pub struct OddsTables {
     /// The mean circles of a casualty roll, in which players reckon every worth.
     pub roll: f32,
     /// What a volley that reaches is worth, by stands missing; in the open, then against cover.
@@ -31,7 +31,7 @@ pub struct Lore {
     factors: i32,
 }
 
-impl Lore {
+impl OddsTables {
     pub fn new(view: View<'_>) -> Self {
         let (rules, enemy, fire) = (view.rules(), view.enemy_rules(), &view.rules().fire);
         let roll = fire.table.mean(0).max(0.1);

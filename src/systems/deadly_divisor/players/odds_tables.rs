@@ -16,7 +16,7 @@ pub struct Volley {
 }
 
 #[derive(Debug)]
-pub struct Lore {
+pub struct OddsTables {
     pub volleys: Vec<Volley>,
     /// Units that fight alike are of one kind.
     kinds: Vec<usize>,
@@ -24,7 +24,7 @@ pub struct Lore {
     melees: Vec<Vec<f32>>,
 }
 
-impl Lore {
+impl OddsTables {
     pub fn new(units: &[Unit], duel: Duel) -> Self {
         let volley = |unit: &Unit| {
             let scoring = unit.volleys[0].odds().into_iter().filter(|&(boxes, _)| boxes > 0);

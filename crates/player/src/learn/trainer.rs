@@ -10,7 +10,7 @@ use sandtable_engine::{
     mix, with_simd,
 };
 
-use super::{COPIES, Gradient, Lesson, Settings};
+use super::{COPIES, Gradient, Settings, TrainingProgram};
 use crate::critic::{Critic, Judgement};
 use crate::model::{CHUNK, Chunk};
 use crate::network::{add_row, row, through_units};
@@ -68,8 +68,8 @@ impl Record {
     }
 }
 
-pub struct Student<'a> {
-    lesson: &'a Lesson<'a>,
+pub struct Trainer<'a> {
+    training: &'a TrainingProgram<'a>,
     agent: Agent<'a>,
     settings: Settings,
     judgement: Judgement,
@@ -84,12 +84,16 @@ pub struct Student<'a> {
     pub paused: BTreeMap<u64, Position>,
 }
 
-impl<'a> Student<'a> {
-    pub fn new(lesson: &'a Lesson<'a>, mut agent: Agent<'a>, settings: Settings) -> Self {
+impl<'a> Trainer<'a> {
+    pub fn new(
+        training: &'a TrainingProgram<'a>,
+        mut agent: Agent<'a>,
+        settings: Settings,
+    ) -> Self {
         agent.traces = true;
         let gradient = Gradient(vec![Chunk::default(); agent.sides[0].1.len()]);
         Self {
-            lesson,
+            training,
             agent,
             settings,
             judgement: Judgement::default(),
@@ -106,7 +110,7 @@ impl<'a> Student<'a> {
     #[inline(always)]
     fn find_slopes<S: Simd>(&mut self, simd: S, question: &Question<'_>, lanes: Lanes) -> Floats {
         let (Agent { candidates, scorer, picks, .. }, network) =
-            (&self.agent, &self.lesson.policy.networks[question.number]);
+            (&self.agent, &self.training.policy.networks[question.number]);
         let (zero, mut chance) = (f32x8::splat(simd, 0.0), Floats::default());
         self.slopes.clear();
         self.slopes.resize(network.outputs.len(), Default::default());
@@ -177,7 +181,7 @@ impl<'a> Student<'a> {
 
     #[inline(always)]
     fn learn_in_vectors<S: Simd>(&mut self, simd: S, record: &Record, advantages: [f32; STRETCH]) {
-        let Lesson { program, policy, critic } = self.lesson;
+        let TrainingProgram { program, policy, critic } = self.training;
         let (weights, gradient) = (self.agent.sides[0].1, &mut self.gradient.0[..]);
         let mut judged = &record.judged[..];
         // A guess is linear, and needs few cases.
@@ -244,15 +248,15 @@ fn backward<'k, S: Simd, const CHUNKS: usize>(
     kept
 }
 
-impl Player for Student<'_> {
+impl Player for Trainer<'_> {
     fn surveys(&self, segment: usize) -> bool {
         segment > 0
     }
 
     fn survey(&mut self, overview: &dyn Overview) -> Lanes {
-        self.lesson.critic.judge(
+        self.training.critic.judge(
             self.agent.level,
-            self.lesson.program,
+            self.training.program,
             self.agent.sides[0].1,
             overview,
             &mut self.judgement,
@@ -320,7 +324,7 @@ impl Player for Student<'_> {
             || self.find_slopes(simd, question, lanes)
         ));
         let (Agent { candidates, scorer, picks, .. }, network) =
-            (&self.agent, &self.lesson.policy.networks[question.number]);
+            (&self.agent, &self.training.policy.networks[question.number]);
         let mut open = vec![0; question.offers.len()];
         candidates
             .list

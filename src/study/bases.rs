@@ -7,16 +7,16 @@ use crate::catalog::studies;
 use crate::input::{Cursor, Node, Problem, suggest};
 
 /// The study and all that it builds on, the furthest first.
-pub fn read_lineage(study: Node, warnings: &mut Vec<Problem>) -> Result<Vec<Node>, Problem> {
+pub fn read_bases(study: Node, warnings: &mut Vec<Problem>) -> Result<Vec<Node>, Problem> {
     let own_file = study
         .origin
         .as_ref()
         .and_then(|origin| PathBuf::from(&origin.source.name).canonicalize().ok());
-    let (mut lineage, mut files) = (vec![study], Vec::from_iter(own_file));
-    while let Some(base) = Cursor::new(&lineage[lineage.len() - 1], "").get("base") {
+    let (mut bases, mut files) = (vec![study], Vec::from_iter(own_file));
+    while let Some(base) = Cursor::new(&bases[bases.len() - 1], "").get("base") {
         let (name, path) = (base.text()?, beside_its_file(&base)?);
         if let Some(built_in) = studies().into_iter().find(|study| study.name == name) {
-            lineage.push(built_in.tree());
+            bases.push(built_in.tree());
             continue;
         }
         if !path.exists() && path.extension().is_none() {
@@ -27,15 +27,15 @@ pub fn read_lineage(study: Node, warnings: &mut Vec<Problem>) -> Result<Vec<Node
         }
         let file = path.canonicalize().unwrap_or(path);
         if files.contains(&file) {
-            let links = lineage.iter().filter_map(|study| study.get("base"));
+            let links = bases.iter().filter_map(|study| study.get("base"));
             let problem = Problem::new(format!("`base` leads round in a loop, back to {name}"));
             return Err(links
                 .fold(problem, |problem, link| problem.at(&link.origin))
                 .help("remove `base` from the file that the others are to build on"));
         }
         files.push(file);
-        lineage.push(read_named(&base, warnings)?);
+        bases.push(read_named(&base, warnings)?);
     }
-    lineage.reverse();
-    Ok(lineage)
+    bases.reverse();
+    Ok(bases)
 }

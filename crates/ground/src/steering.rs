@@ -4,14 +4,14 @@ use super::{Length, Point, Ray, Rect, Route};
 
 /// A unit that is about to move.
 #[derive(Clone, Copy, Debug)]
-pub struct Helm {
+pub struct Steering {
     pub here: Point,
     pub allowance: Length,
     pub frontage: Length,
     pub table: Rect,
 }
 
-impl Helm {
+impl Steering {
     /// Where to head for a straight move that gets nearer to `goal`, and where that move ends.
     /// Ending `leeway` short will do. `plot` gives the move towards any place.
     #[inline(always)]

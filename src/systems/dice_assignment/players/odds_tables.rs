@@ -6,7 +6,7 @@ use crate::systems::dice_assignment::view::View;
 
 const TABULATED: usize = 12;
 
-pub struct Lore {
+pub struct OddsTables {
     /// The mean EP that a plain volley costs the enemy.
     pub volley: f32,
     /// At a target in the open, and at one in cover.
@@ -21,7 +21,7 @@ pub struct Lore {
     charges: [[f32; TABULATED]; TABULATED],
 }
 
-impl Lore {
+impl OddsTables {
     pub fn new(view: View<'_>) -> Self {
         let (fire, enemy) = (&view.rules().fire, view.rules_of(view.side.enemy()));
         let big = (enemy.efficiency.big_chance * enemy.efficiency.big_cost) as f32 / D100 as f32;
