@@ -2,13 +2,13 @@
 
 use std::any::Any;
 
-use rayon::prelude::*;
 use sandtable_engine::{Start, mix};
 use sandtable_player::learn::{
     COPIES, LAST_MARGIN, Optimizer, Rates, Settings, TrainingProgram, calibrate,
 };
 use sandtable_player::{Model, Tactics};
 
+use crate::batch::Executor;
 use crate::input::Problem;
 use crate::rulebook::Game;
 use crate::study::Study;
@@ -30,7 +30,11 @@ fn schedule(step: u64) -> (Settings, f32) {
 }
 
 /// It plays `study.battles` in all, and tells `played` of each step's.
-pub fn learn(study: &Study, played: impl Fn(u64)) -> Result<Model, Problem> {
+pub fn learn(
+    study: &Study,
+    played: impl Fn(u64),
+    executor: &impl Executor,
+) -> Result<Model, Problem> {
     let game = |variant| (study.compile(variant) as Box<dyn Any>).downcast::<Game>().ok();
     let games: Vec<_> =
         (0..study.variants.len()).map(game).collect::<Option<_>>().ok_or_else(|| {
@@ -69,7 +73,7 @@ pub fn learn(study: &Study, played: impl Fn(u64)) -> Result<Model, Problem> {
                 &mut in_play[variant],
             )
         };
-        let mut gradients: Vec<_> = in_play.par_iter_mut().enumerate().map(play).collect();
+        let mut gradients = executor.map(in_play.iter_mut().enumerate(), play);
         // Floats are added in a fixed order, whichever thread made them.
         let (total, others) = gradients.split_first_mut().expect("a step has variants");
         others.iter().for_each(|other| total.add(other));
@@ -98,7 +102,7 @@ mod tests {
         let text = "system = 'staff-points'\nscenario = 'raid'\nbattles = 5000";
         let game = crate::conformance::rulebook_game(text, &[]).unwrap();
         let models = [
-            learn(&crate::study::from_text(text, &[]).unwrap(), |_| {}).unwrap(),
+            learn(&crate::study::from_text(text, &[]).unwrap(), |_| {}, &()).unwrap(),
             Model::default(),
         ];
         let policies = models.each_ref().map(|model| Policy::new(&game.program, model));

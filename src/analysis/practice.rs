@@ -7,7 +7,6 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use sandtable_engine::{mix, named};
 use sandtable_player::Adaptation;
 use xxhash_rust::xxh3::xxh3_128;
@@ -94,7 +93,7 @@ impl Schedule {
 
     /// Has each pair practise, unless the executor knows it already.
     pub fn practised(&self, executor: &impl Executor) -> Practised {
-        let pairs: Vec<_> = self.pairs.par_iter().map(|own| self.practise(own, executor)).collect();
+        let pairs = executor.map(&self.pairs, |own| self.practise(own, executor));
         let keys = self.pairs.iter().filter_map(|rounds| Some(rounds.last()?.0));
         Practised(key_of(&Vec::from_iter(keys)), pairs.into())
     }
@@ -192,7 +191,7 @@ pub fn prepare(
     }
     executor.expects_practice(battles);
     for wanted in [wanted, later] {
-        wanted.into_par_iter().with_max_len(1).for_each(|(number, pair)| {
+        executor.map(wanted, |(number, pair)| {
             let schedule = schedule(number);
             schedule.practise(&schedule.pairs[pair], executor);
         });

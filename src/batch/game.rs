@@ -3,8 +3,11 @@
 
 use std::any::Any;
 
+use sandtable_player::Adaptation;
+use serde::{Deserialize, Serialize};
+
+use super::Tally;
 use super::counter::Counter;
-use super::{Learner, Tally};
 use crate::engine::{
     Game, HandOut, Imagination, LogEntry, Notes, Outcome, Outline, Recorder, Session, Side,
 };
@@ -115,4 +118,22 @@ impl<G: Imagination + 'static> DynGame for G {
         session.start(seed, battle, &mut recorder);
         (recorder.log, self.hand_out(&session.state))
     }
+}
+
+/// A game whose players can practise.
+pub trait Learner {
+    /// Takes one pair on `from` what it has learnt. `played` is told of the battles as they go.
+    fn practise(&self, round: Round, from: &Adaptation, played: &dyn Fn(u64)) -> Adaptation;
+
+    /// These pairs are to take turns at its battles. It is called once at most.
+    fn adopt(&self, pairs: &[Adaptation]);
+}
+
+/// As much of one pair's practice as is played at a go, on one thread.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Round {
+    pub seed: u64,
+    pub battles: u64,
+    /// A side that does not learn plays as it would in a run.
+    pub learns: [bool; 2],
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::tally::Stored;
-use super::{DynGame, Measure, PracticeRequest, Tally, Verdict, Verdicts, Wave};
+use super::{DynGame, Measure, Tally, Verdict, Verdicts, Wave};
 use crate::engine::Outcome;
 use crate::stats::Reading;
 
@@ -68,34 +68,6 @@ fn store<S: Serializer>(tally: &Option<Tally>, to: S) -> Result<S::Ok, S::Error>
 fn restore<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Tally>, D::Error> {
     Stored::deserialize(from).map(Option::from)
 }
-
-/// Where requests are played. It is called from many threads.
-pub trait Executor: Sync {
-    /// The best guess so far at how many more battles there will be.
-    fn expects(&self, _battles: u64) {}
-
-    fn play(&self, request: BatchRequest<'_>) -> Played {
-        request.blocks().reduce_with(Played::then).expect("a wave has at least one battle")
-    }
-
-    /// So many battles of practice come next.
-    fn expects_practice(&self, _battles: u64) {}
-
-    fn practise(&self, request: PracticeRequest<'_>) -> Adaptation {
-        request.play(&|_| {})
-    }
-
-    /// What came of the practice with this key, if that is known.
-    fn recall_pair(&self, _key: u128) -> Option<Adaptation> {
-        None
-    }
-
-    /// The pair with this key is to play, so a replay may need it.
-    fn uses_pair(&self, _key: u128) {}
-}
-
-/// The current rayon pool, with nothing kept or shown.
-impl Executor for () {}
 
 impl<'a> BatchRequest<'a> {
     pub fn of(self, wave: Wave) -> Self {

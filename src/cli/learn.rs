@@ -19,7 +19,7 @@ pub fn learn(arguments: &LearnArguments) -> Result<Exit, Error> {
     let pool = start_threads(arguments.threads.map_or(0, usize::from))?;
     let bar = progress::bar(arguments.study.quiet);
     bar.set_length(study.battles);
-    let model = pool.install(|| analysis::learn(&study, |battles| bar.inc(battles)));
+    let model = pool.install(|| analysis::learn(&study, |battles| bar.inc(battles), &()));
     bar.finish_and_clear();
     let text = serde_json::to_string(&model.map_err(Error::input)?).expect("it is plain data");
     // With a row on each line, two sets of weights can be compared.

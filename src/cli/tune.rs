@@ -9,9 +9,9 @@ use crate::analysis::tune::{self, Allowance, USUAL_BUDGET};
 use crate::error::Error;
 use crate::output::report::Story;
 use crate::output::tune::{
-    STUDY_FILE, TUNED, Tuned, amendments, documents, file_names, findings, summary, variants,
+    STUDY_FILE, Tuned, amendments, documents, file_names, findings, summary, variants,
 };
-use crate::study::{Practice, Space};
+use crate::study::{Practice, Space, TUNED};
 
 pub fn tune(arguments: &TuneArguments) -> Result<Exit, Error> {
     let mut study = open(&arguments.job.study).map_err(Error::input)?;

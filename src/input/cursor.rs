@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::path::quote_key;
+use super::node::quote_key;
 use super::{Decimal, Node, Problem, Value, gather, suggest};
 
 const LONGEST_NAME: usize = 250;

@@ -1,13 +1,12 @@
 //! The tree that studies, scenarios, presets and `--set` edits are all read into.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-use super::path::quote_key;
 
 /// A text that values were read from: a file, a built-in, or one command-line argument.
 #[derive(Debug)]
@@ -279,5 +278,16 @@ impl<'de> Deserialize<'de> for Node {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Self::from_json(serde_json::Value::deserialize(deserializer)?)
             .map_err(serde::de::Error::custom)
+    }
+}
+
+/// The key as a study file would have to write it.
+pub(super) fn quote_key(key: &str) -> Cow<'_, str> {
+    if !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-') {
+        key.into()
+    } else if key.contains('"') {
+        format!("'{key}'").into()
+    } else {
+        format!("\"{key}\"").into()
     }
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use super::node::quote_key;
 use super::{Entry, Node, Origin, Problem, Value};
 
 /// Far deeper than any real key, and shallow enough for every recursion over a tree.
@@ -86,17 +87,6 @@ impl KeyPath {
 impl fmt::Display for KeyPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0.iter().map(|key| quote_key(key)).collect::<Vec<_>>().join("."))
-    }
-}
-
-/// The key as a study file would have to write it.
-pub(super) fn quote_key(key: &str) -> Cow<'_, str> {
-    if !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-') {
-        key.into()
-    } else if key.contains('"') {
-        format!("'{key}'").into()
-    } else {
-        format!("\"{key}\"").into()
     }
 }
 

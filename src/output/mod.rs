@@ -6,6 +6,7 @@ mod bands;
 mod cells;
 pub mod check;
 pub mod compare;
+mod document;
 pub mod explanation;
 pub mod files;
 mod folder;
@@ -27,4 +28,5 @@ pub mod tune;
 mod uses;
 pub mod warnings;
 
-pub use folder::{CHECKPOINT_FILE, Document, Folder, REPLACED_CHECKPOINT, replace_page};
+pub use document::Document;
+pub use folder::{CHECKPOINT_FILE, Folder, REPLACED_CHECKPOINT, replace_page};

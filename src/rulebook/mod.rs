@@ -1,6 +1,7 @@
 //! A system that is written as a rulebook: what joins the language, the engine and the player to
 //! studies and results. Nothing here knows which game it is.
 
+mod batches;
 mod explanation;
 mod facts;
 mod form;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::load::OWN_KEYS;
+use super::keys::OWN_KEYS;
 use super::resolve::Draft;
 use super::rule_paths::{for_both, rule_of};
 use crate::catalog::HOUSE_RULES;

@@ -1,13 +1,13 @@
-//! Finds a study and all that it builds on, applies `--set`, and reads the study's own keys.
+//! Reads a study and all that it builds on, applies `--set`, and reads the study's own keys.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use super::bases::read_bases;
 use super::edits::{apply_edits, apply_layer, check_not_overridden, check_presets, merge_own_keys};
-use super::file::{beside_its_file, check_kind, empty_file, namesake, read_source};
+use super::file::{beside_its_file, check_kind, empty_file, read_source};
 use super::house_rules::{names_a_rulebook, with_those_named};
-use super::manifest::{self, MANIFEST_FILE};
+use super::keys::{LARGEST_SEED, MOST_BATTLES, OWN_KEYS};
 use super::reach::overridden;
 use super::resolve::{Draft, LAYER_KEYS};
 use super::tuning::SourceText;
@@ -16,61 +16,12 @@ use super::{
     BASELINE, Expectation, FEWEST_PAIRS, MOST_PAIRS, MOST_PRACTICE, Plan, ResolvedVariant, Scope,
     Study, TuneTable, Variant, entrants, migration,
 };
-use crate::catalog::{self, HOUSE_RULES, Texts, studies};
-use crate::input::{Cursor, Faults, Node, Problem, Source, Value, gather, parse_toml, suggest};
+use crate::catalog::{self, HOUSE_RULES, Texts};
+use crate::input::{Cursor, Faults, Node, Problem, Source, Value, gather, parse_toml};
 
-pub const MOST_BATTLES: u64 = 1_000_000_000_000;
-/// The largest whole number that TOML can hold.
-pub const LARGEST_SEED: i64 = i64::MAX;
 const DEFAULT_BATTLES: i64 = 10_000;
 const DEFAULT_SEED: i64 = 1;
 const FORMAT: i64 = 1;
-pub(super) const OWN_KEYS: &[&str] = &[
-    "format", "title", "system", "battles", "seed", "variants", "sweep", "expect", "compare",
-    "tune", "practice", "pairs",
-];
-
-/// Opens a study file, a built-in study, or the study in a results folder, and applies each
-/// `PATH=VALUE` of `edits`.
-pub fn open(name: &Path, edits: &[impl AsRef<str>]) -> Result<Study, Problem> {
-    let with_extension = name.with_added_extension("toml");
-    let built_in = studies().into_iter().find(|study| name == Path::new(study.name));
-    let is_file = |path: &Path| path.exists() && !path.is_dir();
-
-    if name.join(MANIFEST_FILE).is_file() && built_in.is_none() {
-        if !edits.is_empty() {
-            return Err(Problem::new("--set cannot change the study in a results folder")
-                .help("give the study file itself instead of the folder"));
-        }
-        return manifest::read_study(name);
-    }
-    // The user's own file comes before a built-in study of the same name.
-    match [name, &with_extension].into_iter().find(|path| is_file(path)) {
-        Some(path) => {
-            let mut warnings = Vec::new();
-            let source = read_source(path, &mut warnings)?;
-            let mut study =
-                read(&path.file_stem().unwrap_or_default().to_string_lossy(), &source, edits)?;
-            study.warn(warnings);
-            Ok(study)
-        }
-        None if let Some(built_in) = built_in => read(built_in.name, &built_in.source(), edits),
-        None if name.is_dir() => Err(Problem::new(format!(
-            "{} is a folder with no {MANIFEST_FILE} in it",
-            name.display()
-        ))
-        .help("give a study file, or a results folder that sandtable wrote")),
-        None => Err(Problem::new(format!(
-            "there is no file or built-in study called `{}`",
-            name.display()
-        ))
-        .note("`sandtable init NAME` writes a study to start from")
-        .help(suggest(
-            &name.to_string_lossy(),
-            studies().into_iter().map(|study| study.name).chain(namesake(name).as_deref()),
-        ))),
-    }
-}
 
 #[cfg(test)]
 pub fn from_text(text: &str, edits: &[&str]) -> Result<Study, Problem> {

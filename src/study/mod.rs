@@ -12,10 +12,12 @@ mod file;
 mod foreign;
 mod house_rules;
 mod idle;
+mod keys;
 mod load;
 mod manifest;
 mod metadata;
 mod migration;
+mod open;
 mod plan;
 mod player;
 mod practice;
@@ -34,9 +36,11 @@ mod variants;
 
 pub use expectation::Expectation;
 pub use house_rules::names_a_rulebook;
-pub use load::{LARGEST_SEED, MOST_BATTLES, open, open_rules, open_system, rules_alone};
+pub use keys::{LARGEST_SEED, MOST_BATTLES};
+pub use load::{open_rules, open_system, rules_alone};
 pub use manifest::{FINISHED_FOLDER, MANIFEST_FILE, Manifest, Recorded, read_study as open_folder};
 pub use metadata::{CheckpointMetadata, Task};
+pub use open::open;
 pub use resolved::ResolvedVariant;
 
 pub use plan::{Plan, expert_battles};
@@ -55,6 +59,8 @@ use crate::input::{Basis, Change, KeyPath, Node, Problem, differences, merge, su
 use crate::lists::distinct;
 
 pub const BASELINE: &str = "baseline";
+/// The name of the variant that has a tuning's best setting.
+pub const TUNED: &str = "tuned";
 
 #[derive(Clone, Debug)]
 pub struct Study {

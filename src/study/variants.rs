@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::axis::AxisValue;
-use super::load::OWN_KEYS;
+use super::keys::OWN_KEYS;
 use super::practice::Neighbours;
 use super::reach::overridden;
 use super::resolve::{Draft, LAYER_KEYS};

@@ -74,3 +74,66 @@ fn no_system_uses_another() {
         }
     }
 }
+
+/// Without its tests.
+fn code_of(file: &Path) -> String {
+    let (text, path) = (fs::read_to_string(file).unwrap(), file.display().to_string());
+    let is_a_test = path.ends_with("tests.rs") || path.contains("/tests/");
+    if is_a_test {
+        String::new()
+    } else {
+        text.split("#[cfg(test)]\nmod tests {").take(1).collect()
+    }
+}
+
+#[test]
+fn an_analysis_knows_no_files_or_threads_and_studies_open_files_in_one_place() {
+    for (module, words) in [
+        ("analysis", &["fs::", "File::", "thread::", "rayon"][..]),
+        ("study", &["fs::read", "File::"]),
+    ] {
+        let files = sources(&repository("src").join(module));
+        for file in files.iter().filter(|file| !file.ends_with("study/file.rs")) {
+            let code = code_of(file);
+            assert!(words.iter().all(|word| !code.contains(word)), "{file:?}");
+        }
+    }
+}
+
+/// The files of a `folder` that are left once each that uses none of the others is taken away.
+fn circle_in(folder: &Path) -> Vec<String> {
+    let parts = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let name = |part: &Path| part.file_stem().unwrap().display().to_string();
+    let mut parts: Vec<_> = parts
+        .filter(|part| part.is_dir() || part.extension() == Some("rs".as_ref()))
+        .filter(|part| name(part) != "mod")
+        .map(|part| (name(&part), code_of(&if part.is_dir() { part.join("mod.rs") } else { part })))
+        .collect();
+    let exports = code_of(&folder.join("mod.rs")).replace("use self::", "use ");
+    let uses = |code: &str, other: &str| {
+        let exported = names_after(&format!("use {other}::"), &exports);
+        names_after("use super::", code)
+            .iter()
+            .any(|&used| used == other || exported.contains(&used))
+    };
+    while let Some(leaf) = parts
+        .iter()
+        .position(|(own, code)| parts.iter().all(|(other, _)| other == own || !uses(code, other)))
+    {
+        parts.remove(leaf);
+    }
+    parts.into_iter().map(|(name, _)| name).collect()
+}
+
+#[test]
+fn the_files_of_a_folder_never_import_each_other_in_a_circle() {
+    for layer in
+        ["cli", "output", "analysis", "study", "catalog", "rulebook", "batch", "stats", "input"]
+    {
+        for file in
+            sources(&repository("src").join(layer)).iter().filter(|own| own.ends_with("mod.rs"))
+        {
+            assert_eq!(circle_in(file.parent().unwrap()), [""; 0], "{file:?}");
+        }
+    }
+}

@@ -6,8 +6,6 @@ mod tests;
 
 pub use purchases::{ExchangeRate, Purchase, Rating};
 
-use rayon::prelude::*;
-
 use super::Judgement;
 use super::practice::{self, Schedule};
 use super::run::side_above;
@@ -73,7 +71,7 @@ pub fn sensitivity<'a>(
         let (baseline_readings, tally) =
             BaselineReadings::play(&own, study.seed, wave, &measures, executor);
         baseline += &tally;
-        totals.par_iter_mut().zip(&survey.probes).with_max_len(1).for_each(|(total, probe)| {
+        executor.map(totals.iter_mut().zip(&survey.probes), |(total, probe)| {
             if probe.battles < wave.first {
                 return;
             }

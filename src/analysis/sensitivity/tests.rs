@@ -1,5 +1,7 @@
 //! Rankings and false alarms, on a duel whose answers are known.
 
+use rayon::prelude::*;
+
 use super::*;
 use crate::analysis::tests::DUEL;
 use crate::batch::Quantity;

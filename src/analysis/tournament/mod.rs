@@ -8,8 +8,6 @@ mod tests;
 
 pub use standings::{Call, Needed};
 
-use rayon::prelude::*;
-
 use super::Stop;
 use super::stopping::Evidence;
 use crate::batch::{self, CompiledVariant, Executor, Tally, Wave};
@@ -165,18 +163,19 @@ impl Tournament {
         wave: Wave,
         executor: &impl Executor,
     ) {
-        let play_pair = |pair @ [a, b]: [usize; 2]| {
-            let play_seat = |seating, seat| {
-                let (tally, verdicts) = batch::play(&compile(seating), seed, wave, executor);
-                let half_points = verdicts.iter().map(|verdict| verdict.half_points(seat) as u8);
-                (tally, half_points.collect())
-            };
-            let (first, second) =
-                rayon::join(|| play_seat([a, b], Side::First), || play_seat([b, a], Side::Second));
+        let play_seat = |([a, b], seat): ([usize; 2], Side)| {
+            let seating = if seat == Side::First { [a, b] } else { [b, a] };
+            let (tally, verdicts) = batch::play(&compile(seating), seed, wave, executor);
+            let half_points = verdicts.iter().map(|verdict| verdict.half_points(seat) as u8);
+            (tally, half_points.collect())
+        };
+        let seatings = self.pairs().flat_map(|pair| Side::BOTH.map(|seat| (pair, seat)));
+        let mut played = executor.map(seatings, play_seat).into_iter();
+        let games = |pair| {
+            let [first, second] = Side::BOTH.map(|_| played.next().expect("each seat was played"));
             Games { pair, tallies: [first.0, second.0], half_points: [first.1, second.1] }
         };
-        let pairs: Vec<_> = self.pairs().collect();
-        let all: Vec<_> = pairs.into_par_iter().with_max_len(1).map(play_pair).collect();
+        let all: Vec<_> = self.pairs().map(games).collect();
 
         let (players, tallies) = (self.players, all.iter().flat_map(|games| &games.tallies));
         let practised = tallies.map(|tally| tally.by_pair.len()).max().unwrap_or_default();

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
 use super::{Confirmation, TrainingSettings};
 use crate::analysis::practice::{self, Practised, Schedule};
 use crate::batch::{self, Executor, Verdict, Wave};
@@ -144,7 +142,7 @@ impl<'a, V: Executor> Evaluator<'a, V> {
             Wave::covering(evaluation.first, evaluation.battles).map(total).sum::<f64>()
                 / evaluation.battles as f64
         };
-        evaluations.par_iter().with_max_len(1).map(mean_worth).collect()
+        self.executor.map(evaluations, mean_worth)
     }
 
     /// The best so many of `players`, best first. All play the same battles, and after each round
@@ -190,8 +188,7 @@ impl<'a, V: Executor> Evaluator<'a, V> {
         // For each player: all its battles, and those of each pair that practised.
         let mut totals = vec![(Marks::default(), Vec::new()); players.len()];
         for wave in Wave::covering(1, battles) {
-            let marks: Vec<_> =
-                players.par_iter().map(|(_, player)| self.half_points(player, wave)).collect();
+            let marks = self.executor.map(&players, |(_, player)| self.half_points(player, wave));
             for ((all, by_pair), (own, pairs)) in totals.iter_mut().zip(&marks) {
                 by_pair.resize(marks[0].1.max(*pairs), Marks::default());
                 for ((&own, &first), battle) in own.iter().zip(&marks[0].0).zip(wave.first..) {

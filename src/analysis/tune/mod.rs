@@ -19,8 +19,6 @@ mod trial;
 pub use surrogate::Limit;
 pub use trial::{Distance, Trial};
 
-use rayon::prelude::*;
-
 use self::race::Race;
 use self::surrogate::Surrogate;
 use self::trial::{Status, confirming_width};
@@ -269,7 +267,7 @@ fn confirm(
         let is_on_an_edge = trial.status != Status::Passed && trial.distance.changes > 0;
         Finalist { setting: trial.setting.clone(), is_on_an_edge, confirmation, retrained: None }
     };
-    let mut finalists: Vec<_> = sizes.par_iter().enumerate().map(confirm).collect();
+    let mut finalists = executor.map(sizes.iter().enumerate(), confirm);
 
     // The designer's own setting needs no retraining, unless it is in the running.
     let is_in_the_running = |finalist: &Finalist| {

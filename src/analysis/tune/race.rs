@@ -3,8 +3,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rayon::prelude::*;
-
 use super::legality::Legality;
 use super::surrogate::Surrogate;
 use super::trial::{Distance, Status, Trial};
@@ -83,7 +81,7 @@ impl<'a> Race<'a> {
         let mut field = candidates::opening(self.space, &mut dice);
         while let Some(refused) = self.play(field, executor) {
             refused.iter().for_each(|setting| legality.learn(self.space, setting));
-            field = self.next_field(&mut dice, &mut legality);
+            field = self.next_field(&mut dice, &mut legality, executor);
         }
     }
 
@@ -140,7 +138,7 @@ impl<'a> Race<'a> {
             batch::play_on(&mut tally, &compiled, self.seed, *battles, executor);
             Some(tally)
         };
-        let tallies: Vec<_> = looks.par_iter().with_max_len(1).map(look).collect();
+        let tallies = executor.map(&looks, look);
         let is_refused = |(_, tally): &(_, &Option<Tally>)| tally.is_none();
         let refused = looks
             .iter()
@@ -203,7 +201,12 @@ impl<'a> Race<'a> {
     }
 
     /// The settings that should have the next round's battles; none if the race is over.
-    fn next_field(&self, dice: &mut Stream, legality: &mut Legality) -> Vec<Setting> {
+    fn next_field(
+        &self,
+        dice: &mut Stream,
+        legality: &mut Legality,
+        executor: &impl Executor,
+    ) -> Vec<Setting> {
         let (surrogate, winners) = (self.surrogate(), self.winners());
         let mut fresh: Vec<_> = self.trials.iter().map(|trial| trial.setting.clone()).collect();
         fresh.extend((0..AT_RANDOM).map(|_| candidates::at_random(self.space, dice)));
@@ -220,7 +223,7 @@ impl<'a> Race<'a> {
                     && legality.allows(self.space, setting)
             });
             let claim = |setting| Some((self.claim(&setting, &surrogate)?, setting));
-            claims.par_extend(fresh.into_par_iter().filter_map(claim));
+            claims.extend(executor.map(fresh, claim).into_iter().flatten());
             is_for_closest = winners.is_empty() && self.is_for_closest(&claims);
             claims.sort_by(|a, b| {
                 b.0.strength(is_for_closest).total_cmp(&a.0.strength(is_for_closest))

@@ -1,7 +1,7 @@
 //! What the text of a cell means in its column. Whatever could mean two things is refused.
 
 use super::columns::Words;
-use super::dates::looks_like_a_date;
+use super::dates::{is_digits, looks_like_a_date};
 use super::grid::{Cell, Kind};
 use super::headings::squeezed;
 use super::{Column, Holds};
@@ -79,10 +79,6 @@ fn word(text: &str, words: Words) -> Option<&'static str> {
         .iter()
         .find(|(word, also)| is_it(word) || also.split(", ").any(is_it))
         .map(|&(word, _)| word)
-}
-
-pub fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Two parts with a comma between them are a decimal.

@@ -1,6 +1,8 @@
 //! Knows a date that a spreadsheet has made of something else, and saved as text.
 
-use super::cells::is_digits;
+pub fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
 
 /// As spreadsheets shorten them in English, German, French, Spanish, Italian, Dutch, Polish, Russian and
 /// Greek.

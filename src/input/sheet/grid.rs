@@ -1,5 +1,6 @@
 //! A sheet's cells as texts, and a picture of them for a message to point at.
 
+use std::fmt::Display;
 use std::sync::Arc;
 
 use super::LARGEST_FILE;
@@ -139,6 +140,14 @@ impl Grid {
             labels.push((start..text.len(), format!("row {}", row.number)));
         }
         Picture { source: Source::labelled(&self.name, text, labels), starts }
+    }
+}
+
+pub fn damaged<E: Display>(name: &str) -> impl Fn(E) -> Problem + '_ {
+    move |cause| {
+        Problem::new(format!("{name} is damaged, or is not an .xlsx or .ods workbook"))
+            .note(cause.to_string())
+            .help("open it in your spreadsheet, and save it again as .xlsx, .ods or .csv")
     }
 }
 

@@ -12,6 +12,7 @@ mod grid;
 mod headings;
 mod number_format;
 mod open_document;
+mod reading;
 mod records;
 mod shape;
 mod workbook;

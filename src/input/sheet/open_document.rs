@@ -9,8 +9,7 @@ use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
 use super::LARGEST_FILE;
-use super::grid::{MOST_CELLS, too_large};
-use super::workbook::damaged;
+use super::grid::{MOST_CELLS, damaged, too_large};
 use crate::input::Problem;
 
 /// In all its sheets, counting the empty cells above and to the left of a full one.

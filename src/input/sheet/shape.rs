@@ -2,7 +2,7 @@
 
 use super::grid::{Cell, Kind, Row};
 use super::headings::{Use, is_of_notes};
-use super::records::Reading;
+use super::reading::Reading;
 use super::{Column, Holds};
 use crate::input::Problem;
 

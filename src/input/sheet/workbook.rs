@@ -1,13 +1,12 @@
 //! Workbooks: .xlsx and .ods. Each is a zip file, which is measured before anything else is done.
 
-use std::fmt::Display;
 use std::io::{self, Cursor, Read};
 
 use calamine::{Data, DataRef, Ods, Reader, Sheet, SheetType, SheetVisible, Xlsx};
 use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
-use super::grid::{Cell, Grid, Kind};
+use super::grid::{Cell, Grid, Kind, damaged};
 use super::number_format::shows_hundredths;
 use super::open_document::{self, Marks};
 use super::{LARGEST_FILE, List, Spreadsheet, headings};
@@ -23,14 +22,6 @@ enum Book<'a> {
     Excel(Box<Xlsx<Bytes<'a>>>, bool),
     /// With the marks of each sheet.
     OpenDocument(Box<Ods<Bytes<'a>>>, Vec<Marks>),
-}
-
-pub fn damaged<E: Display>(name: &str) -> impl Fn(E) -> Problem + '_ {
-    move |cause| {
-        Problem::new(format!("{name} is damaged, or is not an .xlsx or .ods workbook"))
-            .note(cause.to_string())
-            .help("open it in your spreadsheet, and save it again as .xlsx, .ods or .csv")
-    }
 }
 
 /// The sheet that the study names; or the one named after the list; or the only one that has the

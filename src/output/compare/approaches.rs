@@ -1,10 +1,8 @@
 //! A comparison of approaches: each against each, seat by seat, and the best mix.
 
 use super::Named;
-use super::tables::matchup;
 use crate::analysis::Seats;
 use crate::engine::Side;
-use crate::output::cells::{Row, number, text};
 use crate::output::prose::{columns, paragraph, percent, range};
 
 /// With more players, the table is too wide to print.
@@ -70,23 +68,6 @@ impl Named<'_> {
             range(value)
         )
     }
-}
-
-pub fn rows(&Named { names, held }: &Named<'_>) -> Vec<Row> {
-    let (tournament, mut rows) = (&held.tournament, Vec::new());
-    for side in Side::BOTH {
-        for (own, share) in tournament.mix_for(side).into_iter().enumerate() {
-            for other in 0..names.len() {
-                let mut row = [&tournament.outline.sides[side], &names[own], &names[other]]
-                    .map(|name| text(name))
-                    .to_vec();
-                row.extend(matchup(tournament, own, other, Seats::One(side)));
-                row.push(number(share));
-                rows.push(row);
-            }
-        }
-    }
-    rows
 }
 
 fn either(names: &[&String]) -> String {

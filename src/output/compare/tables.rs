@@ -1,6 +1,6 @@
 //! The CSV files of a comparison. `docs/results.md` says what each column means.
 
-use super::{Named, approaches};
+use super::Named;
 use crate::analysis::{Call, Seats, Tournament};
 use crate::batch::{Measure, Quantity, Tally};
 use crate::engine::{Flow, Side};
@@ -43,7 +43,7 @@ pub fn all<'a>(study: &Study) -> Vec<Table<Named<'a>>> {
     tables.extend(study.compares_approaches().then_some(Table {
         name: files::APPROACHES,
         headings: "side,approach,against,battles,wins,draws,losses,score,score_low,score_high,mix",
-        rows: approaches::rows,
+        rows: approaches,
     }));
     tables.extend(study.plan.skill_check.map(|_| Table {
         name: files::SKILL_CHECK,
@@ -67,12 +67,7 @@ fn seated<'a>(named: &Named<'a>) -> impl Iterator<Item = (usize, Seats, Row)> + 
 }
 
 /// The cells from `battles` to `score_high`.
-pub(super) fn matchup(
-    tournament: &Tournament,
-    player: usize,
-    opponent: usize,
-    seats: Seats,
-) -> Row {
+fn matchup(tournament: &Tournament, player: usize, opponent: usize, seats: Seats) -> Row {
     let [losses, draws, wins] = tournament.counts(player, opponent, seats);
     let counts = [wins + draws + losses, wins, draws, losses].map(|count| count.to_string());
     let score = tournament.score(player, opponent, seats, tournament.single());
@@ -90,6 +85,23 @@ fn matchups(&Named { names, held }: &Named<'_>) -> Vec<Row> {
                 vec![text(&names[player]), text(&names[opponent]), side(tournament, seats)];
             row.extend(matchup(tournament, player, opponent, seats));
             rows.push(row);
+        }
+    }
+    rows
+}
+
+fn approaches(&Named { names, held }: &Named<'_>) -> Vec<Row> {
+    let (tournament, mut rows) = (&held.tournament, Vec::new());
+    for side in Side::BOTH {
+        for (own, share) in tournament.mix_for(side).into_iter().enumerate() {
+            for other in 0..names.len() {
+                let mut row = [&tournament.outline.sides[side], &names[own], &names[other]]
+                    .map(|name| text(name))
+                    .to_vec();
+                row.extend(matchup(tournament, own, other, Seats::One(side)));
+                row.push(number(share));
+                rows.push(row);
+            }
         }
     }
     rows

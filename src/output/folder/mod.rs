@@ -6,14 +6,14 @@
 //! are backed up and the new files moved up; if that is cut off, the next run here completes it.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::backup::{self, Notify};
-use super::files;
 use super::partial::{self, PARTIAL_FILE};
 use super::players::PLAYERS_FILE;
 use super::report::{self, REPORT_FILE, STORY_FILE};
+use super::{Document, files};
 use crate::disk;
 use crate::error::Error;
 use crate::input::Problem;
@@ -33,23 +33,6 @@ pub struct Folder {
     notify: Notify,
     /// The system lets go of it however this process ends.
     _lock: File,
-}
-
-/// A file that is yet to be written.
-pub struct Document<'a> {
-    name: String,
-    pub(super) write: Writing<'a>,
-}
-
-type Writing<'a> = Box<dyn FnOnce(&mut BufWriter<File>) -> io::Result<()> + 'a>;
-
-impl<'a> Document<'a> {
-    pub fn new(
-        name: impl Into<String>,
-        write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()> + 'a,
-    ) -> Self {
-        Self { name: name.into(), write: Box::new(write) }
-    }
 }
 
 /// Replaces one of our own pages whole, or not at all.

@@ -3,7 +3,6 @@
 use maud::{Markup, PreEscaped, html};
 use serde::{Deserialize, Serialize};
 
-use super::Example;
 use super::map::{key, map};
 use crate::engine::{Cue, Gait, LogEntry};
 
@@ -15,6 +14,15 @@ const TRACES: [(&str, &str); 5] = [
     ("hit", "fire that hit"),
     ("miss", "miss"),
 ];
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Example {
+    pub title: String,
+    pub battle: u64,
+    /// Its variant and its players.
+    pub about: String,
+    pub film: Film,
+}
 
 /// A battle, cut into steps. The first is the set-up.
 #[derive(Debug, Serialize, Deserialize)]

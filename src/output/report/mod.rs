@@ -16,15 +16,16 @@ mod run;
 mod sensitivity;
 mod sources;
 mod spending;
+mod standings;
 mod story;
 mod sweep;
 mod tune;
 mod uses;
 mod wins;
 
-pub use film::Film;
+pub use film::{Example, Film};
 pub use page::MARK;
-pub use story::{Amendment, Example, Finding, STORY_FILE, Story};
+pub use story::{Amendment, Finding, STORY_FILE, Story};
 
 use std::path::Path;
 
@@ -34,10 +35,9 @@ use self::page::Section;
 use self::sources::Results;
 use super::files;
 use super::prose::paragraph;
-use super::tune::TUNED;
 use crate::engine::Cue;
 use crate::input::Problem;
-use crate::study::MANIFEST_FILE;
+use crate::study::{MANIFEST_FILE, TUNED};
 
 pub const REPORT_FILE: &str = "report.html";
 

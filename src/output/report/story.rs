@@ -5,7 +5,7 @@ use std::io::Write;
 
 use serde::{Deserialize, Serialize};
 
-use super::Film;
+use super::Example;
 use crate::engine::Cue;
 use crate::output::Document;
 use crate::output::cells::Row;
@@ -40,15 +40,6 @@ pub struct Amendment {
     pub meaning: Option<String>,
     /// Before and after, with the headings first.
     pub table: Vec<Row>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Example {
-    pub title: String,
-    pub battle: u64,
-    /// Its variant and its players.
-    pub about: String,
-    pub film: Film,
 }
 
 impl Finding {

@@ -3,8 +3,8 @@
 use maud::{Markup, html};
 
 use super::charts::{Cell, Heat, Lines, Series, figure, with_rows};
-use super::run::Standing;
 use super::sources::{MEASURES, Results};
+use super::standings::Standing;
 use crate::batch::{Form, Measure};
 use crate::engine::Side;
 use crate::input::{Node, Problem};

@@ -16,13 +16,11 @@ use super::files;
 use super::prose::comment;
 use super::report::STORY_FILE;
 use crate::analysis::tune::{Confirmation, Finalist, Tuning};
-use crate::study::{BASELINE, Setting, Space, Study, Variant};
+use crate::study::{BASELINE, Setting, Space, Study, TUNED, Variant};
 
 pub const STUDY_FILE: &str = "tuned.toml";
 const RULEBOOK_FILE: &str = "rulebook.txt";
 const TRIALS_FILE: &str = "trials.csv";
-/// The name of the best setting's variant.
-pub const TUNED: &str = "tuned";
 
 /// A finished tuning, with all that is needed to tell of it.
 #[derive(Clone, Copy)]

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::*;
 use crate::conformance::system;
 use crate::engine::{Recorder, Side};
-use crate::rulebook::game::outcome_of;
+use crate::rulebook::batches::outcome_of;
 use crate::rulebook::narration::Narrator;
 
 #[derive(Deserialize)]
