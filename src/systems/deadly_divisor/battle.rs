@@ -21,15 +21,15 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
         &self.game.board.tokens[unit]
     }
 
-    /// The unit falls back, or is removed if it has boxes enough, and its side loses cards.
+    /// The unit falls back, or is removed if the `boxes` that count are enough, and its side loses cards.
     #[inline(never)]
-    pub fn set_back(&mut self, unit: &Token, cause: Cause) {
+    pub fn set_back(&mut self, unit: &Token, cause: Cause, boxes: i32) {
         let (rules, from) = (&self.game.rules[unit.side], self.state.places[unit.id]);
         let (squares, cards) = match cause {
             Cause::FailedTest => (rules.morale.fall_back, rules.deck.test_cost),
             Cause::LostMelee => (rules.melee.fall_back, rules.deck.melee_cost),
         };
-        if self.state.sheets[unit.id].boxes >= rules.morale.removal {
+        if boxes >= rules.morale.removal {
             self.state.put(unit, Area::AWAY);
             self.announce(Event::Removed { unit });
         } else if let Some(to) = self.room_behind(unit, from, squares).filter(|&to| to != from) {

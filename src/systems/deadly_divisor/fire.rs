@@ -73,7 +73,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
             let tests =
                 if self.game.rules[unit.side].morale.once_a_phase { hits.min(1) } else { hits };
             if (0..tests).any(|_| !self.passes(unit)) {
-                self.set_back(unit, Cause::FailedTest);
+                self.set_back(unit, Cause::FailedTest, self.state.sheets[unit.id].boxes);
             }
         }
     }

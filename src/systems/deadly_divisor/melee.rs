@@ -27,6 +27,8 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
     #[inline(never)]
     pub fn melee(&mut self, fighters @ [attacker, defender]: [&Token; 2]) {
         self.announce(Event::Melee { attacker, defender });
+        // The article removes a unit for a later melee, not for the one that brings it to the limit.
+        let boxes_before = fighters.map(|unit| self.state.sheets[unit.id].boxes);
         let strengths = [[attacker, defender], [defender, attacker]].map(|[unit, target]| {
             let view = self.view(unit.side);
             let (men, blow) = (
@@ -58,6 +60,6 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         let (winner, loser) =
             if attacker_wins { (attacker, defender) } else { (defender, attacker) };
         self.announce(Event::MeleeResult { winner, loser });
-        self.set_back(loser, Cause::LostMelee);
+        self.set_back(loser, Cause::LostMelee, boxes_before[usize::from(attacker_wins)]);
     }
 }

@@ -189,7 +189,7 @@ parameters! {
         [Ruling] once_a_phase: bool = true;
         /// How many squares a unit that fails falls back.
         [Ruling] fall_back: i32 = 5, in 0..=MOST_SQUARES;
-        /// A unit with so many boxes is removed if it fails a test or loses a melee.
+        /// A unit with so many boxes is removed if it fails a test, or loses a melee that it entered with them.
         [Stated] removal: i32 = 10, in 0..=1000;
     }
 }

@@ -102,6 +102,18 @@ fn a_british_unit_with_12_boxes_tests_at_61_and_is_removed_if_it_fails() {
 }
 
 #[test]
+fn a_lost_melee_removes_only_a_unit_that_entered_it_with_10_boxes() {
+    for (loser, boxes, is_there) in [(0, 9, true), (0, 10, false), (1, 9, true), (1, 10, false)] {
+        let mut table = Tabletop::new(&[('b', 13, 10, ""), ('a', 14, 10, "")], "");
+        table.state.sheets[loser].boxes = boxes;
+        let [attack, defence] = if loser == 0 { [1, 10] } else { [10, 1] };
+        let dice = [d100(1), d100(1), d10(attack), d10(defence), lose_one_of(4)];
+        table.play(dice, |battle, players| battle.fight_melees(BRITISH, &mut players[BRITISH]));
+        assert_eq!((table.boxes(loser), table.state.is_on_map(loser)), (boxes + 3, is_there));
+    }
+}
+
+#[test]
 fn a_unit_that_two_volleys_hit_tests_once_unless_switched() {
     for (changes, tests) in [("", 1), ("rules.morale.once_a_phase = false", 2)] {
         let mut table =
