@@ -4,8 +4,7 @@ use crate::analysis::{self, Run};
 use crate::batch::{InMemory, Measure};
 use crate::error::Error;
 use crate::stats::Estimate;
-use crate::wargame::Wargame;
-use crate::{catalog, study};
+use crate::study;
 
 /// A study, read and checked, with every variant resolved.
 #[derive(Debug)]
@@ -14,16 +13,6 @@ pub struct Study(study::Study);
 /// What came of running a [`Study`].
 #[derive(Debug)]
 pub struct Results<'a>(Run<'a>);
-
-/// Adds a game to the systems that studies and the [`command_line`](crate::command_line) know, for
-/// as long as the program runs. [`wargame`](crate::wargame) has an example.
-///
-/// # Errors
-/// If a game of its name is already registered, or one of its constants is unfit, such as a
-/// default outside its limits.
-pub fn register<W: Wargame>() -> Result<(), Error> {
-    catalog::add::<W>().map_err(Error::input)
-}
 
 impl Study {
     /// Opens a study file, a built-in study by its name, or the study in a results folder.

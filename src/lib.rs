@@ -11,7 +11,7 @@
 //! # Ok::<(), sandtable::Error>(())
 //! ```
 //!
-//! To play rules of your own, see [`wargame`].
+//! To play rules of your own, write them as a rulebook and name its file as the study's `system`.
 
 // Imports run one way, down this list; `docs/architecture.md` says what each layer must not know.
 mod api;
@@ -34,7 +34,6 @@ mod rulebook;
 mod batch;
 
 mod systems;
-pub mod wargame;
 
 mod grid;
 mod open_table;
@@ -50,7 +49,7 @@ mod input;
 mod lists;
 mod words;
 
-pub use api::{Results, Study, register};
+pub use api::{Results, Study};
 pub use cli::command_line;
 pub use error::Error;
 pub use stats::Estimate;

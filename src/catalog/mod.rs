@@ -1,5 +1,4 @@
-//! Everything that is built in, and the games that a program has added. This is the one place that
-//! names all the systems.
+//! Everything that is built in. This is the one place that names all the systems.
 
 #[macro_use]
 mod files;
@@ -31,7 +30,6 @@ use crate::systems::brigadier::Brigadier;
 use crate::systems::deadly_divisor::DeadlyDivisor;
 use crate::systems::dice_assignment::DiceAssignment;
 use crate::systems::naval::Naval;
-use crate::wargame::{Files, Plugged, Wargame};
 
 macro_rules! system {
     ($system:ty, $name:literal, $scenarios:expr) => {
@@ -103,39 +101,12 @@ fn weights_for(text: &str, rules: &Rulebook) -> (&'static LazyLock<Model>, bool)
     (known.unwrap_or(&RULEBOOKS[0].weights), known.is_none())
 }
 
-/// Each added game, with its study.
-static ADDED: Mutex<Vec<&(Entry, BuiltIn)>> = Mutex::new(Vec::new());
-
-/// An added game hides its namesakes, so that a new built-in name breaks no program.
-fn is_added(name: &str, added: &[&(Entry, BuiltIn)]) -> bool {
-    added.iter().any(|(system, _)| system.name == name)
-}
-
 pub fn systems() -> Vec<&'static Entry> {
-    let added = locked(&ADDED);
-    let built_in = SYSTEMS.iter().filter(|system| !is_added(system.name, &added));
-    built_in.chain(added.iter().map(|(system, _)| system)).collect()
+    SYSTEMS.iter().collect()
 }
 
 pub fn studies() -> Vec<&'static BuiltIn> {
-    let added = locked(&ADDED);
-    let built_in = STUDIES.iter().filter(|study| !is_added(study.name, &added));
-    built_in.chain(added.iter().map(|(_, study)| study)).collect()
-}
-
-/// Adds a game for as long as the program runs.
-pub fn add<W: Wargame>() -> Result<(), Problem> {
-    let (Files { scenario, study, probe }, mut added) = (Files::of::<W>()?, locked(&ADDED));
-    if is_added(W::NAME, &added) {
-        return Err(Problem::new(format!("a game called `{}` is already registered", W::NAME))
-            .help("register each game once, with a NAME of its own"));
-    }
-    let file = |text: String| BuiltIn { name: W::NAME, path: W::NAME, text: text.leak() };
-    let [presets, tricks] = Default::default();
-    let scenarios = vec![file(scenario)].leak();
-    let system = Entry::of::<Plugged<W>>(file(presets), file(tricks), scenarios, file(probe));
-    added.push(Box::leak(Box::new((system, file(study)))));
-    Ok(())
+    STUDIES.iter().collect()
 }
 
 type Compile =

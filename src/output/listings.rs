@@ -88,7 +88,7 @@ pub fn built_ins() -> String {
             ),
         ]);
     }
-    // An added game has no presets, strategies or odds, which leaves a heading alone.
+    // A game may have no presets, strategies or odds, which leaves a heading alone.
     sections.retain(|section| section.lines().count() > 1);
     sections.join("\n")
 }

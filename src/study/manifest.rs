@@ -170,7 +170,10 @@ pub fn read_study(folder: &Path) -> Result<Study, Problem> {
     let system = &manifest.study.system;
     if manifest.study.texts.rulebook.is_none() && catalog::Entry::find(system).is_err() {
         let why = format!("{name} is of `{system}`, a system that this program lacks");
-        return Err(Problem::new(why).help("open it with the program that wrote it"));
+        return Err(Problem::new(why).help(format!(
+            "open it with the program that wrote it, built on sandtable {}; its tables and its report.html need no program",
+            stamp.version
+        )));
     }
     manifest.into_study().map_err(|problem| damaged(problem.message()))
 }

@@ -74,7 +74,7 @@ impl Study {
                 .map(|name| format!("`{name}`")),
         );
         (!names.is_empty()).then(|| {
-            Problem::new(format!("the player has not learnt what {} is worth, and has no practice here", listed(&names)))
+            Problem::new(format!("the player has not learnt the worth of {}, and has no practice here", listed(&names)))
                 .help("this is enough to see that the rules work; for figures, play 1,000 battles or more with practice")
         })
     }

@@ -10,7 +10,7 @@ const LAYERS: &[&[&str]] = &[
     &["study"],
     &["catalog"],
     &["rulebook"],
-    &["batch", "systems", "wargame"],
+    &["batch", "systems"],
     &["grid", "open_table"],
     &["engine"],
     &["stats"],
@@ -24,7 +24,6 @@ const GUARDED: &[(&[&str], &[&str])] = &[
     (&["systems", "grid"], &["catalog", "systems"]),
     (&["open_table"], &["catalog", "systems", "rulebook"]),
     (&["rulebook"], &["catalog", "analysis"]),
-    (&["wargame"], &["catalog", "api"]),
     (&["stats"], &["api", "cli", "output", "analysis", "study", "rulebook", "batch"]),
 ];
 

@@ -22,6 +22,7 @@ mod grids;
 mod house_rules;
 mod language_docs;
 mod layers;
+mod library;
 mod limits;
 mod listings;
 mod mangled;

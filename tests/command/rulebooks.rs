@@ -146,7 +146,7 @@ fn an_option_that_the_player_has_not_learnt_gets_a_warning() {
     let dir =
         with_copy(edit("    option limber:", "    option rest:\n      stop\n\n    option limber:"));
     let warning = dir.attempt(&["check", "study.toml"]).err;
-    assert!(warning.contains("has not learnt what `rest` is worth"), "{warning}");
+    assert!(warning.contains("has not learnt the worth of `rest`"), "{warning}");
 }
 
 #[test]
