@@ -25,8 +25,10 @@ pub fn coarse_search(
         })
     });
     let tricks = tricks.iter().map(|(_, player)| player.clone());
-    let field = [start.clone()].into_iter().chain(tricks).chain(jumps).collect();
-    let shortlist = evaluator.race(field, SHORTLIST, budget - budget / 4);
+    let field = crate::lists::distinct([start.clone()].into_iter().chain(tricks).chain(jumps));
+    // A race that drops nobody is not played, and would leave a small field unranked.
+    let kept = SHORTLIST.min(field.len() - 1).max(1);
+    let shortlist = evaluator.race(field, kept, budget - budget / 4);
 
     // The best alone, then with the second, and so on. Where two turn one knob, the better has it.
     let together = (0..=shortlist.len()).map(|count| {
