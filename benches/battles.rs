@@ -1,17 +1,11 @@
 //! Battles a second, with all statistics on. The machine is noisy: compare lines of one run.
 //! `docs/speed.md` has the figures.
 
-use std::hint::black_box;
-
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, SamplingMode, Throughput};
-use rand::{Rng, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::ThreadPoolBuilder;
 use sandtable::Study;
 
-/// A study of each hand-written system, with the dice that its mean battle rolls. A test keeps those true.
-const DICE: &str = include_str!("dice.csv");
 const BATTLES: u64 = 4096;
 const HILL: &str = "bilbos-hill";
 
@@ -33,16 +27,6 @@ impl<'a> Group<'a> {
         self.0.throughput(Throughput::Elements(battles * study.variants().len() as u64));
         self.0.bench_function(label, |bencher| bencher.iter(|| pool.install(|| study.run())));
     }
-
-    /// The baseline: battles that do nothing but roll so many d100.
-    fn floor(&mut self, label: &str, dice: u32) {
-        let battle = |number| {
-            let mut stream = Xoshiro256PlusPlus::seed_from_u64(number);
-            (0..dice).for_each(|_| _ = black_box((u128::from(stream.next_u64()) * 100) >> 64));
-        };
-        self.0.throughput(Throughput::Elements(BATTLES));
-        self.0.bench_function(label, |bencher| bencher.iter(|| (0..BATTLES).for_each(battle)));
-    }
 }
 
 fn as_written(name: &str) -> (&str, &str) {
@@ -50,9 +34,7 @@ fn as_written(name: &str) -> (&str, &str) {
 }
 
 fn systems(mut group: Group<'_>) {
-    group.play(HILL, as_written(HILL), BATTLES, 1);
-    for (study, dice) in DICE.lines().skip(1).filter_map(|row| row.split_once(',')) {
-        group.floor(&format!("{study}, dice alone"), dice.parse().expect("it is a number"));
+    for study in [HILL, "crossroads", "two-towns", "philadelphia", "convoy"] {
         group.play(study, as_written(study), BATTLES, 1);
     }
 }

@@ -15,17 +15,18 @@ Event = dict[str, Any]
 
 
 class Battle:
-    """One battle's replay, with the turn written into each event."""
+    """One battle's replay, with the turn and the last kind of attack written into each event."""
 
     def __init__(self, program: str, study: str, number: int) -> None:
         command = [program, "replay", study, "--battle", str(number), "--format", "jsonl"]
         command += ["--practice", "0"]
         replay = subprocess.run([*command, "--set", "variants=[]"], capture_output=True, check=True)
         self.events: list[Event] = []
-        turn = 0
+        turn, cause = 0, ""
         for event in map(json.loads, replay.stdout.splitlines()):
             turn = event["turn"] if event["event"] == "turn" else turn
-            self.events.append({**event, "turn": turn})
+            cause = event["event"] if event["event"] in ("shot", "squadron") else cause
+            self.events.append({**event, "turn": turn, "cause": cause})
         self.winner: str | None = self.events[-1]["winner"]
         self.turns = turn
 
@@ -54,7 +55,7 @@ def melees_won(battle: Battle, unit: str) -> int:
 
 
 def broken_brigades(battle: Battle, side: str) -> int:
-    return len({e["brigade"] for e in battle.all("lost", brigade=side) if e["left"] <= 0})
+    return len({e["brigade"] for e in battle.all("lost", side=side) if e["left"] <= 0})
 
 
 def late_failure_rate(battle: Battle) -> float:
@@ -68,13 +69,13 @@ def each_holds_a_town(battle: Battle) -> bool:
 
 def close_misses(battle: Battle, side: str) -> int:
     shots = (e for e in battle.all("volley", unit=side) if e["is_point_blank"])
-    return sum(shot["roll"] is None for shot in shots)
+    return sum(shot["is_short"] for shot in shots)
 
 
 def aircraft_decided(battle: Battle) -> bool:
-    carriers = {event["unit"] for event in battle.all("unit") if event["class"] == "carrier"}
+    carriers = {event["unit"] for event in battle.all("unit") if event["arm"] == "carrier"}
     sunk = [e["unit"] for e in battle.all("damage") if e["left"] <= 0 and e["unit"] in carriers]
-    return any(2 * battle.boxes(unit, "lost_to_aircraft") > battle.boxes(unit) for unit in sunk)
+    return any(2 * battle.boxes(unit, "squadron") > battle.boxes(unit) for unit in sunk)
 
 
 def held(side: str, turn: int) -> Callable[[Battle], float]:
@@ -113,7 +114,7 @@ REPORTS: dict[str, list[tuple[str, Callable[[Battle], float], float]]] = {
         ("the convoy gets through", lambda b: b.events[-1]["reason"] == "escaped", True),
         ("its ships sunk", lambda b: b.sunk("convoy"), 2),
         ("raiders sunk", lambda b: b.sunk("raiders"), 5),
-        ("boxes lost to aircraft", lambda b: b.boxes("convoy", "lost_to_aircraft"), 0),
+        ("boxes lost to aircraft", lambda b: b.boxes("convoy", "squadron"), 0),
     ],
     "carriers": [("aircraft do most to sink a carrier", aircraft_decided, True)],
 }

@@ -18,9 +18,6 @@ mod api;
 
 mod cli;
 
-#[cfg(test)]
-mod conformance;
-
 mod output;
 
 mod analysis;
@@ -33,12 +30,9 @@ mod rulebook;
 
 mod batch;
 
-mod systems;
+mod scenario;
 
-mod grid;
-mod open_table;
-
-mod engine;
+mod game;
 
 mod dice;
 mod stats;

@@ -15,16 +15,6 @@ pub fn counted(count: impl Display, noun: &str) -> String {
     format!("{words} {noun}{}", if digits == "1" { "" } else { "s" })
 }
 
-/// "1 die", "2 dice".
-pub fn dice(count: i32) -> String {
-    format!("{count} {}", if count == 1 { "die" } else { "dice" })
-}
-
-/// "3, 5, 1".
-pub fn joined(rolls: &[i32]) -> String {
-    rolls.iter().map(i32::to_string).collect::<Vec<_>>().join(", ")
-}
-
 /// "a", "a and b", "a, b and c".
 pub fn listed(items: &[impl AsRef<str>]) -> String {
     let items: Vec<_> = items.iter().map(AsRef::as_ref).collect();

@@ -1,7 +1,7 @@
 //! Picks the battles that are worth watching.
 
 use crate::batch::{self, CompiledVariant, Wave};
-use crate::engine::Side;
+use crate::game::Side;
 
 // Battles are played again for their margins, a look at a time, until each side has a few wins.
 const BATTLES_A_LOOK: u64 = 200;

@@ -4,7 +4,7 @@
 use super::practice;
 use super::tournament::{Seats, Terms, Tournament};
 use crate::batch::Executor;
-use crate::engine::{NOVICE, Side};
+use crate::game::{NOVICE, Side};
 use crate::stats::Estimate;
 use crate::study::{DEFAULT_TACTICS, EXPERT, Plan, ResolvedVariant, Study};
 

@@ -1,4 +1,4 @@
-//! `learn`: teaches a rulebook's player from nothing, by self-play under every variant of a study.
+//! `learn`: teaches a rulebook's player by self-play under every variant of a study.
 
 use std::any::Any;
 
@@ -9,7 +9,6 @@ use sandtable_player::learn::{
 use sandtable_player::{Model, Tactics};
 
 use crate::batch::Executor;
-use crate::input::Problem;
 use crate::rulebook::Game;
 use crate::study::Study;
 
@@ -32,19 +31,13 @@ fn schedule(step: u64) -> (Settings, f32) {
 /// It plays `study.battles` in all, and tells `played` of each step's.
 pub fn learn(
     study: &Study,
+    mut model: Model,
     played: impl Fn(u64),
     executor: &impl Executor,
-) -> Result<Model, Problem> {
-    let game = |variant| (study.compile(variant) as Box<dyn Any>).downcast::<Game>().ok();
-    let games: Vec<_> =
-        (0..study.variants.len()).map(game).collect::<Option<_>>().ok_or_else(|| {
-            Problem::new(format!(
-                "{} is not written as a rulebook, so its player does not learn",
-                study.system.name
-            ))
-            .help("`sandtable train` searches its knobs")
-        })?;
-    let mut model = Model::default();
+) -> Model {
+    let game = |variant| (study.compile(variant) as Box<dyn Any>).downcast::<Game>();
+    let games = (0..study.variants.len()).map(|own| game(own).expect("every game is a rulebook's"));
+    let games = Vec::from_iter(games);
     calibrate(
         &mut model,
         games.iter().map(|game| (&game.program, game.starts(study.seed, 0..CALIBRATION).collect())),
@@ -80,7 +73,7 @@ pub fn learn(
         optimizer.step(&mut model, total, rate);
         played(FRESH * VARIANTS_A_STEP);
     }
-    Ok(optimizer.average().clone())
+    optimizer.average().clone()
 }
 
 /// Each round takes every variant once, in an order of its own.
@@ -100,9 +93,9 @@ mod tests {
     #[test]
     fn from_nothing_it_learns_to_beat_a_player_that_knows_nothing() {
         let text = "system = 'staff-points'\nscenario = 'raid'\nbattles = 5000";
-        let game = crate::conformance::rulebook_game(text, &[]).unwrap();
+        let game = crate::rulebook::tests::rulebook_game(text, &[]).unwrap();
         let models = [
-            learn(&crate::study::from_text(text, &[]).unwrap(), |_| {}, &()).unwrap(),
+            learn(&crate::study::from_text(text, &[]).unwrap(), Model::default(), |_| {}, &()),
             Model::default(),
         ];
         let policies = models.each_ref().map(|model| Policy::new(&game.program, model));

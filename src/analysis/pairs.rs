@@ -1,7 +1,7 @@
 //! The same battles under two sets of rules, counted by who won each time.
 
 use crate::batch::Verdict;
-use crate::engine::Side;
+use crate::game::Side;
 use crate::stats::{Confidence, Estimate, Rate, paired_change};
 
 /// Battles by the index of their verdict before, and then by that of the one after.

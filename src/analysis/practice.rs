@@ -12,7 +12,7 @@ use sandtable_player::Adaptation;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::batch::{CompiledVariant, Executor, PracticeRequest, Round};
-use crate::engine::Side;
+use crate::game::Side;
 use crate::stats::pair_of;
 use crate::study::{Player, ResolvedVariant, Study};
 

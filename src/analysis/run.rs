@@ -5,7 +5,7 @@ use super::{Judgement, Ladder, Pairs, Stop, practice};
 use crate::batch::{
     self, CompiledVariant, Executor, Log, Measure, PackedTally, Quantity, Tally, Total, Verdict,
 };
-use crate::engine::{Outline, Side};
+use crate::game::{Outline, Side};
 use crate::stats::{Confidence, Estimate, with_players};
 use crate::study::{Expectation, Plan, ResolvedVariant, Study, Variant};
 

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::tournament::Terms;
 use super::*;
 use crate::batch::{CompiledVariant, DynGame, Measure, Quantity, Tally};
-use crate::engine::{Axis, LogEntry, Notes, Outcome, Outline, Recorder, Side};
+use crate::game::{Axis, LogEntry, Notes, Outcome, Outline, Recorder, Side};
 use crate::stats::{Estimate, Reading};
 use crate::study::{Plan, Study, from_text};
 
@@ -78,7 +78,7 @@ impl DynGame for Reseeded {
         self.0.record(self.1, battle, recorder)
     }
 
-    fn set_up(&self, _: u64, battle: u64) -> (Vec<LogEntry>, Option<crate::engine::HandOut>) {
+    fn set_up(&self, _: u64, battle: u64) -> (Vec<LogEntry>, Option<crate::game::HandOut>) {
         self.0.set_up(self.1, battle)
     }
 }

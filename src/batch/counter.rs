@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::course::Course;
 use super::{Curve, Form, Measure, Overall, Quantity, Tally, Verdict};
-use crate::engine::{Axis, Event, Fact, Facts, Flow, Loss, Observer, Outcome, Outline, Side};
+use crate::game::{Axis, Fact, Flow, Loss, Outcome, Outline, Side};
 use crate::stats::{Rate, Reading};
 
 /// Asking players what they would have bought makes a battle a fifth slower, so it is done in only
@@ -199,18 +199,9 @@ impl Counter {
             *tests += 1;
         }
     }
-}
 
-impl Observer for Counter {
     #[inline(always)]
-    fn observe(&mut self, event: &impl Event) {
-        event.facts(self);
-    }
-}
-
-impl Facts for Counter {
-    #[inline(always)]
-    fn note(&mut self, fact: Fact) {
+    pub fn note(&mut self, fact: Fact) {
         match fact {
             Fact::Fielded { side, units } => self.tally.sides[side].fielded += units,
             Fact::TurnBegan { turn } => self.turn = turn,

@@ -1,6 +1,6 @@
 //! The course of one battle: who led when, and how kind the early supply was.
 
-use crate::engine::{Outcome, Side};
+use crate::game::{Outcome, Side};
 
 /// A quarter of a bell curve lies more than this many standard deviations to one side.
 const QUARTILE: f64 = 0.6745;
@@ -88,7 +88,7 @@ impl Course {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::Side::{First, Second};
+    use crate::game::Side::{First, Second};
 
     /// A six-turn game that stood at these points as its turns ended.
     fn played(turns: &[[u32; 2]], winner: Option<Side>) -> (Course, Outcome) {

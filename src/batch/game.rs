@@ -1,5 +1,4 @@
-//! Hides which system a game belongs to. This is the only dynamic call, made once a block of
-//! battles.
+//! A compiled variant, as the runner sees it. It is called once a block of battles.
 
 use std::any::Any;
 
@@ -7,25 +6,27 @@ use sandtable_player::Adaptation;
 use serde::{Deserialize, Serialize};
 
 use super::Tally;
-use super::counter::Counter;
-use crate::engine::{
-    Game, HandOut, Imagination, LogEntry, Notes, Outcome, Outline, Recorder, Session, Side,
-};
+use crate::game::{HandOut, LogEntry, Notes, Outcome, Outline, Recorder};
+use crate::input::Problem;
 use crate::stats::Reading;
 
-/// A [`Game`] of any system.
 pub trait DynGame: Any + Send + Sync {
     fn outline(&self) -> Outline;
 
     fn notes(&self) -> Notes;
 
     /// Those of its notes, which can take far less time than the rest.
-    fn bans(&self) -> Vec<crate::engine::Ban> {
+    fn bans(&self) -> Vec<crate::game::Ban> {
         self.notes().bans
     }
 
+    /// Refuses a scenario that its rules refuse, and adds what they warn of.
+    fn check_scenario(&self, _warnings: &mut Vec<Problem>) -> Result<(), Problem> {
+        Ok(())
+    }
+
     /// Plays one battle, and refuses rules that go past a limit in it.
-    fn try_out(&self) -> Result<(), crate::input::Problem> {
+    fn try_out(&self) -> Result<(), Problem> {
         Ok(())
     }
 
@@ -71,53 +72,6 @@ pub trait DynGame: Any + Send + Sync {
 
     /// How a battle starts; and if it is generated, what it takes to play it at a table.
     fn set_up(&self, seed: u64, battle: u64) -> (Vec<LogEntry>, Option<HandOut>);
-}
-
-impl<G: Imagination + 'static> DynGame for G {
-    fn outline(&self) -> Outline {
-        Game::outline(self)
-    }
-
-    fn notes(&self) -> Notes {
-        Game::notes(self)
-    }
-
-    fn block(&self) -> usize {
-        if Side::BOTH.iter().any(|&side| self.rollouts(side) > 0) { 1 } else { 256 }
-    }
-
-    fn play_block(
-        &self,
-        seed: u64,
-        first: u64,
-        outcomes: &mut [Outcome],
-        mut readings: Option<&mut Vec<Reading>>,
-    ) -> Tally {
-        let (mut session, mut counter) = (Session::new(self), Counter::new(&Game::outline(self)));
-        if let Some(readings) = &mut readings {
-            readings.reserve(outcomes.len() * counter.measures());
-        }
-        for (outcome, battle) in outcomes.iter_mut().zip(first..) {
-            counter.open_battle(battle);
-            *outcome = session.play(seed, battle, &mut counter);
-            let own = counter.close_battle(battle, outcome);
-            if let Some(readings) = &mut readings {
-                readings.extend_from_slice(own);
-            }
-        }
-        counter.into_tally()
-    }
-
-    fn record(&self, seed: u64, battle: u64, mut recorder: Recorder) -> Vec<LogEntry> {
-        Session::new(self).play(seed, battle, &mut recorder);
-        recorder.log
-    }
-
-    fn set_up(&self, seed: u64, battle: u64) -> (Vec<LogEntry>, Option<HandOut>) {
-        let (mut session, mut recorder) = (Session::new(self), Recorder::default());
-        session.start(seed, battle, &mut recorder);
-        (recorder.log, self.hand_out(&session.state))
-    }
 }
 
 /// A game whose players can practise.

@@ -1,6 +1,6 @@
 //! The things that are measured in every battle, and their names. `docs/measures.md` defines them.
 
-use crate::engine::{Outline, Side};
+use crate::game::{Outline, Side};
 use crate::input::{Problem, choices, nearest, suggest};
 use crate::lists::distinct;
 

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::tally::Stored;
 use super::{DynGame, Measure, Tally, Verdict, Verdicts, Wave};
-use crate::engine::Outcome;
+use crate::game::Outcome;
 use crate::stats::Reading;
 
 /// A game, with what it takes to know it again or to set it up in another process.

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{BatchRequest, CompiledVariant, Detail, Executor, PackedTally, Tally, Verdict, Wave};
-use crate::engine::{Outcome, Outline};
+use crate::game::{Outcome, Outline};
 use crate::stats::pair_of;
 
 /// Takes one variant's outcomes for a wave. It is called from many threads.

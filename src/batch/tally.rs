@@ -5,7 +5,7 @@ use std::ops::{AddAssign, Range};
 use serde::{Deserialize, Serialize};
 
 use super::{Form, Measure, Verdict};
-use crate::engine::{Flow, Outcome, Outline, Side};
+use crate::game::{Flow, Outcome, Outline, Side};
 use crate::stats::{Confidence, Estimate, Mean, Rate, Reading, with_players};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

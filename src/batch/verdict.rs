@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::Side;
+use crate::game::Side;
 use crate::stats::Rate;
 
 /// The side that won a battle, or nothing for a draw.

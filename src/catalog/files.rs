@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 use sandtable_player::Model;
 
 use crate::input::{Node, Source, parse_toml};
+use crate::rulebook::Weights;
 
 /// A file of `configs/`, built into the binary.
 #[derive(Clone, Copy, Debug)]
@@ -61,29 +62,26 @@ pub static OPEN_TABLE_SCENARIOS: &[BuiltIn] = &[
     built_in!("scenarios/", "generated"),
 ];
 
-pub static GRID_SCENARIOS: &[BuiltIn] =
-    &[built_in!("scenarios/", "philadelphia"), built_in!("scenarios/", "village-green")];
-pub static NAVAL_SCENARIOS: &[BuiltIn] =
-    &[built_in!("scenarios/", "convoy"), built_in!("scenarios/", "carriers")];
-
 /// A rulebook, and what goes with it.
 pub struct Shipped {
     pub rulebook: BuiltIn,
     pub house_rules: &'static [BuiltIn],
     pub scenarios: &'static [BuiltIn],
-    pub weights: LazyLock<Model>,
+    pub weights: Weights,
 }
 
 macro_rules! weights {
     ($name:literal) => {
-        LazyLock::new(|| {
-            serde_json::from_str(built_in!("weights/", $name, ".json").text)
-                .expect("the shipped weights are valid")
-        })
+        weights!($name, 1.0)
     };
+    ($name:literal, $rate:literal) => {{
+        const TEXT: &str = built_in!("weights/", $name, ".json").text;
+        let read = || serde_json::from_str(TEXT).expect("the shipped weights are valid");
+        Weights { text: TEXT, model: LazyLock::new(read), practice_rate: $rate }
+    }};
 }
 
-pub static RULEBOOKS: [Shipped; 5] = [
+pub static RULEBOOKS: [Shipped; 9] = [
     Shipped {
         rulebook: built_in!("rulebooks/", "staff-points", ".rules"),
         house_rules: &[
@@ -105,10 +103,38 @@ pub static RULEBOOKS: [Shipped; 5] = [
         weights: weights!("staff-points"),
     },
     Shipped {
+        rulebook: built_in!("rulebooks/", "brigadier", ".rules"),
+        house_rules: &[],
+        scenarios: OPEN_TABLE_SCENARIOS,
+        weights: weights!("brigadier"),
+    },
+    Shipped {
+        rulebook: built_in!("rulebooks/", "dice-assignment", ".rules"),
+        house_rules: &[],
+        scenarios: OPEN_TABLE_SCENARIOS,
+        weights: weights!("dice-assignment"),
+    },
+    Shipped {
+        rulebook: built_in!("rulebooks/", "deadly-divisor", ".rules"),
+        house_rules: &[],
+        scenarios: &[
+            built_in!("scenarios/", "philadelphia"),
+            built_in!("scenarios/", "village-green"),
+        ],
+        weights: weights!("deadly-divisor"),
+    },
+    Shipped {
+        rulebook: built_in!("rulebooks/", "naval", ".rules"),
+        house_rules: &[],
+        scenarios: &[built_in!("scenarios/", "convoy"), built_in!("scenarios/", "carriers")],
+        // At the usual rate, pairs that practised one convoy scored from 3 to 46 in 100.
+        weights: weights!("naval", 0.3),
+    },
+    Shipped {
         rulebook: built_in!("rulebooks/", "sorted-dice", ".rules"),
         house_rules: &[],
         scenarios: &[],
-        weights: LazyLock::new(Model::default),
+        weights: Weights { text: "", model: LazyLock::new(Model::default), practice_rate: 1.0 },
     },
     Shipped {
         rulebook: built_in!("rulebooks/", "fifteen-hits", ".rules"),
@@ -130,9 +156,10 @@ pub static RULEBOOKS: [Shipped; 5] = [
     },
 ];
 
-/// Its battles are the signature of play of every rulebook, as one engine and one player play all.
-pub static RULEBOOK_PROBE: BuiltIn = built_in!("signatures/", "staff-points");
-pub static RULEBOOK_SIGNATURE: BuiltIn = built_in!("signatures/", "staff-points", ".txt");
+/// The study whose battles are the signature of the engine and the player, and that signature.
+#[cfg(test)]
+pub static PROBE: BuiltIn = built_in!("signatures/", "staff-points");
+pub static SIGNATURE: BuiltIn = built_in!("signatures/", "staff-points", ".txt");
 
 impl BuiltIn {
     /// What the name of its source ends with.

@@ -1,63 +1,35 @@
 //! Everything that is built in. This is the one place that names all the systems.
 
-#[macro_use]
 mod files;
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::sync::{Arc, LazyLock, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use sandtable_language::{Ground, Library, Rulebook};
-use sandtable_player::Model;
 
+#[cfg(test)]
+pub use self::files::PROBE;
 pub use self::files::{BuiltIn, TEMPLATE};
 pub use crate::rulebook::{Book, Explanation, HOUSE_RULES, StoredTexts, Texts};
 
-use self::files::{
-    GRID_SCENARIOS, NAVAL_SCENARIOS, OPEN_TABLE_SCENARIOS, RULEBOOK_PROBE, RULEBOOK_SIGNATURE,
-    RULEBOOKS, STUDIES, Shipped,
-};
+use self::files::{OPEN_TABLE_SCENARIOS, RULEBOOKS, SIGNATURE, STUDIES, Shipped};
 use crate::batch::{DynGame, locked};
-use crate::engine::columns::Form;
-use crate::engine::{Knob, Mechanic, Setup, System};
-use crate::input::{
-    Change, Choice, Cursor, Group, KeyPath, Node, Parameter, Problem, defaults, differences,
-    suggest,
-};
-use crate::open_table::Approach;
+use crate::game::columns::Form;
+use crate::game::{Knob, Mechanic, Setup};
+use crate::input::{Change, Choice, KeyPath, Node, Parameter, Problem, differences, suggest};
 use crate::rulebook;
-use crate::systems::brigadier::Brigadier;
-use crate::systems::deadly_divisor::DeadlyDivisor;
-use crate::systems::dice_assignment::DiceAssignment;
-use crate::systems::naval::Naval;
+use crate::scenario::Approach;
 
-macro_rules! system {
-    ($system:ty, $name:literal, $scenarios:expr) => {
-        Entry::of::<$system>(
-            built_in!("presets/", $name),
-            built_in!("strategies/", $name),
-            $scenarios,
-            built_in!("signatures/", $name),
-        )
-    };
+/// Each is read when it is first wanted.
+static SYSTEMS: [OnceLock<Entry>; RULEBOOKS.len()] = [const { OnceLock::new() }; RULEBOOKS.len()];
+
+fn built_in(position: usize) -> &'static Entry {
+    SYSTEMS[position].get_or_init(|| {
+        let texts = Texts::alone(RULEBOOKS[position].rulebook.source());
+        Entry::read(texts).expect("a built-in rulebook is valid")
+    })
 }
-
-/// Staff Points comes first, and then the games that are not yet rulebooks.
-static SYSTEMS: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-    let read = |own: &Shipped| {
-        Entry::of_rulebook(Texts::alone(own.rulebook.source()))
-            .expect("a built-in rulebook is valid")
-    };
-    let mut systems: Vec<_> = RULEBOOKS.iter().map(read).collect();
-    let by_hand = [
-        system!(Brigadier, "brigadier", OPEN_TABLE_SCENARIOS),
-        system!(DiceAssignment, "dice-assignment", OPEN_TABLE_SCENARIOS),
-        system!(DeadlyDivisor, "deadly-divisor", GRID_SCENARIOS),
-        system!(Naval, "naval", NAVAL_SCENARIOS),
-    ];
-    systems.splice(1..1, by_hand);
-    systems
-});
 
 /// The users' own rulebooks, and the sets of house rules, that have been read.
 static READ: Mutex<Vec<&Entry>> = Mutex::new(Vec::new());
@@ -65,11 +37,12 @@ static READ: Mutex<Vec<&Entry>> = Mutex::new(Vec::new());
 /// The system that a rulebook is, with some house rules. The same texts are read only once.
 pub fn rulebook(texts: Texts) -> Result<&'static Entry, Problem> {
     let (mut read, stored) = (locked(&READ), texts.stored());
-    let is_it = |system: &&Entry| system.book.is_some_and(|book| book.texts.stored() == stored);
-    if let Some(system) = SYSTEMS.iter().chain(read.iter().copied()).find(is_it) {
+    let is_it = |system: &&Entry| system.book.texts.stored() == stored;
+    let itself = RULEBOOKS.iter().position(|own| own.rulebook.text == texts.rulebook.text);
+    if let Some(system) = itself.map(built_in).into_iter().chain(read.iter().copied()).find(is_it) {
         return Ok(system);
     }
-    read.push(Box::leak(Entry::of_rulebook(texts)?.into()));
+    read.push(Box::leak(Entry::read(texts)?.into()));
     Ok(read[read.len() - 1])
 }
 
@@ -80,7 +53,7 @@ fn shipped(system: &str) -> Option<&'static Shipped> {
 
 /// The weights of the shipped game that a rulebook is a copy of, however it is edited or named. For any
 /// other they are the first game's, which serve as far as the two share names; and it is a new game.
-fn weights_for(text: &str, rules: &Rulebook) -> (&'static LazyLock<Model>, bool) {
+fn weights_for(text: &str, rules: &Rulebook) -> (&'static rulebook::Weights, bool) {
     fn names(rules: &Rulebook) -> BTreeSet<&String> {
         rules
             .parameters
@@ -96,24 +69,21 @@ fn weights_for(text: &str, rules: &Rulebook) -> (&'static LazyLock<Model>, bool)
             && 3 * own.intersection(&other).count() >= 2 * own.union(&other).count()
     };
     let itself = RULEBOOKS.iter().find(|own| own.rulebook.text == text).map(|own| &own.weights);
-    let known = itself
-        .or_else(|| SYSTEMS.iter().filter_map(|own| own.book).find(is_mostly).map(|own| own.model));
+    let known = itself.or_else(|| {
+        systems().into_iter().map(|own| own.book).find(is_mostly).map(|own| own.weights)
+    });
     (known.unwrap_or(&RULEBOOKS[0].weights), known.is_none())
 }
 
 pub fn systems() -> Vec<&'static Entry> {
-    SYSTEMS.iter().collect()
+    (0..SYSTEMS.len()).map(built_in).collect()
 }
 
 pub fn studies() -> Vec<&'static BuiltIn> {
     STUDIES.iter().collect()
 }
 
-type Compile =
-    dyn Fn(&Setup<'_>, &mut Vec<Problem>) -> Result<Box<dyn DynGame>, Problem> + Send + Sync;
-type Check = dyn Fn(&Cursor<'_>) -> Result<(), Problem> + Send + Sync;
-
-/// A rulebook, or a [`System`] with its type hidden; and the files that ship with it.
+/// A rulebook, and the files that ship with it.
 pub struct Entry {
     pub name: &'static str,
     pub credit: &'static str,
@@ -122,22 +92,15 @@ pub struct Entry {
     pub approaches: &'static [(&'static str, &'static str)],
     pub mechanics: &'static [Mechanic],
     pub form: &'static Form,
-    pub extensible: &'static [&'static str],
     pub scenarios: &'static [BuiltIn],
-    /// The study whose results are the system's signature of play.
-    pub probe: BuiltIn,
-    /// Once it has been worked out.
-    pub signature: OnceLock<String>,
-    pub compile: Box<Compile>,
-    pub check_rules: Box<Check>,
-    /// If it is written as a rulebook.
-    pub book: Option<&'static Book>,
+    pub book: &'static Book,
     /// Those that ship for it. Each is a preset.
     pub house_rules: &'static [BuiltIn],
     /// None of its rules are a user's own.
     pub is_shipped: bool,
-    knobs: &'static [&'static [Knob]],
-    tables: LazyLock<Tables, Box<dyn FnOnce() -> Tables + Send>>,
+    knobs: &'static [Knob],
+    presets: Node,
+    tricks: Node,
 }
 
 impl fmt::Debug for Entry {
@@ -146,52 +109,8 @@ impl fmt::Debug for Entry {
     }
 }
 
-struct Tables {
-    parameters: Vec<Parameter>,
-    defaults: Node,
-    presets: Node,
-    tricks: Node,
-}
-
 impl Entry {
-    fn of<S: System + 'static>(
-        presets_file: BuiltIn,
-        tricks_file: BuiltIn,
-        scenarios: &'static [BuiltIn],
-        probe: BuiltIn,
-    ) -> Self {
-        Self {
-            name: S::NAME,
-            credit: S::CREDIT,
-            tactics: S::TACTICS,
-            spending: S::SPENDING,
-            approaches: S::APPROACHES,
-            mechanics: S::MECHANICS,
-            form: S::FORM,
-            extensible: S::EXTENSIBLE,
-            scenarios,
-            probe,
-            compile: Box::new(|setup, warnings| Ok(Box::new(S::compile(setup, warnings)?))),
-            check_rules: Box::new(|rules| S::Rules::read(rules).map(drop)),
-            book: None,
-            house_rules: &[],
-            is_shipped: true,
-            knobs: S::KNOBS,
-            signature: OnceLock::new(),
-            tables: LazyLock::new(Box::new(move || {
-                let mut parameters = Vec::new();
-                S::Rules::describe(&KeyPath::default(), &mut parameters);
-                Tables {
-                    defaults: defaults(&parameters),
-                    parameters,
-                    presets: presets_file.tree(),
-                    tricks: tricks_file.tree(),
-                }
-            })),
-        }
-    }
-
-    fn of_rulebook(texts: Texts) -> Result<Self, Problem> {
+    fn read(texts: Texts) -> Result<Self, Problem> {
         let text = Arc::clone(&texts.rulebook);
         let book = Book::read(texts, |rules| weights_for(&text.text, rules))?;
         let book: &'static Book = Box::leak(book.into());
@@ -202,19 +121,11 @@ impl Entry {
                 && book.texts.house_rules.iter().all(|(_, own)| is_built_in(&own.text))
         });
         let house_rules = shipped.map_or(&[][..], |own| own.house_rules);
-        let tables = move || {
-            let mut presets = book.presets.clone();
-            for own in house_rules.iter().filter(|own| book.presets.get(own.name).is_none()) {
-                let about = Node::table([("about", Node::text(Library::about(own.text)))]);
-                presets.set(own.name, book.house_rules.get(own.name).cloned().unwrap_or(about));
-            }
-            Tables {
-                parameters: book.parameters.clone(),
-                defaults: book.defaults.clone(),
-                presets,
-                tricks,
-            }
-        };
+        let mut presets = book.presets.clone();
+        for own in house_rules.iter().filter(|own| book.presets.get(own.name).is_none()) {
+            let about = Node::table([("about", Node::text(Library::about(own.text)))]);
+            presets.set(own.name, book.house_rules.get(own.name).cloned().unwrap_or(about));
+        }
         let is_open = book.rules.ground == Ground::Inches;
         Ok(Self {
             name: &book.rules.system,
@@ -224,54 +135,73 @@ impl Entry {
             approaches: if is_open { Approach::MEANINGS } else { &[] },
             mechanics: book.mechanics(),
             form: book.form,
-            extensible: &["terrain"],
             scenarios: shipped
                 .map_or(if is_open { OPEN_TABLE_SCENARIOS } else { &[] }, |own| own.scenarios),
             house_rules,
             is_shipped,
-            probe: RULEBOOK_PROBE,
-            signature: RULEBOOK_SIGNATURE.text.trim().to_owned().into(),
-            compile: Box::new(move |setup, warnings| {
-                Ok(Box::new(rulebook::Game::read(book, setup, warnings)?))
-            }),
-            check_rules: Box::new(move |rules| book.settings(rules).map(drop)),
-            book: Some(book),
-            knobs: vec![rulebook::knobs(book)].leak(),
-            tables: LazyLock::new(Box::new(tables)),
+            book,
+            knobs: rulebook::knobs(book),
+            presets,
+            tricks,
         })
+    }
+
+    /// Adds to `warnings` whatever is allowed but probably not meant.
+    pub fn compile(
+        &self,
+        setup: &Setup<'_>,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Box<dyn DynGame>, Problem> {
+        Ok(Box::new(rulebook::Game::read(self.book, setup, warnings)?))
+    }
+
+    /// A digest of how this build plays. A build whose signature differs cannot replay another's
+    /// results. It is stored, as working it out would slow every run, and a test keeps it true.
+    pub fn signature(&self) -> String {
+        let stored = SIGNATURE.text.trim();
+        // The battles that the stored one is of were played with the first game's weights.
+        let own = self.book.weights;
+        if std::ptr::eq(own, &RULEBOOKS[0].weights) || own.text.is_empty() {
+            return stored.to_owned();
+        }
+        let all = format!("{stored}{}{}", own.text, own.practice_rate);
+        format!("{:016x}", xxhash_rust::xxh3::xxh3_64(all.as_bytes()))
     }
 
     /// With all that ship for it, unless its rulebook has been edited so that they do not fit.
     pub fn with_its_house_rules(&self) -> &Self {
-        let Some(book) = self.book.filter(|_| !self.house_rules.is_empty()) else { return self };
+        if self.house_rules.is_empty() {
+            return self;
+        }
         let mut house_rules: Vec<_> =
             self.house_rules.iter().map(|own| (own.name.to_owned(), own.source())).collect();
         house_rules.sort_by(|a, b| a.0.cmp(&b.0));
-        rulebook(Texts { house_rules, ..book.texts.clone() }).unwrap_or(self)
+        rulebook(Texts { house_rules, ..self.book.texts.clone() }).unwrap_or(self)
     }
 
     /// Whether it is one of those that `sandtable list` shows.
     pub fn is_listed(&self) -> bool {
-        systems().into_iter().any(|system| std::ptr::eq(system, self))
+        SYSTEMS.iter().filter_map(OnceLock::get).any(|system| std::ptr::eq(system, self))
     }
 
     /// What a command such as `sandtable knobs` takes for it.
     pub fn argument(&self) -> &str {
-        let own = self.book.map(|book| &book.texts.rulebook);
-        own.filter(|own| shipped(self.name).is_none_or(|shipped| shipped.rulebook.text != own.text))
-            .map_or(self.name, |own| &own.name)
+        let own = &self.book.texts.rulebook;
+        let is_shipped =
+            shipped(self.name).is_some_and(|shipped| shipped.rulebook.text == own.text);
+        if is_shipped { self.name } else { &own.name }
     }
 
     pub fn find(name: &str) -> Result<&'static Self, Problem> {
         let unknown = || {
             Problem::new(format!("there is no system called `{name}`"))
-                .help(suggest(name, systems().iter().map(|system| system.name)))
+                .help(suggest(name, RULEBOOKS.iter().map(|own| own.rulebook.name)))
         };
-        systems().into_iter().find(|system| system.name == name).ok_or_else(unknown)
+        RULEBOOKS.iter().position(|own| own.rulebook.name == name).map(built_in).ok_or_else(unknown)
     }
 
     pub fn parameters(&self) -> &[Parameter] {
-        &self.tables.parameters
+        &self.book.parameters
     }
 
     /// The parameter that a path from the top of a study leads to, or into.
@@ -296,20 +226,20 @@ impl Entry {
     }
 
     pub fn default_rules(&self) -> &Node {
-        &self.tables.defaults
+        &self.book.defaults
     }
 
     /// A table by name, of tables that each have an `about` and `rules`.
     pub fn presets(&self) -> &Node {
-        &self.tables.presets
+        &self.presets
     }
 
     /// The built-in strategies: a table by name, of tables that each have an `about` and knobs.
     pub fn tricks(&self) -> &Node {
-        &self.tables.tricks
+        &self.tricks
     }
 
     pub fn knobs(&self) -> impl Iterator<Item = &'static Knob> + Clone + use<> {
-        self.knobs.iter().copied().flatten()
+        self.knobs.iter()
     }
 }

@@ -296,6 +296,9 @@ pub struct TrainArguments {
 pub struct LearnArguments {
     #[command(flatten)]
     pub study: StudyArguments,
+    /// Weights to start from, such as those of a game that is much like it [default: none]
+    #[arg(long, value_name = "FILE")]
+    pub from: Option<PathBuf>,
     /// The file for the weights
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,

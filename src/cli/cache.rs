@@ -12,7 +12,7 @@ use etcetera::BaseStrategy;
 use sandtable_player::Adaptation;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use crate::study::{Study, signature_of_play};
+use crate::study::Study;
 
 const EXTENSION: &str = "sandtable-pair";
 /// Past this, the oldest files are deleted.
@@ -32,11 +32,9 @@ impl Cache {
             Some(folder) => (!folder.is_empty()).then(|| folder.into()),
             None => usual(),
         };
-        let build = study.system.book.map(|book| {
-            [env!("CARGO_PKG_VERSION"), &signature_of_play(study.system), &book.texts.rulebook.text]
-                .join("\n")
-        });
-        Self { folder, build: xxh3_128(build.unwrap_or_default().as_bytes()), trimmed: Once::new() }
+        let (signature, text) = (study.system.signature(), &study.system.book.texts.rulebook.text);
+        let build = [env!("CARGO_PKG_VERSION"), &signature, text].join("\n");
+        Self { folder, build: xxh3_128(build.as_bytes()), trimmed: Once::new() }
     }
 
     fn path(&self, key: u128) -> Option<PathBuf> {

@@ -75,8 +75,10 @@ fn execute(command: Command) -> Result<Exit, Error> {
         Command::Knobs { system, csv } => {
             study::open_system(&system).map(if csv { listings::knobs_csv } else { listings::knobs })
         }
-        Command::Rulebook { system } => listings::house_rule(&system)
-            .map_or_else(|| study::open_system(&system).and_then(listings::rulebook), Ok),
+        Command::Rulebook { system } => listings::house_rule(&system).map_or_else(
+            || study::open_system(&system).map(|own| own.book.texts.rulebook.text.clone()),
+            Ok,
+        ),
         Command::List => Ok(listings::built_ins()),
         Command::Check(arguments) => Ok(check::check(&arguments)?),
         Command::Schema { system: None } => Ok(schema::study_schema(&catalog::systems())),
@@ -113,13 +115,6 @@ fn open(arguments: &StudyArguments) -> Result<Study, Problem> {
     study.practice = arguments.practice.or(study.practice);
     study.pairs = arguments.pairs.or(study.pairs);
     study.untaught().iter().for_each(|warning| tell(&warning.as_warning()));
-    if study.system.book.is_none() && (study.practice > Some(0) || study.pairs.is_some()) {
-        let problem = Problem::new(format!(
-            "the players of {} cannot practise, as it is not written as a rulebook",
-            study.system.name
-        ));
-        tell(&problem.help("`practice` and `pairs` can be left out").as_warning());
-    }
     Ok(study)
 }
 

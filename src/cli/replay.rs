@@ -10,7 +10,7 @@ use super::cache::Cache;
 use super::{open, progress, warn_of_battles};
 use crate::analysis::practice::Schedule;
 use crate::batch::{Executor, PracticeRequest};
-use crate::engine::Side;
+use crate::game::Side;
 use crate::input::{Problem, suggest};
 use crate::output::players;
 use crate::output::replay::Replay;

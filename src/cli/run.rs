@@ -19,12 +19,10 @@ pub fn run(arguments: &RunArguments) -> Result<Exit, Error> {
     study.plan.ladder |= arguments.ladder;
     if study.plan.ladder && study.practice().is_none() {
         let problem = Problem::new(format!(
-            "{} has no novice, as it is not written as a rulebook",
+            "{} has no novice, as its rules leave no choice to a player",
             study.system.name
         ));
-        return Err(Error::input(
-            problem.help("leave out --ladder; --skill-check has experts play"),
-        ));
+        return Err(Error::input(problem.help("leave out --ladder")));
     }
     // To repeat a folder's run is to write all that it wrote.
     let had_battles = study.recorded.as_ref().is_some_and(|last| last.wrote(files::BATTLES));

@@ -6,7 +6,7 @@ use super::story::{ShownVariant, story};
 use super::{Exit, open};
 use crate::analysis;
 use crate::error::Error;
-use crate::output::sensitivity::{documents, file_names, findings, summary};
+use crate::output::sensitivity::{FILE_NAMES, documents, findings, summary};
 use crate::study::{BASELINE, Plan, Scope, Study, Survey};
 
 pub fn sensitivity(arguments: &SensitivityArguments) -> Result<Exit, Error> {
@@ -31,7 +31,7 @@ pub fn play(mut study: Study, terms: Terms<'_>) -> Result<Exit, Error> {
     let outline = study.compile(0).outline();
     let measures = survey.measures.iter().map(|one| format!("--measure={}", one.name(&outline)));
     let flags = measures.chain([format!("--placebos={}", study.scope.placebos)]).collect();
-    let job = Job::start(terms, &study, "sensitivity", flags, &file_names(&study))?;
+    let job = Job::start(terms, &study, "sensitivity", flags, FILE_NAMES)?;
     let sensitivity = job.play(|executor| analysis::sensitivity(&study, &survey, executor));
     if job.is_a_shard() {
         return job.finish_shard();

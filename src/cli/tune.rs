@@ -9,7 +9,7 @@ use crate::analysis::tune::{self, Allowance, USUAL_BUDGET};
 use crate::error::Error;
 use crate::output::report::Story;
 use crate::output::tune::{
-    STUDY_FILE, Tuned, amendments, documents, file_names, findings, summary, variants,
+    FILE_NAMES, STUDY_FILE, Tuned, amendments, documents, findings, summary, variants,
 };
 use crate::study::{Practice, Space, TUNED};
 
@@ -28,7 +28,7 @@ pub fn tune(arguments: &TuneArguments) -> Result<Exit, Error> {
     let allowance = Allowance::new(&study, &space, arguments.retrain).map_err(Error::input)?;
     let terms = Terms::new(&arguments.job, &study, "tune")?;
     let flags = arguments.retrain.then(|| "--retrain".to_owned()).into_iter().collect();
-    let job = Job::start(terms, &study, "tune", flags, &file_names(&study))?;
+    let job = Job::start(terms, &study, "tune", flags, FILE_NAMES)?;
     let tuning = job.play(|executor| tune::tune(&study, &space, allowance, executor));
 
     let labels = space.knobs.iter().map(|knob| knob.label.clone()).collect();

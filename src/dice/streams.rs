@@ -4,16 +4,12 @@
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
-use super::{Dice, Purpose, Roll};
+use super::{Dice, Roll};
 
 #[derive(Clone, Debug)]
 pub struct Stream(Xoshiro256PlusPlus);
 
 impl Stream {
-    pub fn new(seed: u64, battle: u64, purpose: Purpose, side: usize) -> Self {
-        Self::from_key(battle_key(seed, battle), purpose as usize, side)
-    }
-
     pub fn from_seed(seed: u64) -> Self {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
@@ -22,14 +18,10 @@ impl Stream {
     pub fn next_seed(&mut self) -> u64 {
         self.0.next_u64()
     }
-
-    fn from_key(battle_key: u64, purpose: usize, side: usize) -> Self {
-        Self::from_seed(battle_key ^ scramble((2 * purpose + side) as u64))
-    }
 }
 
 #[inline(always)]
-pub(super) fn scramble(word: u64) -> u64 {
+fn scramble(word: u64) -> u64 {
     SplitMix64::seed_from_u64(word).next_u64()
 }
 
@@ -62,32 +54,22 @@ impl Roll for Stream {
     }
 }
 
-/// A stream for each purpose and side.
+/// The generator's dice for one battle: a stream for each side.
 #[derive(Clone, Debug)]
-pub struct Streams([[Stream; 2]; Purpose::COUNT]);
+pub struct Streams([Stream; 2]);
 
 impl Streams {
     pub fn for_battle(seed: u64, battle: u64) -> Self {
-        let key = battle_key(seed, battle);
-        Self(std::array::from_fn(|purpose| [0, 1].map(|side| Stream::from_key(key, purpose, side))))
-    }
-}
+        /// With these, a seed sets the same tables as in every release so far.
+        const STREAMS: [u64; 2] = [16, 17];
 
-#[cfg(test)]
-impl Streams {
-    /// How many dice have been rolled since they were as `earlier`.
-    pub fn rolled_since(&self, mut earlier: Self) -> usize {
-        let catch_up = |(now, then): (&Stream, &mut Stream)| {
-            std::iter::from_fn(|| (then.0 != now.0).then(|| then.0.next_u64())).count()
-        };
-        self.0.as_flattened().iter().zip(earlier.0.as_flattened_mut()).map(catch_up).sum()
+        Self(STREAMS.map(|own| Stream::from_seed(battle_key(seed, battle) ^ scramble(own))))
     }
 }
 
 impl Dice for Streams {
-    #[inline]
-    fn of(&mut self, purpose: Purpose, side: impl Into<usize>) -> &mut impl Roll {
-        &mut self.0[purpose as usize][side.into()]
+    fn of(&mut self, side: impl Into<usize>) -> &mut impl Roll {
+        &mut self.0[side.into()]
     }
 }
 
@@ -102,24 +84,13 @@ mod tests {
     }
 
     #[test]
-    fn no_two_seeds_battles_purposes_or_sides_share_dice() {
+    fn no_two_seeds_battles_or_sides_share_dice() {
         let mut seen = BTreeSet::new();
         for (seed, battle) in (0..30).flat_map(|seed| (1..30).map(move |battle| (seed, battle))) {
-            for stream in Streams::for_battle(seed, battle).0.as_flattened_mut() {
+            for stream in &mut Streams::for_battle(seed, battle).0 {
                 assert!(seen.insert(ten_rolls(stream)), "seed {seed}, battle {battle}");
             }
         }
-    }
-
-    #[test]
-    fn one_stream_does_not_disturb_another() {
-        let mut dice = Streams::for_battle(1, 1);
-        ten_rolls(dice.of(Purpose::Morale, 0_usize));
-        ten_rolls(dice.of(Purpose::Fire, 1_usize));
-        assert_eq!(
-            ten_rolls(dice.of(Purpose::Fire, 0_usize)),
-            ten_rolls(&mut Stream::new(1, 1, Purpose::Fire, 0))
-        );
     }
 
     /// Pearson's statistic for `kinds` results that should be equally likely.
@@ -131,15 +102,9 @@ mod tests {
     }
 
     #[test]
-    fn dice_and_shuffles_are_fair() {
-        let mut stream = Stream::new(7, 1, Purpose::Fire, 0);
-        // The bounds are the 99.9th percentiles for 99 and 23 degrees of freedom.
+    fn dice_are_fair() {
+        let mut stream = Stream::from_seed(7);
+        // The bound is the 99.9th percentile for 99 degrees of freedom.
         assert!(chi_squared(100, || stream.roll(100)) < 148.2);
-        let shuffled = || {
-            let mut cards = [1_u8, 2, 3, 4];
-            stream.draw(&mut cards, 4);
-            cards
-        };
-        assert!(chi_squared(24, shuffled) < 49.7);
     }
 }

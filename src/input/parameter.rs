@@ -49,15 +49,6 @@ impl Parameter {
         }
     }
 
-    /// Gives parameters of a `group` the defaults in a TOML table.
-    pub fn redefault(parameters: &mut [Self], group: &KeyPath, table: &str) {
-        for entry in Self::default_from(table).entries() {
-            let path = group.join(&entry.key);
-            let parameter = parameters.iter_mut().find(|parameter| parameter.path == path);
-            parameter.expect("it was declared in the group").default = entry.node.clone();
-        }
-    }
-
     /// Parses a default that is written in the source code as TOML.
     pub fn default_from(toml: &str) -> Node {
         fn forget_origins(node: &mut Node) {
@@ -155,7 +146,6 @@ impl Setting for Decimal {
 
 /// Declares a [`Group`]. Each parameter is a doc comment, which users read as its meaning, and
 /// `[Stated or Ruling, and perhaps shared] name: Type = default as TOML, in limits, try [values];`.
-/// An inner group that several systems share may be followed by `= { other defaults }`.
 macro_rules! parameters {
     (
         $(#[doc = $group_doc:literal])*
@@ -163,26 +153,21 @@ macro_rules! parameters {
             $(#[doc = $meaning:literal])+
             [$basis:ident $(, $shared:ident)?] $name:ident: $type:ty = $default:tt $(, in $limits:expr)? $(, try $tries:tt)?;
         )*}
-        $(with { $($inner:ident: $inner_type:ty $(= $own_defaults:tt)?,)* })?
     ) => {
         $(#[doc = $group_doc])*
         #[derive(Clone, Debug)]
         pub struct $group {
             $($(#[doc = $meaning])+ pub $name: $type,)*
-            $($(pub $inner: $inner_type,)*)?
         }
 
         impl $crate::input::Group for $group {
             fn read(cursor: &$crate::input::Cursor<'_>) -> Result<Self, $crate::input::Problem> {
                 let mut faults = $crate::input::Faults::default();
-                faults.keep(cursor.only(&[$(stringify!($name),)* $($(stringify!($inner),)*)?]));
+                faults.keep(cursor.only(&[$(stringify!($name),)*]));
                 $(let $name = faults.keep(cursor.require(stringify!($name)).and_then(|written| {
                     $crate::input::Setting::read(&written, $crate::input::parameters!(@limits $($limits)?))
                 }));)*
-                $($(let $inner = faults.keep(
-                    cursor.require(stringify!($inner)).and_then(|written| $crate::input::Group::read(&written)),
-                );)*)?
-                let whole = || Some(Self { $($name: $name?,)* $($($inner: $inner?,)*)? });
+                let whole = || Some(Self { $($name: $name?,)* });
                 faults.finish(whole())
             }
 
@@ -198,10 +183,6 @@ macro_rules! parameters {
                     tries: $crate::input::Parameter::default_from($crate::input::parameters!(@tries $($tries)?)),
                     moves_of_its_type: std::sync::Arc::new(<$type as $crate::input::Setting>::moves),
                 });)*
-                $($(
-                    <$inner_type as $crate::input::Group>::describe(&path.join(stringify!($inner)), parameters);
-                    $($crate::input::Parameter::redefault(parameters, &path.join(stringify!($inner)), stringify!($own_defaults));)?
-                )*)?
             }
         }
     };

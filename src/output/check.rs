@@ -2,7 +2,7 @@
 
 use super::prose::{self, paragraph};
 use super::report::set_up_page;
-use crate::engine::{Cue, LogEntry};
+use crate::game::{Cue, LogEntry};
 use crate::study::{Space, Study};
 use crate::words::{counted, listed, when};
 

@@ -2,7 +2,7 @@
 
 use super::prose::paragraph;
 use crate::catalog::{Entry, Explanation};
-use crate::engine::{Odds, Side};
+use crate::game::{Odds, Side};
 use crate::input::{Node, Problem};
 use crate::study::Study;
 use crate::words::when;
@@ -14,9 +14,10 @@ const MOST_OUTCOMES: usize = 8;
 
 /// Each as it stands in the first variant that has it.
 pub fn of_house_rules(study: &Study) -> Result<String, Problem> {
-    let Some(book) = study.system.book.filter(|own| !own.texts.house_rules.is_empty()) else {
+    let book = study.system.book;
+    if book.texts.house_rules.is_empty() {
         return Ok(String::new());
-    };
+    }
     let mut told = Vec::new();
     for variant in 0..study.variants.len().min(MOST_LOOKED_AT) {
         told.extend(book.explain_house_rules(study.resolved(variant).rules(Side::First), &told)?);
@@ -26,7 +27,7 @@ pub fn of_house_rules(study: &Study) -> Result<String, Problem> {
 
 /// The house rules that are in force, or else the rulebook.
 pub fn of_a_file(system: &Entry, rules: &Node) -> Result<String, Problem> {
-    let book = system.book.expect("a file of rules makes a rulebook");
+    let book = system.book;
     Ok(match &book.explain_house_rules(rules, &[])?[..] {
         [] => in_words("The rulebook ", &book.explain(rules)?),
         told => Vec::from_iter(told.iter().map(|own| in_words("The house rule ", own))).join("\n"),

@@ -2,7 +2,7 @@
 
 use super::prose::{comment, paragraph};
 use super::report::hand_out_page;
-use crate::engine::{HandOut, LogEntry};
+use crate::game::{HandOut, LogEntry};
 use crate::input::{Entry, Node, Value};
 use crate::study::Study;
 

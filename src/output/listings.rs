@@ -3,8 +3,8 @@
 use super::cells;
 use super::prose::{columns, paragraph};
 use crate::catalog::{self, studies, systems};
-use crate::engine::{Knob, Mechanic, Odds, TacticsName};
-use crate::input::{Basis, Choice, Node, Parameter, Problem};
+use crate::game::{Knob, Mechanic, Odds, TacticsName};
+use crate::input::{Basis, Choice, Node, Parameter};
 use crate::words::listed;
 
 fn csv<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
@@ -104,16 +104,6 @@ fn basis(parameter: &Parameter) -> &'static str {
 pub fn house_rule(name: &str) -> Option<String> {
     let mut all = systems().into_iter().flat_map(|system| system.house_rules);
     all.find(|own| own.name == name).map(|own| own.text.to_owned())
-}
-
-pub fn rulebook(system: &catalog::Entry) -> Result<String, Problem> {
-    let written: Vec<_> =
-        systems().into_iter().filter(|own| own.book.is_some()).map(|own| own.name).collect();
-    system.book.map(|book| book.texts.rulebook.text.clone()).ok_or_else(|| {
-        Problem::new(format!("{} is not written as a rulebook", system.name))
-            .note(format!("these are: {}", listed(&written)))
-            .help(format!("`sandtable rules {}` shows its parameters", system.name))
-    })
 }
 
 pub fn rules(system: &catalog::Entry) -> String {

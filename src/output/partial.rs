@@ -9,8 +9,8 @@ use super::backup::{self, Notify};
 use super::cells::{self, Row};
 use crate::batch::{Score, Verdict};
 use crate::disk;
-use crate::engine::Side;
 use crate::error::Error;
+use crate::game::Side;
 use crate::stats::{Confidence, with_players};
 
 pub const PARTIAL_FILE: &str = "partial.csv";

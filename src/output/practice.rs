@@ -50,7 +50,7 @@ fn in_words(study: &Study) -> Option<String> {
 
 /// A warning, if this is a quick try.
 pub fn if_quick(study: &Study) -> Option<Finding> {
-    let why = match study.system.book.is_some_and(|book| book.is_new) {
+    let why = match study.system.book.is_new {
         true => "have not learnt this game, and the figures say little of it.",
         false => {
             "have not adapted to these rules. When they do, a score often moves by 5 in 100, and it can move by over 10."

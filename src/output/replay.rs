@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::prose;
 use super::report::{Film, replay_page};
-use crate::engine::LogEntry;
+use crate::game::LogEntry;
 use crate::study::Study;
 
 pub struct Replay<'a> {

@@ -8,7 +8,7 @@
 use serde_json::{Map, Value as Json, json};
 
 use crate::catalog::{Entry, HOUSE_RULES, studies, systems};
-use crate::engine::Knob;
+use crate::game::Knob;
 use crate::input::{Column, Holds, List};
 use crate::lists::distinct;
 use crate::study::{FEWEST_PAIRS, MOST_BATTLES, MOST_PAIRS, MOST_PRACTICE};
@@ -228,7 +228,7 @@ fn rules(system: &Entry) -> Json {
         let (last, tables) = parameter.path.0.split_last().expect("a parameter has a name");
         let mut within = &mut rules;
         // A study may add rows to these, which are not checked here.
-        let is_open = system.extensible.contains(&parameter.path.0[0].as_str());
+        let is_open = system.book.extensible.contains(&parameter.path.0[0].as_str());
         for key in tables {
             within = &mut within["properties"][key];
             within["type"] = "object".into();
@@ -259,9 +259,7 @@ fn list(system: &Entry, list: &List) -> Json {
     let cell = |column: &Column| {
         let schema = match column.holds {
             Holds::Name if column.key == "points" => json!({ "type": ["string", "array"] }),
-            Holds::Name if let ("arm", Some(book)) = (column.key, system.book) => {
-                among(book.library.troops())
-            }
+            Holds::Name if column.key == "arm" => among(system.book.library.troops()),
             Holds::Name | Holds::NameFrom(_) => json!({ "type": ["string", "integer"] }),
             Holds::Word(words) => one_of(words),
             Holds::Switch => json!({ "type": "boolean" }),

@@ -6,7 +6,7 @@ use super::cells::{Row, ratio, text};
 use super::files::RULES_USED;
 use super::report::Finding;
 use crate::batch::{Tally, UseTally};
-use crate::engine::{Outline, RuleUse};
+use crate::game::{Outline, RuleUse};
 use crate::lists::distinct;
 use crate::study::Study;
 use crate::words::{counted, listed, when};
@@ -45,20 +45,13 @@ pub fn rows(outline: &Outline, tally: &Tally) -> Vec<Row> {
     rows
 }
 
-/// Its name, if the study's game is a rulebook.
-pub fn file_name(study: &Study) -> Option<&'static str> {
-    study.system.book.map(|_| RULES_USED)
-}
-
 /// What never came into play in any of some sets of battles, and whether any was cut short.
 pub fn findings(
     study: &Study,
     sets: impl IntoIterator<Item = (impl Borrow<Outline>, impl Borrow<Tally>)>,
 ) -> Vec<Finding> {
     let mut seen = Seen::default();
-    if study.system.book.is_some() {
-        sets.into_iter().for_each(|(outline, tally)| seen.add(outline.borrow(), tally.borrow()));
-    }
+    sets.into_iter().for_each(|(outline, tally)| seen.add(outline.borrow(), tally.borrow()));
     seen.findings(study.system.argument() != study.system.name)
 }
 

@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use sandtable_engine::{self as engine, Finished, Options, Start};
+use sandtable_language::{REFUSAL, WARNING};
 use sandtable_player::{Agent, Policy, Tactics};
 
 use super::facts::Tallier;
-use super::narration::Narrator;
-use super::{Game, notes, uses};
+use super::narration::{Narration, Narrator, Remark, TERMS};
+use super::{Game, grants, notes, uses};
 use crate::batch::{DynGame, Learner, Tally};
-use crate::engine::{Ban, HandOut, LogEntry, Notes, Outcome, Outline, Recorder, Side};
+use crate::game::{Ban, HandOut, LogEntry, Notes, Outcome, Outline, Recorder, Side};
 use crate::input::Problem;
-use crate::open_table::{Board, Field};
+use crate::scenario::{Board, Field};
 use crate::stats::{Reading, pair_of};
 
 /// Battles for a thread at a go. The last of them leave lanes idle, so a block is long.
@@ -53,17 +54,18 @@ impl Game {
             .expect("there is a model")
     }
 
-    /// The log of a battle or of its start alone, and how much of that is the set-up.
+    /// Of a battle, or of its start alone.
     fn narrate_all(
         &self,
         seed: u64,
         battle: u64,
         mut recorder: Recorder,
         only_starts: bool,
-    ) -> (Vec<LogEntry>, usize, Field) {
+    ) -> (Narration, Field) {
         let (field, mut played) = (self.set_table(seed, battle, &mut recorder), None);
-        let mut starts =
-            self.starts(seed, battle..battle + 1).map(|start| Start { hears_wants: true, ..start });
+        let mut starts = self
+            .starts(seed, battle..battle + 1)
+            .map(|start| Start { hears_wants: self.book.vocabulary.has_supply, ..start });
         let ideas = self.play(
             &self.models()[pair_of(battle, self.models().len())],
             &mut starts,
@@ -78,12 +80,12 @@ impl Game {
             },
         );
         let (events, layout, outcome, excess) = played.expect("every battle ends");
-        let (mut log, set_up) =
+        let mut told =
             Narrator::new(self, (&field, &layout), recorder).tell(&events, &ideas, &outcome);
-        if let (Some(excess), Some(result)) = (excess, log.last_mut()) {
+        if let (Some(excess), Some(result)) = (excess, told.log.last_mut()) {
             result.text += &format!("\n{}", self.book.problem(uses::refusal(excess)).as_warning());
         }
-        (log, set_up, field)
+        (told, field)
     }
 }
 
@@ -141,7 +143,7 @@ impl DynGame for Game {
     }
 
     fn bans(&self) -> Vec<Ban> {
-        Side::BOTH.into_iter().flat_map(|side| notes::bans(self, side)).collect()
+        Side::BOTH.into_iter().flat_map(|side| grants::bans(self, side)).collect()
     }
 
     fn learner(&self) -> Option<&dyn Learner> {
@@ -164,16 +166,31 @@ impl DynGame for Game {
     }
 
     fn record(&self, seed: u64, battle: u64, recorder: Recorder) -> Vec<LogEntry> {
-        self.narrate_all(seed, battle, recorder, false).0
+        self.narrate_all(seed, battle, recorder, false).0.log
     }
 
     fn set_up(&self, seed: u64, battle: u64) -> (Vec<LogEntry>, Option<HandOut>) {
-        let (mut log, set_up, field) = self.narrate_all(seed, battle, Recorder::default(), true);
-        log.truncate(set_up);
-        (
-            log,
-            Board { scenario: &self.scenario, field: &field }
-                .hand_out(false, notes::on_stands(self)),
-        )
+        let (mut told, field) = self.narrate_all(seed, battle, Recorder::default(), true);
+        told.log.truncate(told.set_up);
+        let terms = told.remarks.into_iter().filter(|own| own.event == TERMS).map(|own| own.text);
+        let board = Board { scenario: &self.scenario, field: &field };
+        (told.log, board.hand_out(self.rules.has.initiative, terms.collect()))
+    }
+
+    fn check_scenario(&self, warnings: &mut Vec<Problem>) -> Result<(), Problem> {
+        if self.rules.sayings.iter().all(|own| ![REFUSAL, WARNING].contains(&own.event.as_str())) {
+            return Ok(());
+        }
+        let recorder = Recorder { omits_data: true, ..Recorder::default() };
+        for Remark { event, text, origins } in self.narrate_all(1, 1, recorder, true).0.remarks {
+            let (message, help) = text.split_once("; ").unwrap_or((&text, "change the scenario"));
+            let problem = origins.iter().fold(Problem::new(message), Problem::at).help(help);
+            match event {
+                REFUSAL => return Err(problem.clash()),
+                WARNING => warnings.push(problem),
+                _ => {}
+            }
+        }
+        Ok(())
     }
 }

@@ -8,7 +8,7 @@ use sandtable_language::{Question, Sentence};
 use super::Book;
 use super::parameters::{HOUSE_RULES, path_of};
 use super::values::Settings;
-use crate::engine::Odds;
+use crate::game::Odds;
 use crate::input::{Cursor, KeyPath, Node, Problem, gather, look_up, merge, parse_assignment};
 
 pub struct Explanation {

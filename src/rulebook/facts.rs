@@ -6,7 +6,7 @@ use sandtable_engine::{self as engine, Finished};
 
 use super::Game;
 use crate::batch::{Counter, DynGame, Tally, UseTally};
-use crate::engine::{Fact, Facts, Flow, Loss, Outcome, Side};
+use crate::game::{Fact, Flow, Loss, Outcome, Side, Vocabulary};
 use crate::stats::Reading;
 
 /// In the order of the language's list.
@@ -67,7 +67,7 @@ impl<'g> Tallier<'g> {
                 }
                 engine::Fact::Booked { account, flow, points } => Fact::Booked {
                     account: account.into(),
-                    flow: flow_of(flow),
+                    flow: flow_of(flow, &self.game.book.vocabulary),
                     points: points as u64,
                 },
                 // Only the ledger has a place for what comes before the first turn.
@@ -84,6 +84,11 @@ impl<'g> Tallier<'g> {
                 }
                 engine::Fact::Lost { unit, how } => {
                     Fact::Lost { side: side_of(unit), how: LOSSES[usize::from(how)] }
+                }
+                engine::Fact::Wanted { .. } | engine::Fact::Supplied { .. }
+                    if !self.game.book.vocabulary.has_supply =>
+                {
+                    continue;
                 }
                 engine::Fact::Wanted { unit, .. } => Fact::Wanted { side: side_of(unit) },
                 engine::Fact::Supplied { source, argument, points } => {
@@ -115,12 +120,14 @@ impl<'g> Tallier<'g> {
     }
 }
 
-fn flow_of(flow: engine::Flow) -> Flow {
+fn flow_of(flow: engine::Flow, vocabulary: &Vocabulary) -> Flow {
     match flow {
         engine::Flow::Opening => Flow::Opening,
         engine::Flow::Received => Flow::Received,
         engine::Flow::Spent(purchase) => Flow::Spent(purchase.into()),
         engine::Flow::Forfeited => Flow::Forfeited,
-        engine::Flow::Unspent => Flow::Unspent,
+        engine::Flow::Unspent if vocabulary.unspent.is_some() => Flow::Unspent,
+        engine::Flow::Unspent => Flow::Forfeited,
+        engine::Flow::Noted(item) => Flow::Noted(item.into()),
     }
 }

@@ -1,12 +1,12 @@
 //! What a rulebook's scenarios may say.
 
-use sandtable_language::{Domain, Ground, Kind, Library, Rulebook};
+use sandtable_language::{Domain, Ground, Kind, Library, Rulebook, TerrainKind};
 
 use super::{Texts, forever};
-use crate::engine::columns::{FIRST_MOVE, Form, SIDES, TURNS};
+use crate::game::columns::{FIRST_MOVE, Form, SIDES, TURNS, USUAL_TROOP_KEY};
 use crate::input::{Column, Holds, List, Problem};
 use crate::lists::distinct;
-use crate::open_table::{Arm, BRIGADES, FORM, OBJECTIVES, TERRAIN, UNITS};
+use crate::scenario::{BRIGADES, FORM, Letter, OBJECTIVES, TERRAIN, UNITS};
 
 const ARRIVES_ON: Column = Column::new(
     "arrives_on",
@@ -30,6 +30,19 @@ const OF_A_PLACE: &[&str] =
     &["x", "y", "beside", "limbered", "hold", "take", "facing", "variation"];
 /// The keys of other systems' units, which a rulebook may take for its own.
 const SHARED: &[&str] = &["figures", "morale", "roster", "stands"];
+
+/// Those that only rules for an open table make anything of.
+const NOT_ON_A_MAP: &[&str] = &["limbered", "wait_until", "variation"];
+const ARMS: [&str; 3] = ["infantry", "cavalry", "artillery"];
+
+/// What the rulebook's map may be drawn with. If there is none, its ground is laid out in pieces.
+pub fn legend(rules: &Rulebook) -> Vec<Letter> {
+    let letter = |own: &TerrainKind| {
+        own.letter.clone().map(|(letter, name)| Letter { letter, name, kind: own.name.clone() })
+    };
+    let is_squared = matches!(rules.ground, Ground::Squares { .. });
+    rules.terrain.iter().filter(|_| is_squared).filter_map(letter).collect()
+}
 
 pub fn holds(domain: &Domain) -> Holds {
     match domain.kind {
@@ -57,36 +70,65 @@ pub fn form(library: &Library, rules: &Rulebook, texts: &Texts) -> Result<&'stat
                 .help("choose another name"));
         }
         if own_keys.iter().all(|own| own.key != key) {
+            let mut keys = rules.attributes.iter().flat_map(|own| &own.key);
+            let has_parts = keys.any(|own| own.name == key && own.has_parts);
             own_keys.push(Column::new(
                 forever(key),
-                holds(domain),
-                "",
+                if has_parts { Holds::Series } else { holds(domain) },
+                forever(library.headings(key)),
                 "It replaces what its troop has.",
             ));
         }
     }
-    let troops = distinct(library.troops());
+    let (troops, inventory) = (distinct(library.troops()), &rules.inventory);
+    let has_a_map = !legend(rules).is_empty();
+    let renamed = |column: Column, key: &Option<String>| match key {
+        Some(key) => Column { key: forever(key), also: forever(library.headings(key)), ..column },
+        None => column,
+    };
     let adapted = |mut column: Column| {
-        if column.key == "arm" && troops != Arm::NAMES {
-            column.holds = Holds::Name;
+        if column.key == USUAL_TROOP_KEY {
+            column.also = forever([column.also, "troop"].join(", "));
+            column.holds = match &inventory.troop_chapter {
+                Some((chapter, _)) => {
+                    Holds::NameFrom(vec![forever(format!("rules.{chapter}"))].leak())
+                }
+                None if troops == ARMS => column.holds,
+                None => Holds::Name,
+            };
+            column = renamed(column, &inventory.troop_key);
         }
         // A heading that the rulebook has a key for means that key.
-        let others = column
-            .also
-            .split(", ")
-            .filter(|other| own_keys.iter().all(|own| own.key != other.replace(' ', "_")));
-        let troop = (column.key == "arm").then_some("troop");
-        Column { also: forever(Vec::from_iter(others.chain(troop)).join(", ")), ..column }
+        let is_free = |other: &&str| own_keys.iter().all(|own| own.key != other.replace(' ', "_"));
+        Column {
+            also: forever(Vec::from_iter(column.also.split(", ").filter(is_free)).join(", ")),
+            ..column
+        }
+    };
+    let has_a_use = |Column { key, .. }: &Column| match rules.ground {
+        Ground::None => !OF_A_PLACE.contains(key),
+        _ if has_a_map && SHARED.contains(key) => library.keys().any(|own| own.0 == *key),
+        _ => !(has_a_map && NOT_ON_A_MAP.contains(key)),
     };
     let list = |usual: &List, more: &[Column]| -> &'static List {
         let columns = usual.columns.iter().copied().map(adapted).chain(more.iter().copied());
-        let columns =
-            columns.filter(|own| rules.ground != Ground::None || !OF_A_PLACE.contains(&own.key));
-        Box::leak(Box::new(List { columns: Vec::from_iter(columns).leak(), ..*usual }))
+        Box::leak(Box::new(List {
+            columns: Vec::from_iter(columns.filter(has_a_use)).leak(),
+            ..*usual
+        }))
     };
-    let of_units = [&[ARRIVES_ON, FACING][..], &own_keys].concat();
-    let armies = [list(&BRIGADES, &of_units), list(&UNITS, &of_units)];
+    let of_units = [&[ARRIVES_ON, renamed(FACING, &inventory.facing_key)][..], &own_keys].concat();
+    let marks = inventory.troop_key.as_ref().map(|key| &*vec!["name", forever(key)].leak());
+    let units = List { marks: marks.unwrap_or(UNITS.marks), ..UNITS };
+    let armies = [list(&BRIGADES, &of_units), list(&units, &of_units)];
     let armies = armies.into_iter().filter(|_| !troops.is_empty());
+    const MAP: &[(&str, &str)] = &[
+        TURNS,
+        SIDES,
+        FIRST_MOVE,
+        ("map", "Rows of letters, from the north."),
+        ("places", "Further letters, each with a name and a kind of terrain."),
+    ];
     const CELLS: &[(&str, &str)] =
         &[TURNS, ("table", "Its width and depth, in cells."), SIDES, FIRST_MOVE];
     const ON_A_GRID: [&List; 2] = [
@@ -96,6 +138,7 @@ pub fn form(library: &Library, rules: &Rulebook, texts: &Texts) -> Result<&'stat
     let (keys, places) = match rules.ground {
         Ground::None => (&[TURNS, SIDES, FIRST_MOVE][..], Vec::new()),
         Ground::Inches => (FORM.keys, vec![list(&TERRAIN, &[POINTS]), &OBJECTIVES]),
+        _ if has_a_map => (MAP, Vec::new()),
         _ => (CELLS, ON_A_GRID.to_vec()),
     };
     Ok(Box::leak(Box::new(Form {

@@ -11,9 +11,9 @@ use super::players::ROLLOUTS;
 use super::setup::{Forces, Going, layout_of};
 use crate::batch::Counter;
 use crate::dice::Streams;
-use crate::engine::{Account, NOVICE, Observer, RuleUse, Setup, TacticsName};
-use crate::input::{Node, Problem};
-use crate::open_table::{Field, Scenario, TerrainKinds, Umpire};
+use crate::game::{Account, NOVICE, Observer, RuleUse, Setup, TacticsName};
+use crate::input::{Node, Origin, Problem};
+use crate::scenario::{Field, Scenario, TerrainKinds};
 
 pub struct Game {
     pub(super) book: &'static Book,
@@ -23,6 +23,8 @@ pub struct Game {
     goings: Vec<Going>,
     pub(super) uses: OnceLock<Arc<[RuleUse]>>,
     pub(super) scenario: Scenario,
+    /// Where each unit was written, and each side.
+    pub(super) origins: [Vec<Option<Origin>>; 2],
     pub(super) accounts: Vec<Account>,
     pub(super) kinds: [TerrainKinds; 2],
     pub program: Program,
@@ -42,10 +44,17 @@ impl Game {
         study: &Setup<'_>,
         warnings: &mut Vec<Problem>,
     ) -> Result<Self, Problem> {
-        let Forces { scenario, accounts, kinds, in_force, rules, goings, setup } =
+        let Forces { origins, scenario, accounts, kinds, in_force, rules, goings, setup } =
             book.forces(study, warnings)?;
         warnings.extend(book.unread_parameters(rules, &in_force));
-        let compile = |setup| engine::compile(setup).map_err(|error| book.problem(error));
+        // A troop that the study has added may be one that the rules have no answer for.
+        let added = rules.inventory.troop_chapter.as_ref().and_then(|(chapter, _)| {
+            let mut rows =
+                study.rules.iter().filter_map(|own| own.node.get(chapter)).flat_map(Node::entries);
+            rows.find(|row| rules.troops.iter().all(|own| own.0 != row.key))?.node.origin.clone()
+        });
+        let compile =
+            |setup| engine::compile(setup).map_err(|error| book.problem(error).at(&added));
         let players = study.players.each_ref().map(|player| {
             ["tactics", "spending"]
                 .map(|key| player.node.get(key).map(Node::plain).unwrap_or_default())
@@ -67,6 +76,7 @@ impl Game {
             goings,
             uses: OnceLock::new(),
             scenario,
+            origins,
             accounts,
             kinds,
             program: compile(setup)?,
@@ -79,10 +89,7 @@ impl Game {
 
     /// The table as it is before the first turn.
     pub(super) fn set_table(&self, seed: u64, battle: u64, observer: &mut impl Observer) -> Field {
-        let (scenario, mut field) = (&self.scenario, Field::new(&self.scenario));
-        Umpire { scenario, field: &mut field, observer }
-            .set_up(&mut Streams::for_battle(seed, battle));
-        field
+        Field::set_up(&self.scenario, &mut Streams::for_battle(seed, battle), observer)
     }
 
     pub fn starts(
@@ -108,7 +115,7 @@ impl Game {
                 key: battle_key(seed, number),
                 layout,
                 position: None,
-                hears_wants: Counter::asks_wants(number),
+                hears_wants: self.book.vocabulary.has_supply && Counter::asks_wants(number),
             }
         })
     }
@@ -124,7 +131,7 @@ impl Game {
 
     /// As it is shipped.
     pub fn model(&self) -> &'static Model {
-        self.book.model
+        &self.book.weights.model
     }
 
     /// Those that take turns at its battles.
@@ -139,7 +146,7 @@ impl Game {
         starts: &mut dyn Iterator<Item = Start>,
         options: Options,
         finished: &mut dyn FnMut(&Finished<'_>),
-    ) -> Vec<(i64, Idea)> {
+    ) -> Vec<(u32, Idea)> {
         let program = &self.program;
         let policy = Policy::new(program, model);
         // One that knows nothing of a game would never try what it happens to rate second.

@@ -1,23 +1,27 @@
-//! A system that is written as a rulebook: what joins the language, the engine and the player to
-//! studies and results. Nothing here knows which game it is.
+//! What joins the language, the engine and the player to studies and results. Nothing here knows
+//! which game it is.
 
+mod additions;
 mod batches;
 mod explanation;
 mod facts;
 mod form;
 mod game;
+mod grants;
 mod narration;
 mod notes;
 mod odds;
 mod parameters;
 mod players;
 mod practice;
+mod reading;
 mod scenario;
 mod sequence;
 mod setup;
 mod sheet;
+mod side_keys;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod texts;
 mod uses;
 mod values;
@@ -26,7 +30,7 @@ mod vocabulary;
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, Mutex};
 
-use sandtable_language::{Error, Library, Rulebook, Value};
+use sandtable_language::{Error, Grant, Library, Rulebook, Value};
 use sandtable_player::Model;
 
 pub use self::explanation::Explanation;
@@ -36,12 +40,12 @@ pub use self::players::{knobs, spending, strategies, tactics};
 pub use self::texts::{StoredTexts, Texts};
 
 use crate::batch::locked;
-use crate::engine::columns::Form;
-use crate::engine::{Currency, Vocabulary};
+use crate::game::columns::Form;
+use crate::game::{Currency, Vocabulary};
 use crate::input::{Node, Parameter, Problem};
 
 /// A checked rulebook and the house rules that a study may put in force, with all that follows from
-/// those alone. Like every system, it lasts as long as the program.
+/// those alone. It lasts as long as the program.
 pub struct Book {
     pub texts: Texts,
     pub library: Library,
@@ -60,9 +64,12 @@ pub struct Book {
     vocabulary: Vocabulary,
     /// What a grant of points is counted in.
     income: Currency,
-    /// It is read when a battle is first played.
-    pub model: &'static LazyLock<Model>,
-    /// That was learnt on another game, so the players need far more practice.
+    /// For each grant that the rulebook declares.
+    currencies: Vec<Currency>,
+    /// The chapters of its parameters to which a study may add.
+    pub extensible: Vec<&'static str>,
+    pub weights: &'static Weights,
+    /// Those were learnt on another game, so the players need far more practice.
     pub is_new: bool,
     /// Exact odds are slow, and `tune` asks for the same ones for every setting.
     supply_means: Mutex<BTreeMap<SupplyRoll, Option<f64>>>,
@@ -75,11 +82,20 @@ fn forever(text: impl Into<String>) -> &'static str {
     text.into().leak()
 }
 
+/// What a game's player has learnt.
+pub struct Weights {
+    pub text: &'static str,
+    /// It is read when a battle is first played.
+    pub model: LazyLock<Model>,
+    /// How fast it learns in practice, as a share of the usual.
+    pub practice_rate: f32,
+}
+
 impl Book {
-    /// `model` gives the weights for some rules, and whether those are new to them.
+    /// `weights` gives the weights for some rules, and whether those are new to them.
     pub fn read(
         texts: Texts,
-        model: impl FnOnce(&Rulebook) -> (&'static LazyLock<Model>, bool),
+        weights: impl FnOnce(&Rulebook) -> (&'static Weights, bool),
     ) -> Result<Self, Problem> {
         let problem = |error| texts.problem(error);
         let named = texts.house_rules.iter().map(|(name, own)| (name.as_str(), own.text.as_str()));
@@ -92,7 +108,11 @@ impl Book {
         let has_morale = parts.iter().any(|own| own.morale_tests);
         let points = rules.points.as_ref().map_or("point", |points| &points.name);
         let parameters = parameters::describe(&rules, &texts)?;
-        let (model, is_new) = model(&rules);
+        let (weights, is_new) = weights(&rules);
+        let currency = |Grant { names, .. }: &Grant| Currency {
+            one: forever(&names[0]),
+            many: forever(&names[1]),
+        };
         let book = Self {
             amended: Mutex::default(),
             has_choices: parts.iter().any(|own| own.choices),
@@ -107,8 +127,10 @@ impl Book {
                 one: forever(format!("{points} a turn")),
                 many: forever(format!("{points}s a turn")),
             },
-            model,
+            weights,
             is_new,
+            currencies: rules.inventory.grants.iter().map(currency).collect(),
+            extensible: additions::chapters(&rules).map(forever).chain(["terrain"]).collect(),
             rules: rules.into(),
             library,
             texts,

@@ -6,8 +6,9 @@ use sandtable_language::{Exact, Given, Kind, Question, Rulebook, Value};
 
 use super::Book;
 use super::parameters::node_of;
-use super::values::{Settings, read_value};
-use crate::engine::{Mechanic, Odds};
+use super::reading::read_value;
+use super::values::Settings;
+use crate::game::{Mechanic, Odds};
 use crate::input::{Cursor, Problem, gather};
 use crate::lists::distinct;
 use crate::words::listed;

@@ -14,7 +14,7 @@ use crate::dice::{band_limits, band_moves};
 use crate::input::{
     Basis, Decimal, Group, KeyPath, Move, Node, Parameter, Problem, Setting, gather, merge, to_each,
 };
-use crate::open_table::{DISTANCES, GeneratorRules, TableRules, TerrainKinds, open_ground};
+use crate::scenario::{DISTANCES, GeneratorRules, TerrainKinds, frontage, open_ground};
 
 pub const FRONTAGE: &str = "table.frontage";
 /// The key that names house rules in a study; and among its rules, a switch for each.
@@ -126,13 +126,17 @@ fn moves(Domain { kind, words }: &Domain, value: &Node) -> Vec<Move> {
 fn of_the_ground(rules: &Rulebook, texts: &Texts) -> Result<Vec<Parameter>, Problem> {
     let mut ground = Vec::new();
     if rules.ground == Ground::Inches {
-        TableRules::describe(&path_of("table"), &mut ground);
-        ground.retain(|parameter| parameter.path == path_of(FRONTAGE));
+        ground.push(frontage(path_of(FRONTAGE)));
     }
     if rules.ground != Ground::None {
         TerrainKinds::describe(&path_of("terrain"), &mut ground);
         let added = rules.terrain.iter().filter(|own| !USUAL_TERRAIN.contains(&own.name.as_str()));
         ground.extend(added.flat_map(|own| open_ground(&path_of("terrain").join(&own.name))));
+        // A map has only the kinds that have a letter.
+        let legend = super::form::legend(rules);
+        ground.retain(|own| {
+            legend.is_empty() || legend.iter().any(|letter| letter.kind == own.path.0[1])
+        });
     }
     if rules.ground == Ground::Inches {
         GeneratorRules::describe(&path_of("generator"), &mut ground);
@@ -194,7 +198,10 @@ pub fn describe(rules: &Rulebook, texts: &Texts) -> Result<Vec<Parameter>, Probl
         tries: Node::list([]),
         moves_of_its_type: Arc::new(|_| Vec::new()),
     };
-    let own = gather(rules.parameters.iter().map(describe))?;
+    let is_of_a_study = |own: &&language::Parameter| {
+        rules.inventory.side_keys.iter().all(|key| key.name != own.path)
+    };
+    let own = gather(rules.parameters.iter().filter(is_of_a_study).map(describe))?;
     Ok(own.into_iter().chain(ground).chain(texts.house_rules.iter().map(switch)).collect())
 }
 

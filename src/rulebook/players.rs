@@ -3,8 +3,9 @@
 use sandtable_language::{Kind, Policy, PolicyKind, Rulebook};
 
 use super::{Book, forever, parameters};
-use crate::engine::{BEST_REPLY, Knob, NOVICE, TacticsName, USUAL_SPENDING};
-use crate::input::{Choice, Node, Problem};
+use crate::game::{BEST_REPLY, Knob, NOVICE, Side, TacticsName, USUAL_SPENDING};
+use crate::input::{Choice, Cursor, Node, Problem, suggest};
+use crate::scenario::{Brigade, Scenario};
 
 pub const ROLLOUTS: Knob = Knob {
     name: "rollouts",
@@ -126,4 +127,36 @@ pub fn policies_of(rules: &Rulebook, tactics: &str, spending: &str) -> Vec<usize
         })
     };
     named.into_iter().flat_map(own).collect()
+}
+
+/// For each of a side's brigades, the tables that give its knobs, with its own first. One strategy
+/// may be meant for either seat, so it may name the enemy's brigades too.
+pub fn knobs_by_brigade<'a>(
+    player: &Cursor<'a>,
+    side: Side,
+    scenario: &Scenario,
+    warnings: &mut Vec<Problem>,
+) -> Result<Vec<Vec<Cursor<'a>>>, Problem> {
+    let (own_brigades, mut special) = (&scenario.brigades[scenario.brigades_of(side)], Vec::new());
+    for knobs in player.list_at("brigades")? {
+        let written = knobs.require("name")?;
+        let name = written.name()?;
+        if own_brigades.iter().all(|brigade| brigade.name != name) {
+            let cure = suggest(&name, own_brigades.iter().map(|brigade| &brigade.name));
+            let problem = |why| Problem::new(why).at(&written.node.origin).help(cure);
+            if scenario.brigades.iter().all(|brigade| brigade.name != name) {
+                return Err(problem(format!("there is no brigade called `{name}`")));
+            }
+            warnings.push(problem(format!(
+                "`{}` does nothing, as that is a brigade of the other side",
+                knobs.path
+            )));
+        }
+        special.push((name, knobs));
+    }
+    let tables = |brigade: &Brigade| {
+        let own = special.iter().find(|(name, _)| *name == brigade.name);
+        own.map(|(_, knobs)| knobs).into_iter().chain([player]).cloned().collect()
+    };
+    Ok(own_brigades.iter().map(tables).collect())
 }

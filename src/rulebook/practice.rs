@@ -15,7 +15,7 @@ impl Learner for Game {
         let tactics =
             [0, 1].map(|side| if round.learns[side] { Tactics::Drawn } else { own[side] });
         practise(
-            (&self.program, self.book.is_new),
+            (&self.program, self.book.is_new, self.book.weights.practice_rate),
             (self.model(), from),
             tactics,
             (starts, round.battles),

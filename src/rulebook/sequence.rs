@@ -4,8 +4,8 @@
 use sandtable_engine::Unit;
 use sandtable_ground::{Edge, Point};
 
-use crate::engine::Side;
-use crate::open_table::Scenario;
+use crate::game::Side;
+use crate::scenario::Scenario;
 
 /// Those in front go first, as they would otherwise stand in the way; and then from the middle
 /// outwards. A generator has yet to place its units, so they go by what they are.
@@ -13,6 +13,10 @@ pub fn chosen(scenario: &Scenario, units: &[Unit], side: Side) -> Vec<usize> {
     let (layout, table, mut order) =
         (&scenario.layout, &scenario.table, Vec::from_iter(scenario.army(side)));
     let edge = layout.edges[side];
+    let middle = |unit: usize| {
+        let start = layout.postings[unit].start;
+        scenario.map.as_ref().map_or(start, |map| map.grid.area(map.grid.block(start)).centre())
+    };
     // Doubled, and to the right of one who looks from the side's edge.
     let across = |at: Point| {
         let (east, north) = (i64::from(2 * at.x - table.max.x), i64::from(2 * at.y - table.max.y));
@@ -25,7 +29,7 @@ pub fn chosen(scenario: &Scenario, units: &[Unit], side: Side) -> Vec<usize> {
     };
     // Of two hands that are otherwise alike, the first is that on which there is more.
     let leanings = [
-        order.iter().map(|&unit| across(layout.postings[unit].start)).sum::<i64>(),
+        order.iter().map(|&unit| across(middle(unit))).sum::<i64>(),
         layout.objectives.iter().map(|objective| across(objective.at)).sum(),
         layout.terrain.iter().map(|piece| across(piece.area.min) + across(piece.area.max)).sum(),
     ];
@@ -35,12 +39,19 @@ pub fn chosen(scenario: &Scenario, units: &[Unit], side: Side) -> Vec<usize> {
             (layout.postings[unit], &units[unit], &scenario.brigades[units[unit].brigade]);
         let place = (!scenario.is_generated()).then(|| {
             let (depth, across) = (
-                posting.start.distance_squared(edge.foot(table, posting.start)),
-                across(posting.start),
+                middle(unit).distance_squared(edge.foot(table, middle(unit))),
+                across(middle(unit)),
             );
             (posting.arrives, -depth, across.abs(), -across * hand)
         });
-        (place, own.troop, &own.attributes, brigade.units.len(), &brigade.name, &own.name)
+        (
+            place,
+            (own.troop, &own.troop_name),
+            &own.attributes,
+            brigade.units.len(),
+            &brigade.name,
+            &own.name,
+        )
     });
     order
 }

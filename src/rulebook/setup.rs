@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use sandtable_engine as engine;
-use sandtable_ground::{Length, Rect};
+use sandtable_ground::{Effects, Length, Rect};
 use sandtable_language::{Exact, Rulebook, Value};
 
-use super::players::policies_of;
-use super::values::read_value;
+use super::players::{knobs_by_brigade, policies_of};
+use super::reading::read_value;
+use super::scenario::Equipment;
+use super::values::terrain_words;
 use super::{Book, sequence};
-use crate::engine::{Account, Setup, Side, TacticsName, USUAL_SPENDING};
-use crate::input::{Cursor, Node, Problem};
-use crate::open_table::tactics::knobs_by_brigade;
-use crate::open_table::{Field, Order, Place, Scenario, TerrainKinds, Unit};
+use crate::game::{Account, Setup, Side, TacticsName, USUAL_SPENDING};
+use crate::input::{Cursor, Node, Origin, Problem};
+use crate::scenario::{Field, Order, Place, Scenario, TerrainKinds, Unit};
 
 /// The ledger's name for points that a whole side shares.
 const ARMY_POOL: &str = "army";
@@ -20,6 +21,8 @@ const ARMY_POOL: &str = "army";
 /// A variant's armies and table, and the engine's view of them.
 pub struct Forces {
     pub scenario: Scenario,
+    /// Where each unit was written, and each side.
+    pub origins: [Vec<Option<Origin>>; 2],
     pub accounts: Vec<Account>,
     pub kinds: [TerrainKinds; 2],
     pub in_force: Vec<usize>,
@@ -38,7 +41,7 @@ impl Book {
         study: &Setup<'_>,
         warnings: &mut Vec<Problem>,
     ) -> Result<Forces, Problem> {
-        let settings =
+        let mut settings =
             [self.playable_settings(&study.rules[0])?, self.playable_settings(&study.rules[1])?];
         let (book, with_a_table) = (settings[0].rules, self.with_a_table(&study.scenario)?);
         let study = &Setup {
@@ -48,8 +51,9 @@ impl Book {
             rules: study.rules.clone(),
             players: study.players.clone(),
         };
+        let (scenario, rows) = self.scenario(study, &mut settings, warnings)?;
         let values = settings.each_ref().map(|own| &own.values[..]);
-        let (scenario, rows) = self.scenario(study, &settings, warnings)?;
+        let pool = book.points.as_ref().and_then(|own| own.word("pool")).unwrap_or(ARMY_POOL);
 
         let (mut accounts, mut brigades) = (Vec::<Account>::new(), Vec::new());
         for side in Side::BOTH {
@@ -59,7 +63,7 @@ impl Book {
                 .transpose();
             let is_pooled =
                 is_pooled.map_err(|error| self.problem(error))?.is_some_and(|own| own.is_yes());
-            accounts.extend(is_pooled.then(|| Account { side, name: ARMY_POOL.to_owned() }));
+            accounts.extend(is_pooled.then(|| Account { side, name: pool.to_owned() }));
             let tables = knobs_by_brigade(&study.players[side], side, &scenario, warnings)?;
             for (brigade, tables) in
                 scenario.brigades[scenario.brigades_of(side)].iter().zip(tables)
@@ -83,7 +87,7 @@ impl Book {
         }
         let mut goings = Vec::new();
         let unit = |(unit, row): (&Unit, &Cursor<'_>)| {
-            let (troop, attributes) = self.equip(book, values, unit, row)?;
+            let Equipment { troop, attributes, parts } = self.equip(&settings, unit, row)?;
             let going = going_of(
                 book,
                 Exact::new(book, values, unit.side.into()),
@@ -103,8 +107,11 @@ impl Book {
                 name: unit.name().to_owned(),
                 side: unit.side.into(),
                 brigade: unit.brigade,
+                has_brigade: row.get_unless_none("brigade").is_some(),
                 troop,
+                troop_name: unit.troop.clone(),
                 attributes,
+                parts,
                 order,
                 ground,
                 deploys: posting.deploys,
@@ -125,18 +132,22 @@ impl Book {
                 false => sequence::chosen(&scenario, &units, side),
             }
         });
-        let kinds = settings.each_ref().map(|own| own.terrain.clone());
+        let kinds = settings.each_ref().map(|own| own.ground.terrain.clone());
         let in_force = settings[0].in_force.clone();
         let setup = engine::Setup {
             book: Arc::clone(book),
             grid: scenario.grid,
             kinds: scenario.kinds.iter().map(|kind| kind.name.clone()).collect(),
+            effects: effects_of(&scenario, &goings),
+            terrain_words: study.rules.each_ref().map(terrain_words),
+            sights: scenario.sights(),
+            added_cells: settings.each_ref().map(|own| own.added.cells.clone()),
             zones: scenario.zones,
             has_arrivals: scenario.is_generated()
                 || scenario.layout.postings.iter().any(|own| own.is_late()),
             can_break_off: scenario.breaks_at.iter().any(Option::is_some),
             table: scenario.table,
-            frontage: scenario.frontage(),
+            frontage: scenario.frontage,
             turns: scenario.turns,
             units,
             sequence,
@@ -146,7 +157,9 @@ impl Book {
             policies,
             settings: settings.map(|own| own.values),
         };
-        Ok(Forces { scenario, accounts, kinds, in_force, rules: book, goings, setup })
+        let origins = [rows, study.scenario.list_at("sides")?]
+            .map(|rows| rows.iter().map(|row| row.node.origin.clone()).collect());
+        Ok(Forces { origins, scenario, accounts, kinds, in_force, rules: book, goings, setup })
     }
 
     /// The game as a side takes it to be: the enemy plays as usual, and has its troops' usual
@@ -170,9 +183,24 @@ impl Book {
             let usual = Exact::new(book, real.settings.each_ref().map(Vec::as_slice), enemy)
                 .equip(unit.troop, &seen.collect::<Vec<_>>());
             (unit.attributes, unit.order) = (usual.map_err(|error| self.problem(error))?, None);
+            unit.parts.retain(|(attribute, _)| !book.attributes[*attribute].is_secret);
         }
         Ok(setup)
     }
+}
+
+/// For each ground, and each kind that can be on the table.
+fn effects_of(scenario: &Scenario, goings: &[Going]) -> Vec<Vec<Effects>> {
+    let usual = |side: Side| scenario.kinds.iter().map(move |kind| kind.effects[side]);
+    let slowed = |(side, factors): &Going| {
+        let each = usual(*side).zip(factors);
+        each.map(|(own, factor)| Effects { movement: own.movement * factor, ..own }).collect()
+    };
+    Side::BOTH
+        .map(|side| usual(side).collect())
+        .into_iter()
+        .chain(goings.iter().map(slowed))
+        .collect()
 }
 
 /// For each kind on the table.
@@ -229,8 +257,8 @@ fn usual_facing(scenario: &Scenario, edge: sandtable_ground::Edge) -> u16 {
 
 /// Of a table that has been set up.
 pub fn layout_of(field: &Field, scenario: &Scenario, goings: &[Going]) -> engine::Layout {
-    let layout = field.layout();
-    let objective = |own: &crate::open_table::Objective| engine::Objective {
+    let layout = &field.layout;
+    let objective = |own: &crate::scenario::Objective| engine::Objective {
         at: own.at,
         radius: own.radius,
         value: own.value,
@@ -258,13 +286,14 @@ pub fn layout_of(field: &Field, scenario: &Scenario, goings: &[Going]) -> engine
         first_move: layout.first_move.map(usize::from),
         breaks_at: Side::BOTH.map(breaks_at),
         edges: layout.edges,
+        blanks: Vec::new(),
         grounds: layout.grounds.iter().cloned().chain(others).collect(),
         objectives: layout.objectives.iter().map(objective).collect(),
         postings: postings.collect(),
         retreat: layout.retreat.map(|own| engine::Retreat {
             side: own.side.into(),
             from: own.from,
-            stands: field.to_save(),
+            stands: field.to_save(scenario),
         }),
         head_starts: layout.head_starts,
         kind: layout.kind,

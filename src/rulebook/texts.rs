@@ -57,7 +57,7 @@ impl Texts {
 }
 
 impl StoredTexts {
-    /// Nothing for a system that is not written as a rulebook.
+    /// Nothing in a folder of format 1.
     pub fn texts(&self) -> Option<Texts> {
         let house_rule =
             |(name, text): &(String, String)| (name.clone(), Source::new(name, text, ""));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use sandtable_engine::{Excess, Program};
 use sandtable_language::{Error, MOST_DICE, Span, Use, UseKind};
 
-use crate::engine::RuleUse;
+use crate::game::RuleUse;
 
 pub fn listed(program: &Program) -> Arc<[RuleUse]> {
     let uses = &program.setup.book.uses;

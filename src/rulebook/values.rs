@@ -4,18 +4,19 @@ use std::sync::Arc;
 
 use sandtable_ground::{Grid, Length};
 use sandtable_language::{
-    self as language, Column, Domain, Exact, Expression, Ground, HIGHEST_CARD, Kind, MOST_CARDS,
-    Number, Rulebook, TERRAIN_EFFECTS, Term, Value,
+    self as language, Column, Exact, Expression, Ground, Kind, Rulebook, TERRAIN_EFFECTS, Term,
+    Value,
 };
 
 use super::Book;
-use super::parameters::{FRONTAGE, HOUSE_RULES, decimals, is_for_a_d100, keys, path_of};
-use crate::dice::read_bands;
+use super::additions::{self, Additions};
+use super::parameters::{FRONTAGE, HOUSE_RULES, is_for_a_d100, path_of};
+use super::reading::{read_rows, read_value};
+use super::side_keys::side_keys;
 use crate::input::{
-    Cursor, Decimal, Faults, Group, KeyPath, Node, Problem, Setting, defaults, gather, look_up,
-    merge,
+    Cursor, Faults, Group, KeyPath, Node, Problem, Setting, defaults, gather, look_up, merge,
 };
-use crate::open_table::{DISTANCES, GeneratorRules, TerrainKinds};
+use crate::scenario::{FRONTAGES, GroundRules, TerrainKinds, grid_of};
 
 /// One side's rules, as a study has set them.
 pub struct Settings {
@@ -24,74 +25,36 @@ pub struct Settings {
     pub rules: &'static Arc<Rulebook>,
     /// For each of the rulebook's parameters.
     pub values: Vec<Value>,
-    pub frontage: Length,
-    pub terrain: TerrainKinds,
-    pub generator: GeneratorRules,
+    pub ground: GroundRules,
+    pub added: Additions,
 }
 
-/// A chapter of the open table's, as the rulebook has it or else as it usually is.
-pub fn chapter<G: Group>(rules: &Cursor<'_>, name: &str) -> Result<G, Problem> {
+/// A chapter of the ground's, as the rulebook has it or else as it usually is.
+fn chapter<G: Group>(rules: &Cursor<'_>, name: &str) -> Result<G, Problem> {
     rules.get(name).map_or_else(|| Ok(usual_chapter(name)), |written| G::read(&written))
 }
 
-pub fn usual_chapter<G: Group>(name: &str) -> G {
+fn usual_chapter<G: Group>(name: &str) -> G {
     let mut usual = Vec::new();
     G::describe(&KeyPath::default(), &mut usual);
     G::read(&Cursor::new(&defaults(&usual), name)).expect("defaults are valid")
 }
 
-pub fn read_value(domain: &Domain, written: &Cursor<'_>) -> Result<Value, Problem> {
-    let Domain { kind, words } = domain;
-    let decimal = |decimal: Decimal| {
-        Value::Number(
-            Number::new(decimal.millionths(), Decimal::PLACES).expect("it has six places"),
-        )
-    };
-    let Some(kind) = kind.as_ref().filter(|_| !words.contains(&written.node.plain())) else {
-        return written
-            .one_of("choice", words)
-            .map(|position| Value::Word(words[position].as_str().into()));
-    };
-    let read = match kind {
-        Kind::Whole(range) => written.whole(range.clone()).map(Value::whole),
-        Kind::Decimal(range) => written.decimal(decimals(range), Decimal::PLACES).map(decimal),
-        Kind::Inches => written.decimal(DISTANCES, 2).map(decimal),
-        Kind::Switch => written.switch().map(Value::Switch),
-        Kind::Cards => written.list_of(1..=MOST_CARDS, "cards").and_then(|cards| {
-            cards
-                .iter()
-                .map(|card| card.whole(0..=HIGHEST_CARD))
-                .collect::<Result<_, _>>()
-                .map(Value::Cards)
-        }),
-        Kind::Bands(columns) => read_rows(columns, written, false),
-    };
-    let quoted: Vec<_> = words.iter().map(|word| format!("\"{word}\"")).collect();
-    read.map_err(|problem| {
-        if words.is_empty() {
-            problem
-        } else {
-            problem.note(format!("{} would also do", quoted.join(" or ")))
-        }
-    })
+/// No terrain, the usual kinds, and then any others that a side's `rules` have.
+pub fn terrain_words(rules: &Cursor<'_>) -> Vec<String> {
+    let kinds = rules.node.get("terrain").into_iter().flat_map(Node::entries);
+    crate::lists::distinct(
+        language::terrain_words().into_iter().chain(kinds.map(|own| own.key.clone())),
+    )
 }
 
-fn read_rows(
-    columns: &[Column],
-    written: &Cursor<'_>,
-    is_for_a_d100: bool,
-) -> Result<Value, Problem> {
-    let cells = |row: &Cursor<'_>| {
-        let cell =
-            |column: &Column| match column.otherwise.filter(|_| row.get(&column.name).is_none()) {
-                Some(otherwise) => Ok(otherwise),
-                None => Ok(column.cell(&read_value(&column.domain, &row.require(&column.name)?)?)),
-            };
-        columns.iter().map(cell).collect::<Result<Vec<_>, Problem>>()
-    };
-    let rows = read_bands(written, (&keys(columns), is_for_a_d100), cells)?.into_iter();
-    let rows = rows.map(|(up_to, cells)| [vec![Number::whole(up_to.into())], cells].concat());
-    Ok(Value::Bands(language::Bands(rows.collect()).into()))
+/// A column of terrain may name any of those.
+fn with_kinds(columns: &[Column], rules: &Cursor<'_>) -> Vec<Column> {
+    let mut columns = columns.to_vec();
+    for column in columns.iter_mut().filter(|own| own.domain.words == language::terrain_words()) {
+        column.domain.words = terrain_words(rules);
+    }
+    columns
 }
 
 pub fn at<'a>(rules: &Cursor<'a>, path: &str) -> Result<Cursor<'a>, Problem> {
@@ -125,6 +88,7 @@ impl Book {
         let is_whole = |path: &KeyPath| {
             (self.rules.ground != Ground::None
                 && ["terrain", "generator"].contains(&path.0[0].as_str()))
+                || additions::chapters(&self.rules).any(|own| *own == path.0[0])
                 || look_up(&self.defaults, path).is_some_and(|own| own.entries().is_empty())
         };
         check_keys(rules, &self.defaults, &is_whole, &KeyPath::default(), &mut faults);
@@ -134,24 +98,26 @@ impl Book {
         let in_force = switches.map(|own| Vec::from_iter((0..own.len()).filter(|&rule| own[rule])));
         let amended = in_force.as_ref().and_then(|own| faults.keep(self.amended(own)));
         let read = |parameter: &language::Parameter| {
+            if side_keys(&self.rules).any(|(key, _)| key.name == parameter.path) {
+                return Ok(parameter.default.clone());
+            }
             let written = at(rules, &parameter.path)?;
             // A house rule that replaces a table may roll other dice on it.
             let mut set =
                 in_force.iter().flatten().flat_map(|&own| &self.library.house_rules[own].settings);
             match &parameter.domain.kind {
-                Some(Kind::Bands(columns)) if is_for_a_d100(parameter) => {
-                    read_rows(columns, &written, set.all(|own| own.path != parameter.path))
+                Some(Kind::Bands(columns)) => {
+                    let is_for_a_d100 =
+                        is_for_a_d100(parameter) && set.all(|own| own.path != parameter.path);
+                    read_rows(&with_kinds(columns, rules), &written, is_for_a_d100)
                 }
                 _ => read_value(&parameter.domain, &written),
             }
         };
         let values = faults.keep(gather(self.rules.parameters.iter().map(read)));
         let frontage = faults.keep(match self.rules.ground {
-            Ground::Inches => {
-                at(rules, FRONTAGE).and_then(|own| Length::read(&own, crate::open_table::FRONTAGES))
-            }
-            Ground::None => Ok(Length::INCH),
-            _ => Ok(Length(Grid::HEX_PITCH)),
+            Ground::Inches => at(rules, FRONTAGE).and_then(|own| Length::read(&own, FRONTAGES)),
+            ground => Ok(grid_of(ground).map_or(Length::INCH, Grid::frontage)),
         });
         let has_generator = self.rules.ground == Ground::Inches;
         let generator = faults.keep(if has_generator {
@@ -160,14 +126,18 @@ impl Book {
             Ok(usual_chapter("generator"))
         });
         let terrain = faults.keep(self.terrain(rules));
+        let added = faults.keep(Additions::read(&self.rules, rules));
         let whole = || {
             Some(Settings {
                 in_force: in_force?,
                 rules: amended?,
                 values: values?,
-                frontage: frontage?,
-                terrain: terrain?,
-                generator: generator?,
+                ground: GroundRules {
+                    frontage: frontage?,
+                    terrain: terrain?,
+                    generator: generator?,
+                },
+                added: added?,
             })
         };
         faults.finish(whole())
@@ -220,6 +190,7 @@ impl Book {
             row.is_some_and(|(row, column)| {
                 rules.terrain.iter().any(|own| own.name == row)
                     || rules.attributes.iter().any(|own| own.name == column)
+                    || additions::chapters(rules).any(|own| own == row)
             })
         };
         let unread = rules.parameters.iter().enumerate().filter(|(position, own)| {

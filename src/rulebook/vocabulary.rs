@@ -3,7 +3,12 @@
 use sandtable_language::{Error, Rulebook, Span};
 
 use super::forever;
-use crate::engine::{Axis, Currency, Vocabulary};
+use crate::game::{Axis, Currency, Journal, Vocabulary};
+
+/// Those of a results folder's other tables, and some that Windows keeps for its devices.
+const KEPT_NAMES: &str = "approaches attrition battles endings exchange_rates goals knobs ladder \
+    matchups measures morale_curves partial purchases records rules_used scenarios sensitivity \
+    skill_check spending standings training trials verdicts win_rates aux con nul prn";
 
 /// `has_morale` is whether the rules test it, under any house rule or none.
 pub fn vocabulary(rules: &Rulebook, has_morale: bool) -> Result<Vocabulary, Error> {
@@ -11,56 +16,57 @@ pub fn vocabulary(rules: &Rulebook, has_morale: bool) -> Result<Vocabulary, Erro
         names.map(forever).collect::<Vec<_>>().leak()
     }
 
-    let (noun, ledger) = match &rules.points {
-        Some(points) => {
-            (points.name.rsplit(' ').next().unwrap_or_default(), Some(ledger(&points.ledger)?))
-        }
-        None => ("point", None),
+    let points = rules.points.as_ref();
+    let noun = match points {
+        Some(own) if own.words.is_empty() => own.name.rsplit(' ').next().unwrap_or_default(),
+        _ => points.map_or("point", |own| &own.name),
     };
-    let curves: Vec<_> = rules.curves.iter().map(|(name, _)| name.as_str()).collect();
-    let axes = match rules.curves.first() {
-        None if has_morale => &[Axis::Turn][..],
-        None => &[],
-        Some(_) if curves.iter().copied().eq(Axis::ALL[1..].iter().map(|axis| axis.name())) => {
-            &Axis::ALL
-        }
-        Some((_, span)) => {
-            let names =
-                Axis::ALL[1..].iter().map(|axis| axis.name()).collect::<Vec<_>>().join(", ");
-            return Err(span.error(
-                "results have no room for these curves",
-                format!("write `curves {names}`"),
-            ));
-        }
+    let plural = points.and_then(|own| own.word("plural"));
+    let is_drawn = |axis: &Axis| {
+        *axis == Axis::Turn && (has_morale || !rules.curves.is_empty())
+            || rules.curves.iter().any(|(name, _)| name == axis.name())
     };
-    let with_points = |item| rules.points.as_ref().map(|_| item);
+    let [received, forfeited, unspent] =
+        ["received", "forfeited", "unspent"].map(|item| Some(forever(points?.item(item)?)));
+    let ledger = points.map(|own| file_name(&own.ledger, None)).transpose()?;
+    let journal = rules.inventory.journal.as_ref().map(|own| {
+        let (title, items) = (forever(&own.title), all(own.items.iter()));
+        file_name(&own.file, ledger).map(|file| Journal { file, title, items })
+    });
     Ok(Vocabulary {
         ledger,
-        currency: Currency { one: forever(noun), many: forever(format!("{noun}s")) },
-        received: with_points("received"),
-        forfeited: with_points("forfeited"),
-        unspent: with_points("unspent"),
-        has_supply: rules.points.is_some(),
-        journal: None,
+        currency: Currency {
+            one: forever(noun),
+            many: forever(plural.map_or_else(|| format!("{noun}s"), str::to_owned)),
+        },
+        received,
+        forfeited,
+        unspent,
+        has_supply: received.is_some() && unspent.is_some(),
+        journal: journal.transpose()?,
         purchases: all(rules.purchases.iter().map(|purchase| &purchase.name)),
         gains: all(rules.purchases.iter().map(|purchase| &purchase.brings)),
         reasons: all(rules.endings.iter().map(|ending| &ending.name)),
         counts: all(rules.tallies.iter()),
-        highlights: &[],
-        axes,
+        highlights: rules.highlights.clone().leak(),
+        axes: Vec::from_iter(Axis::ALL.into_iter().filter(is_drawn)).leak(),
     })
 }
 
 /// It becomes a file in a results folder, so it can name no other place and no other file there.
-fn ledger((name, span): &(String, Span)) -> Result<&'static str, Error> {
+fn file_name((name, span): &(String, Span), ledger: Option<&str>) -> Result<&'static str, Error> {
     let is_plain = |stem: &str| {
-        stem.len() < 60 && stem.chars().all(|letter| letter.is_ascii_lowercase() || letter == '_')
+        (1..60).contains(&stem.len())
+            && stem.chars().all(|letter| letter.is_ascii_lowercase() || letter == '_')
     };
-    match name.strip_suffix("_points.csv").filter(|stem| is_plain(stem)) {
+    match name.strip_suffix(".csv").filter(|stem| is_plain(stem)) {
+        Some(stem) if KEPT_NAMES.split(' ').any(|own| own == stem) || ledger == Some(name) => {
+            Err(span.error("this cannot be the name of a ledger, as it is taken", "choose another"))
+        }
         Some(_) => Ok(forever(name)),
         None => Err(span.error(
             "this cannot be the name of a ledger",
-            "use small letters and end in `_points.csv`, like \"command_points.csv\"",
+            "use small letters and end in `.csv`, like \"command_points.csv\"",
         )),
     }
 }

@@ -3,7 +3,7 @@
 use super::ResolvedVariant;
 use super::player::DEFAULT_TACTICS;
 use crate::catalog;
-use crate::engine::USUAL_SPENDING;
+use crate::game::USUAL_SPENDING;
 use crate::input::{Cursor, Problem};
 
 /// They make 780 pairings.

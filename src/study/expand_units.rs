@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::engine::columns::Form;
-use crate::engine::{BOTH, MOST_UNITS_A_SIDE};
+use crate::game::columns::Form;
+use crate::game::{BOTH, MOST_UNITS_A_SIDE};
 use crate::input::{Cursor, Holds, List, Node, Problem, Value, gather, loosely, suggest};
 
 /// `rules` are those that both sides start from.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::batch::{Form, Measure};
-use crate::engine::Outline;
+use crate::game::Outline;
 use crate::input::{Cursor, Node, Problem};
 
 const LARGEST_BOUND: f64 = 1e12;

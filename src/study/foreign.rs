@@ -49,7 +49,7 @@ pub fn check_rules(system: &Entry, rules: &Cursor<'_>) -> Result<(), Problem> {
 
 /// Refuses the parameters of a built-in house rule that the study does not name.
 fn check_house_rules(system: &Entry, rules: &Cursor<'_>) -> Result<(), Problem> {
-    let Some(book) = system.book else { return Ok(()) };
+    let book = system.book;
     for entry in
         rules.node.entries().iter().filter(|own| system.default_rules().get(&own.key).is_none())
     {

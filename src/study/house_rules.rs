@@ -26,19 +26,7 @@ pub fn with_those_named<'n>(
 ) -> Result<&'static Entry, Problem> {
     let mut named = Vec::new();
     layers.into_iter().for_each(|layer| find(layer, None, &mut named));
-    let Some(book) = system.book else {
-        return named.iter().find(|(key, _)| *key == HOUSE_RULES).map_or(
-            Ok(system),
-            |(_, name)| {
-                Err(Problem::new(format!(
-                    "{} is not written as a rulebook, so it takes no house rules",
-                    system.name
-                ))
-                .at(&name.origin)
-                .help("change its numbers under [rules], or use its presets"))
-            },
-        );
-    };
+    let book = system.book;
     let (mut sources, mut read) = (BTreeMap::<String, Arc<Source>>::new(), Vec::new());
     let each = named.into_iter().map(|(key, name)| {
         let (written, text) = (Cursor::new(name, key), name.plain());

@@ -4,7 +4,7 @@ use super::Study;
 use super::reach::{Cause, Shortfall};
 use super::rule_paths::for_side;
 use crate::catalog::BuiltIn;
-use crate::engine::Side;
+use crate::game::Side;
 use crate::input::{KeyPath, Origin, Problem, differences};
 use crate::lists::distinct;
 

@@ -109,7 +109,7 @@ pub(super) fn read(
     files.push(tree.clone());
     let system =
         faults.need(with_those_named(system, files.iter().chain(&edited), &mut warnings))?;
-    let needs_a_scenario = system.book.is_none_or(|book| book.needs_a_scenario());
+    let needs_a_scenario = system.book.needs_a_scenario();
     if needs_a_scenario && files.iter().chain(&edited).all(|layer| layer.get("scenario").is_none())
     {
         faults.need(Err(missing(&top, "scenario", system.scenarios.iter().map(|own| own.name))))?;
@@ -174,7 +174,7 @@ pub(super) fn read(
     study.warn(warnings);
     faults
         .keep(written.map_or(Ok(()), |written| written.add_to(&mut study, &draft, &outline.sides)));
-    study.warnings.extend(migration::warning(&study.dropped));
+    study.warnings.extend(migration::warning(system, &study.dropped));
     faults.finish(Some(study))
 }
 

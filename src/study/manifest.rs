@@ -6,7 +6,6 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::file::read_bytes;
-use super::signature::signature_of_play;
 use super::{
     Expectation, FEWEST_PAIRS, MOST_BATTLES, MOST_PAIRS, MOST_PRACTICE, Plan, Practice, Scope,
     Study, TuneTable, Variant, migration,
@@ -17,7 +16,7 @@ use crate::input::{Cursor, Node, Problem, merge};
 pub const MANIFEST_FILE: &str = "manifest.json";
 /// Inside a results folder, it holds new results while they are being moved into place.
 pub const FINISHED_FOLDER: &str = ".sandtable-finished";
-/// Format 2 holds the texts of a rulebook and its house rules. A system that has none is still written as format 1.
+/// Format 2 holds the texts of a rulebook and its house rules. Format 1 had neither.
 const FORMAT: u32 = 2;
 const PRODUCT: &str = "sandtable";
 /// Room for the largest sweep.
@@ -97,14 +96,14 @@ impl Manifest {
     pub fn new(study: &Study, command: &str, battles: u64, files: Vec<String>) -> Self {
         Self {
             stamp: Stamp {
-                format: if study.system.book.is_some() { FORMAT } else { 1 },
+                format: FORMAT,
                 product: PRODUCT.to_owned(),
                 version: env!("CARGO_PKG_VERSION").to_owned(),
                 command: command.to_owned(),
                 files,
             },
             rows: BTreeMap::new(),
-            signature: signature_of_play(study.system),
+            signature: study.system.signature(),
             seed: study.seed,
             battles,
             practice: study.practice(),
@@ -114,7 +113,7 @@ impl Manifest {
                 name: study.name.clone(),
                 title: study.title.clone(),
                 system: study.system.name.to_owned(),
-                texts: study.system.book.map(|book| book.texts.stored()).unwrap_or_default(),
+                texts: study.system.book.texts.stored(),
                 baseline: study.baseline.clone(),
                 swept: study.swept.clone(),
                 variants: study.variants.clone(),
@@ -241,7 +240,7 @@ impl Manifest {
             tune_table: TuneTable::default(),
             plan,
             scope: sensitivity.unwrap_or_default(),
-            warnings: migration::warning(&dropped).into_iter().collect(),
+            warnings: migration::warning(system, &dropped).into_iter().collect(),
             dropped,
             recorded: Some(Recorded {
                 command: stamp.command,
@@ -274,7 +273,7 @@ impl Study {
     /// then.
     pub fn check_signature(&self) -> Result<(), Problem> {
         let Some(Recorded { signature, version, .. }) = &self.recorded else { return Ok(()) };
-        let own = signature_of_play(self.system);
+        let own = self.system.signature();
         if own == *signature {
             return Ok(());
         }

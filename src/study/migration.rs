@@ -1,20 +1,43 @@
-//! What release 0.1 stored, and Staff Points no longer has.
+//! What release 0.1 stored, and its games no longer have.
 
 use crate::catalog;
 use crate::input::{Node, Problem, Value};
 use crate::words::listed;
 
-const SYSTEM: &str = "staff-points";
-
-/// They were weights inside its hand-written player.
-const RETIRED_KNOBS: &str = "keep_back bar urgent_bar spare_bar plenty failure danger last_stand \
-    garrison horizon retests boldness hurry stand_off leash detour depth slack claim last_chance \
-    repulse wear margin foresight relief retire escape keepers objective_pull storm patience focus \
-    focus_limit spread gun prize holder pressure";
+/// For each game, the weights inside its hand-written player.
+const RETIRED_KNOBS: [(&str, &str); 5] = [
+    (
+        "staff-points",
+        "keep_back bar urgent_bar spare_bar plenty failure danger last_stand garrison horizon \
+        retests boldness hurry stand_off leash detour depth slack claim last_chance repulse wear \
+        margin foresight relief retire escape keepers objective_pull storm patience focus \
+        focus_limit spread gun prize holder pressure",
+    ),
+    (
+        "brigadier",
+        "rescue backing_price stand_off gun_stand_off detour leash depth claim closing sheltering \
+        spent_at repulse charge_bar back_away keepers objective_pull focus gun storm",
+    ),
+    (
+        "dice-assignment",
+        "stand_off gun_stand_off detour leash depth claim seeking gun_seeking closing sheltering \
+        arriving spent_at repulse charge_bar keepers objective_pull focus storm reserve_bar",
+    ),
+    (
+        "deadly-divisor",
+        "wear caution charge_bar thrift advance rally lurk sally patience alarm engage retire reserve",
+    ),
+    (
+        "naval",
+        "vital runner focus torpedo_threat torpedo_bar caution foresight closing heading urge \
+        flagship hurry screen escort launch",
+    ),
+];
 
 /// A copy of the rulebook may have given one of their names to a knob of its own.
 pub fn retired_knobs(system: &catalog::Entry) -> impl Iterator<Item = &'static str> {
-    let all = RETIRED_KNOBS.split(' ').filter(|_| system.name == SYSTEM && system.book.is_some());
+    let own = RETIRED_KNOBS.iter().filter(|(name, _)| *name == system.name);
+    let all = own.flat_map(|(_, knobs)| knobs.split(' '));
     all.filter(|&name| system.knobs().all(|knob| knob.name != name))
 }
 
@@ -23,22 +46,19 @@ pub fn mention(knob: &str) -> Problem {
     Problem::new(format!("`{knob}` is retired"))
 }
 
-pub fn warning(knobs: &[&str]) -> Option<Problem> {
+pub fn warning(system: &catalog::Entry, knobs: &[&str]) -> Option<Problem> {
     let names: Vec<_> = knobs.iter().map(|knob| format!("`{knob}`")).collect();
     let message = || format!("retired knobs are dropped: {}", listed(&names));
     (!names.is_empty()).then(|| {
         Problem::new(message())
             .note("they steered the hand-written player of release 0.1, and today's has learnt its own")
-            .help(format!("they can be deleted; `sandtable knobs {SYSTEM}` shows those that remain"))
+            .help(format!("they can be deleted; `sandtable knobs {}` shows those that remain", system.name))
     })
 }
 
 /// Brings a format 1 manifest's baseline, or a variant's patch on it, up to date. Adds the knobs that
 /// it loses to `dropped`.
 pub fn upgrade(system: &catalog::Entry, layer: &mut Node, dropped: &mut Vec<&'static str>) {
-    if system.name != SYSTEM || system.book.is_none() {
-        return;
-    }
     let retired: Vec<_> = retired_knobs(system).collect();
     for key in ["players", "strategies"] {
         layer.get_mut(key).into_iter().for_each(|players| drop_knobs(players, &retired, dropped));

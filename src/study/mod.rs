@@ -27,6 +27,7 @@ mod resolve;
 mod resolved;
 mod rule_paths;
 mod scenario;
+#[cfg(test)]
 mod signature;
 mod strategies;
 mod survey;
@@ -35,6 +36,7 @@ mod tuning;
 mod variants;
 
 pub use expectation::Expectation;
+pub use file::read_bytes;
 pub use house_rules::names_a_rulebook;
 pub use keys::{LARGEST_SEED, MOST_BATTLES};
 pub use load::{open_rules, open_system, rules_alone};
@@ -48,7 +50,6 @@ pub use player::{DEFAULT_TACTICS, EXPERT, Player};
 pub use practice::{FEWEST_PAIRS, MOST_PAIRS, MOST_PRACTICE, Practice};
 pub use reach::Reach;
 pub use recipe::follow_recipe;
-pub use signature::signature_of_play;
 pub use survey::{Kind, Probe, Purpose, Scope, Survey};
 pub use tuning::{Setting, Space, TuneTable, TuningKnob};
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::catalog;
-use crate::engine::{ANY_APPROACH, BEST_REPLY, Knob, USUAL_SPENDING};
+use crate::game::{ANY_APPROACH, BEST_REPLY, Knob, USUAL_SPENDING};
 use crate::input::{Decimal, KeyPath, Node, Value};
 use crate::words::{counted, listed};
 

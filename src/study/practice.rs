@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::player::{DEFAULT_TACTICS, EXPERT};
 use super::{Player, ResolvedVariant, Study};
-use crate::engine::{BEST_REPLY, NOVICE, TacticsName};
+use crate::game::{BEST_REPLY, NOVICE, TacticsName};
 use crate::input::{Change, Node, Problem, differences};
 use crate::lists::distinct;
 use crate::words::listed;
@@ -38,11 +38,11 @@ impl Practice {
 }
 
 impl Study {
-    /// Nothing if its system's players cannot learn, or have nothing to.
+    /// Nothing if its rules leave no choice to a player.
     pub fn practice(&self) -> Option<Practice> {
         let is_quick =
             self.practice.is_none() && (self.stays_quick || self.battles < Practice::FROM_BATTLES);
-        self.system.book.filter(|book| book.has_choices).map(|_| Practice {
+        self.system.book.has_choices.then(|| Practice {
             battles: self.practice.unwrap_or(if is_quick { 0 } else { self.usual_practice() }),
             pairs: self.pairs.unwrap_or(Practice::USUAL.pairs),
             is_quick,
@@ -51,7 +51,7 @@ impl Study {
 
     /// In battles, unless it is a quick try.
     pub fn usual_practice(&self) -> u64 {
-        let is_new = self.system.book.is_some_and(|book| book.is_new);
+        let is_new = self.system.book.is_new;
         if is_new { Practice::FOR_A_NEW_GAME } else { Practice::USUAL.battles }
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::rule_paths::{for_both, for_side, rule_of};
 use super::{ResolvedVariant, Study};
-use crate::engine::{Notes, Side};
+use crate::game::{Notes, Side};
 use crate::input::{KeyPath, Node, differences, look_up};
 use crate::lists::distinct;
 

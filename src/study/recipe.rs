@@ -6,7 +6,7 @@
 use super::{Player, ResolvedVariant};
 use crate::batch::{CompiledVariant, Label};
 use crate::catalog::{self, StoredTexts};
-use crate::engine::{Side, read_side_names};
+use crate::game::{Side, read_side_names};
 use crate::input::{Cursor, Node, Problem, differences, merge, patch_of};
 
 impl ResolvedVariant {
@@ -46,7 +46,7 @@ impl ResolvedVariant {
         });
         let scenario = self.tree.get("scenario").expect("a variant has a scenario");
         // A worker has no files, so a rulebook that is not built in goes whole, as do house rules.
-        let own_book = self.system.book.filter(|_| !self.system.is_listed());
+        let own_book = (!self.system.is_listed()).then_some(self.system.book);
         let system = own_book.map_or(self.system.name.to_owned(), |book| {
             serde_json::json!(book.texts.stored()).to_string()
         });

@@ -6,7 +6,7 @@ use super::house_rules::{name_of, names_a_rulebook};
 use super::scenario::ScenarioDraft;
 use super::strategies::{Strategies, overlay};
 use crate::catalog::{self, HOUSE_RULES};
-use crate::engine::read_side_names;
+use crate::game::read_side_names;
 use crate::input::{Cursor, Entry, Faults, Node, Problem, both, gather, merge, nearest};
 
 /// The keys that the study itself, a variant and a sweep can all set.
@@ -83,7 +83,7 @@ impl Draft {
         };
         let house_rule = |name: &Cursor<'_>| {
             let own = name_of(name.text()?);
-            let found = self.system.book.and_then(|book| book.house_rules.get(own)?.get("rules"));
+            let found = self.system.book.house_rules.get(own).and_then(|own| own.get("rules"));
             found.ok_or_else(|| name.problem("is not a house rule").help("name a .rules file"))
         };
         let (presets, house_rules) = both(layer.list_at("presets"), layer.list_at(HOUSE_RULES))?;
@@ -92,7 +92,7 @@ impl Draft {
 
     /// The rules that both sides start from.
     pub fn rules(&self) -> Result<&Node, Problem> {
-        (self.system.check_rules)(&Cursor::new(&self.rules, "rules")).map(|()| &self.rules)
+        self.system.book.settings(&Cursor::new(&self.rules, "rules")).map(|_| &self.rules)
     }
 
     /// The `scenario`, the `rules_for` each side, the `players` and the `strategies`, with nothing

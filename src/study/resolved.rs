@@ -4,7 +4,7 @@ use super::changes::changes_between;
 use super::{BASELINE, EXPERT, Player, strategies};
 use crate::batch::DynGame;
 use crate::catalog;
-use crate::engine::{Edit, Notes, Setup, Side, read_side_names};
+use crate::game::{Edit, Notes, Setup, Side, read_side_names};
 use crate::input::{Cursor, KeyPath, Node, Problem, look_up, merge, patch_of, suggest};
 
 #[derive(Clone, Debug)]
@@ -144,6 +144,7 @@ impl ResolvedVariant {
     /// are only compiled, so that it opens whatever it holds.
     pub(super) fn check(&self, warnings: &mut Vec<Problem>) -> Result<Box<dyn DynGame>, Problem> {
         let game = self.compile(warnings)?;
+        game.check_scenario(warnings)?;
         if !self.system.is_shipped {
             game.try_out()?;
         }
@@ -165,13 +166,7 @@ impl ResolvedVariant {
         players: [&Player; 2],
         warnings: &mut Vec<Problem>,
     ) -> Result<Box<dyn DynGame>, Problem> {
-        (self.system.compile)(&self.setup(players)?, warnings)
-    }
-
-    /// With its own players, and its type not hidden.
-    #[cfg(test)]
-    pub fn typed_game<S: crate::engine::System>(&self) -> S::Game {
-        S::compile(&self.setup(self.players.each_ref()).unwrap(), &mut Vec::new()).unwrap()
+        self.system.compile(&self.setup(players)?, warnings)
     }
 
     fn setup<'a>(&'a self, players: [&'a Player; 2]) -> Result<Setup<'a>, Problem> {

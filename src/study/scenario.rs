@@ -48,7 +48,7 @@ impl ScenarioDraft {
     /// As the designer would have written it in one piece.
     pub fn merged(&self) -> Result<Node, Problem> {
         let mut scenario = self.base.clone();
-        let usual = self.system.book.map_or_else(Node::empty_table, |book| book.usual_scenario());
+        let usual = self.system.book.usual_scenario();
         for entry in usual.entries().iter().filter(|own| self.base.get(&own.key).is_none()) {
             scenario.set(&entry.key, entry.node.clone());
         }

@@ -1,22 +1,14 @@
-//! The signature of play: a digest of how this build plays a fixed set of battles. A build whose
-//! signature differs cannot replay another's results.
+//! Keeps the stored signature of play true. It notices only what the battles of its probe reach.
 
 use std::hash::Hasher;
 
 use super::load;
 use crate::batch::{Round, Verdict};
 use crate::catalog;
-use crate::engine::Outcome;
+use crate::game::Outcome;
 
-/// It notices only what the probe's battles reach. A rulebook's is stored, because a few battles
-/// leave the lanes empty and would slow every run; a test keeps it true. Any other is worked out by
-/// each process.
-pub fn signature_of_play(system: &catalog::Entry) -> String {
-    system.signature.get_or_init(|| play_the_probe(system)).clone()
-}
-
-fn play_the_probe(system: &catalog::Entry) -> String {
-    let probe = load::read(system.probe.name, &system.probe.source(), &[""; 0])
+fn play_the_probe() -> String {
+    let probe = load::read(catalog::PROBE.name, &catalog::PROBE.source(), &[""; 0])
         .expect("the probe is a valid study");
     let mut digest = fnv::FnvHasher::default();
     let mut outcomes = vec![Outcome::default(); probe.battles as usize];
@@ -44,22 +36,17 @@ fn play_the_probe(system: &catalog::Entry) -> String {
     format!("{:016x}", digest.finish())
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_stored_signature_is_that_of_the_probe() {
-        let system = catalog::Entry::find("staff-points").unwrap();
-        let played = play_the_probe(system);
-        if std::env::var_os("INSTA_UPDATE").is_some_and(|update| update == "always") {
-            let path = concat!(env!("CARGO_MANIFEST_DIR"), "/configs/signatures/staff-points.txt");
-            return std::fs::write(path, played + "\n").unwrap();
-        }
-        assert_eq!(
-            signature_of_play(system),
-            played,
-            "if play is meant to change, run INSTA_UPDATE=always cargo test"
-        );
+#[test]
+fn the_stored_signature_is_that_of_the_probe() {
+    let system = catalog::Entry::find("staff-points").unwrap();
+    let played = play_the_probe();
+    if std::env::var_os("INSTA_UPDATE").is_some_and(|update| update == "always") {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/configs/signatures/staff-points.txt");
+        return std::fs::write(path, played + "\n").unwrap();
     }
+    assert_eq!(
+        system.signature(),
+        played,
+        "if play is meant to change, run INSTA_UPDATE=always cargo test"
+    );
 }

@@ -4,7 +4,7 @@ use super::file::read_named;
 use super::migration::{mention, retired_knobs};
 use super::player::{DEFAULT_TACTICS, EXPERT, Player};
 use crate::catalog;
-use crate::engine::{ANY_APPROACH, NOVICE, USUAL_SPENDING};
+use crate::game::{ANY_APPROACH, NOVICE, USUAL_SPENDING};
 use crate::input::{Cursor, Entry, Node, Problem, Value, merge, nearest, suggest};
 use crate::words::listed;
 

@@ -7,7 +7,7 @@ use super::rule_paths::for_side;
 use super::{ResolvedVariant, Study, Variant, expert_battles};
 use crate::batch::Measure;
 use crate::dice::other_seeds;
-use crate::engine::{Currency, Edit, Notes, Outline, Side};
+use crate::game::{Currency, Edit, Notes, Outline, Side};
 use crate::input::{
     Basis, KeyPath, Move, Node, Problem, choices, look_up, suggest, to_each, up_and_down,
 };

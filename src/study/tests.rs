@@ -130,10 +130,8 @@ fn a_study_can_add_a_kind_of_terrain() {
 
 #[test]
 fn every_built_in_opens_without_a_warning() {
-    for built_in in catalog::studies()
-        .into_iter()
-        .chain([&catalog::TEMPLATE])
-        .chain(catalog::systems().into_iter().map(|system| &system.probe))
+    for built_in in
+        catalog::studies().into_iter().chain([&catalog::TEMPLATE]).chain([&catalog::PROBE])
     {
         assert!(from_text(built_in.text, &[]).unwrap().warnings.is_empty(), "{}", built_in.path);
     }
@@ -142,7 +140,7 @@ fn every_built_in_opens_without_a_warning() {
 #[test]
 fn more_battles_take_no_more_memory() {
     let game = study("", &["players.confederate.tactics=random", "scenario.turns=2"]).compile(0);
-    let mut outcomes = vec![crate::engine::Outcome::default(); 6000];
+    let mut outcomes = vec![crate::game::Outcome::default(); 6000];
     let mut peak = |battles| {
         let play = || drop(game.play_block(1, 1, &mut outcomes[..battles], None));
         allocation_counter::measure(play).bytes_max

@@ -94,7 +94,7 @@ impl<'a> Written<'a> {
                     )));
             }
             let (resolved, overridden, warnings) = resolve(study, &cell)?;
-            let shares_practice = (study.system.book.is_some() && !cell.is_empty())
+            let shares_practice = (!cell.is_empty())
                 .then(|| neighbours.find(study.variants.len(), &study.baseline, &resolved))
                 .flatten();
             study.warn(warnings);

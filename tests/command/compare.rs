@@ -227,12 +227,24 @@ fn an_answer_that_turns_on_skill_gets_a_warning() {
 
 #[test]
 fn policies_that_change_places_with_the_tactics_get_a_warning() {
-    // In Brigadier only `regular` reads `advance_from`, so with other tactics all that is left is who spends.
-    let entrants = "[strategies]\na = { advance_from = 1001 }\nb = 'none'\n\
-                    c = { base = 'a', tactics = 'random' }\nd = 'random/none'\n\
-                    [compare]\nstrategies = ['a', 'b', 'c', 'd']";
-    let dir =
-        TestDir::with_study(&format!("system = 'brigadier'\nscenario = 'meeting'\n{entrants}"));
-    let printed = unwrapped(&dir.ok(&["compare", "study.toml", "--battles=1500"]));
+    // Moving on takes the objective. `stand` never moves, so all that is left to it is who spends.
+    let dir = TestDir::with_study(
+        r#"system = 'staff-points'
+        rules.supply.opening = 6
+        strategies = { a = { advance_from = 1001, spending = 'rapid-only' }, b = 'none', c = { base = 'a', tactics = 'stand' }, d = 'stand/none' }
+        compare.strategies = ['a', 'b', 'c', 'd']
+        [scenario]
+        turns = 3
+        table = { width = 72, depth = 48 }
+        sides = [{ name = 'union', edge = 'north' }, { name = 'confederate', edge = 'south' }]
+        objectives = [{ name = 'Hill', x = 66, y = 38, radius = 3, value = 50 }, { name = 'Farm', x = 6, y = 10, radius = 3, value = 50 }]
+        units = [
+          { side = 'union', name = '1st', x = 36, y = 29 },
+          { side = 'union', name = '2nd', x = 66, y = 44, take = 'Hill' },
+          { side = 'confederate', name = '3rd', x = 36, y = 19 },
+          { side = 'confederate', name = '4th', x = 6, y = 4, take = 'Farm' },
+        ]"#,
+    );
+    let printed = unwrapped(&dir.ok(&["compare", "study.toml", "--battles=500"]));
     assert!(printed.contains("depends on skill. b beats a, but d loses to c."), "{printed}");
 }

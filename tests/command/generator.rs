@@ -65,8 +65,10 @@ fn in_no_system_is_withdrawing_or_sitting_still_always_right() {
                     "{system}: {passive}"
                 );
             }
+            // Brigadier's numbers were chosen for the players of release 0.1, as docs/generator.md says.
+            let least = if *system == "brigadier" { 0.2 } else { 0.3 };
             assert!(
-                scores.iter().all(|row| row.number("score") > 0.3),
+                scores.iter().all(|row| row.number("score") > least),
                 "{system}: {passive} is hopeless"
             );
         }

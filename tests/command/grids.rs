@@ -63,7 +63,7 @@ fn a_bad_map_is_refused_by_its_row() {
         "scenario.map.1='............'",
         &["`scenario.places.Airbase.letter` is nowhere on the map"],
     );
-    refused("scenario.units.Fox.x=13", &["from 1 to 12", "12 columns and 10 rows"]);
+    refused("scenario.units.Fox.x=13", &["puts Fox off the table", "from 1 to 12"]);
 }
 
 #[test]
@@ -71,15 +71,15 @@ fn ships_and_men_cannot_share_a_square() {
     let dir = TestDir::new();
     dir.refused(
         &["run", "convoy", "--set=scenario.units.Fox.y=3"],
-        &["is in the area (11, 3), and so is Fox", "help:"],
+        &["starts on top of Fox", "help:"],
     );
     dir.refused(
         &["run", "convoy", "--set=scenario.units.Fox={ x = 6, y = 10 }"],
-        &["`scenario.units.Fox` is on land"],
+        &["`scenario.units.Fox` would stand on ground that it cannot enter"],
     );
     dir.refused(
         &["run", "philadelphia", "--set=scenario.units.33rd.x=15"],
-        &["two men cannot share a square", "23rd"],
+        &["starts on top of", "23rd"],
     );
     dir.refused(
         &["run", "philadelphia", "--set=scenario.units.23rd.y=30"],
@@ -98,12 +98,9 @@ fn a_new_class_needs_its_hull_its_speed_and_its_cells_of_the_damage_chart() {
         "rules.damage.raider = { destroyer = 6, cruiser = 6, transport = 6 }\n",
     );
     for (rules, words) in [
-        (String::new(), "not a known class of ship"),
+        (String::new(), "not a known troop type"),
         ("rules.classes.raider.hull = 40".to_owned(), "`rules.classes.raider` has no `speed`"),
-        (
-            format!("{class}{row}"),
-            "has a hole: it does not say what a transport's guns do to a raider",
-        ),
+        (format!("{class}{row}"), "has a hole: it has nothing for a cruiser against a raider"),
         (format!("{class}rules.damage.radier.cruiser = 1"), "did you mean `raider`?"),
     ] {
         with(&rules);
@@ -113,7 +110,7 @@ fn a_new_class_needs_its_hull_its_speed_and_its_cells_of_the_damage_chart() {
         "{class}{row}rules.damage.destroyer.raider = 2\nrules.damage.cruiser.raider = 3\nrules.damage.transport.raider = 0"
     ));
     dir.ok(&["run", "study.toml", "--out=out"]);
-    assert!(dir.ok(&["replay", "out", "--battle=1"]).contains("Tiger: raider, hull 40"));
+    assert!(dir.ok(&["replay", "out", "--battle=1"]).contains("Tiger (raiders): raider, boxes 40"));
 }
 
 #[test]
@@ -124,7 +121,7 @@ fn an_army_whose_deck_starts_beaten_is_refused() {
     ));
     dir.refused(
         &["run", "study.toml"],
-        &["gives red 1 regiment, so its deck of 2 cards starts beaten", "study.toml:3", "help:"],
+        &["red has 1 regiment, so its deck of 2 cards starts beaten", "study.toml:3", "help:"],
     );
 }
 
@@ -170,5 +167,46 @@ fn a_key_that_a_later_run_leaves_out_is_told_as_a_change() {
     dir.refused(
         &[&diced[..], &["--out=old", "--resume"]].concat(),
         &[r#"`scenario.first_move` is "none", not "red""#],
+    );
+}
+
+#[test]
+fn flak_is_shared_as_the_policy_says() {
+    let shares = |policy: &str| {
+        let (dir, players) =
+            (TestDir::new(), format!("--set=players={{ red = '{policy}', blue = '{policy}' }}"));
+        let replay = |battle: u8| {
+            dir.ok(&[
+                "replay",
+                "carriers",
+                &players,
+                "--set=rules.air.range=12",
+                &format!("--battle={battle}"),
+            ])
+        };
+        let told = String::from_iter((1..=3).map(replay));
+        let hits = |strike: &str| {
+            let squadrons = strike.lines().skip(1).take_while(|line| {
+                line.starts_with("    A squadron over") || line.starts_with("      ")
+            });
+            let hits = squadrons.filter_map(|line| {
+                line.split(" with ").nth(1)?.split(' ').next()?.parse::<u8>().ok()
+            });
+            Vec::from_iter(hits)
+        };
+        let pairs = told
+            .split("The flak over")
+            .map(hits)
+            .filter_map(|own| Some([*own.first()?, *own.get(1)?]));
+        Vec::from_iter(pairs.filter(|own| own[0] > 0))
+    };
+    let (massed, spread) = (shares("mass-flak"), shares("spread-flak"));
+    assert!(
+        massed.len() > 5 && massed.iter().all(|&[first, second]| first == 6 || second == 0),
+        "{massed:?}"
+    );
+    assert!(
+        spread.len() > 5 && spread.iter().all(|&[first, second]| first <= second + 1),
+        "{spread:?}"
     );
 }

@@ -17,8 +17,9 @@ fn with_rules(files: &[(&str, &str)]) -> TestDir {
 
 fn all_presets() -> Vec<String> {
     let files = fs::read_dir(repository("configs/house-rules")).unwrap();
-    let mut names: Vec<_> =
-        files.map(|file| file.unwrap().path().file_stem().unwrap().display().to_string()).collect();
+    let names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
+    let mut names =
+        Vec::from_iter(names.filter_map(|name| name.strip_suffix(".rules").map(str::to_owned)));
     names.sort();
     names
 }
@@ -151,7 +152,7 @@ fn a_slip_gets_its_place_and_its_cure() {
     }
     dir.refused(
         &["run", "convoy", "--set=house_rules=['steady.rules']"],
-        &["takes no house rules"],
+        &["are for staff-points, but the game is naval"],
     );
 }
 

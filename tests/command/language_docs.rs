@@ -92,6 +92,7 @@ fn the_cookbook_has_every_house_rule_as_it_ships_and_none_has_over_twelve_lines(
     let files =
         fs::read_dir(repository("configs/house-rules")).unwrap().map(|file| file.unwrap().path());
     let mut shipped: Vec<_> = files
+        .filter(|file| file.extension() == Some("rules".as_ref()))
         .map(|file| TestDir::new().ok(&["rulebook", file.file_stem().unwrap().to_str().unwrap()]))
         .collect();
     cookbook.sort();

@@ -10,9 +10,9 @@ const LAYERS: &[&[&str]] = &[
     &["study"],
     &["catalog"],
     &["rulebook"],
-    &["batch", "systems"],
-    &["grid", "open_table"],
-    &["engine"],
+    &["batch"],
+    &["scenario"],
+    &["game"],
     &["stats"],
     &["dice", "error"],
     &["input"],
@@ -21,8 +21,7 @@ const LAYERS: &[&[&str]] = &[
 
 /// Modules that only some of those above them may use.
 const GUARDED: &[(&[&str], &[&str])] = &[
-    (&["systems", "grid"], &["catalog", "systems"]),
-    (&["open_table"], &["catalog", "systems", "rulebook"]),
+    (&["scenario"], &["catalog", "rulebook"]),
     (&["rulebook"], &["catalog", "analysis"]),
     (&["stats"], &["api", "cli", "output", "analysis", "study", "rulebook", "batch"]),
 ];
@@ -48,28 +47,17 @@ fn names_after<'t>(prefix: &str, text: &'t str) -> Vec<&'t str> {
 fn every_module_has_a_layer_and_uses_none_above_it() {
     let depth = |module: &str| LAYERS.iter().position(|layer| layer.contains(&module));
     let root = fs::read_to_string(repository("src/lib.rs")).unwrap();
-    let mut modules = names_after("mod ", &root);
-    modules.retain(|&module| module != "conformance");
+    let modules = names_after("mod ", &root);
     assert_eq!(modules.len(), LAYERS.concat().len(), "{modules:?}");
     for module in modules {
         for file in sources(&repository("src").join(module)) {
-            let text = fs::read_to_string(&file).unwrap();
+            let text = code_of(&file);
             let is_another_layer = |&used: &&str| used != module && depth(used).is_some();
             for used in names_after("crate::", &text).into_iter().filter(is_another_layer) {
                 let mut guards = GUARDED.iter().filter(|(guarded, _)| guarded.contains(&used));
                 let is_let_in = guards.all(|(_, users)| users.contains(&module));
                 assert!(depth(used) > depth(module) && is_let_in, "{file:?} uses {used}");
             }
-        }
-    }
-}
-
-#[test]
-fn no_system_uses_another() {
-    for system in SYSTEMS[1..].iter().map(|(system, _)| system.replace('-', "_")) {
-        for file in sources(&repository("src/systems").join(&system)) {
-            let text = fs::read_to_string(&file).unwrap();
-            assert!(names_after("systems::", &text).iter().all(|&used| used == system), "{file:?}");
         }
     }
 }

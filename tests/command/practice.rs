@@ -225,7 +225,7 @@ fn the_ladder_shows_what_skill_is_worth_and_how_novices_fare() {
     dir.ok(&["run", "study.toml", novices, "--out=novices"]);
     let (among, rates) = (ladder.row(&[("player", "novice")]), dir.table("novices/win_rates.csv"));
     assert_eq!(among.text("score"), union(&rates, "baseline").text("score"));
-    dir.refused(&["run", "convoy", "--ladder"], &["naval has no novice"]);
+    dir.refused(&["run", "sorted-dice", "--ladder"], &["sorted-dice has no novice"]);
 }
 
 #[test]

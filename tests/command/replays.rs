@@ -176,10 +176,7 @@ fn the_signature_of_play_changes_only_when_play_is_meant_to() {
         dir.ok(&["run", study, BASELINE_ONLY, "--battles=1", "--out=out"]);
         let manifest: serde_json::Value =
             serde_json::from_str(&dir.read("out/manifest.json")).unwrap();
-        assert_eq!(
-            [&manifest["format"], &manifest["seed"]],
-            [1 + u8::from(system == "staff-points"), 1]
-        );
+        assert_eq!([&manifest["format"], &manifest["seed"]], [2, 1]);
         assert_eq!(manifest["version"], env!("CARGO_PKG_VERSION"));
         format!("{system} {}", manifest["signature"].as_str().unwrap())
     };

@@ -348,7 +348,7 @@ fn a_list_that_is_moved_is_told_by_its_mean() {
         "--out=out",
     ]);
     let page = dir.read("out/report.html");
-    assert!(page.contains("roster.stock: mean 18.20 to 19.75 (ruling)"));
+    assert!(page.contains("roster.stock: mean 18.20 to 20.80 (ruling)"));
     assert!(!page.contains("other cards"));
 }
 

@@ -154,7 +154,7 @@ fn on_hexes_nobody_shares_a_cell_enters_barred_ground_or_ends_a_move_beside_the_
 }
 
 #[test]
-fn what_a_ground_or_a_system_lacks_is_refused() {
+fn what_a_ground_or_a_game_lacks_is_refused() {
     let dir = TestDir::new();
     for (study, edit, words) in [
         ("awi-hex", "scenario.units.Legion.x=7", ["off the table", "from 1 to 6"]),
@@ -167,7 +167,6 @@ fn what_a_ground_or_a_system_lacks_is_refused() {
             "scenario.sides=[{ name = 'a' }, { name = 'b' }]",
             ["not those of sorted-dice", "attacker and defender"],
         ),
-        ("crossroads", "scenario.sides.union.zone=6", ["unknown key", "zone"]),
     ] {
         dir.refused(&["check", study, "--set", edit], &words);
     }

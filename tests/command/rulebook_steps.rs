@@ -130,7 +130,7 @@ fn a_slip_gets_the_cure_that_was_meant() {
             "not in `needs`",
         ),
         ("hits = 3 d6 needing unit.hits - 1 or more", "(armour - 1)"),
-        ("hits = total(each unit: unit.hits)", "add them up"),
+        ("hits = total(each unit: unit.hits)", "`sum`, `least`, `most`"),
     ] {
         dir.write("slip.rules", format!(
             "rulebook 1\nsystem \"slip\"\nground inches\ntroops:\n  troop | size\n  foot | 1\nsheet: hits = 0\nturn: play go\nphase go:\n  for each unit:\n    {step}"

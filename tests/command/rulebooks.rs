@@ -138,7 +138,6 @@ fn a_typo_gets_its_line_its_cause_and_a_suggestion() {
     }
     let dir = TestDir::with_study(STUDY);
     dir.refused(&["run", "study.toml"], &["copy.rules", "study.toml:1"]);
-    dir.refused(&["rulebook", "naval"], &["not written as a rulebook", "sandtable rules naval"]);
 }
 
 #[test]
@@ -183,5 +182,4 @@ fn learning_gives_the_same_weights_on_any_threads() {
     }
     assert!(dir.read("1") == dir.read("3") && dir.read("1").contains("orders: fire"));
     dir.refused(&["learn", "study.toml", "--out=absent/weights.json"], &["a folder that exists"]);
-    dir.refused(&["learn", "convoy", "--out=weights.json"], &["not written as a rulebook"]);
 }

@@ -3,58 +3,47 @@
 use super::*;
 
 #[test]
-fn a_folder_reports_replays_and_is_extended_from_its_checkpoint() {
+fn a_folder_of_each_game_keeps_its_figures_and_its_stored_battles() {
     let dir = TestDir::with_copy_of("tests/specimens/0.1");
-    let (rates, battles) =
-        (dir.read("brigadier/win_rates.csv"), dir.table("brigadier/battles.csv"));
-    dir.ok(&["report", "brigadier"]);
-    let last = battles.row(&[("variant", "baseline"), ("battle", "20")]);
-    assert_eq!(dir.winner(&["brigadier", "--battle=20"]), last.text("winner"));
+    for game in ["duel", "brigadier", "dice-assignment", "deadly-divisor", "naval"] {
+        let files = || {
+            let names = dir.names_in(game).into_iter().filter(|name| name != ".lock");
+            names.map(|name| fs::read(dir.path(&format!("{game}/{name}"))).unwrap())
+        };
+        dir.ok(&["report", game]);
+        let page = dir.read(&format!("{game}/report.html"));
+        assert!(page.contains("A typical ") && !page.contains("melee.deck"), "{game}");
 
-    let (run, saved) =
-        (["run", "brigadier.toml", "--battles-csv", "--resume"], dir.saved("brigadier"));
-    dir.finish(&run, &["--out=brigadier", "--battles=20"]);
-    dir.finish(&run, &["--out=afresh", "--battles=20"]);
-    // It gains this version's cover, and none of the battles that take most of a thousand bytes.
-    assert!(
-        dir.saved("brigadier") - saved < dir.saved("afresh") - 500,
-        "battles were played again"
-    );
-    assert_eq!(dir.read("brigadier.earlier-1/win_rates.csv"), rates);
-    for out in ["--out=brigadier", "--out=whole"] {
-        dir.finish(&run, &[out, "--battles=30"]);
+        let (before, words) = (Vec::from_iter(files()), ["plays differently", "sandtable 0.1.0"]);
+        let (study, new) = (format!("{game}.toml"), format!("new-{game}"));
+        dir.refused(&["replay", game, "--battle=20"], &words);
+        dir.refused(&["run", game, "--out", game], &words);
+        dir.refused(&["run", &study, "--battles-csv", "--resume", "--out", game], &words);
+        assert!(files().eq(before));
+
+        let ran = dir.attempt(&["run", game, "--out", &new]);
+        assert_eq!((ran.code, ran.err.matches("retired knobs").count()), (0, 1), "{}", ran.err);
+        let changes = unwrapped(&dir.ok(&["report", &new, "--against", game]));
+        assert!(
+            changes.contains("0.1.0 that plays differently") && changes.contains("same rules"),
+            "{changes}"
+        );
     }
-    dir.assert_same_files("brigadier", "whole");
-    let changes = dir.ok(&["report", "brigadier", "--against=brigadier.earlier-1"]);
-    assert!(changes.contains("battle by battle"));
 }
 
 #[test]
-fn a_folder_of_the_hand_written_staff_points_keeps_its_figures_and_its_stored_battles() {
+fn a_trained_player_of_each_game_plays_without_its_retired_knobs() {
     let dir = TestDir::with_copy_of("tests/specimens/0.1");
-    let files = || {
-        dir.names_in("duel")
-            .into_iter()
-            .filter(|name| name != ".lock")
-            .map(|name| fs::read(dir.path(&format!("duel/{name}"))).unwrap())
-    };
-    dir.ok(&["report", "duel"]);
-    let page = dir.read("duel/report.html");
-    assert!(page.contains("A typical win for") && !page.contains("melee.deck"));
-
-    let (before, words) = (Vec::from_iter(files()), ["plays differently", "sandtable 0.1.0"]);
-    dir.refused(&["replay", "duel", "--battle=20"], &words);
-    dir.refused(&["run", "duel", "--out=duel"], &words);
-    dir.refused(&["run", "duel.toml", "--battles-csv", "--resume", "--out=duel"], &words);
-    assert!(files().eq(before));
-
-    let ran = dir.attempt(&["run", "duel", "--out=new"]);
-    assert_eq!((ran.code, ran.err.matches("retired knobs").count()), (0, 1), "{}", ran.err);
-    let changes = unwrapped(&dir.ok(&["report", "new", "--against=duel"]));
-    assert!(
-        changes.contains("0.1.0 that plays differently") && changes.contains("same rules"),
-        "{changes}"
-    );
+    for (game, side) in [
+        ("brigadier", "union"),
+        ("dice-assignment", "union"),
+        ("deadly-divisor", "british"),
+        ("naval", "red"),
+    ] {
+        let player = format!("--set=players.{side}={game}-player.toml");
+        let ran = dir.attempt(&["run", &format!("{game}.toml"), &player, "--battles=10"]);
+        assert_eq!((ran.code, ran.err.matches("retired knobs").count()), (0, 1), "{}", ran.err);
+    }
 }
 
 #[test]

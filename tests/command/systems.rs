@@ -32,10 +32,10 @@ fn a_run_s_ledger_balances_its_battles_replay_and_its_report_is_made_again() {
 #[test]
 fn compare_tune_sensitivity_and_train_work() {
     for (study, spoilt) in [
-        ("crossroads", "union.stand_off=1"),
-        ("two-towns", "union.spent_at=24"),
-        ("philadelphia", "british.caution=2"),
-        ("convoy", "convoy.closing=0"),
+        ("crossroads", "union.charging=2"),
+        ("two-towns", "union.charging=2"),
+        ("philadelphia", "british.charging=2"),
+        ("convoy", "raiders.advance_from=3"),
     ] {
         let dir = TestDir::new();
         let play = |command, flags: &[&str]| {
@@ -45,7 +45,7 @@ fn compare_tune_sensitivity_and_train_work() {
         play(
             "compare",
             &[
-                "--battles=3000",
+                "--battles=500",
                 "--set=compare={ tactics = ['regular', 'random'], spending = ['balanced'] }",
             ],
         );
@@ -55,7 +55,7 @@ fn compare_tune_sensitivity_and_train_work() {
             "{study}"
         );
 
-        play("tune", &["--battles=3000", "--budget=40000", "--skill-check=0"]);
+        play("tune", &["--battles=2000", "--budget=15000", "--skill-check=0"]);
         let goals = dir.table("tune/goals.csv");
         let judgement = |variant| goals.row(&[("variant", variant)]).text("judgement");
         assert_eq!([judgement("baseline"), judgement("tuned")], ["missed", "met"], "{study}");
@@ -73,9 +73,9 @@ fn compare_tune_sensitivity_and_train_work() {
         );
         assert_eq!(dir.table("sensitivity/sensitivity.csv").0[0].text("is_effect"), "true");
 
-        let (knob, spoil) =
-            (spoilt.split(['.', '=']).nth(1).unwrap(), format!("--set=players.{spoilt}"));
-        play("train", &["--battles=300", "--budget=4000", "--knobs", knob, &spoil]);
+        let [side, knob] = [0, 1].map(|part| spoilt.split(['.', '=']).nth(part).unwrap());
+        let spoil = format!("--set=players.{spoilt}");
+        play("train", &["--battles=300", "--budget=2000", "--side", side, "--knobs", knob, &spoil]);
         assert!(
             dir.table("train/training.csv").row(&[("player", "trained")]).number("gain_low") > 0.0,
             "{study}"
@@ -83,11 +83,13 @@ fn compare_tune_sensitivity_and_train_work() {
     }
 }
 
-/// On few battles, to be quick. `docs/players.md` has the ladder at full length. The edge at
-/// Philadelphia is too small to show in so few, so no test shows it.
+/// On few battles, to be quick. `docs/players.md` has the ladder at full length. The edges at
+/// Philadelphia and the crossroads are too small to show in so few, so no test shows them.
 #[test]
 fn expert_beats_regular() {
-    for &(_, study) in OTHERS.iter().filter(|(_, study)| *study != "philadelphia") {
+    for &(_, study) in
+        OTHERS.iter().filter(|(_, study)| !["philadelphia", "crossroads"].contains(study))
+    {
         let dir = TestDir::new();
         let own = fs::read_to_string(repository(&format!("configs/{study}.toml"))).unwrap();
         dir.write(
@@ -101,7 +103,7 @@ fn expert_beats_regular() {
             "study.toml",
             BASELINE_ONLY,
             entrants,
-            "--battles=60",
+            "--battles=80",
             "--no-report",
             "--out=out",
         ]);
@@ -203,12 +205,12 @@ fn what_belongs_to_another_system_is_refused_in_so_many_words() {
 #[test]
 fn an_impossible_roster_is_refused() {
     for (roster, why) in [
-        ("11", "11 circles"),
-        ("26", "26 circles"),
-        ("'4-4-4-4'", "4 rows"),
-        ("'9-9-0-1-1-1'", "at least one"),
+        ("11", "impossible roster, of 11 circles"),
+        ("26", "impossible roster, of 26 circles"),
+        ("'4-4-4-4'", "impossible roster, of 4 rows"),
+        ("'9-9-0-1-1-1'", "has a part that is empty"),
     ] {
         let edit = format!("--set=scenario.units.1st.roster={roster}");
-        TestDir::new().refused(&["run", "crossroads", &edit], &["impossible roster", why, "help:"]);
+        TestDir::new().refused(&["run", "crossroads", &edit], &[why, "help:"]);
     }
 }

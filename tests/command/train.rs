@@ -81,6 +81,9 @@ fn what_cannot_be_trained_is_refused_with_what_would_do() {
     refused(&["--side=onion"], &["did you mean `union`?", "both"]);
     refused(&["--variant=nonesuch"], &["`baseline`"]);
     refused(&["--brigade=Griggle"], &["union has no brigade called `Griggle`", "`First`"]);
-    refused(&["--set=system=brigadier", "--brigade=First", "--knobs=keepers"], &["one brigade"]);
+    refused(
+        &["--set=system=brigadier", "--brigade=First", "--knobs=best_reply"],
+        &["cannot be trained"],
+    );
     refused(&["--set=players.union=stand/none"], &["no knobs to train", "regular/balanced"]);
 }

@@ -56,6 +56,8 @@ pub enum Flow {
     Spent(u16),
     Forfeited,
     Unspent,
+    /// An item of the journal, which changes no account.
+    Noted(u16),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,17 +101,32 @@ pub enum Event {
         to: Point,
         hits: i64,
     },
-    /// An entry of a record sheet has a new value.
+    /// An entry of the sheet of a unit, a brigade or a side has a new value.
     Marked {
-        unit: usize,
+        owner: usize,
         entry: usize,
         value: i64,
     },
+    /// The same for an entry that holds a place.
+    Placed {
+        owner: usize,
+        entry: usize,
+        at: Point,
+    },
+    /// By a unit's brigade, and for that unit unless a brigade or a side has chosen it.
     Bought {
         unit: usize,
+        is_for_it: bool,
         purchase: usize,
         points: i64,
     },
+    /// Terrain of one of the set-up's kinds has appeared.
+    Laid {
+        kind: usize,
+        area: sandtable_ground::Rect,
+    },
+    /// A phase begins, at a moment that no other has.
+    Began(u32),
     /// An account now holds so many points.
     Held {
         account: usize,

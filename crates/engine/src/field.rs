@@ -8,7 +8,8 @@ use fearless_simd::{f32x8, mask32x8};
 use sandtable_ground::{Cells, Edge, Grid, Ground, Point};
 
 use crate::Layout;
-use crate::lanes::{Column, Floats, GROUP, GROUPS, LANES, Lanes, each_group};
+use crate::extent::Extent;
+use crate::lanes::{Floats, GROUP, GROUPS, LANES, Lanes, each_group};
 
 /// Each coordinate of whatever is not on the table.
 pub const AWAY: f32 = Point::AWAY.x as f32;
@@ -65,9 +66,14 @@ pub struct Field {
     pub corner: [f32; 2],
     pub frontage: f32,
     pub(crate) grid: Option<Grid>,
+    /// The squares of the longest line; and the most by which two places can be nearer than their middles.
+    pub(crate) longest: i32,
+    pub(crate) overhang: f32,
     /// The lanes whose terrain is not all rectangles that every unit of a side moves over alike.
     pub(crate) intricate: Lanes,
     pub units: Vec<Places>,
+    /// On squares, those that each stands on; and whether that is up to date.
+    pub(crate) extents: Vec<(Extent, bool)>,
     /// The way that each faces, as a unit vector. There are none unless the rules have facing.
     pub fronts: Vec<Places>,
     pub on_table: Vec<Lanes>,
@@ -148,33 +154,25 @@ impl Places {
 }
 
 impl Places {
-    /// The lanes that are within so many hundredths of a step of `other`, on a grid.
+    /// To `other`, in hundredths of a step of a grid. It is 0 in the groups that have none of `lanes`.
     #[inline(always)]
-    pub(crate) fn within_steps<S: Simd>(
-        &self,
-        simd: S,
-        grid: Grid,
-        other: &Self,
-        distance: &Floats,
-    ) -> Lanes {
-        const STEP: f32 = 100.0 / Grid::PITCH as f32;
-
-        let mut within = 0;
-        for group in 0..GROUPS {
-            let ((x, y), (to_x, to_y)) = (self.get(simd, group), other.get(simd, group));
-            let (east, north) = ((x - to_x).abs(), (y - to_y).abs() * STEP);
-            let steps = match grid.cells {
-                Cells::Squares { has_diagonals: true } => north.max(east * STEP),
-                Cells::Squares { has_diagonals: false } => north + east * STEP,
-                Cells::Hexes => {
-                    let columns = east * (100.0 / Grid::HEX_PITCH as f32);
-                    columns.max(north + columns * 0.5)
-                }
-            };
-            within |=
-                steps.simd_le(distance.get(simd, group) + 0.5).to_bitmask() << (group * GROUP);
+    pub(crate) fn steps<S: Simd>(&self, simd: S, grid: Grid, other: &Self, lanes: Lanes) -> Floats {
+        let mut all = Floats::default();
+        if grid.cells != Cells::Hexes {
+            let [own, other] =
+                [Extent::of(simd, grid, self, lanes), Extent::of(simd, grid, other, lanes)];
+            for group in each_group(lanes) {
+                all.set(group, own.steps(simd, group, &other));
+            }
+            return all;
         }
-        within
+        for group in each_group(lanes) {
+            let ((x, y), (to_x, to_y)) = (self.get(simd, group), other.get(simd, group));
+            let columns = (x - to_x).abs() * (100.0 / Grid::HEX_PITCH as f32);
+            let rows = (y - to_y).abs() * (100.0 / grid.pitch as f32);
+            all.set(group, columns.max(rows + columns * 0.5));
+        }
+        all
     }
 }
 
@@ -347,12 +345,28 @@ impl Field {
             owner: zero,
             bounds: Bounds::EMPTY,
         };
+        let line =
+            setup.book.attributes.iter().position(|own| own.name == sandtable_language::LINE);
+        let lines = setup.units.iter().filter_map(|unit| unit.attributes[line?].number());
+        let longest = lines
+            .map(|own| own.digits().clamp(1, Grid::MOST_CELLS_A_SIDE.into()) as i32)
+            .max()
+            .unwrap_or(1);
+        let places = setup.settings.iter().flatten().filter_map(|own| match *own {
+            sandtable_language::Value::Place([x, y]) => {
+                Some(setup.grid?.block(Point { x, y }).further().length())
+            }
+            _ => None,
+        });
         Self {
+            longest,
+            overhang: (longest - 1 + places.max().unwrap_or(0)) as f32,
             corner: [setup.table.max.x as f32, setup.table.max.y as f32],
             frontage: setup.frontage.0 as f32,
             grid: setup.grid,
             intricate: 0,
             units: vec![Places::default(); units],
+            extents: vec![Default::default(); if setup.squares().is_some() { units } else { 0 }],
             fronts: vec![Places::default(); if setup.book.has.facing { units } else { 0 }],
             on_table: vec![0; units],
             bounds: vec![Bounds::EMPTY; units],
@@ -370,6 +384,21 @@ impl Field {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn extent<S: Simd>(&mut self, simd: S, grid: Grid, unit: usize) -> &Extent {
+        let (extent, is_current) = &mut self.extents[unit];
+        if !std::mem::replace(is_current, true) {
+            extent.set(simd, grid, &self.units[unit], Lanes::MAX);
+        }
+        extent
+    }
+
+    #[inline(always)]
+    pub(crate) fn put(&mut self, unit: usize, lane: usize, place: Point) {
+        self.units[unit].put(lane, place);
+        self.extents.get_mut(unit).into_iter().for_each(|own| own.1 = false);
+    }
+
     /// Sets out what never changes in a battle, from each lane's layout.
     pub(crate) fn lay<'l>(&mut self, kinds: &[u16], layout_of: impl Fn(usize) -> &'l Layout) {
         self.intricate = 0;
@@ -380,14 +409,7 @@ impl Field {
             (goal.radius, goal.worth, goal.bounds) =
                 (Floats::default(), Floats::default(), Bounds::EMPTY);
         }
-        self.fastest = [0, 1].map(|side| {
-            let fastest = |grounds: &[Ground]| {
-                grounds[2..].iter().map(Ground::fastest).fold(grounds[side].fastest(), f64::max)
-            };
-            let speeds =
-                Column(std::array::from_fn(|lane| fastest(&layout_of(lane).grounds) as f32));
-            speeds.iter().any(|&speed| speed > 1.0).then_some(speeds)
-        });
+        self.fastest = [None; 2];
         for lane in 0..LANES {
             let layout = layout_of(lane);
             let dearest = layout.objectives.iter().map(|own| own.value).max().unwrap_or(0).max(1);
@@ -404,8 +426,8 @@ impl Field {
                     objective.value as f32 / dearest as f32
                 };
             }
+            self.lay_terrain(lane, kinds, layout);
             for side in 0..2 {
-                self.terrain[side].lay(lane, &layout.grounds[side], kinds);
                 let (way, edge) = &mut self.homeward[side];
                 (way.x[lane], way.y[lane], edge[lane]) = match layout.edges[side] {
                     Edge::North => (0.0, 1.0, self.corner[1]),
@@ -413,6 +435,23 @@ impl Field {
                     Edge::East => (1.0, 0.0, self.corner[0]),
                     Edge::West => (-1.0, 0.0, 0.0),
                 };
+            }
+        }
+    }
+
+    /// Adds whatever terrain a lane's layout has that has not been set out.
+    pub(crate) fn lay_terrain(
+        &mut self,
+        lane: usize,
+        kinds: &[u16],
+        Layout { grounds, .. }: &Layout,
+    ) {
+        for side in 0..2 {
+            self.terrain[side].lay(lane, &grounds[side], kinds);
+            let fastest =
+                grounds[2..].iter().map(Ground::fastest).fold(grounds[side].fastest(), f64::max);
+            if fastest > 1.0 {
+                self.fastest[side].get_or_insert(Floats::filled(1.0))[lane] = fastest as f32;
             }
         }
     }

@@ -8,6 +8,7 @@
 mod compile;
 mod dice;
 mod event;
+mod extent;
 mod facing;
 mod field;
 mod lanes;

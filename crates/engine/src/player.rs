@@ -96,6 +96,9 @@ impl Scale {
 
 /// Each read returns false, and may write nothing, if every value would be 0.
 pub trait Inputs {
+    /// The unit that is asked in a lane.
+    fn chooser(&self, decision: &Decision, lane: usize) -> usize;
+
     /// One of the decision's inputs, in some lanes at least.
     fn own(&self, input: &Input, lanes: Lanes, scale: Scale, values: &mut Floats) -> bool;
 
@@ -127,6 +130,8 @@ pub struct Offer {
     pub cells: Vec<Places>,
     /// Each unit that it may be aimed at, and in which lanes.
     pub targets: Vec<(usize, Lanes)>,
+    /// The values of what the option weighs: all of them for each target or cell, or else once.
+    pub weighed: Vec<Floats>,
 }
 
 #[derive(Clone, Debug)]
@@ -159,6 +164,7 @@ pub trait Overview {
     fn layout(&self, lane: usize) -> &Arc<Layout>;
 
     fn position(&self, lane: usize) -> Position;
+    fn moment(&self, lane: usize) -> u32;
 
     fn dice(&self) -> &Dice;
 }

@@ -123,10 +123,6 @@ impl Position {
     pub fn entry(&mut self, program: &Program, input: &Input, unit: usize) -> Option<&mut i64> {
         self.0.get_mut(program.column(input.table, unit))
     }
-
-    pub fn cards_turned(&self) -> i64 {
-        self.0[header::CARDS]
-    }
 }
 
 /// Plays battles, and hands each to `finished` as it ends, in no fixed order.

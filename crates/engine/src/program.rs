@@ -171,6 +171,12 @@ pub enum Reading {
 /// Questions about the ground, as it affects a side.
 #[derive(Clone, Debug)]
 pub enum Measure {
+    /// On squares: to the nearest of a side's units, or 0 if it has none.
+    Nearest {
+        to: Slot,
+        side: usize,
+        place: Spot,
+    },
     Distance {
         to: Slot,
         a: Spot,
@@ -235,6 +241,55 @@ pub enum Measure {
         place: Spot,
         distance: Slot,
     },
+    /// Some part of one is within range of some part of the other, and sees it.
+    Bears {
+        to: Flag,
+        side: usize,
+        a: Spot,
+        b: Spot,
+        range: Slot,
+    },
+    /// How far the part of a unit goes that goes furthest.
+    Stride {
+        to: Slot,
+        path: [Spot; 2],
+    },
+    Centre {
+        to: Spot,
+        brigade: Who,
+    },
+    Towards {
+        to: Spot,
+        path: [Spot; 2],
+        distance: Slot,
+    },
+    Beyond {
+        to: Spot,
+        place: Spot,
+        degrees: Slot,
+        distance: Slot,
+    },
+    ToEdge {
+        to: Slot,
+        place: Spot,
+        degrees: Slot,
+    },
+    Forward {
+        to: Slot,
+        side: usize,
+    },
+    IsBare {
+        to: Flag,
+        place: Spot,
+        size: Slot,
+    },
+    /// Of so many points across a unit's front, those whose line no friend or terrain blocks.
+    Unmasked {
+        to: Slot,
+        side: usize,
+        path: [Spot; 2],
+        points: Slot,
+    },
     /// Sets the flag of the attacker's side.
     OldestContact {
         found: [Flag; 2],
@@ -252,6 +307,10 @@ pub enum Feature {
     Kind(usize),
 }
 
+/// Cards in each column of a pile, and its columns. The first holds how many cards it has.
+pub const PACKED: usize = 3;
+pub const PILE: usize = 1 + sandtable_language::MOST_CARDS.div_ceil(PACKED);
+
 /// Cards that are fixed by the parameters, or in a register.
 #[derive(Clone, Debug)]
 pub enum Pack {
@@ -261,15 +320,63 @@ pub enum Pack {
 
 #[derive(Clone, Debug)]
 pub enum Cards {
-    Copy { to: Hand, from: Pack },
-    Draw { to: Hand, count: Slot, from: Pack, name: u64 },
-    Shuffle { to: Hand, from: Pack, name: u64 },
-    Best { to: Hand, count: Slot, from: Pack },
-    Without { to: Hand, from: Pack, gone: Pack },
-    Size { to: Slot, of: Pack },
-    Total { to: Slot, of: Pack },
-    Beats { to: Slot, own: Pack, other: Pack },
-    Reaching { to: Slot, of: Pack, least: Slot },
+    Copy {
+        to: Hand,
+        from: Pack,
+    },
+    Draw {
+        to: Hand,
+        count: Slot,
+        from: Pack,
+        name: u64,
+    },
+    Shuffle {
+        to: Hand,
+        from: Pack,
+        name: u64,
+    },
+    Best {
+        to: Hand,
+        count: Slot,
+        from: Pack,
+    },
+    Without {
+        to: Hand,
+        from: Pack,
+        gone: Pack,
+    },
+    Plus {
+        to: Hand,
+        from: Pack,
+        card: Slot,
+    },
+    /// Between a hand and the [`PILE`] columns of an entry.
+    Load {
+        to: Hand,
+        pile: usize,
+    },
+    Store {
+        pile: usize,
+        from: Pack,
+    },
+    Size {
+        to: Slot,
+        of: Pack,
+    },
+    Total {
+        to: Slot,
+        of: Pack,
+    },
+    Beats {
+        to: Slot,
+        own: Pack,
+        other: Pack,
+    },
+    Reaching {
+        to: Slot,
+        of: Pack,
+        least: Slot,
+    },
 }
 
 /// Changes to the table and the ledger, and what is told of them.
@@ -299,6 +406,16 @@ pub enum Act {
         to: Option<Spot>,
         most: Slot,
     },
+    TurnBy {
+        unit: Who,
+        degrees: Slot,
+    },
+    /// A square of the kind that a word names.
+    Lay {
+        kind: Slot,
+        at: Spot,
+        size: Slot,
+    },
     /// For a side, or else for whichever wins a roll of this name.
     Initiative(Option<usize>, u64),
     /// The same as a battle starts, where its layout does not say.
@@ -307,7 +424,8 @@ pub enum Act {
         unit: Who,
         how: u8,
     },
-    Arrive,
+    /// Of one side, or of both.
+    Arrive(Option<usize>),
     Capture {
         objective: Who,
         side: Option<usize>,
@@ -324,6 +442,7 @@ pub enum Act {
     },
     Pay {
         unit: Who,
+        is_for_it: bool,
         purchase: u16,
         price: Slot,
     },
@@ -336,9 +455,11 @@ pub enum Act {
         failed: Flag,
         places: [Slot; 3],
     },
+    /// What it holds is its points, unless the rules say.
     TakeStock {
         side: usize,
         idle: Slot,
+        held: Option<Slot>,
     },
     BeginTurn,
     /// Ends a battle in which a side breaks off, and tells of the turn what the rules have not.
@@ -355,7 +476,7 @@ pub enum Act {
     Say(usize, Vec<Said>),
     Used(usize, Option<Said>),
     Mark {
-        unit: Who,
+        owner: Who,
         entry: usize,
     },
     Shot {
@@ -431,10 +552,12 @@ pub struct Decision {
     pub is_manoeuvre: bool,
     /// A policy has it take the nearest of its targets.
     pub aims_at_nearest: bool,
+    /// To do nothing is no answer while any option is open.
+    pub is_compulsory: bool,
     /// It has one option, which must be taken and needs no aim, so no player is asked.
     pub is_automatic: bool,
     /// It is a side's. Its unit is then any of the side's, and its place the middle of the table.
-    pub(crate) is_of_a_side: bool,
+    pub is_of_a_side: bool,
     pub(crate) unit: Who,
     pub(crate) place: Spot,
     pub(crate) previous: Spot,
@@ -459,6 +582,11 @@ pub struct DecisionOption {
     /// Its route may end where it begins.
     pub may_stay: bool,
     pub has_target: bool,
+    /// What the rulebook would have a player think about, for each of its targets or places.
+    pub weighs: Vec<String>,
+    /// Where its test leaves each of those, and what that is multiplied by.
+    pub(crate) weighed: Vec<(Slot, f32)>,
+    pub(crate) is_unhindered: bool,
     /// The side that its targets are of.
     pub target_side: usize,
     /// The rules and the policies allow it.
@@ -472,14 +600,24 @@ pub struct DecisionOption {
     pub(crate) within: Slot,
     /// The same with its decimal places, if it is fixed for each unit.
     pub(crate) range: Option<(Slot, u32)>,
-    /// The cursor that goes through its targets; the test of each, or of the end of its route; and
-    /// the result.
-    pub(crate) test: (u8, Box<[Op]>, Flag),
+    pub(crate) test: Trial,
     /// How near an enemy its route stops, and where it has.
     pub(crate) stop: Option<(Slot, Flag)>,
     pub(crate) offered: Flag,
     pub(crate) taken: Flag,
     pub(crate) wanted: Flag,
+}
+
+/// What is worked out for each target of an option, or for the end of its route.
+#[derive(Clone, Debug)]
+pub(crate) struct Trial {
+    /// It goes through the targets.
+    pub cursor: u8,
+    /// Sets the `result` where the rules and the policies allow it.
+    pub code: Box<[Op]>,
+    pub result: Flag,
+    /// Works out what the player is to weigh.
+    pub weighing: Box<[Op]>,
 }
 
 /// A phase for one side, which ends by finding each battle's next.
@@ -555,6 +693,8 @@ pub struct UnitTables {
     /// It has yet to carry out its order.
     pub is_ordered: Table,
     pub points: Table,
+    /// The position of its brigade.
+    pub brigade: Table,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -603,8 +743,10 @@ pub struct Row {
     pub accounts: usize,
     /// The first column that counts a use: all of them for each side, and then for neither.
     pub uses: usize,
-    /// For each of the rulebook's entries: by unit, by side, or of one column.
+    /// For each of the rulebook's entries: by unit, by brigade, by side, or of one column. A place has
+    /// the second table too, for how far north it is.
     pub entries: Vec<Table>,
+    pub northings: Vec<Table>,
 }
 
 /// A rule whose answer a side receives as points.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sandtable_ground::{Edge, Grid, Ground, Length, Point, Rect};
+use sandtable_ground::{Edge, Effects, Grid, Ground, Length, Point, Rect, Sight};
 use sandtable_language::{Rulebook, Value};
 
 /// All that is the same in every battle of a variant.
@@ -15,6 +15,14 @@ pub struct Setup {
     pub grid: Option<Grid>,
     /// The names of the kinds of terrain that can be on the table, by their numbers.
     pub kinds: Vec<String>,
+    /// For each of a layout's grounds, what each of those kinds does.
+    pub effects: Vec<Vec<Effects>>,
+    /// What a column of terrain holds: no terrain, and then each kind that a side's rules have.
+    pub terrain_words: [Vec<String>; 2],
+    /// For each side, if the ground is drawn as a map.
+    pub sights: Option<[Arc<Sight>; 2]>,
+    /// For each side, by their paths, the cells that a study has added to the charts.
+    pub added_cells: [std::collections::BTreeMap<String, i64>; 2],
     /// Where each side may deploy, if it chooses.
     pub zones: [Option<Rect>; 2],
     /// Whether some layout has units that arrive late, and a side that can break off.
@@ -41,8 +49,13 @@ pub struct Unit {
     pub name: String,
     pub side: usize,
     pub brigade: usize,
+    pub has_brigade: bool,
+    /// Its row of the rulebook's table. A troop that a study has added has the first.
     pub troop: usize,
+    pub troop_name: String,
     pub attributes: Vec<Value>,
+    /// Each attribute that the scenario has given in parts, with those.
+    pub parts: Vec<(usize, Vec<i64>)>,
     pub order: Option<Order>,
     /// Which of a layout's grounds it moves over.
     pub ground: usize,
@@ -75,6 +88,8 @@ pub struct Layout {
     pub edges: [Edge; 2],
     /// The terrain as it affects each side, and then any units that move over it otherwise.
     pub grounds: Vec<Ground>,
+    /// Where no terrain has been laid, and that is settled.
+    pub blanks: Vec<Rect>,
     /// The side that starts with the initiative, unless that is diced for.
     pub first_move: Option<usize>,
     /// For each side, the units whose loss makes it break off.
@@ -117,8 +132,12 @@ pub struct Retreat {
 }
 
 impl Setup {
+    pub(crate) fn squares(&self) -> Option<Grid> {
+        self.grid.filter(|grid| grid.cells != sandtable_ground::Cells::Hexes)
+    }
+
     /// What the rules call a distance of 1 is so many inches of the table.
     pub fn inches_a_step(&self) -> f32 {
-        self.grid.map_or(1.0, |_| (Grid::PITCH / Length::INCH.0) as f32)
+        self.grid.map_or(1.0, |grid| (grid.pitch / Length::INCH.0) as f32)
     }
 }

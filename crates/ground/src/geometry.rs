@@ -362,6 +362,7 @@ impl Edge {
     }
 
     /// The point of this edge of `table` that is nearest to `from`.
+    #[inline]
     pub fn foot(self, table: &Rect, from: Point) -> Point {
         match self {
             Self::North => Point { y: table.max.y, ..from },

@@ -3,28 +3,28 @@
 //! Places are whole hundredths of an inch, so "exactly at range" is exact. Floats appear only in
 //! the operations that IEEE 754 fixes to the bit, so every platform plays the same battle.
 
-mod best;
+mod block;
 mod crowd;
 mod formation;
 mod geometry;
 mod grid;
 mod home_zone;
 mod polygon;
-mod ranking;
+mod sight;
 mod slots;
 mod spatial_index;
 mod steering;
 mod terrain;
 
-pub use best::Best;
+pub use block::{Block, Square};
 pub use crowd::{Crowd, Route};
-pub use formation::{Formation, Handicaps, Marks, Subset};
+pub use formation::Formation;
 pub use geometry::{Edge, Length, Point, Ray, Rect, towards_zero};
 pub use grid::{Cells, Grid};
 pub use home_zone::HomeZone;
 pub use polygon::Polygon;
-pub use ranking::Ranking;
-pub use slots::{MOST_UNITS, Slots};
+pub use sight::Sight;
+pub use slots::Slots;
 pub use steering::Steering;
 pub use terrain::{Effects, Ground};
 

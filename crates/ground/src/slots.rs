@@ -1,10 +1,10 @@
 //! A value for each unit, found without a bounds check or a pointer.
 
-use std::ops::{Index, IndexMut, Range};
+use std::ops::{Index, IndexMut};
 
 /// Room for both sides at their largest. It is a power of two, so that a mask keeps an index in
 /// bounds.
-pub const MOST_UNITS: usize = 512;
+const MOST_UNITS: usize = 512;
 
 /// A battle looks a unit up tens of thousands of times; with a `Vec` the checks were a sixth of its
 /// work.
@@ -14,11 +14,6 @@ pub struct Slots<T>([T; MOST_UNITS]);
 impl<T: Copy> Slots<T> {
     pub fn filled(value: T) -> Self {
         Self([value; MOST_UNITS])
-    }
-
-    /// Copies only the slots that are `used`.
-    pub fn copy_from(&mut self, other: &Self, used: usize) {
-        self.0[..used].copy_from_slice(&other.0[..used]);
     }
 }
 
@@ -50,20 +45,5 @@ impl<T> IndexMut<usize> for Slots<T> {
     fn index_mut(&mut self, slot: usize) -> &mut T {
         debug_assert!(slot < MOST_UNITS);
         &mut self.0[slot % MOST_UNITS]
-    }
-}
-
-impl<T> Index<Range<usize>> for Slots<T> {
-    type Output = [T];
-    #[inline(always)]
-    fn index(&self, slots: Range<usize>) -> &[T] {
-        &self.0[slots]
-    }
-}
-
-impl<T> IndexMut<Range<usize>> for Slots<T> {
-    #[inline(always)]
-    fn index_mut(&mut self, slots: Range<usize>) -> &mut [T] {
-        &mut self.0[slots]
     }
 }

@@ -145,15 +145,6 @@ impl Ground {
         !self.outlines.is_empty()
     }
 
-    /// As `clone_from`, but without allocating.
-    pub fn copy_from(&mut self, other: &Self) {
-        let Self { table, features, outlines, spatial_index, having, fastest } = other;
-        self.outlines.clone_from(outlines);
-        self.features.clone_from(features);
-        self.spatial_index = *spatial_index;
-        (self.table, self.having, self.fastest) = (*table, *having, *fastest);
-    }
-
     /// The part of an area that is on the table, or the nearest part of the table's edge.
     #[inline(always)]
     fn clipped(&self, area: &Rect) -> Rect {
@@ -255,28 +246,6 @@ impl Ground {
         self.all_with(Effect::Cover).map(Shape::inner)
     }
 
-    pub fn advantage(&self) -> impl Iterator<Item = &Rect> {
-        self.all_with(Effect::Advantage).map(Shape::inner)
-    }
-
-    /// The nearest cover that is less than `reach` from `spot`, unless `spot` is in cover itself.
-    #[inline]
-    pub fn cover_near(&self, spot: Point, reach: Length) -> Option<Point> {
-        let (mut best, mut least) = (None, reach.squared());
-        let is_in_cover = self.any_near(
-            Effect::Cover,
-            &self.clipped(&Rect { min: spot, max: spot }.grown(reach)),
-            |area, _| {
-                let distance = area.inner().nearest(spot).distance_squared(spot);
-                if distance < least {
-                    (best, least) = (Some(*area.inner()), distance);
-                }
-                area.contains(spot)
-            },
-        );
-        best.filter(|_| !is_in_cover).map(|area| area.well_inside().nearest(spot))
-    }
-
     /// A feature blocks sight across it, but a unit inside sees out and is seen.
     #[inline(always)]
     pub fn in_sight(&self, a: Point, b: Point) -> bool {
@@ -324,7 +293,7 @@ impl Ground {
     }
 
     #[inline(always)]
-    fn has_barriers(&self) -> bool {
+    pub fn has_barriers(&self) -> bool {
         self.having[Effect::Barrier as usize] != 0
     }
 

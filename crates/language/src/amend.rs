@@ -296,6 +296,7 @@ impl Amender<'_> {
         };
         let mut lacks_a_target = false;
         self.options(names, |Action { terms: own, .. }| {
+            own.weighs.extend_from_slice(&terms.weighs);
             own.needs.extend(terms.needs.iter().map(|need| restrict(None, need)));
             own.costs.splice(..0, terms.costs.iter().cloned());
             own.stop = terms.stop.clone().or(own.stop.take());

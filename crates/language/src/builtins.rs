@@ -29,6 +29,7 @@ pub enum Function {
     Total,
     Best,
     Without,
+    Plus,
     Beats,
     Reaching,
     Distance,
@@ -45,6 +46,17 @@ pub enum Function {
     Attacks,
     Owns,
     WinsFor,
+    Bears,
+    Stride,
+    Centre,
+    Towards,
+    Beyond,
+    ToEdge,
+    IsBare,
+    Unmasked,
+    /// Of a column that a scenario has given in parts: how many, and one of them.
+    Parts,
+    Part,
 }
 
 /// Those whose types are fixed: each name, with what it takes and what it gives.
@@ -76,6 +88,17 @@ pub(crate) const FUNCTIONS: &[(&str, Function, &[Type], Type)] = &[
     ("attacks", Function::Attacks, &[Unit, Unit], Switch),
     ("owns", Function::Owns, &[Side, Objective], Switch),
     ("wins_for", Function::WinsFor, &[Objective, Side], Switch),
+    ("plus", Function::Plus, &[Cards, Whole], Cards),
+    ("stride", Function::Stride, &[Place, Place], Decimal),
+    ("bears", Function::Bears, &[Place, Place, Decimal], Switch),
+    ("centre", Function::Centre, &[Brigade], Place),
+    ("towards", Function::Towards, &[Place, Place, Decimal], Place),
+    ("beyond", Function::Beyond, &[Place, Whole, Decimal], Place),
+    ("to_edge", Function::ToEdge, &[Place, Whole], Decimal),
+    ("is_bare", Function::IsBare, &[Place, Decimal], Switch),
+    ("unmasked", Function::Unmasked, &[Unit, Place, Whole], Whole),
+    ("parts", Function::Parts, &[Whole], Whole),
+    ("part", Function::Part, &[Whole, Whole], Whole),
 ];
 
 impl Function {
@@ -91,6 +114,12 @@ impl Function {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Property {
     SideOf,
+    /// A side's is its first.
+    BrigadeOf,
+    HasBrigade,
+    Facing,
+    IsToArrive,
+    Forward,
     PlaceOf,
     /// The same, but for a unit that has left the table it is where it left from.
     LastPlace,
@@ -126,6 +155,11 @@ pub enum Property {
 pub(crate) const PROPERTIES: &[(Type, &str, Property, Type)] = &[
     (Unit, "side", Property::SideOf, Side),
     (Unit, "place", Property::PlaceOf, Place),
+    (Unit, "brigade", Property::BrigadeOf, Brigade),
+    (Unit, "has_brigade", Property::HasBrigade, Switch),
+    (Unit, "facing", Property::Facing, Whole),
+    (Unit, "to_arrive", Property::IsToArrive, Switch),
+    (Side, "forward", Property::Forward, Whole),
     (Unit, "troop", Property::Troop, Word),
     (Unit, "on_table", Property::OnTable, Switch),
     (Unit, "in_contact", Property::InContact, Switch),
@@ -168,6 +202,9 @@ pub enum Effect {
     Advance,
     Turn,
     TurnToEnemy,
+    TurnBy,
+    Lay,
+    Note,
     TakeInitiative,
     DiceForInitiative,
     Remove,
@@ -191,10 +228,12 @@ pub enum Effect {
 impl Effect {
     /// It feeds the statistics or a replay, and changes nothing in the battle.
     pub(crate) fn only_tells(self) -> bool {
-        use Effect::{Credit, CreditPurchase, EndTurn, RecordTest, ShowShot, TakeStock, Tally};
+        use Effect::{
+            Credit, CreditPurchase, EndTurn, Note, RecordTest, ShowShot, TakeStock, Tally,
+        };
         matches!(
             self,
-            EndTurn | Tally | Credit | CreditPurchase | RecordTest | TakeStock | ShowShot
+            EndTurn | Note | Tally | Credit | CreditPurchase | RecordTest | TakeStock | ShowShot
         )
     }
 }
@@ -212,10 +251,14 @@ pub(crate) const PHRASES: &[(&str, Effect, &[Type])] = &[
     ("_ turns to the nearest enemy", Effect::TurnToEnemy, &[Unit]),
     ("_ turns to _ by at most _", Effect::Turn, &[Unit, Place, Whole]),
     ("_ turns to _", Effect::Turn, &[Unit, Place]),
+    ("_ turns by _", Effect::TurnBy, &[Unit, Whole]),
+    ("lay _ at _ , _ across", Effect::Lay, &[Word, Place, Decimal]),
+    ("note _ of _ by _", Effect::Note, &[Word, Brigade, Whole]),
     ("_ takes the initiative", Effect::TakeInitiative, &[Side]),
     ("dice for the initiative", Effect::DiceForInitiative, &[]),
     ("remove _ as _", Effect::Remove, &[Unit, Word]),
     ("reinforcements arrive", Effect::Arrive, &[]),
+    ("reinforcements of _ arrive", Effect::Arrive, &[Side]),
     ("_ captures _", Effect::Capture, &[Side, Objective]),
     ("_ becomes neutral", Effect::Neutralise, &[Objective]),
     ("_ opens with _", Effect::Open, &[Brigade, Whole]),
@@ -224,12 +267,15 @@ pub(crate) const PHRASES: &[(&str, Effect, &[Type])] = &[
     ("_ wins by _", Effect::Win, &[Side, Word]),
     ("draw by _", Effect::Draw, &[Word]),
     ("the turn ends", Effect::EndTurn, &[]),
-    ("tally _ of _ by _", Effect::Tally, &[Word, Unit, Whole]),
-    ("tally _ of _", Effect::Tally, &[Word, Unit]),
+    ("tally _ of _ by _", Effect::Tally, &[Word, Side, Whole]),
+    ("tally _ of _", Effect::Tally, &[Word, Side]),
     ("credit the purchase with _", Effect::CreditPurchase, &[Whole]),
-    ("credit _ of _ with _", Effect::Credit, &[Word, Unit, Whole]),
+    ("credit _ of _ with _", Effect::Credit, &[Word, Side, Whole]),
     ("record test of _ : _ , _ , _ , _", Effect::RecordTest, &[Unit, Switch, Whole, Whole, Whole]),
+    ("record test of _ : _ , _ , _", Effect::RecordTest, &[Unit, Switch, Whole, Whole]),
+    ("record test of _ : _ , _", Effect::RecordTest, &[Unit, Switch, Whole]),
     ("record test of _ : _", Effect::RecordTest, &[Unit, Switch]),
+    ("take stock of _ with _ idle , holding _", Effect::TakeStock, &[Side, Whole, Whole]),
     ("take stock of _ with _ idle", Effect::TakeStock, &[Side, Whole]),
     ("show shot from _ to _ scoring _", Effect::ShowShot, &[Place, Place, Whole]),
 ];

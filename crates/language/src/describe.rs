@@ -137,6 +137,8 @@ impl Describer<'_> {
         for entry in &document.entries {
             let owner = if entry.owner == Type::Battle {
                 "The battle"
+            } else if entry.owner == Type::Brigade {
+                "Each brigade"
             } else if entry.owner == Type::Side {
                 "Each side"
             } else {
@@ -419,7 +421,7 @@ impl Describer<'_> {
         });
     }
 
-    fn terms(&mut self, Terms { needs, target, route, stop, costs }: &Terms) {
+    fn terms(&mut self, Terms { needs, target, route, stop, costs, .. }: &Terms) {
         needs.iter().for_each(|need| self.say(format!("it is open only if {}.", self.test(need))));
         if let Some(own) = target {
             let within = own
@@ -438,11 +440,16 @@ impl Describer<'_> {
                 RouteKind::Anywhere if own.may_stay => "where the unit stands, or anywhere",
                 RouteKind::Anywhere | RouteKind::Zone => "anywhere",
                 RouteKind::Home => "on its own edge",
+                RouteKind::Straight => "along a row, a column or a diagonal",
+                RouteKind::Ahead => "straight ahead",
+                RouteKind::Abeam => "straight to its left or right",
+                RouteKind::Off => "the last square before it leaves the table, straight ahead",
                 RouteKind::Contact => "in contact with an enemy",
             };
             self.say(format!(
-                "its place is {whither} within {}{}.",
+                "its place is {whither} within {}{}{}.",
                 self.value(&own.within),
+                if own.is_unhindered { ", whatever the going" } else { "" },
                 self.clause("for which", &own.condition)
             ));
         }
@@ -602,6 +609,14 @@ impl Describer<'_> {
                 return format!("the count of each {}", self.set(set));
             }
             Term::Query(..) => return format!("whether {}", self.test(value)),
+            Term::Summary(name, set, value) => {
+                return format!(
+                    "the {} of {}, over each {}",
+                    name.text,
+                    self.value(value),
+                    self.set(set)
+                );
+            }
             Term::Modified(base, modifiers) => {
                 return modifiers.iter().fold(self.value(base), |all, own| {
                     format!("{all}, which {}", self.modifier(own))

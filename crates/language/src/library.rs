@@ -165,7 +165,7 @@ impl Library {
             }
         }
         match (&added.points, &base.points) {
-            (Some((_, own, _)), Some((_, known, _))) if own.text != known.text => {
+            (Some((_, own, ..)), Some((_, known, ..))) if own.text != known.text => {
                 let error =
                     own.span.error("the game already has points of another kind", "use those");
                 return Err(Error { other: Some(known.span), ..error });
@@ -194,6 +194,12 @@ impl Library {
     /// Likewise, the keys of its units.
     pub fn keys(&self) -> impl Iterator<Item = (&str, &crate::Domain)> {
         self.documents().flat_map(|own| &own.keys).map(|own| (own.key.text.as_str(), &own.domain))
+    }
+
+    /// The other headings that a spreadsheet may give a key.
+    pub fn headings(&self, key: &str) -> &str {
+        let mut all = self.documents().flat_map(|own| &own.inventory.headings);
+        all.find(|(own, _)| own == key).map_or("", |(_, headings)| headings)
     }
 
     fn documents(&self) -> impl Iterator<Item = &Document> {

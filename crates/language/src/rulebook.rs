@@ -1,12 +1,31 @@
 //! A checked rulebook: what it declares. Its parts refer to each other by position.
 
-use crate::{Block, Domain, Expression, Local, Number, Operation, Rule, Saying, Span, Type, Value};
+use crate::{
+    Block, Domain, Expression, Inventory, Local, Number, Operation, Rule, Saying, Span, Type, Value,
+};
 
 /// The ways in which a unit can leave the table.
 pub const LOSSES: [&str; 3] = ["routed", "destroyed", "withdrawn"];
 /// The kinds of terrain that every game with ground has, and the columns that every kind has.
 pub const USUAL_TERRAIN: [&str; 5] = ["wall", "hill", "woods", "town", "road"];
 pub const TERRAIN_EFFECTS: [&str; 4] = ["cover", "advantage", "blocks_sight", "movement"];
+
+/// What the tests of morale can be drawn against, besides the turn.
+pub const CURVES: [&str; 3] = ["pips", "hits", "level"];
+/// Among kinds of terrain, none.
+pub const NO_TERRAIN: &str = "nothing";
+/// A side key that the scenario leaves out.
+pub const NONE: &str = "none";
+/// The events of the sayings that refuse a scenario, and that warn of one.
+pub const REFUSAL: &str = "refusal";
+pub const WARNING: &str = "warning";
+/// The column of troops that gives the squares which a unit stands on.
+pub const LINE: &str = "line";
+
+/// What a column of `(terrain)` holds. A study's own kinds follow these.
+pub fn terrain_words() -> Vec<String> {
+    [NO_TERRAIN].into_iter().chain(USUAL_TERRAIN).map(str::to_owned).collect()
+}
 
 /// What a game is played on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,6 +35,8 @@ pub enum Ground {
     Inches,
     Squares {
         has_diagonals: bool,
+        /// How wide each is, which is the scale at which a player judges near and far.
+        inches: i32,
     },
     Hexes,
 }
@@ -40,15 +61,21 @@ pub struct Rulebook {
     /// A game that has none is played by its sides alone.
     pub troops: Vec<(String, Span)>,
     pub attributes: Vec<Attribute>,
+    pub inventory: Inventory,
     pub entries: Vec<Entry>,
     /// The rules that a `facts` line makes, each of one unit.
     pub facts: Vec<usize>,
     /// The unit that attributes and entries are worked out for.
     pub own_unit: usize,
+    pub own_brigade: usize,
 
     pub points: Option<Points>,
     pub purchases: Vec<Purchase>,
     pub tallies: Vec<String>,
+    /// The positions of those that the findings show.
+    pub highlights: Vec<usize>,
+    /// The kinds of terrain that a step lays by name.
+    pub laid: Vec<String>,
     pub curves: Vec<(String, Span)>,
     /// The last two are [`Self::broke_off`] and [`Self::cut_short`].
     pub endings: Vec<Ending>,
@@ -111,6 +138,10 @@ pub struct Parts {
     /// It matters which side goes first.
     pub initiative: bool,
     pub morale_tests: bool,
+    /// Units stand in lines of several squares.
+    pub lines: bool,
+    /// It asks whether a unit has a brigade, so some are meant to have none.
+    pub unattached: bool,
     /// It changes a side's victory points.
     pub score: bool,
     /// It takes these steps itself. Otherwise the engine does, between turns.
@@ -124,6 +155,8 @@ pub struct TerrainKind {
     pub name: String,
     /// What a unit multiplies the kind's `movement` by, if that differs from one to another.
     pub movement: Option<Expression>,
+    /// What it is drawn with on a map, and what all of it there is called.
+    pub letter: Option<(char, String)>,
 }
 
 /// A rule of one unit, which is played once the step of the phase that called for it is over.
@@ -221,13 +254,15 @@ pub struct Key {
     pub name: String,
     pub span: Span,
     pub domain: Domain,
+    /// A scenario may list the parts that its number adds up from.
+    pub has_parts: bool,
 }
 
 /// Something that changes in a battle.
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub name: String,
-    /// A unit, a side or the battle.
+    /// A unit, a brigade, a side or the battle.
     pub owner: Type,
     pub ty: Type,
     pub initial: Expression,
@@ -237,6 +272,8 @@ pub struct Entry {
     pub is_hidden: bool,
     /// Only its own side knows it.
     pub is_secret: bool,
+    /// Neither side does.
+    pub is_unseen: bool,
     /// A replay shows it on the unit's record sheet.
     pub is_on_sheet: bool,
 }
@@ -248,6 +285,24 @@ pub struct Points {
     pub ledger: (String, Span),
     /// Whether a side's brigades share theirs.
     pub is_pooled: Option<Expression>,
+    /// Its own words, for some of [`Self::WORDS`]. If it has any, its ledger has no other items.
+    pub words: Vec<Setting>,
+}
+
+impl Points {
+    pub const WORDS: [&str; 6] = ["plural", "received", "forfeited", "unspent", "pool", "held"];
+
+    pub fn word(&self, key: &str) -> Option<&str> {
+        self.words.iter().find_map(|own| match &own.value {
+            Value::Word(word) if own.path == key => Some(&**word),
+            _ => None,
+        })
+    }
+
+    /// What the ledger calls an item, if it has that.
+    pub fn item<'p>(&'p self, usual: &'p str) -> Option<&'p str> {
+        if self.words.is_empty() { Some(usual) } else { self.word(usual) }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -326,6 +381,8 @@ pub struct Question {
     pub outcome: String,
     /// The outcomes in order, if they are words.
     pub words: Vec<String>,
+    /// If it answers several numbers, what each is of.
+    pub counting: Vec<String>,
     pub example: String,
     pub givens: Vec<Given>,
 }

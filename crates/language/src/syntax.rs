@@ -30,6 +30,8 @@ pub enum Term {
     If(Box<[Expression; 3]>),
     For(Box<[Expression; 2]>),
     Query(Name, Box<Set>),
+    /// `sum`, `least` or `most`, with the value of each member.
+    Summary(Name, Box<Set>, Box<Expression>),
     Modified(Box<Expression>, Vec<Modifier>),
 }
 
@@ -109,6 +111,7 @@ pub struct Terms {
     /// The line that stops a route so near an enemy, and how near.
     pub stop: Option<(Span, Expression)>,
     pub costs: Vec<(Name, Option<Expression>)>,
+    pub weighs: Vec<(Name, Expression)>,
 }
 
 #[derive(Clone, Debug)]
@@ -123,6 +126,7 @@ pub struct Route {
     pub kind: RouteKind,
     pub within: Expression,
     pub may_stay: bool,
+    pub is_unhindered: bool,
     /// Of its place; or of its target, if it goes into contact.
     pub condition: Option<Expression>,
 }
@@ -168,6 +172,7 @@ pub struct Entry {
     /// Its states, if it is a word.
     pub words: Vec<String>,
     pub is_secret: bool,
+    pub is_unseen: bool,
     pub is_on_sheet: bool,
 }
 
@@ -194,6 +199,7 @@ pub struct Key {
     pub attribute: Name,
     pub domain: Domain,
     pub is_secret: bool,
+    pub has_parts: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -221,6 +227,8 @@ pub struct Limit {
     pub is_on_others: bool,
     pub names: Vec<Name>,
     pub condition: Option<Expression>,
+    /// The condition is of each target or place.
+    pub is_on_aim: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -244,8 +252,10 @@ pub struct Document {
     pub keys: Vec<Key>,
     pub entries: Vec<Entry>,
     pub facts: Vec<Routine>,
-    /// Its name, the ledger's, and when it is pooled.
-    pub points: Option<(String, Name, Option<Expression>)>,
+    /// Its name, the ledger's, when it is pooled, and its own words.
+    pub points: Option<(String, Name, Option<Expression>, Vec<Setting>)>,
+    pub inventory: crate::Inventory,
+    pub highlights: Vec<Name>,
     pub purchases: Vec<Purchase>,
     pub tallies: Vec<Name>,
     pub curves: Vec<Name>,

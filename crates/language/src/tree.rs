@@ -82,6 +82,10 @@ pub enum Term {
     For(Box<[Expression; 2]>),
     Count(Box<Set>),
     Any(Box<Set>),
+    /// The sum, the least or the most of a value of each member, by the function that joins two.
+    Summary(Function, Box<Set>, Box<Expression>),
+    /// The cell of a chart for the troops of two units.
+    Chart(usize, Box<[Expression; 2]>),
     /// The word at a position in a list.
     Word(Box<Expression>, Arc<[String]>),
     /// A value that is given to a local, and then one that reads it.
@@ -217,7 +221,7 @@ pub struct Local {
 #[derive(Clone, Debug)]
 pub struct Choice {
     pub name: String,
-    /// A unit or a side.
+    /// A unit, a brigade or a side.
     pub chooser: Expression,
     /// Holds the unit for the limits, which do not know what the rule calls it.
     pub unit: usize,
@@ -247,6 +251,10 @@ pub struct Action {
     /// The first whose condition holds is paid.
     pub costs: Vec<Cost>,
     pub limits: Vec<Limit>,
+    /// Those that rule out some of its targets or places.
+    pub aims: Vec<Limit>,
+    /// What a player should think about, for each of its targets or places.
+    pub weighs: Vec<(String, Expression)>,
     pub body: Block,
 }
 
@@ -267,6 +275,8 @@ pub struct Route {
     pub within: Expression,
     /// It may end where it begins.
     pub may_stay: bool,
+    /// Terrain does not slow it.
+    pub is_unhindered: bool,
     /// It ends on coming so near an enemy, and from there it can only lead away. With its use.
     pub stop: Option<(Expression, usize)>,
     /// What must hold of its place.
@@ -282,12 +292,23 @@ pub enum RouteKind {
     Contact,
     /// To any place in its side's deployment zone, whatever lies between.
     Zone,
+    /// On squares: along a row, a column or a diagonal, and a line may wheel as it ends.
+    Straight,
+    /// On squares: the way that it faces, at right angles to that, and ahead off the table.
+    Ahead,
+    Abeam,
+    Off,
 }
 
 impl RouteKind {
     /// Whether the player says where it goes.
     pub fn has_goal(self) -> bool {
-        matches!(self, Self::Anywhere | Self::Zone)
+        matches!(self, Self::Anywhere | Self::Zone) || self.is_listed()
+    }
+
+    /// Whether it has so few places that a player weighs them all.
+    pub fn is_listed(self) -> bool {
+        matches!(self, Self::Straight | Self::Ahead | Self::Abeam)
     }
 }
 
@@ -312,6 +333,7 @@ pub struct Limit {
 #[derive(Clone, Debug)]
 pub struct Saying {
     pub event: String,
+    pub span: Span,
     /// The rule or phase that it is in.
     pub rule: String,
     /// It begins something that a replay stops at.
@@ -353,8 +375,11 @@ impl Expression {
             | Term::Assumed(_, part) => vec![part],
             Term::Function(_, parts) | Term::Call(_, parts) => parts.iter().collect(),
             Term::If(parts) => parts.iter().collect(),
-            Term::For(parts) | Term::With(_, parts) => parts.iter().collect(),
+            Term::For(parts) | Term::With(_, parts) | Term::Chart(_, parts) => {
+                parts.iter().collect()
+            }
             Term::Count(set) | Term::Any(set) => set.parts().collect(),
+            Term::Summary(_, set, value) => set.parts().chain([&**value]).collect(),
             _ => Vec::new(),
         }
     }

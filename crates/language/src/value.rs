@@ -18,6 +18,8 @@ pub enum Value {
     Row(Vec<Number>),
     /// 0 or 1.
     Side(usize),
+    /// Hundredths of an inch east and north.
+    Place([i32; 2]),
     /// Stands for a unit, a brigade or a place where there is no battle, as in exact odds.
     Nobody,
     /// Likewise for a fresh unit: the position of what was given for it, and its troop.
@@ -96,6 +98,10 @@ impl Function {
                     }
                 }
                 Cards(left)
+            }
+            (Self::Plus, [Cards(cards), N(card)]) => {
+                let card = card.digits().clamp(0, u8::MAX.into()) as u8;
+                Cards(cards.iter().copied().chain([card]).take(MOST_CARDS).collect())
             }
             (Self::Beats, [Cards(own), Cards(other)]) => count(beats(own, other)),
             (Self::Reaching, [Cards(cards), N(least)]) => {

@@ -20,6 +20,8 @@ pub struct Candidate {
     pub kind: Kind,
     /// Where it can be taken, or could be but for its price.
     pub lanes: Lanes,
+    /// Its position among its option's targets or cells, by which what it weighs is found.
+    pub aim: usize,
 }
 
 #[derive(Default)]
@@ -41,8 +43,9 @@ impl Candidates {
     pub fn list(&mut self, question: &Question<'_>) {
         let (decision, mut places) = (question.decision, 0);
         self.list.clear();
-        let mut add = |option, kind, lanes| self.list.push(Candidate { option, kind, lanes });
-        add(0, Kind::Pass, question.lanes);
+        let mut add =
+            |option, kind, lanes, aim| self.list.push(Candidate { option, kind, lanes, aim });
+        add(0, Kind::Pass, question.lanes, 0);
         // An order keeps a unit from going anywhere else.
         let is_free = question.order.map_or(Lanes::MAX, |order| !order.lanes);
         for (position, (option, offer)) in decision.options.iter().zip(question.offers).enumerate()
@@ -52,21 +55,27 @@ impl Candidates {
             match (option.has_target, option.route) {
                 _ if own == 0 => {}
                 (true, _) if decision.aims_at_nearest && option.target_side != decision.side => {
-                    nearest_targets(question, offer, |target, lanes| {
-                        add(position, Kind::Target(target), lanes & own)
+                    nearest_targets(question, offer, |aim, lanes| {
+                        add(position, Kind::Target(offer.targets[aim].0), lanes & own, aim)
                     });
                 }
-                (true, _) => offer
-                    .targets
-                    .iter()
-                    .for_each(|&(target, lanes)| add(position, Kind::Target(target), lanes & own)),
+                (true, _) => {
+                    offer.targets.iter().enumerate().for_each(|(aim, &(target, lanes))| {
+                        add(position, Kind::Target(target), lanes & own, aim)
+                    })
+                }
                 (_, Some(route)) if route.has_goal() => {
-                    for _ in 0..places::count(question, position) {
-                        add(position, Kind::Place(places), own);
+                    for aim in 0..places::count(question, position) {
+                        add(
+                            position,
+                            Kind::Place(places),
+                            own,
+                            if route.is_listed() { aim } else { 0 },
+                        );
                         places += 1;
                     }
                 }
-                _ => add(position, Kind::Plain, own),
+                _ => add(position, Kind::Plain, own, 0),
             }
         }
         if self.goals.len() < places {
@@ -78,23 +87,27 @@ impl Candidates {
     }
 }
 
-/// Of enemies that are equally near, the first in the scenario's list.
+/// Of enemies that are equally near, the first in the scenario's list. To a side, all are.
 fn nearest_targets(question: &Question<'_>, offer: &Offer, mut add: impl FnMut(usize, Lanes)) {
     let mut nearest = vec![0; offer.targets.len()];
     for lane in each_lane(offered(offer)) {
         let own = offer.targets.iter().enumerate().filter(|(_, (_, lanes))| lanes >> lane & 1 == 1);
         let distance = |target: usize| {
-            question.place.point(lane).distance_squared(question.field.units[target].point(lane))
+            let (from, to) = (question.place.point(lane), question.field.units[target].point(lane));
+            match question.program.setup.grid {
+                _ if question.decision.is_of_a_side => 0,
+                Some(grid) => grid.steps(from, to),
+                None => from.distance_squared(to),
+            }
         };
         if let Some((position, _)) = own.min_by_key(|&(_, &(target, _))| (distance(target), target))
         {
             nearest[position] |= 1 << lane;
         }
     }
-    offer
-        .targets
-        .iter()
-        .zip(nearest)
+    nearest
+        .into_iter()
+        .enumerate()
         .filter(|(_, lanes)| *lanes != 0)
-        .for_each(|(&(target, _), lanes)| add(target, lanes));
+        .for_each(|(aim, lanes)| add(aim, lanes));
 }

@@ -60,8 +60,8 @@ pub struct Expert<'a> {
     program: &'a Program,
     searches: [Option<&'a Search<'a>>; 2],
     judgement: Judgement,
-    /// Each idea that it has acted on, with how many cards had been turned.
-    pub ideas: Vec<(i64, Idea)>,
+    /// Each idea that it has acted on, with the moment of its phase.
+    pub ideas: Vec<(u32, Idea)>,
 }
 
 struct Rollouts<'a> {
@@ -87,7 +87,8 @@ impl Advised<'_> {
         let mut deviating = [0; 3];
         for lane in each_lane(question.lanes).filter(|_| question.decision.is_manoeuvre) {
             let ideas = &mut self.ideas[question.seats[lane]];
-            if let Some(position) = ideas.iter().position(|idea| Some(idea.unit) == question.unit) {
+            let unit = question.inputs.chooser(question.decision, lane);
+            if let Some(position) = ideas.iter().position(|idea| idea.unit == unit) {
                 deviating[ideas.swap_remove(position).deviation as usize] |= 1 << lane;
             }
         }
@@ -262,7 +263,7 @@ impl Player for Expert<'_> {
                 (1 - side, key),
                 &mut position,
             );
-            let (cards, layout) = (position.cards_turned(), Arc::clone(overview.layout(lane)));
+            let (moment, layout) = (overview.moment(lane), Arc::clone(overview.layout(lane)));
             let start = Start {
                 number: 0,
                 key,
@@ -276,7 +277,7 @@ impl Player for Expert<'_> {
                 .filter(|&unit| field.on_table[unit] >> lane & 1 == 1);
             let ideas = search.think(side, start, units);
             self.advised.brief(overview.seat(lane), &ideas);
-            self.ideas.extend(ideas.into_iter().map(|idea| (cards, idea)));
+            self.ideas.extend(ideas.into_iter().map(|idea| (moment, idea)));
         }
         0
     }

@@ -27,10 +27,13 @@ impl Picks {
         is_open: impl Fn(&sandtable_engine::Offer) -> Lanes,
     ) {
         let (mut forced, mut under_orders, mut first_place) = (0, 0, None);
+        let mut obliged = 0;
         for own in &candidates.list[1..] {
             let offer = &question.offers[own.option];
+            obliged |= if question.decision.is_compulsory { own.lanes & is_open(offer) } else { 0 };
             forced |= own.lanes & is_open(offer) & offer.forced;
             if let (Kind::Place(goal), Some(_)) = (own.kind, question.order)
+                && question.decision.options[own.option].route.is_some_and(|own| !own.is_listed())
                 && goal - *first_place.get_or_insert(goal) == ORDERED
             {
                 under_orders |= each_lane(own.lanes & offer.open)
@@ -39,7 +42,7 @@ impl Picks {
         }
         self.open.clear();
         // A unit that can follow its order for nothing does not stand idle.
-        self.open.push(question.lanes & !forced & !under_orders);
+        self.open.push(question.lanes & !forced & !obliged & !under_orders);
         self.open.extend(candidates.list[1..].iter().map(|own| {
             let offer = &question.offers[own.option];
             own.lanes & is_open(offer) & (offer.forced | !forced)

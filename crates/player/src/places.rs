@@ -74,8 +74,17 @@ fn usual_kinds(question: &Question<'_>) -> usize {
     OBJECTIVE + question.field.objectives.len().min(MOST_AIMS)
 }
 
-/// How many places it weighs for an option: one of each kind, and one for each objective.
+fn is_listed(question: &Question<'_>, option: usize) -> bool {
+    question.decision.options[option].route.is_some_and(RouteKind::is_listed)
+}
+
+/// How many places it weighs for an option: all that are listed; or else one of each kind, and one for
+/// each objective.
 pub fn count(question: &Question<'_>, option: usize) -> usize {
+    if is_listed(question, option) {
+        return question.offers[option].cells.len();
+    }
+
     usual_kinds(question) + further_kinds(question, option).count()
 }
 
@@ -313,16 +322,22 @@ impl<'a, S: Simd> Ground<'a, S> {
         }
     }
 
+    /// The square of how far a place is from the area that the unit has been ordered to.
+    #[inline(always)]
+    fn off_order(&self, at: Point<S>) -> f32x8<S> {
+        let Some(own) = self.question.order else { return f32x8::splat(at.0.simd, f32::MAX) };
+        let Rect { min, max } = own.order.area;
+        square(
+            at,
+            (at.0.max(min.x as f32).min(max.x as f32), at.1.max(min.y as f32).min(max.y as f32)),
+        )
+    }
+
     /// Whether a place is where the unit has been ordered to.
     #[inline(always)]
     fn obeys(&self, at: Point<S>) -> mask32x8<S> {
-        let Some(own) = self.question.order else { return mask32x8::splat(at.0.simd, false) };
-        let (area, radius) = (own.order.area, own.order.radius.0 as f32);
-        let nearest = (
-            at.0.max(area.min.x as f32).min(area.max.x as f32),
-            at.1.max(area.min.y as f32).min(area.max.y as f32),
-        );
-        square(at, nearest).simd_le(radius * radius)
+        let radius = self.question.order.map_or(0.0, |own| own.order.radius.0 as f32);
+        self.off_order(at).simd_le(radius * radius)
     }
 
     /// The place nearest to a goal at which the option can end, if it can end only at some. There
@@ -377,14 +392,70 @@ impl<'a, S: Simd> Ground<'a, S> {
         );
     }
 
+    /// The same as [`Self::weigh`], for a cell that the engine has listed.
+    #[inline(always)]
+    fn weigh_cell<const TRACES: bool>(
+        &self,
+        position: usize,
+        score: &mut Score<'_, S, TRACES>,
+        (goals, leeways): &mut (Places, Floats),
+    ) -> mask32x8<S> {
+        let (simd, group) = (self.here.0.simd, self.group);
+        let end = self.question.offers[self.option].cells[position].get(simd, group);
+        let mut is_open = end.0.simd_lt(AWAY);
+        if let Some(order) = self.question.order {
+            is_open &= !mask(simd, order.lanes, group)
+                | self.obeys(end)
+                | self.off_order(end).simd_lt(self.off_order(self.here));
+        }
+        if is_open.any_true() {
+            goals.x.set(group, end.0);
+            goals.y.set(group, end.1);
+            leeways.set(group, f32x8::splat(simd, 0.0));
+            let (east, north) = (end.0 - self.here.0, end.1 - self.here.1);
+            let length = (east * east + north * north).sqrt().max(1.0);
+            self.weigh_move(
+                end,
+                length,
+                (east * self.heading.0 + north * self.heading.1) / length,
+                score,
+            );
+        }
+        is_open
+    }
+
+    /// Adds what changes by a move to `end`, which `turn`s from the last by an angle of that cosine.
+    #[inline(always)]
+    fn weigh_move<const TRACES: bool>(
+        &self,
+        end: Point<S>,
+        length: f32x8<S>,
+        turn: f32x8<S>,
+        score: &mut Score<'_, S, TRACES>,
+    ) {
+        let (first, mut changes) = (PLAIN.len() + OF_PLACES, self.survey(end));
+        for (there, here) in changes.iter_mut().zip(self.standing) {
+            *there = (*there - here).max(-4.0).min(4.0);
+        }
+        score.add(first, changes);
+        score.add(
+            first + changes.len(),
+            [capped(length, 8.0 * INCH, 3.0), only(turn.simd_lt(REVERSAL), 2.0)],
+        );
+    }
+
     /// Scores the place at a position among the option's, and returns where it may be chosen.
     #[inline(always)]
     pub fn weigh<const TRACES: bool>(
         &self,
         position: usize,
         score: &mut Score<'_, S, TRACES>,
-        (goals, leeways): &mut (Places, Floats),
+        goal: &mut (Places, Floats),
     ) -> mask32x8<S> {
+        if is_listed(self.question, self.option) {
+            return self.weigh_cell(position, score, goal);
+        }
+        let (goals, leeways) = goal;
         let (simd, group, here, corner) =
             (self.here.0.simd, self.group, self.here, self.question.field.corner);
         let further = position.checked_sub(usual_kinds(self.question));
@@ -429,15 +500,7 @@ impl<'a, S: Simd> Ground<'a, S> {
         if kind < FLANK {
             score.add(first + kind.min(OBJECTIVE), [one]);
         }
-        let mut changes = self.survey(end);
-        for (there, here) in changes.iter_mut().zip(self.standing) {
-            *there = (*there - here).max(-4.0).min(4.0);
-        }
-        score.add(first + OF_PLACES, changes);
-        score.add(
-            first + OF_PLACES + changes.len(),
-            [capped(length, 8.0 * INCH, 3.0), only(turn.simd_lt(REVERSAL), 2.0)],
-        );
+        self.weigh_move(end, length, turn, score);
         self.weigh_extras(kind, end, score);
         if let Some(aim) = kind.checked_sub(OBJECTIVE).and_then(|aim| self.situation.aims.get(aim))
         {

@@ -184,6 +184,8 @@ fn network(program: &Program, decision: &Decision, rows: &mut impl Rows) -> Netw
             }
             features.extend(of_places.iter().map(String::as_str));
         }
+        let weighs = Vec::from_iter(option.weighs.iter().map(|name| format!("weighs {name}")));
+        features.extend(weighs.iter().map(String::as_str));
         options.push(outputs.len());
         let table = format!("{choice}: {}", option.name);
         // What was learnt of an option that has no target or route says nothing of another.

@@ -168,6 +168,12 @@ impl Scorer {
                 }
                 let mut score = Score::<S, TRACES> { weights, sum: zero, trace, group };
                 score.add(0, plain);
+                let weighs = question.decision.options[option].weighs.len();
+                for (feature, values) in (network.rows(option).len() - weighs..)
+                    .zip(&offer.weighed[candidate.aim * weighs..][..weighs])
+                {
+                    score.add(feature, [values.get(simd, group)]);
+                }
                 match (candidate.kind, &ground) {
                     _ if CHUNKS != MANOEUVRE => {}
                     (Kind::Target(target), _) => {

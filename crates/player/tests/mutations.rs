@@ -104,10 +104,10 @@ fn battle(
 ) -> Result<(Setup, Layout), Error> {
     let grid = match book.ground {
         Ground::Hexes => Some(Cells::Hexes),
-        Ground::Squares { has_diagonals } => Some(Cells::Squares { has_diagonals }),
+        Ground::Squares { has_diagonals, .. } => Some(Cells::Squares { has_diagonals }),
         _ => None,
     }
-    .map(|cells| Grid { cells, columns: 4, rows: 4 });
+    .map(|cells| Grid { cells, columns: 4, rows: 4, pitch: Grid::USUAL_PITCH });
     let table =
         grid.map_or(Rect { min: Point::default(), max: Point { x: 2400, y: 2400 } }, Grid::table);
     let place = |column: usize, row: usize| {
@@ -126,8 +126,11 @@ fn battle(
             name,
             side,
             brigade: side,
+            has_brigade: file > 0,
             troop,
+            troop_name: book.troops.get(troop).map(|own| own.0.clone()).unwrap_or_default(),
             attributes,
+            parts: Vec::new(),
             order: None,
             ground: side,
             deploys,
@@ -154,6 +157,10 @@ fn battle(
         table,
         grid,
         kinds: vec!["woods".to_owned()],
+        effects: vec![vec![woods]; 2],
+        terrain_words: [(); 2].map(|()| sandtable_language::terrain_words()),
+        sights: None,
+        added_cells: Default::default(),
         zones: [0, 1].map(zone),
         has_arrivals: true,
         can_break_off: true,
@@ -176,6 +183,7 @@ fn battle(
     let layout = Layout {
         edges: [Edge::South, Edge::North],
         grounds: vec![ground.clone(), ground],
+        blanks: Vec::new(),
         first_move: None,
         breaks_at: [Some(2), None],
         objectives: vec![Objective {

@@ -10,7 +10,7 @@ use super::Judgement;
 use super::practice::{self, Schedule};
 use super::run::side_above;
 use crate::batch::{BaselineReadings, Contrast, Executor, Measure, Tally, Wave};
-use crate::engine::{Outline, Side};
+use crate::game::{Outline, Side};
 use crate::lists::distinct;
 use crate::stats::{Confidence, Estimate};
 use crate::study::{Expectation, Kind, Probe, Purpose, Study, Survey};

@@ -1,7 +1,7 @@
 //! What a side loses without each purchase, and what it gains from more points or more men.
 
 use super::{Response, Sensitivity};
-use crate::engine::{Currency, Flow, Side};
+use crate::game::{Currency, Flow, Side};
 use crate::input::choices;
 use crate::stats::Estimate;
 use crate::study::Purpose;

@@ -11,7 +11,7 @@ pub use standings::{Call, Needed};
 use super::Stop;
 use super::stopping::Evidence;
 use crate::batch::{self, CompiledVariant, Executor, Tally, Wave};
-use crate::engine::{BOTH, Flow, Outline, Side};
+use crate::game::{BOTH, Flow, Outline, Side};
 use crate::stats::{Confidence, Estimate, Rate, pair_of, with_players};
 use crate::study::Plan;
 

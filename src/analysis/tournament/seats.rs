@@ -2,7 +2,7 @@
 
 use super::{Seats, Tournament};
 use crate::analysis::equilibrium;
-use crate::engine::Side;
+use crate::game::Side;
 use crate::stats::Estimate;
 
 impl Tournament {

@@ -6,7 +6,7 @@ use super::{Confirmation, TrainingSettings};
 use crate::analysis::practice::{self, Practised, Schedule};
 use crate::batch::{self, Executor, Verdict, Wave};
 use crate::dice::Stream;
-use crate::engine::{Outcome, Side};
+use crate::game::{Outcome, Side};
 use crate::lists::distinct;
 use crate::stats::{Confidence, Estimate, Rate, pair_of, paired_change, with_players};
 use crate::study::{MOST_BATTLES, Player, ResolvedVariant, Study};

@@ -1,7 +1,7 @@
 //! What is to be trained, where, and for how long.
 
 use crate::analysis::Seats;
-use crate::engine::{BOTH, Knob, Side};
+use crate::game::{BOTH, Knob, Side};
 use crate::input::{Problem, suggest};
 use crate::lists::distinct;
 use crate::study::{Player, Practice, Study};

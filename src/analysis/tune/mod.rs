@@ -27,7 +27,7 @@ use super::practice::{self, Schedule};
 use super::train::{Request, TrainingSettings, search_for_player};
 use crate::batch::{self, Executor, Tally};
 use crate::dice::other_seeds;
-use crate::engine::Side;
+use crate::game::Side;
 use crate::input::Problem;
 use crate::stats::{Confidence, Estimate};
 use crate::study::{

@@ -2,7 +2,7 @@
 
 use super::Named;
 use crate::analysis::Seats;
-use crate::engine::Side;
+use crate::game::Side;
 use crate::output::prose::{columns, paragraph, percent, range};
 
 /// With more players, the table is too wide to print.

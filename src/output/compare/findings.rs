@@ -2,7 +2,7 @@
 
 use super::Named;
 use crate::analysis::{Call, Comparison, Seats};
-use crate::engine::{Currency, Flow};
+use crate::game::{Currency, Flow};
 use crate::output::preamble;
 use crate::output::prose::{columns, headings, paragraph, percent, range, sections};
 use crate::words::{counted, listed};

@@ -3,7 +3,7 @@
 use super::Named;
 use crate::analysis::{Call, Seats, Tournament};
 use crate::batch::{Measure, Quantity, Tally};
-use crate::engine::{Flow, Side};
+use crate::game::{Flow, Side};
 use crate::output::cells::{Row, Table, estimate, number, text};
 use crate::output::{files, uses};
 use crate::study::Study;
@@ -35,11 +35,7 @@ pub fn all<'a>(study: &Study) -> Vec<Table<Named<'a>>> {
     let rows = |Named { held, .. }: &Named<'_>| {
         uses::rows(&held.tournament.outline, &held.tournament.tally())
     };
-    tables.extend(uses::file_name(study).map(|name| Table {
-        name,
-        headings: uses::HEADINGS,
-        rows,
-    }));
+    tables.push(Table { name: files::RULES_USED, headings: uses::HEADINGS, rows });
     tables.extend(study.compares_approaches().then_some(Table {
         name: files::APPROACHES,
         headings: "side,approach,against,battles,wins,draws,losses,score,score_low,score_high,mix",

@@ -12,7 +12,7 @@ use super::sources::{Line, MEASURES, Results};
 use super::standings::{WIN_RATES, standings};
 use crate::analysis::Pairs;
 use crate::batch::{Form, Measure};
-use crate::engine::Side;
+use crate::game::Side;
 use crate::input::{Change, Node, Problem};
 use crate::output::files;
 use crate::output::players::PLAYERS_FILE;
@@ -76,8 +76,7 @@ pub fn compare(now: &Results, before: &Results) -> Result<(Vec<String>, Section)
     false if has_practice => "The two runs are compared as wholes, each with the spread between its own players.".to_owned(),
     false => "The two runs are compared as wholes. With the same seed and --battles-csv for both, the ranges would be narrower.".to_owned(),
 };
-    let [text, earlier_text] =
-        [now, before].map(|own| own.study.system.book.map(|book| book.texts.stored()));
+    let [text, earlier_text] = [now, before].map(|own| own.study.system.book.texts.stored());
     let [practice, earlier_practice] = [now, before].map(|own| {
         own.study
             .practice()

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::sources::{Columns, Results};
 use crate::analysis::Pairs;
 use crate::batch::Verdict;
-use crate::engine::{DRAW, Side};
+use crate::game::{DRAW, Side};
 use crate::input::Problem;
 use crate::output::files::BATTLES;
 

@@ -8,7 +8,7 @@ use super::page::Section;
 use super::sources::{Columns, Csv, Line, Results};
 use super::spending::{income, spending_keys, spending_numbers};
 use crate::batch::Form;
-use crate::engine::{BOTH, Outline};
+use crate::game::{BOTH, Outline};
 use crate::input::Problem;
 use crate::output::files;
 use crate::output::prose::{measured, percent};

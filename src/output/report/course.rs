@@ -7,7 +7,7 @@ use super::ledger::{self, Sums};
 use super::sources::{Columns, Csv, Line, MEASURES, Results};
 use super::{kinds, spending};
 use crate::batch::{Form, Measure, Quantity};
-use crate::engine::{DRAW, Outline, Side};
+use crate::game::{DRAW, Outline, Side};
 use crate::input::Problem;
 use crate::lists::distinct;
 use crate::output::files;

@@ -4,7 +4,7 @@ use maud::{Markup, PreEscaped, html};
 use serde::{Deserialize, Serialize};
 
 use super::map::{key, map};
-use crate::engine::{Cue, Gait, LogEntry};
+use crate::game::{Cue, Gait, LogEntry};
 
 /// The style of each line that `player.js` may draw, and what it means.
 const TRACES: [(&str, &str); 5] = [

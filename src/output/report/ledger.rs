@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::sources::{Columns, Results};
-use crate::engine::{Flow, Outline, Side};
+use crate::game::{Flow, Outline, Side};
 use crate::input::Problem;
 
 /// One side's totals over all battles. Each list has one for every item.

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use sandtable_ground::{Cells, Grid, Length, Point};
 
 use super::charts::side_colour;
-use crate::engine::{Cue, Shape, Spot};
+use crate::game::{Cue, Shape, Spot};
 use crate::lists::distinct;
 
 /// A unit's mark, as a share of the table's longer edge.
@@ -90,7 +90,7 @@ fn cells(cues: &[Cue], depth: f64) -> Option<String> {
             let cells =
                 if are_hexes { Cells::Hexes } else { Cells::Squares { has_diagonals: true } };
             let [columns, rows] = [columns, rows].map(|own| own.clamp(1, Grid::MOST_CELLS_A_SIDE));
-            Some(Grid { cells, columns, rows })
+            Some(Grid { cells, columns, rows, pitch: Grid::USUAL_PITCH })
         }
         _ => None,
     })?;

@@ -35,7 +35,7 @@ use self::page::Section;
 use self::sources::Results;
 use super::files;
 use super::prose::paragraph;
-use crate::engine::Cue;
+use crate::game::Cue;
 use crate::input::Problem;
 use crate::study::{MANIFEST_FILE, TUNED};
 

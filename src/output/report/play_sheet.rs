@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::charts::table;
-use crate::engine::Side;
+use crate::game::Side;
 use crate::input::{Basis, KeyPath, Node, Parameter, look_up};
 use crate::output::bands::{self, is_bands};
 use crate::output::prose::words;

@@ -8,7 +8,7 @@ use super::page::Section;
 use super::run::{shift_caption, shift_mark};
 use super::sources::{Columns, Csv, Line, Results};
 use crate::batch::{Form, Measure};
-use crate::engine::Side;
+use crate::game::Side;
 use crate::input::Problem;
 use crate::lists::distinct;
 use crate::output::cells::value_in;

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::charts::{Bar, Key, Lines, Series, figure, stacked, with_rows};
 use super::ledger::Sums;
 use crate::batch::Form;
-use crate::engine::{Flow, Outline, Side};
+use crate::game::{Flow, Outline, Side};
 use crate::output::prose::words;
 use crate::stats::Estimate;
 use crate::words::possessive;

@@ -6,7 +6,7 @@ use std::io::Write;
 use serde::{Deserialize, Serialize};
 
 use super::Example;
-use crate::engine::Cue;
+use crate::game::Cue;
 use crate::output::Document;
 use crate::output::cells::Row;
 use crate::output::prose::bound;

@@ -6,7 +6,7 @@ use super::charts::{Cell, Heat, Lines, Series, figure, with_rows};
 use super::sources::{MEASURES, Results};
 use super::standings::Standing;
 use crate::batch::{Form, Measure};
-use crate::engine::Side;
+use crate::game::Side;
 use crate::input::{Node, Problem};
 use crate::lists::distinct;
 use crate::output::files;

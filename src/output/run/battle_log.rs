@@ -11,7 +11,7 @@ use std::sync::Mutex;
 use super::tables::{kind_cells, winner};
 use crate::analysis::Run;
 use crate::batch::{Verdict, Wave};
-use crate::engine::Outcome;
+use crate::game::Outcome;
 use crate::output::cells::{Sheet, text};
 
 const RECORD: usize = 13;

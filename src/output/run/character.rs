@@ -2,7 +2,7 @@
 
 use crate::analysis::{Run, VariantResult};
 use crate::batch::{Form, Measure, Overall, Quantity};
-use crate::engine::Side;
+use crate::game::Side;
 use crate::output::prose::{columns, paragraph, sections, words};
 use crate::stats::{Confidence, Estimate};
 use crate::words::when;

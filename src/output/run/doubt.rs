@@ -2,7 +2,7 @@
 
 use crate::analysis::Run;
 use crate::batch::Measure;
-use crate::engine::Side;
+use crate::game::Side;
 use crate::output::practice::{doubt, margin};
 use crate::output::prose::{columns, headings, paragraph};
 use crate::stats::Sources;

@@ -8,7 +8,7 @@ use super::skill::skill;
 use super::{doubt, ladder};
 use crate::analysis::{Judgement, Run, VariantResult};
 use crate::batch::{Form, Measure, Quantity, TurnTally};
-use crate::engine::Side;
+use crate::game::Side;
 use crate::output::preamble;
 use crate::output::prose::{self, bound, columns, paragraph, percent, range, sections};
 use crate::stats::{Confidence, Estimate};

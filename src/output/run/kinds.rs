@@ -1,7 +1,7 @@
 //! How the baseline goes in each kind of generated scenario.
 
 use crate::analysis::Run;
-use crate::engine::{Encounter, Side};
+use crate::game::{Encounter, Side};
 use crate::output::prose::{columns, headings, kind_in_words, paragraph, percent, range};
 use crate::words::possessive;
 

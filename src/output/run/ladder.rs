@@ -2,7 +2,7 @@
 
 use crate::analysis::{Ladder, Run};
 use crate::batch::Form;
-use crate::engine::{BOTH, NOVICE, Side};
+use crate::game::{BOTH, NOVICE, Side};
 use crate::output::cells::{Sheet, estimate, text};
 use crate::output::prose::{columns, measured, paragraph, percent};
 use crate::output::report::Finding;

@@ -4,7 +4,7 @@
 use std::io::{self, Write};
 
 use crate::analysis::{Run, VariantResult};
-use crate::engine::{Flow, Side, Vocabulary};
+use crate::game::{Flow, Side, Vocabulary};
 use crate::output::Document;
 use crate::output::cells::{Sheet, ratio, text};
 

@@ -24,7 +24,7 @@ use super::cells::Table;
 use super::files;
 use super::report::STORY_FILE;
 use crate::analysis::Run;
-use crate::engine::Vocabulary;
+use crate::game::Vocabulary;
 use crate::study::Study;
 
 fn books(vocabulary: &Vocabulary) -> impl Iterator<Item = Book> + use<> {
@@ -39,7 +39,7 @@ pub fn file_names(study: &Study, with_battles: bool) -> Vec<&'static str> {
         .iter()
         .map(|table| table.name)
         .chain(books)
-        .chain(uses::table(study).map(|table| table.name))
+        .chain([files::RULES_USED])
         .chain(check)
         .chain(study.plan.ladder.then_some(files::LADDER))
         .chain(log)
@@ -59,7 +59,7 @@ pub fn documents<'a>(run: &'a Run<'a>, log: Option<BattleLog>) -> Vec<Document<'
     let log = log.map(|log| Document::new(files::BATTLES, |file| log.write(run, file)));
     tables::all()
         .into_iter()
-        .chain(uses::table(run.study))
+        .chain([uses::table()])
         .map(|table| document(table, run))
         .chain(books)
         .chain(check)

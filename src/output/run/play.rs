@@ -2,7 +2,7 @@
 
 use crate::analysis::VariantResult;
 use crate::batch::Tally;
-use crate::engine::{Flow, Outline, Side};
+use crate::game::{Flow, Outline, Side};
 use crate::output::prose::words;
 use crate::stats::{Confidence, Estimate, with_players};
 use crate::words::listed;

@@ -1,7 +1,7 @@
 //! Purchases that the players made too seldom for a run to say what they are worth.
 
 use crate::analysis::Run;
-use crate::engine::Side;
+use crate::game::Side;
 use crate::lists::distinct;
 use crate::output::prose::words;
 use crate::words::listed;

@@ -1,7 +1,7 @@
 //! Whether experts find what a run's own players found.
 
 use crate::analysis::Run;
-use crate::engine::Side;
+use crate::game::Side;
 use crate::output::prose::{paragraph, percent, range};
 use crate::output::report::Finding;
 use crate::words::counted;

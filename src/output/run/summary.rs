@@ -6,7 +6,7 @@ use super::purchases::{seldom_bought, untried_in};
 use super::{doubt, ladder, skill};
 use crate::analysis::{Judgement, Run};
 use crate::batch::{Measure, Verdict};
-use crate::engine::Side;
+use crate::game::Side;
 use crate::output::prose::{bound, percent};
 use crate::output::report::Finding;
 use crate::output::{practice, reach};

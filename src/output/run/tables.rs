@@ -2,7 +2,7 @@
 
 use crate::analysis::VariantResult;
 use crate::batch::{Measure, Quantity, Verdict};
-use crate::engine::{DRAW, Encounter, Outline, Side};
+use crate::game::{DRAW, Encounter, Outline, Side};
 use crate::output::cells::{Row, Table, estimate, number, ratio, text};
 use crate::output::files;
 use crate::stats::Sources;

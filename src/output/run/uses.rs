@@ -2,15 +2,15 @@
 
 use crate::analysis::{Run, VariantResult};
 use crate::output::cells::Table;
+use crate::output::files::RULES_USED;
 use crate::output::prose::paragraph;
 use crate::output::report::Finding;
 use crate::output::uses;
-use crate::study::Study;
 use crate::words::when;
 
-pub fn table<'a>(study: &Study) -> Option<Table<VariantResult<'a>>> {
+pub fn table<'a>() -> Table<VariantResult<'a>> {
     let rows = |result: &VariantResult<'_>| uses::rows(&result.outline, &result.tally());
-    uses::file_name(study).map(|name| Table { name, headings: uses::HEADINGS, rows })
+    Table { name: RULES_USED, headings: uses::HEADINGS, rows }
 }
 
 pub fn findings(run: &Run<'_>) -> Vec<Finding> {

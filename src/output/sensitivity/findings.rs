@@ -3,7 +3,7 @@
 use super::purchases::{exchange_rates, purchases};
 use crate::analysis::{Effect, Judgement, Response, Sensitivity};
 use crate::batch::{Form, Measure};
-use crate::engine::Side;
+use crate::game::Side;
 use crate::output::preamble;
 use crate::output::prose::{
     columns, figure, from_to, headings, measured, paragraph, percent, sections, span,

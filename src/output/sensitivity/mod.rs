@@ -13,16 +13,11 @@ use super::report::STORY_FILE;
 use super::{files, uses};
 use crate::analysis::{ExchangeRate, Purchase, Response, Sensitivity};
 use crate::stats::Confidence;
-use crate::study::Study;
 
 const RATES_FILE: &str = "exchange_rates.csv";
 
-pub fn file_names(study: &Study) -> Vec<&'static str> {
-    [files::EFFECTS, files::PURCHASES, RATES_FILE, STORY_FILE]
-        .into_iter()
-        .chain(uses::file_name(study))
-        .collect()
-}
+pub const FILE_NAMES: &[&str] =
+    &[files::EFFECTS, files::PURCHASES, RATES_FILE, STORY_FILE, files::RULES_USED];
 
 pub fn documents<'a>(sensitivity: &'a Sensitivity<'a>) -> Vec<Document<'a>> {
     let usual = [
@@ -44,8 +39,7 @@ pub fn documents<'a>(sensitivity: &'a Sensitivity<'a>) -> Vec<Document<'a>> {
         ),
     ];
     let rows = || uses::rows(&sensitivity.outline, &sensitivity.baseline);
-    let rules_used =
-        uses::file_name(sensitivity.study).map(|name| plain_table(name, uses::HEADINGS, rows));
+    let rules_used = [plain_table(files::RULES_USED, uses::HEADINGS, rows)];
     usual.into_iter().chain(rules_used).collect()
 }
 

@@ -4,7 +4,7 @@ use super::findings::moved;
 use super::purchases::rates_in_words;
 use crate::analysis::{Rating, Sensitivity};
 use crate::batch::Measure;
-use crate::engine::Side;
+use crate::game::Side;
 use crate::output::practice;
 use crate::output::prose::{percent, range, words};
 use crate::output::report::Finding;

@@ -1,7 +1,7 @@
 //! What training found, in plain words.
 
 use crate::analysis::{Confirmation, Seats, Training};
-use crate::engine::Knob;
+use crate::game::Knob;
 use crate::output::preamble;
 use crate::output::prose::{bound, columns, headings, paragraph, percent, range, sections};
 use crate::study::Study;

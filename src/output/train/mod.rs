@@ -10,7 +10,7 @@ use super::Document;
 use super::cells::{Row, estimate, number, plain_table, text};
 use super::prose::comment;
 use crate::analysis::{Confirmation, Training};
-use crate::engine::{BEST_REPLY, Knob};
+use crate::game::{BEST_REPLY, Knob};
 use crate::study::Study;
 
 pub const PLAYER_FILE: &str = "player.toml";

@@ -30,10 +30,15 @@ pub struct Tuned<'a> {
     pub tuning: &'a Tuning,
 }
 
-pub fn file_names(study: &Study) -> Vec<&'static str> {
-    let usual = [STUDY_FILE, RULEBOOK_FILE, TRIALS_FILE, files::GOALS, files::MEASURES, STORY_FILE];
-    usual.into_iter().chain(super::uses::file_name(study)).collect()
-}
+pub const FILE_NAMES: &[&str] = &[
+    STUDY_FILE,
+    RULEBOOK_FILE,
+    TRIALS_FILE,
+    files::GOALS,
+    files::MEASURES,
+    STORY_FILE,
+    files::RULES_USED,
+];
 
 /// Each finalist with its name, the best first.
 fn named(tuning: &Tuning) -> impl Iterator<Item = (String, &Finalist)> {
@@ -85,5 +90,5 @@ pub fn documents<'a>(tuned: Tuned<'a>, folder: &'a Path) -> Vec<Document<'a>> {
         tables::goals(tuned),
         tables::measures(tuned),
     ];
-    usual.into_iter().chain(tables::rules_used(tuned)).collect()
+    usual.into_iter().chain([tables::rules_used(tuned)]).collect()
 }

@@ -108,9 +108,9 @@ pub fn measures(tuned: Tuned<'_>) -> Document<'_> {
     })
 }
 
-pub fn rules_used(tuned: Tuned<'_>) -> Option<Document<'_>> {
+pub fn rules_used(tuned: Tuned<'_>) -> Document<'_> {
     let rows = |confirmation: &Confirmation| {
         uses::rows(&confirmation.resolved.game().outline(), &confirmation.tally)
     };
-    uses::file_name(tuned.study).map(|name| by_showing(name, uses::HEADINGS, tuned, rows))
+    by_showing(files::RULES_USED, uses::HEADINGS, tuned, rows)
 }

@@ -1,5 +1,6 @@
 //! Turns the engine's events into a replay: words, data, and cues for the map.
 
+mod places;
 mod sayings;
 mod set_up;
 
@@ -9,11 +10,31 @@ use sandtable_language::{Ground, Type, UseKind};
 use sandtable_player::{Deviation, Idea};
 use serde_json::{Value as Json, json};
 
+pub use self::set_up::bearing;
 use super::Game;
 use super::facts::LOSSES;
-use crate::engine::{self, Cue, Entries, LogEntry, Observer, Outcome, Recorder, Side};
-use crate::open_table::{Board, Field, Points, TableEvent, result_in_words, spot};
+use crate::game::{Cue, Entries, LogEntry, Observer, Outcome, Recorder, Side};
+use crate::input::Origin;
+use crate::scenario::{Board, Field, Points, TableEvent, result_in_words};
 use crate::words::{counted, when};
+
+/// The event of a saying that tells how a battle is won, for a hand-out.
+pub const TERMS: &str = "terms";
+
+pub struct Narration {
+    pub log: Vec<LogEntry>,
+    /// How much of the log comes before the first turn.
+    pub set_up: usize,
+    pub remarks: Vec<Remark>,
+}
+
+/// What the rules say of the scenario, and not of the battle: terms, a refusal or a warning.
+pub struct Remark {
+    pub event: &'static str,
+    pub text: String,
+    /// Of the first unit, brigade or side that it names; and for a side, of its army too.
+    pub origins: [Option<Origin>; 2],
+}
 
 /// Follows a battle, so as to tell where each side stands.
 pub struct Narrator<'a> {
@@ -27,7 +48,10 @@ pub struct Narrator<'a> {
     owners: Vec<Option<Side>>,
     held: Vec<i64>,
     turn: u16,
-    cards: i64,
+    remarks: Vec<Remark>,
+    /// Each entry of a brigade that has been given a place, with its brigade and that place.
+    markers: Vec<((usize, usize), Point)>,
+    pieces: usize,
     /// Those of events that have no words, for the next that has.
     cues: Vec<Cue>,
     /// The dice, each with its faces, and the uses that have yet to be told.
@@ -51,60 +75,52 @@ impl<'a> Narrator<'a> {
             used: Vec::new(),
             is_set_up: false,
             recorder,
-            places: units
-                .clone()
-                .map(|unit| field.is_on_table(unit).then(|| field.place(unit)))
+            places: field
+                .layout
+                .postings
+                .iter()
+                .map(|own| (own.takes_part && !own.is_late()).then_some(own.start))
                 .collect(),
             entries: vec![vec![0; game.rules.entries.len()]; units.len()],
             owners: field.objectives().iter().map(|objective| objective.owner).collect(),
             held: vec![0; game.accounts.len()],
             turn: 0,
-            cards: 0,
+            remarks: Vec::new(),
+            markers: Vec::new(),
+            pieces: field.layout.terrain.len(),
             cues: Vec::new(),
         }
     }
 
-    /// The log, and how much of it comes before the first turn.
-    pub fn tell(
-        mut self,
-        events: &[Event],
-        ideas: &[(i64, Idea)],
-        outcome: &Outcome,
-    ) -> (Vec<LogEntry>, usize) {
+    pub fn tell(mut self, events: &[Event], ideas: &[(u32, Idea)], outcome: &Outcome) -> Narration {
         // A battle starts by filling in every record sheet, and setting each account's opening.
         let first_turn = events
             .iter()
             .position(|event| *event == Event::Fact(Fact::TurnBegan))
             .unwrap_or(events.len());
         let (start, turns) = events.split_at(first_turn);
-        let (sheets, others): (Vec<_>, Vec<_>) =
-            start.iter().partition(|event| matches!(event, Event::Marked { .. }));
+        let entries = &self.game.rules.entries;
+        let is_of_a_sheet = |event: &&Event| matches!(event, Event::Marked { entry, .. } if entries[*entry].owner == Type::Unit);
+        let (sheets, others): (Vec<_>, Vec<_>) = start.iter().partition(is_of_a_sheet);
         sheets.iter().for_each(|event| self.event(event));
         self.cues.clear();
         self.set_up();
         self.is_set_up = true;
         others.iter().for_each(|event| self.event(event));
-        for account in
-            (0..self.held.len()).filter(|_| self.game.rules.points.is_some()).collect::<Vec<_>>()
-        {
+        for account in (0..self.held.len()).filter(|_| self.keeps_points()).collect::<Vec<_>>() {
             self.balance("opening", account, "starts with", "");
         }
         let set_up = self.recorder.log.len();
 
         for event in turns {
             self.event(event);
-            let cards = self.cards;
-            for (_, idea) in ideas
-                .iter()
-                .filter(|(when, _)| *when == cards && matches!(event, Event::Card { .. }))
-            {
-                self.idea(idea);
-            }
+            let own = ideas.iter().filter(|(moment, _)| *event == Event::Began(*moment));
+            own.for_each(|(_, idea)| self.idea(idea));
         }
         let (sides, ending) =
             (&self.game.scenario.sides, &self.game.rules.endings[usize::from(outcome.reason)]);
         let (winner, turns, points) = (
-            outcome.winner.map_or(crate::engine::DRAW, |side| &sides[side]),
+            outcome.winner.map_or(crate::game::DRAW, |side| &sides[side]),
             outcome.turns,
             outcome.points,
         );
@@ -113,7 +129,7 @@ impl<'a> Narrator<'a> {
         self.cues.push(Cue::Result { winner: winner.to_owned() });
         let points = self.has_scores().then_some(points);
         self.log(result_in_words(winner, &ending.in_words, turns, sides, points), data);
-        (self.recorder.log, set_up)
+        Narration { log: self.recorder.log, set_up, remarks: self.remarks }
     }
 
     /// Whether victory points are any part of the game.
@@ -145,13 +161,23 @@ impl<'a> Narrator<'a> {
 
     fn sheet(&self, unit: usize) -> Vec<(&'static str, i32)> {
         let all = self.game.rules.entries.iter().zip(&self.entries[unit]);
-        all.filter(|(entry, _)| entry.is_on_sheet && entry.words.is_empty())
-            .map(|(entry, &value)| (entry.name.as_str(), shown(value)))
-            .collect()
+        all.filter(|(own, _)| {
+            own.is_on_sheet
+                && own.words.is_empty()
+                && own.owner == Type::Unit
+                && own.ty != Type::Place
+        })
+        .map(|(entry, &value)| (entry.name.as_str(), shown(value)))
+        .collect()
     }
 
     fn points_name(&self) -> &'static str {
         self.game.rules.points.as_ref().map_or("point", |points| &points.name)
+    }
+
+    /// Whether points last from one turn to the next.
+    fn keeps_points(&self) -> bool {
+        self.game.book.vocabulary.unspent.is_some()
     }
 
     fn account_of(&self, unit: usize) -> usize {
@@ -211,7 +237,6 @@ impl<'a> Narrator<'a> {
             Event::Card { number, card, side } => {
                 let (card, side) = (&book.deck[card].name, side.map(|side| &scenario.sides[side]));
                 let whose = side.map(|side| format!("{side}, ")).unwrap_or_default();
-                self.cards += 1;
                 self.cues.push(Cue::Step);
                 self.log(
                     format!("  Card {number}: {whose}{card}"),
@@ -237,10 +262,27 @@ impl<'a> Narrator<'a> {
                     Gait::FallBack => TableEvent::FallBack { unit, from, to },
                 });
             }
-            Event::Shot { from, to, hits } => {
-                self.add_to_last(Cue::Shot { from: spot(from), to: spot(to), hits: shown(hits) })
+            Event::Shot { from, to, hits } => self.add_to_last(Cue::Shot {
+                from: self.spot(from),
+                to: self.spot(to),
+                hits: shown(hits),
+            }),
+            Event::Marked { owner, entry, value } if book.entries[entry].owner == Type::Unit => {
+                self.mark(owner, entry, value)
             }
-            Event::Marked { unit, entry, value } => self.mark(unit, entry, value),
+            Event::Marked { owner, entry, value } => {
+                let (side, holder) = match &book.entries[entry] {
+                    own if own.owner == Type::Side => (owner, own.name.clone()),
+                    _ => (
+                        scenario.brigades[owner].side.into(),
+                        scenario.brigades[owner].name.clone(),
+                    ),
+                };
+                self.cues.push(Cue::Purse { side, holder, points: value });
+            }
+            Event::Placed { owner, entry, at } => self.move_marker((entry, owner), at),
+            Event::Laid { kind, area } => self.lay(kind, area),
+            Event::Began(_) => {}
             Event::Turned { unit, facing } => {
                 self.cues.push(Cue::Face { unit, facing });
                 let unit = &scenario.units[unit];
@@ -273,25 +315,26 @@ impl<'a> Narrator<'a> {
             }
             Event::Held { account, points } => {
                 self.held[account] = points;
-                let holder = &accounts[account];
-                self.cues.push(Cue::Purse {
-                    side: holder.side.into(),
-                    holder: holder.name.clone(),
+                let (side, holder) =
+                    (accounts[account].side.into(), accounts[account].name.clone());
+                self.cues.extend(self.keeps_points().then_some(Cue::Purse {
+                    side,
+                    holder,
                     points,
-                });
+                }));
             }
-            Event::Bought { unit, purchase, points } => {
+            Event::Bought { unit, is_for_it, purchase, points } => {
                 let (account, purchase, unit) =
                     (self.account_of(unit), &book.purchases[purchase], &scenario.units[unit]);
                 let (brigade, left) = (&accounts[account].name, self.held[account]);
-                let data = json!({ "event": "purchase", "unit": unit, "brigade": brigade, "item": purchase.name, "count": 1, "points": points, "left": left });
-                self.log(
-                    format!(
-                        "    {brigade} pays {points} for {} for {unit}; holds {left}",
-                        purchase.called
-                    ),
-                    data,
+                let whom = when(is_for_it, format_args!(" for {unit}"));
+                let data = json!({ "event": "purchase", "unit": is_for_it.then_some(unit), "brigade": brigade, "item": purchase.name, "count": 1, "points": points, "left": left });
+                // One that is called nothing is left to the rulebook's own words.
+                let text = format!(
+                    "    {brigade} pays {points} for {}{whom}; holds {left}",
+                    purchase.called
                 );
+                self.log(when(!purchase.called.is_empty(), text), data);
             }
             Event::Captured { objective, side } => {
                 self.owners[objective] = side.map(|own| Side::BOTH[own]);
@@ -311,47 +354,6 @@ impl<'a> Narrator<'a> {
             }
             Event::TurnEnded => self.announce(TableEvent::TurnEnd { turn: self.turn }),
         }
-    }
-
-    /// A move whose inches are not told.
-    fn step(&mut self, unit: usize, [from, to]: [Point; 2], gait: Gait) {
-        let (units, [start, end]) =
-            (&self.game.scenario.units, [from, to].map(|own| self.place(own)));
-        let (event, shown, words) = match gait {
-            Gait::Arrival => ("arrival", engine::Gait::Arrival, format!("arrives{}", self.at(to))),
-            Gait::March if self.turn == 0 => {
-                ("deployment", engine::Gait::Arrival, format!("deploys at {end}"))
-            }
-            Gait::March => ("move", engine::Gait::March, format!("moves from {start} to {end}")),
-            Gait::Charge(target) => (
-                "charge",
-                engine::Gait::Charge,
-                format!("charges {}, from {start} to {end}", units[target]),
-            ),
-            Gait::FallBack => {
-                ("fall_back", engine::Gait::FallBack, format!("falls back from {start} to {end}"))
-            }
-        };
-        self.cues.push(Cue::Move { unit, to: spot(to), gait: shown });
-        let from = (gait != Gait::Arrival).then_some(start);
-        self.log(
-            format!("    {} {words}", units[unit]),
-            json!({ "event": event, "unit": units[unit], "from": from, "to": end }),
-        );
-    }
-
-    /// As a scenario writes it: in inches, or as a column and a row.
-    fn place(&self, at: Point) -> Point {
-        let cell = self
-            .game
-            .scenario
-            .grid
-            .map(|grid| grid.cell(at).map(|own| (own + 1) * sandtable_ground::Length::INCH.0));
-        cell.map_or(at, |[x, y]| Point { x, y })
-    }
-
-    fn at(&self, at: Point) -> String {
-        when(self.game.rules.ground != Ground::None, format_args!(" at {}", self.place(at)))
     }
 
     /// A change of state is always told. A number is left to the rulebook's own words, if it has any.
@@ -418,7 +420,7 @@ impl<'a> Narrator<'a> {
                     data,
                 );
             }
-            Fact::Booked { account, flow: Flow::Unspent, .. } => {
+            Fact::Booked { account, flow: Flow::Unspent, .. } if self.keeps_points() => {
                 self.balance("unspent", account.into(), "ends with", " unspent")
             }
             Fact::Standing { side, units, idle, score, held } => {
@@ -434,7 +436,14 @@ impl<'a> Narrator<'a> {
                     owned.map(|(objective, _)| objective.value).sum::<u32>().min(score);
                 let (units, idle, points) =
                     (units.into(), idle.into(), Points { stands: score - objectives, objectives });
-                let (named, currency) = (scenario.named(side), self.points_name());
+                let (named, currency) = (
+                    scenario.named(side),
+                    rules
+                        .points
+                        .as_ref()
+                        .and_then(|own| own.word("held"))
+                        .unwrap_or(self.points_name()),
+                );
                 self.announce(TableEvent::Standing {
                     side: named,
                     units,
@@ -443,6 +452,14 @@ impl<'a> Narrator<'a> {
                     currency,
                     points,
                 });
+                if self.layout.objectives.is_empty() && scenario.map.is_some() {
+                    let text = format!(
+                        "    {named}: {}, {} in hand",
+                        counted(score, "victory point"),
+                        counted(held, currency)
+                    );
+                    self.last().text = text;
+                }
                 if rules.points.is_none() {
                     let has_scores = self.has_scores();
                     let parts = [

@@ -3,11 +3,11 @@
 use std::mem::take;
 
 use sandtable_engine::Datum;
-use sandtable_language::{Number, Operation, Piece, Saying, UseKind, Value};
+use sandtable_language::{Number, Operation, Piece, REFUSAL, Saying, UseKind, Value, WARNING};
 use serde_json::{Value as Json, json};
 
-use super::Narrator;
-use crate::engine::Cue;
+use super::{Narrator, Remark, TERMS};
+use crate::game::Cue;
 use crate::lists::distinct;
 use crate::rulebook::parameters::node_of;
 use crate::words::{counted, when};
@@ -36,7 +36,15 @@ impl Narrator<'_> {
 
     /// Like "d100 45", or "3d6 (2, 6, 4)".
     fn take_dice(&mut self) -> String {
-        let told = take(&mut self.rolled).into_iter().map(|(faces, rolls)| match rolls[..] {
+        let rolled = take(&mut self.rolled);
+        // A die that is rolled again and again is told as a handful.
+        let runs = rolled.chunk_by(|a, b| a.0 == b.0 && [a.1.len(), b.1.len()] == [1, 1]).flat_map(
+            |run| match run {
+                [(faces, _), _, _, ..] => vec![(*faces, run.iter().map(|own| own.1[0]).collect())],
+                _ => run.to_vec(),
+            },
+        );
+        let told = runs.map(|(faces, rolls)| match rolls[..] {
             [roll] => format!("d{faces} {roll}"),
             _ => format!(
                 "{}d{faces} ({})",
@@ -109,6 +117,25 @@ impl Narrator<'_> {
                 Piece::Modifiers(name) => self.take_modifiers(name),
             };
         }
+        if let Some(event) = [TERMS, REFUSAL, WARNING].into_iter().find(|own| *own == saying.event)
+        {
+            let ([units, sides], brigades) = (&self.game.origins, &self.game.scenario.brigades);
+            let origins = values.iter().find_map(|value| match *value {
+                Datum::Unit(unit) => Some([units[unit].clone(), None]),
+                Datum::Brigade(brigade) => Some([units[brigades[brigade].units[0]].clone(), None]),
+                Datum::Plain(Value::Side(side)) => {
+                    let first =
+                        self.game.program.setup.units.iter().position(|own| own.side == side);
+                    Some([sides[side].clone(), first.and_then(|unit| units.get(unit)?.clone())])
+                }
+                _ => None,
+            });
+            return self.remarks.push(Remark {
+                event,
+                text: words,
+                origins: origins.unwrap_or_default(),
+            });
+        }
         if !words.is_empty() {
             // Dice that it does not list, it has told in its own way.
             self.rolled.clear();
@@ -166,7 +193,7 @@ impl Narrator<'_> {
                 if *switch { "yes" } else { "no" }.to_owned()
             }
             (Datum::Unit(unit), _) => scenario.units[*unit].to_string(),
-            (Datum::Place(place), _) => self.place(*place).to_string(),
+            (Datum::Place(place), _) => self.squares(*place),
             _ => match self.as_data(datum) {
                 Json::String(text) => text,
                 other => other.to_string(),

@@ -1,13 +1,13 @@
 //! The table and the armies, as a battle starts.
 
 use sandtable_engine::Datum;
-use sandtable_ground::{Cells, Grid, Point, Rect};
+use sandtable_ground::{Cells, Grid, Point, Rect, Square};
 use sandtable_language::Ground;
 use serde_json::json;
 
 use super::Narrator;
-use crate::engine::{Cue, Entries, Side};
-use crate::open_table::{sheet_cues, spot, unit_cue};
+use crate::game::{Cue, Entries, Side};
+use crate::scenario::{Letter, Map, Order, sheet_cues, spot, unit_cue};
 use crate::words::{counted, listed, when};
 
 /// In words if it is a point of the compass.
@@ -33,6 +33,7 @@ impl Narrator<'_> {
         } else {
             let turns = counted(scenario.turns, "turn");
             match scenario.grid {
+                _ if let Some(map) = &scenario.map => self.map(map, &turns),
                 Some(grid) => self.grid(grid, &turns),
                 None => self.log(
                     format!("Set-up: at most {turns}."),
@@ -45,12 +46,56 @@ impl Narrator<'_> {
         {
             self.last().cues.extend(posting.map(|own| Cue::Face { unit, facing: own.facing }));
         }
+        self.parts();
         Side::BOTH.into_iter().for_each(|side| self.terms(side));
     }
 
-    fn grid(&mut self, grid @ Grid { cells, columns, rows }: Grid, turns: &str) {
-        let (scenario, [width, depth]) = (&self.game.scenario, spot(grid.table().max));
-        let (are_hexes, pitch) = (cells == Cells::Hexes, spot(Point { x: Grid::PITCH, y: 0 })[0]);
+    /// The numbers that the scenario gives in parts, of which a sheet shows only the sum.
+    fn parts(&mut self) {
+        let game = self.game;
+        for (unit, own) in game.scenario.units.iter().zip(&game.program.setup.units) {
+            for (attribute, parts) in own.parts.iter().filter(|own| own.1.len() > 1) {
+                let Some(key) = &game.rules.attributes[*attribute].key else { continue };
+                let listed = Vec::from_iter(parts.iter().map(i64::to_string)).join("-");
+                self.log(
+                    format!("  {unit} has the {} {listed}", key.name),
+                    json!({ "event": "parts", "unit": unit, "key": key.name, "parts": parts }),
+                );
+            }
+        }
+    }
+
+    fn map(&mut self, Map { grid, rows, letters }: &Map, turns: &str) {
+        let (scenario, (width, depth)) = (&self.game.scenario, (grid.columns, grid.rows));
+        self.cues.extend([Cue::Table { width: width.into(), depth: depth.into() }, Cue::Grid]);
+        let drawn =
+            rows.iter().zip((1..=depth).rev()).map(|(row, y)| format!("\n    {y:>2} {row}"));
+        self.log(
+            format!("Set-up: {turns} on a map of {width} x {depth}. A place is (column from the west, row from the south).{}", String::from_iter(drawn)),
+            json!({ "event": "map", "width": width, "depth": depth, "turns": scenario.turns, "rows": rows }),
+        );
+        for ((Letter { letter, name, kind }, squares), piece) in
+            letters.iter().zip(&scenario.layout.terrain)
+        {
+            self.cues.push(Cue::Terrain {
+                name: name.clone(),
+                kind: kind.clone(),
+                from: self.corner(piece.area.min),
+                to: self.corner(piece.area.max),
+                squares: squares.iter().map(|&Square { x, y }| [x, y].map(f64::from)).collect(),
+                outlines: Vec::new(),
+            });
+            self.log(
+                format!("    {letter} is {name} ({kind})"),
+                json!({ "event": "terrain", "letter": letter, "name": name, "kind": kind }),
+            );
+        }
+    }
+
+    fn grid(&mut self, grid @ Grid { cells, columns, rows, .. }: Grid, turns: &str) {
+        let (scenario, [width, depth]) = (&self.game.scenario, self.corner(grid.table().max));
+        let (are_hexes, pitch) =
+            (cells == Cells::Hexes, spot(Point { x: Grid::USUAL_PITCH, y: 0 })[0]);
         self.cues.extend([Cue::Table { width, depth }, Cue::Cells { are_hexes, columns, rows }]);
         let name = if are_hexes { "hexes" } else { "squares" };
         self.log(
@@ -67,10 +112,12 @@ impl Narrator<'_> {
             self.cues.push(Cue::Terrain {
                 name: name.clone(),
                 kind: kind.clone(),
-                from: spot(piece.area.min),
-                to: spot(piece.area.max),
+                from: self.corner(piece.area.min),
+                to: self.corner(piece.area.max),
                 squares: Vec::new(),
-                outlines: corners.map(|own| own.iter().copied().map(spot).collect()).collect(),
+                outlines: corners
+                    .map(|own| own.iter().map(|&own| self.corner(own)).collect())
+                    .collect(),
             });
             let place = match cells[..] {
                 [first, _, .., last] => format!("from {first} to {last}"),
@@ -88,7 +135,7 @@ impl Narrator<'_> {
                 (own.radius, own.value, own.owner.map(|side| &scenario.sides[side]));
             self.cues.push(Cue::Objective {
                 name: name.clone(),
-                at: spot(own.at),
+                at: self.spot(own.at),
                 radius: (radius.inches() + 0.45) * pitch,
                 value,
                 owner: own.owner,
@@ -112,25 +159,40 @@ impl Narrator<'_> {
             let (unit, posting, sheet) =
                 (&scenario.units[id], scenario.layout.postings[id], self.sheet(id));
             let brigade = &scenario.brigades[unit.brigade].name;
-            self.cues.extend(
-                [unit_cue(unit, brigade, posting.start, posting.is_late())]
-                    .into_iter()
-                    .chain(sheet_cues(unit, &sheet)),
-            );
+            let mut cue = unit_cue(unit, brigade, posting.start, posting.is_late());
+            if let Cue::Unit { at, squares, facing, .. } = &mut cue {
+                let outfit = scenario.outfits[id];
+                (*at, *facing) =
+                    (self.spot(posting.start), self.line_facing(posting.start).unwrap_or(0));
+                *squares = if rules.has.lines && !outfit.is_gun { outfit.line as u8 } else { 0 };
+            }
+            self.cues.extend([cue].into_iter().chain(sheet_cues(unit, &sheet)));
+            let faces = self.layout.postings[id].filter(|_| rules.inventory.facing_key.is_some());
+            let faces =
+                faces.map(|own| format!(", facing {}", bearing(own.facing))).unwrap_or_default();
             let entries: String = sheet
                 .iter()
                 .filter(|own| own.1 != 0)
                 .map(|(entry, value)| format!(", {entry} {value}"))
                 .collect();
             let late = when(posting.arrives > 1, format_args!(" on turn {}", posting.arrives));
+            let order = unit.order.map(|order| match order {
+                Order::Hold(place) => ("hold", scenario.place_name(place)),
+                Order::Take(place) => ("take", scenario.place_name(place)),
+            });
+            let fields = order.map(|(verb, place)| (verb, json!(place)));
+            let order = order
+                .map(|(verb, place)| format!("; ordered to {verb} {place}"))
+                .unwrap_or_default();
             let text = format!(
-                "    {unit} ({brigade}): {}{entries}{}{}{late}",
+                "    {unit} ({brigade}): {}{entries}{}{}{faces}{late}{order}",
                 unit.troop,
                 self.states(id),
                 self.at(posting.start)
             );
             let at = scenario.grid.map(|_| self.as_data(&Datum::Place(posting.start)));
             let mut data = json!({ "event": "unit", "unit": unit, "brigade": brigade, "arm": unit.troop, "at": at, "arrives": posting.arrives });
+            fields.into_iter().for_each(|(verb, place)| data[verb] = place);
             data["sheet"] = json!(Entries(&sheet));
             self.log(text, data);
         }
@@ -140,9 +202,9 @@ impl Narrator<'_> {
     fn terms(&mut self, side: Side) {
         let (scenario, name) = (&self.game.scenario, &self.game.scenario.sides[side]);
         if let Some(Rect { min, max }) = scenario.zones[side] {
-            let margin = scenario.grid.map_or(0, |_| Grid::PITCH / 2);
+            let margin = scenario.grid.map_or(0, |grid| grid.pitch / 2);
             let [from, to] = [(min, -margin), (max, margin)]
-                .map(|(at, by)| spot(Point { x: at.x + by, y: at.y + by }));
+                .map(|(at, by)| self.corner(Point { x: at.x + by, y: at.y + by }));
             self.cues.push(Cue::Zone { side: side.into(), from, to });
             let [from, to] =
                 [min, max].map(|own| self.place(scenario.grid.map_or(own, |grid| grid.snap(own))));

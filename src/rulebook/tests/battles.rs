@@ -4,20 +4,23 @@ use proptest::prelude::*;
 use sandtable_engine::{Fact, Flow};
 use sandtable_ground::Point;
 
+use super::random::{any_player, any_rules, with_valid_rules};
 use super::*;
-use crate::conformance::{any_player, any_rules, system, with_valid_rules};
-use crate::open_table::testing::any_scenario;
+use crate::scenario::testing::any_scenario;
 
 /// Follows a battle's events, and panics at the first that is not legal.
-fn audit(game: &Game, start: &Start, events: &[Event]) {
+pub fn audit(game: &Game, start: &Start, events: &[Event]) {
     let setup = &game.program.setup;
     let postings = start.layout.postings.iter();
-    let mut places: Vec<Option<Point>> =
-        postings.map(|own| own.filter(|own| own.arrives == 1).map(|own| own.start)).collect();
+    let is_there = |own: &sandtable_engine::Posting| own.arrives == 1;
+    let mut places =
+        Vec::from_iter(postings.clone().map(|own| own.filter(is_there).map(|own| own.start)));
+    let mut is_lost = Vec::from_iter(postings.map(Option::is_none));
     let (mut books, mut turns) = (vec![0; setup.accounts.len()], 0);
     for (position, event) in events.iter().enumerate() {
         match *event {
             Event::Fact(Fact::TurnBegan) => turns += 1,
+            Event::Fact(Fact::Booked { flow: Flow::Noted(_), .. }) => {}
             Event::Fact(Fact::Booked { account, flow, points }) => {
                 let held = &mut books[usize::from(account)];
                 *held +=
@@ -26,24 +29,36 @@ fn audit(game: &Game, start: &Start, events: &[Event]) {
             }
             Event::Held { account, points } => assert_eq!(books[account], points),
             Event::Fact(Fact::Lost { unit, .. }) => {
-                assert!(places[usize::from(unit)].take().is_some(), "{event:?} twice");
+                assert!(
+                    !std::mem::replace(&mut is_lost[usize::from(unit)], true),
+                    "{event:?} twice"
+                );
+                places[usize::from(unit)] = None;
             }
             Event::Moved { unit, from, to, .. } => {
                 assert_eq!(places[unit].take().unwrap_or(Point::AWAY), from, "{event:?}");
                 // A charge from where it stands leaves a unit as close to others as it started.
-                let is_clear =
-                    |other: &Point| other.distance_squared(to) >= setup.frontage.squared();
+                let is_clear = |other: &Point| match setup.grid {
+                    Some(grid) => grid.steps(*other, to) > 0,
+                    None => other.distance_squared(to) >= setup.frontage.squared(),
+                };
+                assert!(
+                    !is_lost[unit] && setup.grid.is_none_or(|grid| grid.has_all(grid.block(to))),
+                    "{event:?}"
+                );
                 assert!(setup.table.contains(to), "{event:?}");
                 let home = start.layout.edges[setup.units[unit].side].foot(&setup.table, to);
                 // One that goes on off the table needs no room at its edge.
                 let leaves = events[position + 1..]
                     .iter()
                     .take_while(|own| !matches!(own, Event::Moved { .. }))
-                    .any(|own| matches!(*own, Event::Fact(Fact::Lost { unit: lost, .. }) if usize::from(lost) == unit) && to == home);
+                    .any(|own| matches!(*own, Event::Fact(Fact::Lost { unit: lost, .. }) if usize::from(lost) == unit) && (to == home || setup.grid.is_some()));
                 assert!(from == to || leaves || places.iter().flatten().all(is_clear), "{event:?}");
                 places[unit] = Some(to);
             }
-            Event::Bought { unit, .. } => assert!(places[unit].is_some(), "{event:?}"),
+            Event::Bought { unit, is_for_it: true, .. } => {
+                assert!(places[unit].is_some(), "{event:?}")
+            }
             _ => {}
         }
     }
@@ -52,17 +67,17 @@ fn audit(game: &Game, start: &Start, events: &[Event]) {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded_cases(250))]
+    #![proptest_config(crate::seeded_cases(450))]
 
     #[test]
-    fn any_battle_stays_legal_balances_its_books_and_ends(
-        rules in any_rules(system(SYSTEM)),
-        scenario in any_scenario(&["figures = 1", "morale = 5"]),
-        first in any_player(system(SYSTEM), "union"),
-        second in any_player(system(SYSTEM), "confederate"),
+    fn any_battle_on_a_crowded_table_stays_legal_balances_its_books_and_ends(
+        (name, rules, first, second) in prop::sample::select(&[SYSTEM, SYSTEM, "brigadier", "dice-assignment"][..]).prop_flat_map(|name| {
+            (Just(name), any_rules(system(name), "union"), any_player(system(name), "union"), any_player(system(name), "confederate"))
+        }),
+        scenario in any_scenario(&["figures = 1", "morale = 5", "roster = 12", "stands = 1"]),
         seed: u64,
     ) {
-        let game = with_valid_rules(rules, &(scenario + &first + &second), try_game);
+        let game = with_valid_rules(name, rules, &(scenario + &first + &second));
         let starts: Vec<_> = game.starts(seed, 1..2).collect();
         let events = events(&game, starts.iter().cloned(), Options::default());
         audit(&game, &starts[0], &events[0]);
@@ -74,7 +89,7 @@ proptest! {
 
     #[test]
     fn a_mangled_rulebook_is_refused_with_a_cure_or_plays_to_the_end(line: prop::sample::Index, words: [prop::sample::Index; 3], way in 0..4) {
-        let mut lines: Vec<_> = system(SYSTEM).book.unwrap().texts.rulebook.text.lines().map(str::to_owned).collect();
+        let mut lines: Vec<_> = system(SYSTEM).book.texts.rulebook.text.lines().map(str::to_owned).collect();
         let all: Vec<_> = lines.iter().flat_map(|line| line.split_whitespace()).map(str::to_owned).collect();
         let at = line.index(lines.len());
         let mut own: Vec<_> = lines[at].split(' ').collect();

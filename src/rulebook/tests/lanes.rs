@@ -1,10 +1,8 @@
 //! A battle is the same however it is played.
 
-use sandtable_engine::InstructionSet;
-
+use super::conformance::{is_the_same_at_every_width, replays_as_it_was_played};
 use super::*;
 use crate::batch::DynGame;
-use crate::engine::{DRAW, Outcome};
 
 const STUDIES: [&str; 5] = [
     "scenario = 'bilbos-hill'",
@@ -18,46 +16,12 @@ const STUDIES: [&str; 5] = [
 
 #[test]
 fn every_width_instruction_set_and_word_gives_the_same_events_and_tally() {
-    const BATTLES: usize = 70;
-
-    let usual = Options::default();
-    let others = [
-        Options { width: 1, ..usual },
-        Options { width: 13, ..usual },
-        Options { instructions: InstructionSet::Baseline, ..usual },
-        Options { is_wide: true, ..usual },
-    ];
-    for study in STUDIES {
-        let game = game(study);
-        let play = |options| {
-            let mut outcomes = [Outcome::default(); BATTLES];
-            let tally = game.tally(7, 1, &mut outcomes, None, options);
-            (tally, outcomes, events(&game, game.starts(7, 1..21), options))
-        };
-        let expected = play(usual);
-        assert!(expected.1.iter().any(|outcome| *outcome != expected.1[0]), "{study}");
-        for options in others {
-            assert!(play(options) == expected, "{study}\n{options:?}");
-        }
-    }
+    STUDIES.into_iter().for_each(|study| is_the_same_at_every_width(&game(study), study));
 }
 
 #[test]
 fn a_replay_ends_as_the_batch_did() {
-    let expert = "scenario = 'raid'\nplayers.union = { tactics = 'expert', rollouts = 1 }";
-    for (study, battles) in STUDIES.map(|study| (study, 12)).into_iter().chain([(expert, 3)]) {
-        let (game, mut outcomes) = (game(study), vec![Outcome::default(); battles]);
-        game.play_block(7, 1, &mut outcomes, None);
-        for (outcome, battle) in outcomes.iter().zip(1..) {
-            let last = game.replay(7, battle).pop().unwrap().data;
-            let winner = outcome.winner.map_or(DRAW, |side| &game.scenario.sides[side]);
-            assert_eq!(
-                serde_json::json!([last["winner"], last["turns"], last["points"]]),
-                serde_json::json!([winner, outcome.turns, outcome.points]),
-                "{study}, battle {battle}"
-            );
-        }
-    }
+    STUDIES.into_iter().for_each(|study| replays_as_it_was_played(&game(study), 12, study));
 }
 
 #[test]

@@ -1,19 +1,24 @@
-//! Plays the cases of `tests/rules/`. The heading of `staff-points.toml` there gives their form.
+//! Plays the cases that lie beside each rulebook. `docs/architecture.md` gives their form.
 
 use std::collections::VecDeque;
 
-use sandtable_engine::{Answer, Lanes, Player, Question, Script, compile, play};
+use sandtable_engine::{Answer, Lanes, Offer, Player, Question, Script, compile, play};
 use sandtable_ground::Point;
 use serde::Deserialize;
 
 use super::*;
-use crate::conformance::system;
-use crate::engine::{Recorder, Side};
+use crate::game::{Recorder, Side};
 use crate::rulebook::batches::outcome_of;
-use crate::rulebook::narration::Narrator;
+use crate::rulebook::narration::{Narration, Narrator};
 
 #[derive(Deserialize)]
 struct Cases {
+    system: String,
+    /// Changes to the rulebook, so that a case can start in the middle of a battle.
+    #[serde(default)]
+    replace: Vec<[String; 2]>,
+    #[serde(default)]
+    append: String,
     study: String,
     case: Vec<Case>,
 }
@@ -31,7 +36,7 @@ struct Umpire<'a> {
     game: &'a Game,
     steps: VecDeque<&'a str>,
     cards_turned: usize,
-    /// A card has been turned after the last step, so nothing more is looked at.
+    /// A card has been turned after the last step, or the game has no cards and the steps have run out.
     is_over: bool,
 }
 
@@ -39,7 +44,8 @@ impl<'a> Umpire<'a> {
     /// The rest of the next step of chance. Orders that were never asked for are passed over.
     fn next(&mut self, kind: &str) -> Option<&'a str> {
         while self.steps.pop_front_if(|step| step.contains(": ")).is_some() {}
-        self.is_over |= self.steps.is_empty() && kind == "card";
+        self.is_over |=
+            self.steps.is_empty() && (kind == "card" || self.game.rules.deck.is_empty());
         let step = (!self.is_over).then(|| self.steps.pop_front().unwrap_or("nothing"))?;
         let rest = step.strip_prefix(kind).and_then(|rest| rest.strip_prefix(' '));
         Some(rest.unwrap_or_else(|| panic!("the rules want `{kind}`, and the script has `{step}`")))
@@ -77,6 +83,19 @@ impl Script for Umpire<'_> {
     }
 }
 
+/// In inches; or a cell that is on offer, which a line may end `wheeling` on.
+fn goal(question: &Question<'_>, offer: &Offer, written: &str) -> Option<Point> {
+    let mut words = written.split(' ');
+    let [x, y] = [(); 2].map(|()| words.next().unwrap().parse::<i32>().unwrap());
+    let Some(grid) = question.program.setup.grid else {
+        return Some(Point { x: x * 100, y: y * 100 });
+    };
+    let (shape, wheels) = (|own| grid.block(own).further(), words.next() == Some("wheeling"));
+    offer.cells.iter().map(|own| own.point(0)).find(|&own| {
+        grid.cell(own) == [x - 1, y - 1] && (shape(own) != shape(question.place.point(0))) == wheels
+    })
+}
+
 impl Player for Umpire<'_> {
     fn choose(&mut self, question: &Question<'_>, answer: &mut Answer) {
         let units = &question.program.setup.units;
@@ -84,8 +103,11 @@ impl Player for Umpire<'_> {
         while let Some((name, order)) = self.steps.front().and_then(|step| step.split_once(": ")) {
             let (option, rest) = order.split_once(' ').unwrap_or((order, ""));
             let position = question.decision.options.iter().position(|own| own.name == option);
-            let is_other = question.unit.is_some_and(|unit| units[unit].name != name);
-            if is_other || (position.is_none() && !question.decision.is_manoeuvre) {
+            let is_other = !question.decision.is_of_a_side
+                && units[question.inputs.chooser(question.decision, 0)].name != name;
+            // Under cards, a unit has nothing more to be asked after its orders.
+            let is_too_late = question.decision.is_manoeuvre && !self.game.rules.deck.is_empty();
+            if is_other || (position.is_none() && !is_too_late) {
                 return;
             }
             self.steps.pop_front();
@@ -98,9 +120,9 @@ impl Player for Umpire<'_> {
                     continue;
                 };
                 answer.target[0] = target as u16;
-            } else if let Some((x, y)) = rest.split_once(' ') {
-                let [x, y] = [x, y].map(|inches| inches.parse::<i32>().unwrap() * 100);
-                answer.goal.put(0, Point { x, y });
+            } else if !rest.is_empty() {
+                let Some(goal) = goal(question, offer, rest) else { continue };
+                answer.goal.put(0, goal);
                 answer.leeway[0] = 1e6;
             }
             answer.wanted[position] |= offer.too_dear;
@@ -127,7 +149,9 @@ fn narration(mut game: Game, steps: VecDeque<&str>) -> String {
     game.program = compile(setup).unwrap();
     let (mut umpire, mut played) =
         (Umpire { game: &game, steps, cards_turned: 0, is_over: false }, None);
-    let mut starts = game.starts(1, 1..2).map(|start| Start { hears_wants: true, ..start });
+    let mut starts = game
+        .starts(1, 1..2)
+        .map(|start| Start { hears_wants: game.book.vocabulary.has_supply, ..start });
     play(
         &game.program,
         &mut starts,
@@ -141,7 +165,7 @@ fn narration(mut game: Game, steps: VecDeque<&str>) -> String {
     assert!(umpire.steps.is_empty(), "the script has {:?} left over", umpire.steps);
 
     let ((events, layout, outcome), field) = (played.unwrap(), game.set_table(1, 1, &mut ()));
-    let (log, set_up) =
+    let Narration { log, set_up, .. } =
         Narrator::new(&game, (&field, &layout), Recorder::default()).tell(&events, &[], &outcome);
     let mut cards = 0;
     let scripted = log[set_up..].iter().take_while(|entry| {
@@ -151,17 +175,30 @@ fn narration(mut game: Game, steps: VecDeque<&str>) -> String {
     scripted.map(|entry| format!("{}\n", entry.text)).collect()
 }
 
+/// "d6 2 5" is two steps.
+fn one_by_one(step: &str) -> Vec<String> {
+    let is_a_die =
+        |kind: &str| kind.strip_prefix('d').is_some_and(|faces| faces.parse::<u64>().is_ok());
+    match step.split_once(' ').filter(|(kind, _)| is_a_die(kind)) {
+        Some((die, rolls)) => rolls.split(' ').map(|roll| format!("{die} {roll}")).collect(),
+        None => vec![step.to_owned()],
+    }
+}
+
 fn check(study: &str, Case { set, play, .. }: &Case) {
     let game = rulebook_game(study, &Vec::from_iter(set.iter().map(String::as_str)))
         .unwrap_or_else(|refusal| panic!("{refusal}"));
     let lines = play.split(['\n', ';']).map(str::trim).filter(|line| !line.is_empty());
-    let (claims, steps): (VecDeque<_>, _) = lines.partition(|line| line.starts_with(['>', '!']));
-    let told = narration(game, steps);
+    let (claims, steps): (Vec<_>, Vec<_>) =
+        lines.partition(|line| line.starts_with(['>', '!', '$']));
+    let steps = Vec::from_iter(steps.into_iter().flat_map(one_by_one));
+    let told = narration(game, steps.iter().map(String::as_str).collect());
     let mut rest = told.as_str();
     assert!(!claims.is_empty());
     for claim in claims {
         match (claim.split_at(2), rest.find(&claim[2..])) {
             (("> ", words), Some(at)) => rest = &rest[at + words.len()..],
+            (("$ ", _), Some(at)) => rest = &rest[..at],
             (("! ", _), None) => {}
             _ => panic!("`{claim}` does not hold of\n{told}"),
         }
@@ -169,31 +206,26 @@ fn check(study: &str, Case { set, play, .. }: &Case) {
 }
 
 #[test]
-fn every_case_is_played_as_its_script_says() {
-    check_all(include_str!("../../../tests/rules/staff-points.toml"));
+fn every_rulebook_plays_its_cases_as_their_scripts_say() {
+    let beside = |name| format!("rulebooks/{name}.cases.toml");
+    let files = rulebooks().into_iter().map(beside).chain(["house-rules/cases.toml".to_owned()]);
+    let read = |file| std::fs::read_to_string(Path::new(CONFIGS).join(file)).unwrap();
+    assert_eq!(Vec::from_iter(files.flat_map(|file| failures(&read(file)))), [""; 0]);
 }
 
-#[test]
-fn every_case_of_the_house_rules_is_played_as_its_script_says() {
-    check_all(include_str!("../../../tests/rules/house-rules.toml"));
-}
-
-fn check_all(cases: &str) {
-    let Cases { study, case: cases } = toml::from_str(cases).unwrap();
-    // The rules as they ship, but that a side's units can start with pips.
-    let text = system(SYSTEM)
-        .book
-        .unwrap()
-        .texts
-        .rulebook
-        .text
-        .replace("secret pips = 0", "secret pips = first_pips");
+fn failures(cases: &str) -> Vec<String> {
+    let Cases { system: name, replace, append, study, case: cases } =
+        toml::from_str(cases).unwrap();
+    let text =
+        replace.iter().fold(system(&name).book.texts.rulebook.text.clone(), |text, [old, new]| {
+            assert!(text.contains(old));
+            text.replacen(old, new, 1)
+        });
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("copy.rules");
-    std::fs::write(&path, text + "ruling first_pips = 0 (0 to 100)\n  Pips at the start.\n")
-        .unwrap();
+    std::fs::write(&path, format!("{text}{append}\n")).unwrap();
     let study = format!("system = '{}'\n{study}", path.display());
     let failed =
         cases.iter().filter(|case| std::panic::catch_unwind(|| check(&study, case)).is_err());
-    assert_eq!(failed.map(|case| &case.name).collect::<Vec<_>>(), [""; 0]);
+    failed.map(|case| format!("{name}: {}", case.name)).collect()
 }

@@ -3,7 +3,7 @@
 use microlp::{ComparisonOp, OptimizationDirection};
 
 use crate::batch::{Measure, Overall, Quantity};
-use crate::engine::Side;
+use crate::game::Side;
 use crate::input::Problem;
 use crate::study::Expectation;
 use crate::words::listed;

@@ -13,7 +13,7 @@ pub use space::{Setting, Space};
 
 use super::axis::{SweepAxis, Usage, read_axes};
 use super::{Expectation, MOST_BATTLES};
-use crate::engine::Outline;
+use crate::game::Outline;
 use crate::input::{Cursor, Node, Problem};
 
 const MOST_GOALS: usize = 20;

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::TuningKnob;
-use crate::engine::Notes;
+use crate::game::Notes;
 use crate::input::{KeyPath, Node, Problem, look_up};
 use crate::lists::distinct;
 use crate::study::rule_paths::{for_both, rule_of};

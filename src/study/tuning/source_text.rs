@@ -127,12 +127,8 @@ impl SourceText {
     fn house_rules_of<'n>(&self, layers: &[&'n Node]) -> Vec<&'n Node> {
         let lists =
             layers.iter().flat_map(|layer| ["presets", HOUSE_RULES].map(|key| layer.get(key)));
-        let is_one = |name: &&Node| {
-            self.draft
-                .system
-                .book
-                .is_some_and(|book| book.house_rules.get(name_of(&name.plain())).is_some())
-        };
+        let is_one =
+            |name: &&Node| self.draft.system.book.house_rules.get(name_of(&name.plain())).is_some();
         lists.flatten().flat_map(Node::items).filter(is_one).collect()
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::goals::check_goals;
 use super::order::{OrderedTable, ordered_tables};
 use super::{SourceText, TuningKnob};
-use crate::engine::Notes;
+use crate::game::Notes;
 use crate::input::{Change, Node, Problem, differences, merge, patch_of};
 use crate::study::axis::{SweepAxis, in_order};
 use crate::study::reach::{Cause, Shortfall};

@@ -9,9 +9,7 @@ use sandtable_language::{
 use super::operand::{Member, Operand};
 use super::{Compiler, Result};
 use crate::lanes::{Arithmetic, Test};
-use crate::program::{
-    Cards, Feature, Flag, Measure, NO, Op, Pool, Reading, Slot, Spot, YES, header,
-};
+use crate::program::{Cards, Feature, Measure, NO, Op, Pool, Reading, Slot, Spot, YES, header};
 
 /// Decimal places of a distance on the table.
 pub const HUNDREDTHS: u32 = 2;
@@ -39,6 +37,10 @@ impl Compiler<'_> {
         };
         let pack = |position: usize| arguments[position].pack(written[position].span);
         let member = |position: usize| arguments[position].member(written[position].span);
+        // A side key that is a place is no word.
+        if function == Function::Equal && written[0].ty == Type::Place {
+            return Ok(Operand::switch(NO));
+        }
         let places = arguments
             .iter()
             .zip(written)
@@ -93,7 +95,11 @@ impl Compiler<'_> {
                     Operand::settled(to, 0)
                 }
             }
-            Function::Draw | Function::Shuffle | Function::Best | Function::Without => {
+            Function::Draw
+            | Function::Shuffle
+            | Function::Best
+            | Function::Without
+            | Function::Plus => {
                 let to = self.registers.hand();
                 let cards = match function {
                     Function::Draw => Cards::Draw {
@@ -106,6 +112,7 @@ impl Compiler<'_> {
                         Cards::Shuffle { to, from: pack(0)?, name: self.dice_name() }
                     }
                     Function::Best => Cards::Best { to, count: slot(self, 0, 0)?, from: pack(1)? },
+                    Function::Plus => Cards::Plus { to, from: pack(0)?, card: slot(self, 1, 0)? },
                     _ => Cards::Without { to, from: pack(0)?, gone: pack(1)? },
                 };
                 self.emit(Op::Cards(cards.into()));
@@ -122,73 +129,8 @@ impl Compiler<'_> {
                 self.emit(Op::Cards(cards.into()));
                 Operand::settled(to, 0)
             }
-            Function::Distance => {
-                self.length(|to| Measure::Distance { to, a: spots[0], b: spots[1] })
-            }
-            Function::Within => {
-                let distance = slot(self, 1, HUNDREDTHS)?;
-                self.test(|to| Measure::Within { to, a: spots[0], b: spots[1], distance })
-            }
-            Function::Sees => {
-                let side = self.subject_side(span)?;
-                self.test(|to| Measure::Sees { to, side, a: spots[0], b: spots[1] })
-            }
-            Function::Masked | Function::MaskedBy => self.test(|to| Measure::Masked {
-                to,
-                side: arguments[0].side(),
-                a: spots[0],
-                b: spots[1],
-            }),
-            Function::Faces => {
-                let (unit, degrees) = (member(0)?, slot(self, 2, 0)?);
-                let from = self.place_of(unit);
-                self.test(|to| Measure::Faces {
-                    to,
-                    unit: unit.who,
-                    from,
-                    place: spots[0],
-                    degrees,
-                })
-            }
-            Function::IsIn | Function::Crosses => {
-                let is_it = |kind: &String| matches!(&arguments[spots.len()], Operand::Known(Value::Word(own)) if **own == **kind);
-                let Some(kind) = self.setup.kinds.iter().position(is_it) else {
-                    self.usage.set_cause(super::Cause::Scenario(
-                        "no terrain on the table is of that kind",
-                    ));
-                    return Ok(Operand::switch(NO));
-                };
-                let asked = &mut self.asks_of_kinds;
-                asked.extend((!asked.contains(&(kind as u16))).then_some(kind as u16));
-                let feature = Feature::Kind(
-                    asked.iter().position(|&own| own == kind as u16).expect("it was just added"),
-                );
-                self.test(|to| match spots[..] {
-                    [from, end] => Measure::Crosses { to, path: [from, end], kind: kind as u16 },
-                    _ => Measure::IsIn { to, side: 0, feature, place: spots[0] },
-                })
-            }
-            Function::Passes => {
-                self.test(|to| Measure::Passes { to, path: [spots[0], spots[1]], place: spots[2] })
-            }
-            Function::NearestPoint => {
-                let to = [(); 2].map(|()| self.registers.temporary());
-                self.emit(Op::Measure(
-                    Measure::NearestPoint { to, path: [spots[0], spots[1]], place: spots[2] }
-                        .into(),
-                ));
-                Operand::Place { spot: to, is_volatile: false }
-            }
-            Function::Slowed => {
-                let (unit, distance) = (member(0)?, slot(self, 1, HUNDREDTHS)?);
-                let place = self.place_of(unit);
-                self.length(|to| Measure::Slowed {
-                    to,
-                    unit: unit.who,
-                    side: unit.side,
-                    place,
-                    distance,
-                })
+            _ if !spots.is_empty() || matches!(function, Function::Centre | Function::Slowed) => {
+                return self.measure(function, (arguments, written), &spots, span);
             }
             Function::Attacks => {
                 let (own, other) = (
@@ -212,7 +154,7 @@ impl Compiler<'_> {
                     side.expect("it was checked") as i64,
                 ))
             }
-            Function::Equal if written[0].ty == Type::Unit => {
+            Function::Equal if matches!(written[0].ty, Type::Unit | Type::Brigade) => {
                 let (a, b) = (self.index_of(member(0)?), self.index_of(member(1)?));
                 Operand::Flag(self.compare(Test::Equal, a, b))
             }
@@ -265,18 +207,6 @@ impl Compiler<'_> {
         })
     }
 
-    fn length(&mut self, measure: impl FnOnce(Slot) -> Measure) -> Operand {
-        let to = self.registers.temporary();
-        self.emit(Op::Measure(measure(to).into()));
-        Operand::settled(to, HUNDREDTHS)
-    }
-
-    fn test(&mut self, measure: impl FnOnce(Flag) -> Measure) -> Operand {
-        let to = self.registers.flag();
-        self.emit(Op::Measure(measure(to).into()));
-        Operand::Flag(to)
-    }
-
     pub(super) fn place_of(&mut self, member: Member) -> Spot {
         let row = &self.registers.row;
         let tables = if member.ty == Type::Unit { row.units.place } else { row.objectives.place };
@@ -312,6 +242,27 @@ impl Compiler<'_> {
                 );
                 return Ok(Operand::Flag(self.compare_with(Test::Equal, first, own as i64)));
             }
+            Property::Forward => {
+                let (to, side) =
+                    (self.registers.temporary(), owner.side().expect("it was checked"));
+                self.emit(Op::Measure(Measure::Forward { to, side }.into()));
+                return Ok(Operand::settled(to, 0));
+            }
+            Property::BrigadeOf => {
+                let side =
+                    owner.side().ok_or_else(|| owner.member(span).expect_err("it has no side"))?;
+                let index = match *owner {
+                    Operand::Member(unit) => self.column_for(units.brigade, unit),
+                    _ => self
+                        .registers
+                        .constant(setup.brigades.partition_point(|own| own.side < side) as i64),
+                };
+                return Ok(Operand::Member(Member {
+                    ty: Type::Brigade,
+                    side,
+                    who: crate::program::Who::ByLane(index),
+                }));
+            }
             Property::Turns => return Ok(Operand::Known(Value::whole(setup.turns))),
             Property::Enemy => {
                 return Ok(Operand::Known(Value::Side(1 - owner.side().expect("it was checked"))));
@@ -334,6 +285,14 @@ impl Compiler<'_> {
                     Property::InContact => differs(units.contacts, 0),
                     Property::Attacking => differs(units.defender, -1),
                     Property::StartsLimbered => differs(units.starts_limbered, 0),
+                    Property::IsToArrive => differs(units.arrives, 0),
+                    Property::Facing => self.look_up(units.facing, member, 0),
+                    Property::HasBrigade => self.fixed(
+                        &Vec::from_iter(
+                            setup.units.iter().map(|unit| Value::Switch(unit.has_brigade)),
+                        ),
+                        member,
+                    ),
                     Property::WaitUntil => self.look_up(units.wait_until, member, 0),
                     Property::Radius => self.look_up(radius, member, HUNDREDTHS),
                     Property::SideOf => Operand::Known(Value::Side(member.side)),
@@ -376,11 +335,10 @@ impl Compiler<'_> {
                         self.look_up(table, member, 0)
                     }
                     Property::Troop => {
-                        let troops = setup.units.iter().map(|unit| {
-                            Value::Word(
-                                self.book.troops.get(unit.troop).map_or("", |own| &own.0).into(),
-                            )
-                        });
+                        let troops = setup
+                            .units
+                            .iter()
+                            .map(|unit| Value::Word(unit.troop_name.as_str().into()));
                         self.fixed(&troops.collect::<Vec<_>>(), member)
                     }
                     _ => {

@@ -1,6 +1,6 @@
 //! Lowers a choice: which options are open, what the player may weigh, and what each then does.
 
-use sandtable_language::{Action, Choice, Limit, RouteKind, Span, Type, Value};
+use sandtable_language::{Action, Choice, Limit, Span, Type, Value};
 
 use super::builtins::HUNDREDTHS;
 use super::operand::{Member, Operand};
@@ -8,7 +8,7 @@ use super::usage::{Cause, Skipped};
 use super::{Compiler, Result};
 use crate::lanes::Test;
 use crate::program::{
-    Act, Decision, DecisionOption, Flag, HEARS_WANTS, NO, Op, Slot, Spot, Who, YES,
+    Act, Decision, DecisionOption, Flag, HEARS_WANTS, NO, Op, Slot, Spot, Trial, Who, YES,
 };
 
 /// A keenness has so many decimal places. At 0 a player never buys, and at 100 whenever it can.
@@ -34,15 +34,48 @@ struct Verdict {
 
 impl<'b> Compiler<'b> {
     pub(super) fn choice(&mut self, choice: &'b Choice) -> Result<()> {
+        let mut is_there = YES;
         let unit = match self.value(&choice.chooser)? {
-            // A side pays with the points of its first unit's brigade.
+            // A side's choice is weighed as its first unit's; but it pays with the points of its first brigade.
             Operand::Known(Value::Side(side)) => {
-                let first = self.setup.units.partition_point(|unit| unit.side < side);
+                let setup = self.setup;
+                let account = |unit: usize| setup.brigades[setup.units[unit].brigade].account;
+                let listed = setup.units.partition_point(|unit| unit.side < side);
+                let mut in_order = setup.sequence[side].iter().copied();
+                let is_free = choice.options.iter().all(|own| own.costs.is_empty());
+                let first = in_order
+                    .find(|&own| is_free || account(own) == account(listed))
+                    .unwrap_or(listed);
                 Member {
                     ty: Type::Unit,
                     side,
                     who: Who::ByLane(self.registers.constant(first as i64)),
                 }
+            }
+            // A brigade's choice is weighed as that of the first of its units on the table.
+            Operand::Member(brigade @ Member { ty: Type::Brigade, side, .. }) => {
+                let first = self.registers.constant(self.setup.sequence[side][0] as i64);
+                let (picked, wanted) = (self.copy(first), self.index_of(brigade));
+                is_there = self.copy_flag(NO);
+                self.each_member(
+                    (Type::Unit, side),
+                    true,
+                    choice.chooser.span,
+                    |compiler, unit| {
+                        let own = compiler.column_for(compiler.registers.row.units.brigade, unit);
+                        let is_of_it = compiler.compare(Test::Equal, own, wanted);
+                        let (is_first, from) =
+                            (compiler.but_not(is_of_it, is_there), compiler.index_of(unit));
+                        compiler.when(is_first, |compiler| {
+                            compiler.code.extend([
+                                Op::Store { to: picked, from },
+                                Op::StoreFlag { to: is_there, from: YES },
+                            ]);
+                            Ok(())
+                        })
+                    },
+                )?;
+                Member { ty: Type::Unit, side, who: Who::ByLane(picked) }
             }
             unit => unit.member(choice.chooser.span)?,
         };
@@ -56,6 +89,7 @@ impl<'b> Compiler<'b> {
                     .iter()
                     .for_each(|action| compiler.usage.skip(Skipped::Action(action)));
             }
+            let holds = compiler.both(holds, is_there);
             compiler.when(holds, |compiler| {
                 compiler.named(&choice.name, |compiler| compiler.put(choice, unit, again))
             })
@@ -107,6 +141,7 @@ impl<'b> Compiler<'b> {
                 aims_at_nearest: policies
                     .iter()
                     .any(|&policy| compiler.book.policies[policy].aims_at_nearest),
+                is_compulsory: choice.is_compulsory,
                 is_automatic: choice.is_compulsory
                     && matches!(&choice.options[..], [only] if only.target.is_none() && only.route.is_none()),
                 is_of_a_side,
@@ -134,7 +169,7 @@ impl<'b> Compiler<'b> {
                     compiler.locals[route.place] =
                         Some((Operand::Place { spot: end, is_volatile: false }, 0))
                 });
-                compiler.named(&own.action.name, |compiler| compiler.take(own, (unit, target), again, is_of_a_side))?;
+                compiler.named(&own.action.name, |compiler| compiler.take(own, (unit, target), again, choice.chooser.ty == Type::Unit))?;
             }
             compiler.routed.pop();
             Ok(())
@@ -146,7 +181,7 @@ impl<'b> Compiler<'b> {
         Open { action, option, costs }: &Open<'b>,
         (unit, target): (Member, Slot),
         again: Flag,
-        is_of_a_side: bool,
+        is_for_it: bool,
     ) -> Result<()> {
         let count = |compiler: &mut Self, when, own: usize, is_told: bool| {
             compiler.when(when, |compiler| {
@@ -179,6 +214,7 @@ impl<'b> Compiler<'b> {
             compiler.emit(Op::StoreFlag { to: again, from: YES });
             for_each_cost(compiler, &|purchase| Act::Pay {
                 unit: unit.who,
+                is_for_it,
                 purchase,
                 price: option.price,
             })?;
@@ -197,7 +233,7 @@ impl<'b> Compiler<'b> {
             ) {
                 count(compiler, has_stopped, *own, true)?;
             }
-            if !compiler.book.has.stock && !is_of_a_side {
+            if !compiler.book.has.stock && is_for_it {
                 let (table, one) =
                     (compiler.registers.row.units.acted, compiler.registers.constant(1));
                 compiler.change_table(unit, table, true, one);
@@ -273,7 +309,8 @@ impl<'b> Compiler<'b> {
         let affordable =
             if costs.is_empty() { YES } else { self.compare(Test::LessOrEqual, price, purse) };
         if choice.is_compulsory {
-            (forced, open) = (YES, self.both(open, affordable));
+            open = self.both(open, affordable);
+            forced = if is_forced { YES } else { forced };
         }
         let within = action.target.as_ref().and_then(|own| own.within.as_ref());
         let within = within.or(action.route.as_ref().map(|route| &route.within));
@@ -294,6 +331,7 @@ impl<'b> Compiler<'b> {
         let stop = action.route.as_ref().and_then(|route| route.stop.as_ref());
         let stop = stop.map(|(distance, _)| self.number(distance, HUNDREDTHS)).transpose()?;
         let [taken, wanted, offered, has_stopped] = [(); 4].map(|()| self.registers.flag());
+        let (test, weighed) = self.test_of(action, unit, end)?;
         let option = DecisionOption {
             name: action.name.clone(),
             like: action.like.clone(),
@@ -314,7 +352,10 @@ impl<'b> Compiler<'b> {
             keenness,
             within,
             range,
-            test: self.test_of(action, unit, end)?,
+            test,
+            weighs: action.weighs.iter().map(|(name, _)| name.clone()).collect(),
+            weighed,
+            is_unhindered: action.route.as_ref().is_some_and(|route| route.is_unhindered),
             taken,
             wanted,
         };
@@ -389,48 +430,64 @@ impl<'b> Compiler<'b> {
         Ok(verdict)
     }
 
-    /// The test of each target, or of the `end` of a route.
+    /// The test of each target, or of the `end` of a route; and where it leaves what is weighed.
     fn test_of(
         &mut self,
         action: &'b Action,
         unit: Member,
         end: Spot,
-    ) -> Result<(u8, Box<[Op]>, Flag)> {
-        let Some(target) = &action.target else {
-            let Some(route) =
-                action.route.as_ref().filter(|route| route.kind != RouteKind::Contact)
-            else {
-                return Ok((0, Box::default(), YES));
-            };
-            self.locals[route.place] = Some((Operand::Place { spot: end, is_volatile: false }, 0));
-            let (code, result) = self.deferred(route.condition.as_ref())?;
-            return Ok((0, code, result));
-        };
-        let (cursor, side) =
-            (self.cursor + 1, if target.is_friend { unit.side } else { 1 - unit.side });
-        let enemy = Member { ty: Type::Unit, side, who: Who::Cursor(cursor) };
-        self.touch_contacts(false);
-        for input in self.unit_inputs.clone().iter().filter(|input| !input.is_secret) {
-            self.registers.touch(input.table, self.members(enemy), false);
+    ) -> Result<(Trial, Vec<(Slot, f32)>)> {
+        let (outer, mut cursor, mut condition) = (self.cursor, 0, None);
+        if let Some(target) = &action.target {
+            let side = if target.is_friend { unit.side } else { 1 - unit.side };
+            (cursor, condition) = (self.cursor + 1, target.condition.as_ref());
+            let other = Member { ty: Type::Unit, side, who: Who::Cursor(cursor) };
+            self.touch_contacts(false);
+            for input in self.unit_inputs.clone().iter().filter(|input| !input.is_secret) {
+                self.registers.touch(input.table, self.members(other), false);
+            }
+            (self.locals[target.local], self.cursor) = (Some((Operand::Member(other), 0)), cursor);
+            self.check_cursor(self.book.uses[action.uses[0]].span)?;
         }
-        self.locals[target.local] = Some((Operand::Member(enemy), 0));
-        let outer = std::mem::replace(&mut self.cursor, cursor);
-        self.check_cursor(self.book.uses[action.uses[0]].span)?;
-        let (code, result) = self.deferred(target.condition.as_ref())?;
-        self.cursor = outer;
-        Ok((cursor, code, result))
+        if let Some(route) = &action.route {
+            self.locals[route.place] = Some((Operand::Place { spot: end, is_volatile: false }, 0));
+            condition = condition.or(route.condition.as_ref());
+        }
+        // A test runs inside the choice, when later options have taken registers. So it keeps all that
+        // it has used, even those of a loop that has ended. It holds no choice, so these do not nest.
+        self.registers.highest = self.registers.in_use;
+        let (code, result) = self.capture(|compiler| {
+            let holds = compiler.holds(condition)?;
+            let Verdict { never, .. } = compiler.verdict(&action.aims, unit)?;
+            Ok(compiler.but_not(holds, never))
+        })?;
+        let (weighing, weighed) = self.capture(|compiler| compiler.weigh(action, unit))?;
+        (self.registers.in_use, self.cursor) = (self.registers.highest, outer);
+        Ok((Trial { cursor, code, result, weighing }, weighed))
     }
 
-    /// A test runs inside the choice, when later options have taken registers. So it keeps all that it
-    /// has used, even those of a loop that has ended. It holds no choice, so these do not nest.
-    fn deferred(
-        &mut self,
-        test: Option<&'b sandtable_language::Expression>,
-    ) -> Result<(Box<[Op]>, Flag)> {
-        self.registers.highest = self.registers.in_use;
-        let captured = self.capture(|compiler| compiler.holds(test))?;
-        self.registers.in_use = self.registers.highest;
-        Ok(captured)
+    fn weigh(&mut self, action: &'b Action, unit: Member) -> Result<Vec<(Slot, f32)>> {
+        let (was_heard, outer) = (self.usage.listen(false), self.secrets);
+        let weigh = |(_, written): &'b (String, sandtable_language::Expression)| {
+            self.secrets = 0;
+            let value =
+                self.with_subject(Operand::Member(unit), |compiler| compiler.value(written))?;
+            if self.secrets & 1 << (1 - unit.side) != 0 {
+                return Err(written.span.error(
+                    "this depends on something that the player cannot see",
+                    "weigh only what its side knows",
+                ));
+            }
+            let places = value.places();
+            Ok((
+                self.slot(&value, (written.ty, written.span), places)?,
+                1.0 / 10_i64.pow(places) as f32,
+            ))
+        };
+        let weighed = action.weighs.iter().map(weigh).collect();
+        self.usage.listen(was_heard);
+        self.secrets = outer;
+        weighed
     }
 }
 

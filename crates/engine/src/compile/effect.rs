@@ -39,11 +39,11 @@ impl<'b> Compiler<'b> {
         self.touch_contacts(true);
     }
 
-    pub(super) fn arrivals(&mut self) -> Act {
+    pub(super) fn arrivals(&mut self, side: Option<usize>) -> Act {
         let all = 0..self.setup.units.len();
         self.touch_places(all.clone());
         self.registers.touch(self.registers.row.units.arrives, all, true);
-        Act::Arrive
+        Act::Arrive(side)
     }
 
     pub(super) fn effect(&mut self, effect: Effect, written: &'b [Expression]) -> Result<()> {
@@ -80,6 +80,14 @@ impl<'b> Compiler<'b> {
             self.touch_places(self.members(member(0)?));
         }
         let act = match effect {
+            Effect::Move | Effect::Charge
+                if self.book.has.lines && !self.routed.contains(&spot(values.len() - 1)?) =>
+            {
+                return Err(written[0].span.error(
+                    "a line of squares moves only by a route",
+                    "put this in an option that has a `route straight`",
+                ));
+            }
             // A place that no route has led to may be taken, or out of reach.
             Effect::Move | Effect::Charge if !self.routed.contains(&spot(values.len() - 1)?) => {
                 let distance = self.registers.constant(
@@ -132,6 +140,15 @@ impl<'b> Compiler<'b> {
                 };
                 Act::Turn { unit: member(0)?.who, to, most }
             }
+            Effect::TurnBy => Act::TurnBy { unit: member(0)?.who, degrees: slot(self, 1, 0)? },
+            Effect::Lay => {
+                Act::Lay { kind: slot(self, 0, 0)?, at: spot(1)?, size: slot(self, 2, HUNDREDTHS)? }
+            }
+            Effect::Note => Act::Book {
+                brigade: member(1)?.who,
+                flow: Flow::Noted(listed(0) as u16),
+                points: slot(self, 2, 0)?,
+            },
             Effect::TakeInitiative => Act::Initiative(Some(side(0)), 0),
             Effect::DiceForInitiative => {
                 Act::Initiative(None, self.named("the initiative", |own| Ok(own.dice_name()))?)
@@ -154,9 +171,10 @@ impl<'b> Compiler<'b> {
                         Ok(())
                     })?;
                 }
+                self.registers.touch(self.registers.row.units.arrives, self.members(unit), true);
                 Act::Remove { unit: unit.who, how: how as u8 }
             }
-            Effect::Arrive => self.arrivals(),
+            Effect::Arrive => self.arrivals(values.first().map(|_| side(0))),
             Effect::Capture => Act::Capture { objective: member(1)?.who, side: Some(side(0)) },
             Effect::Neutralise => Act::Capture { objective: member(0)?.who, side: None },
             Effect::Open | Effect::Receive | Effect::Forfeit => {
@@ -170,18 +188,22 @@ impl<'b> Compiler<'b> {
             Effect::Win => Act::Finish { winner: Some(side(0)), ending: listed(1) },
             Effect::Draw => Act::Finish { winner: None, ending: listed(0) },
             Effect::RecordTest => {
-                let places = match values.len() {
-                    2 => [self.registers.constant(0); 3],
-                    _ => [slot(self, 2, 0)?, slot(self, 3, 0)?, slot(self, 4, 0)?],
-                };
+                let mut places = [self.registers.constant(0); 3];
+                for ((name, _), position) in self.book.curves.iter().zip(2..values.len()) {
+                    let place = sandtable_language::CURVES.iter().position(|own| own == name);
+                    places[place.expect("it was checked")] = slot(self, position, 0)?;
+                }
                 Act::Test { unit: member(0)?.who, failed: values[1].flag(), places }
             }
-            Effect::TakeStock => Act::TakeStock { side: side(0), idle: slot(self, 1, 0)? },
+            Effect::TakeStock => {
+                let held = (values.len() > 2).then(|| slot(self, 2, 0)).transpose()?;
+                Act::TakeStock { side: side(0), idle: slot(self, 1, 0)?, held }
+            }
             Effect::Tally | Effect::Credit => {
                 let amount =
                     if values.len() > 2 { slot(self, 2, 0)? } else { self.registers.constant(1) };
                 let first = if effect == Effect::Tally { 0 } else { self.book.tallies.len() };
-                self.count(member(1)?.side, first + listed(0), amount);
+                self.count(side(1), first + listed(0), amount);
                 return Ok(());
             }
             Effect::CreditPurchase => {

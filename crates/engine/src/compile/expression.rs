@@ -1,12 +1,13 @@
 //! Lowers expressions. Whatever the parameters settle is worked out here, and emits nothing.
 
-use sandtable_language::{Expression, Set, Span, Term, Type, Value};
+use sandtable_language::{Expression, Function, Property, Set, Span, Term, Type, Value};
 
+use super::builtins::HUNDREDTHS;
 use super::operand::{Member, Operand};
 use super::usage::Skipped;
 use super::{Compiler, Result};
-use crate::lanes::Test;
-use crate::program::{Cards, Each, Flag, NO, Op, Slot, Who, YES};
+use crate::lanes::{Arithmetic, Test};
+use crate::program::{Cards, Each, Flag, Measure, NO, Op, Slot, Who, YES};
 
 /// A branch of at most so many plain instructions is quicker run in every lane than jumped over.
 const SHORT: usize = 3;
@@ -22,7 +23,13 @@ impl<'b> Compiler<'b> {
                     false => Some(self.subject_side(span)?),
                 };
                 self.usage.read(*parameter, side);
-                Operand::Known(self.setup.settings[side.unwrap_or(0)][*parameter].clone())
+                match &self.setup.settings[side.unwrap_or(0)][*parameter] {
+                    Value::Place(place) => Operand::Place {
+                        spot: place.map(|along| self.registers.constant(along.into())),
+                        is_volatile: false,
+                    },
+                    value => Operand::Known(value.clone()),
+                }
             }
             Term::Knob(knob) => self.knob(*knob, span)?,
             Term::Enemy => Operand::Known(Value::Side(1 - self.subject_side(span)?)),
@@ -46,19 +53,16 @@ impl<'b> Compiler<'b> {
                 self.fixed(&values, unit)
             }
             Term::Entry(owner, entry) => {
-                let (owner, table) = (self.value(owner)?, self.registers.row.entries[*entry]);
-                self.secrets |=
-                    u8::from(book.entries[*entry].is_secret) << owner.side().unwrap_or(0);
-                let column = match book.entries[*entry].owner {
-                    Type::Unit => self.look_up(table, owner.member(span)?, 0),
-                    _ => Operand::volatile(self.plain_entry(*entry, &owner, false), 0),
-                };
-                match column {
-                    Operand::Column { slot, .. } if expression.ty == Type::Switch => {
-                        Operand::Flag(self.compare_with(Test::Unequal, slot, 0))
-                    }
-                    number => number,
-                }
+                let owner = self.value(owner)?;
+                self.read_entry(&owner, *entry, span)?
+            }
+            Term::Chart(chart, units) => {
+                let units = [self.member(&units[0])?, self.member(&units[1])?];
+                self.chart(*chart, units, span)?
+            }
+            Term::Summary(function, set, value) => self.summary(*function, set, value)?,
+            Term::Function(function @ (Function::Parts | Function::Part), written) => {
+                self.part(&written[0], written.get(1).filter(|_| *function == Function::Part))?
             }
             Term::Property(owner, property) => {
                 let owner = self.value(owner)?;
@@ -83,6 +87,10 @@ impl<'b> Compiler<'b> {
                 self.with_subject(subject, |compiler| compiler.value(&parts[0]))?
             }
             Term::Word(position, words) => {
+                let words = match **words == *sandtable_language::terrain_words() {
+                    true => &self.setup.terrain_words[self.subject.side().unwrap_or(0)],
+                    false => &**words,
+                };
                 let word = |own: &String| Operand::Known(Value::Word(own.as_str().into()));
                 let position = match self.value(position)? {
                     Operand::Known(Value::Number(own)) => {
@@ -160,17 +168,70 @@ impl<'b> Compiler<'b> {
         self.slot(&value, (expression.ty, expression.span), places)
     }
 
-    /// The column of an entry of a side or of the battle.
-    pub(super) fn plain_entry(&mut self, entry: usize, owner: &Operand, changes: bool) -> Slot {
-        let table = self.registers.row.entries[entry] as usize;
-        self.registers
-            .own(self.registers.tables[table + owner.side().unwrap_or(0)] as usize, changes)
+    /// Of a set with no members, it is 0.
+    fn summary(
+        &mut self,
+        function: Function,
+        set: &'b Set,
+        value: &'b Expression,
+    ) -> Result<Operand> {
+        if function == Function::Min
+            && let Some(nearest) = self.least_distance(set, value)?
+        {
+            return Ok(nearest);
+        }
+        let (places, zero) =
+            (if value.ty == Type::Whole { 0 } else { HUNDREDTHS }, self.registers.constant(0));
+        let (to, has_any) = (self.copy(zero), self.copy_flag(NO));
+        self.each(set, &mut |compiler| {
+            let amount = compiler.number(value, places)?;
+            if function == Function::Add {
+                compiler.emit(Op::Accumulate { to, amount });
+                return Ok(());
+            }
+            let operation =
+                if function == Function::Min { Arithmetic::Min } else { Arithmetic::Max };
+            let joined = compiler.arithmetic(operation, to, amount);
+            let from = compiler.select(has_any, joined, amount);
+            compiler
+                .code
+                .extend([Op::Store { to, from }, Op::StoreFlag { to: has_any, from: YES }]);
+            Ok(())
+        })?;
+        Ok(Operand::settled(to, places))
+    }
+
+    /// The distance from a named place to the nearest of a whole side takes one instruction on squares.
+    fn least_distance(&mut self, set: &'b Set, value: &'b Expression) -> Result<Option<Operand>> {
+        let local = |place: &Expression| match &place.term {
+            Term::Property(unit, Property::PlaceOf) if let Term::Local(own) = unit.term => {
+                Some(own)
+            }
+            &Term::Local(own) => Some(own),
+            _ => None,
+        };
+        if let Set { ty: Type::Unit, is_listed: false, within: None, condition: None, .. } = set
+            && let Some(owner) = set.owner.as_ref().filter(|own| own.ty == Type::Side)
+            && let Term::Function(Function::Distance, places) = &value.term
+            && local(&places[0]).is_some_and(|own| own != set.local)
+            && local(&places[1]) == Some(set.local)
+            && self.setup.squares().is_some()
+            && let Some(side) = self.value(owner)?.side()
+        {
+            let place = self.value(&places[0])?.spot(places[0].span)?;
+            return Ok(Some(self.length(|to| Measure::Nearest { to, side, place })));
+        }
+        Ok(None)
     }
 
     pub(super) fn knob(&mut self, knob: usize, span: sandtable_language::Span) -> Result<Operand> {
-        let member = self.subject.member(span)?;
         let (setup, own) =
             (self.setup, |brigade: usize| self.setup.brigades[brigade].knobs[knob].clone());
+        // A side has those of its first brigade.
+        if let Operand::Known(Value::Side(side)) = self.subject {
+            return Ok(Operand::Known(own(setup.brigades.partition_point(|own| own.side < side))));
+        }
+        let member = self.subject.member(span)?;
         let values: Vec<_> = match member.ty {
             Type::Unit => setup.units.iter().map(|unit| own(unit.brigade)).collect(),
             _ => (0..setup.brigades.len()).map(own).collect(),
@@ -297,6 +358,11 @@ impl<'b> Compiler<'b> {
                         compiler.column_for(compiler.registers.row.units.takes_part, member);
                     takes_part = compiler.compare_with(Test::Unequal, listed, 0);
                 }
+                if let Some(Operand::Member(Member { who: Who::ByLane(brigade), .. })) = owner {
+                    let own = compiler.column_for(compiler.registers.row.units.brigade, member);
+                    let is_of_it = compiler.compare(Test::Equal, own, brigade);
+                    takes_part = compiler.both(takes_part, is_of_it);
+                }
                 compiler.when(takes_part, |compiler| {
                     compiler.for_member(set, Operand::Member(member), body)
                 })
@@ -313,16 +379,16 @@ impl<'b> Compiler<'b> {
         Ok(())
     }
 
-    /// Emits `body` for each of a side's units: those on the table if it `needs_presence`.
-    pub(super) fn each_unit(
+    /// Emits `body` for each of a side's units or brigades: units on the table if it `needs_presence`.
+    pub(super) fn each_member(
         &mut self,
-        side: usize,
+        (ty, side): (Type, usize),
         needs_presence: bool,
         span: Span,
         body: impl FnOnce(&mut Self, Member) -> Result<()>,
     ) -> Result<()> {
         let (cursor, in_use) = (self.cursor + 1, self.registers.in_use);
-        let unit = Member { ty: Type::Unit, side, who: Who::Cursor(cursor) };
+        let unit = Member { ty, side, who: Who::Cursor(cursor) };
         let ((body, ()), lists) =
             (self.in_loop(span, |compiler| body(compiler, unit))?, self.lists(unit, false));
         self.emit(Op::Each(
@@ -340,7 +406,7 @@ impl<'b> Compiler<'b> {
         span: Span,
         body: impl FnOnce(&mut Self, Member) -> Result<()>,
     ) -> Result<()> {
-        self.each_unit(side, true, span, |compiler, unit| {
+        self.each_member((Type::Unit, side), true, span, |compiler, unit| {
             let own = compiler.index_of(unit);
             let is_it = compiler.compare(Test::Equal, own, picked);
             compiler.when(is_it, |compiler| body(compiler, unit))
@@ -379,9 +445,12 @@ impl<'b> Compiler<'b> {
                 lists
             }
             Type::Unit => vec![units.map(|(_, unit)| unit).collect()],
-            Type::Brigade => vec![
-                self.members(member).map(|own| named(own, &setup.brigades[own].name)).collect(),
-            ],
+            // In the order of their first units, so that the order of a list changes nothing.
+            Type::Brigade => {
+                let mut is_met = vec![false; setup.brigades.len()];
+                let brigades = units.filter(|&(own, _)| !std::mem::replace(&mut is_met[own], true));
+                vec![brigades.map(|(own, _)| named(own, &setup.brigades[own].name)).collect()]
+            }
             _ => vec![self.members(member).map(|own| (own as u32, own as u64)).collect()],
         }
     }

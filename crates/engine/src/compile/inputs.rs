@@ -12,6 +12,10 @@ fn scale(places: u32) -> f32 {
     1.0 / 10_i64.pow(places) as f32
 }
 
+fn is_weighed(entry: &sandtable_language::Entry) -> bool {
+    matches!(entry.ty, Type::Whole | Type::Switch) && !entry.is_hidden && !entry.is_unseen
+}
+
 impl<'b> Compiler<'b> {
     pub(super) fn list_unit_inputs(&mut self) -> Vec<Input> {
         let (book, row) = (self.book, self.registers.row.clone());
@@ -21,9 +25,18 @@ impl<'b> Compiler<'b> {
             ..Input::new(name.to_owned(), Slot { table, cursor: 0 })
         };
         let entries = book.entries.iter().zip(&row.entries);
-        let entries = entries.filter(|(entry, _)| entry.owner == Type::Unit && !entry.is_hidden);
-        let mut inputs: Vec<_> =
-            entries.map(|(entry, &table)| input(&entry.name, table, entry.is_secret)).collect();
+        let entries = entries.filter(|(entry, _)| is_weighed(entry)).filter_map(
+            |(entry, &table)| match entry.owner {
+                Type::Unit => Some(input(&entry.name, table, entry.is_secret)),
+                Type::Brigade => Some(input(
+                    &format!("brigade {}", entry.name),
+                    self.registers.by_unit(self.setup, table),
+                    entry.is_secret,
+                )),
+                _ => None,
+            },
+        );
+        let mut inputs: Vec<_> = entries.collect();
         inputs.push(input("in_contact", row.units.contacts, false));
         inputs.extend(book.points.is_some().then(|| input(Input::POINTS, row.units.points, true)));
         for (position, attribute) in
@@ -67,8 +80,11 @@ impl<'b> Compiler<'b> {
                 }),
             );
             let owner = if own.is_some() { Type::Side } else { Type::Battle };
-            for (entry, &table) in
-                book.entries.iter().zip(&row.entries).filter(|(entry, _)| entry.owner == owner)
+            for (entry, &table) in book
+                .entries
+                .iter()
+                .zip(&row.entries)
+                .filter(|(entry, _)| entry.owner == owner && is_weighed(entry))
             {
                 let column = self.registers.tables[table as usize + own.unwrap_or(0)] as usize;
                 let is_secret = entry.is_secret && own != Some(side);

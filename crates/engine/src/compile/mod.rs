@@ -6,7 +6,9 @@
 mod builtins;
 mod choice;
 mod effect;
+mod entries;
 mod expression;
+mod ground;
 mod inputs;
 mod operand;
 mod queue;
@@ -20,7 +22,7 @@ mod work;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use sandtable_language::{Error, Phase, Rulebook, Span, Type, Value};
+use sandtable_language::{Error, Phase, Rulebook, Span, Value};
 
 pub use self::usage::{Cause, Unused};
 
@@ -242,36 +244,6 @@ impl<'b> Compiler<'b> {
             reads,
             writes,
         })
-    }
-
-    /// Gives every entry its first value.
-    fn first_entries(&mut self) -> Result<()> {
-        let book = self.book;
-        for (position, entry) in book.entries.iter().enumerate() {
-            for side in 0..if entry.owner == Type::Battle { 1 } else { 2 } {
-                if entry.owner != Type::Unit {
-                    let owner = if entry.owner == Type::Side {
-                        Operand::Known(Value::Side(side))
-                    } else {
-                        Operand::Battle
-                    };
-                    let to = self.plain_entry(position, &owner, true);
-                    let from =
-                        self.with_subject(owner, |compiler| compiler.number(&entry.initial, 0))?;
-                    self.emit(Op::Store { to, from });
-                    continue;
-                }
-                self.each_unit(side, false, entry.initial.span, |compiler, unit| {
-                    compiler.locals[book.own_unit] = Some((Operand::Member(unit), 0));
-                    let first = compiler.with_subject(Operand::Member(unit), |compiler| {
-                        compiler.number(&entry.initial, 0)
-                    })?;
-                    compiler.change_unit(unit, position, true, first);
-                    Ok(())
-                })?;
-            }
-        }
-        Ok(())
     }
 
     fn emit(&mut self, op: Op) {

@@ -302,10 +302,25 @@ impl Compiler<'_> {
         }
     }
 
+    /// The brigade of the unit that a loop has come to is the same in every lane, and needs no search.
+    pub(super) fn indexed(&mut self, table: Table, member: Member) -> (Table, Who) {
+        match member.who {
+            Who::ByLane(index)
+                if member.ty == Type::Brigade
+                    && index.cursor != 0
+                    && index.table == self.registers.row.units.brigade =>
+            {
+                (self.registers.by_unit(self.setup, table), Who::Cursor(index.cursor))
+            }
+            who => (table, who),
+        }
+    }
+
     /// The column that a table gives for a member.
     pub(super) fn look_up(&mut self, table: Table, member: Member, places: u32) -> Operand {
         self.registers.touch(table, self.members(member), false);
-        match member.who {
+        let (table, who) = self.indexed(table, member);
+        match who {
             Who::Cursor(cursor) => Operand::volatile(Slot { table, cursor }, places),
             Who::ByLane(index) => {
                 let to = self.registers.temporary();

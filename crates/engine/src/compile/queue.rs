@@ -15,7 +15,12 @@ impl Compiler<'_> {
     pub(super) fn queue(&mut self, queued: usize, unit: Member) {
         let (to, one) = (self.registers.own(header::QUEUED, true), self.registers.constant(1));
         self.emit(Op::Store { to, from: one });
-        self.change_unit(unit, self.book.queued[queued].entry, true, one);
+        self.change_table(
+            unit,
+            self.registers.row.entries[self.book.queued[queued].entry],
+            true,
+            one,
+        );
         self.has_queued = true;
     }
 
@@ -34,16 +39,28 @@ impl Compiler<'_> {
                 ]);
                 let goes_on = compiler.compare_with(Test::LessOrEqual, rounds, LONGEST_CHAIN);
                 for (own, side) in book.queued.iter().flat_map(|own| [(own, 0), (own, 1)]) {
-                    compiler.each_unit(side, false, own.span, |compiler, unit| {
-                        let entry =
-                            compiler.column_for(compiler.registers.row.entries[own.entry], unit);
-                        let waits = compiler.compare(Test::Unequal, entry, zero);
-                        compiler.when(waits, |compiler| {
-                            compiler.cut_short_unless(goes_on, Excess::Chain, own.span)?;
-                            compiler.change_unit(unit, own.entry, true, zero);
-                            compiler.call(own.rule, vec![Operand::Member(unit)], own.span).map(drop)
-                        })
-                    })?;
+                    compiler.each_member(
+                        (sandtable_language::Type::Unit, side),
+                        false,
+                        own.span,
+                        |compiler, unit| {
+                            let entry = compiler
+                                .column_for(compiler.registers.row.entries[own.entry], unit);
+                            let waits = compiler.compare(Test::Unequal, entry, zero);
+                            compiler.when(waits, |compiler| {
+                                compiler.cut_short_unless(goes_on, Excess::Chain, own.span)?;
+                                compiler.change_table(
+                                    unit,
+                                    compiler.registers.row.entries[own.entry],
+                                    true,
+                                    zero,
+                                );
+                                compiler
+                                    .call(own.rule, vec![Operand::Member(unit)], own.span)
+                                    .map(drop)
+                            })
+                        },
+                    )?;
                 }
                 Ok(())
             })?;

@@ -8,8 +8,8 @@ use sandtable_language::Type;
 use crate::Setup;
 use crate::lanes::GROUP;
 use crate::program::{
-    CardKind, Flag, HEARS_WANTS, Hand, ObjectiveTables, Row, SideColumns, Slot, Table, UnitTables,
-    header,
+    CardKind, Flag, HEARS_WANTS, Hand, ObjectiveTables, PILE, Row, SideColumns, Slot, Table,
+    UnitTables, header,
 };
 
 /// How many of each kind of temporary are in use. They are freed in the order of a stack.
@@ -31,6 +31,7 @@ pub struct Registers {
     pub highest: InUse,
     constants: HashMap<i64, Slot>,
     constant_tables: HashMap<Vec<i64>, Table>,
+    by_unit: HashMap<Table, Table>,
     temporaries: Vec<Slot>,
     /// The blocks of the row that the segment being compiled needs, and those that it changes.
     pub reads: BTreeSet<usize>,
@@ -65,7 +66,19 @@ impl Registers {
         let mut lists: Vec<Vec<usize>> = (book.entries.iter())
             .map(|entry| match entry.owner {
                 Type::Unit => Vec::new(),
-                owner => next.take(if owner == Type::Side { 2 } else { 1 }).collect(),
+                owner => {
+                    let width = match entry.ty {
+                        Type::Cards => PILE,
+                        Type::Place => 2,
+                        _ => 1,
+                    };
+                    let owners = match owner {
+                        Type::Brigade => setup.brigades.len(),
+                        Type::Side => 2,
+                        _ => 1,
+                    };
+                    next.take(owners * width).step_by(width).collect()
+                }
             })
             .collect();
         let accounts = next.take(setup.accounts.len()).start;
@@ -78,8 +91,10 @@ impl Registers {
             sides[side].counts = next.take(book.tallies.len() + book.purchases.len());
             let entries =
                 lists.iter_mut().zip(&book.entries).filter(|(_, entry)| entry.owner == Type::Unit);
-            for list in built_in.iter_mut().chain(entries.map(|(list, _)| list)) {
-                list.extend(next.take(armies[side]));
+            let entries =
+                entries.map(|(list, entry)| (list, if entry.ty == Type::Place { 2 } else { 1 }));
+            for (list, width) in built_in.iter_mut().map(|list| (list, 1)).chain(entries) {
+                list.extend(next.take(armies[side] * width).step_by(width));
             }
         }
         next.end_block();
@@ -123,14 +138,32 @@ impl Registers {
             starts_limbered,
             is_ordered,
             points: table(&points.collect::<Vec<_>>()),
+            brigade: 0,
         };
         let [owner, x, y, radius, wins_for] = objectives.map(|list| table(&list));
         let objectives = ObjectiveTables { place: [x, y], radius, owner, wins_for };
         let entries = lists.iter().map(|list| table(list)).collect();
+        let northings = lists.iter().zip(&book.entries).map(|(list, entry)| {
+            table(&Vec::from_iter(
+                list.iter().filter(|_| entry.ty == Type::Place).map(|column| column + 1),
+            ))
+        });
+        let northings = northings.collect();
         let in_use = InUse { flags: usize::from(HEARS_WANTS) + 1, ..InUse::default() };
-        let (columns, constants, constant_tables, temporaries, reads, writes) = Default::default();
-        Self {
-            row: Row { len: next.0, units, objectives, sides, deck, accounts, uses, entries },
+        let (columns, constants, constant_tables, by_unit, temporaries, reads, writes) =
+            Default::default();
+        let mut registers = Self {
+            row: Row {
+                len: next.0,
+                units,
+                objectives,
+                sides,
+                deck,
+                accounts,
+                uses,
+                entries,
+                northings,
+            },
             tables,
             columns,
             in_use,
@@ -138,10 +171,25 @@ impl Registers {
             highest: in_use,
             constants,
             constant_tables,
+            by_unit,
             temporaries,
             reads,
             writes,
+        };
+        registers.row.units.brigade =
+            registers.constant_table(setup.units.iter().map(|unit| unit.brigade as i64).collect());
+        registers
+    }
+
+    /// A table by brigade, as one by unit.
+    pub fn by_unit(&mut self, setup: &Setup, table: Table) -> Table {
+        if let Some(&known) = self.by_unit.get(&table) {
+            return known;
         }
+        let columns =
+            setup.units.iter().map(|unit| self.tables[table as usize + unit.brigade] as usize);
+        let own = self.table(&Vec::from_iter(columns));
+        *self.by_unit.entry(table).or_insert(own)
     }
 
     fn new_column(&mut self, value: i64) -> Slot {

@@ -206,7 +206,7 @@ impl<'b> Compiler<'b> {
         }
         self.act(Act::BeginTurn);
         if self.setup.has_arrivals && !self.book.has.arrivals {
-            let arrivals = self.arrivals();
+            let arrivals = self.arrivals(None);
             self.act(arrivals);
         }
         Ok(())

@@ -9,7 +9,7 @@ use super::operand::{Member, Operand};
 use super::usage::Skipped;
 use super::{Compiler, Result};
 use crate::lanes::{Arithmetic, Test};
-use crate::program::{Act, Measure, NO, Op, Slot, Table, Who, YES};
+use crate::program::{Act, Measure, NO, Op, Who, YES};
 
 /// The rule that is being expanded.
 #[derive(Default)]
@@ -243,7 +243,7 @@ impl<'b> Compiler<'b> {
         entry: &'b Expression,
         written: &'b Expression,
     ) -> Result<()> {
-        let value = self.value(written)?;
+        let mut value = self.value(written)?;
         if let Term::Local(local) = entry.term {
             let (variable, secrets) = self.locals[local].as_mut().expect("it was bound");
             *secrets |= self.secrets;
@@ -256,23 +256,17 @@ impl<'b> Compiler<'b> {
         {
             return Ok(());
         }
-        let mut amount = self.slot(&value, (entry.ty, written.span), 0)?;
         if change == Change::Take {
-            let zero = self.registers.constant(0);
-            amount = self.arithmetic(Arithmetic::Subtract, zero, amount);
+            let (zero, amount) =
+                (self.registers.constant(0), self.slot(&value, (entry.ty, written.span), 0)?);
+            value = Operand::settled(self.arithmetic(Arithmetic::Subtract, zero, amount), 0);
         }
-        let to = match &entry.term {
-            Term::Entry(owner, position) if owner.ty == Type::Unit => {
-                let unit = self.member(owner)?;
-                self.change_unit(unit, *position, change == Change::Set, amount);
-                return Ok(());
-            }
-            Term::Entry(owner, position) => {
-                let owner = self.value(owner)?;
-                self.plain_entry(*position, &owner, true)
-            }
-            _ => self.number(entry, 0)?,
-        };
+        if let Term::Entry(owner, position) = &entry.term {
+            let owner = self.value(owner)?;
+            return self.write_entry(&owner, *position, change == Change::Set, (&value, written));
+        }
+        let (amount, to) =
+            (self.slot(&value, (entry.ty, written.span), 0)?, self.number(entry, 0)?);
         self.registers.touch(to.table, 0..1, true);
         self.emit(if change == Change::Set {
             Op::Store { to, from: amount }
@@ -280,29 +274,6 @@ impl<'b> Compiler<'b> {
             Op::Accumulate { to, amount }
         });
         Ok(())
-    }
-
-    /// Sets an entry of a unit, or adds to it.
-    pub(super) fn change_unit(&mut self, unit: Member, entry: usize, is_set: bool, amount: Slot) {
-        self.change_table(unit, self.registers.row.entries[entry], is_set, amount);
-        let own = &self.book.entries[entry];
-        if own.is_on_sheet || !own.words.is_empty() {
-            self.narrate(Act::Mark { unit: unit.who, entry });
-        }
-    }
-
-    pub(super) fn change_table(&mut self, unit: Member, table: Table, is_set: bool, amount: Slot) {
-        self.registers.touch(table, self.members(unit), true);
-        let op = match unit.who {
-            Who::Cursor(cursor) if is_set => Op::Store { to: Slot { table, cursor }, from: amount },
-            Who::Cursor(cursor) => Op::Accumulate { to: Slot { table, cursor }, amount },
-            Who::ByLane(index) if is_set => Op::Scatter { table, index, from: amount },
-            Who::ByLane(index) => {
-                let old = self.column_for(table, unit);
-                Op::Scatter { table, index, from: self.arithmetic(Arithmetic::Add, old, amount) }
-            }
-        };
-        self.emit(op);
     }
 
     fn repeat(

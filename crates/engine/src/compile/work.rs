@@ -33,12 +33,16 @@ impl Compiler<'_> {
                 members.saturating_mul(self.steps(&each.body).saturating_add(5))
             }
             Op::Choose(decision) => {
-                let tests =
-                    self.decisions[*decision].options.iter().map(|own| self.steps(&own.test.1));
+                let tests = self.decisions[*decision].options.iter().map(|own| {
+                    self.steps(&own.test.code).saturating_add(self.steps(&own.test.weighing))
+                });
+                let is_listed =
+                    |own: &crate::DecisionOption| own.route.is_none_or(|route| route.is_listed());
+                let lists_few = self.decisions[*decision].options.iter().all(is_listed);
                 let tested = self
                     .setup
                     .grid
-                    .map_or(0, |grid| grid.columns * grid.rows)
+                    .map_or(0, |grid| if lists_few { 32 } else { grid.columns * grid.rows })
                     .max(self.setup.units.len() as i32);
                 tests.fold(0, i64::saturating_add).saturating_mul(tested.into()).saturating_add(500)
             }

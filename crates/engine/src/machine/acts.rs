@@ -40,12 +40,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                     let gait = charges
                         .map_or(Gait::March, |target| Gait::Charge(machine.member(target, lane)));
                     let to = program.setup.table.nearest(machine.point(to, lane));
-                    machine.shift(
-                        unit,
-                        lane,
-                        program.setup.grid.map_or(to, |grid| grid.snap(to)),
-                        gait,
-                    );
+                    machine.shift(unit, lane, to, gait);
                     if let (Gait::Charge(target), true) = (gait, program.setup.book.has.facing) {
                         machine.turn(unit, lane, machine.field.units[target].point(lane), 180);
                     }
@@ -70,6 +65,24 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                     machine.turn(unit, lane, to, machine.number(most, lane));
                 })
             }
+            Act::TurnBy { unit, degrees } => {
+                self.by_lane(unit, self.on_table(unit, lanes), |machine, unit, lane| {
+                    let step = program.setup.grid.map_or(1, |grid| grid.facing_step());
+                    let degrees = machine.number(degrees, lane) % 360 / step * step;
+                    machine.face(
+                        unit,
+                        lane,
+                        (machine.entry(row.units.facing, unit, lane) + degrees).rem_euclid(360),
+                    );
+                })
+            }
+            Act::Lay { kind, at, size } => each_lane(lanes).for_each(|lane| {
+                self.lay(
+                    lane,
+                    &program.words[self.number(kind, lane) as usize],
+                    self.square(at, size, lane),
+                )
+            }),
             Act::Initiative(side, name) => {
                 let mut script = player.script();
                 each_lane(lanes)
@@ -98,23 +111,29 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             Act::FallBack { unit, distance, from, is_reversed } => {
                 self.fall_back(unit, (distance, from, is_reversed), self.on_table(unit, lanes))
             }
-            Act::Remove { unit, how } => {
-                self.by_lane(unit, self.on_table(unit, lanes), |machine, unit, lane| {
+            Act::Remove { unit, how } => self.by_lane(unit, lanes, |machine, unit, lane| {
+                let side = &row.sides[units[unit].side];
+                if machine.field.on_table[unit] >> lane & 1 == 1 {
                     machine.break_off(unit, lane);
                     machine.set_previous(unit, lane, machine.field.units[unit].point(lane));
                     machine.put(unit, lane, Point::AWAY);
-                    let is_lost = sandtable_language::LOSSES[usize::from(how)] != "withdrawn";
-                    machine.add(row.sides[units[unit].side].lost, lane, is_lost.into());
                     machine.field.on_table[unit] &= !(1 << lane);
-                    machine.add(row.sides[units[unit].side].on_table, lane, -1);
-                    machine.note(lane, Fact::Lost { unit: unit as u16, how });
-                })
-            }
-            Act::Arrive => {
+                    machine.add(side.on_table, lane, -1);
+                } else if machine.entry(row.units.arrives, unit, lane) > 0 {
+                    machine.set_entry(row.units.arrives, unit, lane, 0);
+                    machine.add(side.to_arrive, lane, -1);
+                } else {
+                    return;
+                }
+                let is_lost = sandtable_language::LOSSES[usize::from(how)] != "withdrawn";
+                machine.add(side.lost, lane, is_lost.into());
+                machine.note(lane, Fact::Lost { unit: unit as u16, how });
+            }),
+            Act::Arrive(side) => {
                 let mut script = player.script();
                 for lane in each_lane(lanes) {
                     if row.sides.iter().any(|side| self.get(side.to_arrive, lane) > 0) {
-                        self.arrivals(lane, &mut script, |machine, unit, place| {
+                        self.arrivals((side, lane), &mut script, |machine, unit, place| {
                             machine.set_entry(row.units.arrives, unit, lane, 0);
                             machine.add(row.sides[units[unit].side].to_arrive, lane, -1);
                             machine.add(row.sides[units[unit].side].on_table, lane, 1);
@@ -174,7 +193,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                     }
                 }
             }
-            Act::Pay { unit, purchase, price } => {
+            Act::Pay { unit, is_for_it, purchase, price } => {
                 self.by_lane(unit, lanes, |machine, unit, lane| {
                     let (account, points) = (
                         program.setup.brigades[units[unit].brigade].account,
@@ -183,6 +202,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                     machine.book(account, Flow::Spent(purchase), points, lane);
                     machine.tell(lane, |_| Event::Bought {
                         unit,
+                        is_for_it,
                         purchase: purchase.into(),
                         points,
                     });
@@ -207,8 +227,13 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                     );
                 })
             }
-            Act::TakeStock { side, idle } => each_lane(lanes)
-                .for_each(|lane| self.take_stock(side, self.number(idle, lane), lane)),
+            Act::TakeStock { side, idle, held } => each_lane(lanes).for_each(|lane| {
+                self.take_stock(
+                    side,
+                    (self.number(idle, lane), held.map(|own| self.number(own, lane))),
+                    lane,
+                )
+            }),
             Act::CloseTurn => self.close_turn(lanes),
             Act::CutShort(excess, span) => self.cut_short(excess, span, lanes),
             Act::BeginTurn => each_lane(lanes).for_each(|lane| self.note(lane, Fact::TurnBegan)),
@@ -266,13 +291,14 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             Act::Used(own, ref amount) => {
                 Event::Used(own, amount.as_ref().map(|said| self.datum(said, lane)))
             }
-            Act::Mark { unit, entry } => {
-                let unit = self.member(unit, lane);
-                Event::Marked {
-                    unit,
-                    entry,
-                    value: self.entry(self.program.row.entries[entry], unit, lane),
+            Act::Mark { owner, entry } => {
+                let (owner, row) = (self.member(owner, lane), &self.program.row);
+                let value = self.entry(row.entries[entry], owner, lane);
+                if self.program.setup.book.entries[entry].ty != sandtable_language::Type::Place {
+                    return Event::Marked { owner, entry, value };
                 }
+                let y = self.entry(row.northings[entry], owner, lane) as i32;
+                Event::Placed { owner, entry, at: Point { x: value as i32, y } }
             }
             Act::Shot { from, to, hits } => Event::Shot {
                 from: self.point(from, lane),
@@ -304,6 +330,10 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     /// No account goes below nothing, so the ledger always adds up.
     #[inline(always)]
     fn book(&mut self, account: usize, flow: Flow, points: i64, lane: usize) {
+        if let Flow::Noted(_) = flow {
+            return self
+                .note(lane, Fact::Booked { account: account as u16, flow, points: points.max(0) });
+        }
         let (column, comes_in) =
             (self.program.row.accounts + account, matches!(flow, Flow::Opening | Flow::Received));
         let points = points.max(0).min(if comes_in { i64::MAX } else { self.get(column, lane) });
@@ -317,7 +347,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         let [x, y] = self.program.row.units.place;
         self.set_entry(x, unit, lane, place.x.into());
         self.set_entry(y, unit, lane, place.y.into());
-        self.field.units[unit].put(lane, place);
+        self.field.put(unit, lane, place);
         self.field.versions[self.program.setup.units[unit].side] += 1;
     }
 
@@ -330,15 +360,24 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
 
     /// Towards a place, by at `most` so many degrees.
     fn turn(&mut self, unit: usize, lane: usize, to: Point, most: i64) {
-        let (setup, table) = (&self.program.setup, self.program.row.units.facing);
-        let (old, step) =
-            (self.entry(table, unit, lane), setup.grid.map_or(1, |grid| grid.facing_step()));
-        let facing = turned(old, (self.field.units[unit].point(lane), to), most, step);
-        if facing != old && to != Point::AWAY {
+        let old = self.entry(self.program.row.units.facing, unit, lane);
+        let step = self.program.setup.grid.map_or(1, |grid| grid.facing_step());
+        if to != Point::AWAY {
+            self.face(
+                unit,
+                lane,
+                turned(old, (self.field.units[unit].point(lane), to), most, step),
+            );
+        }
+    }
+
+    fn face(&mut self, unit: usize, lane: usize, facing: i64) {
+        let table = self.program.row.units.facing;
+        if facing != self.entry(table, unit, lane) {
             self.set_entry(table, unit, lane, facing);
             let front = &mut self.field.fronts[unit];
             [front.x[lane], front.y[lane]] = direction(facing);
-            self.field.versions[setup.units[unit].side] += 1;
+            self.field.versions[self.program.setup.units[unit].side] += 1;
             self.tell(lane, |_| Event::Turned { unit, facing: facing as u16 });
         }
     }
@@ -370,6 +409,17 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         lanes: Lanes,
     ) {
         self.by_lane(unit, lanes, Self::break_off);
+        if let Some(grid) = self.field.grid.filter(|_| self.program.setup.book.has.lines) {
+            return self.by_lane(unit, lanes, |machine, unit, lane| {
+                let (from, squares) = (
+                    machine.field.units[unit].point(lane),
+                    length(machine.number(distance, lane)).0 / 100,
+                );
+                let to =
+                    machine.room_behind(grid, (unit, lane), from, squares).filter(|&to| to != from);
+                to.into_iter().for_each(|to| machine.shift(unit, lane, to, Gait::FallBack));
+            });
+        }
         let furthest =
             each_lane(lanes).map(|lane| length(self.number(distance, lane)).0).max().unwrap_or(0);
         let plot = |machine: &Self, crowd: Crowd<'_>, lane: usize| {

@@ -31,6 +31,9 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
 
         let dropped = if surveys { player.survey(self) } else { 0 };
         let lanes = self.charge(own.charge, self.active & !dropped);
+        for lane in crate::each_lane(if self.options.keeps_events { lanes } else { 0 }) {
+            self.tell(lane, |machine| crate::Event::Began(machine.moment(lane)));
+        }
         self.run_if_any(&own.code, lanes, player);
         self.store(rows, &own.writes, batch);
         (!self.has_overflowed).then_some(dropped)
@@ -98,12 +101,15 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     #[inline(never)]
     fn look(&mut self, starts: &[Option<Start>]) {
         let starts = self.seats.map(|seat| starts[seat].as_ref().expect("a queued seat is taken"));
+        let layout = |lane: usize| {
+            self.logs[self.seats[lane]].layout.as_ref().unwrap_or(&starts[lane].layout)
+        };
         let is_laid = self.layouts.len() == LANES
-            && self.layouts.iter().zip(starts).all(|(own, start)| Arc::ptr_eq(own, &start.layout));
+            && self.layouts.iter().enumerate().all(|(lane, own)| Arc::ptr_eq(own, layout(lane)));
         if !is_laid {
             self.layouts.clear();
-            self.layouts.extend(starts.map(|start| Arc::clone(&start.layout)));
-            self.field.lay(&self.program.asks_of_kinds, |lane| &starts[lane].layout);
+            self.layouts.extend((0..LANES).map(|lane| Arc::clone(layout(lane))));
+            self.field.lay(&self.program.asks_of_kinds, |lane| layout(lane));
         }
         let (mut hears_wants, mut coins, mut held_back) = (0, 0, [0; 2]);
         for (lane, start) in starts.into_iter().enumerate() {
@@ -120,6 +126,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             (0..LANES)
                 .for_each(|lane| [front.x[lane], front.y[lane]] = direction(facings[lane].into()));
         }
+        self.field.extents.iter_mut().for_each(|own| own.1 = false);
         self.set_flag(HEARS_WANTS, hears_wants);
         (self.coins, self.field.held_back) = (coins, held_back);
         self.field.versions = self.field.versions.map(|version| version + 1);
@@ -181,6 +188,10 @@ impl<S: Simd, W: Word> Overview for Machine<'_, S, W> {
 
     fn position(&self, lane: usize) -> Position {
         Position((0..self.program.row.len).map(|column| self.get(column, lane)).collect())
+    }
+
+    fn moment(&self, lane: usize) -> u32 {
+        Machine::moment(self, lane)
     }
 
     fn dice(&self) -> &Dice {

@@ -8,7 +8,7 @@ use super::Machine;
 use crate::Script;
 use crate::dice::Rolls;
 use crate::lanes::{Lanes, Word, each_lane};
-use crate::program::{Cards, Hand, Pack, Slot};
+use crate::program::{Cards, Hand, PACKED, Pack, Slot};
 
 pub type Held = ArrayVec<u8, MOST_CARDS>;
 
@@ -100,6 +100,35 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                                 .map(|position| cards.remove(position));
                         }
                     });
+                }
+            }
+            Cards::Plus { to, ref from, card } => {
+                for lane in each_lane(lanes) {
+                    let card = self.number(card, lane).clamp(0, u8::MAX.into()) as u8;
+                    self.deal(to, from, lane, |cards| _ = cards.try_push(card));
+                }
+            }
+            Cards::Load { to, pile } => {
+                for lane in each_lane(lanes) {
+                    let card = |place: usize| {
+                        (self.get(pile + 1 + place / PACKED, lane) >> (8 * (place % PACKED))) as u8
+                    };
+                    self.hands[usize::from(to)][lane] =
+                        (0..self.get(pile, lane) as usize).map(card).collect();
+                }
+            }
+            Cards::Store { pile, ref from } => {
+                for lane in each_lane(lanes) {
+                    let cards =
+                        Held::try_from(self.pack(from, lane)).expect("no pack has more cards");
+                    self.set(pile, lane, cards.len() as i64);
+                    for (column, own) in (pile + 1..).zip(cards.chunks(PACKED)) {
+                        self.set(
+                            column,
+                            lane,
+                            own.iter().rev().fold(0, |all, &card| all << 8 | i64::from(card)),
+                        );
+                    }
                 }
             }
             Cards::Size { to, ref of } => {

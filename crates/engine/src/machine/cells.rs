@@ -11,7 +11,13 @@ use crate::program::{Decision, DecisionOption};
 use crate::{Answer, Offer, Places, Setup};
 
 /// What it takes to enter a cell of open ground.
-const STEP: i64 = 100;
+pub const STEP: i64 = 100;
+
+/// What it takes to enter a cell that has some `movement`.
+#[inline(always)]
+pub fn cost(movement: f64, is_unhindered: bool) -> i64 {
+    if is_unhindered && movement > 0.0 { STEP } else { (STEP as f64 / movement) as i64 }
+}
 
 #[derive(Default)]
 pub struct Search {
@@ -21,7 +27,7 @@ pub struct Search {
     /// Those that have been reached, some of them more than once.
     reached: Vec<Point>,
     /// Those at which a move can end, each with its cost. The first is where it starts.
-    ends: Vec<(Point, i64)>,
+    pub ends: Vec<(Point, i64)>,
 }
 
 impl Search {
@@ -43,7 +49,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         &mut self,
         grid: Grid,
         (unit, lane): (usize, usize),
-        allowance: i64,
+        (allowance, is_unhindered): (i64, bool),
         (within, charged): (Option<i64>, Option<Point>),
     ) {
         let (setup, Self { field, layouts, search: Search { costs, sides, reached, ends }, .. }) =
@@ -80,7 +86,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                     grid.index(neighbour),
                     layouts[lane].grounds[own.ground].movement_at(neighbour),
                 );
-                let cost = so_far.saturating_add((STEP as f64 / movement) as i64);
+                let cost = so_far.saturating_add(cost(movement, is_unhindered));
                 let is_held = |enemy| {
                     holds(enemy, cell) && grid.steps(enemy, neighbour) <= grid.steps(enemy, cell)
                 };
@@ -124,9 +130,16 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                 });
                 self.search.ends =
                     [Point::AWAY].into_iter().chain(cells).map(|cell| (cell, 0)).collect();
+            } else if option.route.is_some_and(|own| own.is_listed() || own == RouteKind::Off) {
+                self.search_straight(grid, (unit, lane), option);
             } else {
                 let within = option.stop.map(|(within, _)| self.number(within, lane));
-                self.search(grid, (unit, lane), self.number(option.within, lane), (within, None));
+                self.search(
+                    grid,
+                    (unit, lane),
+                    (self.number(option.within, lane), option.is_unhindered),
+                    (within, None),
+                );
             }
             let (edge, is_home) =
                 (self.layouts[lane].edges[decision.side], option.route == Some(RouteKind::Home));
@@ -160,7 +173,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                 self.search(
                     grid,
                     (unit, lane),
-                    self.number(option.within, lane),
+                    (self.number(option.within, lane), option.is_unhindered),
                     (within, Some(target)),
                 );
                 let beside = self.search.ends.iter().filter(|own| grid.steps(own.0, target) == 1);

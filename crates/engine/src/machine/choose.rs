@@ -42,6 +42,37 @@ impl Scratch {
 impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
     #[inline(never)]
     pub(super) fn choose(&mut self, number: usize, lanes: Lanes, player: &mut dyn Player) {
+        let (decision, units) = (&self.program.decisions[number], &self.program.setup.units);
+        for option in &decision.options {
+            let flags = [option.taken, option.wanted, option.offered]
+                .into_iter()
+                .chain(option.stop.map(|own| own.1));
+            flags.for_each(|flag| self.set_flag(flag, 0));
+        }
+        if let Who::Cursor(cursor) = decision.unit {
+            return self.choose_under(number, (lanes, Some(self.cursor(cursor))), player);
+        }
+        // A question has room for one order, so the lanes of each unit that has one are asked apart.
+        let mut rest = lanes;
+        for unit in
+            (0..units.len()).filter(|&own| decision.is_manoeuvre && units[own].order.is_some())
+        {
+            let own = lanes_where(rest, |lane| self.member(decision.unit, lane) == unit);
+            rest &= !own;
+            if own != 0 {
+                self.choose_under(number, (own, Some(unit)), player);
+            }
+        }
+        self.choose_under(number, (rest, None), player);
+    }
+
+    /// With any order that a unit has.
+    fn choose_under(
+        &mut self,
+        number: usize,
+        (lanes, ordered): (Lanes, Option<usize>),
+        player: &mut dyn Player,
+    ) {
         let decision = &self.program.decisions[number];
         self.choosing = decision.side;
         let mut scratch = self.scratch.take().expect("no choice is put inside the test of another");
@@ -60,16 +91,22 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
                 #[inline(always)]
                 |machine| machine.describe(decision, asked, &mut scratch),
             );
-            self.ask(number, asked, &mut scratch, player);
+            self.ask(number, (asked, ordered), &mut scratch, player);
         }
         for (position, option) in decision.options.iter().enumerate() {
             let taken = scratch.answer.taken[position];
-            self.set_flag(option.taken, taken);
-            self.set_flag(option.wanted, scratch.answer.wanted[position]);
-            self.set_flag(option.offered, scratch.offers[position].open);
+            self.set_flag(option.taken, self.flag(option.taken) | taken);
+            self.set_flag(
+                option.wanted,
+                self.flag(option.wanted) | scratch.answer.wanted[position],
+            );
+            self.set_flag(
+                option.offered,
+                self.flag(option.offered) | scratch.offers[position].open,
+            );
             if let Some((within, has_stopped)) = option.stop {
                 let lanes = self.near_an_enemy(decision, within, taken);
-                self.set_flag(has_stopped, lanes);
+                self.set_flag(has_stopped, self.flag(has_stopped) | lanes);
             }
             if option.has_target {
                 let target = self.index(decision.target);
@@ -91,19 +128,29 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
         let affordable = self.flag(option.affordable);
         let mut lanes = lanes & self.flag(option.open) & (affordable | self.flag(HEARS_WANTS));
         offer.targets.clear();
+        offer.weighed.clear();
         if lanes != 0 && option.has_target {
             lanes = self.list_targets(decision, option, lanes, offer, player);
         } else if let Some(grid) = self.field.grid.filter(|_| option.route.is_some()) {
             offer.cells.clear();
             self.list_cells(grid, (decision, option), lanes, offer);
+            let is_listed = option.route.is_some_and(RouteKind::is_listed);
             lanes = offer.cells.iter_mut().fold(0, |any, cells| {
                 let listed = lanes_where(lanes, |lane| cells.point(lane) != Point::AWAY);
                 each_lane(listed)
                     .for_each(|lane| self.set_point(decision.end, lane, cells.point(lane)));
                 let allowed = self.passes_test(option, listed, player);
                 each_lane(listed & !allowed).for_each(|lane| cells.put(lane, Point::AWAY));
+                if is_listed {
+                    self.weigh(option, allowed, &mut offer.weighed, player);
+                }
                 any | allowed
             });
+        } else if option.route.is_none() {
+            lanes = self.passes_test(option, lanes, player);
+        }
+        if !option.has_target && !option.route.is_some_and(RouteKind::is_listed) {
+            self.weigh(option, lanes, &mut offer.weighed, player);
         }
         (offer.open, offer.too_dear, offer.forced) =
             (lanes & affordable, lanes & !affordable, lanes & self.flag(option.forced));
@@ -116,8 +163,33 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
         lanes: Lanes,
         player: &mut dyn Player,
     ) -> Lanes {
-        self.run_if_any(&option.test.1, lanes, player);
-        lanes & self.flag(option.test.2)
+        self.run_if_any(&option.test.code, lanes, player);
+        lanes & self.flag(option.test.result)
+    }
+
+    /// Adds the values of what an option weighs, for the target or the place that has been set out.
+    fn weigh(
+        &mut self,
+        option: &'p DecisionOption,
+        lanes: Lanes,
+        weighed: &mut Vec<Floats>,
+        player: &mut dyn Player,
+    ) {
+        /// No value counts for more than this either way.
+        const FURTHEST: f32 = 6.0;
+        self.run_if_any(&option.test.weighing, lanes, player);
+        self.vectorized(
+            #[inline(always)]
+            |machine| {
+                for &(slot, scale) in &option.weighed {
+                    weighed.push(Column(
+                        machine
+                            .floats(slot)
+                            .map(|value| (value * scale).clamp(-FURTHEST, FURTHEST)),
+                    ));
+                }
+            },
+        );
     }
 
     /// Those in which the end of the route is `within` so far of an enemy.
@@ -153,8 +225,7 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
             self.field.fastest[decision.side].as_ref().filter(|_| option.route.is_some())
         {
             circle.radius = Column(std::array::from_fn(|lane| circle.radius[lane] * fastest[lane]));
-            circle.greatest =
-                circle.radius.iter().copied().fold(0.0, f32::max) * program.setup.inches_a_step();
+            circle.greatest *= fastest.iter().copied().fold(0.0, f32::max);
         }
         // On a grid, a charge ends a step short of its target.
         let step = self.field.grid.map(|_| length(100).0 as f32);
@@ -181,10 +252,13 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
             });
             let mut own = self.units_within(&circle, enemy, present) | touching;
             if own != 0 {
-                self.cursors[usize::from(option.test.0)] = enemy as u32;
+                self.cursors[usize::from(option.test.cursor)] = enemy as u32;
                 own = self.passes_test(option, own, player);
             }
-            offer.targets.extend((own != 0).then_some((enemy, own)));
+            if own != 0 {
+                offer.targets.push((enemy, own));
+                self.weigh(option, own, &mut offer.weighed, player);
+            }
             any |= own;
         }
         any
@@ -219,12 +293,18 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
         }
     }
 
-    fn ask(&mut self, number: usize, lanes: Lanes, scratch: &mut Scratch, player: &mut dyn Player) {
+    fn ask(
+        &mut self,
+        number: usize,
+        (lanes, ordered): (Lanes, Option<usize>),
+        scratch: &mut Scratch,
+        player: &mut dyn Player,
+    ) {
         let (program, Scratch { place, previous, front, offers, answer }) = (self.program, scratch);
         let decision = &program.decisions[number];
         let unit =
             if let Who::Cursor(cursor) = decision.unit { Some(self.cursor(cursor)) } else { None };
-        let order = unit.and_then(|unit| {
+        let order = ordered.and_then(|unit| {
             let order = program.setup.units[unit].order?;
             Some(Ordered {
                 order,
@@ -287,8 +367,10 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
         each_lane(stays)
             .for_each(|lane| self.set_point(decision.end, lane, answer.goal.point(lane)));
         let stops = option.stop.map(|(within, _)| self.floats(within));
-        let (who, move_) =
-            ((decision.unit, lanes & !stays), (&offer.within, stops.as_ref(), decision.end));
+        let (who, move_) = (
+            (decision.unit, lanes & !stays),
+            ((&offer.within, option.is_unhindered), stops.as_ref(), decision.end),
+        );
         let failed = match option.route {
             Some(RouteKind::Contact) => return self.plot_contact(who, move_, answer),
             Some(RouteKind::Home) => self.plot_home(who, move_),

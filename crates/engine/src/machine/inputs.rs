@@ -47,6 +47,10 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
 }
 
 impl<S: Simd, W: Word> Inputs for Machine<'_, S, W> {
+    fn chooser(&self, decision: &crate::Decision, lane: usize) -> usize {
+        self.member(decision.unit, lane)
+    }
+
     fn own(&self, input: &Input, lanes: Lanes, scale: Scale, values: &mut Floats) -> bool {
         match input.who {
             Who::Cursor(cursor) => self.read_column(

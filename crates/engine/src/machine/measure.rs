@@ -1,9 +1,11 @@
 //! Distance, sight and the other questions about the ground.
 
+use fearless_simd::mask32x8;
 use fearless_simd::prelude::*;
 use sandtable_ground::{Length, Point, Ray};
 
 use super::Machine;
+use crate::extent::Extent;
 use crate::facing::direction;
 use crate::lanes::{Floats, GROUP, Lanes, Word, each_group, each_lane};
 use crate::program::{Feature, Flag, Measure, Slot, Spot};
@@ -15,6 +17,8 @@ pub struct Circle {
     pub radius: Floats,
     pub bounds: Bounds,
     pub greatest: f32,
+    /// Of its centre, on squares.
+    extent: Option<Extent>,
 }
 
 /// No table is so long, so a greater distance means the same.
@@ -38,7 +42,12 @@ fn within<S: Simd>(
     lanes: Lanes,
 ) -> Lanes {
     if let Some(grid) = field.grid {
-        return lanes & a.within_steps(simd, grid, b, distance);
+        let (steps, mut within) = (a.steps(simd, grid, b, lanes), 0);
+        for group in each_group(lanes) {
+            within |= steps.get(simd, group).simd_le(distance.get(simd, group) + 0.5).to_bitmask()
+                << (group * GROUP);
+        }
+        return lanes & within;
     }
     let (sure, doubtful) = a.within(simd, b, distance);
     lanes & sure
@@ -72,8 +81,13 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                 let (centre, radius) = (machine.places(centre), machine.floats(radius));
                 Circle {
                     bounds: centre.bounds(machine.simd, lanes).0,
-                    greatest: radius.greatest(machine.simd, lanes)
+                    greatest: (radius.greatest(machine.simd, lanes)
+                        + 100.0 * machine.field.overhang)
                         * machine.program.setup.inches_a_step(),
+                    extent: match machine.program.setup.squares() {
+                        Some(grid) => Some(Extent::of(machine.simd, grid, &centre, lanes)),
+                        None => None,
+                    },
                     centre,
                     radius,
                 }
@@ -90,6 +104,10 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         self.vectorized(
             #[inline(always)]
             |machine| {
+                if let (Some(centre), Some(grid)) = (&circle.extent, machine.field.grid) {
+                    let own = machine.field.extent(machine.simd, grid, unit);
+                    return centre.within(machine.simd, own, &circle.radius, lanes);
+                }
                 within(
                     (machine.simd, &machine.field),
                     &circle.centre,
@@ -123,28 +141,36 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                     lanes,
                 ),
             ),
-            Measure::Sees { to, side, a, b } => {
-                let (a, b) = (self.places(a), self.places(b));
-                let (blocked, doubtful) = terrain[side].blocks_sight(simd, &a, &b, lanes);
-                let sees = |lane: usize| {
-                    let (from, to) = (a.point(lane), b.point(lane));
-                    let (ground, is_there) = (&self.layouts[lane].grounds[side], |own| {
-                        self.program.setup.table.contains(own)
-                    });
-                    is_there(from) && is_there(to) && ground.in_sight(from, to)
-                };
-                let doubtful = doubtful | self.field.intricate;
-                (to, !(blocked | doubtful) | lanes_where(doubtful & lanes, sees))
+            Measure::Sees { to, side, a, b } => (to, self.sees(side, [a, b], None, lanes)),
+            Measure::Bears { to, side, a, b, range } => {
+                let near = within(
+                    (simd, &self.field),
+                    &self.places(a),
+                    &self.places(b),
+                    &self.floats(range),
+                    lanes,
+                );
+                (to, near & self.sees(side, [a, b], Some(range), near))
             }
+            Measure::Distance { to, a, b } if let Some(grid) = self.field.grid => {
+                let steps = self.places(a).steps(simd, grid, &self.places(b), lanes);
+                return self
+                    .number_by_lane(to, lanes, |_, lane| (steps[lane] / 100.0 + 0.5) as i64 * 100);
+            }
+            Measure::Nearest { to, side, place } => return self.nearest(to, side, place, lanes),
             Measure::IsIn { to, side, feature, place } => {
-                let (place, intricate) = (self.places(place), lanes & self.field.intricate);
+                let (place, lines) = (
+                    self.places(place),
+                    self.field.grid.filter(|_| self.program.setup.book.has.lines),
+                );
+                let intricate = if lines.is_some() { lanes } else { lanes & self.field.intricate };
                 let areas = match feature {
                     Feature::Cover => &terrain[side].cover,
                     Feature::Advantage => &terrain[side].advantage,
                     Feature::Kind(kind) => &terrain[side].kinds[kind],
                 };
-                let is_in = |lane: usize| {
-                    let (ground, at) = (&self.layouts[lane].grounds[side], place.point(lane));
+                let holds = |lane: usize, at: Point| {
+                    let ground = &self.layouts[lane].grounds[side];
                     ground.table.contains(at)
                         && match feature {
                             Feature::Cover => ground.gives_cover(at),
@@ -153,6 +179,13 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                                 ground.is_in(self.program.asks_of_kinds[kind], at)
                             }
                         }
+                };
+                let is_in = |lane: usize| match lines {
+                    Some(grid) => grid
+                        .block(place.point(lane))
+                        .squares()
+                        .any(|own| holds(lane, grid.place(own.into()))),
+                    None => holds(lane, place.point(lane)),
                 };
                 (
                     to,
@@ -164,6 +197,53 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             _ => return self.measure_by_lane(measure, lanes),
         };
         self.set_flag(to, holds);
+    }
+
+    #[inline(always)]
+    fn nearest(&mut self, to: Slot, side: usize, place: Spot, lanes: Lanes) {
+        let (simd, setup, mut found) = (self.simd, &self.program.setup, 0);
+        let grid = setup.grid.expect("it is asked only on squares");
+        let (from, mut least) =
+            (Extent::of(simd, grid, &self.places(place), lanes), Floats::filled(f32::MAX));
+        for &unit in &setup.sequence[side] {
+            let present = lanes & self.field.on_table[unit];
+            let own = self.field.extent(simd, grid, unit);
+            for group in each_group(present) {
+                let (counts, so_far) = (
+                    mask32x8::from_bitmask(simd, present >> (group * GROUP)),
+                    least.get(simd, group),
+                );
+                least.set(group, counts.select(so_far.min(from.steps(simd, group, own)), so_far));
+            }
+            found |= present;
+        }
+        self.number_by_lane(to, lanes, |_, lane| {
+            if found >> lane & 1 == 1 { (least[lane] / 100.0 + 0.5) as i64 * 100 } else { 0 }
+        });
+    }
+
+    /// On a map, the squares that see each other must be within any `range`.
+    #[inline(always)]
+    fn sees(&self, side: usize, [a, b]: [Spot; 2], range: Option<Slot>, lanes: Lanes) -> Lanes {
+        if let Some((sights, grid)) = self.program.setup.sights.as_ref().zip(self.field.grid) {
+            return lanes_where(lanes, |lane| {
+                let range = range.map_or(FURTHEST, |own| self.number(own, lane));
+                sights[side].bears(
+                    grid.block(self.point(a, lane)),
+                    grid.block(self.point(b, lane)),
+                    length(range).0 / 100,
+                )
+            });
+        }
+        let (a, b) = (self.places(a), self.places(b));
+        let (blocked, doubtful) = self.field.terrain[side].blocks_sight(self.simd, &a, &b, lanes);
+        let sees = |lane: usize| {
+            let (from, to, ground) =
+                (a.point(lane), b.point(lane), &self.layouts[lane].grounds[side]);
+            ground.table.contains(from) && ground.table.contains(to) && ground.in_sight(from, to)
+        };
+        let doubtful = doubtful | self.field.intricate;
+        !(blocked | doubtful) | lanes_where(doubtful & lanes, sees)
     }
 
     /// Whether a unit of a side, or of either, stands across a line. Vectors rule out most.
@@ -205,18 +285,28 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     }
 
     #[inline(always)]
-    fn number_by_lane(&mut self, to: Slot, lanes: Lanes, number: impl Fn(&Self, usize) -> i64) {
+    pub(super) fn number_by_lane(
+        &mut self,
+        to: Slot,
+        lanes: Lanes,
+        number: impl Fn(&Self, usize) -> i64,
+    ) {
         let to = self.index(to);
         each_lane(lanes).for_each(|lane| self.set(to, lane, number(self, lane)));
     }
 
     #[inline(always)]
-    fn flag_by_lane(&mut self, to: Flag, lanes: Lanes, holds: impl Fn(&Self, usize) -> bool) {
+    pub(super) fn flag_by_lane(
+        &mut self,
+        to: Flag,
+        lanes: Lanes,
+        holds: impl Fn(&Self, usize) -> bool,
+    ) {
         self.set_flag(to, lanes_where(lanes, |lane| holds(self, lane)));
     }
 
     #[inline(always)]
-    fn ray(&self, [from, to]: [Spot; 2], lane: usize) -> Ray {
+    pub(super) fn ray(&self, [from, to]: [Spot; 2], lane: usize) -> Ray {
         Ray::between(self.point(from, lane), self.point(to, lane))
     }
 
@@ -224,11 +314,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     fn measure_by_lane(&mut self, measure: &Measure, lanes: Lanes) {
         match *measure {
             Measure::Distance { to, a, b } => self.number_by_lane(to, lanes, |machine, lane| {
-                let (a, b) = (machine.point(a, lane), machine.point(b, lane));
-                machine
-                    .field
-                    .grid
-                    .map_or_else(|| a.distance(b).0.into(), |grid| 100 * grid.steps(a, b))
+                machine.point(a, lane).distance(machine.point(b, lane)).0.into()
             }),
             Measure::Faces { to, unit, from, place, degrees } => {
                 self.flag_by_lane(to, lanes, |machine, lane| {
@@ -266,13 +352,6 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                 let path = machine.ray(path, lane);
                 (1.0..=path.length - 1.0).contains(&path.locate(machine.point(place, lane)).0)
             }),
-            Measure::NearestPoint { to, path, place } => {
-                for lane in each_lane(lanes) {
-                    let path = self.ray(path, lane);
-                    let along = path.locate(self.point(place, lane)).0;
-                    self.set_point(to, lane, path.at(along.clamp(0.0, path.length)));
-                }
-            }
             Measure::FromHome { to, side, place } => {
                 self.number_by_lane(to, lanes, |machine, lane| {
                     let place = machine.point(place, lane);
@@ -317,7 +396,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                 }
                 found.into_iter().zip(by_side).for_each(|(flag, lanes)| self.set_flag(flag, lanes));
             }
-            _ => unreachable!("the others are measured in vectors"),
+            _ => self.measure_places(measure, lanes),
         }
     }
 }

@@ -6,8 +6,10 @@ mod cards;
 mod cells;
 mod choose;
 mod inputs;
+mod lines;
 mod measure;
 mod movement;
+mod places;
 mod rolls;
 mod turn;
 
@@ -36,13 +38,15 @@ pub struct Log {
     /// The facts that count against a battle's limit, whether or not they are kept.
     records: usize,
     pub excess: Option<(Excess, Span)>,
+    /// The table, if the rules have laid terrain on it.
+    layout: Option<Arc<Layout>>,
 }
 
 impl Log {
     pub fn clear(&mut self) {
         self.facts.clear();
         self.events.clear();
-        (self.records, self.excess) = (0, None);
+        (self.records, self.excess, self.layout) = (0, None, None);
     }
 
     /// A battle that has made the `most` records is about to be cut short, and keeps no more.

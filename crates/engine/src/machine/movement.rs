@@ -15,9 +15,9 @@ use crate::lanes::{Floats, GROUP, Lanes, Word, each_group, each_lane};
 use crate::program::{Spot, Who};
 use crate::{Answer, Bounds, Event, Places, Script, Setup};
 
-/// In each lane: how far a unit may move, and how near an enemy it stops if it does. Then where its
-/// end is written.
-pub type Move<'a> = (&'a Floats, Option<&'a Floats>, Spot);
+/// How far a unit may move in each lane, and whether that is whatever the going; how near an enemy it
+/// stops if it does; and where its end is written.
+pub type Move<'a> = ((&'a Floats, bool), Option<&'a Floats>, Spot);
 
 /// In hundredths of an inch. A move that is blocked before half of this is no move.
 const LEAST_MOVE: i32 = 200;
@@ -50,6 +50,7 @@ impl Surroundings {
 struct Mover<'a> {
     crowd: Crowd<'a>,
     allowance: Length,
+    is_unhindered: bool,
     home: Point,
     /// It may not move towards its edge.
     is_held_back: bool,
@@ -67,9 +68,17 @@ impl Mover<'_> {
         self.reach(&ray, charged) >= ray.length
     }
 
-    /// How far along a ray the going lets it get, and any enemy that stops it.
+    /// How far along a ray the going lets it get.
+    fn going(&self, ray: &Ray) -> f64 {
+        match self.is_unhindered {
+            true => self.crowd.ground.run_to_barrier(ray).clamp(0.0, self.allowance.0.into()),
+            false => self.crowd.ground.reach(ray, self.allowance),
+        }
+    }
+
+    /// The same, but for any enemy that stops it.
     fn reach(&self, ray: &Ray, charged: Option<Point>) -> f64 {
-        let mut reach = self.crowd.ground.reach(ray, self.allowance);
+        let mut reach = self.going(ray);
         if let Some(within) = self.stops_within {
             self.crowd.enemies.each_near(ray.start, within + Length(reach as i32 + 2), |enemy| {
                 let place = self.crowd.places[enemy];
@@ -147,7 +156,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     fn plot(
         &mut self,
         (unit, lanes): (Who, Lanes),
-        (allowance, stops, end): Move<'_>,
+        ((allowance, is_unhindered), stops, end): Move<'_>,
         way: impl Fn(&Self, &Mover<'_>, usize) -> Option<Point>,
     ) -> Lanes {
         let furthest = |lane: usize| {
@@ -169,7 +178,11 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             );
             let (allowance, stops_within) =
                 (length(allowance[lane] as i64), stops.map(|own| length(own[lane] as i64)));
-            way(machine, &Mover { crowd, allowance, home, is_held_back, stops_within }, lane)
+            way(
+                machine,
+                &Mover { crowd, allowance, is_unhindered, home, is_held_back, stops_within },
+                lane,
+            )
         };
         self.among_neighbours((unit, lanes), radius, plot, |machine, lane, place| match place {
             Some(place) => machine.set_point(end, lane, place),
@@ -198,7 +211,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     ) -> Lanes {
         const RINGS: i32 = 6;
 
-        self.plot(who, (&Floats::filled(1e6), None, end), |_, mover, lane| {
+        self.plot(who, ((&Floats::filled(1e6), false), None, end), |_, mover, lane| {
             let (zone, step) = (zone?, mover.crowd.frontage.0 + 2);
             let (goal, offsets) = (zone.nearest(answer.goal.point(lane)), || -RINGS..=RINGS);
             let spots = offsets().flat_map(|east| {
@@ -226,7 +239,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         self.plot(who, move_, |machine, mover, lane| {
             let target = machine.field.units[usize::from(answer.target[lane])].point(lane);
             let way = Ray::between(mover.here(), target);
-            let is_in_reach = mover.crowd.ground.reach(&way, mover.allowance) >= way.length;
+            let is_in_reach = mover.going(&way) >= way.length;
             is_in_reach.then(|| {
                 mover.crowd.contact_spot(target, |spot| mover.reaches(spot, Some(target)))
             })?
@@ -248,7 +261,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                     machine.clear_marches(
                         machine.cursor(cursor),
                         lanes & !machine.field.intricate,
-                        (allowance, stops),
+                        (allowance.0, stops),
                         &answer.goal,
                         &mut ends,
                     )
@@ -369,7 +382,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     /// Places each unit that is due: at its spot or beside it. With no room near, it waits a turn.
     pub(super) fn arrivals(
         &mut self,
-        lane: usize,
+        (side, lane): (Option<usize>, usize),
         script: &mut Option<&mut dyn Script>,
         mut arrive: impl FnMut(&mut Self, usize, Point),
     ) {
@@ -377,7 +390,8 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         let turn = self.get(crate::program::header::TURN, lane);
         let mut rolled = Vec::new();
         for &unit in program.setup.sequence.iter().flatten() {
-            if !(1..=turn).contains(&self.entry(program.row.units.arrives, unit, lane)) {
+            let is_due = (1..=turn).contains(&self.entry(program.row.units.arrives, unit, lane));
+            if !is_due || side.is_some_and(|side| side != program.setup.units[unit].side) {
                 continue;
             }
             let own = &program.setup.units[unit];
@@ -397,9 +411,11 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             }
             if let Some((grid, posting)) = program.setup.grid.zip(self.layouts[lane].postings[unit])
             {
-                self.nearest_free_cell(grid, (unit, lane), posting.start)
-                    .into_iter()
-                    .for_each(|cell| arrive(self, unit, cell));
+                let room = match program.setup.book.has.lines {
+                    true => self.room_behind(grid, (unit, lane), posting.start, 0),
+                    false => self.nearest_free_cell(grid, (unit, lane), posting.start),
+                };
+                room.into_iter().for_each(|cell| arrive(self, unit, cell));
                 continue;
             }
             let (layout, units, side) =

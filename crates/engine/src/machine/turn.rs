@@ -102,12 +102,17 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             } else {
                 setup.sequence[side].iter().filter(is_idle).count()
             };
-            self.take_stock(side, idle as i64, lane);
+            self.take_stock(side, (idle as i64, None), lane);
         }
     }
 
     /// Once a turn at most.
-    pub(super) fn take_stock(&mut self, side: usize, idle: i64, lane: usize) {
+    pub(super) fn take_stock(
+        &mut self,
+        side: usize,
+        (idle, held): (i64, Option<i64>),
+        lane: usize,
+    ) {
         let (program, taken) = (self.program, self.get(header::STOCK, lane));
         if taken >> side & 1 == 1 {
             return;
@@ -117,9 +122,10 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             &program.row,
             program.setup.accounts.iter().enumerate().filter(|(_, own)| **own == side),
         );
-        let held = accounts.fold(0_i64, |held, (account, _)| {
+        let points = accounts.fold(0_i64, |held, (account, _)| {
             held.saturating_add(self.get(row.accounts + account, lane))
         });
+        let held = held.unwrap_or(points).max(0);
         let (units, score) = (
             self.get(row.sides[side].on_table, lane),
             score(self.get(row.sides[side].score, lane)),

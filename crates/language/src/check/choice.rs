@@ -16,10 +16,11 @@ impl Checker<'_> {
         self.effects += 1;
         self.book.has.choices = true;
         let chooser = self.pure(&written.chooser)?;
-        if !matches!(chooser.ty, Type::Unit | Type::Side) {
-            return Err(chooser
-                .span
-                .error(format!("{} cannot choose", chooser.ty), "name a unit or a side"));
+        if !matches!(chooser.ty, Type::Unit | Type::Brigade | Type::Side) {
+            return Err(chooser.span.error(
+                format!("{} cannot choose", chooser.ty),
+                "name a unit, a brigade or a side",
+            ));
         }
         let mut seen = Vec::new();
         for syntax::Action { name, terms, .. } in &written.options {
@@ -28,13 +29,14 @@ impl Checker<'_> {
                     .span
                     .error("this choice already has such an option", "rename one"));
             }
-            if chooser.ty == Type::Side
+            if chooser.ty != Type::Unit
                 && (terms.route.is_some()
                     || terms.target.as_ref().is_some_and(|own| own.within.is_some()))
             {
-                return Err(name
-                    .span
-                    .error("a side has no place to measure from", "let a unit choose this"));
+                return Err(name.span.error(
+                    format!("{} has no place to measure from", chooser.ty),
+                    "let a unit choose this",
+                ));
             }
             seen.push(&name.text);
         }
@@ -93,6 +95,7 @@ impl Checker<'_> {
         let limits = self.limits((chooser, None), |limit| {
             let is_named = [name].into_iter().chain(&written.like).any(|name| names(limit, name));
             !limit.is_on_buying
+                && !limit.is_on_aim
                 && if limit.is_on_others { !is_named && !is_purchase } else { is_named }
         })?;
         let cost = |(purchase, condition): &(Name, Option<syntax::Expression>)| {
@@ -107,7 +110,20 @@ impl Checker<'_> {
             })
         };
         let costs: Vec<_> = terms.costs.iter().map(cost).collect::<Result<_>>()?;
+        // A player picks most places itself, so nothing can be worked out for each beforehand.
+        let has_no_list = terms
+            .route
+            .as_ref()
+            .is_some_and(|own| !own.kind.is_listed() && own.kind != RouteKind::Contact);
+        let (written_weighs, mut weighs) = (terms.weighs.clone(), Vec::new());
+        if has_no_list {
+            weighs = self.weighs(&written_weighs)?;
+        }
         let (target, route) = self.target_and_route(name, terms)?;
+        if !has_no_list {
+            weighs = self.weighs(&written_weighs)?;
+        }
+        let aims = self.limits((chooser, None), |limit| limit.is_on_aim && names(limit, name))?;
 
         let was_in_purchase = std::mem::replace(&mut self.frame.is_in_purchase, !costs.is_empty());
         let body = self.block(&written.body)?;
@@ -122,8 +138,32 @@ impl Checker<'_> {
             route,
             costs,
             limits,
+            aims,
+            weighs,
             body,
         })
+    }
+
+    fn weighs(
+        &mut self,
+        written: &[(Name, syntax::Expression)],
+    ) -> Result<Vec<(String, crate::Expression)>> {
+        const MOST: usize = 24;
+        let weigh = |(position, (name, value)): (usize, &(Name, _))| {
+            if position == MOST
+                || written[..position].iter().any(|(other, _)| other.text == name.text)
+            {
+                return Err(name.span.error(
+                    "the option cannot weigh this too",
+                    format!("weigh at most {MOST} things, each with a name of its own"),
+                ));
+            }
+            self.frame.value.clone_from(&name.text);
+            let value = self.pure(value)?;
+            let ty = if value.ty == Type::Switch { Type::Switch } else { Type::Decimal };
+            Ok((name.text.clone(), super::expression::fit(value, ty)?))
+        };
+        written.iter().enumerate().map(weigh).collect()
     }
 
     /// Leaves `target` and `place` in scope.
@@ -141,6 +181,23 @@ impl Checker<'_> {
             return Err(
                 span.error("this option has no route to stop", "put it in one that has a `route`")
             );
+        }
+        if let Some(route) = &written {
+            let is_straight = route.kind.is_listed() || route.kind == RouteKind::Off;
+            if is_straight
+                && (stop.is_some() || !matches!(self.book.ground, crate::Ground::Squares { .. }))
+            {
+                return Err(name.span.error(
+                    "this route is only for squares, and no enemy stops it",
+                    "use `route anywhere`",
+                ));
+            }
+            if self.book.has.lines && route.kind != RouteKind::Straight {
+                return Err(name
+                    .span
+                    .error("a line of squares cannot take this route", "use `route straight`"));
+            }
+            self.book.has.facing |= is_straight && route.kind != RouteKind::Straight;
         }
         let mut distance = |own: &syntax::Expression| {
             self.needs_ground(own.span).and_then(|()| self.pure_as(own, Type::Decimal))
@@ -170,18 +227,20 @@ impl Checker<'_> {
             Ok(Target { local, is_friend, within, condition: self.condition(condition.as_ref())? })
         });
         let target = target.transpose()?;
-        let route =
-            written.zip(reach).map(|(syntax::Route { kind, may_stay, condition, .. }, within)| {
+        let route = written.zip(reach).map(
+            |(syntax::Route { kind, may_stay, is_unhindered, condition, .. }, within)| {
                 let place = self.bind(&called("place", name), Type::Place)?;
                 Ok(Route {
                     kind,
                     place,
                     within,
                     may_stay,
+                    is_unhindered,
                     stop,
                     condition: self.condition(condition.as_ref())?,
                 })
-            });
+            },
+        );
         Ok((target, route.transpose()?))
     }
 
@@ -208,7 +267,7 @@ impl Checker<'_> {
 
 /// An option's own terms, and of each kind that it lacks, those of the one that it is like.
 fn terms_of(action: &syntax::Action, choice: &syntax::Choice) -> Result<Terms> {
-    let Terms { needs, target, route, stop, costs } = action.terms.clone();
+    let Terms { needs, target, route, stop, costs, weighs } = action.terms.clone();
     let Some(like) = &action.like else { return Ok(action.terms.clone()) };
     let models: Vec<_> = choice.options.iter().filter(|own| own.like.is_none()).collect();
     let other = models
@@ -216,12 +275,21 @@ fn terms_of(action: &syntax::Action, choice: &syntax::Choice) -> Result<Terms> {
     .terms
     .clone();
     let is_aimed = target.is_some() || route.is_some();
+    let has_target = |target: &Option<syntax::Target>, route: &Option<syntax::Route>| {
+        (
+            target.is_some(),
+            route.as_ref().map(|own| (own.kind == RouteKind::Contact, own.kind.is_listed())),
+        )
+    };
+    let is_alike =
+        !is_aimed || has_target(&target, &route) == has_target(&other.target, &other.route);
     let (target, route) = if is_aimed { (target, route) } else { (other.target, other.route) };
     let can_stop = route.as_ref().is_some_and(|own| own.kind != RouteKind::Contact);
     Ok(Terms {
         needs: if needs.is_empty() { other.needs } else { needs },
         stop: stop.or(other.stop.filter(|_| can_stop)),
         costs: if costs.is_empty() { other.costs } else { costs },
+        weighs: if weighs.is_empty() && is_alike { other.weighs } else { weighs },
         target,
         route,
     })

@@ -12,7 +12,7 @@ pub fn function_names<'n>() -> impl Iterator<Item = &'n str> + Clone {
         .iter()
         .map(|row| row.0)
         .filter(|name| !name.contains(' '))
-        .chain(["min", "max", "look_up", "count", "any", "all"])
+        .chain(["min", "max", "look_up", "count", "any", "all", "sum", "least", "most"])
 }
 
 /// Of the values of a domain, which is that of this `parameter` if it holds a table.
@@ -210,6 +210,22 @@ impl Checker<'_> {
                 let ty = value.ty;
                 (Term::For([value, subject].into()), ty)
             }
+            Written::Summary(name, set, value) => {
+                let function =
+                    find("thing to make of a set's values", name, ["sum", "least", "most"])?;
+                let (set, value) = self.scoped(true, |checker| {
+                    Ok((checker.set(set)?, checker.pure_as(value, Type::Decimal)?))
+                })?;
+                let (set, ty) = (Set { is_a_query: true, ..set }.into(), value.ty);
+                (
+                    Term::Summary(
+                        [Function::Add, Function::Min, Function::Max][function],
+                        set,
+                        value.into(),
+                    ),
+                    ty,
+                )
+            }
             Written::Query(name, set) => {
                 let is_count = find("question about a set", name, ["any", "count"])? == 1;
                 let set = self.scoped(true, |checker| checker.set(set))?;
@@ -230,7 +246,14 @@ impl Checker<'_> {
             let domain = &parameters[position].domain;
             self.words_made.extend(domain.words.iter().map(|word| word.as_str().into()));
             self.book.parameters_read.insert(position);
-            return Ok(make(Term::Parameter(position), type_of(domain, position), span));
+            let is_a_place =
+                |own: &crate::SideKey| own.name == path && own.holds == crate::SideValue::Place;
+            let ty = if self.book.inventory.side_keys.iter().any(is_a_place) {
+                Type::Place
+            } else {
+                type_of(domain, position)
+            };
+            return Ok(make(Term::Parameter(position), ty, span));
         }
         match knobs.iter().position(|own| own.path == path) {
             Some(knob) if self.is_in_limit => {
@@ -300,7 +323,9 @@ impl Checker<'_> {
             properties.clone().find(|row| row.1 == name)
         {
             self.book.has.initiative |= property == Property::GoesFirst;
-            if property == Property::FromHome {
+            self.book.has.facing |= property == Property::Facing;
+            self.book.has.unattached |= property == Property::HasBrigade;
+            if matches!(property, Property::FromHome | Property::Facing | Property::Forward) {
                 self.needs_ground(span)?;
             }
             (Term::Property(owner.into(), property), ty)
@@ -334,6 +359,20 @@ impl Checker<'_> {
         let is_rule = self.document.rules.iter().any(|rule| rule.name.text == name.text);
         if name.text == "is" {
             return self.equality(&written[0], &written[1], span);
+        }
+        let charts = &self.document.inventory.charts;
+        if let [table, own, other] = written
+            && name.text == "look_up"
+            && answers == 1
+            && let Some(chart) =
+                charts.iter().position(|(name, _)| table.path().as_ref() == Some(name))
+        {
+            let units = [self.pure_as(own, Type::Unit)?, self.pure_as(other, Type::Unit)?];
+            let cells = self.document.parameters.iter().enumerate();
+            let cells =
+                cells.filter(|(_, own)| own.path.split('.').next() == Some(&charts[chart].0));
+            self.book.parameters_read.extend(cells.map(|(position, _)| position));
+            return Ok(make(Term::Chart(chart, units.into()), Type::Whole, span));
         }
         let arguments = written.iter().map(|own| self.value(own)).collect::<Result<Vec<_>>>()?;
         if is_rule {
@@ -411,7 +450,17 @@ impl Checker<'_> {
             Function::IsIn => self.check_kind(&arguments[1])?,
             Function::Crosses => self.check_kind(&arguments[2])?,
             Function::Faces => self.book.has.facing = true,
-            Function::Slowed if self.book.ground != Ground::Inches => {
+            Function::Centre => self.needs_ground(span)?,
+            Function::Parts | Function::Part if !matches!(arguments[0].term, Term::Attribute(_, own) if self.book.attributes[own].key.as_ref().is_some_and(|key| key.has_parts)) =>
+            {
+                return Err(arguments[0].span.error(
+                    "this has no parts",
+                    "name a column of a unit whose key is `in parts`",
+                ));
+            }
+            Function::Slowed | Function::IsBare | Function::Unmasked | Function::Towards
+                if self.book.ground != Ground::Inches =>
+            {
                 return Err(
                     span.error("this is only for ground that is measured in inches", "remove it")
                 );
@@ -453,6 +502,7 @@ impl Checker<'_> {
                     Term::Property(_, Property::Troop) => {
                         find("troop", &name, self.library.troops().collect::<Vec<_>>())?;
                     }
+                    Term::Local(own) if self.is_given_as(*own, word) => {}
                     _ if left.ty == Type::Word => {
                         self.words_compared.push((word.clone(), right.span))
                     }
@@ -469,15 +519,33 @@ impl Checker<'_> {
             _ => {
                 let right = self.value(right)?;
                 let ty = common_type(left.ty, &right)?;
-                if !matches!(ty, Type::Whole | Type::Decimal | Type::Word | Type::Side | Type::Unit)
-                {
-                    let help = "compare numbers, words, units or sides";
+                if !matches!(
+                    ty,
+                    Type::Whole
+                        | Type::Decimal
+                        | Type::Word
+                        | Type::Side
+                        | Type::Unit
+                        | Type::Brigade
+                ) {
+                    let help = "compare numbers, words, units, brigades or sides";
                     return Err(span.error(format!("`is` cannot compare {ty}"), help));
                 }
                 right
             }
         };
         Ok(make(Term::Function(Function::Equal, vec![left, right]), Type::Switch, span))
+    }
+
+    /// Whether a local is a number that the odds which are being checked may be given a word for.
+    fn is_given_as(&self, local: usize, word: &str) -> bool {
+        let own = self.document.mechanics.iter().filter(|own| own.question.name == self.frame.rule);
+        let mut givens =
+            own.flat_map(|own| &own.question.givens).filter(|own| own.domain.kind.is_some());
+        givens.any(|own| {
+            own.name == self.book.locals[local].name
+                && own.domain.words.iter().any(|own| own == word)
+        })
     }
 
     fn call_rule(

@@ -5,6 +5,7 @@
 
 mod choice;
 mod expression;
+mod inventory;
 mod modifier;
 mod names;
 mod routine;
@@ -97,6 +98,7 @@ pub fn check(
         knobs_bear_on: vec![Vec::new(); document.knobs.len()],
         policies: document.policies.clone(),
         strategies: document.strategies.clone(),
+        inventory: document.inventory.clone(),
         ..Rulebook::default()
     };
     if document.troops.is_empty() && book.ground != Ground::None {
@@ -132,6 +134,7 @@ pub fn check(
     checker.endings()?;
     checker.units()?;
     checker.points()?;
+    checker.inventory()?;
     checker.sequence(deployment)?;
     checker.questions()?;
     checker.queued_rules()?;
@@ -231,11 +234,12 @@ impl Checker<'_> {
 
     fn points(&mut self) -> Result<()> {
         let document = self.document;
-        if let Some((name, ledger, is_pooled)) = &document.points {
+        if let Some((name, ledger, is_pooled, words)) = &document.points {
             self.book.points = Some(Points {
                 name: name.clone(),
                 ledger: (ledger.text.clone(), ledger.span),
                 is_pooled: self.condition(is_pooled.as_ref())?,
+                words: words.clone(),
             });
         }
         for syntax::Purchase { name, price, called, brings, keenness } in &document.purchases {
@@ -293,6 +297,15 @@ impl Checker<'_> {
                     (&[Type::Word], "end them with `answer` and one of the words in their brackets")
                 }
             };
+            if !question.counting.is_empty()
+                && rule.answers != vec![Type::Whole; question.counting.len()]
+            {
+                let help = "answer a whole number for each thing that they count";
+                return Err(routine
+                    .name
+                    .span
+                    .error("these odds answer something else than they count", help));
+            }
             if rule.answers.first().is_none_or(|own| !wanted.contains(own)) {
                 let answers =
                     rule.answers.first().map_or("nothing".to_owned(), ToString::to_string);

@@ -43,7 +43,7 @@ pub fn check<'d>(library: &Library, document: &'d Document) -> Result<()> {
         chapters.collect(),
         paths.take(parameters.len()).chain(sides).collect(),
     )?;
-    for owner in [Type::Unit, Type::Side, Type::Battle] {
+    for owner in [Type::Unit, Type::Brigade, Type::Side, Type::Battle] {
         let own = entries.iter().filter(|entry| entry.owner == owner).map(|entry| &entry.name);
         let more = document.columns().into_iter().chain(facts.iter().map(|fact| &fact.name));
         let built_in = PROPERTIES.iter().filter(|row| row.0 == owner).map(|row| row.1);

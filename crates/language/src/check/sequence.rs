@@ -26,7 +26,7 @@ impl Checker<'_> {
             let phase = self.phase(phase)?;
             self.book.phases.push(phase);
         }
-        if self.book.ground != Ground::None {
+        if self.book.ground != Ground::None && !self.book.has.lines {
             self.book.deployment = Some(self.phase(deployment)?);
         }
         let start =
@@ -183,6 +183,7 @@ impl Checker<'_> {
             words: Vec::new(),
             is_hidden: true,
             is_secret: false,
+            is_unseen: false,
             is_on_sheet: false,
         });
         Ok(())

@@ -183,6 +183,68 @@ impl Checker<'_> {
         Ok(reckon(Function::Min, reckon(Function::Max, moved, first), last))
     }
 
+    /// A unit or a brigade stands for its side, and a unit or a side for its brigade.
+    fn argument(&mut self, written: &syntax::Expression, wanted: Type) -> Result<Expression> {
+        if !matches!(wanted, Type::Side | Type::Brigade) {
+            return self.value_as(written, wanted);
+        }
+        let value = self.value(written)?;
+        let property = match (value.ty, wanted) {
+            (Type::Unit | Type::Brigade, Type::Side) => Property::SideOf,
+            (Type::Unit | Type::Side, Type::Brigade) => Property::BrigadeOf,
+            _ => return super::expression::fit(value, wanted),
+        };
+        Ok(make(Term::Property(value.into(), property), wanted, written.span))
+    }
+
+    /// What an effect needs of the rest of the rulebook.
+    fn check_effect(&mut self, span: Span, effect: Effect, values: &[Expression]) -> Result<()> {
+        let (book, refuse) =
+            (&self.book, |message: &str, help: &str| Err(span.error(message, help)));
+        let lacks = |item| book.points.as_ref().is_some_and(|own| own.item(item).is_none());
+        match effect {
+            Effect::RecordTest if values.len() > 2 && values.len() - 2 != book.curves.len() => {
+                refuse(
+                    "this does not give one number for each of the `curves`",
+                    "list them alike, like `curves hits, level`",
+                )
+            }
+            Effect::Receive if lacks("received") => {
+                refuse("the ledger has no word for this", "add `received = \"...\"` under `points`")
+            }
+            Effect::Forfeit if lacks("forfeited") => refuse(
+                "the ledger has no word for this",
+                "add `forfeited = \"...\"` under `points`",
+            ),
+            Effect::Advance | Effect::Recoil if book.has.lines => refuse(
+                "a line of squares cannot move so",
+                "give it a `route straight`, or write `falls back` alone",
+            ),
+            Effect::Lay if book.ground != crate::Ground::Inches => {
+                refuse("this is only for ground that is measured in inches", "remove it")
+            }
+            Effect::Lay => {
+                let Some(kinds) = self.words_of(&values[0]) else {
+                    return refuse(
+                        "it cannot be told which kinds this can lay",
+                        "write here a kind in quotes, or a cell of a column of `(terrain)`",
+                    );
+                };
+                if kinds != crate::terrain_words() {
+                    for kind in kinds.into_iter().filter(|own| own != crate::NO_TERRAIN) {
+                        self.check_kind(&constant(
+                            Value::Word(kind.as_str().into()),
+                            values[0].span,
+                        ))?;
+                        self.book.laid.push(kind);
+                    }
+                }
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn effect(
         &mut self,
         span: Span,
@@ -190,12 +252,13 @@ impl Checker<'_> {
         types: &[Type],
         written: &[syntax::Expression],
     ) -> Result<Statement> {
-        let values = written.iter().zip(types).map(|(value, &ty)| self.value_as(value, ty));
+        let values = written.iter().zip(types).map(|(value, &ty)| self.argument(value, ty));
         let mut values = values.collect::<Result<Vec<_>>>()?;
+        self.check_effect(span, effect, &values)?;
         self.effects += 1;
         let has = &mut self.book.has;
         match effect {
-            Effect::Turn | Effect::TurnToEnemy => has.facing = true,
+            Effect::Turn | Effect::TurnToEnemy | Effect::TurnBy => has.facing = true,
             Effect::TakeInitiative | Effect::DiceForInitiative => has.initiative = true,
             Effect::RecordTest => has.morale_tests = true,
             Effect::Arrive => has.arrivals = true,
@@ -203,7 +266,7 @@ impl Checker<'_> {
             Effect::TakeStock => has.stock = true,
             _ => {}
         }
-        if matches!(effect, Effect::FallBack | Effect::TurnToEnemy) {
+        if matches!(effect, Effect::FallBack | Effect::TurnToEnemy | Effect::TurnBy) {
             self.needs_ground(span)?;
         }
         let book = &self.book;
@@ -212,6 +275,10 @@ impl Checker<'_> {
                 ("ending", book.endings.iter().map(|own| &own.name).collect())
             }
             Effect::Tally => ("tally", book.tallies.iter().collect()),
+            Effect::Note => (
+                "item of the journal",
+                book.inventory.journal.iter().flat_map(|own| &own.items).collect(),
+            ),
             Effect::Credit => ("purchase", book.purchases.iter().map(|own| &own.name).collect()),
             Effect::CreditPurchase if !self.frame.is_in_purchase => {
                 let help = "move it into an option that costs something";
@@ -273,6 +340,7 @@ impl Checker<'_> {
         let (values, fields, clauses) = Default::default();
         let mut saying = Saying {
             event: event.text.clone(),
+            span: event.span,
             rule: self.frame.rule.clone(),
             is_heading: false,
             values,

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Those that say what a unit looks like on the table.
-const DRAWN_COLUMNS: [&str; 3] = ["shape", "stands", "is_gun"];
+const DRAWN_COLUMNS: [&str; 4] = ["shape", "stands", "is_gun", crate::LINE];
 
 impl Checker<'_> {
     pub(super) fn units(&mut self) -> Result<()> {
@@ -21,13 +21,28 @@ impl Checker<'_> {
             let attribute = self.attribute(column)?;
             self.book.attributes.push(attribute);
         }
+        if let Some(line) = document.columns().into_iter().position(|own| own.text == crate::LINE) {
+            self.book.has.lines = true;
+            if self.book.attributes[line].ty != Type::Whole
+                || !matches!(self.book.ground, crate::Ground::Squares { .. })
+            {
+                let help = "rename the column, or give whole numbers on `ground squares`";
+                return Err(document.columns()[line]
+                    .span
+                    .error("this says how many squares a unit stands on", help));
+            }
+        }
         for row in &document.terrain {
             self.needs_ground(row.name.span)?;
             let movement = row.cell("movement").and_then(Option::as_ref);
             let movement = movement.map(|own| self.pure_as(own, Type::Decimal)).transpose()?;
-            self.book.terrain.push(TerrainKind { name: row.name.text.clone(), movement });
+            self.book.terrain.push(TerrainKind {
+                name: row.name.text.clone(),
+                movement,
+                letter: letter_of(row)?,
+            });
         }
-        for syntax::Key { key, attribute, domain, is_secret } in &document.keys {
+        for syntax::Key { key, attribute, domain, is_secret, has_parts } in &document.keys {
             let names = self.book.attributes.iter().map(|own| &own.name);
             let position = find("column of the troop table", attribute, names)?;
             let own = &mut self.book.attributes[position];
@@ -38,10 +53,16 @@ impl Checker<'_> {
                 let message = format!("`{}` is {}", own.name, own.ty);
                 return Err(attribute.span.error(message, "let the key allow the same"));
             }
-            own.key = Some(Key { name: key.text.clone(), span: key.span, domain: domain.clone() });
+            own.key = Some(Key {
+                name: key.text.clone(),
+                span: key.span,
+                domain: domain.clone(),
+                has_parts: *has_parts && ty == Type::Whole,
+            });
             own.is_secret = *is_secret;
             self.words_made.extend(domain.words.iter().map(|word| word.as_str().into()));
         }
+        self.book.own_brigade = self.bind(&Name::new("brigade", document.head), Type::Brigade)?;
         document.entries.iter().try_for_each(|entry| self.entry(entry))?;
         self.frame.scope.clear();
         for fact in &document.facts {
@@ -59,7 +80,11 @@ impl Checker<'_> {
         let (document, base) = (self.document, &self.library.base);
         let tables = [
             (&document.troops, &base.troops, &DRAWN_COLUMNS[..]),
-            (&document.terrain, &base.terrain, &TERRAIN_EFFECTS[..]),
+            (
+                &document.terrain,
+                &base.terrain,
+                &[&TERRAIN_EFFECTS[..], &["letter", "called"]].concat(),
+            ),
         ];
         for (rows, own_rows, usual) in tables {
             let columns = own_rows.iter().flat_map(|row| &row.cells).map(|(own, _)| &*own.text);
@@ -113,24 +138,33 @@ impl Checker<'_> {
     fn entry(&mut self, entry: &syntax::Entry) -> Result<()> {
         self.frame.scope.clear();
         self.frame.scope.extend((entry.owner == Type::Unit).then_some((self.book.own_unit, 0)));
+        self.frame
+            .scope
+            .extend((entry.owner == Type::Brigade).then_some((self.book.own_brigade, 0)));
         self.frame.value.clone_from(&entry.name.text);
         let mut initial = self.pure(&entry.initial)?;
         if !entry.words.is_empty() {
             initial = self.position_among(initial, &entry.words)?;
         }
-        if !matches!(initial.ty, Type::Whole | Type::Switch) {
+        let is_a_pile =
+            initial.ty == Type::Cards && matches!(entry.owner, Type::Side | Type::Battle);
+        if !matches!(initial.ty, Type::Whole | Type::Switch | Type::Place) && !is_a_pile {
             let help = match initial.term {
                 Term::Constant(Value::Word(_)) => {
                     "list its states, like `= \"steady\" (\"steady\", \"shaken\")`"
                 }
-                _ => "start it as a whole number, or as `yes` or `no`",
+                _ => {
+                    "start it as a whole number, a place, `yes` or `no`; a side or the battle may also keep cards"
+                }
             };
             return Err(initial
                 .span
                 .error(format!("an entry cannot start as {}", initial.ty), help));
         }
         self.words_made.extend(entry.words.iter().map(|word| word.as_str().into()));
-        let &syntax::Entry { owner, is_secret, is_on_sheet, ref words, ref name, .. } = entry;
+        let &syntax::Entry {
+            owner, is_secret, is_unseen, is_on_sheet, ref words, ref name, ..
+        } = entry;
         let (name, ty, words) = (name.text.clone(), initial.ty, words.clone());
         self.book.entries.push(Entry {
             name,
@@ -140,8 +174,28 @@ impl Checker<'_> {
             words,
             is_hidden: false,
             is_secret,
+            is_unseen,
             is_on_sheet,
         });
         Ok(())
     }
+}
+
+fn letter_of(row: &syntax::Row) -> Result<Option<(char, String)>> {
+    let word = |column| {
+        let Some(Some(cell)) = row.cell(column) else { return Ok(None) };
+        match &cell.term {
+            syntax::Term::Literal(Value::Word(word)) => Ok(Some((word.to_string(), cell.span))),
+            _ => Err(cell.span.error("this is no word", "write one in quotes")),
+        }
+    };
+    let Some((letter, span)) = word("letter")? else { return Ok(None) };
+    let letter = letter.parse().ok().filter(|&own| own != '.');
+    let letter = letter.ok_or_else(|| {
+        span.error(
+            "a map cannot be drawn with this",
+            "write one letter or sign, but not a full stop",
+        )
+    })?;
+    Ok(Some((letter, word("called")?.map_or_else(|| row.name.text.clone(), |own| own.0))))
 }

@@ -101,12 +101,36 @@ impl<'r> Exact<'r> {
 
     /// The chance of each first answer of a rule.
     pub fn odds(&mut self, rule: usize, arguments: &[Value]) -> Result<Chances<Value>> {
+        self.counted_odds(rule, arguments, &[])
+    }
+
+    /// The same, but if its answers are `counting` things, each outcome is a word like "2D+1d".
+    fn counted_odds(
+        &mut self,
+        rule: usize,
+        arguments: &[Value],
+        counting: &[String],
+    ) -> Result<Chances<Value>> {
         self.work = 0;
         self.answered.clear();
         let arguments = arguments.iter().cloned().map(Held::Known).collect();
         let mut odds = Chances::new();
         for (answers, chance) in self.call(rule, arguments, Span::default())?.iter() {
-            for (value, share) in self.reveal(answers[0].clone(), Span::default())? {
+            let counts = answers.iter().zip(counting).filter_map(|(count, thing)| match count {
+                Held::Known(Value::Number(count)) if count.digits() != 0 => {
+                    Some(format!("{count}{thing}"))
+                }
+                _ => None,
+            });
+            let outcome = match (counting, Vec::from_iter(counts).join("+")) {
+                ([], _) => answers[0].clone(),
+                (_, counts) => Held::Known(Value::Word(if counts.is_empty() {
+                    "nothing".into()
+                } else {
+                    counts.into()
+                })),
+            };
+            for (value, share) in self.reveal(outcome, Span::default())? {
                 add(&mut odds, value, chance * share);
             }
         }
@@ -183,7 +207,7 @@ impl<'r> Exact<'r> {
         for statement in block {
             let changes_battle = statement.changes_battle(&self.book.rules);
             self.context.is_stale |= changes_battle && matches!(statement, Statement::Repeat(..));
-            if bears_on_answers(statement) {
+            if bears_on_answers(self.book, statement) {
                 for (state, chance) in std::mem::take(&mut states) {
                     self.statement(statement, (state, chance), &mut states, answers)?;
                 }
@@ -266,6 +290,18 @@ impl<'r> Exact<'r> {
                 for (values, share) in self.answers(values, &state)? {
                     add(answers, values, chance * share);
                 }
+            }
+            Statement::Say(saying) => {
+                let saying = &self.book.sayings[*saying];
+                let pieces = saying.clauses.iter().flat_map(|(_, pieces)| pieces);
+                let words: String = pieces
+                    .filter_map(|own| {
+                        if let crate::Piece::Text(text) = own { Some(&**text) } else { None }
+                    })
+                    .collect();
+                let (message, help) =
+                    words.split_once("; ").unwrap_or((&words, "ask something else"));
+                return Err(saying.span.error(message, help));
             }
             Statement::Used(own, body) => {
                 let outer = self.context;
@@ -401,7 +437,8 @@ impl<'r> Exact<'r> {
             }
             Term::Word(position, words) => {
                 for (position, chance) in self.known(position, state)? {
-                    let word = &words[position.number().unwrap_or_default().digits() as usize];
+                    let word = words.get(position.number().unwrap_or_default().digits() as usize);
+                    let word = word.ok_or_else(|| needs_a_battle(span))?;
                     add(&mut outcomes, Held::Known(Value::Word(word.as_str().into())), chance);
                 }
             }
@@ -466,8 +503,10 @@ impl<'r> Exact<'r> {
 }
 
 /// Whether a step names a value, changes one or leaves the rule. Any other can be passed over.
-fn bears_on_answers(statement: &Statement) -> bool {
-    matches!(statement, Statement::Let(locals, _) if !locals.is_empty())
+fn bears_on_answers(book: &Rulebook, statement: &Statement) -> bool {
+    let refuses = |own: &Statement| matches!(own, Statement::Say(own) if book.sayings[*own].event == crate::REFUSAL);
+    statement.any(&refuses)
+        || matches!(statement, Statement::Let(locals, _) if !locals.is_empty())
         || statement.any(&|own| {
             matches!(
                 own,

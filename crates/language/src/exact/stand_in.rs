@@ -32,9 +32,10 @@ impl<'r> Exact<'r> {
                 troop.map_or(value.clone(), |troop| Value::Fresh(position, troop)),
             )
         }));
-        self.odds(
+        self.counted_odds(
             mechanic.rule,
             &Vec::from_iter(self.givens.iter().map(|(_, value)| value.clone())),
+            &mechanic.question.counting,
         )
     }
 

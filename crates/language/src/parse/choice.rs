@@ -9,7 +9,11 @@ use crate::syntax::{Action, Choice, Expression, Name, Route, Statement, Target, 
 
 pub const CHOOSING: [&str; 5] = ["chooses", "must choose", "may buy", "must buy", "may"];
 
-const ROUTES: [(&str, RouteKind); 4] = [
+const ROUTES: [(&str, RouteKind); 8] = [
+    ("straight", RouteKind::Straight),
+    ("ahead", RouteKind::Ahead),
+    ("abeam", RouteKind::Abeam),
+    ("off the table", RouteKind::Off),
     ("anywhere", RouteKind::Anywhere),
     ("home", RouteKind::Home),
     ("into contact", RouteKind::Contact),
@@ -88,6 +92,10 @@ impl Parser<'_> {
             } else if let Some(distance) = tokens.after("stop within", Tokens::sum)? {
                 tokens.expect("of the enemy")?;
                 is_second = terms.stop.replace((line.span, distance)).is_some();
+            } else if tokens.peek(2) == "=" && tokens.eat("weigh") {
+                let name = tokens.name()?;
+                tokens.expect("=")?;
+                terms.weighs.push((name, tokens.formula()?));
             } else if let Some(purchase) = tokens.after("costs", Tokens::name)? {
                 terms.costs.push((purchase, tokens.after("if", Tokens::expression)?));
             } else {
@@ -112,6 +120,13 @@ fn route(tokens: &mut Tokens<'_>) -> Result<Route> {
         _ => tokens.expect("within").and_then(|()| tokens.expression())?,
     };
     let may_stay = kind == RouteKind::Anywhere && tokens.eat(", or stay");
+    let is_unhindered = tokens.eat(", whatever the going");
     tokens.eat(",");
-    Ok(Route { kind, within, may_stay, condition: tokens.after("where", Tokens::expression)? })
+    Ok(Route {
+        kind,
+        within,
+        may_stay,
+        is_unhindered,
+        condition: tokens.after("where", Tokens::expression)?,
+    })
 }

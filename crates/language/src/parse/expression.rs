@@ -257,11 +257,8 @@ impl Tokens<'_> {
                 set.condition = Some(Expression::operation("not", test.span, [test]));
                 let any = Term::Query(crate::syntax::Name::new("any", name.span), set.into());
                 Expression::operation("not", span, [Expression { term: any, span }]).term
-            } else if self.peek(0) == ":" {
-                let help = "add them up in a name of your own, under `for each`";
-                return Err(self
-                    .span()
-                    .error("only `count`, `any` and `all` can be asked of a set", help));
+            } else if self.eat(":") {
+                Term::Summary(name, set.into(), self.expression()?.into())
             } else {
                 Term::Query(name, set.into())
             }
@@ -321,7 +318,7 @@ impl Tokens<'_> {
     fn cards(&mut self) -> Result<Vec<u8>> {
         let start = self.span();
         self.expect("[")?;
-        let numbers = self.list(Self::number)?;
+        let numbers = if self.peek(0) == "]" { Vec::new() } else { self.list(Self::number)? };
         self.expect("]")?;
         let card = |number: &crate::Number| {
             u8::try_from(number.digits())

@@ -4,6 +4,7 @@ mod bands;
 mod choice;
 mod expression;
 mod house_rule;
+mod inventory;
 mod lines;
 mod parameter;
 mod rows;
@@ -18,7 +19,7 @@ use self::parameter::Brackets;
 use self::tokens::Tokens;
 use crate::error::Result;
 use crate::syntax::{
-    Amendments, Document, Entry, Key, Limit, Mechanic, Name, Purchase, Routine, Statement, Trigger,
+    Amendments, Document, Entry, Limit, Mechanic, Name, Purchase, Routine, Statement, Trigger,
 };
 use crate::{
     Domain, Ending, Given, Ground, Kind, Policy, PolicyKind, Preset, Question, Span, Type, VERSION,
@@ -30,8 +31,8 @@ const MOST_TURNS: i64 = 1000;
 
 const GROUNDS: [(&str, Ground); 5] = [
     ("inches", Ground::Inches),
-    ("squares without diagonals", Ground::Squares { has_diagonals: false }),
-    ("squares", Ground::Squares { has_diagonals: true }),
+    ("squares without diagonals", Ground::Squares { has_diagonals: false, inches: 6 }),
+    ("squares", Ground::Squares { has_diagonals: true, inches: 6 }),
     ("hexes", Ground::Hexes),
     ("none", Ground::None),
 ];
@@ -56,6 +57,7 @@ const DECLARATIONS: &[(&str, bool)] = &[
     ("key", true),
     ("sheet", true),
     ("markers", true),
+    ("brigade", true),
     ("side", true),
     ("battle", true),
     ("facts", true),
@@ -63,6 +65,11 @@ const DECLARATIONS: &[(&str, bool)] = &[
     ("purchases", false),
     ("tallies", true),
     ("curves", false),
+    ("highlights", false),
+    ("journal", false),
+    ("chart", true),
+    ("ban", true),
+    ("grant", true),
     ("endings", false),
     ("at", false),
     ("deck", false),
@@ -161,7 +168,7 @@ impl Parser<'_> {
         seen.extend((!repeats).then_some(word));
         self.part(word, &mut tokens, line, document)?;
         tokens.end()?;
-        let has_prose = matches!(word, "stated" | "ruling" | "knob" | "require");
+        let has_prose = matches!(word, "stated" | "ruling" | "knob" | "require" | "side");
         match line.children.first().filter(|_| !has_prose && !tokens.has_colon()) {
             Some(child) => Err(child.span.error(
                 "this line is indented, but belongs to nothing",
@@ -182,11 +189,17 @@ impl Parser<'_> {
             "system" => document.system = Some(tokens.quoted()?.text),
             "credit" => document.credit = tokens.quoted()?.text,
             "ground" => {
-                let Some((_, ground)) = GROUNDS.into_iter().find(|(name, _)| tokens.eat(name))
+                let Some((_, mut ground)) = GROUNDS.into_iter().find(|(name, _)| tokens.eat(name))
                 else {
                     let known = GROUNDS.map(|(name, _)| name);
                     return Err(tokens.span().unknown("kind of ground", tokens.peek(0), known));
                 };
+                if let Ground::Squares { inches, .. } = &mut ground
+                    && tokens.eat("of")
+                {
+                    *inches = whole(tokens, 2..=12, "a square cannot be so wide")? as i32;
+                    tokens.expect("inches")?;
+                }
                 document.ground = Some(ground);
                 let lines = (!tokens.is_done()).then(|| self.under(tokens, line)).transpose()?;
                 for line in lines.iter().flat_map(|lines| lines.iter()) {
@@ -199,12 +212,8 @@ impl Parser<'_> {
                 document.sides = vec![first, tokens.name()?];
             }
             "turns" => {
-                let (span, turns) = (tokens.span(), tokens.number()?);
-                if turns.places() > 0 || !(1..=MOST_TURNS).contains(&turns.digits()) {
-                    let help = format!("write a whole number from 1 to {MOST_TURNS}");
-                    return Err(span.error("a battle cannot have so many turns", help));
-                }
-                document.turns = Some(turns.digits() as u16);
+                let turns = whole(tokens, 1..=MOST_TURNS, "a battle cannot have so many turns")?;
+                document.turns = Some(turns as u16);
             }
             "stated" | "ruling" => {
                 document.parameters.push(self.parameter(tokens, line, word == "stated")?);
@@ -215,24 +224,21 @@ impl Parser<'_> {
             }
             "preset" => document.presets.push(self.preset(tokens, line)?),
             "strategy" => document.strategies.push(self.preset(tokens, line)?),
-            "key" => {
-                let key = tokens.name()?;
-                tokens.expect("gives")?;
-                let (is_secret, attribute) = (tokens.eat("secret"), tokens.name()?);
-                let domain = tokens.brackets()?.map_or_else(switch, |own| own.domain);
-                document.keys.push(Key { key, attribute, domain, is_secret });
-            }
-            "sheet" | "markers" | "side" | "battle" | "facts" => {
+            "key" => inventory::key(tokens, document)?,
+            "side" if tokens.eat("key") => self.side_key(tokens, line, document)?,
+            "sheet" | "markers" | "brigade" | "side" | "battle" | "facts" => {
                 self.entries(word, tokens, line, document)?;
             }
-            "points" => {
-                let name = tokens.quoted()?.text;
-                tokens.expect("in")?;
-                let ledger = tokens.quoted()?;
-                let is_pooled = tokens.after(", pooled if", Tokens::expression)?;
-                document.points = Some((name, ledger, is_pooled));
+            "points" => self.points(tokens, line, document)?,
+            "journal" => self.journal(tokens, line, document)?,
+            "ban" => document.inventory.bans.push(self.preset(tokens, line)?),
+            "grant" => self.grant(tokens, line, document)?,
+            "highlights" => document.highlights = tokens.list(Tokens::name)?,
+            "chart" => self.chart(tokens, line, document)?,
+            "troops" => {
+                let chapter = tokens.after("in", Tokens::name)?.filter(|_| !self.amends);
+                self.troops(line.span, &self.under(tokens, line)?, chapter, document)?
             }
-            "troops" => self.troops(line.span, &self.under(tokens, line)?, document)?,
             "terrain" => self.terrain(line.span, &self.under(tokens, line)?, document)?,
             "purchases" | "endings" | "deck" => {
                 self.tabled(word, line.span, &self.under(tokens, line)?, document)?;
@@ -302,12 +308,19 @@ impl Parser<'_> {
         document: &mut Document,
     ) -> Result<()> {
         let owner = match word {
-            "side" => tokens.expect("markers").map(|()| Type::Side)?,
-            "battle" => tokens.expect("markers").map(|()| Type::Battle)?,
+            "brigade" => Type::Brigade,
+            "side" => Type::Side,
+            "battle" => Type::Battle,
             _ => Type::Unit,
         };
+        let is_on_sheet =
+            word == "sheet" || (matches!(word, "brigade" | "side") && tokens.eat("sheet"));
+        if owner != Type::Unit && !is_on_sheet {
+            tokens.expect("markers")?;
+        }
         for line in self.under(tokens, line)?.iter() {
             let mut tokens = self.tokens(line)?;
+            let is_unseen = word != "facts" && tokens.peek(1) != "=" && tokens.eat("unseen");
             let is_secret = word != "facts" && owner != Type::Battle && tokens.eat("secret");
             let name = tokens.name()?;
             tokens.expect("=")?;
@@ -317,13 +330,14 @@ impl Parser<'_> {
                 let body = vec![Statement::Answer(name.span, vec![initial])];
                 document.facts.push(Routine::new(name, arguments, body));
             } else {
-                let (words, is_on_sheet) = (words(&mut tokens)?, word == "sheet");
+                let words = words(&mut tokens)?;
                 document.entries.push(Entry {
                     name,
                     owner,
                     initial,
                     words,
                     is_secret,
+                    is_unseen,
                     is_on_sheet,
                 });
             }
@@ -373,6 +387,10 @@ impl Parser<'_> {
         let name = tokens.name()?;
         tokens.expect(", of")?;
         let (outcome, words) = (tokens.quoted()?.text, words(tokens)?);
+        let mut counting = Vec::new();
+        while tokens.eat(if counting.is_empty() { "counting" } else { "and" }) {
+            counting.push(tokens.quoted()?.text);
+        }
         let example =
             tokens.after(", such as", Tokens::quoted)?.map(|own| own.text).unwrap_or_default();
         let lines = self.under(tokens, line)?;
@@ -386,12 +404,13 @@ impl Parser<'_> {
             let usual = default.as_ref().map_or_else(switch, |own| Brackets::around([own]).domain);
             let domain = tokens.brackets()?.map_or(usual, |own| own.domain);
             tokens.end()?;
-            default.iter().try_for_each(|default| domain.check(default, line.span))?;
+            default.iter().filter(|_| !is_unit).try_for_each(|own| domain.check(own, line.span))?;
             givens.push(Given { name: name.text.clone(), default, domain, is_unit });
             arguments.push(name);
             lines = &lines[1..];
         }
-        let question = Question { name: name.text.clone(), outcome, words, example, givens };
+        let question =
+            Question { name: name.text.clone(), outcome, words, counting, example, givens };
         Ok(Mechanic { routine: Routine::new(name, arguments, self.block(lines)?), question })
     }
 
@@ -431,13 +450,21 @@ impl Parser<'_> {
                     let is_on_buying = tokens.eat("buy");
                     let is_on_all = is_on_buying && tokens.eat("anything");
                     let is_on_others = !is_on_buying && tokens.eat("anything but");
+                    let names = if is_on_all { Vec::new() } else { tokens.list(Tokens::name)? };
+                    let is_on_aim = word.text == "never"
+                        && !is_on_buying
+                        && !is_on_others
+                        && tokens.eat("where");
                     document.limits.push(Limit {
                         policy: document.policies.len(),
                         is_always: word.text == "always",
                         is_on_buying,
                         is_on_others,
-                        names: if is_on_all { Vec::new() } else { tokens.list(Tokens::name)? },
-                        condition: tokens.after("if", Tokens::expression)?,
+                        names,
+                        condition: (is_on_aim || tokens.eat("if"))
+                            .then(|| tokens.expression())
+                            .transpose()?,
+                        is_on_aim,
                     });
                 }
             }
@@ -446,6 +473,19 @@ impl Parser<'_> {
         document.policies.push(policy);
         Ok(())
     }
+}
+
+fn whole(
+    tokens: &mut Tokens<'_>,
+    range: std::ops::RangeInclusive<i64>,
+    fault: &str,
+) -> Result<i64> {
+    let (span, number) = (tokens.span(), tokens.number()?);
+    if number.places() == 0 && range.contains(&number.digits()) {
+        return Ok(number.digits());
+    }
+    Err(span
+        .error(fault, format!("write a whole number from {} to {}", range.start(), range.end())))
 }
 
 /// What is meant by no brackets and no default.

@@ -57,6 +57,7 @@ impl Tokens<'_> {
         self.list(|tokens| {
             match tokens.kind() {
                 Some(Token::Text) => terms.domain.words.push(tokens.quoted()?.text),
+                _ if tokens.eat("terrain") => terms.domain.words = crate::terrain_words(),
                 _ => terms.domain.kind = Some(tokens.domain_kind()?),
             }
             Ok(())

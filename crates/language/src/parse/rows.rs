@@ -6,12 +6,66 @@ use super::parameter::Brackets;
 use super::tokens::Tokens;
 use crate::error::Result;
 use crate::syntax::{Document, Expression, Name, Row, Term};
-use crate::{Parameter, Setting, Span, TERRAIN_EFFECTS, Value};
+use crate::{Column, Domain, Kind, Parameter, Setting, Span, TERRAIN_EFFECTS, Value};
 
 impl Parser<'_> {
-    pub fn troops(self, head: Span, lines: &[Line], document: &mut Document) -> Result<()> {
-        document.troops = self.rows(head, lines, "troop", "", document)?;
+    /// Its numbers are parameters of the `chapter`, if it has one, and so are its switches.
+    pub fn troops(
+        self,
+        head: Span,
+        lines: &[Line],
+        chapter: Option<Name>,
+        document: &mut Document,
+    ) -> Result<()> {
+        let prefix = chapter.as_ref().map(|own| format!("{}.", own.text)).unwrap_or_default();
+        document.inventory.troop_chapter = chapter.map(|own| (own.text, Vec::new()));
+        document.troops = self.rows(head, lines, "troop", &prefix, document)?;
         Ok(())
+    }
+
+    /// What follows `chart`.
+    pub fn chart(
+        self,
+        tokens: &mut Tokens<'_>,
+        line: &Line,
+        document: &mut Document,
+    ) -> Result<()> {
+        let (name, brackets) = (tokens.name()?, tokens.brackets()?);
+        let domain = brackets.unwrap_or_else(|| Brackets::around([&Value::whole(0)])).domain;
+        if !matches!(domain.kind, Some(Kind::Whole(_))) || !domain.words.is_empty() {
+            return Err(name
+                .span
+                .error("a chart holds whole numbers", "give their range, like `(0 to 100)`"));
+        }
+        let table = self.table(line.span, &*self.under(tokens, line)?, &["troop"], true)?;
+        for row in &table.rows {
+            for (&heading, &cell) in table.headings.iter().zip(row).skip(1) {
+                let [own, other] =
+                    [self.cell(row[0], Tokens::name)?, self.cell(heading, Tokens::name)?]
+                        .map(|own| own.text);
+                let (span, is_stated) = self.basis(cell);
+                let default = self.cell(span, Tokens::literal)?;
+                domain.check(&default, span)?;
+                let meaning = format!("The {} of {own} against {other}.", name.text);
+                let path = format!("{}.{own}.{other}", name.text);
+                document.cells.push(parameter(
+                    (path, meaning),
+                    (span, is_stated),
+                    default,
+                    &domain,
+                ));
+            }
+        }
+        document.inventory.charts.push((name.text, domain));
+        Ok(())
+    }
+
+    /// A cell without any mark of a ruling, and whether it has none.
+    fn basis(self, cell: Span) -> (Span, bool) {
+        match cell.of(self.text).strip_suffix("[R]") {
+            Some(value) => (Span { end: cell.start + value.trim_end().len(), ..cell }, false),
+            None => (cell, true),
+        }
     }
 
     pub fn terrain(self, head: Span, lines: &[Line], document: &mut Document) -> Result<()> {
@@ -45,7 +99,7 @@ impl Parser<'_> {
         for (position, &heading) in table.headings.iter().enumerate().skip(1) {
             let (column, brackets) =
                 self.cell(heading, |own| Ok((own.name()?, own.brackets()?)))?;
-            let spans = || table.rows.iter().map(|row| row[position]);
+            let spans = || table.rows.iter().map(|row| self.basis(row[position]).0);
             if rows[0].cell(&column.text).is_some() {
                 return Err(column.span.error("this column is here twice", "keep only one"));
             }
@@ -59,15 +113,30 @@ impl Parser<'_> {
             }
             let literals: Vec<_> =
                 spans().map(|span| self.cell(span, Tokens::literal).ok()).collect();
-            let numbers = literals.iter().flatten().filter(|own| own.number().is_some());
-            let has_numbers = numbers.clone().next().is_some();
-            let domain = brackets.unwrap_or_else(|| Brackets::around(numbers)).domain;
-            for ((row, span), literal) in rows.iter_mut().zip(spans()).zip(literals) {
+            let has_numbers = literals.iter().flatten().any(|own| own.number().is_some());
+            let mut chapter =
+                document.inventory.troop_chapter.as_mut().filter(|_| first == "troop");
+            let is_a_switch = |own: &Option<Value>| matches!(own, Some(Value::Switch(_)));
+            let has_switches = chapter.is_some() && literals.iter().all(is_a_switch);
+            let values =
+                literals.iter().flatten().filter(|own| has_switches || own.number().is_some());
+            let Brackets { domain, otherwise, .. } =
+                brackets.unwrap_or_else(|| Brackets::around(values));
+            if let Some((_, columns)) = chapter.as_mut().filter(|_| has_numbers || has_switches) {
+                columns.push(Column {
+                    name: column.text.clone(),
+                    domain: domain.clone(),
+                    otherwise,
+                    up_to: None,
+                });
+            }
+            let cells = table.rows.iter().map(|row| self.basis(row[position]));
+            for ((row, (span, is_stated)), literal) in rows.iter_mut().zip(cells).zip(literals) {
                 let (path, is_empty) =
                     (format!("{prefix}{}.{}", row.name.text, column.text), span.start == span.end);
                 let setting = |value| Setting { path: path.clone(), span, value, value_span: span };
                 let is_an_effect =
-                    !prefix.is_empty() && TERRAIN_EFFECTS.contains(&column.text.as_str());
+                    first == "kind" && TERRAIN_EFFECTS.contains(&column.text.as_str());
                 let is_zero = is_empty && has_numbers && !self.amends && row.like.is_none();
                 let cell = match literal.or(is_zero.then_some(Value::whole(0))) {
                     _ if is_empty && (is_an_effect || self.amends) => continue,
@@ -75,20 +144,15 @@ impl Parser<'_> {
                         document.settings.push(setting(value));
                         continue;
                     }
-                    Some(default @ Value::Number(_)) => {
+                    Some(default) if has_switches || default.number().is_some() => {
                         domain.check(&default, span)?;
                         let meaning = format!("The {} of {}.", column.text, row.name.text);
-                        document.cells.push(Parameter {
-                            path: path.clone(),
-                            span,
-                            meaning: meaning.replace('_', " "),
+                        document.cells.push(parameter(
+                            (path.clone(), meaning),
+                            (span, is_stated),
                             default,
-                            domain: domain.clone(),
-                            is_stated: true,
-                            is_shared: false,
-                            tries: Vec::new(),
-                            step: Default::default(),
-                        });
+                            &domain,
+                        ));
                         Some(Expression { term: Term::Parameter(path), span })
                     }
                     _ if is_an_effect && column.text != "movement" => {
@@ -106,5 +170,25 @@ impl Parser<'_> {
             }
         }
         Ok(rows)
+    }
+}
+
+fn parameter(
+    (path, meaning): (String, String),
+    (span, is_stated): (Span, bool),
+    default: Value,
+    domain: &Domain,
+) -> Parameter {
+    let (meaning, domain) = (meaning.replace('_', " "), domain.clone());
+    Parameter {
+        path,
+        span,
+        meaning,
+        default,
+        domain,
+        is_stated,
+        is_shared: false,
+        tries: Vec::new(),
+        step: Default::default(),
     }
 }

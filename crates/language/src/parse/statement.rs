@@ -8,7 +8,7 @@ use super::lines::Line;
 use super::tokens::{Token, Tokens};
 use crate::builtins::PHRASES;
 use crate::error::Result;
-use crate::syntax::{Block, Expression, SayLine, Set, Statement, Step, Term};
+use crate::syntax::{Block, Expression, Name, SayLine, Set, Statement, Step, Term};
 use crate::{Change, Piece, Span};
 
 const KEYWORDS: &[&str] =
@@ -122,7 +122,7 @@ impl<'t> Parser<'t> {
             tokens.expect("times")?;
             let condition = tokens.after("while", Tokens::expression)?;
             Statement::Repeat(times, condition, self.body(tokens, line)?)
-        } else if let Some(event) = tokens.after("say", Tokens::name)? {
+        } else if let Some(event) = saying(tokens)? {
             let is_heading = tokens.eat("as a heading");
             let lines = self.under(tokens, line)?;
             let lines = lines.iter().map(|line| self.say_line(line));
@@ -255,6 +255,15 @@ impl<'t> Parser<'t> {
             tokens.end().map(|()| step)
         };
         lines.iter().map(step).collect()
+    }
+}
+
+/// The event of the saying that the tokens start.
+fn saying(tokens: &mut Tokens<'_>) -> Result<Option<Name>> {
+    let (span, fixed) = (tokens.span(), [("refuse", crate::REFUSAL), ("warn", crate::WARNING)]);
+    match fixed.into_iter().find(|own| tokens.peek(1) == ":" && tokens.eat(own.0)) {
+        Some((_, event)) => Ok(Some(Name::new(event, span))),
+        None => tokens.after("say", Tokens::name),
     }
 }
 

@@ -23,7 +23,7 @@ const CALIBRATION: usize = 32;
 /// Goes on `from` what a pair has learnt, for so many `battles` that have these `starts`. A side
 /// whose tactics are not [`Tactics::Drawn`] stays as it is. `played` is told of each step's battles.
 pub fn practise(
-    (program, is_a_new_game): (&Program, bool),
+    (program, is_a_new_game, share_of_rate): (&Program, bool, f32),
     (shipped, from): (&Model, &Adaptation),
     tactics: [Tactics; 2],
     (mut starts, battles): (impl Iterator<Item = Start>, u64),
@@ -38,7 +38,7 @@ pub fn practise(
     let training = TrainingProgram::prepare(&[program], &mut model, 0).swap_remove(0);
     let (mut optimizer, mut in_play) = (Optimizer::new(&model, RATES), Vec::new());
     let steps = battles.div_ceil(FRESH);
-    let (rate, first) = if is_a_new_game { NEW_GAME } else { (RATE, SETTINGS) };
+    let (rate, first) = if is_a_new_game { NEW_GAME } else { (RATE * share_of_rate, SETTINGS) };
     for step in 0..steps {
         let left = 1.0 - step as f32 / steps as f32;
         let settings =

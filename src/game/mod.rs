@@ -1,0 +1,26 @@
+//! What every layer knows of a game: its sides, the shape of its results, and what a replay shows.
+
+mod army;
+pub mod columns;
+mod cue;
+mod knob;
+mod labels;
+mod notes;
+mod observer;
+mod odds;
+mod outline;
+mod setup;
+mod side;
+mod tactics;
+
+pub use army::{MOST_UNITS_A_SIDE, Recruit, deploy, is_placed, seat};
+pub use cue::{Cue, Gait, Shape, Spot};
+pub use knob::Knob;
+pub use labels::{Entries, Named};
+pub use notes::{Ban, Currency, Edit, Grant, InactiveRules, Notes, rule_path};
+pub use observer::{Axis, Event, Fact, Flow, LogEntry, Loss, Observer, Recorder};
+pub use odds::{Mechanic, Odds};
+pub use outline::{Account, Encounter, HandOut, Journal, Outcome, Outline, RuleUse, Vocabulary};
+pub use setup::Setup;
+pub use side::{ANY_APPROACH, BOTH, DRAW, Side, read_side_names};
+pub use tactics::{BEST_REPLY, NOVICE, TacticsName, USUAL_SPENDING};

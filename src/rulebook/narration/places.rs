@@ -1,0 +1,149 @@
+//! Places, as a replay tells them and draws them.
+
+use sandtable_engine::Gait;
+use sandtable_ground::{Point, Rect};
+use sandtable_language::{Ground, Type};
+use serde_json::json;
+
+use super::Narrator;
+use crate::game::{self as drawn, Cue, Shape, Spot};
+use crate::scenario::{Piece, TableEvent, spot};
+use crate::words::when;
+
+impl Narrator<'_> {
+    /// A move whose inches are not told.
+    pub(super) fn step(&mut self, unit: usize, [from, to]: [Point; 2], gait: Gait) {
+        let (units, [start, end]) =
+            (&self.game.scenario.units, [from, to].map(|own| self.squares(own)));
+        let (event, shown, words) = match gait {
+            Gait::Arrival => ("arrival", drawn::Gait::Arrival, format!("arrives{}", self.at(to))),
+            Gait::March if self.turn == 0 => {
+                ("deployment", drawn::Gait::Arrival, format!("deploys at {end}"))
+            }
+            Gait::March => ("move", drawn::Gait::March, format!("moves from {start} to {end}")),
+            Gait::Charge(target) => (
+                "charge",
+                drawn::Gait::Charge,
+                format!("charges {}, from {start} to {end}", units[target]),
+            ),
+            Gait::FallBack => {
+                ("fall_back", drawn::Gait::FallBack, format!("falls back from {start} to {end}"))
+            }
+        };
+        self.cues.push(Cue::Move { unit, to: self.spot(to), gait: shown });
+        self.cues.extend(self.line_facing(to).map(|facing| Cue::Face { unit, facing }));
+        let from = (gait != Gait::Arrival).then(|| self.place(from));
+        self.log(
+            format!("    {} {words}", units[unit]),
+            json!({ "event": event, "unit": units[unit], "from": from, "to": self.place(to) }),
+        );
+    }
+
+    /// As a scenario writes it: in inches, or as a column and a row.
+    pub(super) fn place(&self, at: Point) -> Point {
+        let cell = self
+            .game
+            .scenario
+            .grid
+            .map(|grid| grid.cell(at).map(|own| (own + 1) * sandtable_ground::Length::INCH.0));
+        cell.map_or(at, |[x, y]| Point { x, y })
+    }
+
+    pub(super) fn at(&self, at: Point) -> String {
+        when(self.game.rules.ground != Ground::None, format_args!(" at {}", self.squares(at)))
+    }
+
+    /// A place in words. One of several squares is given by its two ends.
+    pub(super) fn squares(&self, at: Point) -> String {
+        match self.game.scenario.map.as_ref().map(|map| (map.grid, map.grid.block(at))) {
+            Some((grid, block)) if block.min != block.max => {
+                let [from, to] =
+                    [block.min, block.max].map(|own| self.place(grid.place(own.into())));
+                format!("{from}-{to}")
+            }
+            _ => self.place(at).to_string(),
+        }
+    }
+
+    /// A map is drawn in squares, and any other grid at the usual pitch.
+    pub(super) fn spot(&self, at: Point) -> Spot {
+        match &self.game.scenario.map {
+            Some(map) => self.corner(map.grid.area(map.grid.block(at)).centre()),
+            None => self.corner(at),
+        }
+    }
+
+    /// The same for a point that is no cell's.
+    pub(super) fn corner(&self, at: Point) -> Spot {
+        let scenario = &self.game.scenario;
+        let Some(grid) = scenario.grid else { return spot(at) };
+        let drawn = if scenario.map.is_some() { 100 } else { sandtable_ground::Grid::USUAL_PITCH };
+        spot(Point { x: at.x * drawn / grid.pitch, y: at.y * drawn / grid.pitch })
+    }
+
+    /// The way that a unit is drawn, if it stands in a line of squares.
+    pub(super) fn line_facing(&self, at: Point) -> Option<u16> {
+        let grid = self.game.scenario.grid.filter(|_| self.game.rules.has.lines)?;
+        Some(if grid.block(at).further().y == 0 { 0 } else { 90 })
+    }
+
+    /// A place on a brigade's sheet is drawn as a leader, with a number after those of the units.
+    pub(super) fn move_marker(&mut self, marker @ (entry, brigade): (usize, usize), at: Point) {
+        let (scenario, own) = (&self.game.scenario, &self.game.rules.entries[entry]);
+        let takes_part = |&unit: &usize| self.board.field.takes_part(unit);
+        if own.owner != Type::Brigade || !scenario.brigades[brigade].units.iter().any(takes_part) {
+            return;
+        }
+        let (brigade, known) =
+            (&scenario.brigades[brigade], self.markers.iter().position(|own| own.0 == marker));
+        let unit = scenario.units.len() + known.unwrap_or(self.markers.len());
+        let (verb, cue) = match known {
+            Some(known) if std::mem::replace(&mut self.markers[known].1, at) == at => return,
+            Some(_) => {
+                ("moves to", Cue::Move { unit, to: self.spot(at), gait: drawn::Gait::March })
+            }
+            None => {
+                self.markers.push((marker, at));
+                let (side, name, group) =
+                    (brigade.side.into(), own.name.clone(), brigade.name.clone());
+                let (shape, at) = (Shape::Leader, self.spot(at));
+                (
+                    "is at",
+                    Cue::Unit {
+                        unit,
+                        side,
+                        name,
+                        group,
+                        shape,
+                        at,
+                        is_late: false,
+                        squares: 0,
+                        facing: 0,
+                    },
+                )
+            }
+        };
+        self.cues.push(cue);
+        let (side, at) = (&scenario.sides[brigade.side], self.place(at));
+        self.log(
+            format!("    The {} of {} ({side}) {verb} {at}", own.name, brigade.name),
+            json!({ "event": "marker", "entry": own.name, "side": side, "brigade": brigade.name, "at": at }),
+        );
+    }
+
+    pub(super) fn lay(&mut self, kind: usize, area: Rect) {
+        let scenario = &self.game.scenario;
+        let (name, kind) = (
+            &scenario.terrain_name(self.pieces, &Piece { kind, area }),
+            &scenario.kinds[kind].name,
+        );
+        self.pieces += 1;
+        self.announce(TableEvent::Terrain {
+            name,
+            kind,
+            from: area.min,
+            to: area.max,
+            corners: &[],
+        });
+    }
+}

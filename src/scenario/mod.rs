@@ -1,0 +1,31 @@
+//! A scenario: its ground, its armies, where they start, and the generator that deals it afresh.
+
+mod deployment;
+mod events;
+mod field;
+mod generator;
+mod hand_out;
+mod layout;
+mod lists;
+mod map;
+mod narration;
+mod notes;
+mod places;
+mod reading;
+mod rules;
+mod terms;
+#[cfg(test)]
+pub mod testing;
+mod units;
+
+pub use events::{Board, Points, TableEvent, sheet_cues, spot, unit_cue};
+pub use field::Field;
+pub use generator::{Approach, GeneratorRules};
+pub use layout::{Layout, Objective, Piece};
+pub use lists::{BRIGADES, FORM, OBJECTIVES, TERRAIN, UNITS};
+pub use map::{Letter, Map};
+pub use narration::result_in_words;
+pub use places::grid_of;
+pub use reading::{Needs, Scenario};
+pub use rules::{DISTANCES, FRONTAGES, GroundRules, TerrainKinds, frontage, open_ground};
+pub use units::{Brigade, BrigadeId, Order, Outfit, Place, Unit, UnitId};
