@@ -264,6 +264,7 @@ impl Counter {
                 self.count(Measure::Of(side, Quantity::Routs), how == Loss::Routed);
                 self.count(Measure::Of(side, Quantity::Withdrawals), how == Loss::Withdrawn);
             }
+            Fact::Returned { side } => self.count(Measure::Of(side, Quantity::Survivors), 1_u64),
             Fact::Booked { account, flow, points } => {
                 self.tally.ledger.book(self.turn, account, flow, points);
                 if self.vocabulary.has_supply {

@@ -89,6 +89,15 @@ pub enum Cue {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         how: Option<Loss>,
     },
+    /// It waits off the table.
+    Reserve {
+        unit: usize,
+    },
+    /// An objective is now at a place, or else off the table.
+    Put {
+        objective: String,
+        at: Option<Spot>,
+    },
     /// The shares that each side won, of battles that were played on from here.
     Chances {
         wins: [f64; 2],

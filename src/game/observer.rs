@@ -44,6 +44,10 @@ pub enum Fact {
         side: Side,
         how: Loss,
     },
+    /// A unit that was lost is back.
+    Returned {
+        side: Side,
+    },
     /// Command points came into an account or left it, in the current turn.
     Booked {
         account: usize,

@@ -43,6 +43,8 @@ pub struct Vocabulary {
     pub unspent: Option<&'static str>,
     /// Whether points come in by luck, and players may want more than they can pay for.
     pub has_supply: bool,
+    /// Whether a unit may be lost, and be a survivor too.
+    pub has_returns: bool,
     pub journal: Option<Journal>,
     pub purchases: &'static [&'static str],
     /// For each purchase, what it is bought for: "hits", "levels".

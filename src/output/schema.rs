@@ -302,7 +302,9 @@ fn scenario(system: &Entry) -> Json {
 fn list(system: &Entry, list: &List) -> Json {
     let cell = |column: &Column| {
         let schema = match column.holds {
-            Holds::Name if column.key == "points" => json!({ "type": ["string", "array"] }),
+            Holds::Name if ["points", "between"].contains(&column.key) => {
+                json!({ "type": ["string", "array"] })
+            }
             Holds::Name if column.key == "arm" => among(system.book.library.troops()),
             Holds::Name | Holds::NameFrom(_) => json!({ "type": ["string", "integer"] }),
             Holds::Word(words) => one_of(words),

@@ -85,6 +85,7 @@ impl<'g> Tallier<'g> {
                 engine::Fact::Lost { unit, how } => {
                     Fact::Lost { side: side_of(unit), how: LOSSES[usize::from(how)] }
                 }
+                engine::Fact::Returned { unit } => Fact::Returned { side: side_of(unit) },
                 engine::Fact::Wanted { .. } | engine::Fact::Supplied { .. }
                     if !self.game.book.vocabulary.has_supply =>
                 {

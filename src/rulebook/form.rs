@@ -26,6 +26,12 @@ const POINTS: Column = Column::new(
     "corners, outline",
     "From 3 to 64 corners of a polygon, in order, in place of x, y, width and depth. In a sheet, write 2 15; 8 14; 9 21.",
 );
+const BETWEEN: Column = Column::new(
+    "between",
+    Holds::Name,
+    "hexsides, borders",
+    "In place of x, y, width and depth: the sides of cells that it lies along, each as the x and y of two neighbours. In a sheet, write 3 4 3 5; 3 4 4 4.",
+);
 const OF_A_PLACE: &[&str] =
     &["x", "y", "beside", "limbered", "hold", "take", "facing", "variation"];
 /// The keys of other systems' units, which a rulebook may take for its own.
@@ -139,7 +145,7 @@ pub fn form(library: &Library, rules: &Rulebook, texts: &Texts) -> Result<&'stat
         Ground::None => (&[TURNS, SIDES, FIRST_MOVE][..], Vec::new()),
         Ground::Inches => (FORM.keys, vec![list(&TERRAIN, &[POINTS]), &OBJECTIVES]),
         _ if has_a_map => (MAP, Vec::new()),
-        _ => (CELLS, ON_A_GRID.to_vec()),
+        _ => (CELLS, vec![list(ON_A_GRID[0], &[BETWEEN]), ON_A_GRID[1]]),
     };
     Ok(Box::leak(Box::new(Form {
         keys,

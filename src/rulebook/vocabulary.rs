@@ -43,6 +43,7 @@ pub fn vocabulary(rules: &Rulebook, has_morale: bool) -> Result<Vocabulary, Erro
         forfeited,
         unspent,
         has_supply: received.is_some() && unspent.is_some(),
+        has_returns: rules.has.returns,
         journal: journal.transpose()?,
         purchases: all(rules.purchases.iter().map(|purchase| &purchase.name)),
         gains: all(rules.purchases.iter().map(|purchase| &purchase.brings)),

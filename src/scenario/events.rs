@@ -37,7 +37,7 @@ pub enum TableEvent<'a> {
     Objective { name: &'a str, at: Point, radius: Length, value: u32, owner: Option<Named<'a>>, wins_for: Option<Named<'a>> },
     Army { side: Named<'a>, edge: Edge, tactics: &'a str, spending: &'a str, units: usize, head_start: u32 },
     Retreat { side: Named<'a>, from_turn: u16, stands: i32 },
-    Unit { unit: &'a Unit, brigade: &'a str, arm: &'a str, #[serde(skip)] is_late: bool, #[serde(flatten)] sheet: Entries<'a>, at: Point, limbered: bool, arrives: u16, wait_until: u16, hold: Option<&'a str>, take: Option<&'a str> },
+    Unit { unit: &'a Unit, brigade: &'a str, arm: &'a str, #[serde(skip)] is_late: bool, #[serde(flatten)] sheet: Entries<'a>, #[serde(skip)] switches: &'a [&'a str], at: Point, limbered: bool, arrives: u16, wait_until: u16, hold: Option<&'a str>, take: Option<&'a str> },
 
     // The turn.
     Turn { turn: u16 },
@@ -47,7 +47,7 @@ pub enum TableEvent<'a> {
     TurnEnd { turn: u16 },
     Captured { objective: &'a str, side: Named<'a> },
     Standing { side: Named<'a>, units: usize, idle: usize, held: i64, #[serde(skip)] currency: &'a str, points: Points },
-    Sheet { unit: &'a Unit, at: Point, #[serde(flatten)] sheet: Entries<'a> },
+    Sheet { unit: &'a Unit, at: Point, #[serde(flatten)] sheet: Entries<'a>, #[serde(skip)] switches: &'a [&'a str] },
 
     // Movement.
     Move { unit: &'a Unit, from: Point, to: Point },
@@ -132,7 +132,7 @@ impl Board<'_> {
     pub fn announce_set_up<O: Observer, S: AsRef<[(&'static str, i32)]>>(
         self,
         players: [[&str; 2]; 2],
-        sheet: impl Fn(UnitId) -> S,
+        (sheet, switches): (impl Fn(UnitId) -> S, &[&str]),
         observer: &mut O,
     ) {
         let Self { scenario, field } = self;
@@ -160,6 +160,7 @@ impl Board<'_> {
                     arm: &unit.troop,
                     is_late: posting.is_late(),
                     sheet: Entries(sheet(unit.id).as_ref()),
+                    switches,
                     at: posting.start,
                     limbered: posting.limbered,
                     arrives: posting.arrives,

@@ -115,7 +115,9 @@ impl Layout {
             let (effects, Rect { min, max }) = (kinds[piece.kind].effects[side], outline.bounds);
             let is_a_corner =
                 |own: &Point| [min.x, max.x].contains(&own.x) && [min.y, max.y].contains(&own.y);
-            match outline.corners.len() == 4 && outline.corners.iter().all(is_a_corner) {
+            let is_a_rectangle =
+                outline.corners.len() == 4 && outline.corners.iter().all(is_a_corner);
+            match is_a_rectangle && outline.between.is_none() {
                 true => self.grounds[side].add(outline.bounds, effects),
                 false => self.grounds[side].add_polygon(Arc::clone(outline), effects),
             }

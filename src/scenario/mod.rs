@@ -26,7 +26,7 @@ pub use generator::{Approach, GeneratorRules};
 pub use layout::{Kind, Layout, Objective, Piece};
 pub use lists::{BRIGADES, FORM, OBJECTIVES, TERRAIN, UNITS};
 pub use map::{Letter, Map};
-pub use narration::result_in_words;
+pub use narration::{entries_at_the_start, result_in_words};
 pub use places::grid_of;
 pub use reading::{Needs, Scenario};
 pub use rules::{DISTANCES, FRONTAGES, GroundRules, TerrainKinds, frontage, open_ground};

@@ -19,6 +19,14 @@ pub fn result_in_words(
     format!("\nResult: {result} after {turns}: {how}.{}", points.unwrap_or_default())
 }
 
+/// Those that are not 0 or `no`, each after a comma.
+pub fn entries_at_the_start(sheet: &[(&str, i32)], switches: &[&str]) -> String {
+    let words = |(entry, value): &(&str, i32)| {
+        format!(", {entry}{}", when(!switches.contains(entry), format_args!(" {value}")))
+    };
+    sheet.iter().filter(|own| own.1 != 0).map(words).collect()
+}
+
 impl Display for TableEvent<'_> {
     #[rustfmt::skip]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -39,9 +47,9 @@ impl Display for TableEvent<'_> {
                 when(head_start > 0, format_args!("; starts with {}", counted(head_start, "victory point")))),
             Self::Retreat { side, from_turn, stands } => write!(f,
                 "  {side} may start for its edge on turn {from_turn}, and wins when {} have left by it", counted(stands, "stand")),
-            Self::Unit { unit, brigade, arm, sheet, at, limbered, arrives, wait_until, hold, take, .. } => {
+            Self::Unit { unit, brigade, arm, sheet, switches, at, limbered, arrives, wait_until, hold, take, .. } => {
                 write!(f, "    {unit} ({brigade}): {arm}{}", when(limbered, ", limbered"))?;
-                sheet.0.iter().filter(|(_, value)| *value != 0).try_for_each(|(entry, value)| write!(f, ", {entry} {value}"))?;
+                f.write_str(&entries_at_the_start(sheet.0, switches))?;
                 write!(f, ", at {at}{}", when(arrives > 1, format_args!(" on turn {arrives}")))?;
                 write!(f, "{}", when(wait_until > 1, format_args!("; waits until turn {wait_until}")))?;
                 [("hold", hold), ("take", take)].iter().try_for_each(|(verb, place)| place.map_or(Ok(()), |place| write!(f, "; ordered to {verb} {place}")))
@@ -57,9 +65,12 @@ impl Display for TableEvent<'_> {
             Self::Standing { side, held, currency, points, .. } => write!(f,
                 "    {side}: {} ({} of them for objectives), {} in hand",
                 counted(points.total(), "victory point"), points.objectives, counted(held, currency)),
-            Self::Sheet { unit, at, sheet } => {
+            Self::Sheet { unit, at, sheet, switches } => {
                 write!(f, "      {unit:<22}")?;
-                sheet.0.iter().try_for_each(|(entry, value)| write!(f, " {entry} {value:<3}"))?;
+                sheet.0.iter().try_for_each(|(entry, value)| match switches.contains(entry) {
+                    true => write!(f, " {entry} {:<3}", if *value == 0 { "no" } else { "yes" }),
+                    false => write!(f, " {entry} {value:<3}"),
+                })?;
                 write!(f, " at {at}")
             }
 

@@ -10,6 +10,7 @@ use sandtable_language::Ground;
 
 pub const MOST_PLACES: usize = 200;
 const MOST_CORNERS: usize = 64;
+const MOST_BORDERS: usize = 1000;
 pub const MOST_OBJECTIVE_POINTS: u32 = 1_000_000;
 
 /// The rows of an optional list, each with a name that no other row has.
@@ -147,8 +148,12 @@ impl<'a> Table<'a> {
         name: &str,
     ) -> Result<(Rect, Vec<Arc<Polygon>>), Problem> {
         if let Some(grid) = self.grid {
-            let outlines: Vec<_> =
-                self.cells(grid, row, name)?.map(|own| Arc::new(grid.outline(own))).collect();
+            let outlines: Vec<_> = match row.get_unless_none("between") {
+                Some(between) => self.borders(grid, (row, &between), name)?,
+                None => {
+                    self.cells(grid, row, name)?.map(|own| Arc::new(grid.outline(own))).collect()
+                }
+            };
             let corners = outlines.iter().flat_map(|own| [own.bounds.min, own.bounds.max]);
             let bounds = Rect::around(corners).expect("it has a cell");
             return Ok((bounds, outlines));
@@ -156,12 +161,7 @@ impl<'a> Table<'a> {
         let Some(points) = row.get_unless_none("points") else {
             return Ok((self.area(row, name)?, Vec::new()));
         };
-        if let Some(other) =
-            ["x", "y", "width", "depth"].iter().find_map(|key| row.get_unless_none(key))
-        {
-            let problem = other.problem(format!("is of a rectangle, but {name} has `points`"));
-            return Err(problem.help("give the one or the other"));
-        }
+        has_no_rectangle(row, name, "points")?;
         let listed = as_pairs(&points);
         let listed = listed.as_ref().map_or(points.clone(), |own| Cursor::new(own, &points.path));
         let corner = |pair: &Cursor<'_>| {
@@ -179,6 +179,32 @@ impl<'a> Table<'a> {
                 .help("list the corners in order, as you would walk round it")
         })?;
         Ok((polygon.bounds, vec![polygon.into()]))
+    }
+
+    fn borders(
+        &self,
+        grid: Grid,
+        (row, between): (&Cursor<'_>, &Cursor<'_>),
+        name: &str,
+    ) -> Result<Vec<Arc<Polygon>>, Problem> {
+        has_no_rectangle(row, name, "between")?;
+        let listed = as_pairs(between);
+        let listed = listed.as_ref().map_or(between.clone(), |own| Cursor::new(own, &between.path));
+        let border = |pair: &Cursor<'_>| {
+            let numbers = pair.list_of(4..=4, "numbers, the x and y of two cells")?;
+            let cell =
+                |first: usize| self.at([numbers[first].clone(), numbers[first + 1].clone()], name);
+            grid.border(cell(0)?, cell(2)?).map(Arc::new).ok_or_else(|| {
+                let help = match grid.cells {
+                    Cells::Hexes => {
+                        "name two neighbours; the even columns lie half a hex further north"
+                    }
+                    Cells::Squares { .. } => "name two neighbours along a row or a column",
+                };
+                pair.problem(format!("puts {name} between two cells that share no side")).help(help)
+            })
+        };
+        gather(listed.list_of(1..=MOST_BORDERS, "pairs of cells")?.iter().map(border))
     }
 
     /// The centres of a block, which is one cell unless it has a `width` or a `depth`.
@@ -225,6 +251,16 @@ impl<'a> Table<'a> {
             y: far_side("depth", min.y, self.bounds.max.y, &self.depth)?,
         };
         Ok(Rect { min, max })
+    }
+}
+
+/// A row that has a shape of another kind, under a `key`, must not have both.
+fn has_no_rectangle(row: &Cursor<'_>, name: &str, key: &str) -> Result<(), Problem> {
+    match ["x", "y", "width", "depth"].iter().find_map(|key| row.get_unless_none(key)) {
+        Some(other) => Err(other
+            .problem(format!("is of a rectangle, but {name} has `{key}`"))
+            .help("give the one or the other")),
+        None => Ok(()),
     }
 }
 

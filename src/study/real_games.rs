@@ -268,7 +268,9 @@ fn check_together(
         {
             return refuse(&[routs, losses], "but a unit that routs counts as lost");
         }
-        let gone = of(Quantity::Losses).or(of(Quantity::Routs));
+        let gone = of(Quantity::Losses)
+            .or(of(Quantity::Routs))
+            .filter(|_| !outline.vocabulary.has_returns);
         if let Some((gone, left)) =
             gone.zip(of(Quantity::Survivors)).filter(|(gone, left)| gone.1 + left.1 > units)
         {

@@ -37,8 +37,10 @@ mod report;
 mod results;
 #[cfg(unix)]
 mod resume;
+mod rulebook_arrivals;
 mod rulebook_balance;
 mod rulebook_limits;
+mod rulebook_routes;
 mod rulebook_scenarios;
 mod rulebook_steps;
 mod rulebooks;

@@ -3,7 +3,7 @@
 use super::*;
 
 /// The narration of a turn in which `steps` are played for A, with B as `foe`. C is B's friend.
-fn told(ground: &str, [a, b, c]: [[u8; 2]; 3], terrain: &str, steps: &str) -> String {
+pub fn told(ground: &str, [a, b, c]: [[u8; 2]; 3], terrain: &str, steps: &str) -> String {
     let unit = |side, name, [x, y]: [u8; 2]| {
         format!("{{ side = '{side}', name = '{name}', x = {x}, y = {y} }}")
     };
@@ -27,10 +27,10 @@ fn told(ground: &str, [a, b, c]: [[u8; 2]; 3], terrain: &str, steps: &str) -> St
     unwrapped(replay.split("\nTurn 1").last().unwrap())
 }
 
-const APART: [[u8; 2]; 3] = [[4, 1], [4, 9], [30, 30]];
+pub const APART: [[u8; 2]; 3] = [[4, 1], [4, 9], [30, 30]];
 
 #[track_caller]
-fn assert_has(told: &str, words: &str) {
+pub fn assert_has(told: &str, words: &str) {
     assert!(told.contains(words), "no `{words}` in {told}");
 }
 

@@ -22,6 +22,10 @@ pub enum Fact {
         unit: u16,
         how: u8,
     },
+    /// One that was routed or destroyed is back.
+    Returned {
+        unit: u16,
+    },
     Booked {
         account: u16,
         flow: Flow,
@@ -136,6 +140,13 @@ pub enum Event {
         objective: usize,
         side: Option<usize>,
     },
+    /// An objective is now at a place, or else off the table.
+    Put {
+        objective: usize,
+        at: Option<Point>,
+    },
+    /// The unit waits off the table.
+    Reserved(usize),
     /// It now faces so many degrees clockwise from the north.
     Turned {
         unit: usize,

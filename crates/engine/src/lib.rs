@@ -26,7 +26,9 @@ pub use lanes::{
     BLOCK, Column, Floats, GROUP, GROUPS, InstructionSet, LANES, Lanes, each_group, each_lane,
     transpose,
 };
-pub use player::{Answer, Inputs, Offer, Ordered, Overview, Player, Question, Scale, Script};
+pub use player::{
+    Alternative, Answer, Inputs, Offer, Ordered, Overview, Player, Question, Scale, Script,
+};
 pub use pool::{Options, Position, Start, play};
 pub use program::{Decision, DecisionOption, Input, Program, Segment, Supply};
 pub use setup::{Brigade, Layout, Objective, Order, Posting, Retreat, Setup, Unit};

@@ -58,6 +58,8 @@ pub struct Question<'a> {
     pub seats: &'a [usize; LANES],
     /// If it is the same in every lane.
     pub unit: Option<usize>,
+    /// Where it is off the table, and has the middle of its zone or its edge for a place.
+    pub absent: Lanes,
     pub place: &'a Places,
     /// Where its last move began.
     pub previous: &'a Places,
@@ -144,6 +146,17 @@ pub struct Answer {
     /// For a route anywhere: the place to head for, and how far short of it will do.
     pub goal: Places,
     pub leeway: Floats,
+    /// In inches, all that it has weighed for the options that test where they end. If none will do,
+    /// the engine looks for the place nearest to its goal that will.
+    pub alternatives: Vec<Alternative>,
+}
+
+/// A goal and its leeway that a player could give for an option, in some lanes.
+#[derive(Clone, Debug)]
+pub struct Alternative {
+    pub option: usize,
+    pub lanes: Lanes,
+    pub goal: (Places, Floats),
 }
 
 /// A batch of battles between two phases.

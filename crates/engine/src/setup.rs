@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sandtable_ground::{Edge, Effects, Grid, Ground, Length, Point, Rect, Sight};
-use sandtable_language::{Rulebook, Value};
+use sandtable_language::{RouteKind, Rulebook, Value};
 
 /// All that is the same in every battle of a variant.
 #[derive(Clone, Debug)]
@@ -134,6 +134,15 @@ pub struct Retreat {
 impl Setup {
     pub(crate) fn squares(&self) -> Option<Grid> {
         self.grid.filter(|grid| grid.cells != sandtable_ground::Cells::Hexes)
+    }
+
+    /// Where a route that places a side's units can end. No other has any.
+    pub fn area_of(&self, route: RouteKind, side: usize) -> Option<Rect> {
+        match route {
+            RouteKind::Zone => self.zones[side],
+            RouteKind::Table => Some(self.table),
+            _ => None,
+        }
     }
 
     /// What the rules call a distance of 1 is so many inches of the table.

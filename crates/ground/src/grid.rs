@@ -5,7 +5,7 @@
 //! point lies as many hundredths of an inch east and north of its middle square's centre as the
 //! block has further columns and rows.
 
-use crate::{Block, Edge, Length, Point, Polygon, Rect, Square};
+use crate::{Block, Edge, Length, Point, Polygon, Ray, Rect, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cells {
@@ -108,6 +108,21 @@ impl Grid {
             corners.iter().map(|(east, north)| Point { x: x + east, y: y + north }).collect(),
         )
         .expect("a cell has an inside")
+    }
+
+    /// A thin strip along the side that two cells share, if they share one. It runs a little past both
+    /// corners, so that no line slips between two that meet.
+    pub fn border(self, a: Point, b: Point) -> Option<Polygon> {
+        let is_diagonal = self.cells != Cells::Hexes && a.x != b.x && a.y != b.y;
+        if is_diagonal || self.neighbours(a).all(|own| own != b) {
+            return None;
+        }
+        let (ray, pitch) = (Ray::between(a, b), f64::from(self.pitch));
+        let (middle, thickness) = (ray.length / 2.0, pitch * 0.05);
+        let reach = pitch * if self.cells == Cells::Hexes { 0.3 } else { 0.52 };
+        let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
+            .map(|(along, left)| ray.beside(middle + along * thickness, left * reach));
+        Some(Polygon { between: Some([a, b]), ..Polygon::new(corners.into())? })
     }
 
     /// How much room a unit takes: a little less than a cell.

@@ -4,6 +4,7 @@
 //! the operations that IEEE 754 fixes to the bit, so every platform plays the same battle.
 
 mod block;
+mod buckets;
 mod crowd;
 mod formation;
 mod geometry;

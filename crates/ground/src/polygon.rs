@@ -8,6 +8,8 @@ pub struct Polygon {
     pub bounds: Rect,
     /// A large rectangle inside it, for a player to head for.
     pub inner: Rect,
+    /// If it is the border of two cells, their centres.
+    pub between: Option<[Point; 2]>,
 }
 
 /// Twice the area of a triangle: positive if `point` is to the left of the line from `a` to `b`.
@@ -33,7 +35,7 @@ impl Polygon {
     /// Nothing if it has no inside, or if two of its sides meet anywhere but at their corner.
     pub fn new(corners: Vec<Point>) -> Option<Self> {
         let bounds = Rect::around(corners.iter().copied())?;
-        let mut polygon = Self { corners, bounds, inner: bounds };
+        let mut polygon = Self { corners, bounds, inner: bounds, between: None };
         let sides: Vec<_> = polygon.sides().collect();
         let is_tangled = (0..sides.len()).any(|own| {
             (own + 2..sides.len() - usize::from(own == 0))

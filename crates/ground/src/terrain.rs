@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::buckets::Buckets;
 use super::geometry::lesser;
 use super::spatial_index::{INDEXED, SpatialIndex};
 use super::{Length, Point, Polygon, Ray, Rect};
@@ -89,9 +90,13 @@ pub struct Ground {
     /// For each feature as far as the last that is a polygon.
     outlines: Vec<Option<Arc<Polygon>>>,
     spatial_index: SpatialIndex,
+    /// Once there are more features than that tells apart.
+    buckets: Option<Box<Buckets>>,
     /// For each [`Effect`], the spatial index's bits of the features that have it.
     having: [u64; Effect::ALL.len()],
     fastest: f64,
+    /// Some feature lies between two cells, and on neither.
+    has_borders: bool,
 }
 
 impl Ground {
@@ -102,8 +107,10 @@ impl Ground {
             features: Vec::with_capacity(room),
             outlines: Vec::new(),
             spatial_index: SpatialIndex::new(&table),
+            buckets: None,
             having: [0; 5],
             fastest: 1.0,
+            has_borders: false,
         }
     }
 
@@ -114,6 +121,14 @@ impl Ground {
         for effect in Effect::ALL.into_iter().filter(|effect| effect.is_in(&effects)) {
             self.having[effect as usize] |= bit;
         }
+        if self.features.len() == INDEXED {
+            let buckets = self.buckets.insert(Buckets::new(self.table).into());
+            self.features
+                .iter()
+                .enumerate()
+                .for_each(|(position, own)| buckets.add(position, &own.0));
+        }
+        self.buckets.iter_mut().for_each(|own| own.add(self.features.len(), &area));
         self.features.push((area, effects));
         self.fastest = self.fastest.max(effects.movement);
     }
@@ -121,6 +136,7 @@ impl Ground {
     pub fn add_polygon(&mut self, outline: Arc<Polygon>, effects: Effects) {
         self.outlines.resize(self.features.len(), None);
         self.add(outline.bounds, effects);
+        self.has_borders |= outline.between.is_some();
         self.outlines.push(Some(outline));
     }
 
@@ -133,7 +149,7 @@ impl Ground {
                 Effects { movement: effects.movement * factor(effects.kind), ..effects },
             );
         }
-        Self { outlines: self.outlines.clone(), ..ground }
+        Self { outlines: self.outlines.clone(), has_borders: self.has_borders, ..ground }
     }
 
     #[inline(always)]
@@ -194,6 +210,29 @@ impl Ground {
         false
     }
 
+    /// The same in no order, and of features with any effect unless one is named. It is quicker among many.
+    #[inline(always)]
+    fn any_about(
+        &self,
+        effect: Option<Effect>,
+        span: &Rect,
+        mut test: impl FnMut(Shape<'_>, &Effects) -> bool,
+    ) -> bool {
+        /// Past this, a span has more buckets than a table has features.
+        const WIDEST: i32 = 2000;
+
+        let is_small = || (span.max.x - span.min.x).max(span.max.y - span.min.y) <= WIDEST;
+        match (&self.buckets, effect) {
+            (Some(buckets), _) if is_small() => buckets.any(span, |position| {
+                let (bounds, effects) = &self.features[position];
+                effect.is_none_or(|own| own.is_in(effects))
+                    && test(Shape { bounds, outline: self.outline(position) }, effects)
+            }),
+            (_, Some(effect)) => self.any_near(effect, span, test),
+            (_, None) => self.shapes().any(|(area, effects)| test(area, effects)),
+        }
+    }
+
     pub fn features(&self) -> &[(Rect, Effects)] {
         &self.features
     }
@@ -210,22 +249,41 @@ impl Ground {
     }
 
     pub fn is_in(&self, kind: u16, at: Point) -> bool {
-        self.shapes().any(|(area, effects)| effects.kind == kind && area.contains(at))
+        self.any_about(None, &Rect { min: at, max: at }, |area, own| {
+            own.kind == kind && area.contains(at)
+        })
     }
 
     /// Whether any of a line is in a kind, its ends included.
     pub fn crosses(&self, kind: u16, from: Point, to: Point) -> bool {
-        let mut shapes = self.shapes().filter(|(_, effects)| effects.kind == kind);
-        shapes.any(|(area, _)| {
-            area.contains(from) || area.contains(to) || area.is_crossed_by(from, to)
+        self.any_about(None, &Rect::spanning(from, to), |area, own| {
+            own.kind == kind
+                && (area.contains(from) || area.contains(to) || area.is_crossed_by(from, to))
         })
     }
 
     /// Inches covered at a place for each inch of move.
     pub fn movement_at(&self, at: Point) -> f64 {
         let mut slowest = None::<f64>;
-        self.any_near(Effect::Going, &Rect { min: at, max: at }, |area, own| {
+        self.any_about(Some(Effect::Going), &Rect { min: at, max: at }, |area, own| {
             if area.contains(at) {
+                slowest = Some(slowest.map_or(own.movement, |other| other.min(own.movement)));
+            }
+            false
+        });
+        slowest.unwrap_or(1.0)
+    }
+
+    /// The same for a step between the centres of two cells, which any border between them governs too.
+    #[inline]
+    pub fn movement_into(&self, from: Point, to: Point) -> f64 {
+        if !self.has_borders {
+            return self.movement_at(to);
+        }
+        let mut slowest = None::<f64>;
+        self.any_about(Some(Effect::Going), &Rect::spanning(from, to), |area, own| {
+            let is_a_border = area.outline.is_some_and(|own| own.between.is_some());
+            if area.contains(to) || is_a_border && area.is_crossed_by(from, to) {
                 slowest = Some(slowest.map_or(own.movement, |other| other.min(own.movement)));
             }
             false
@@ -235,11 +293,13 @@ impl Ground {
 
     #[inline]
     pub fn gives_cover(&self, at: Point) -> bool {
-        self.any_near(Effect::Cover, &Rect { min: at, max: at }, |area, _| area.contains(at))
+        self.any_about(Some(Effect::Cover), &Rect { min: at, max: at }, |area, _| area.contains(at))
     }
 
     pub fn gives_advantage(&self, at: Point) -> bool {
-        self.any_near(Effect::Advantage, &Rect { min: at, max: at }, |area, _| area.contains(at))
+        self.any_about(Some(Effect::Advantage), &Rect { min: at, max: at }, |area, _| {
+            area.contains(at)
+        })
     }
 
     pub fn cover(&self) -> impl Iterator<Item = &Rect> {
@@ -422,6 +482,29 @@ mod tests {
         assert!(!ground.in_sight(at(5, 9), at(5, 21)));
         assert!(ground.in_sight(at(5, 9), at(5, 19)));
         assert!(ground.in_sight(at(5, 10), at(5, 30)));
+    }
+
+    #[test]
+    fn among_many_features_each_place_has_those_that_it_is_in() {
+        let mut ground = Ground::new(Rect { min: at(0, 0), max: at(40, 40) }, 0);
+        let areas = Vec::from_iter((0..150).map(|own| {
+            let (x, y) = (own * 7 % 37, own * 11 % 38);
+            Rect { min: at(x, y), max: at(x + 1 + own % 3, y + 2) }
+        }));
+        for (&area, own) in areas.iter().zip(0..) {
+            let (cover, kind) = (own % 2 == 0, own % 5);
+            ground.add(
+                area,
+                Effects { cover, advantage: false, blocks_sight: false, movement: 1.0, kind },
+            );
+        }
+        for place in (0..=40).flat_map(|x| (0..=40).map(move |y| at(x, y))) {
+            let is_in_every = |step| areas.iter().step_by(step).any(|own| own.contains(place));
+            assert_eq!(
+                (ground.gives_cover(place), ground.is_in(0, place)),
+                (is_in_every(2), is_in_every(5))
+            );
+        }
     }
 
     #[test]

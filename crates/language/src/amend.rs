@@ -271,8 +271,10 @@ impl Amender<'_> {
     }
 
     fn add_terms(&mut self, heading: Span, names: &[Name], terms: &Terms) -> Result<()> {
-        let is_limit =
-            terms.target.as_ref().is_none_or(|own| own.within.is_none() && !own.is_friend);
+        let is_limit = terms
+            .target
+            .as_ref()
+            .is_none_or(|own| own.within.is_none() && !own.is_friend && !own.is_listed);
         if terms.route.is_some() || !is_limit {
             let help =
                 "change how far it reaches with `change the distance`, or add another option";
@@ -284,6 +286,11 @@ impl Amender<'_> {
             names.iter().flat_map(|name| terms.stop.iter().map(move |own| (name, own)))
         {
             self.claim(format!("stop the route of `{}`", name.text), *span, None)?;
+        }
+        for (name, cost) in
+            names.iter().flat_map(|name| terms.step_cost.iter().map(move |own| (name, own)))
+        {
+            self.claim(format!("set the cost of the steps of `{}`", name.text), cost.span, None)?;
         }
         // As a modifier, it is counted whenever it rules something out.
         let restrict = |old: Option<Expression>, added: &Expression| {
@@ -300,6 +307,8 @@ impl Amender<'_> {
             own.weighs.extend_from_slice(&terms.weighs);
             own.needs.extend(terms.needs.iter().map(|need| restrict(None, need)));
             own.costs.splice(..0, terms.costs.iter().cloned());
+            own.step_needs.extend(terms.step_needs.iter().map(|need| restrict(None, need)));
+            own.step_cost = terms.step_cost.clone().or(own.step_cost.take());
             own.stop = terms.stop.clone().or(own.stop.take());
             let Some(added) = terms.target.as_ref().and_then(|own| own.condition.as_ref()) else {
                 return;

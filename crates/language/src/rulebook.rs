@@ -158,6 +158,8 @@ pub struct Parts {
     pub unattached: bool,
     /// It changes a side's victory points.
     pub score: bool,
+    /// It may bring a lost unit back.
+    pub returns: bool,
     /// It takes these steps itself. Otherwise the engine does, between turns.
     pub arrivals: bool,
     pub end_of_turn: bool,

@@ -33,6 +33,15 @@ pub enum Term {
     /// `sum`, `least` or `most`, with the value of each member.
     Summary(Name, Box<Set>, Box<Expression>),
     Modified(Box<Expression>, Vec<Modifier>),
+    Path(Box<Path>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Path {
+    pub from: Expression,
+    pub within: Option<Expression>,
+    pub through: Option<Expression>,
+    pub goal: Expression,
 }
 
 #[derive(Clone, Debug)]
@@ -86,6 +95,8 @@ pub struct Choice {
     pub name: Name,
     /// A unit or a side.
     pub chooser: Expression,
+    /// The side whose player chooses for that unit, if the rule names one.
+    pub player: Option<Expression>,
     pub condition: Option<Expression>,
     pub repeats: bool,
     pub is_purchase: bool,
@@ -110,6 +121,9 @@ pub struct Terms {
     pub route: Option<Route>,
     /// The line that stops a route so near an enemy, and how near.
     pub stop: Option<(Span, Expression)>,
+    /// What each step of the route needs, and what it takes from the move.
+    pub step_needs: Vec<Expression>,
+    pub step_cost: Option<Expression>,
     pub costs: Vec<(Name, Option<Expression>)>,
     pub weighs: Vec<(Name, Expression)>,
 }
@@ -117,6 +131,7 @@ pub struct Terms {
 #[derive(Clone, Debug)]
 pub struct Target {
     pub is_friend: bool,
+    pub is_listed: bool,
     pub within: Option<Expression>,
     pub condition: Option<Expression>,
 }

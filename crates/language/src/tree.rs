@@ -84,6 +84,7 @@ pub enum Term {
     Any(Box<Set>),
     /// The sum, the least or the most of a value of each member, by the function that joins two.
     Summary(Function, Box<Set>, Box<Expression>),
+    Path(Box<Path>),
     /// The cell of a chart for the troops of two units.
     Chart(usize, Box<[Expression; 2]>),
     /// The word at a position in a list.
@@ -94,6 +95,26 @@ pub enum Term {
     Applied(usize, Box<Expression>),
     /// A part of a house rule's use. Exact odds may be told to assume what only a battle knows of it.
     Assumed(usize, Box<Expression>),
+}
+
+/// Whether steps from cell to cell lead from a place to some cell that will do.
+#[derive(Clone, Debug)]
+pub struct Path {
+    pub from: Expression,
+    pub within: Option<Expression>,
+    pub steps: Steps,
+    /// Of the cell that a step leads to.
+    pub goal: Expression,
+}
+
+/// What the rules say of each step of a path or a route.
+#[derive(Clone, Debug)]
+pub struct Steps {
+    /// The locals that hold where it starts, and where it leads.
+    pub ends: [usize; 2],
+    pub needs: Vec<Expression>,
+    /// In place of what the terrain would take from a move.
+    pub cost: Option<Expression>,
 }
 
 /// What a modifier does. They are applied in this order, but that a sum or a product has none.
@@ -223,6 +244,8 @@ pub struct Choice {
     pub name: String,
     /// A unit, a brigade or a side.
     pub chooser: Expression,
+    /// The side whose player chooses for that unit, if the rule names one.
+    pub player: Option<Expression>,
     /// Holds the unit for the limits, which do not know what the rule calls it.
     pub unit: usize,
     pub condition: Option<Expression>,
@@ -258,11 +281,12 @@ pub struct Action {
     pub body: Block,
 }
 
-/// A unit on the table.
 #[derive(Clone, Debug)]
 pub struct Target {
     pub local: usize,
     pub is_friend: bool,
+    /// It need not be on the table.
+    pub is_listed: bool,
     pub within: Option<Expression>,
     pub condition: Option<Expression>,
 }
@@ -279,6 +303,7 @@ pub struct Route {
     pub is_unhindered: bool,
     /// It ends on coming so near an enemy, and from there it can only lead away. With its use.
     pub stop: Option<(Expression, usize)>,
+    pub steps: Option<Steps>,
     /// What must hold of its place.
     pub condition: Option<Expression>,
 }
@@ -292,6 +317,8 @@ pub enum RouteKind {
     Contact,
     /// To any place in its side's deployment zone, whatever lies between.
     Zone,
+    /// The same, to any place on the table.
+    Table,
     /// On squares: along a row, a column or a diagonal, and a line may wheel as it ends.
     Straight,
     /// On squares: the way that it faces, at right angles to that, and ahead off the table.
@@ -303,7 +330,17 @@ pub enum RouteKind {
 impl RouteKind {
     /// Whether the player says where it goes.
     pub fn has_goal(self) -> bool {
-        matches!(self, Self::Anywhere | Self::Zone) || self.is_listed()
+        self == Self::Anywhere || self.is_a_placement() || self.is_listed()
+    }
+
+    /// Whether it has no way to go, and so is open to a unit that is off the table.
+    pub fn is_a_placement(self) -> bool {
+        matches!(self, Self::Zone | Self::Table)
+    }
+
+    /// Whether rules can speak of each of its steps.
+    pub fn has_steps(self) -> bool {
+        matches!(self, Self::Anywhere | Self::Home | Self::Contact)
     }
 
     /// Whether it has so few places that a player weighs them all.
@@ -380,8 +417,18 @@ impl Expression {
             }
             Term::Count(set) | Term::Any(set) => set.parts().collect(),
             Term::Summary(_, set, value) => set.parts().chain([&**value]).collect(),
+            Term::Path(path) => {
+                let ends = [&path.from, &path.goal].into_iter();
+                ends.chain(&path.within).chain(path.steps.parts()).collect()
+            }
             _ => Vec::new(),
         }
+    }
+}
+
+impl Steps {
+    pub fn parts(&self) -> impl Iterator<Item = &Expression> {
+        self.needs.iter().chain(&self.cost)
     }
 }
 
@@ -396,7 +443,9 @@ impl Action {
     pub fn terms(&self) -> impl Iterator<Item = &Expression> {
         let target = self.target.iter().flat_map(|own| own.within.iter().chain(&own.condition));
         let route = self.route.iter().flat_map(|own| {
-            [&own.within].into_iter().chain(own.stop.iter().map(|own| &own.0)).chain(&own.condition)
+            let (stop, steps) =
+                (own.stop.iter().map(|own| &own.0), own.steps.iter().flat_map(Steps::parts));
+            [&own.within].into_iter().chain(stop).chain(steps).chain(&own.condition)
         });
         let costs = self.costs.iter().flat_map(|cost| &cost.condition);
         self.needs.iter().chain(target).chain(route).chain(costs)

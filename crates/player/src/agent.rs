@@ -64,11 +64,11 @@ impl<'a> Agent<'a> {
     }
 
     fn is_random(&self, question: &Question<'_>) -> bool {
-        self.tactics[question.decision.side] == Tactics::Random && question.decision.is_manoeuvre
+        self.tactics[question.decision.player] == Tactics::Random && question.decision.is_manoeuvre
     }
 
     fn draws(&self, question: &Question<'_>) -> bool {
-        matches!(self.tactics[question.decision.side], Tactics::Drawn | Tactics::Careless)
+        matches!(self.tactics[question.decision.player], Tactics::Drawn | Tactics::Careless)
             || self.is_random(question)
     }
 
@@ -80,7 +80,7 @@ impl<'a> Agent<'a> {
         let Self { sides, level, candidates, scorer, .. } = self;
         with_simd!(*level, simd => simd.vectorize(
             #[inline(always)]
-            || scorer.score::<_, CHUNKS, TRACES>(simd, question, sides[question.decision.side], (candidates, asked))
+            || scorer.score::<_, CHUNKS, TRACES>(simd, question, sides[question.decision.player], (candidates, asked))
         ));
     }
 
@@ -105,7 +105,7 @@ impl<'a> Agent<'a> {
             if is_random || asked == 0 {
                 *scores = Floats::default();
             }
-            if self.tactics[question.decision.side] == Tactics::Careless {
+            if self.tactics[question.decision.player] == Tactics::Careless {
                 each_lane(candidate.lanes & asked).for_each(|lane| scores[lane] *= CARE);
             }
             if let Some(keenness) = &question.offers[candidate.option].keenness {
@@ -173,6 +173,7 @@ impl Player for Agent<'_> {
                     taken & question.offers[candidate.option].too_dear;
             }
         }
+        self.candidates.write_alternatives(question, answer);
         self.picks.narrow(&self.candidates, question, |offer| offer.open);
         self.picks.taken.fill(0);
         self.pick(question, question.lanes);

@@ -1,6 +1,6 @@
 //! Lists the candidates of a question: to pass, or an option with a target or a place.
 
-use sandtable_engine::{Floats, Lanes, Offer, Places, Question, each_lane};
+use sandtable_engine::{Alternative, Answer, Floats, Lanes, Offer, Places, Question, each_lane};
 use sandtable_language::RouteKind;
 
 use crate::places;
@@ -83,6 +83,18 @@ impl Candidates {
         }
         if self.scores.len() < self.list.len() {
             self.scores.resize_with(self.list.len(), Default::default);
+        }
+    }
+
+    pub fn write_alternatives(&self, question: &Question<'_>, answer: &mut Answer) {
+        answer.alternatives.clear();
+        for &Candidate { option, kind, lanes, .. } in &self.list {
+            if let Kind::Place(goal) = kind
+                && question.decision.options[option].end_test.is_some()
+                && question.program.setup.grid.is_none()
+            {
+                answer.alternatives.push(Alternative { option, lanes, goal: self.goals[goal] });
+            }
         }
     }
 }

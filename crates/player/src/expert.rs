@@ -85,7 +85,10 @@ impl Advised<'_> {
     fn choose(&mut self, question: &Question<'_>, answer: &mut Answer) {
         self.agent.choose(question, answer);
         let mut deviating = [0; 3];
-        for lane in each_lane(question.lanes).filter(|_| question.decision.is_manoeuvre) {
+        let is_its_own = question.decision.player == question.decision.side;
+        for lane in
+            each_lane(question.lanes).filter(|_| question.decision.is_manoeuvre && is_its_own)
+        {
             let ideas = &mut self.ideas[question.seats[lane]];
             let unit = question.inputs.chooser(question.decision, lane);
             if let Some(position) = ideas.iter().position(|idea| idea.unit == unit) {

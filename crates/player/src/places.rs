@@ -54,6 +54,8 @@ const OF_OBJECTIVES: usize = 19;
 const FLANK: usize = 100;
 const STAYS: usize = 101;
 const WINGS: [usize; 2] = [102, 103];
+/// Across the middle of the table: its wings, and its centre.
+const MIDDLE: [usize; 3] = [104, 105, 106];
 
 /// The features of those kinds, which come after [`FEATURES`] if an option has any.
 pub const FURTHER: [&str; 3] = ["goes for a flank", "stays", "goes to a wing"];
@@ -65,9 +67,11 @@ const REVERSAL: f32 = -0.7;
 
 fn further_kinds(question: &Question<'_>, option: usize) -> impl Iterator<Item = usize> + use<> {
     let option = &question.decision.options[option];
-    let is_a_zone = option.route == Some(RouteKind::Zone);
-    let has = [!question.field.fronts.is_empty(), option.may_stay, is_a_zone, is_a_zone];
-    [FLANK, STAYS, WINGS[0], WINGS[1]].into_iter().zip(has).filter(|own| own.1).map(|own| own.0)
+    let is_placed = option.route.is_some_and(RouteKind::is_a_placement);
+    let has = [!question.field.fronts.is_empty(), option.may_stay, is_placed, is_placed];
+    let kinds = [FLANK, STAYS, WINGS[0], WINGS[1]].into_iter().zip(has);
+    let middle = if option.route == Some(RouteKind::Table) { &MIDDLE[..] } else { &[] };
+    kinds.filter(|own| own.1).map(|own| own.0).chain(middle.iter().copied())
 }
 
 fn usual_kinds(question: &Question<'_>) -> usize {
@@ -184,8 +188,9 @@ impl<'a, S: Simd> Ground<'a, S> {
             standing: [here.0; 11],
             option,
             stance: situation.stance(simd, (program, field), decision.side, group),
-            zone: program.setup.zones[decision.side]
-                .filter(|_| decision.options[option].route == Some(RouteKind::Zone)),
+            zone: decision.options[option]
+                .route
+                .and_then(|own| program.setup.area_of(own, decision.side)),
         };
         ground.standing = ground.survey(here);
         ground
@@ -302,16 +307,19 @@ impl<'a, S: Simd> Ground<'a, S> {
                 (self.stance.flank(self.here, distance), zero + INCH, has_enemy)
             }
             STAYS => (self.here, zero, mask(simd, u64::MAX, group)),
-            _ if let Some(Rect { min, max }) = self.zone.filter(|_| WINGS.contains(&kind)) => {
-                let share = if kind == WINGS[0] { 0.15 } else { 0.85 };
+            _ if let Some(Rect { min, max }) = self.zone.filter(|_| kind >= WINGS[0]) => {
+                let share = [0.15, 0.85, 0.15, 0.85, 0.5][kind - WINGS[0]];
+                let middle =
+                    (zero + (min.x + max.x) as f32 / 2.0, zero + (min.y + max.y) as f32 / 2.0);
+                let level = if kind >= MIDDLE[0] { middle } else { self.here };
                 let along =
                     |least: i32, most: i32| zero + (least as f32 + (most - least) as f32 * share);
                 let is_wide = max.x - min.x >= max.y - min.y;
                 (
                     if is_wide {
-                        (along(min.x, max.x), self.here.1)
+                        (along(min.x, max.x), level.1)
                     } else {
-                        (self.here.0, along(min.y, max.y))
+                        (level.0, along(min.y, max.y))
                     },
                     zero,
                     mask(simd, u64::MAX, group),
@@ -486,6 +494,16 @@ impl<'a, S: Simd> Ground<'a, S> {
         is_open &= goal.0.simd_lt(AWAY)
             & match kind {
                 STAYS => distance.simd_le(1.0),
+                // What is not yet on the table has no place to stay in.
+                _ if self.zone.is_some() => {
+                    let absent = if self.question.decision.is_of_a_side {
+                        u64::MAX
+                    } else {
+                        self.question.absent
+                    };
+                    mask(simd, absent, group)
+                        | distance.simd_gt(if kind == ORDER { 1.0 } else { INCH })
+                }
                 _ => distance.simd_gt(if kind == ORDER { 1.0 } else { INCH }) & length.simd_gt(0.0),
             };
         let distance = if allowed.is_some() { square(aimed_at, here).sqrt() } else { distance };

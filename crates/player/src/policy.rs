@@ -134,7 +134,7 @@ impl Network {
 
 fn network(program: &Program, decision: &Decision, rows: &mut impl Rows) -> Network {
     let chunks = if decision.is_manoeuvre { MANOEUVRE } else { SIMPLE };
-    let choice = rows.model().table(decision.side, &decision.name);
+    let choice = rows.model().table(decision.player, &decision.name);
     let mut sources = vec![("bias".to_owned(), Source::Bias)];
     for (position, input) in decision.inputs.iter().enumerate() {
         let source = if input.is_fixed { Source::Fixed } else { Source::Input };
@@ -178,7 +178,7 @@ fn network(program: &Program, decision: &Decision, rows: &mut impl Rows) -> Netw
             features.extend(places::FEATURES);
             if program.setup.book.has.facing
                 || option.may_stay
-                || option.route == Some(RouteKind::Zone)
+                || option.route.is_some_and(RouteKind::is_a_placement)
             {
                 features.extend(places::FURTHER);
             }

@@ -266,7 +266,8 @@ fn a_changed_rulebook_is_refused_or_played() {
         cases.split("..").map(|end| end.parse::<u64>().unwrap()),
     ))
     .unwrap();
-    let (rulebooks, house_rules) = (texts("configs/rulebooks"), texts("configs/house-rules"));
+    let rulebooks = [texts("configs/rulebooks"), texts("tests/cases/games")].concat();
+    let house_rules = texts("configs/house-rules");
     let amended = rulebooks.iter().find(|own| own.contains("system \"staff-points\"")).unwrap();
     let (mut played, mut slowest, mut failed) = (0, Vec::new(), Vec::new());
     for case in first..last {

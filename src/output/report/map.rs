@@ -269,7 +269,8 @@ pub fn map(cues: &[Cue], Layers { found, over, has_scale }: Layers<'_>) -> Marku
                     Cue::Objective { at, radius, .. } => [at[0], at[1] - radius + 0.8 * mark],
                     _ => [0.0; 2],
                 };
-                (label("letter", None, [spot[0], depth - spot[1]], &letter))
+                @let letter = label("letter", None, [spot[0], depth - spot[1]], &letter);
+                @if let Cue::Objective { name, .. } = cue { g data-objective=(name) { (letter) } } @else { (letter) }
             }
         }
     }

@@ -175,6 +175,13 @@ impl<'a> Narrator<'a> {
         .collect()
     }
 
+    /// The entries of a sheet that are `yes` or `no`.
+    fn switches(&self) -> Vec<&'static str> {
+        let entries = self.game.rules.entries.iter();
+        let own = entries.filter(|own| (own.owner, own.ty) == (Type::Unit, Type::Switch));
+        own.map(|own| own.name.as_str()).collect()
+    }
+
     fn points_name(&self) -> &'static str {
         self.game.rules.points.as_ref().map_or("point", |points| &points.name)
     }
@@ -286,6 +293,8 @@ impl<'a> Narrator<'a> {
             }
             Event::Placed { owner, entry, at } => self.move_marker((entry, owner), at),
             Event::Laid { kind, area } => self.lay(kind, area),
+            Event::Put { objective, at } => self.put(objective, at),
+            Event::Reserved(unit) => self.reserve(unit),
             Event::Began(moment) => {
                 if let Some(&(_, wins)) = self.chances.iter().find(|own| own.0 == moment) {
                     self.add_to_last(Cue::Chances { wins });
@@ -381,6 +390,10 @@ impl<'a> Narrator<'a> {
             let (unit, name) = (&self.game.scenario.units[unit], &own.name);
             let (words, to) = match state {
                 Some(state) => (format!("is now {state}"), json!(state)),
+                None if own.ty == Type::Switch => (
+                    format!("now has {name} {}", if value == 0 { "no" } else { "yes" }),
+                    json!(value),
+                ),
                 None => (format!("now has {name} {value}"), json!(value)),
             };
             self.log(
@@ -487,6 +500,7 @@ impl<'a> Narrator<'a> {
                         unit: own,
                         at: self.game.scenario.place(at),
                         sheet: Entries(&sheet),
+                        switches: &self.switches(),
                     });
                     let (place, ending) = (
                         format!(" at {}", self.game.scenario.place(at)),

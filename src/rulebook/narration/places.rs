@@ -97,6 +97,27 @@ impl Narrator<'_> {
         );
     }
 
+    pub(super) fn reserve(&mut self, unit: usize) {
+        self.places[unit] = None;
+        self.cues.push(Cue::Reserve { unit });
+        let unit = &self.game.scenario.units[unit];
+        self.log(
+            format!("    {unit} goes into reserve"),
+            json!({ "event": "reserve", "unit": unit }),
+        );
+    }
+
+    pub(super) fn put(&mut self, objective: usize, at: Option<Point>) {
+        let scenario = &self.game.scenario;
+        let objective = &scenario.objective_names[objective];
+        self.cues
+            .push(Cue::Put { objective: objective.clone(), at: at.map(|own| scenario.spot(own)) });
+        self.log(
+            format!("    {objective} is put{}", at.map_or(" aside".to_owned(), |own| self.at(own))),
+            json!({ "event": "put", "objective": objective, "at": at.map(|own| scenario.place(own)) }),
+        );
+    }
+
     pub(super) fn lay(&mut self, kind: usize, area: Rect) {
         let scenario = &self.game.scenario;
         let (name, kind) = (

@@ -2,12 +2,12 @@
 
 use sandtable_engine::Datum;
 use sandtable_ground::{Cells, Grid, Point, Rect, Square};
-use sandtable_language::Ground;
+use sandtable_language::{Entry, Exact, Ground, Key};
 use serde_json::json;
 
-use super::Narrator;
+use super::{Narrator, value_in_words};
 use crate::game::{Cue, Entries, Side};
-use crate::scenario::{Letter, Map, Order, sheet_cues, spot, unit_cue};
+use crate::scenario::{Letter, Map, Order, entries_at_the_start, sheet_cues, spot, unit_cue};
 use crate::words::{counted, listed, when};
 
 /// In words if it is a point of the compass.
@@ -29,7 +29,11 @@ impl Narrator<'_> {
         });
         if rules.ground == Ground::Inches {
             let sheets: Vec<_> = (0..self.places.len()).map(|unit| self.sheet(unit)).collect();
-            self.board.announce_set_up(players, |unit| &sheets[unit], &mut self.recorder);
+            self.board.announce_set_up(
+                players,
+                (|unit| &sheets[unit], &self.switches()),
+                &mut self.recorder,
+            );
         } else {
             let turns = counted(scenario.turns, "turn");
             match scenario.grid {
@@ -47,6 +51,7 @@ impl Narrator<'_> {
             self.last().cues.extend(posting.map(|own| Cue::Face { unit, facing: own.facing }));
         }
         self.parts();
+        self.keys();
         Side::BOTH.into_iter().for_each(|side| self.terms(side));
     }
 
@@ -61,6 +66,36 @@ impl Narrator<'_> {
                     format!("  {unit} has the {} {listed}", key.name),
                     json!({ "event": "parts", "unit": unit, "key": key.name, "parts": parts }),
                 );
+            }
+        }
+    }
+
+    /// The values that the scenario gives a unit in place of its troop's, unless its sheet shows them.
+    fn keys(&mut self) {
+        let (game, setup) = (self.game, &self.game.program.setup);
+        let none = vec![None; game.rules.attributes.len()];
+        for (unit, own) in game.scenario.units.iter().zip(&setup.units) {
+            let settings = setup.settings.each_ref().map(Vec::as_slice);
+            let usual = Exact::new(game.rules, settings, own.side).equip(own.troop, &none);
+            let values = own.attributes.iter().zip(usual.into_iter().flatten());
+            for (attribute, (value, _)) in game
+                .rules
+                .attributes
+                .iter()
+                .zip(values)
+                .filter(|(_, (value, usual))| *value != usual)
+            {
+                let Some(Key { name, has_parts: false, .. }) = &attribute.key else { continue };
+                let is_it =
+                    |own: &Entry| own.is_on_sheet && [name, &attribute.name].contains(&&own.name);
+                if self.board.field.takes_part(unit.id) && !game.rules.entries.iter().any(is_it) {
+                    let words = value_in_words(value, None, game.scenario.grid.is_some());
+                    let value = self.as_data(&Datum::Plain(value.clone()));
+                    self.log(
+                        format!("  {unit} has {name} {words}"),
+                        json!({ "event": "key", "unit": unit, "key": name, "value": value }),
+                    );
+                }
             }
         }
     }
@@ -120,6 +155,16 @@ impl Narrator<'_> {
                     .map(|own| own.iter().map(|&own| self.game.scenario.corner(own)).collect())
                     .collect(),
             });
+            let between = outlines.iter().filter_map(|own| own.between);
+            let between = Vec::from_iter(between.map(|own| own.map(|own| scenario.place(own))));
+            if !between.is_empty() {
+                let pairs = Vec::from_iter(between.iter().map(|[a, b]| format!("{a} and {b}")));
+                self.log(
+                    format!("    Terrain: {name} ({kind}), between {}", pairs.join("; ")),
+                    json!({ "event": "terrain", "name": name, "kind": kind, "between": between }),
+                );
+                continue;
+            }
             let place = match cells[..] {
                 [first, _, .., last] => format!("from {first} to {last}"),
                 _ => {
@@ -173,11 +218,7 @@ impl Narrator<'_> {
             let faces = self.layout.postings[id].filter(|_| rules.inventory.facing_key.is_some());
             let faces =
                 faces.map(|own| format!(", facing {}", bearing(own.facing))).unwrap_or_default();
-            let entries: String = sheet
-                .iter()
-                .filter(|own| own.1 != 0)
-                .map(|(entry, value)| format!(", {entry} {value}"))
-                .collect();
+            let entries = entries_at_the_start(&sheet, &self.switches());
             let late = when(posting.arrives > 1, format_args!(" on turn {}", posting.arrives));
             let order = unit.order.map(|order| match order {
                 Order::Hold(place) => ("hold", scenario.place_name(place)),

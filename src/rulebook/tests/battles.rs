@@ -35,6 +35,10 @@ pub fn audit(game: &Game, start: &Start, events: &[Event]) {
                 );
                 places[usize::from(unit)] = None;
             }
+            Event::Fact(Fact::Returned { unit }) => {
+                assert!(std::mem::take(&mut is_lost[usize::from(unit)]), "{event:?} unlost")
+            }
+            Event::Reserved(unit) => places[unit] = None,
             Event::Moved { unit, from, to, .. } => {
                 assert_eq!(places[unit].take().unwrap_or(Point::AWAY), from, "{event:?}");
                 // A charge from where it stands leaves a unit as close to others as it started.

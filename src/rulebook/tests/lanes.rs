@@ -1,5 +1,6 @@
 //! A battle is the same however it is played.
 
+use super::battles::audit;
 use super::conformance::{is_the_same_at_every_width, replays_as_it_was_played};
 use super::*;
 use crate::batch::DynGame;
@@ -23,6 +24,27 @@ fn every_width_instruction_set_and_word_gives_the_same_events_and_tally() {
 #[test]
 fn a_replay_ends_as_the_batch_did() {
     STUDIES.into_iter().for_each(|study| replays_as_it_was_played(&game(study), 12, study));
+}
+
+/// Those that use the parts of the language which no shipped game does.
+fn test_games() -> [(Game, &'static str); 2] {
+    ["front", "raiders"].map(|name| {
+        let path = |ending| format!("{CONFIGS}/../tests/cases/games/{name}.{ending}");
+        let study = std::fs::read_to_string(path("toml")).unwrap();
+        let study = study.replace(&format!("\"{name}.rules\""), &format!("'{}'", path("rules")));
+        (rulebook_game(&study, &[]).unwrap_or_else(|refusal| panic!("{refusal}")), name)
+    })
+}
+
+#[test]
+fn paths_searches_and_arrivals_are_legal_and_the_same_at_every_width() {
+    for (game, name) in test_games() {
+        is_the_same_at_every_width(&game, name);
+        replays_as_it_was_played(&game, 8, name);
+        let starts = Vec::from_iter(game.starts(7, 1..41));
+        let events = events(&game, starts.iter().cloned(), Options::default());
+        starts.iter().zip(events).for_each(|(start, own)| audit(&game, start, &own));
+    }
 }
 
 #[test]

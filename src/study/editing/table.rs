@@ -142,7 +142,7 @@ pub fn set_cell(
     spell_out(editor, row.0)?.get(row.1).ok_or_else(is_gone)?;
     let (path, text) = (row_path(row).join(key), text.trim());
     let is_a_name = matches!(column.holds, Holds::Name | Holds::NameFrom(_))
-        && !(key == "points" && text.starts_with('['));
+        && !(["points", "between"].contains(&key) && text.starts_with('['));
     // A number that is a name reads the same either way, unless it is like 007.
     match is_a_name
         && !text.is_empty()
@@ -344,6 +344,11 @@ fn shift(editor: &mut Editor<'_>, thing: &Thing, from: &Node, by: [f64; 2]) -> R
         let warning = (!is_placed && has_a_zone(editor, *side))
             .then(|| problem.help("to give it back, empty its x and y under Armies"));
         editor.warnings.extend(warning);
+    }
+    if from.get("between").is_some() {
+        let problem =
+            Problem::new("this terrain lies between cells, and cannot be moved as a whole");
+        return Err(problem.help("change its `between`"));
     }
     if let (Some(_), Cue::Terrain { outlines, .. }) = (from.get("points"), drawn) {
         let corner = |own: &Spot| Node::list([0, 1].map(|axis| number(own[axis] + by[axis])));

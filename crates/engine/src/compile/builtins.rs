@@ -296,7 +296,11 @@ impl Compiler<'_> {
                     Property::InContact => differs(units.contacts, 0),
                     Property::Attacking => differs(units.defender, -1),
                     Property::StartsLimbered => differs(units.starts_limbered, 0),
-                    Property::IsToArrive => differs(units.arrives, 0),
+                    Property::IsToArrive => {
+                        let (zero, due) =
+                            (self.registers.constant(0), self.column_for(units.arrives, member));
+                        Operand::Flag(self.compare(Test::Less, zero, due))
+                    }
                     Property::Facing => self.look_up(units.facing, member, 0),
                     Property::HasBrigade => self.fixed(
                         &Vec::from_iter(

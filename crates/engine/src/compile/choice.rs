@@ -8,7 +8,7 @@ use super::usage::{Cause, Skipped};
 use super::{Compiler, Result};
 use crate::lanes::Test;
 use crate::program::{
-    Act, Decision, DecisionOption, Flag, HEARS_WANTS, NO, Op, Slot, Spot, Trial, Who, YES,
+    Act, Decision, DecisionOption, Flag, HEARS_WANTS, NO, Op, Slot, Spot, Steps, Trial, Who, YES,
 };
 
 /// A keenness has so many decimal places. At 0 a player never buys, and at 100 whenever it can.
@@ -16,6 +16,9 @@ const MILLIONTHS: u32 = 6;
 const KEENEST: i64 = 100;
 /// In hundredths. Every unit on the table is so near every other.
 const ANY_DISTANCE: i64 = 1_000_000;
+
+/// Where each value that an option weighs is left, and what it is multiplied by.
+type Weighed = Vec<(Slot, f32)>;
 
 /// An option that may be open.
 struct Open<'b> {
@@ -107,13 +110,15 @@ impl<'b> Compiler<'b> {
 
     /// Sets `again` in the lanes that take an option.
     fn put(&mut self, choice: &'b Choice, unit: Member, again: Flag) -> Result<()> {
+        let player = choice.player.as_ref().map(|own| self.value(own)).transpose()?;
+        let player = player.and_then(|own| own.side()).unwrap_or(unit.side);
         self.statements(&choice.preamble)?;
         let (mut open, mut asked, is_of_a_side) = (Vec::new(), NO, choice.chooser.ty == Type::Side);
         let (target, end) =
             (self.registers.temporary(), [(); 2].map(|()| self.registers.temporary()));
         let was_offering = std::mem::replace(&mut self.is_offering, true);
         for action in &choice.options {
-            match self.offer(action, unit, (choice, end))? {
+            match self.offer(action, (unit, player), (choice, end))? {
                 Some(own) => {
                     let is_heard = self.either(own.option.affordable, HEARS_WANTS);
                     let own_lanes = self.both(own.option.open, is_heard);
@@ -132,13 +137,14 @@ impl<'b> Compiler<'b> {
             let decision = Decision {
                 name: choice.name.clone(),
                 side: unit.side,
-                inputs: compiler.inputs(choice, unit)?,
+                player,
+                inputs: compiler.inputs(choice, unit, player)?,
                 options: open.iter().map(|own| own.option.clone()).collect(),
                 is_manoeuvre: choice
                     .options
                     .iter()
                     .any(|own| own.target.is_some() || own.route.is_some()),
-                aims_at_nearest: policies
+                aims_at_nearest: player == unit.side && policies
                     .iter()
                     .any(|&policy| compiler.book.policies[policy].aims_at_nearest),
                 is_compulsory: choice.is_compulsory,
@@ -155,10 +161,12 @@ impl<'b> Compiler<'b> {
                 end,
                 dice: crate::dice::named(compiler.dice_name(), "the player's own"),
             };
-            compiler.has_routes |= decision.options.iter().any(|option| option.route.is_some());
+            compiler.has_routes |= player == unit.side && decision.options.iter().any(|option| option.route.is_some());
             compiler.emit(Op::Choose(compiler.decisions.len()));
             compiler.decisions.push(decision);
-            compiler.routed.push(end);
+            // No unit has been given room at a place that a side has chosen.
+            let routed = compiler.routed.len();
+            compiler.routed.extend((!is_of_a_side).then_some(end));
             for own in &open {
                 own.action.target.iter().for_each(|own| {
                     let side = if own.is_friend { unit.side } else { 1 - unit.side };
@@ -169,9 +177,9 @@ impl<'b> Compiler<'b> {
                     compiler.locals[route.place] =
                         Some((Operand::Place { spot: end, is_volatile: false }, 0))
                 });
-                compiler.named(&own.action.name, |compiler| compiler.take(own, (unit, target), again, choice.chooser.ty == Type::Unit))?;
+                compiler.named(&own.action.name, |compiler| compiler.take(own, (unit, target), again, choice.chooser.ty == Type::Unit && player == unit.side))?;
             }
-            compiler.routed.pop();
+            compiler.routed.truncate(routed);
             Ok(())
         })
     }
@@ -241,6 +249,7 @@ impl<'b> Compiler<'b> {
             match action.target.as_ref().filter(|own| own.is_friend) {
                 Some(own) => compiler.for_picked(
                     (unit.side, target),
+                    !own.is_listed,
                     compiler.book.uses[action.uses[1]].span,
                     |compiler, friend| {
                         compiler.locals[own.local] = Some((Operand::Member(friend), 0));
@@ -258,7 +267,7 @@ impl<'b> Compiler<'b> {
     fn offer(
         &mut self,
         action: &'b Action,
-        unit: Member,
+        (unit, player): (Member, usize),
         (choice, end): (&Choice, Spot),
     ) -> Result<Option<Open<'b>>> {
         let mut open = YES;
@@ -271,8 +280,8 @@ impl<'b> Compiler<'b> {
         }
         // Where the rules leave a player no say, neither have its policies any.
         let is_forced = choice.is_compulsory && choice.options.len() == 1;
-        let Verdict { always: mut forced, never } =
-            self.verdict(if is_forced { &[] } else { &action.limits }, unit)?;
+        let Verdict { always: mut forced, never } = self
+            .verdict(if is_forced || player != unit.side { &[] } else { &action.limits }, unit)?;
         open = self.but_not(open, never);
         let (mut is_free, mut costs, mut keenness) = (YES, Vec::new(), None);
         let mut price = self.registers.constant(0);
@@ -331,13 +340,21 @@ impl<'b> Compiler<'b> {
         let stop = action.route.as_ref().and_then(|route| route.stop.as_ref());
         let stop = stop.map(|(distance, _)| self.number(distance, HUNDREDTHS)).transpose()?;
         let [taken, wanted, offered, has_stopped] = [(); 4].map(|()| self.registers.flag());
-        let (test, weighed) = self.test_of(action, unit, end)?;
+        let span = self.book.uses[action.uses[0]].span;
+        let (test, steps, weighed) = self.test_of(action, (unit, player), end)?;
+        let is_tested = action.route.as_ref().is_some_and(|own| {
+            own.kind.has_goal() && (own.condition.is_some() || own.steps.is_some())
+        });
+        let (work, _) = self.charge(&test.code, 1, span)?;
         let option = DecisionOption {
             name: action.name.clone(),
             like: action.like.clone(),
             route: action.route.as_ref().map(|route| route.kind),
             may_stay: action.route.as_ref().is_some_and(|route| route.may_stay),
             has_target: action.target.is_some(),
+            lists_all: action.target.as_ref().is_some_and(|own| own.is_listed),
+            end_test: is_tested.then_some((work, span)),
+            steps,
             target_side: if action.target.as_ref().is_some_and(|own| own.is_friend) {
                 unit.side
             } else {
@@ -430,13 +447,14 @@ impl<'b> Compiler<'b> {
         Ok(verdict)
     }
 
-    /// The test of each target, or of the `end` of a route; and where it leaves what is weighed.
+    /// The test of each target, or of the `end` of a route; that of its steps; and where it leaves
+    /// what is weighed.
     fn test_of(
         &mut self,
         action: &'b Action,
-        unit: Member,
+        (unit, player): (Member, usize),
         end: Spot,
-    ) -> Result<(Trial, Vec<(Slot, f32)>)> {
+    ) -> Result<(Trial, Option<Steps>, Weighed)> {
         let (outer, mut cursor, mut condition) = (self.cursor, 0, None);
         if let Some(target) = &action.target {
             let side = if target.is_friend { unit.side } else { 1 - unit.side };
@@ -458,21 +476,26 @@ impl<'b> Compiler<'b> {
         self.registers.highest = self.registers.in_use;
         let (code, result) = self.capture(|compiler| {
             let holds = compiler.holds(condition)?;
-            let Verdict { never, .. } = compiler.verdict(&action.aims, unit)?;
+            let Verdict { never, .. } =
+                compiler.verdict(if player == unit.side { &action.aims } else { &[] }, unit)?;
             Ok(compiler.but_not(holds, never))
         })?;
-        let (weighing, weighed) = self.capture(|compiler| compiler.weigh(action, unit))?;
+        let (weighing, weighed) = self.capture(|compiler| compiler.weigh(action, unit, player))?;
+        let steps = action.route.as_ref().and_then(|own| own.steps.as_ref());
+        let steps = steps
+            .map(|own| self.each_step(own, self.book.uses[action.uses[0]].span))
+            .transpose()?;
         (self.registers.in_use, self.cursor) = (self.registers.highest, outer);
-        Ok((Trial { cursor, code, result, weighing }, weighed))
+        Ok((Trial { cursor, code, result, weighing }, steps, weighed))
     }
 
-    fn weigh(&mut self, action: &'b Action, unit: Member) -> Result<Vec<(Slot, f32)>> {
+    fn weigh(&mut self, action: &'b Action, unit: Member, player: usize) -> Result<Weighed> {
         let (was_heard, outer) = (self.usage.listen(false), self.secrets);
         let weigh = |(_, written): &'b (String, sandtable_language::Expression)| {
             self.secrets = 0;
             let value =
                 self.with_subject(Operand::Member(unit), |compiler| compiler.value(written))?;
-            if self.secrets & 1 << (1 - unit.side) != 0 {
+            if self.secrets & 1 << (1 - player) != 0 {
                 return Err(written.span.error(
                     "this depends on something that the player cannot see",
                     "weigh only what its side knows",

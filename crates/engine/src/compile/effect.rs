@@ -76,9 +76,15 @@ impl<'b> Compiler<'b> {
                 | Effect::Recoil
                 | Effect::Advance
                 | Effect::Remove
+                | Effect::Enter
+                | Effect::Reserve
         ) {
             self.touch_places(self.members(member(0)?));
         }
+        if matches!(effect, Effect::Remove | Effect::Enter | Effect::Reserve) {
+            self.registers.touch(self.registers.row.units.arrives, self.members(member(0)?), true);
+        }
+        let place = || (values.len() > 1).then(|| spot(1)).transpose();
         let act = match effect {
             Effect::Move | Effect::Charge
                 if self.book.has.lines && !self.routed.contains(&spot(values.len() - 1)?) =>
@@ -171,10 +177,25 @@ impl<'b> Compiler<'b> {
                         Ok(())
                     })?;
                 }
-                self.registers.touch(self.registers.row.units.arrives, self.members(unit), true);
                 Act::Remove { unit: unit.who, how: how as u8 }
             }
             Effect::Arrive => self.arrivals(values.first().map(|_| side(0))),
+            Effect::Enter => Act::Enter { unit: member(0)?.who, at: place()? },
+            Effect::Reserve => Act::Reserve(member(0)?.who),
+            Effect::Put => {
+                let orders = self.setup.units.iter().filter_map(|own| own.order);
+                if orders.into_iter().any(|own| own.area.min == own.area.max) {
+                    return Err(written[0].span.error(
+                        "this moves an objective, so no unit can be ordered to one beforehand",
+                        "remove each `take` and `hold` of an objective from the scenario",
+                    ));
+                }
+                let (objective, at) = (member(0)?.who, place()?);
+                if at.is_none() {
+                    self.act(Act::Capture { objective, side: None });
+                }
+                Act::Put { objective, at }
+            }
             Effect::Capture => Act::Capture { objective: member(1)?.who, side: Some(side(0)) },
             Effect::Neutralise => Act::Capture { objective: member(0)?.who, side: None },
             Effect::Open | Effect::Receive | Effect::Forfeit => {

@@ -60,6 +60,7 @@ impl<'b> Compiler<'b> {
                 let units = [self.member(&units[0])?, self.member(&units[1])?];
                 self.chart(*chart, units, span)?
             }
+            Term::Path(path) => self.path(path, span)?,
             Term::Summary(function, set, value) => self.summary(*function, set, value)?,
             Term::Function(function @ (Function::Parts | Function::Part), written) => {
                 self.part(&written[0], written.get(1).filter(|_| *function == Function::Part))?
@@ -392,7 +393,16 @@ impl<'b> Compiler<'b> {
                 (list_cursor.unwrap_or(0), set.ty == Type::Unit && !set.is_listed);
             if !code.is_empty() {
                 self.emit(Op::Each(
-                    Each { cursor, lists, list_cursor, needs_presence, within, body: code }.into(),
+                    Each {
+                        cursor,
+                        lists,
+                        list_cursor,
+                        needs_presence,
+                        within,
+                        is_picked: false,
+                        body: code,
+                    }
+                    .into(),
                 ));
             }
         }
@@ -412,7 +422,16 @@ impl<'b> Compiler<'b> {
         let ((body, ()), lists) =
             (self.in_loop(span, |compiler| body(compiler, unit))?, self.lists(unit, false));
         self.emit(Op::Each(
-            Each { cursor, lists, list_cursor: 0, needs_presence, within: None, body }.into(),
+            Each {
+                cursor,
+                lists,
+                list_cursor: 0,
+                needs_presence,
+                within: None,
+                is_picked: false,
+                body,
+            }
+            .into(),
         ));
         self.registers.in_use = in_use;
         Ok(())
@@ -423,14 +442,19 @@ impl<'b> Compiler<'b> {
     pub(super) fn for_picked(
         &mut self,
         (side, picked): (usize, Slot),
+        needs_presence: bool,
         span: Span,
         body: impl FnOnce(&mut Self, Member) -> Result<()>,
     ) -> Result<()> {
-        self.each_member((Type::Unit, side), true, span, |compiler, unit| {
+        self.each_member((Type::Unit, side), needs_presence, span, |compiler, unit| {
             let own = compiler.index_of(unit);
             let is_it = compiler.compare(Test::Equal, own, picked);
             compiler.when(is_it, |compiler| body(compiler, unit))
-        })
+        })?;
+        if let Some(Op::Each(each)) = self.code.last_mut() {
+            each.is_picked = true;
+        }
+        Ok(())
     }
 
     fn for_member(

@@ -139,16 +139,22 @@ impl<'b> Compiler<'b> {
         inputs
     }
 
-    /// All that the unit's side knows of it, of the battle, and of the rule that is being played.
-    pub(super) fn inputs(&mut self, choice: &'b Choice, unit: Member) -> Result<Vec<Input>> {
+    /// All that the side of a `player` knows of the unit, the battle and the rule that is being played.
+    pub(super) fn inputs(
+        &mut self,
+        choice: &'b Choice,
+        unit: Member,
+        player: usize,
+    ) -> Result<Vec<Input>> {
         let (book, was_heard) = (self.book, self.usage.listen(false));
-        let mut inputs = self.battle_inputs[unit.side].clone();
+        let mut inputs = self.battle_inputs[player].clone();
         inputs.retain(|input| !input.is_secret);
         let is_of_a_side = choice.chooser.ty == Type::Side;
         inputs.extend(
             self.inputs_of(unit)
                 .into_iter()
-                .filter(|own| !is_of_a_side || own.name == Input::POINTS),
+                .filter(|own| !is_of_a_side || own.name == Input::POINTS)
+                .filter(|own| player == unit.side || !own.is_secret),
         );
         let mut named = Vec::new();
         for &fact in book.facts.iter().filter(|_| !is_of_a_side) {
@@ -172,7 +178,7 @@ impl<'b> Compiler<'b> {
             ));
         }
         for (name, ty, value, _) in
-            named.into_iter().filter(|(.., secrets)| secrets & 1 << (1 - unit.side) == 0)
+            named.into_iter().filter(|(.., secrets)| secrets & 1 << (1 - player) == 0)
         {
             let plain =
                 |name, slot, scale, is_fixed| Input { is_fixed, scale, ..Input::new(name, slot) };

@@ -11,6 +11,7 @@ mod expression;
 mod ground;
 mod inputs;
 mod operand;
+mod paths;
 mod queue;
 mod registers;
 mod sequence;

@@ -346,7 +346,7 @@ impl<'b> Compiler<'b> {
             })
         })?;
         sides.into_iter().try_for_each(|side| {
-            self.for_picked((side, picked), place.span, |compiler, unit| {
+            self.for_picked((side, picked), true, place.span, |compiler, unit| {
                 compiler.locals[set.local] = Some((Operand::Member(unit), 0));
                 compiler.with_subject(Operand::Member(unit), |compiler| compiler.statements(body))
             })

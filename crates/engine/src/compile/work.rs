@@ -30,7 +30,8 @@ impl Compiler<'_> {
             Op::Repeat { body, .. } | Op::Scope(body) | Op::Narrate(body) => self.steps(body),
             Op::Each(each) => {
                 let members = each.lists.iter().map(Vec::len).max().unwrap_or(0) as i64;
-                members.saturating_mul(self.steps(&each.body).saturating_add(5))
+                let played = if each.is_picked { 1 } else { members };
+                played.saturating_mul(self.steps(&each.body)).saturating_add(5 * members)
             }
             Op::Choose(decision) => {
                 let tests = self.decisions[*decision].options.iter().map(|own| {
@@ -46,7 +47,8 @@ impl Compiler<'_> {
                     .max(self.setup.units.len() as i32);
                 tests.fold(0, i64::saturating_add).saturating_mul(tested.into()).saturating_add(500)
             }
-            Op::Pool(_) => 200,
+            // Each cell is counted as it is reached.
+            Op::Pool(_) | Op::Path(_) => 200,
             Op::Act(_) | Op::Cards(_) | Op::Measure(_) | Op::Roll { .. } | Op::Divide { .. } => 20,
             _ => 1,
         };

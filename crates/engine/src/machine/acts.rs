@@ -111,35 +111,19 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             Act::FallBack { unit, distance, from, is_reversed } => {
                 self.fall_back(unit, (distance, from, is_reversed), self.on_table(unit, lanes))
             }
-            Act::Remove { unit, how } => self.by_lane(unit, lanes, |machine, unit, lane| {
-                let side = &row.sides[units[unit].side];
-                if machine.field.on_table[unit] >> lane & 1 == 1 {
-                    machine.break_off(unit, lane);
-                    machine.set_previous(unit, lane, machine.field.units[unit].point(lane));
-                    machine.put(unit, lane, Point::AWAY);
-                    machine.field.on_table[unit] &= !(1 << lane);
-                    machine.add(side.on_table, lane, -1);
-                } else if machine.entry(row.units.arrives, unit, lane) > 0 {
-                    machine.set_entry(row.units.arrives, unit, lane, 0);
-                    machine.add(side.to_arrive, lane, -1);
-                } else {
-                    return;
-                }
-                let is_lost = sandtable_language::LOSSES[usize::from(how)] != "withdrawn";
-                machine.add(side.lost, lane, is_lost.into());
-                machine.note(lane, Fact::Lost { unit: unit as u16, how });
+            Act::Remove { unit, how } => {
+                self.by_lane(unit, lanes, |machine, unit, lane| machine.remove(unit, lane, how))
+            }
+            Act::Enter { unit, at } => self.by_lane(unit, lanes, |machine, unit, lane| {
+                machine.enter(unit, lane, at.map(|own| machine.point(own, lane)))
             }),
+            Act::Reserve(unit) => self.by_lane(unit, lanes, Self::reserve),
+            Act::Put { objective, at } => self.put_objective(objective, at, lanes),
             Act::Arrive(side) => {
                 let mut script = player.script();
                 for lane in each_lane(lanes) {
                     if row.sides.iter().any(|side| self.get(side.to_arrive, lane) > 0) {
-                        self.arrivals((side, lane), &mut script, |machine, unit, place| {
-                            machine.set_entry(row.units.arrives, unit, lane, 0);
-                            machine.add(row.sides[units[unit].side].to_arrive, lane, -1);
-                            machine.add(row.sides[units[unit].side].on_table, lane, 1);
-                            machine.field.on_table[unit] |= 1 << lane;
-                            machine.shift(unit, lane, place, Gait::Arrival);
-                        });
+                        self.arrivals((side, lane), &mut script);
                     }
                 }
             }
@@ -343,7 +327,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     }
 
     #[inline(always)]
-    fn put(&mut self, unit: usize, lane: usize, place: Point) {
+    pub(super) fn put(&mut self, unit: usize, lane: usize, place: Point) {
         let [x, y] = self.program.row.units.place;
         self.set_entry(x, unit, lane, place.x.into());
         self.set_entry(y, unit, lane, place.y.into());
@@ -352,7 +336,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     }
 
     #[inline(always)]
-    fn set_previous(&mut self, unit: usize, lane: usize, place: Point) {
+    pub(super) fn set_previous(&mut self, unit: usize, lane: usize, place: Point) {
         let [x, y] = self.program.row.units.previous;
         self.set_entry(x, unit, lane, place.x.into());
         self.set_entry(y, unit, lane, place.y.into());
@@ -384,7 +368,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
 
     /// Moves a unit. One that leaves its place leaves no melee to fight.
     #[inline(always)]
-    fn shift(&mut self, unit: usize, lane: usize, to: Point, gait: Gait) {
+    pub(super) fn shift(&mut self, unit: usize, lane: usize, to: Point, gait: Gait) {
         let (tables, from) = (&self.program.row.units, self.field.units[unit].point(lane));
         self.break_off(unit, lane);
         self.put(unit, lane, to);
@@ -487,7 +471,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     }
 
     #[inline(always)]
-    fn break_off(&mut self, unit: usize, lane: usize) {
+    pub(super) fn break_off(&mut self, unit: usize, lane: usize) {
         let tables = &self.program.row.units;
         if self.entry(tables.contacts, unit, lane) > 0 {
             for attacker in 0..self.program.setup.units.len() {

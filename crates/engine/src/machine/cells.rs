@@ -6,7 +6,8 @@ use sandtable_ground::{Grid, Point, Ray};
 use sandtable_language::RouteKind;
 
 use super::Machine;
-use crate::lanes::{Lanes, Word, each_lane};
+use super::paths::{BARRED, WAYS};
+use crate::lanes::{LANES, Lanes, Word, each_lane};
 use crate::program::{Decision, DecisionOption};
 use crate::{Answer, Offer, Places, Setup};
 
@@ -28,6 +29,8 @@ pub struct Search {
     reached: Vec<Point>,
     /// Those at which a move can end, each with its cost. The first is where it starts.
     pub ends: Vec<(Point, i64)>,
+    /// For each way out of each cell, what the rules' own terms make a step cost in each lane.
+    pub prices: Vec<[i32; LANES]>,
 }
 
 impl Search {
@@ -44,16 +47,31 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             && ground.movement_at(cell) > 0.0
     }
 
-    /// Fills the search's `ends`. A move stops `within` so far of an enemy, and leads only away from there.
+    /// What the terrain takes for a step from one cell to the next.
+    pub(super) fn step_cost(
+        &self,
+        (unit, lane): (usize, usize),
+        [from, to]: [Point; 2],
+        is_unhindered: bool,
+    ) -> i64 {
+        let ground = &self.layouts[lane].grounds[self.program.setup.units[unit].ground];
+        cost(ground.movement_into(from, to), is_unhindered)
+    }
+
+    /// Fills the search's `ends`. An enemy that stops a move is any but the one that is `charged`.
     fn search(
         &mut self,
         grid: Grid,
         (unit, lane): (usize, usize),
-        (allowance, is_unhindered): (i64, bool),
-        (within, charged): (Option<i64>, Option<Point>),
+        option: &DecisionOption,
+        charged: Option<Point>,
     ) {
-        let (setup, Self { field, layouts, search: Search { costs, sides, reached, ends }, .. }) =
-            (&self.program.setup, self);
+        let allowance = self.number(option.within, lane).min(i64::from(BARRED) - 1);
+        let within = option.stop.map(|(within, _)| self.number(within, lane));
+        let (
+            setup,
+            Self { field, layouts, search: Search { costs, sides, reached, ends, prices }, .. },
+        ) = (&self.program.setup, self);
         let (own, start) = (&setup.units[unit], field.units[unit].point(lane));
         let present = || {
             setup
@@ -78,22 +96,25 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         while let Some(&cell) = reached.get(next) {
             next += 1;
             let so_far = costs[grid.index(cell)];
-            if cell != start && enemies().any(|enemy| holds(enemy, cell)) {
+            if cell != start && within.is_some() && enemies().any(|enemy| holds(enemy, cell)) {
                 continue;
             }
-            for neighbour in grid.neighbours(cell) {
-                let (index, movement) = (
-                    grid.index(neighbour),
-                    layouts[lane].grounds[own.ground].movement_at(neighbour),
-                );
-                let cost = so_far.saturating_add(cost(movement, is_unhindered));
+            for (way, neighbour) in grid.neighbours(cell).enumerate() {
+                let (index, ground) = (grid.index(neighbour), &layouts[lane].grounds[own.ground]);
+                if costs[index] <= so_far {
+                    continue;
+                }
+                let cost = so_far.saturating_add(match option.steps {
+                    Some(_) => prices[grid.index(cell) * WAYS + way][lane].into(),
+                    None => cost(ground.movement_into(cell, neighbour), option.is_unhindered),
+                });
                 let is_held = |enemy| {
                     holds(enemy, cell) && grid.steps(enemy, neighbour) <= grid.steps(enemy, cell)
                 };
                 if cost <= allowance
                     && cost < costs[index]
                     && sides[index] != Some(1 - own.side)
-                    && !(within.is_some() && enemies().any(is_held))
+                    && !(cell == start && within.is_some() && enemies().any(is_held))
                 {
                     costs[index] = cost;
                     reached.push(neighbour);
@@ -122,24 +143,18 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     ) {
         for lane in each_lane(lanes) {
             let unit = self.member(decision.unit, lane);
-            if let (Some(RouteKind::Zone), zone) =
-                (option.route, self.program.setup.zones[decision.side])
-            {
+            if let Some(route) = option.route.filter(|own| own.is_a_placement()) {
+                let area = self.program.setup.area_of(route, decision.side);
                 let cells = grid.centres().filter(|&cell| {
-                    zone.is_some_and(|zone| zone.contains(cell)) && self.is_free(unit, cell, lane)
+                    area.is_some_and(|area| area.contains(cell))
+                        && (decision.is_of_a_side || self.is_free(unit, cell, lane))
                 });
                 self.search.ends =
                     [Point::AWAY].into_iter().chain(cells).map(|cell| (cell, 0)).collect();
             } else if option.route.is_some_and(|own| own.is_listed() || own == RouteKind::Off) {
                 self.search_straight(grid, (unit, lane), option);
             } else {
-                let within = option.stop.map(|(within, _)| self.number(within, lane));
-                self.search(
-                    grid,
-                    (unit, lane),
-                    (self.number(option.within, lane), option.is_unhindered),
-                    (within, None),
-                );
+                self.search(grid, (unit, lane), option, None);
             }
             let (edge, is_home) =
                 (self.layouts[lane].edges[decision.side], option.route == Some(RouteKind::Home));
@@ -169,13 +184,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             let start = self.field.units[unit].point(lane);
             let end = if option.route == Some(RouteKind::Contact) {
                 let target = self.field.units[usize::from(answer.target[lane])].point(lane);
-                let within = option.stop.map(|(within, _)| self.number(within, lane));
-                self.search(
-                    grid,
-                    (unit, lane),
-                    (self.number(option.within, lane), option.is_unhindered),
-                    (within, Some(target)),
-                );
+                self.search(grid, (unit, lane), option, Some(target));
                 let beside = self.search.ends.iter().filter(|own| grid.steps(own.0, target) == 1);
                 beside
                     .min_by_key(|(cell, cost)| {
@@ -222,7 +231,8 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             };
             let open = grid
                 .neighbours(place)
-                .filter(|&cell| along(cell) > AWAY && self.is_free(unit, cell, lane));
+                .filter(|&cell| along(cell) > AWAY && self.is_free(unit, cell, lane))
+                .filter(|&cell| self.step_cost((unit, lane), [place, cell], true) < i64::MAX);
             let Some(best) = open.max_by_key(|&cell| {
                 ((along(cell) * 100.0) as i32, -cell.distance_squared(grid.table().centre()))
             }) else {

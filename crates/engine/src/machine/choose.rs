@@ -1,4 +1,4 @@
-//! Puts a choice to the player: lists what is open, and checks the route of what it takes.
+//! Puts a choice to the player, with a list of what is open.
 
 use fearless_simd::Simd;
 use sandtable_ground::Point;
@@ -13,17 +13,22 @@ use crate::{Answer, Offer, Ordered, Places, Player, Program, Question};
 
 /// What a question and its answer are written in.
 pub struct Scratch {
+    absent: Lanes,
     place: Places,
     previous: Places,
     front: Places,
     offers: Vec<Offer>,
     answer: Answer,
+    /// For each option, the lanes in which a place has been looked for.
+    searched: Vec<Lanes>,
 }
 
 impl Scratch {
     pub fn new(program: &Program) -> Self {
         let options = program.decisions.iter().map(|own| own.options.len()).max().unwrap_or(0);
         Self {
+            absent: 0,
+            searched: vec![0; options],
             place: Places::default(),
             previous: Places::default(),
             front: Places::default(),
@@ -34,6 +39,7 @@ impl Scratch {
                 target: [0; LANES],
                 goal: Places::default(),
                 leeway: Floats::default(),
+                alternatives: Vec::new(),
             },
         }
     }
@@ -48,6 +54,10 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
                 .into_iter()
                 .chain(option.stop.map(|own| own.1));
             flags.for_each(|flag| self.set_flag(flag, 0));
+        }
+        // A unit's order does not bind its enemy.
+        if decision.player != decision.side {
+            return self.choose_under(number, (lanes, None), player);
         }
         if let Who::Cursor(cursor) = decision.unit {
             return self.choose_under(number, (lanes, Some(self.cursor(cursor))), player);
@@ -74,14 +84,17 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
         player: &mut dyn Player,
     ) {
         let decision = &self.program.decisions[number];
-        self.choosing = decision.side;
+        self.choosing = decision.player;
         let mut scratch = self.scratch.take().expect("no choice is put inside the test of another");
-        let (lanes, mut asked) =
+        let (present, mut asked) =
             (if decision.is_of_a_side { lanes } else { self.on_table(decision.unit, lanes) }, 0);
         for (option, offer) in decision.options.iter().zip(&mut scratch.offers) {
-            self.offer(decision, option, lanes, offer, player);
+            let is_placed = option.route.is_some_and(RouteKind::is_a_placement);
+            self.offer(decision, option, if is_placed { lanes } else { present }, offer, player);
             asked |= offer.open | offer.too_dear;
         }
+        scratch.absent = asked & !present;
+        scratch.searched.fill(0);
         scratch.answer.taken.fill(0);
         scratch.answer.wanted.fill(0);
         if decision.is_automatic {
@@ -133,6 +146,7 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
             lanes = self.list_targets(decision, option, lanes, offer, player);
         } else if let Some(grid) = self.field.grid.filter(|_| option.route.is_some()) {
             offer.cells.clear();
+            self.price_steps(grid, (decision, option), lanes, player);
             self.list_cells(grid, (decision, option), lanes, offer);
             let is_listed = option.route.is_some_and(RouteKind::is_listed);
             lanes = offer.cells.iter_mut().fold(0, |any, cells| {
@@ -157,7 +171,7 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
     }
 
     /// Those of `lanes` in which the target or the end of the route that has been set out will do.
-    fn passes_test(
+    pub(super) fn passes_test(
         &mut self,
         option: &'p DecisionOption,
         lanes: Lanes,
@@ -220,6 +234,9 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
     ) -> Lanes {
         let (program, mut any) = (self.program, 0);
         let mut circle = self.circle(decision.place, option.within, lanes);
+        // A step may cost next to nothing.
+        let is_unbounded =
+            option.lists_all || option.steps.as_ref().is_some_and(|own| own.cost.is_some());
         // A road may carry a unit further than its move.
         if let Some(fastest) =
             self.field.fastest[decision.side].as_ref().filter(|_| option.route.is_some())
@@ -242,7 +259,10 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
             0
         };
         for &enemy in &program.setup.sequence[option.target_side] {
-            let present = lanes & self.field.on_table[enemy];
+            let present = match option.lists_all {
+                true => lanes_where(lanes, |lane| self.layouts[lane].postings[enemy].is_some()),
+                false => lanes & self.field.on_table[enemy],
+            };
             let attacks = |attacker, defender, lane| {
                 self.entry(program.row.units.defender, attacker, lane) == defender as i64
             };
@@ -250,7 +270,11 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
                 let unit = self.member(decision.unit, lane);
                 attacks(unit, enemy, lane) || attacks(enemy, unit, lane)
             });
-            let mut own = self.units_within(&circle, enemy, present) | touching;
+            let mut own = if is_unbounded {
+                present
+            } else {
+                self.units_within(&circle, enemy, present) | touching
+            };
             if own != 0 {
                 self.cursors[usize::from(option.test.cursor)] = enemy as u32;
                 own = self.passes_test(option, own, player);
@@ -268,6 +292,13 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
     fn describe(&self, decision: &Decision, lanes: Lanes, scratch: &mut Scratch) {
         (scratch.place, scratch.previous) =
             (self.places(decision.place), self.places(decision.previous));
+        for lane in each_lane(scratch.absent) {
+            let setup = &self.program.setup;
+            let edge = || self.home(decision.side, setup.table.centre(), lane);
+            let middle = setup.zones[decision.side].map_or_else(edge, |own| own.centre());
+            scratch.place.put(lane, middle);
+            scratch.previous.put(lane, middle);
+        }
         if !self.field.fronts.is_empty() {
             scratch.front = match decision.unit {
                 Who::Cursor(cursor) => self.field.fronts[self.cursor(cursor)],
@@ -281,7 +312,7 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
             .filter(|(_, offer)| offer.open | offer.too_dear != 0)
         {
             (offer.price, offer.within) = (self.floats(option.price), self.floats(option.within));
-            if option.route == Some(RouteKind::Zone) {
+            if option.route.is_some_and(RouteKind::is_a_placement) {
                 offer.within = Floats::filled(self.field.corner[0] + self.field.corner[1]);
             } else if self.field.grid.is_some() {
                 offer.within =
@@ -302,7 +333,8 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
         scratch: &mut Scratch,
         player: &mut dyn Player,
     ) {
-        let (program, Scratch { place, previous, front, offers, answer }) = (self.program, scratch);
+        let (program, Scratch { absent, place, previous, front, offers, answer, searched }) =
+            (self.program, scratch);
         let decision = &program.decisions[number];
         let unit =
             if let Who::Cursor(cursor) = decision.unit { Some(self.cursor(cursor)) } else { None };
@@ -324,6 +356,7 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
                 lanes,
                 seats: &self.seats,
                 unit,
+                absent: *absent,
                 place,
                 previous,
                 front,
@@ -345,44 +378,15 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
                 answer.taken[position] &= offer.open;
                 let lanes = answer.taken[position] & chosen;
                 if lanes != 0 && option.route.is_some() {
-                    failed |= self.plot_route((decision, option, offer), lanes, answer, player);
+                    let choice = (decision, option, offer);
+                    let refused = self.plot_route(choice, lanes, answer, player);
+                    let unsearched = refused & !searched[position];
+                    searched[position] |= refused;
+                    failed |=
+                        refused & !self.find_place(choice, position, unsearched, answer, player);
                 }
             }
             unchecked = Some(failed);
         }
-    }
-
-    /// Writes where each lane's route ends, and returns the lanes in which it leads nowhere.
-    fn plot_route(
-        &mut self,
-        (decision, option, offer): (&Decision, &'p DecisionOption, &Offer),
-        lanes: Lanes,
-        answer: &Answer,
-        player: &mut dyn Player,
-    ) -> Lanes {
-        if let Some(grid) = self.field.grid {
-            return self.plot_on_grid(grid, (decision, option, offer), lanes, answer);
-        }
-        let stays = lanes_where(if option.may_stay { lanes } else { 0 }, |lane| {
-            answer.goal.point(lane) == self.point(decision.place, lane)
-        });
-        each_lane(stays)
-            .for_each(|lane| self.set_point(decision.end, lane, answer.goal.point(lane)));
-        let stops = option.stop.map(|(within, _)| self.floats(within));
-        let (who, move_) = (
-            (decision.unit, lanes & !stays),
-            ((&offer.within, option.is_unhindered), stops.as_ref(), decision.end),
-        );
-        let failed = match option.route {
-            Some(RouteKind::Contact) => return self.plot_contact(who, move_, answer),
-            Some(RouteKind::Home) => self.plot_home(who, move_),
-            Some(RouteKind::Zone) => self.plot_in_zone(
-                who,
-                (self.program.setup.zones[decision.side], decision.end),
-                answer,
-            ),
-            _ => self.plot_march(who, move_, answer),
-        };
-        lanes & !self.passes_test(option, lanes & !failed, player)
     }
 }

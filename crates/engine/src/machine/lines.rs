@@ -5,7 +5,7 @@ use sandtable_ground::{Block, Cells, Grid, Point, Square};
 use sandtable_language::RouteKind;
 
 use super::Machine;
-use super::cells::{STEP, cost};
+use super::cells::STEP;
 use crate::DecisionOption;
 use crate::lanes::Word;
 
@@ -97,10 +97,9 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                     ends.extend(leaves.then(|| (grid.place(at), 0)));
                     break;
                 }
-                spent = spent.saturating_add(cost(
-                    ground.movement_at(grid.place(next.middle().into())),
-                    option.is_unhindered,
-                ));
+                let ends_of_step = [at, next].map(|own| grid.place(own.middle().into()));
+                spent =
+                    spent.saturating_add(self.step_cost(mover, ends_of_step, option.is_unhindered));
                 if spent > allowance || enemies.has_any(next) || !self.can_enter(grid, mover, next)
                 {
                     break;

@@ -2,6 +2,7 @@
 
 mod acts;
 mod arcs;
+mod arrivals;
 mod batch;
 mod cards;
 mod cells;
@@ -11,8 +12,10 @@ mod lines;
 mod masking;
 mod measure;
 mod movement;
+mod paths;
 mod places;
 mod rolls;
+mod routes;
 mod turn;
 
 use std::sync::Arc;
@@ -316,6 +319,10 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
                                 | self.run_if_any(otherwise, lanes & !holds, player)
                         }
                         Op::Each(ref each) => self.each(each, lanes, player),
+                        Op::Path(ref path) => {
+                            self.trace(path, lanes, player);
+                            lanes
+                        }
                         Op::Pool(ref pool) => {
                             self.roll_pool(pool, lanes, player.script());
                             lanes

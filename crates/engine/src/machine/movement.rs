@@ -5,15 +5,13 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16};
-use sandtable_ground::{Crowd, Formation, Length, Point, Ray, Rect, Route, Slots, Steering};
+use sandtable_ground::{Crowd, Formation, Length, Point, Ray, Route, Slots, Steering};
 
 use super::Machine;
 use super::measure::{lanes_where, length};
-use super::rolls::roll;
-use crate::dice::{Rolls, mix, named};
 use crate::lanes::{Floats, GROUP, Lanes, Word, each_group, each_lane};
 use crate::program::{Spot, Who};
-use crate::{Answer, Bounds, Event, Places, Script, Setup};
+use crate::{Answer, Bounds, Places, Setup};
 
 /// How far a unit may move in each lane, and whether that is whatever the going; how near an enemy it
 /// stops if it does; and where its end is written.
@@ -151,6 +149,30 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         self.surroundings.put(|_| Point::AWAY);
     }
 
+    /// Gives `look` one lane's table, with every unit set out.
+    pub(super) fn among_all<T>(
+        &mut self,
+        (unit, lane): (usize, usize),
+        look: impl FnOnce(&Crowd<'_>) -> T,
+    ) -> T {
+        let (setup, units) = (&self.program.setup, &self.field.units);
+        self.surroundings.near.clear();
+        self.surroundings.near.extend(setup.units.iter().map(|own| own.side).enumerate());
+        self.surroundings.put(|unit| units[unit].point(lane));
+        let (Surroundings { places, formations, .. }, own) =
+            (&*self.surroundings, &setup.units[unit]);
+        let seen = look(&Crowd {
+            places,
+            mover: unit,
+            friends: &formations[own.side],
+            enemies: &formations[1 - own.side],
+            frontage: setup.frontage,
+            ground: &self.layouts[lane].grounds[own.ground],
+        });
+        self.surroundings.put(|_| Point::AWAY);
+        seen
+    }
+
     /// Writes where each lane's move ends, and returns the lanes in which it leads nowhere.
     #[inline(always)]
     fn plot(
@@ -201,30 +223,13 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         })
     }
 
-    /// At the place that was asked for, or at the nearest in the zone that has room.
+    /// The lanes in which a straight move does not get all the way to the end that has been written.
     #[inline(never)]
-    pub(super) fn plot_in_zone(
-        &mut self,
-        who: (Who, Lanes),
-        (zone, end): (Option<Rect>, Spot),
-        answer: &Answer,
-    ) -> Lanes {
-        const RINGS: i32 = 6;
-
-        self.plot(who, ((&Floats::filled(1e6), false), None, end), |_, mover, lane| {
-            let (zone, step) = (zone?, mover.crowd.frontage.0 + 2);
-            let (goal, offsets) = (zone.nearest(answer.goal.point(lane)), || -RINGS..=RINGS);
-            let spots = offsets().flat_map(|east| {
-                offsets()
-                    .map(move |north| Point { x: goal.x + east * step, y: goal.y + north * step })
-            });
-            let open = spots.filter(|&spot| zone.contains(spot) && mover.crowd.has_room(spot));
-            open.min_by_key(|spot| {
-                (
-                    spot.distance_squared(goal),
-                    spot.distance_squared(mover.crowd.ground.table.centre()),
-                )
-            })
+    pub(super) fn falls_short(&mut self, who: (Who, Lanes), move_ @ (.., end): Move<'_>) -> Lanes {
+        self.plot(who, move_, |machine, mover, lane| {
+            let side = machine.program.setup.units[mover.crowd.mover].side;
+            let (end, edge) = (machine.point(end, lane), machine.layouts[lane].edges[side]);
+            (end != mover.here() && mover.route(end, edge).to == end).then_some(end)
         })
     }
 
@@ -251,7 +256,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         &mut self,
         (unit, mut lanes): (Who, Lanes),
         (allowance, stops, end): Move<'_>,
-        answer: &Answer,
+        (goals, leeways): (&Places, &Floats),
     ) -> Lanes {
         if let Who::Cursor(cursor) = unit {
             let mut ends = Places::default();
@@ -262,7 +267,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                         machine.cursor(cursor),
                         lanes & !machine.field.intricate,
                         (allowance.0, stops),
-                        &answer.goal,
+                        goals,
                         &mut ends,
                     )
                 },
@@ -277,20 +282,19 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         self.plot((unit, lanes), (allowance, stops, end), |machine, mover, lane| {
             let (setup, here) = (&machine.program.setup, mover.here());
             let edge = machine.layouts[lane].edges[setup.units[mover.crowd.mover].side];
-            let goal =
-                mover.crowd.ground.way_towards(here, setup.table.nearest(answer.goal.point(lane)));
+            let goal = mover.crowd.ground.way_towards(here, setup.table.nearest(goals.point(lane)));
             let steering = Steering {
                 here,
                 allowance: mover.allowance,
                 frontage: setup.frontage,
                 table: setup.table,
             };
-            let (_, end) = steering.steer(goal, Length(answer.leeway[lane] as i32), |heading| {
+            let (_, end) = steering.steer(goal, Length(leeways[lane] as i32), |heading| {
                 Some(mover.route(heading, edge))
             })?;
             // A unit that is hemmed in does not shuffle, unless that gets it where it is going.
             let least = Length(mover.allowance.0.min(LEAST_MOVE) / 2);
-            let arrives = |at: Point| at.is_within(Length(answer.leeway[lane] as i32 + 2), goal);
+            let arrives = |at: Point| at.is_within(Length(leeways[lane] as i32 + 2), goal);
             let is_a_move = !end.is_within(least, here) || arrives(end) && !arrives(here);
             (end != here && is_a_move).then_some(end)
         })
@@ -376,69 +380,6 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             Who::ByLane(_) => lanes_where(lanes, |lane| {
                 self.field.on_table[self.member(unit, lane)] >> lane & 1 == 1
             }),
-        }
-    }
-
-    /// Places each unit that is due: at its spot or beside it. With no room near, it waits a turn.
-    pub(super) fn arrivals(
-        &mut self,
-        (side, lane): (Option<usize>, usize),
-        script: &mut Option<&mut dyn Script>,
-        mut arrive: impl FnMut(&mut Self, usize, Point),
-    ) {
-        let program = self.program;
-        let turn = self.get(crate::program::header::TURN, lane);
-        let mut rolled = Vec::new();
-        for &unit in program.setup.sequence.iter().flatten() {
-            let is_due = (1..=turn).contains(&self.entry(program.row.units.arrives, unit, lane));
-            if !is_due || side.is_some_and(|side| side != program.setup.units[unit].side) {
-                continue;
-            }
-            let own = &program.setup.units[unit];
-            if own.arrives_on > 1 {
-                rolled.resize(program.setup.brigades.len(), None);
-                let roll = *rolled[own.brigade].get_or_insert_with(|| {
-                    let name = named(
-                        mix(turn as u64, own.side as u64),
-                        &program.setup.brigades[own.brigade].name,
-                    );
-                    roll(6, &mut Rolls::new(self.dice.bits(lane, name)), script)
-                });
-                self.tell(lane, |_| Event::Awaited { unit, roll });
-                if roll < own.arrives_on.into() {
-                    continue;
-                }
-            }
-            if let Some((grid, posting)) = program.setup.grid.zip(self.layouts[lane].postings[unit])
-            {
-                let room = match program.setup.book.has.lines {
-                    true => self.room_behind(grid, (unit, lane), posting.start, 0),
-                    false => self.nearest_free_cell(grid, (unit, lane), posting.start),
-                };
-                room.into_iter().for_each(|cell| arrive(self, unit, cell));
-                continue;
-            }
-            let (layout, units, side) =
-                (&self.layouts[lane], &self.field.units, program.setup.units[unit].side);
-            self.surroundings.near.clear();
-            self.surroundings
-                .near
-                .extend(program.setup.units.iter().map(|own| own.side).enumerate());
-            self.surroundings.put(|unit| units[unit].point(lane));
-            let Surroundings { places, formations, .. } = &*self.surroundings;
-            let (friends, enemies, ground) =
-                (&formations[side], &formations[1 - side], &layout.grounds[own.ground]);
-            let crowd = Crowd {
-                places,
-                mover: unit,
-                friends,
-                enemies,
-                frontage: program.setup.frontage,
-                ground,
-            };
-            let room = layout.postings[unit].and_then(|posting| crowd.nearest_room(posting.start));
-            self.surroundings.put(|_| Point::AWAY);
-            room.into_iter().for_each(|place| arrive(self, unit, place));
         }
     }
 }

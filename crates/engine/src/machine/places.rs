@@ -1,4 +1,4 @@
-//! Places that follow from others, and the ground that the rules lay terrain on.
+//! Places that follow from others, and the ground that the rules lay terrain and objectives on.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use super::measure::{edge_towards, length};
 use crate::Event;
 use crate::facing::direction;
 use crate::lanes::{Lanes, Word, each_lane};
-use crate::program::{Measure, Slot, Spot};
+use crate::program::{Measure, Slot, Spot, Who};
 
 impl<S: Simd, W: Word> Machine<'_, S, W> {
     /// On a grid, it is the nearest cell.
@@ -110,6 +110,32 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     pub(super) fn square(&self, place: Spot, size: Slot, lane: usize) -> Rect {
         let middle = self.point(place, lane);
         Rect { min: middle, max: middle }.grown(Length(length(self.number(size, lane)).0 / 2))
+    }
+
+    /// Gives each battle a table of its own, with an objective at a place, or else off it.
+    pub(super) fn put_objective(&mut self, objective: Who, at: Option<Spot>, lanes: Lanes) {
+        /// As far from a unit that is off the table as from any other.
+        const ASIDE: Point = Point { x: Point::AWAY.x, y: -Point::AWAY.y };
+
+        let (setup, [x, y]) = (&self.program.setup, self.program.row.objectives.place);
+        for lane in each_lane(lanes) {
+            let (objective, seat) = (self.member(objective, lane), self.seats[lane]);
+            let at = at.map(|own| setup.table.nearest(self.point(own, lane)));
+            let at = at.map(|own| setup.grid.map_or(own, |grid| grid.snap(own)));
+            if objective >= self.layouts[lane].objectives.len() {
+                continue;
+            }
+            let place = at.unwrap_or(ASIDE);
+            self.logs[seat].layout = None;
+            Arc::make_mut(&mut self.layouts[lane]).objectives[objective].at = place;
+            self.logs[seat].layout = Some(Arc::clone(&self.layouts[lane]));
+            self.set_entry(x, objective, lane, place.x.into());
+            self.set_entry(y, objective, lane, place.y.into());
+            self.field.objectives[objective].at.put(lane, place);
+            self.field.objectives[objective].bounds.include(place);
+            self.tell(lane, |_| Event::Put { objective, at });
+        }
+        self.field.versions = self.field.versions.map(|version| version + 1);
     }
 
     /// Gives a battle a table of its own, with terrain of a `kind` on it, or else a blank.

@@ -1,7 +1,7 @@
 //! A compiled choice: its options, and what a player may read for it.
 
-use super::instruction::{Flag, Op, Slot, Spot, Table, Who};
-use sandtable_language::RouteKind;
+use super::instruction::{Flag, Op, Slot, Spot, Steps, Table, Who};
+use sandtable_language::{RouteKind, Span};
 
 /// Something that a player may weigh. Weights are kept by its name.
 #[derive(Clone, Debug)]
@@ -46,7 +46,10 @@ impl Input {
 #[derive(Clone, Debug)]
 pub struct Decision {
     pub name: String,
+    /// That of its unit.
     pub side: usize,
+    /// The side that is asked, which may be the other.
+    pub player: usize,
     /// What the side knows of the unit, the battle and the rule that is being played.
     pub inputs: Vec<Input>,
     pub options: Vec<DecisionOption>,
@@ -84,6 +87,12 @@ pub struct DecisionOption {
     /// Its route may end where it begins.
     pub may_stay: bool,
     pub has_target: bool,
+    /// Its target may be off the table.
+    pub(crate) lists_all: bool,
+    /// If the rules can refuse the end of its route: what one test of that counts for against a turn's
+    /// work, and where it is written.
+    pub end_test: Option<(i64, Span)>,
+    pub(crate) steps: Option<Steps>,
     /// What the rulebook would have a player think about, for each of its targets or places.
     pub weighs: Vec<String>,
     /// Where its test leaves each of those, and what that is multiplied by.

@@ -107,6 +107,7 @@ pub enum Op {
     Pool(Box<Pool>),
     Act(Box<Act>),
     Choose(usize),
+    Path(Box<Path>),
 
     If {
         when: Flag,
@@ -138,7 +139,32 @@ pub struct Each {
     pub needs_presence: bool,
     /// And where they are not within this distance of this place.
     pub within: Option<(Slot, Spot)>,
+    /// The body acts on one member at most in each lane.
+    pub is_picked: bool,
     pub body: Box<[Op]>,
+}
+
+/// What is worked out for each step of a path or a route.
+#[derive(Clone, Debug)]
+pub struct Steps {
+    /// Where it starts and where it leads, which are set before the code is run.
+    pub ends: [Spot; 2],
+    pub code: Box<[Op]>,
+    pub allowed: Flag,
+    /// In hundredths.
+    pub cost: Option<Slot>,
+    /// What the steps from one cell count for against a turn's work, and where they are written.
+    pub charge: (i64, Span),
+}
+
+/// Whether steps lead from a place to a cell for which the `goal` sets its flag.
+#[derive(Clone, Debug)]
+pub struct Path {
+    pub to: Flag,
+    pub from: Spot,
+    pub within: Option<Slot>,
+    pub steps: Steps,
+    pub goal: (Box<[Op]>, Flag),
 }
 
 /// Several dice that are rolled together.
@@ -428,6 +454,17 @@ pub enum Act {
     },
     /// Of one side, or of both.
     Arrive(Option<usize>),
+    /// At a place, or else where the scenario has it.
+    Enter {
+        unit: Who,
+        at: Option<Spot>,
+    },
+    Reserve(Who),
+    /// At a place, or else off the table.
+    Put {
+        objective: Who,
+        at: Option<Spot>,
+    },
     Capture {
         objective: Who,
         side: Option<usize>,

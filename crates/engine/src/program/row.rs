@@ -39,6 +39,11 @@ pub mod header {
     pub const OVER: i64 = -1;
 }
 
+/// Later than any turn.
+pub const IN_RESERVE: i64 = 1 << 20;
+/// Routed or destroyed.
+pub const LOST: i64 = -1;
+
 /// What the engine keeps of each unit.
 #[derive(Clone, Debug, Default)]
 pub struct UnitTables {
@@ -53,7 +58,7 @@ pub struct UnitTables {
     pub contact_number: Table,
     /// How many contacts it is in.
     pub contacts: Table,
-    /// The turn in which it is due, or 0.
+    /// The turn in which it is due, [`IN_RESERVE`], [`LOST`], or else 0.
     pub arrives: Table,
     pub takes_part: Table,
     pub wait_until: Table,

@@ -22,15 +22,18 @@ impl Checker<'_> {
                 "name a unit, a brigade or a side",
             ));
         }
-        let mut seen = Vec::new();
+        let player = written.player.as_ref().map(|own| self.player(own, &chooser, written));
+        let (player, mut seen) = (player.transpose()?, Vec::new());
         for syntax::Action { name, terms, .. } in &written.options {
             if seen.contains(&&name.text) {
                 return Err(name
                     .span
                     .error("this choice already has such an option", "rename one"));
             }
+            let is_measured =
+                |own: &syntax::Route| chooser.ty == Type::Brigade || !own.kind.is_a_placement();
             if chooser.ty != Type::Unit
-                && (terms.route.is_some()
+                && (terms.route.as_ref().is_some_and(is_measured)
                     || terms.target.as_ref().is_some_and(|own| own.within.is_some()))
             {
                 return Err(name.span.error(
@@ -68,6 +71,7 @@ impl Checker<'_> {
             Ok(Choice {
                 name,
                 chooser,
+                player,
                 unit,
                 condition,
                 repeats,
@@ -77,6 +81,29 @@ impl Checker<'_> {
                 known,
             })
         })
+    }
+
+    /// The side that makes a choice for a `unit`.
+    fn player(
+        &mut self,
+        written: &syntax::Expression,
+        unit: &crate::Expression,
+        choice: &syntax::Choice,
+    ) -> Result<crate::Expression> {
+        let side = self.pure(written)?;
+        if (side.ty, unit.ty) != (Type::Side, Type::Unit) {
+            return Err(side.span.to(unit.span).error(
+                "only a side can choose for another, and only for a unit",
+                "write it like `unit.side.enemy chooses retreat for unit:`",
+            ));
+        }
+        match choice.options.iter().flat_map(|own| &own.terms.costs).next() {
+            Some((purchase, _)) => Err(purchase.span.error(
+                "it is not clear whose points would pay for this",
+                "buy it in a choice of its own",
+            )),
+            None => Ok(side),
+        }
     }
 
     fn action(
@@ -172,12 +199,19 @@ impl Checker<'_> {
         name: &Name,
         terms: Terms,
     ) -> Result<(Option<Target>, Option<Route>)> {
+        let steps = self.steps_of_route(&terms)?;
         let Terms { mut target, route: mut written, stop, .. } = terms;
+        if target.as_ref().is_some_and(|own| own.is_listed && own.within.is_some()) {
+            let message = "a `listed` target may be off the table, and so within no distance";
+            return Err(name.span.error(message, "remove `listed` or `within`"));
+        }
         if target.is_some() && written.is_some() {
             let help = "use `route into contact` alone, or make two options";
             return Err(name.span.error("an option cannot have both a target and a route", help));
         }
-        if let Some((span, _)) = stop.as_ref().filter(|_| written.is_none()) {
+        if let Some((span, _)) =
+            stop.as_ref().filter(|_| written.as_ref().is_none_or(|own| own.kind.is_a_placement()))
+        {
             return Err(
                 span.error("this option has no route to stop", "put it in one that has a `route`")
             );
@@ -212,19 +246,26 @@ impl Checker<'_> {
         if let Some(route) = written.as_mut().filter(|own| own.kind == RouteKind::Contact) {
             target = Some(syntax::Target {
                 is_friend: false,
+                is_listed: false,
                 within: None,
                 condition: route.condition.take(),
             });
             within.clone_from(&reach);
         }
-        let target = target.map(|syntax::Target { is_friend, condition, .. }| {
+        let target = target.map(|syntax::Target { is_friend, is_listed, condition, .. }| {
             if self.book.troops.is_empty() {
                 return Err(name
                     .span
                     .error("this game has no troops to be a target", "add a `troops:` table"));
             }
             let local = self.bind(&called("target", name), Type::Unit)?;
-            Ok(Target { local, is_friend, within, condition: self.condition(condition.as_ref())? })
+            Ok(Target {
+                local,
+                is_friend,
+                is_listed,
+                within,
+                condition: self.condition(condition.as_ref())?,
+            })
         });
         let target = target.transpose()?;
         let route = written.zip(reach).map(
@@ -237,6 +278,7 @@ impl Checker<'_> {
                     may_stay,
                     is_unhindered,
                     stop,
+                    steps,
                     condition: self.condition(condition.as_ref())?,
                 })
             },
@@ -267,7 +309,8 @@ impl Checker<'_> {
 
 /// An option's own terms, and of each kind that it lacks, those of the one that it is like.
 fn terms_of(action: &syntax::Action, choice: &syntax::Choice) -> Result<Terms> {
-    let Terms { needs, target, route, stop, costs, weighs } = action.terms.clone();
+    let Terms { needs, target, route, stop, step_needs, step_cost, costs, weighs } =
+        action.terms.clone();
     let Some(like) = &action.like else { return Ok(action.terms.clone()) };
     let models: Vec<_> = choice.options.iter().filter(|own| own.like.is_none()).collect();
     let other = models
@@ -284,8 +327,13 @@ fn terms_of(action: &syntax::Action, choice: &syntax::Choice) -> Result<Terms> {
     let is_alike =
         !is_aimed || has_target(&target, &route) == has_target(&other.target, &other.route);
     let (target, route) = if is_aimed { (target, route) } else { (other.target, other.route) };
-    let can_stop = route.as_ref().is_some_and(|own| own.kind != RouteKind::Contact);
+    let can_stop = route
+        .as_ref()
+        .is_some_and(|own| own.kind != RouteKind::Contact && !own.kind.is_a_placement());
+    let has_steps = route.as_ref().is_some_and(|own| own.kind.has_steps());
     Ok(Terms {
+        step_needs: if step_needs.is_empty() && has_steps { other.step_needs } else { step_needs },
+        step_cost: step_cost.or(other.step_cost.filter(|_| has_steps)),
         needs: if needs.is_empty() { other.needs } else { needs },
         stop: stop.or(other.stop.filter(|_| can_stop)),
         costs: if costs.is_empty() { other.costs } else { costs },

@@ -201,6 +201,7 @@ impl Checker<'_> {
                     ty,
                 )
             }
+            Written::Path(path) => (Term::Path(self.path(path, span)?.into()), Type::Switch),
             Written::Query(name, set) => {
                 let is_count = find("question about a set", name, ["any", "count"])? == 1;
                 let set = self.scoped(true, |checker| checker.set(set))?;
@@ -248,6 +249,10 @@ impl Checker<'_> {
                     },
                 ))
             }
+            None if let Some(own @ ("here" | "there")) = path.split('.').next() => Err(span.error(
+                format!("there is no `{own}` here"),
+                "a step leads from `here` to `there`, in `each step` and in a path's `through`; a path's `to` has only `there`",
+            )),
             None => {
                 let locals =
                     self.frame.scope.iter().map(|&(local, _)| &self.book.locals[local].name);

@@ -9,6 +9,7 @@ mod expression;
 mod inventory;
 mod modifier;
 mod names;
+mod paths;
 mod routine;
 mod sequence;
 mod statement;

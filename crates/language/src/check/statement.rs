@@ -216,6 +216,9 @@ impl Checker<'_> {
                 "the ledger has no word for this",
                 "add `forfeited = \"...\"` under `points`",
             ),
+            Effect::Enter if book.has.lines && values.len() > 1 => {
+                refuse("a line of squares arrives only where it started", "write `arrives` alone")
+            }
             Effect::Advance | Effect::Recoil if book.has.lines => refuse(
                 "a line of squares cannot move so",
                 "give it a `route straight`, or write `falls back` alone",
@@ -262,11 +265,12 @@ impl Checker<'_> {
             Effect::TakeInitiative | Effect::DiceForInitiative => has.initiative = true,
             Effect::RecordTest => has.morale_tests = true,
             Effect::Arrive => has.arrivals = true,
+            Effect::Enter => has.returns = true,
             Effect::EndTurn => has.end_of_turn = true,
             Effect::TakeStock => has.stock = true,
             _ => {}
         }
-        if matches!(effect, Effect::FallBack | Effect::TurnToEnemy | Effect::TurnBy) {
+        if matches!(effect, Effect::FallBack | Effect::TurnToEnemy | Effect::TurnBy | Effect::Put) {
             self.needs_ground(span)?;
         }
         let book = &self.book;

@@ -40,6 +40,18 @@ impl Describer<'_> {
                 Term::Query(_, set) => {
                     format!("there is {} {}", if holds { "a" } else { "no" }, self.set(set))
                 }
+                Term::Path(path) => format!(
+                    "there is {} path{} from {} to a cell for which {}{}",
+                    if holds { "a" } else { "no" },
+                    String::from_iter(
+                        path.within
+                            .iter()
+                            .map(|own| format!(" of at most {} steps", self.value(own)))
+                    ),
+                    self.value(&path.from),
+                    self.test(&path.goal),
+                    self.clause("by steps for which", &path.through)
+                ),
                 Term::Field(owner, field) if self.parameter(test).is_none() => {
                     let name = spaced(&field.text);
                     let rest = name.strip_prefix("is ").or(["on ", "in "]
@@ -87,6 +99,15 @@ impl Describer<'_> {
             ">=" => compare("at least "),
             "within" => format!("{} {is} within {} of {}", part(0), part(1), part(2)),
             "sees" => format!("{} {} {}", part(0), verb("see"), part(1)),
+            "crosses" => {
+                format!(
+                    "the line from {} to {} {} {}",
+                    part(0),
+                    part(1),
+                    if holds { "crosses" } else { "does not cross" },
+                    part(2)
+                )
+            }
             "attacks" => format!("{} {is} attacking {}", part(0), part(1)),
             "owns" => format!("{} {} {}", part(0), verb("own"), part(1)),
             "faces" => {
@@ -161,7 +182,7 @@ impl Describer<'_> {
             Term::Query(name, set) if name.text == "count" => {
                 return format!("the count of each {}", self.set(set));
             }
-            Term::Query(..) => return format!("whether {}", self.test(value)),
+            Term::Query(..) | Term::Path(_) => return format!("whether {}", self.test(value)),
             Term::Summary(name, set, value) => {
                 return format!(
                     "the {} of {}, over each {}",

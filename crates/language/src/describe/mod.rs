@@ -476,7 +476,11 @@ impl Describer<'_> {
                 action.body.iter().for_each(|statement| own.statement(statement));
             });
         }
-        self.under(format!("{chooser} {must} take one of these{when}"), |own| {
+        let heading = match &choice.player {
+            Some(side) => format!("for {chooser}, {} {must}", self.value(side)),
+            None => format!("{chooser} {must}"),
+        };
+        self.under(format!("{heading} take one of these{when}"), |own| {
             choice.preamble.iter().for_each(|statement| own.statement(statement));
             choice.options.iter().for_each(|action| own.action("The option", action));
         });
@@ -491,7 +495,8 @@ impl Describer<'_> {
         });
     }
 
-    fn terms(&mut self, Terms { needs, target, route, stop, costs, .. }: &Terms) {
+    fn terms(&mut self, terms: &Terms) {
+        let Terms { needs, target, route, stop, step_needs, step_cost, costs, .. } = terms;
         needs.iter().for_each(|need| self.say(format!("it is open only if {}.", self.test(need))));
         if let Some(own) = target {
             let within = own
@@ -501,14 +506,17 @@ impl Describer<'_> {
                 .unwrap_or_default();
             let whom = if own.is_friend { "a friend" } else { "an enemy" };
             self.say(format!(
-                "its target is {whom}{within}{}.",
+                "its target is {whom}{}{within}{}.",
+                if own.is_listed { " (on the table or not)" } else { "" },
                 self.clause("for which", &own.condition)
             ));
         }
         if let Some(own) = route {
             let whither = match own.kind {
                 RouteKind::Anywhere if own.may_stay => "where the unit stands, or anywhere",
-                RouteKind::Anywhere | RouteKind::Zone => "anywhere",
+                RouteKind::Anywhere => "anywhere",
+                RouteKind::Zone => "anywhere in its side's zone",
+                RouteKind::Table => "anywhere on the table",
                 RouteKind::Home => "on its own edge",
                 RouteKind::Straight => "along a row, a column or a diagonal",
                 RouteKind::Ahead => "straight ahead",
@@ -516,12 +524,21 @@ impl Describer<'_> {
                 RouteKind::Off => "the last square before it leaves the table, straight ahead",
                 RouteKind::Contact => "in contact with an enemy",
             };
+            let within = match own.kind.is_a_placement() {
+                true => String::new(),
+                false => format!(" within {}", self.value(&own.within)),
+            };
             self.say(format!(
-                "its place is {whither} within {}{}{}.",
-                self.value(&own.within),
+                "its place is {whither}{within}{}{}.",
                 if own.is_unhindered { ", whatever the going" } else { "" },
                 self.clause("for which", &own.condition)
             ));
+        }
+        for need in step_needs {
+            self.say(format!("a step from `here` to `there` needs that {}.", self.test(need)));
+        }
+        if let Some(cost) = step_cost {
+            self.formula("a step from `here` to `there` costs".to_owned(), cost);
         }
         if let Some((_, own)) = stop {
             self.say(format!(

@@ -9,7 +9,7 @@ use crate::syntax::{Action, Choice, Expression, Name, Route, Statement, Target, 
 
 pub const CHOOSING: [&str; 5] = ["chooses", "must choose", "may buy", "must buy", "may"];
 
-const ROUTES: [(&str, RouteKind); 8] = [
+const ROUTES: [(&str, RouteKind); 9] = [
     ("straight", RouteKind::Straight),
     ("ahead", RouteKind::Ahead),
     ("abeam", RouteKind::Abeam),
@@ -18,6 +18,7 @@ const ROUTES: [(&str, RouteKind); 8] = [
     ("home", RouteKind::Home),
     ("into contact", RouteKind::Contact),
     ("in its zone", RouteKind::Zone),
+    ("onto the table", RouteKind::Table),
 ];
 
 impl Parser<'_> {
@@ -31,6 +32,10 @@ impl Parser<'_> {
     ) -> Result<Statement> {
         let (name, is_purchase, is_compulsory) =
             (tokens.name()?, way.ends_with("buy"), way.starts_with("must"));
+        let (chooser, player) = match tokens.after("for", Tokens::fields)? {
+            Some(unit) => (unit, Some(chooser)),
+            None => (chooser, None),
+        };
         let repeats = tokens.eat("while");
         let condition = (repeats || tokens.eat("if")).then(|| tokens.expression()).transpose()?;
         let lines = self.under(tokens, line)?;
@@ -52,6 +57,7 @@ impl Parser<'_> {
         let choice = Choice {
             name,
             chooser,
+            player,
             condition,
             repeats,
             is_purchase,
@@ -78,15 +84,21 @@ impl Parser<'_> {
         while let Some(line) = lines.first() {
             let mut tokens = self.tokens(line)?;
             let is_a_target = tokens.peek(0) == "target"
-                && matches!(tokens.peek(1), "" | "friend" | "within" | "where");
+                && matches!(tokens.peek(1), "" | "listed" | "friend" | "within" | "where");
             let mut is_second = false;
             if let Some(condition) = tokens.after("needs", Tokens::expression)? {
                 terms.needs.push(condition);
             } else if is_a_target && tokens.eat("target") {
-                let is_friend = tokens.eat("friend");
+                let (is_listed, is_friend) = (tokens.eat("listed"), tokens.eat("friend"));
                 let within = tokens.after("within", Tokens::expression)?;
                 let condition = tokens.after("where", Tokens::expression)?;
-                is_second = terms.target.replace(Target { is_friend, within, condition }).is_some();
+                let target = Target { is_friend, is_listed, within, condition };
+                is_second = terms.target.replace(target).is_some();
+            } else if let Some(cost) = tokens.after("each step costs", Tokens::formula)? {
+                is_second = terms.step_cost.replace(cost).is_some();
+            } else if tokens.eat("each step") {
+                tokens.expect("needs")?;
+                terms.step_needs.push(tokens.expression()?);
             } else if let Some(route) = tokens.after("route", route)? {
                 is_second = terms.route.replace(route).is_some();
             } else if let Some(distance) = tokens.after("stop within", Tokens::sum)? {
@@ -115,9 +127,9 @@ fn route(tokens: &mut Tokens<'_>) -> Result<Route> {
     let Some((_, kind)) = ROUTES.into_iter().find(|(way, _)| tokens.eat(way)) else {
         return Err(tokens.span().unknown("route", tokens.peek(0), ROUTES.map(|(way, _)| way)));
     };
-    let within = match kind {
-        RouteKind::Zone => Expression::literal(crate::Value::whole(0), tokens.span()),
-        _ => tokens.expect("within").and_then(|()| tokens.expression())?,
+    let within = match kind.is_a_placement() {
+        true => Expression::literal(crate::Value::whole(0), tokens.span()),
+        false => tokens.expect("within").and_then(|()| tokens.expression())?,
     };
     let may_stay = kind == RouteKind::Anywhere && tokens.eat(", or stay");
     let is_unhindered = tokens.eat(", whatever the going");

@@ -2,7 +2,7 @@
 
 use super::tokens::{Token, Tokens};
 use crate::error::Result;
-use crate::syntax::{Expression, Modifier, Set, Term};
+use crate::syntax::{Expression, Modifier, Path, Set, Term};
 use crate::{HIGHEST_CARD, MOST_CARDS, Operation, Type, Value};
 
 const SETS: [(&str, Type); 4] = [
@@ -262,6 +262,8 @@ impl Tokens<'_> {
             } else {
                 Term::Query(name, set.into())
             }
+        } else if name.text == "path" && self.eat("( from") {
+            Term::Path(self.path_from()?.into())
         } else if self.eat("(") {
             let has_none = self.peek(0) == ")";
             let mut arguments = if has_none { Vec::new() } else { self.list(Self::expression)? };
@@ -279,6 +281,14 @@ impl Tokens<'_> {
             return Ok(Term::Name(name.text));
         };
         self.expect(")").map(|()| term)
+    }
+
+    /// What follows `path(from`.
+    fn path_from(&mut self) -> Result<Path> {
+        let (from, within) = (self.fields()?, self.after("within", Self::sum)?);
+        let through = self.after(", through", Self::expression)?;
+        self.expect(", to")?;
+        Ok(Path { from, within, through, goal: self.expression()? })
     }
 
     /// What follows `each`.

@@ -192,7 +192,7 @@ impl<'a> Trainer<'a> {
         for &(phase, decision, weight, options) in &record.choices {
             let (network, advantage) = (
                 &policy.networks[decision],
-                advantages[phase] * [weight, -weight][program.decisions[decision].side],
+                advantages[phase] * [weight, -weight][program.decisions[decision].player],
             );
             let factors = [advantage, weight * self.settings.entropy];
             rest = match network.chunks {
@@ -314,7 +314,7 @@ impl Player for Trainer<'_> {
 
     fn confirm(&mut self, question: &Question<'_>) {
         let lanes = self.agent.picks.contested();
-        if lanes == 0 || self.agent.tactics[question.decision.side] != Tactics::Drawn {
+        if lanes == 0 || self.agent.tactics[question.decision.player] != Tactics::Drawn {
             return;
         }
         let chance = with_simd!(self.agent.level, simd => simd.vectorize(

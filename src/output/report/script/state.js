@@ -6,7 +6,8 @@ const COLOURS = ["first", "second"];
 function stateAt(steps, last) {
   /** @type {State} */
   const state = {
-    step: 0, turn: 0, units: [], terrain: new Set(), owners: new Map(), scores: [], purses: [new Map(), new Map()], traces: [],
+    step: 0, turn: 0, units: [], terrain: new Set(), owners: new Map(), objectives: new Map(),
+    scores: [], purses: [new Map(), new Map()], traces: [],
   };
   steps.slice(0, last + 1).forEach(({ cues }, step) => {
     Object.assign(state, { step, traces: [] });
@@ -24,7 +25,7 @@ function apply(state, cue) {
     case "move": {
       const unit = state.units[cue.unit];
       if (unit.isOn) state.traces.push({ from: unit.at, to: cue.to, style: cue.gait });
-      Object.assign(unit, { at: cue.to, isOn: true });
+      Object.assign(unit, { at: cue.to, isOn: true, left: undefined });
       break;
     }
     case "shot":
@@ -41,7 +42,12 @@ function apply(state, cue) {
     case "face": state.units[cue.unit].facing = cue.facing; break;
     case "set": state.units[cue.unit].sheet.set(cue.entry, cue.to); break;
     case "terrain": state.terrain.add(cue.name); break;
-    case "objective": state.owners.set(cue.name, cue.owner); break;
+    case "reserve": state.units[cue.unit].isOn = false; break;
+    case "objective":
+      state.owners.set(cue.name, cue.owner);
+      state.objectives.set(cue.name, cue.at);
+      break;
+    case "put": state.objectives.set(cue.objective, cue.at); break;
     case "capture": state.owners.set(cue.objective, cue.side); break;
     case "release": state.owners.delete(cue.objective); break;
     case "purse": state.purses[cue.side].set(cue.holder, cue.points); break;

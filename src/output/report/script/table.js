@@ -22,7 +22,15 @@ function drawMap(map, state) {
     }
   }
   for (const drawn of all(map, ".objective")) {
-    drawn.setAttribute("class", `objective ${COLOURS[state.owners.get(drawn.dataset.name ?? "") ?? -1] ?? "nobody"}`);
+    const name = drawn.dataset.name ?? "";
+    const at = state.objectives.get(name);
+    drawn.setAttribute("class", `objective ${COLOURS[state.owners.get(name) ?? -1] ?? "nobody"}`);
+    const letter = all(map, "[data-objective]").find((own) => own.dataset.objective === name)?.querySelector("text");
+    [drawn, letter].forEach((own) => own?.classList.toggle("off", !at));
+    if (!at || !letter) continue;
+    drawn.setAttribute("cx", String(at[0]));
+    drawn.setAttribute("cy", String(depth - at[1]));
+    Object.assign(letter.dataset, { x: at[0], y: depth - at[1] + Number(drawn.getAttribute("r")) - 0.8 * mark });
   }
   for (const drawn of all(map, ".found")) {
     drawn.classList.toggle("shown", state.terrain.has(drawn.dataset.name ?? ""));

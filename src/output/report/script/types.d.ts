@@ -19,10 +19,12 @@ type Cue =
   | { cue: "shot"; from: Spot; to: Spot; hits: number }
   | { cue: "face"; unit: number; facing: number }
   | { cue: "remove"; unit: number; how?: "routed" | "destroyed" | "withdrawn" }
+  | { cue: "reserve"; unit: number }
+  | { cue: "put"; objective: string; at: Spot | null }
   | { cue: "set"; unit: number; entry: string; to: number }
   | { cue: "add"; unit: number; entry: string; more: number }
   | { cue: "terrain"; name: string }
-  | { cue: "objective"; name: string; owner: number | null }
+  | { cue: "objective"; name: string; at: Spot; owner: number | null }
   | { cue: "capture"; objective: string; side: number }
   | { cue: "release"; objective: string }
   | { cue: "purse"; side: number; holder: string; points: number }
@@ -50,6 +52,8 @@ interface State {
   units: Unit[];
   terrain: Set<string>;
   owners: Map<string, number | null>;
+  /** Where each objective is, if it is on the table. */
+  objectives: Map<string, Spot | null>;
   scores: number[];
   purses: Map<string, number>[];
   /** The moves and shots of that step. */
