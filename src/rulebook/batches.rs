@@ -189,7 +189,7 @@ impl DynGame for Game {
         told.log.truncate(told.set_up);
         let terms = told.remarks.into_iter().filter(|own| own.event == TERMS).map(|own| own.text);
         let board = Board { scenario: &self.scenario, field: &field };
-        (told.log, board.hand_out(self.rules.has.initiative, terms.collect()))
+        (told.log, board.hand_out(self.rules.has, terms.collect()))
     }
 
     fn incidents(&self, seed: u64, battles: u64, each: &mut dyn FnMut(&Incidents)) {

@@ -25,12 +25,12 @@ pub fn briefing(
         | Cue::Cells { .. }
         | Cue::Terrain { .. }
         | Cue::Zone { .. }
-        | Cue::Objective { .. }
         | Cue::Face { .. } => true,
+        Cue::Objective { .. } => !rules.has.placed_objectives,
         _ => false,
     };
     let own_terms = told.remarks.into_iter().filter(|own| own.event == TERMS).map(|own| own.text);
-    let mut terms = Board { scenario, field }.terms(rules.has.initiative, own_terms.collect());
+    let mut terms = Board { scenario, field }.terms(rules.has, own_terms.collect());
     if rules.ground == Ground::None {
         terms[0] = format!("The battle lasts at most {}.", counted(scenario.turns, "turn"));
     }
@@ -91,7 +91,8 @@ fn orders(game: &Game, field: &Field, side: Side) -> Vec<String> {
         };
         orders.push(format!("{verb} {name}{stake}."));
     }
-    orders.extend(scenario.zones[side].map(|_| {
+    let deploys = scenario.army(side).any(|unit| layout.postings[unit].deploys);
+    orders.extend(deploys.then(|| {
         "Deploy the units that have no place in your zone, which the map shows.".to_owned()
     }));
     let units = scenario.army(side).filter(|&unit| field.takes_part(unit)).count();

@@ -6,6 +6,7 @@ use super::{Board, Unit};
 use crate::game::{HandOut, Side};
 use crate::input::{Decimal, Node};
 use sandtable_ground::{Length, Point};
+use sandtable_language::Parts;
 
 type Cell = (&'static str, Node);
 
@@ -21,7 +22,7 @@ fn place(point: Point) -> [Cell; 2] {
 
 impl Board<'_> {
     /// `more` are the rulebook's own sentences on victory.
-    pub fn hand_out(self, has_first_move: bool, more: Vec<String>) -> Option<HandOut> {
+    pub fn hand_out(self, has: Parts, more: Vec<String>) -> Option<HandOut> {
         let Self { scenario, field } = self;
         scenario.generator.as_ref()?;
         let (layout, name) = (&field.layout, |side: Side| Node::text(&scenario.sides[side]));
@@ -57,7 +58,7 @@ impl Board<'_> {
         let keys = [
             Some(("turns", Node::whole(scenario.turns))),
             Some(("table", Node::table(size))),
-            layout.first_move.filter(|_| has_first_move).map(|side| ("first_move", name(side))),
+            layout.first_move.filter(|_| has.initiative).map(|side| ("first_move", name(side))),
             Some(("sides", Node::list(Side::BOTH.map(|side| self.side_row(side))))),
             Some(("terrain", Node::list(terrain))),
             Some(("objectives", Node::list(objectives))),
@@ -66,7 +67,7 @@ impl Board<'_> {
         Some(HandOut {
             title: format!("{}{}", kind.name, attacker.unwrap_or_default()),
             scenario: Node::table(keys.into_iter().flatten()),
-            victory: self.terms(has_first_move, more),
+            victory: self.terms(has, more),
         })
     }
 

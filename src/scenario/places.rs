@@ -162,7 +162,7 @@ impl<'a> Table<'a> {
             return Ok((self.area(row, name)?, Vec::new()));
         };
         has_no_rectangle(row, name, "points")?;
-        let listed = as_pairs(&points);
+        let listed = as_pairs(&points, &[]);
         let listed = listed.as_ref().map_or(points.clone(), |own| Cursor::new(own, &points.path));
         let corner = |pair: &Cursor<'_>| {
             let pair = pair.list_of(2..=2, "numbers, x and y")?;
@@ -188,7 +188,7 @@ impl<'a> Table<'a> {
         name: &str,
     ) -> Result<Vec<Arc<Polygon>>, Problem> {
         has_no_rectangle(row, name, "between")?;
-        let listed = as_pairs(between);
+        let listed = as_pairs(between, &[',']);
         let listed = listed.as_ref().map_or(between.clone(), |own| Cursor::new(own, &between.path));
         let border = |pair: &Cursor<'_>| {
             let numbers = pair.list_of(4..=4, "numbers, the x and y of two cells")?;
@@ -264,8 +264,9 @@ fn has_no_rectangle(row: &Cursor<'_>, name: &str, key: &str) -> Result<(), Probl
     }
 }
 
-/// A cell of a spreadsheet holds corners as text, such as "2 3; 8 3; 5 9".
-fn as_pairs(points: &Cursor<'_>) -> Option<Node> {
+/// A cell of a spreadsheet holds corners as text, such as "2 3; 8 3; 5 9". Spaces part its
+/// numbers, and so do any `separators`.
+fn as_pairs(points: &Cursor<'_>, separators: &[char]) -> Option<Node> {
     let located = |value: Value| Node { value, origin: points.node.origin.clone() };
     let number = |word: &str| {
         located(
@@ -273,6 +274,7 @@ fn as_pairs(points: &Cursor<'_>) -> Option<Node> {
         )
     };
     let pair = |pair: &str| {
+        let pair = pair.replace(separators, " ");
         let words = pair.split_whitespace().map(|word| number(word.trim_end_matches(',')));
         located(Value::List(words.collect()))
     };

@@ -1,6 +1,7 @@
 //! A scenario's length, objectives and other terms, in sentences for a real table.
 
 use sandtable_ground::{Cells, Length};
+use sandtable_language::Parts;
 
 use super::Board;
 use crate::game::Side;
@@ -8,7 +9,7 @@ use crate::words::{counted, when};
 
 impl Board<'_> {
     /// `more` are the rulebook's own sentences on victory.
-    pub fn terms(self, has_first_move: bool, more: Vec<String>) -> Vec<String> {
+    pub fn terms(self, has: Parts, more: Vec<String>) -> Vec<String> {
         let (scenario, layout) = (self.scenario, &self.field.layout);
         let (size, measure) = match scenario.grid {
             Some(grid) => (
@@ -29,7 +30,7 @@ impl Board<'_> {
             counted(scenario.turns, "turn"),
             size[0],
             size[1],
-            when(has_first_move, first_move)
+            when(has.initiative, first_move)
         )];
         terms.extend(layout.retreat.map(|retreat| {
             format!(
@@ -40,16 +41,34 @@ impl Board<'_> {
             )
         }));
         terms.extend(more);
-        terms.extend(layout.objectives.iter().zip(&scenario.objective_names).map(|(objective, name)| {
-            format!(
-                "{name}, at {}, is worth {} to its owner{}. It passes to a side that alone has a unit {} as a turn ends.{}",
-                scenario.in_words(objective.at),
-                objective.value,
-                objective.owner.map(|side| format!(", at first {}", scenario.sides[side])).unwrap_or_default(),
-                if objective.radius == Length::ZERO { "on it".to_owned() } else { format!("within {} {measure}", objective.radius) },
-                objective.wins_for.map(|side| format!(" Owning it wins the battle for {}.", scenario.sides[side])).unwrap_or_default(),
-            )
-        }));
+        terms.extend(layout.objectives.iter().zip(&scenario.objective_names).map(
+            |(objective, name)| {
+                format!(
+                    "{name}, {}{}, is worth {} to its owner{}.{}",
+                    if has.placed_objectives {
+                        "placed as the rules say".to_owned()
+                    } else {
+                        format!("at {}", scenario.in_words(objective.at))
+                    },
+                    when(
+                        objective.radius != Length::ZERO,
+                        format_args!(" with a ring {} {measure} out", objective.radius)
+                    ),
+                    objective.value,
+                    objective
+                        .owner
+                        .map(|side| format!(", at first {}", scenario.sides[side]))
+                        .unwrap_or_default(),
+                    objective
+                        .wins_for
+                        .map(|side| format!(
+                            " Owning it wins the battle for {}.",
+                            scenario.sides[side]
+                        ))
+                        .unwrap_or_default(),
+                )
+            },
+        ));
         for side in Side::BOTH.into_iter().filter(|&side| layout.head_starts[side] > 0) {
             terms.push(format!(
                 "At the start, {} has {}.",

@@ -11,13 +11,14 @@ fn a_unit_in_reserve_is_not_lost_and_one_that_returns_is_lost_no_more() {
         let steps = [
             "foe goes into reserve\nfoe goes into reserve\nreinforcements arrive",
             "foe arrives at beyond(unit, 0, 20)\nfoe arrives",
-            "remove foe as \"routed\"\nfoe goes into reserve",
-            "foe arrives",
+            "remove foe as \"routed\"",
+            "foe must choose it:\n  option wait:\n    say it: \"asked\"\n  option come:\n    foe arrives",
             "remove foe as \"withdrawn\"\nfoe arrives",
+            "remove foe as \"routed\"\nfoe goes into reserve",
             "foe goes into reserve\nremove foe as \"destroyed\"",
         ];
         let told = told(ground, APART, "", &steps.map(|own| format!("{own}\n{COUNTS}")).join("\n"));
-        let counts = told.split(';').filter_map(|own| Some(own.rsplit_once("on ")?.1)).take(6);
+        let counts = told.split(';').filter_map(|own| Some(own.rsplit_once("on ")?.1)).take(7);
         assert_eq!(
             Vec::from_iter(counts),
             [
@@ -26,6 +27,7 @@ fn a_unit_in_reserve_is_not_lost_and_one_that_returns_is_lost_no_more() {
                 "1, due 0, lost 1, waits no",
                 "2, due 0, lost 0, waits no",
                 "2, due 0, lost 0, waits no",
+                "1, due 1, lost 0, waits yes",
                 "1, due 0, lost 1, waits no",
             ]
         );
@@ -57,15 +59,34 @@ fn a_player_brings_on_a_unit_that_is_off_the_table_where_the_rules_allow() {
 #[test]
 fn an_objective_is_where_it_has_been_put() {
     let steps = "for each objective:\n  put objective at foe\n  say it: \"first {foe is within 0 of objective} {blue.score}\"\n  \
-        put objective aside\n  say it: \"then {any(each unit within 99 of objective)} {blue.score}\"\n  \
+        put objective aside\n  blue captures objective\n  say it: \"then {any(each unit within 99 of objective)} {blue.score} {objective.on_table}\"\n  \
         red must choose spot:\n    option put:\n      route onto the table, where place is within 1 of unit\n      put objective at place\n  \
         say it: \"last {unit is within 1 of objective}\"";
     for ground in ["inches", "hexes"] {
         let told = told(ground, APART, "", steps);
-        for words in
-            ["Farm is put at (4, 9)", "first yes 7", "Farm is put aside", "then no 0", "last yes"]
-        {
+        for words in [
+            "Farm is put at (4, 9)",
+            "first yes 7",
+            "Farm is put aside",
+            "then no 0 no",
+            "last yes",
+        ] {
             assert_has(&told, words);
+        }
+    }
+}
+
+#[test]
+fn either_step_sets_a_unit_down_whether_or_not_it_is_on_the_table() {
+    for (before, step) in
+        [("foe goes into reserve\n", "moves to"), ("", "moves to"), ("", "arrives at")]
+    {
+        let steps = format!(
+            "{before}foe must choose it:\n  option land:\n    route onto the table, where to_edge(place, 90) is 0\n    \
+             foe {step} place\nsay it: \"east {{to_edge(foe, 90)}}, on {{blue.on_table}};\""
+        );
+        for ground in ["inches", "squares"] {
+            assert_has(&told(ground, APART, "", &steps), "east 0, on 2;");
         }
     }
 }
@@ -96,6 +117,40 @@ fn sides_can_deploy_by_turns() {
     let arrivals = first_turn.lines().filter(|own| own.contains("arrives at"));
     let sides = String::from_iter(arrivals.map(|own| &own.trim()[..1]));
     assert!(["RBRBRB", "BRBRBR"].contains(&sides.as_str()), "{first_turn}");
+}
+
+#[test]
+fn an_expert_that_must_choose_does_so_whatever_else_it_tries() {
+    let dir = game("raiders");
+    let experts = ["red", "blue"]
+        .map(|side| format!("--set=players.{side}={{ tactics = 'expert', rollouts = 2 }}"));
+    dir.ok(&[
+        "run",
+        "study.toml",
+        "--battles=24",
+        "--practice=0",
+        "--no-report",
+        "--out=out",
+        &experts[0],
+        &experts[1],
+    ]);
+    let endings = dir.table("out/endings.csv");
+    assert_eq!(endings.sum("battles", &[("reason", "time")]), 24.0);
+}
+
+#[test]
+fn a_route_into_a_zone_that_a_side_lacks_is_refused() {
+    let dir = game("raiders");
+    dir.write("study.toml", dir.read("study.toml").replacen(", zone = 8", "", 1));
+    dir.refused(&["check", "study.toml"], &["raiders.rules:", "give each side a `zone`"]);
+}
+
+#[test]
+fn a_handout_gives_no_place_to_an_objective_that_the_players_put() {
+    let dir = game("raiders");
+    dir.ok(&["handout", "study.toml", "--out=out", "--battles=20"]);
+    let page = dir.read("out/handout.html");
+    assert!(page.contains("First, placed as the rules say") && !page.contains("(objective, "));
 }
 
 #[test]

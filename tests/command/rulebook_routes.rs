@@ -106,6 +106,15 @@ fn a_charge_obeys_the_terms_of_its_steps() {
 }
 
 #[test]
+fn no_charge_makes_contact_across_a_barred_side() {
+    let charge = "unit must choose it:\n  option charge:\n    route into contact within 0 where target.is_foe\n    say it: \"met\"";
+    let (places, cliff) =
+        ([[4, 1], [4, 2], [30, 30]], "{ name = 'C', kind = 'river', between = '4,1,4,2' }");
+    let met = |terrain| told("hexes", places, terrain, charge).contains("met");
+    assert_eq!([met(""), met(cliff)], [true, false]);
+}
+
+#[test]
 fn a_path_goes_round_what_its_test_forbids_and_no_further_than_it_may() {
     // The wall has a gap at (9, 5), so the shortest way from (4, 1) to (4, 9) has 18 steps.
     let wall = |east| {
@@ -152,6 +161,7 @@ fn a_term_in_the_wrong_place_gets_its_cure() {
     for (ground, step, cure) in [
         ("inches", "near = path(from unit, to yes)", "only for squares and hexes"),
         ("hexes", "near = path(from unit, to here is in \"woods\")", "has only `there`"),
+        ("hexes", "near = path(unit, to yes)", "has no `from`"),
         ("hexes", "near = path(from unit, through d6 > 1, to yes)", "rolls dice"),
         (
             "inches",

@@ -52,6 +52,10 @@ impl<'g> Shape<'g> {
             .map_or_else(|| ray.stretch_within(self.bounds), |own| own.stretch_beyond(ray, covered))
     }
 
+    fn is_a_border(self) -> bool {
+        self.outline.is_some_and(|own| own.between.is_some())
+    }
+
     #[inline(always)]
     fn inner(self) -> &'g Rect {
         self.outline.map_or(self.bounds, |own| &own.inner)
@@ -282,13 +286,21 @@ impl Ground {
         }
         let mut slowest = None::<f64>;
         self.any_about(Some(Effect::Going), &Rect::spanning(from, to), |area, own| {
-            let is_a_border = area.outline.is_some_and(|own| own.between.is_some());
-            if area.contains(to) || is_a_border && area.is_crossed_by(from, to) {
+            if area.contains(to) || area.is_a_border() && area.is_crossed_by(from, to) {
                 slowest = Some(slowest.map_or(own.movement, |other| other.min(own.movement)));
             }
             false
         });
         slowest.unwrap_or(1.0)
+    }
+
+    /// Whether a border that cannot be crossed lies between the centres of two cells.
+    #[inline]
+    pub fn is_parted(&self, from: Point, to: Point) -> bool {
+        self.has_borders
+            && self.any_about(Some(Effect::Barrier), &Rect::spanning(from, to), |area, _| {
+                area.is_a_border() && area.is_crossed_by(from, to)
+            })
     }
 
     #[inline]

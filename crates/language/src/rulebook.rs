@@ -160,6 +160,8 @@ pub struct Parts {
     pub score: bool,
     /// It may bring a lost unit back.
     pub returns: bool,
+    /// It moves objectives.
+    pub placed_objectives: bool,
     /// It takes these steps itself. Otherwise the engine does, between turns.
     pub arrivals: bool,
     pub end_of_turn: bool,

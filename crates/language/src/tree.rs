@@ -439,6 +439,21 @@ impl Set {
 }
 
 impl Action {
+    /// Whether it places the unit that chooses, or brings it on and measures nothing from it.
+    pub fn is_open_to_the_absent(&self, chooser: &Expression) -> bool {
+        let brings_on = |step: &Statement| match (step, &chooser.term) {
+            (Statement::Effect(Effect::Enter, values), Term::Local(own)) => {
+                matches!(values[0].term, Term::Local(unit) if unit == *own)
+            }
+            _ => false,
+        };
+        match (&self.route, &self.target) {
+            (Some(route), _) => route.kind.is_a_placement(),
+            (_, Some(Target { within: Some(_), .. })) => false,
+            _ => self.body.iter().any(|step| step.any(&brings_on)),
+        }
+    }
+
     /// The expressions of its terms.
     pub fn terms(&self) -> impl Iterator<Item = &Expression> {
         let target = self.target.iter().flat_map(|own| own.within.iter().chain(&own.condition));

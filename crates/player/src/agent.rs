@@ -156,6 +156,9 @@ impl<'a> Agent<'a> {
             self.picks.taken.iter_mut().zip(same).for_each(|(taken, same)| *taken |= same & lanes);
         }
         for _ in 0..if deviation == Deviation::ThirdBest { 2 } else { 1 } {
+            if question.decision.is_compulsory {
+                self.picks.spare(lanes);
+            }
             self.reconsider(question, lanes, answer);
         }
     }

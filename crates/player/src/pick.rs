@@ -14,6 +14,8 @@ pub struct Picks {
     /// Where it may be taken.
     pub open: Vec<Lanes>,
     pub taken: Vec<Lanes>,
+    /// Where it was open, and has been passed over only so as to try another.
+    spared: Vec<Lanes>,
     /// If one was drawn.
     pub chances: Vec<Floats>,
 }
@@ -48,6 +50,7 @@ impl Picks {
             own.lanes & is_open(offer) & (offer.forced | !forced)
         }));
         self.taken.resize(self.open.len(), 0);
+        self.spared.clear();
     }
 
     /// The lanes that have more than one candidate.
@@ -110,10 +113,23 @@ impl Picks {
         }
     }
 
-    /// Rules out what was taken in some lanes. A lane with nothing left passes.
+    /// Keeps what was taken in some lanes, for when nothing else is left.
+    pub fn spare(&mut self, lanes: Lanes) {
+        self.spared.resize(self.open.len(), 0);
+        for ((spared, open), taken) in self.spared.iter_mut().zip(&self.open).zip(&self.taken) {
+            *spared |= open & taken & lanes;
+        }
+    }
+
+    /// Rules out what was taken in some lanes. A lane with nothing left has what was spared, or passes.
     pub fn strike(&mut self, struck: Lanes) {
+        let any = |all: &[Lanes]| all.iter().fold(0, |any, own| any | own);
         self.open.iter_mut().zip(&self.taken).for_each(|(open, taken)| *open &= !(taken & struck));
-        self.open[0] |= struck & !self.open.iter().fold(0, |any, own| any | own);
+        let empty = struck & !any(&self.open);
+        for (open, spared) in self.open.iter_mut().zip(&mut self.spared) {
+            (*open, *spared) = (*open | *spared & empty, *spared & !empty);
+        }
+        self.open[0] |= struck & !any(&self.open);
     }
 
     pub fn write(&self, candidates: &Candidates, asked: Lanes, answer: &mut Answer) {

@@ -287,6 +287,12 @@ impl Compiler<'_> {
             }
             _ => {
                 let member = owner.member(span)?;
+                if (member.ty, property) == (Type::Objective, Property::OnTable) {
+                    let ([x, _], zero) = (self.place_of(member), self.registers.constant(0));
+                    let is_in_the_layout = self.compare(Test::LessOrEqual, zero, x);
+                    let is_put = self.compare_with(Test::Unequal, x, Point::AWAY.x.into());
+                    return Ok(Operand::switch(self.both(is_in_the_layout, is_put)));
+                }
                 let mut differs = |table, from| {
                     let own = self.column_for(table, member);
                     Operand::Flag(self.compare_with(Test::Unequal, own, from))

@@ -1,6 +1,6 @@
 //! Lowers a choice: which options are open, what the player may weigh, and what each then does.
 
-use sandtable_language::{Action, Choice, Limit, Span, Type, Value};
+use sandtable_language::{Action, Choice, Limit, RouteKind, Span, Type, Value};
 
 use super::builtins::HUNDREDTHS;
 use super::operand::{Member, Operand};
@@ -218,6 +218,8 @@ impl<'b> Compiler<'b> {
         let paying =
             costs.iter().map(|&(purchase, is_paid)| (unit.side, purchase, is_paid)).collect();
         let outer = std::mem::replace(&mut self.paying, paying);
+        let is_placing = option.route.map_or(self.is_placing, RouteKind::is_a_placement);
+        let was_placing = std::mem::replace(&mut self.is_placing, is_placing);
         self.when(option.taken, |compiler| {
             compiler.emit(Op::StoreFlag { to: again, from: YES });
             for_each_cost(compiler, &|purchase| Act::Pay {
@@ -259,7 +261,7 @@ impl<'b> Compiler<'b> {
                 None => compiler.statements(&action.body),
             }
         })?;
-        self.paying = outer;
+        (self.paying, self.is_placing) = (outer, was_placing);
         Ok(())
     }
 
@@ -341,6 +343,14 @@ impl<'b> Compiler<'b> {
         let stop = stop.map(|(distance, _)| self.number(distance, HUNDREDTHS)).transpose()?;
         let [taken, wanted, offered, has_stopped] = [(); 4].map(|()| self.registers.flag());
         let span = self.book.uses[action.uses[0]].span;
+        if action.route.as_ref().is_some_and(|own| own.kind == RouteKind::Zone)
+            && self.setup.zones[unit.side].is_none()
+        {
+            return Err(span.error(
+                "this is for a side's zone, and the scenario gives one side none",
+                "give each side a `zone`, or write `route onto the table, where` and a test",
+            ));
+        }
         let (test, steps, weighed) = self.test_of(action, (unit, player), end)?;
         let is_tested = action.route.as_ref().is_some_and(|own| {
             own.kind.has_goal() && (own.condition.is_some() || own.steps.is_some())
@@ -352,6 +362,7 @@ impl<'b> Compiler<'b> {
             route: action.route.as_ref().map(|route| route.kind),
             may_stay: action.route.as_ref().is_some_and(|route| route.may_stay),
             has_target: action.target.is_some(),
+            is_open_to_the_absent: action.is_open_to_the_absent(&choice.chooser),
             lists_all: action.target.as_ref().is_some_and(|own| own.is_listed),
             end_test: is_tested.then_some((work, span)),
             steps,

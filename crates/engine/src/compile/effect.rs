@@ -107,6 +107,12 @@ impl<'b> Compiler<'b> {
                     is_reversed: true,
                 }
             }
+            Effect::Move if self.is_placing => {
+                let unit = member(0)?;
+                self.registers.touch(self.registers.row.units.arrives, self.members(unit), true);
+                self.act(Act::Move { unit: unit.who, to: spot(1)?, charges: None });
+                Act::Enter { unit: unit.who, at: Some(spot(1)?) }
+            }
             Effect::Move => Act::Move { unit: member(0)?.who, to: spot(1)?, charges: None },
             Effect::Charge => {
                 Act::Move { unit: member(0)?.who, to: spot(2)?, charges: Some(member(1)?.who) }

@@ -65,6 +65,8 @@ struct Compiler<'b> {
     paying: Vec<(usize, usize, Flag)>,
     /// Where the routes end, of the choices whose options are being compiled.
     routed: Vec<crate::program::Spot>,
+    /// The last of those is a placement.
+    is_placing: bool,
     /// The number of the segment, and whether it has asked where to move.
     segment: usize,
     has_routes: bool,
@@ -156,6 +158,7 @@ impl<'b> Compiler<'b> {
             rolls,
             paying,
             routed: Vec::new(),
+            is_placing: false,
             segment: 0,
             has_routes: false,
             calls: 0,

@@ -132,6 +132,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                     let Some(value) = machine.layouts[lane]
                         .objectives
                         .get(objective)
+                        .filter(|own| own.at.x != Point::AWAY.x)
                         .map(|own| i64::from(own.value))
                     else {
                         return;

@@ -51,17 +51,29 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     pub(super) fn enter(&mut self, unit: usize, lane: usize, at: Option<Point>) {
         let (setup, row) = (&self.program.setup, &self.program.row);
         let Some(posting) = self.layouts[lane].postings[unit] else { return };
-        if self.is_on_table(unit, lane) {
+        let (at, from) = (at.filter(|&own| own != Point::AWAY), self.field.units[unit].point(lane));
+        if self.is_on_table(unit, lane) && at.is_none_or(|own| own == from) {
             return;
         }
-        let at = at.filter(|&own| own != Point::AWAY);
         let wanted = at.map_or(posting.start, |own| setup.table.nearest(own));
         let room = match setup.grid {
             Some(grid) if setup.book.has.lines => self.room_behind(grid, (unit, lane), wanted, 0),
             Some(grid) => self.nearest_free_cell(grid, (unit, lane), wanted),
             None => self.among_all((unit, lane), |crowd| crowd.nearest_room(wanted)),
         };
-        let (Some(place), side) = (room, &row.sides[setup.units[unit].side]) else { return };
+        let Some(place) = room else { return };
+        if !self.is_on_table(unit, lane) {
+            self.recall(unit, lane);
+            self.add(row.sides[setup.units[unit].side].on_table, lane, 1);
+            self.field.on_table[unit] |= 1 << lane;
+        }
+        self.shift(unit, lane, place, Gait::Arrival);
+    }
+
+    /// It no longer counts as lost, nor as yet to arrive.
+    fn recall(&mut self, unit: usize, lane: usize) {
+        let row = &self.program.row;
+        let side = &row.sides[self.program.setup.units[unit].side];
         match self.entry(row.units.arrives, unit, lane) {
             LOST => {
                 self.add(side.lost, lane, -1);
@@ -70,9 +82,6 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             due => _ = self.add(side.to_arrive, lane, -i64::from(due > 0)),
         }
         self.set_entry(row.units.arrives, unit, lane, 0);
-        self.add(side.on_table, lane, 1);
-        self.field.on_table[unit] |= 1 << lane;
-        self.shift(unit, lane, place, Gait::Arrival);
     }
 
     /// Whether it was on the table, or had yet to arrive. It is now neither.
@@ -105,7 +114,12 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
 
     pub(super) fn reserve(&mut self, unit: usize, lane: usize) {
         let (row, side) = (&self.program.row, self.program.setup.units[unit].side);
-        if self.entry(row.units.arrives, unit, lane) != IN_RESERVE && self.take_off(unit, lane) {
+        if self.entry(row.units.arrives, unit, lane) != IN_RESERVE
+            && self.layouts[lane].postings[unit].is_some()
+        {
+            if !self.take_off(unit, lane) {
+                self.recall(unit, lane);
+            }
             self.set_entry(row.units.arrives, unit, lane, IN_RESERVE);
             self.add(row.sides[side].to_arrive, lane, 1);
             self.tell(lane, |_| Event::Reserved(unit));

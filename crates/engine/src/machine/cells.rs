@@ -185,7 +185,11 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             let end = if option.route == Some(RouteKind::Contact) {
                 let target = self.field.units[usize::from(answer.target[lane])].point(lane);
                 self.search(grid, (unit, lane), option, Some(target));
-                let beside = self.search.ends.iter().filter(|own| grid.steps(own.0, target) == 1);
+                let ground = &self.layouts[lane].grounds[self.program.setup.units[unit].ground];
+                let ends = self.search.ends.iter();
+                let beside = ends.filter(|own| {
+                    grid.steps(own.0, target) == 1 && !ground.is_parted(own.0, target)
+                });
                 beside
                     .min_by_key(|(cell, cost)| {
                         (*cost, cell.distance_squared(start) + cell.distance_squared(target))

@@ -89,8 +89,8 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
         let (present, mut asked) =
             (if decision.is_of_a_side { lanes } else { self.on_table(decision.unit, lanes) }, 0);
         for (option, offer) in decision.options.iter().zip(&mut scratch.offers) {
-            let is_placed = option.route.is_some_and(RouteKind::is_a_placement);
-            self.offer(decision, option, if is_placed { lanes } else { present }, offer, player);
+            let own = if option.is_open_to_the_absent { lanes } else { present };
+            self.offer(decision, option, own, offer, player);
             asked |= offer.open | offer.too_dear;
         }
         scratch.absent = asked & !present;

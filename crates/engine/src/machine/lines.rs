@@ -100,7 +100,13 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                 let ends_of_step = [at, next].map(|own| grid.place(own.middle().into()));
                 spent =
                     spent.saturating_add(self.step_cost(mover, ends_of_step, option.is_unhindered));
-                if spent > allowance || enemies.has_any(next) || !self.can_enter(grid, mover, next)
+                let is_parted = |own: Square| {
+                    ground.is_parted(grid.place(own.into()), grid.place((own + step).into()))
+                };
+                if spent > allowance
+                    || (ground.has_barriers() && at.squares().any(is_parted))
+                    || enemies.has_any(next)
+                    || !self.can_enter(grid, mover, next)
                 {
                     break;
                 }

@@ -114,7 +114,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
 
     /// Gives each battle a table of its own, with an objective at a place, or else off it.
     pub(super) fn put_objective(&mut self, objective: Who, at: Option<Spot>, lanes: Lanes) {
-        /// As far from a unit that is off the table as from any other.
+        /// To a player, as far from a unit that is off the table as from any other.
         const ASIDE: Point = Point { x: Point::AWAY.x, y: -Point::AWAY.y };
 
         let (setup, [x, y]) = (&self.program.setup, self.program.row.objectives.place);
@@ -129,8 +129,9 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             self.logs[seat].layout = None;
             Arc::make_mut(&mut self.layouts[lane]).objectives[objective].at = place;
             self.logs[seat].layout = Some(Arc::clone(&self.layouts[lane]));
-            self.set_entry(x, objective, lane, place.x.into());
-            self.set_entry(y, objective, lane, place.y.into());
+            let for_the_rules = at.unwrap_or(Point::AWAY);
+            self.set_entry(x, objective, lane, for_the_rules.x.into());
+            self.set_entry(y, objective, lane, for_the_rules.y.into());
             self.field.objectives[objective].at.put(lane, place);
             self.field.objectives[objective].bounds.include(place);
             self.tell(lane, |_| Event::Put { objective, at });

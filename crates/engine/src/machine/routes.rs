@@ -30,10 +30,17 @@ struct Lattice {
 }
 
 impl Lattice {
+    /// One that is just outside an `area` is taken on its border, where a test may want it.
     #[inline(always)]
-    fn at(&self, offset: Point) -> Option<Point> {
+    fn at(&self, offset: Point, area: &Rect) -> Option<Point> {
         let Self { origin, pitch, centre, radius } = *self;
         let place = Point { x: origin.x + offset.x * pitch, y: origin.y + offset.y * pitch };
+        let inside = area.nearest(place);
+        let place = if (inside.x - place.x).abs().max((inside.y - place.y).abs()) < pitch {
+            inside
+        } else {
+            place
+        };
         centre.is_within(radius, place).then_some(place)
     }
 }
@@ -224,7 +231,7 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
                 left = self.charge((work * LOT as i64 / 4, span), left & !self.ended);
             }
             let inside = lanes_where(left, |lane| {
-                let place = lattices[lane].at(offset);
+                let place = lattices[lane].at(offset, &area);
                 let place = place.filter(|&own| !route.is_a_placement() || area.contains(own));
                 place.map(|own| self.set_point(decision.end, lane, own)).is_some()
             });

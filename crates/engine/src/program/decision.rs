@@ -87,6 +87,8 @@ pub struct DecisionOption {
     /// Its route may end where it begins.
     pub may_stay: bool,
     pub has_target: bool,
+    /// A unit that is off the table can take it.
+    pub(crate) is_open_to_the_absent: bool,
     /// Its target may be off the table.
     pub(crate) lists_all: bool,
     /// If the rules can refuse the end of its route: what one test of that counts for against a turn's

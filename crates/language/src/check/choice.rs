@@ -206,15 +206,14 @@ impl Checker<'_> {
             return Err(name.span.error(message, "remove `listed` or `within`"));
         }
         if target.is_some() && written.is_some() {
-            let help = "use `route into contact` alone, or make two options";
+            let help = "use `route into contact` alone; or make two options, or put a second choice in its steps";
             return Err(name.span.error("an option cannot have both a target and a route", help));
         }
         if let Some((span, _)) =
             stop.as_ref().filter(|_| written.as_ref().is_none_or(|own| own.kind.is_a_placement()))
         {
-            return Err(
-                span.error("this option has no route to stop", "put it in one that has a `route`")
-            );
+            let help = "put it in one that has a `route` across the table";
+            return Err(span.error("this option has no move to stop", help));
         }
         if let Some(route) = &written {
             let is_straight = route.kind.is_listed() || route.kind == RouteKind::Off;
@@ -227,9 +226,10 @@ impl Checker<'_> {
                 ));
             }
             if self.book.has.lines && route.kind != RouteKind::Straight {
-                return Err(name
-                    .span
-                    .error("a line of squares cannot take this route", "use `route straight`"));
+                return Err(name.span.error(
+                    "a line of squares cannot take this route",
+                    "use `route straight`; or to bring one on, `arrives`",
+                ));
             }
             self.book.has.facing |= is_straight && route.kind != RouteKind::Straight;
         }
@@ -330,7 +330,7 @@ fn terms_of(action: &syntax::Action, choice: &syntax::Choice) -> Result<Terms> {
     let can_stop = route
         .as_ref()
         .is_some_and(|own| own.kind != RouteKind::Contact && !own.kind.is_a_placement());
-    let has_steps = route.as_ref().is_some_and(|own| own.kind.has_steps());
+    let has_steps = route.as_ref().is_some_and(|own| !own.kind.is_a_placement());
     Ok(Terms {
         step_needs: if step_needs.is_empty() && has_steps { other.step_needs } else { step_needs },
         step_cost: step_cost.or(other.step_cost.filter(|_| has_steps)),

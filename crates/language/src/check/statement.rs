@@ -265,7 +265,8 @@ impl Checker<'_> {
             Effect::TakeInitiative | Effect::DiceForInitiative => has.initiative = true,
             Effect::RecordTest => has.morale_tests = true,
             Effect::Arrive => has.arrivals = true,
-            Effect::Enter => has.returns = true,
+            Effect::Enter | Effect::Reserve => has.returns = true,
+            Effect::Put => has.placed_objectives = true,
             Effect::EndTurn => has.end_of_turn = true,
             Effect::TakeStock => has.stock = true,
             _ => {}

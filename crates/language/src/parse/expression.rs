@@ -267,6 +267,10 @@ impl Tokens<'_> {
         } else if self.eat("(") {
             let has_none = self.peek(0) == ")";
             let mut arguments = if has_none { Vec::new() } else { self.list(Self::expression)? };
+            if name.text == "path" && self.peek(0) != ")" {
+                let help = "write `path(from unit, through TEST, to TEST)`";
+                return Err(self.since(name.span).error("this path has no `from`", help));
+            }
             while matches!(name.text.as_str(), "min" | "max")
                 && (3..=MOST_COMPARED).contains(&arguments.len())
             {
