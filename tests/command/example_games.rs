@@ -110,6 +110,15 @@ fn each_shipped_player_beats_random_play_nineteen_times_in_twenty() {
 }
 
 #[test]
+fn the_armies_of_book_of_war_fight_even_if_one_starts_ahead_on_points() {
+    let dir = TestDir::with_study(
+        "base = 'book-of-war'\nvariants = []\nscenario.units.Longbows = { arm = 'archers', figures = 13 }",
+    );
+    dir.ok(&["run", "study.toml", "--battles=200", "--no-report", "--out=out"]);
+    assert!(dir.table("out/endings.csv").sum("battles", &[("reason", "last-standing")]) > 180.0);
+}
+
+#[test]
 #[ignore = "slow"]
 fn a_player_that_practises_a_new_game_beats_random_play_nineteen_times_in_twenty() {
     let study = "system = 'new.rules'\npractice = 2000\npairs = 4";

@@ -34,6 +34,24 @@ fn a_move_in_inches_finds_a_place_that_the_player_would_not_have_thought_of() {
 }
 
 #[test]
+fn a_move_that_need_not_be_made_is_found_on_a_small_patch() {
+    let taken = |test: &str| {
+        let dir = TestDir::with_study(
+            "system = 'own.rules'\nbattles = 50\npractice = 0\nplayers.red.tactics = 'random'\n[scenario]\ntable = { width = 40, depth = 40 }\n\
+             units = [{ side = 'red', name = 'A', x = 20, y = 10 }, { side = 'blue', name = 'B', x = 20, y = 30 }]",
+        );
+        dir.write("own.rules", format!(
+            "rulebook 1\nsystem \"own\"\nground inches\nsides red, blue\nturns 1\ntroops:\n  troop\n  foot\nturn: play go\n\
+             phase go:\n  for each unit of red:\n    unit may go:\n      route anywhere within 12, where {test}\n      unit moves to place"
+        ));
+        dir.ok(&["run", "study.toml", "--out=out", "--no-report"]);
+        dir.table("out/rules_used.csv").sum("times", &[("rule", "go")])
+    };
+    assert!(taken("place is within 2 of beyond(unit, 60, 7)") > 25.0);
+    assert!(taken("distance(place, unit) > 7 and distance(place, unit) < 8") > 25.0);
+}
+
+#[test]
 fn no_search_takes_a_unit_past_its_move_or_over_barred_ground() {
     let river = "{ name = 'River', kind = 'river', x = 23, y = 1, width = 1, depth = 30 }";
     for (terrain, within, moves) in [("", 8, true), ("", 5, false), (river, 8, false)] {

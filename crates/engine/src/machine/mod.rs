@@ -13,6 +13,7 @@ mod masking;
 mod measure;
 mod movement;
 mod paths;
+mod place_search;
 mod places;
 mod rolls;
 mod routes;
