@@ -83,3 +83,16 @@ fn what_is_ambiguous_or_could_not_end_is_refused_at_its_place() {
         assert!(words == place && message.contains(cause), "{more}: `{words}`, {message}");
     }
 }
+
+#[test]
+fn a_unit_may_return_if_it_can_be_placed_but_not_if_it_only_moves() {
+    let returns = |route: &str| {
+        let steps = "  for each listed unit:\n    unit chooses orders:\n      option go:\n";
+        let text = format!("{HEAD}{steps}        route {route}\n        unit moves to place\n");
+        read(&text).unwrap().has.returns
+    };
+    assert_eq!(
+        ["onto the table", "in its zone", "anywhere within 6"].map(returns),
+        [true, true, false]
+    );
+}

@@ -231,6 +231,8 @@ impl Checker<'_> {
                     "use `route straight`; or to bring one on, `arrives`",
                 ));
             }
+            // A unit that is off the table can be placed, and may have been lost.
+            self.book.has.returns |= route.kind.is_a_placement();
             self.book.has.facing |= is_straight && route.kind != RouteKind::Straight;
         }
         let mut distance = |own: &syntax::Expression| {

@@ -27,7 +27,10 @@ impl Checker<'_> {
             self.book.phases.push(phase);
         }
         if self.book.ground != Ground::None && !self.book.has.lines {
+            // It places units before any can have been lost.
+            let returns = self.book.has.returns;
             self.book.deployment = Some(self.phase(deployment)?);
+            self.book.has.returns = returns;
         }
         let start =
             Routine::new(Name::new("start", document.head), Vec::new(), document.start.clone());
