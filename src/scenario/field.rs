@@ -1,6 +1,6 @@
 //! The table as it is set up for one battle.
 
-use sandtable_ground::{Crowd, Formation, Ground, Point, Slots};
+use sandtable_ground::{Crowd, Ground, Point};
 
 use super::{Layout, Objective, Scenario, UnitId};
 use crate::dice::Dice;
@@ -10,17 +10,14 @@ use crate::game::{Observer, Side};
 pub struct Field {
     pub layout: Layout,
     /// Of the units that a generator has placed so far, and [`Point::AWAY`] for any other.
-    places: Slots<Point>,
-    /// The same places again, for searching.
-    formations: [Formation; 2],
+    places: Vec<Point>,
 }
 
 impl Field {
     pub fn set_up(scenario: &Scenario, dice: &mut impl Dice, observer: &mut impl Observer) -> Self {
         let mut field = Self {
             layout: scenario.layout.clone(),
-            places: Slots::filled(Point::AWAY),
-            formations: Side::BOTH.map(|side| Formation::new(scenario.army(side), &scenario.table)),
+            places: vec![Point::AWAY; scenario.layout.postings.len()],
         };
         if let Some(generator) = &scenario.generator {
             generator.set_up((scenario, &mut field), dice, observer);
@@ -53,20 +50,18 @@ impl Field {
         self.places[unit]
     }
 
-    pub(super) fn put(&mut self, side: Side, unit: UnitId, place: Point) {
+    pub(super) fn put(&mut self, unit: UnitId, place: Point) {
         self.places[unit] = place;
-        self.formations[side].set(unit, place);
     }
 
-    pub(super) fn crowd(&self, scenario: &Scenario, mover: UnitId) -> Crowd<'_> {
-        let side = scenario.side_of(mover);
+    /// For finding room, which a unit needs from friends as from enemies.
+    pub(super) fn crowd(&self, scenario: &Scenario, unit: UnitId) -> Crowd<'_> {
         Crowd {
-            places: &self.places,
-            mover,
-            friends: &self.formations[side],
-            enemies: &self.formations[side.enemy()],
+            start: self.places[unit],
+            friends: &self.places[..unit],
+            enemies: &self.places[unit + 1..],
             frontage: scenario.frontage,
-            ground: self.ground(side),
+            ground: self.ground(scenario.side_of(unit)),
         }
     }
 }

@@ -10,7 +10,8 @@ use sandtable_language::Ground;
 
 pub const MOST_PLACES: usize = 200;
 const MOST_CORNERS: usize = 64;
-const MOST_BORDERS: usize = 1000;
+/// Cells and borders, in all of a table's terrain.
+pub const MOST_OUTLINES: usize = 1000;
 pub const MOST_OBJECTIVE_POINTS: u32 = 1_000_000;
 
 /// The rows of an optional list, each with a name that no other row has.
@@ -204,7 +205,7 @@ impl<'a> Table<'a> {
                 pair.problem(format!("puts {name} between two cells that share no side")).help(help)
             })
         };
-        gather(listed.list_of(1..=MOST_BORDERS, "pairs of cells")?.iter().map(border))
+        gather(listed.list_of(1..=MOST_OUTLINES, "pairs of cells")?.iter().map(border))
     }
 
     /// The centres of a block, which is one cell unless it has a `width` or a `depth`.

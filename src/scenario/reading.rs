@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::generator::Generator;
 use super::layout::{Kind, Layout, Piece, Retreat};
 use super::lists::{FORM, OBJECTIVES};
-use super::places::{MOST_OBJECTIVE_POINTS, Table, grid_of, named_rows, read_objective};
+use super::places::{
+    MOST_OBJECTIVE_POINTS, MOST_OUTLINES, Table, grid_of, named_rows, read_objective,
+};
 use super::terms::SIDE_KEYS;
 use super::units::{Muster, unbrigaded, unused_keys};
 use super::{
@@ -21,7 +23,6 @@ use sandtable_ground::{Effects, Grid, Length, Polygon, Rect};
 use sandtable_language::Ground;
 
 pub(super) const MOST_TURNS: u16 = 1000;
-const MOST_OUTLINES: usize = 1000;
 /// The keys of a side that a generator decides.
 const POSTING_KEYS: &[&str] = &["edge", "head_start", "retires_from", "escapes_with"];
 

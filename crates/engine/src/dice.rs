@@ -8,7 +8,7 @@
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
-use crate::lanes::{Column, LANES};
+use crate::lanes::{Column, GROUP, Lanes, each_group};
 
 /// Scrambling the seed first keeps neighbouring seeds from sharing battles.
 pub fn battle_key(seed: u64, battle: u64) -> u64 {
@@ -77,12 +77,14 @@ impl Dice {
         u64::from(high) << 32 | u64::from(low)
     }
 
-    /// The same for every lane, as the low halves and the high.
+    /// The same for the groups that have any of `lanes`, as the low halves and the high.
     #[inline(always)]
-    pub fn all_bits(&self, name: u64) -> [Column<u32>; 2] {
+    pub fn all_bits(&self, name: u64, lanes: Lanes) -> [Column<u32>; 2] {
         let (mut low, mut high) = (Column::filled(0), Column::filled(0));
-        for lane in 0..LANES {
-            [low[lane], high[lane]] = self.words(lane, name);
+        for group in each_group(lanes) {
+            for lane in group * GROUP..(group + 1) * GROUP {
+                [low[lane], high[lane]] = self.words(lane, name);
+            }
         }
         [low, high]
     }

@@ -1,18 +1,23 @@
-//! The squares that a place stands for, in lanes, and the steps between two such.
+//! The squares that a place stands for, in lanes, and the steps between two places on a grid.
 
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 use sandtable_ground::{Cells, Edge, Grid};
 
-use crate::Places;
-use crate::lanes::{Floats, GROUP, Lanes, each_group};
+use crate::{Places, Points};
 
-/// The first and the last column and row, as [`Grid::block`] has them.
+/// The first and the last column and row, as [`Grid::block`] has them, in one group.
+#[derive(Clone, Copy)]
+pub struct Extent<S: Simd> {
+    first: Points<S>,
+    last: Points<S>,
+}
+
+/// The same for all lanes.
 #[derive(Clone, Debug, Default)]
-pub struct Extent {
+pub struct Extents {
     first: Places,
     last: Places,
-    has_diagonals: bool,
 }
 
 #[inline(always)]
@@ -24,57 +29,55 @@ fn ends<S: Simd>(along: f32x16<S>, pitch: f32) -> (f32x16<S>, f32x16<S>) {
     (first, first + further)
 }
 
-impl Extent {
-    /// Only the groups that have any of `lanes` are worked out.
-    #[inline(always)]
-    pub fn set<S: Simd>(&mut self, simd: S, grid: Grid, places: &Places, lanes: Lanes) {
-        self.has_diagonals = grid.cells == Cells::Squares { has_diagonals: true };
-        for group in each_group(lanes) {
-            let (x, y) = places.get(simd, group);
-            let (x, y) = (ends(x, grid.pitch as f32), ends(y, grid.pitch as f32));
-            self.first.x.set(group, x.0);
-            self.last.x.set(group, x.1);
-            self.first.y.set(group, y.0);
-            self.last.y.set(group, y.1);
-        }
+/// In hundredths of a step.
+#[inline(always)]
+pub fn steps<S: Simd>(grid: Grid, a: Points<S>, b: Points<S>) -> f32x16<S> {
+    if grid.cells != Cells::Hexes {
+        return Extent::of(grid, a).steps(grid, Extent::of(grid, b));
     }
+    let columns = (a.0 - b.0).abs() * (100.0 / Grid::HEX_PITCH as f32);
+    let rows = (a.1 - b.1).abs() * (100.0 / grid.pitch as f32);
+    columns.max(rows + columns * 0.5)
+}
 
+impl<S: Simd> Extent<S> {
     #[inline(always)]
-    pub fn of<S: Simd>(simd: S, grid: Grid, places: &Places, lanes: Lanes) -> Self {
-        let mut extent = Self::default();
-        extent.set(simd, grid, places, lanes);
-        extent
+    pub fn of(grid: Grid, (x, y): Points<S>) -> Self {
+        let (x, y) = (ends(x, grid.pitch as f32), ends(y, grid.pitch as f32));
+        Self { first: (x.0, y.0), last: (x.1, y.1) }
     }
 
     /// As [`Grid::steps_to`].
     #[inline(always)]
-    pub fn steps_to(&self, grid: Grid, edge: Edge, lane: usize) -> i32 {
+    pub fn steps_to(self, grid: Grid, edge: Edge) -> f32x16<S> {
         match edge {
-            Edge::North => grid.rows - 1 - self.last.y[lane] as i32,
-            Edge::South => self.first.y[lane] as i32,
-            Edge::East => grid.columns - 1 - self.last.x[lane] as i32,
-            Edge::West => self.first.x[lane] as i32,
+            Edge::North => -self.last.1 + (grid.rows - 1) as f32,
+            Edge::South => self.first.1,
+            Edge::East => -self.last.0 + (grid.columns - 1) as f32,
+            Edge::West => self.first.0,
         }
     }
 
     /// Between the nearest squares, in hundredths of a step.
     #[inline(always)]
-    pub fn steps<S: Simd>(&self, simd: S, group: usize, other: &Self) -> f32x16<S> {
-        let ((west, south), (east, north)) =
-            (self.first.get(simd, group), self.last.get(simd, group));
-        let (first, last) = (other.first.get(simd, group), other.last.get(simd, group));
+    pub fn steps(self, grid: Grid, Self { first, last }: Self) -> f32x16<S> {
+        let ((west, south), (east, north)) = (self.first, self.last);
         let across = (west - last.0).max(first.0 - east).max(0.0);
         let along = (south - last.1).max(first.1 - north).max(0.0);
-        (if self.has_diagonals { across.max(along) } else { across + along }) * 100.0
+        let has_diagonals = grid.cells == Cells::Squares { has_diagonals: true };
+        (if has_diagonals { across.max(along) } else { across + along }) * 100.0
+    }
+}
+
+impl Extents {
+    #[inline(always)]
+    pub fn get<S: Simd>(&self, simd: S, group: usize) -> Extent<S> {
+        Extent { first: self.first.get(simd, group), last: self.last.get(simd, group) }
     }
 
     #[inline(always)]
-    pub fn within<S: Simd>(&self, simd: S, other: &Self, distance: &Floats, lanes: Lanes) -> Lanes {
-        let mut within = 0;
-        for group in each_group(lanes) {
-            let is_near = self.steps(simd, group, other).simd_le(distance.get(simd, group) + 0.5);
-            within |= is_near.to_bitmask() << (group * GROUP);
-        }
-        lanes & within
+    pub fn set<S: Simd>(&mut self, group: usize, extent: Extent<S>) {
+        self.first.set(group, extent.first);
+        self.last.set(group, extent.last);
     }
 }

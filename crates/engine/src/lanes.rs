@@ -1,9 +1,9 @@
-//! One number in each of 64 battles, and the operations on such a column.
+//! One number in each of 64 battles, and the vectors that hold such a column.
 
 use std::ops::{Deref, DerefMut};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, f32x16, i32x4, i32x8, i32x16, mask32x16};
+use fearless_simd::{Level, f32x16, i32x4, i32x8, mask32x16};
 
 pub const LANES: usize = 64;
 /// Lanes in one vector. A processor with narrower registers uses several for it.
@@ -30,6 +30,37 @@ pub fn each_group(mut lanes: Lanes) -> impl Iterator<Item = usize> {
         lanes &= !(0xffff << (group * GROUP));
         Some(group)
     })
+}
+
+#[inline(always)]
+pub fn has_any(lanes: Lanes, group: usize) -> bool {
+    (lanes >> (group * GROUP)) as u16 != 0
+}
+
+/// Calls `each` for the groups that have any of the lanes, and perhaps for others. Where there is
+/// little to do for each, telling them apart would take longer.
+#[inline(always)]
+pub fn for_groups(lanes: Lanes, mut each: impl FnMut(usize)) {
+    for group in 0..GROUPS {
+        if group < GROUPS / 2 || lanes >> (LANES / 2) != 0 {
+            each(group);
+        }
+    }
+}
+
+#[inline(always)]
+pub fn mask<S: Simd>(simd: S, lanes: Lanes, group: usize) -> mask32x16<S> {
+    mask32x16::from_bitmask(simd, lanes >> (group * GROUP))
+}
+
+#[inline(always)]
+pub fn lanes_of<S: Simd>(mask: mask32x16<S>, group: usize) -> Lanes {
+    mask.to_bitmask() << (group * GROUP)
+}
+
+#[inline(always)]
+pub fn lanes_where(lanes: Lanes, mut holds: impl FnMut(usize) -> bool) -> Lanes {
+    each_lane(lanes).fold(0, |found, lane| found | Lanes::from(holds(lane)) << lane)
 }
 
 /// Every set gives the same results.
@@ -121,12 +152,12 @@ impl<T: Copy> Column<T> {
     }
 
     #[inline(always)]
-    fn group(&self, group: usize) -> &[T; GROUP] {
+    pub(crate) fn group(&self, group: usize) -> &[T; GROUP] {
         &self.0.as_chunks().0[group % GROUPS]
     }
 
     #[inline(always)]
-    fn group_mut(&mut self, group: usize) -> &mut [T; GROUP] {
+    pub(crate) fn group_mut(&mut self, group: usize) -> &mut [T; GROUP] {
         &mut self.0.as_chunks_mut().0[group % GROUPS]
     }
 }
@@ -143,195 +174,10 @@ impl Floats {
     }
 }
 
-impl Column<i32> {
-    #[inline(always)]
-    fn get<S: Simd>(&self, simd: S, group: usize) -> i32x16<S> {
-        i32x16::load_array_ref(simd, self.group(group))
-    }
-
-    #[inline(always)]
-    fn build<S: Simd>(mut each: impl FnMut(usize) -> i32x16<S>) -> Self {
-        let mut built = Self::filled(0);
-        for group in 0..GROUPS {
-            each(group).store_array(built.group_mut(group));
-        }
-        built
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Arithmetic {
-    Add,
-    Subtract,
-    Multiply,
-    Min,
-    Max,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Test {
-    Less,
-    LessOrEqual,
-    Equal,
-    Unequal,
-}
-
-impl Arithmetic {
-    #[inline(always)]
-    pub fn apply(self, a: i64, b: i64) -> i64 {
-        match self {
-            Self::Add => a.saturating_add(b),
-            Self::Subtract => a.saturating_sub(b),
-            Self::Multiply => a.saturating_mul(b),
-            Self::Min => a.min(b),
-            Self::Max => a.max(b),
-        }
-    }
-}
-
 pub const BLOCK: usize = 8;
 
 /// Eight neighbouring numbers of one battle that is waiting in the pool.
 pub type Block<W> = [W; BLOCK];
-
-/// What a lane holds. Battles are played in `i32`, and again in `i64` if a number outgrows that.
-pub trait Word: Copy + Default + Into<i64> + Send + 'static {
-    fn narrowed(value: i64) -> Option<Self>;
-
-    /// The result, and whether it may be too large in some lane.
-    fn arithmetic<S: Simd>(
-        simd: S,
-        operation: Arithmetic,
-        a: &Column<Self>,
-        b: &Column<Self>,
-    ) -> (Column<Self>, bool);
-
-    fn compare<S: Simd>(simd: S, test: Test, a: &Column<Self>, b: &Column<Self>) -> Lanes;
-
-    fn select<S: Simd>(simd: S, lanes: Lanes, a: &Column<Self>, b: &Column<Self>) -> Column<Self>;
-
-    fn float_group<S: Simd>(simd: S, column: &Column<Self>, group: usize) -> f32x16<S>;
-
-    #[inline(always)]
-    fn floats<S: Simd>(simd: S, column: &Column<Self>) -> Floats {
-        let mut floats = Floats::filled(0.0);
-        for group in 0..GROUPS {
-            floats.set(group, Self::float_group(simd, column, group));
-        }
-        floats
-    }
-
-    fn is_zero<S: Simd>(simd: S, column: &Column<Self>) -> bool;
-
-    /// Turns eight blocks of eight battles into eight numbers in eight lanes, or back.
-    fn transpose<S: Simd>(simd: S, blocks: [&Block<Self>; BLOCK]) -> [Block<Self>; BLOCK];
-}
-
-/// A narrow number is at least minus this and under it, so no sum of two wraps.
-const NARROW: i32 = 1 << 30;
-
-impl Word for i32 {
-    #[inline(always)]
-    fn narrowed(value: i64) -> Option<Self> {
-        (-i64::from(NARROW)..NARROW.into()).contains(&value).then_some(value as Self)
-    }
-
-    #[inline(always)]
-    fn arithmetic<S: Simd>(
-        simd: S,
-        operation: Arithmetic,
-        a: &Column<Self>,
-        b: &Column<Self>,
-    ) -> (Column<Self>, bool) {
-        // A lane that is out of range leaves its sign here.
-        let mut signs = i32x16::splat(simd, 0);
-        macro_rules! each {
-            (|$a:ident, $b:ident| $value:expr) => {
-                Column::build(
-                    #[inline(always)]
-                    |group| {
-                        let ($a, $b) = (a.get(simd, group), b.get(simd, group));
-                        $value
-                    },
-                )
-            };
-        }
-        let result = match operation {
-            Arithmetic::Add => each!(|a, b| {
-                signs |= a + b + NARROW;
-                a + b
-            }),
-            Arithmetic::Subtract => each!(|a, b| {
-                signs |= a - b + NARROW;
-                a - b
-            }),
-            Arithmetic::Multiply => each!(|a, b| {
-                let size = (a.to_float::<f32x16<S>>() * b.to_float::<f32x16<S>>()).abs();
-                signs |= size.simd_gt(1e9).to_vector();
-                a * b
-            }),
-            Arithmetic::Min => each!(|a, b| a.min(b)),
-            Arithmetic::Max => each!(|a, b| a.max(b)),
-        };
-        (result, signs.simd_lt(0).any_true())
-    }
-
-    #[inline(always)]
-    fn compare<S: Simd>(simd: S, test: Test, a: &Column<Self>, b: &Column<Self>) -> Lanes {
-        let (a, b) = if test == Test::LessOrEqual { (b, a) } else { (a, b) };
-        let mut lanes = 0;
-        if matches!(test, Test::Less | Test::LessOrEqual) {
-            for group in 0..GROUPS {
-                lanes |=
-                    a.get(simd, group).simd_lt(b.get(simd, group)).to_bitmask() << (group * GROUP);
-            }
-        } else {
-            for group in 0..GROUPS {
-                lanes |=
-                    a.get(simd, group).simd_eq(b.get(simd, group)).to_bitmask() << (group * GROUP);
-            }
-        }
-        if matches!(test, Test::Less | Test::Equal) { lanes } else { !lanes }
-    }
-
-    #[inline(always)]
-    fn select<S: Simd>(simd: S, lanes: Lanes, a: &Column<Self>, b: &Column<Self>) -> Column<Self> {
-        Column::build(
-            #[inline(always)]
-            |group| {
-                let mask = mask32x16::from_bitmask(simd, lanes >> (group * GROUP));
-                mask.select(a.get(simd, group), b.get(simd, group))
-            },
-        )
-    }
-
-    #[inline(always)]
-    fn float_group<S: Simd>(simd: S, column: &Column<Self>, group: usize) -> f32x16<S> {
-        column.get(simd, group).to_float()
-    }
-
-    #[inline(always)]
-    fn is_zero<S: Simd>(simd: S, column: &Column<Self>) -> bool {
-        let mut bits = column.get(simd, 0);
-        for group in 1..GROUPS {
-            bits |= column.get(simd, group);
-        }
-        bits.simd_eq(0).all_true()
-    }
-
-    #[inline(always)]
-    fn transpose<S: Simd>(simd: S, blocks: [&Block<Self>; BLOCK]) -> [Block<Self>; BLOCK] {
-        let rows = transpose(
-            #[inline(always)]
-            |block, half| i32x4::load_array_ref(simd, &blocks[block].as_chunks().0[half]),
-        );
-        let mut turned = [[0; BLOCK]; BLOCK];
-        for (row, turned) in rows.into_iter().zip(&mut turned) {
-            row.store_array(turned);
-        }
-        turned
-    }
-}
 
 /// Eight vectors from eight blocks, with rows for columns. `load` gives the first or second half
 /// of a block: each half of a vector is turned by itself, which the shuffles of AVX2 do at once.
@@ -354,47 +200,6 @@ pub fn transpose<S: Simd>(load: impl Fn(usize, usize) -> i32x4<S>) -> [i32x8<S>;
 fn zip_halves<S: Simd>(a: i32x8<S>, b: i32x8<S>) -> (i32x8<S>, i32x8<S>) {
     let (a, b) = (a.split(), b.split());
     (a.0.zip_low(b.0).combine(a.1.zip_low(b.1)), a.0.zip_high(b.0).combine(a.1.zip_high(b.1)))
-}
-
-impl Word for i64 {
-    fn narrowed(value: i64) -> Option<Self> {
-        Some(value)
-    }
-
-    fn arithmetic<S: Simd>(
-        _: S,
-        operation: Arithmetic,
-        a: &Column<Self>,
-        b: &Column<Self>,
-    ) -> (Column<Self>, bool) {
-        (Column(std::array::from_fn(|lane| operation.apply(a[lane], b[lane]))), false)
-    }
-
-    fn compare<S: Simd>(_: S, test: Test, a: &Column<Self>, b: &Column<Self>) -> Lanes {
-        let holds = |lane: usize| match test {
-            Test::Less => a[lane] < b[lane],
-            Test::LessOrEqual => a[lane] <= b[lane],
-            Test::Equal => a[lane] == b[lane],
-            Test::Unequal => a[lane] != b[lane],
-        };
-        (0..LANES).fold(0, |lanes, lane| lanes | Lanes::from(holds(lane)) << lane)
-    }
-
-    fn select<S: Simd>(_: S, lanes: Lanes, a: &Column<Self>, b: &Column<Self>) -> Column<Self> {
-        Column(std::array::from_fn(|lane| if lanes >> lane & 1 == 1 { a[lane] } else { b[lane] }))
-    }
-
-    fn float_group<S: Simd>(simd: S, column: &Column<Self>, group: usize) -> f32x16<S> {
-        f32x16::load_array(simd, column.group(group).map(|value| value as f32))
-    }
-
-    fn is_zero<S: Simd>(_: S, column: &Column<Self>) -> bool {
-        column.iter().all(|&value| value == 0)
-    }
-
-    fn transpose<S: Simd>(_: S, blocks: [&Block<Self>; BLOCK]) -> [Block<Self>; BLOCK] {
-        std::array::from_fn(|column| blocks.map(|block| block[column]))
-    }
 }
 
 /// The blocks of a column, eight lanes in each.

@@ -11,24 +11,25 @@ mod event;
 mod extent;
 mod facing;
 mod field;
+mod inputs;
 mod lanes;
 mod machine;
 mod player;
 mod pool;
 mod program;
 mod setup;
+mod word;
 
 pub use compile::{Cause, Unused, compile, unused_parameters};
 pub use dice::{Dice, battle_key, mix, named};
 pub use event::{Datum, Event, Excess, Fact, Finished, Flow, Gait};
-pub use field::{AWAY, Area, Bounds, Field, Goal, Places, Terrain};
+pub use field::{AWAY, Area, Bounds, Field, Goal, Places, Points, Terrain};
+pub use inputs::{Inputs, Reader, Reading, Scale};
 pub use lanes::{
-    BLOCK, Column, Floats, GROUP, GROUPS, InstructionSet, LANES, Lanes, each_group, each_lane,
-    transpose,
+    BLOCK, Column, Floats, GROUP, GROUPS, InstructionSet, LANES, Lanes, baseline, each_group,
+    each_lane, for_groups, has_any, lanes_of, lanes_where, mask, transpose,
 };
-pub use player::{
-    Alternative, Answer, Inputs, Offer, Ordered, Overview, Player, Question, Scale, Script,
-};
+pub use player::{Alternative, Answer, Offer, Ordered, Overview, Player, Question, Script};
 pub use pool::{Options, Position, Start, play};
 pub use program::{Decision, DecisionOption, Input, Program, Segment, Supply};
 pub use setup::{Brigade, Layout, Objective, Order, Posting, Retreat, Setup, Unit};

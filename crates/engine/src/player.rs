@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::lanes::{Floats, LANES, Lanes};
-use crate::{Decision, Dice, Field, Finished, Input, Layout, Order, Places, Position, Program};
+use crate::{Decision, Dice, Field, Finished, Inputs, Layout, Order, Places, Position, Program};
 
 /// Plays both sides of every battle in the pool. A battle keeps its `seat` while it lasts.
 pub trait Player {
@@ -66,7 +66,7 @@ pub struct Question<'a> {
     /// The way that it faces, as a unit vector, if the rules have facing.
     pub front: &'a Places,
     pub order: Option<Ordered>,
-    pub inputs: &'a dyn Inputs,
+    pub inputs: Inputs<'a>,
     /// For each of the decision's options.
     pub offers: &'a [Offer],
     pub field: &'a Field,
@@ -74,38 +74,6 @@ pub struct Question<'a> {
     pub dice: (&'a Dice, u64),
     /// A coin for each lane, tossed once a phase, to settle ties.
     pub coins: Lanes,
-}
-
-/// Brings an input to a size of about 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Scale {
-    pub centre: f32,
-    /// The reciprocal of its usual size.
-    pub factor: f32,
-    /// The most that it then counts for, either way.
-    pub furthest: f32,
-}
-
-impl Scale {
-    pub const NONE: Self = Self { centre: 0.0, factor: 1.0, furthest: f32::MAX };
-
-    /// What an input's column is multiplied by, and what is then taken off.
-    #[inline(always)]
-    pub(crate) fn line(self, input: &Input) -> (f32, f32) {
-        (input.scale * self.factor, self.centre * self.factor)
-    }
-}
-
-/// Each read returns false, and may write nothing, if every value would be 0.
-pub trait Inputs {
-    /// The unit that is asked in a lane.
-    fn chooser(&self, decision: &Decision, lane: usize) -> usize;
-
-    /// One of the decision's inputs, in some lanes at least.
-    fn own(&self, input: &Input, lanes: Lanes, scale: Scale, values: &mut Floats) -> bool;
-
-    /// One of the program's unit inputs. An enemy's secret reads as 0.
-    fn of_unit(&self, input: &Input, unit: usize, scale: Scale, values: &mut Floats) -> bool;
 }
 
 /// A scenario's order to the unit, and the lanes in which it still stands.
@@ -170,9 +138,8 @@ pub trait Overview {
 
     fn field(&self) -> &Field;
 
-    /// One of the program's battle inputs, or one of its unit inputs for a `unit`. It returns
-    /// false, and may write nothing, if every value would be 0.
-    fn read(&self, input: &Input, unit: usize, scale: Scale, values: &mut Floats) -> bool;
+    /// They hold both sides' secrets.
+    fn inputs(&self) -> Inputs<'_>;
 
     fn layout(&self, lane: usize) -> &Arc<Layout>;
 

@@ -9,9 +9,10 @@ use std::sync::Arc;
 use fearless_simd::Simd;
 use sandtable_ground::Point;
 
-use crate::lanes::{BLOCK, Block, LANES, Word, baseline, each_lane};
+use crate::lanes::{BLOCK, Block, LANES, baseline, each_lane};
 use crate::machine::{Log, Machine};
 use crate::program::{Table, header};
+use crate::word::Word;
 use crate::{Fact, Finished, Flow, Input, InstructionSet, Layout, Player, Program, with_simd};
 
 /// Batches of battles in play at once. With fewer, the queues are seldom long enough to fill one.
@@ -250,7 +251,7 @@ impl<'p, W: Word> Pool<'p, W> {
         let len = self.program.row.len;
         let seat = self.free.pop().unwrap_or_else(|| {
             self.seats.push(None);
-            logs.push(Log::default());
+            logs.push(Log::new(self.options));
             self.rows.resize(self.seats.len() * len / BLOCK, Block::default());
             self.seats.len() - 1
         });

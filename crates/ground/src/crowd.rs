@@ -2,7 +2,7 @@
 //! friends but not enemies, and may end a move on neither.
 
 use super::geometry::{lesser, towards_zero};
-use super::{Edge, Formation, Ground, Length, Point, Ray, Slots};
+use super::{Edge, Ground, Length, Point, Ray};
 
 /// Hundredths of an inch left between discs, so that rounding a position never makes an overlap.
 const CLEARANCE: f64 = 2.0;
@@ -15,45 +15,28 @@ pub struct Route {
     pub obstacle: Option<Point>,
 }
 
-/// Everyone on the table, as seen by one unit that wants to move.
+/// The table as one unit that wants to move sees it. Units that are too far off to matter may be
+/// left out.
 #[derive(Clone, Debug)]
 pub struct Crowd<'a> {
-    /// Every unit's centre; [`Point::AWAY`] for one that is not on the table.
-    pub places: &'a Slots<Point>,
-    pub mover: usize,
-    pub friends: &'a Formation,
-    pub enemies: &'a Formation,
+    pub start: Point,
+    /// The centres of the others that are on the table.
+    pub friends: &'a [Point],
+    pub enemies: &'a [Point],
     pub frontage: Length,
     pub ground: &'a Ground,
 }
 
 impl Crowd<'_> {
-    fn start(&self) -> Point {
-        self.places[self.mover]
+    /// How many frontages off it is worth looking for room: past every unit, and past some ground.
+    fn furthest_search(&self) -> i32 {
+        (self.friends.len() + self.enemies.len()).max(32) as i32
     }
 
-    /// No fewer than the other units on the table.
-    fn others(&self) -> i32 {
-        (self.friends.capacity() + self.enemies.capacity()) as i32
-    }
-
-    /// The place of a unit of `formation`, other than the mover, that overlaps `spot`.
+    /// The place of the last of some `units` that overlaps `spot`.
     #[inline(always)]
-    fn occupant(&self, formation: &Formation, spot: Point) -> Option<Point> {
-        let mut occupant = None;
-        formation.each_near(spot, self.frontage, |unit| {
-            if unit != self.mover
-                && self.places[unit].distance_squared(spot) < self.frontage.squared()
-            {
-                occupant = Some(self.places[unit]);
-            }
-        });
-        occupant
-    }
-
-    #[inline(never)]
-    fn enemy_at(&self, spot: Point) -> Option<Point> {
-        self.occupant(self.enemies, spot)
+    fn occupant(&self, units: &[Point], spot: Point) -> Option<Point> {
+        units.iter().copied().rfind(|own| own.distance_squared(spot) < self.frontage.squared())
     }
 
     pub fn has_room(&self, spot: Point) -> bool {
@@ -76,21 +59,18 @@ impl Crowd<'_> {
         let (mut run, mut obstacle, mut grazes) = (distance, None, false);
         let lane = f64::from(self.frontage.0) + CLEARANCE;
         // A circle round the middle of the move takes in far fewer than one round its start.
-        self.enemies.each_near(
-            ray.at(distance / 2.0),
-            Length(towards_zero(distance / 2.0 + lane) + 3),
-            |enemy| {
-                let place = self.places[enemy];
-                if ray.locate(place).1.abs() < lane && Some(place) != ignoring {
-                    match ray.meets(place, self.frontage) {
-                        Some(meets) if meets < distance && meets - CLEARANCE < run => {
-                            (run, obstacle) = (meets - CLEARANCE, Some(place))
-                        }
-                        _ => grazes = true,
+        let (middle, reach) =
+            (ray.at(distance / 2.0), Length(towards_zero(distance / 2.0 + lane) + 3));
+        for &place in self.enemies.iter().filter(|own| own.is_within(reach, middle)) {
+            if ray.locate(place).1.abs() < lane && Some(place) != ignoring {
+                match ray.meets(place, self.frontage) {
+                    Some(meets) if meets < distance && meets - CLEARANCE < run => {
+                        (run, obstacle) = (meets - CLEARANCE, Some(place))
                     }
+                    _ => grazes = true,
                 }
-            },
-        );
+            }
+        }
         (run, obstacle, grazes)
     }
 
@@ -113,7 +93,7 @@ impl Crowd<'_> {
         while run >= CLEARANCE {
             let to = ray.at(run);
             let occupant = match self.occupant(self.friends, to) {
-                None if is_near_enemies => self.enemy_at(to),
+                None if is_near_enemies => self.occupant(self.enemies, to),
                 friend => friend,
             };
             let Some(occupant) = occupant else { return Route { to, obstacle } };
@@ -134,7 +114,7 @@ impl Crowd<'_> {
         const BEARINGS: [(f64, f64); 5] =
             [(1.0, 0.0), (0.47, 0.883), (0.47, -0.883), (0.0, 1.0), (0.0, -1.0)];
 
-        let start = self.start();
+        let start = self.start;
         let touching = f64::from(self.frontage.0) + CLEARANCE;
         let back = Ray::between(target, start);
         if back.length <= touching + CLEARANCE {
@@ -155,12 +135,12 @@ impl Crowd<'_> {
     /// is clear. Hemmed in by enemies, it threads between them to the nearest end that has room.
     /// Only impassable ground, or a want of room at every end, stops it short.
     pub fn fall_back(&self, edge: Edge, distance: Length) -> Point {
-        let (start, table) = (self.start(), &self.ground.table);
+        let (start, table) = (self.start, &self.ground.table);
         let straight = Ray::between(start, edge.foot(table, start));
         let back = lesser(distance.0.into(), straight.length);
         let step = f64::from(self.frontage.0) * straight.inward(table);
         // Each other unit can spoil at most two lanes.
-        let lanes = (distance.0 / self.frontage.0).clamp(1, 2 * self.others());
+        let lanes = (distance.0 / self.frontage.0).clamp(1, 2 * self.furthest_search());
         let mut threaded = None;
         for shift in [0].into_iter().chain((1..=lanes).flat_map(|lane| [lane, -lane])) {
             let left = f64::from(shift) * step;
@@ -190,7 +170,7 @@ impl Crowd<'_> {
         let ray = Ray::between(wanted, ahead);
         let (step, inward) =
             (f64::from(self.frontage.0) + CLEARANCE, ray.inward(&self.ground.table));
-        let rings = 0..=self.others();
+        let rings = 0..=self.furthest_search();
         let offsets = rings.flat_map(|ring| {
             (0..=ring).flat_map(move |along| [(along, ring - along), (along, along - ring)])
         });
@@ -217,22 +197,15 @@ mod tests {
 
     /// Asks about the first of `places`. The second is its friend, and the rest are enemies.
     fn ask<T>(places: &[Point], question: impl FnOnce(&Crowd<'_>) -> T) -> T {
-        let [friends, enemies] = [0..2, 2..places.len()].map(|units| {
-            let mut formation = Formation::new(units.clone(), &TABLE);
-            units.for_each(|unit| formation.set(unit, places[unit]));
-            formation
-        });
-        let places = &places.iter().copied().collect();
         let mut ground = Ground::new(TABLE, 1);
         ground.add(
             RIVER,
             Effects { cover: false, advantage: false, blocks_sight: false, movement: 0.0, kind: 0 },
         );
         question(&Crowd {
-            places,
-            mover: 0,
-            friends: &friends,
-            enemies: &enemies,
+            start: places[0],
+            friends: &places[1..2],
+            enemies: &places[2..],
             frontage: Length(300),
             ground: &ground,
         })

@@ -6,26 +6,22 @@
 mod block;
 mod buckets;
 mod crowd;
-mod formation;
 mod geometry;
 mod grid;
 mod home_zone;
 mod polygon;
 mod sight;
-mod slots;
 mod spatial_index;
 mod steering;
 mod terrain;
 
 pub use block::{Block, Square};
 pub use crowd::{Crowd, Route};
-pub use formation::Formation;
 pub use geometry::{Edge, Length, Point, Ray, Rect, towards_zero};
 pub use grid::{Cells, Grid};
 pub use home_zone::HomeZone;
 pub use polygon::Polygon;
 pub use sight::Sight;
-pub use slots::Slots;
 pub use steering::Steering;
 pub use terrain::{Effects, Ground};
 

@@ -267,15 +267,9 @@ impl Ground {
     }
 
     /// Inches covered at a place for each inch of move.
+    #[inline]
     pub fn movement_at(&self, at: Point) -> f64 {
-        let mut slowest = None::<f64>;
-        self.any_about(Some(Effect::Going), &Rect { min: at, max: at }, |area, own| {
-            if area.contains(at) {
-                slowest = Some(slowest.map_or(own.movement, |other| other.min(own.movement)));
-            }
-            false
-        });
-        slowest.unwrap_or(1.0)
+        self.slowest(&Rect { min: at, max: at }, |area| area.contains(at))
     }
 
     /// The same for a step between the centres of two cells, which any border between them governs too.
@@ -284,9 +278,17 @@ impl Ground {
         if !self.has_borders {
             return self.movement_at(to);
         }
+        self.slowest(&Rect::spanning(from, to), |area| {
+            area.contains(to) || area.is_a_border() && area.is_crossed_by(from, to)
+        })
+    }
+
+    /// The movement of the worst going that `governs` a `span`.
+    #[inline(always)]
+    fn slowest(&self, span: &Rect, governs: impl Fn(Shape<'_>) -> bool) -> f64 {
         let mut slowest = None::<f64>;
-        self.any_about(Some(Effect::Going), &Rect::spanning(from, to), |area, own| {
-            if area.contains(to) || area.is_a_border() && area.is_crossed_by(from, to) {
+        self.any_about(Some(Effect::Going), span, |area, own| {
+            if governs(area) {
                 slowest = Some(slowest.map_or(own.movement, |other| other.min(own.movement)));
             }
             false

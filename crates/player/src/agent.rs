@@ -72,18 +72,6 @@ impl<'a> Agent<'a> {
             || self.is_random(question)
     }
 
-    fn score_as<const CHUNKS: usize, const TRACES: bool>(
-        &mut self,
-        question: &Question<'_>,
-        asked: Lanes,
-    ) {
-        let Self { sides, level, candidates, scorer, .. } = self;
-        with_simd!(*level, simd => simd.vectorize(
-            #[inline(always)]
-            || scorer.score::<_, CHUNKS, TRACES>(simd, question, sides[question.decision.player], (candidates, asked))
-        ));
-    }
-
     fn score(&mut self, question: &Question<'_>) {
         self.candidates.list(question);
         // One option that is forced needs no score, but a place has to be worked out even so.
@@ -91,13 +79,13 @@ impl<'a> Agent<'a> {
             ([only], false) => question.lanes & !only.forced,
             _ => question.lanes,
         };
-        match (question.decision.is_manoeuvre, self.traces) {
+        let Self { sides, level, candidates, scorer, traces, .. } = self;
+        let (side, own) = (sides[question.decision.player], (candidates, asked, *traces));
+        with_simd!(*level, simd => match question.decision.is_manoeuvre {
             _ if asked == 0 => {}
-            (true, true) => self.score_as::<MANOEUVRE, true>(question, asked),
-            (true, false) => self.score_as::<MANOEUVRE, false>(question, asked),
-            (false, true) => self.score_as::<SIMPLE, true>(question, asked),
-            (false, false) => self.score_as::<SIMPLE, false>(question, asked),
-        }
+            true => scorer.score::<_, MANOEUVRE>(simd, question, side, own),
+            false => scorer.score::<_, SIMPLE>(simd, question, side, own),
+        });
         let is_random = self.is_random(question);
         for (candidate, scores) in
             self.candidates.list.iter().zip(&mut self.candidates.scores).skip(1)
@@ -116,7 +104,7 @@ impl<'a> Agent<'a> {
         if self.draws(question) {
             let [mut bits, _] = with_simd!(self.level, simd => simd.vectorize(
                 #[inline(always)]
-                || question.dice.0.all_bits(question.dice.1)
+                || question.dice.0.all_bits(question.dice.1, question.lanes)
             ));
             if !self.salts.is_empty() {
                 for lane in each_lane(question.lanes) {

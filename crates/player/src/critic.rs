@@ -8,14 +8,14 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, f32x16};
 use sandtable_engine::{
-    AWAY, Field, Floats, Input, LANES, Overview, Position, Program, Scale, each_group, mix,
+    AWAY, Field, Floats, Input, LANES, Overview, Position, Program, Scale, each_group, mask, mix,
     with_simd,
 };
 
 use crate::model::{CHUNK, Chunk};
 use crate::network::{Rows, add_row, forward, read, row, through_units};
 use crate::situation::{Keeping, Objectives, is_in_any};
-use crate::vector::{INCH, capped, mask, only, square};
+use crate::vector::{INCH, capped, only, square};
 
 const UNIT: usize = 3;
 const UNIT_WIDTH: usize = UNIT * CHUNK;
@@ -155,14 +155,8 @@ impl Critic {
     ) {
         let (Judgement { values, units, sides, objectives }, field) = (judgement, overview.field());
         let (zero, mut turns) = (f32x16::splat(simd, 0.0), Floats::default());
-        let fetch = |input, unit, scale, values: &mut Floats| {
-            let is_live = overview.read(input, unit, scale, values);
-            if !is_live {
-                *values = Floats::default();
-            }
-            is_live
-        };
-        objectives.update(simd, program, field);
+        let (inputs, lanes) = (overview.inputs(), overview.lanes());
+        objectives.update(simd, (program, field), lanes);
         units.resize_with(program.setup.units.len(), || {
             vec![Floats::default(); self.unit_rows.len() + UNIT_WIDTH]
         });
@@ -170,15 +164,16 @@ impl Critic {
             side.resize_with(self.battle_rows.len() + BATTLE_WIDTH, Floats::default);
             side[..2 * UNIT_WIDTH].fill(Floats::default());
         }
-        fetch(&program.battle_inputs[0][0], 0, Scale::NONE, &mut turns);
+        inputs.own(simd, &program.battle_inputs[0][0].reader(Scale::NONE), lanes, &mut turns);
         let mut is_live = vec![true; self.unit_rows.len()];
         for (unit, own) in units.iter_mut().enumerate() {
             let (side, (own, layer)) =
                 (program.setup.units[unit].side, own.split_at_mut(self.unit_rows.len()));
             let (ground, kept) = own.split_at_mut(OF_UNITS.len());
             for (position, (input, values)) in program.unit_inputs.iter().zip(kept).enumerate() {
+                let reading = inputs.of_unit(&input.reader(self.unit_scales[position]), unit);
                 is_live[OF_UNITS.len() + position] =
-                    fetch(input, unit, self.unit_scales[position], values);
+                    reading.expect("a critic sees all").fill(simd, lanes, values);
             }
             for group in each_group(field.on_table[unit]) {
                 ground
@@ -198,13 +193,12 @@ impl Critic {
             let inputs: Vec<_> =
                 live.map(|((&own, values), _)| (row::<UNIT>(weights, own), values)).collect();
             layer[UNIT_WIDTH - 1] = Floats::default();
+            forward(simd, &[Chunk::default(); UNIT], &inputs, (field.on_table[unit], layer));
             for group in each_group(field.on_table[unit]) {
-                let sums = forward(simd, &[Chunk::default(); UNIT], &inputs, group);
-                for (position, &sum) in sums.as_flattened().iter().enumerate() {
-                    let sum = only(mask(simd, field.on_table[unit], group), sum);
-                    layer[position].set(group, sum);
-                    let total = sides[side][position].get(simd, group) + sum * self.share;
-                    sides[side][position].set(group, total);
+                for (own, total) in layer.iter_mut().zip(&mut sides[side]) {
+                    let sum = only(mask(simd, field.on_table[unit], group), own.get(simd, group));
+                    own.set(group, sum);
+                    total.set(group, total.get(simd, group) + sum * self.share);
                 }
             }
         }
@@ -218,10 +212,15 @@ impl Critic {
             for ((input, values), &scale) in
                 program.battle_inputs[side].iter().zip(raw).zip(&self.battle_scales)
             {
-                fetch(input, 0, scale, values);
+                inputs.own(simd, &input.reader(scale), lanes, values);
             }
             let mut leads = Floats::default();
-            fetch(&program.battle_inputs[side][1], 0, Scale::NONE, &mut leads);
+            inputs.own(
+                simd,
+                &program.battle_inputs[side][1].reader(Scale::NONE),
+                lanes,
+                &mut leads,
+            );
             for group in each_group(overview.lanes()) {
                 let (turns, lead) = (turns.get(simd, group) + 1.0, leads.get(simd, group));
                 let ([held, passing], urgency) =
@@ -263,22 +262,11 @@ impl Critic {
                 .zip(&*own)
                 .map(|(&own, values)| (row::<BATTLE>(weights, own), values))
                 .collect();
-            for group in each_group(overview.lanes()) {
-                let sums = forward(
-                    simd,
-                    &weights[self.segment_rows[overview.segment()][side]..],
-                    &inputs,
-                    group,
-                );
-                layer
-                    .iter_mut()
-                    .zip(sums.as_flattened())
-                    .for_each(|(own, &values)| own.set(group, values));
-                values.set(
-                    group,
-                    values.get(simd, group)
-                        + read(row(weights, self.value_row), &sums) * [1.0, -1.0][side],
-                );
+            let start = &weights[self.segment_rows[overview.segment()][side]..];
+            forward(simd, start, &inputs, (lanes, layer));
+            for group in each_group(lanes) {
+                let own = read(simd, weights[self.value_row..].as_flattened(), layer, group);
+                values.set(group, values.get(simd, group) + own * [1.0, -1.0][side]);
             }
         }
     }
@@ -291,16 +279,16 @@ impl Critic {
     }
 
     /// Adds the gradient of the value, times `error`, and that of its guesses at secrets if it
-    /// `guesses`. Returns the rest of what was kept.
+    /// `guesses`.
     #[inline(always)]
-    pub fn learn<'k, S: Simd>(
+    pub fn learn<S: Simd>(
         &self,
         (simd, program): (S, &Program),
         weights: &[Chunk],
-        (segment, kept): (usize, &'k [f32]),
+        (segment, kept): (usize, &[f32]),
         (error, guesses): (f32, bool),
         gradient: &mut [Chunk],
-    ) -> &'k [f32] {
+    ) {
         let (mut rest, mut at_armies) = (kept, [[Chunk::default(); UNIT]; 2]);
         let mut take = |count| rest.split_off(..count).expect("it was kept whole");
         for (side, error) in [error, -error].into_iter().enumerate() {
@@ -329,9 +317,9 @@ impl Critic {
             if layer[UNIT - 1][CHUNK - 1] != 0.0 {
                 let mut at_layer = at_armies[unit.side];
                 through_units(&mut at_layer, layer);
-                inputs.iter().zip(&self.unit_rows).for_each(|(&input, &row)| {
-                    add_row(simd, &mut gradient[row..], input, &at_layer)
-                });
+                for (&input, &row) in inputs.iter().zip(&self.unit_rows) {
+                    add_row(simd, &mut gradient[row..], input, &at_layer);
+                }
                 for (secret, rows) in self.guesses.iter().filter(|_| guesses) {
                     let miss = inputs[*secret]
                         - rows
@@ -344,7 +332,6 @@ impl Critic {
                 }
             }
         }
-        rest
     }
 
     /// Replaces all that only a `side` knows with a guess from what is on the table. No guess is

@@ -3,10 +3,10 @@
 
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
-use sandtable_engine::{Field, Program};
+use sandtable_engine::{Field, Points, Program};
 
 use crate::situation::{CLOSE, is_in_any};
-use crate::vector::{Point, only, square};
+use crate::vector::{only, square};
 
 /// The cosine of the angle from a unit's front at which its flank begins.
 const FLANK: f32 = 0.707;
@@ -39,12 +39,12 @@ fn kinds(program: &Program) -> impl Iterator<Item = String> {
 
 /// The cosine of the angle between a `front` and the way from one place to another.
 #[inline(always)]
-fn ahead<S: Simd>(front: Point<S>, from: Point<S>, to: Point<S>) -> f32x16<S> {
+fn ahead<S: Simd>(front: Points<S>, from: Points<S>, to: Points<S>) -> f32x16<S> {
     along(front, from, to) / square(from, to).sqrt().max(1.0)
 }
 
 #[inline(always)]
-fn along<S: Simd>(front: Point<S>, from: Point<S>, to: Point<S>) -> f32x16<S> {
+fn along<S: Simd>(front: Points<S>, from: Points<S>, to: Points<S>) -> f32x16<S> {
     (to.0 - from.0) * front.0 + (to.1 - from.1) * front.1
 }
 
@@ -56,9 +56,9 @@ pub struct Stance<'a, S: Simd> {
     pub side: usize,
     pub group: usize,
     pub range: f32,
-    pub front: Point<S>,
+    pub front: Points<S>,
     /// The nearest enemy's place and front.
-    pub enemy: [Point<S>; 2],
+    pub enemy: [Points<S>; 2],
 }
 
 impl<S: Simd> Stance<'_, S> {
@@ -66,7 +66,7 @@ impl<S: Simd> Stance<'_, S> {
     #[inline(always)]
     pub fn at(
         &self,
-        at: Point<S>,
+        at: Points<S>,
         enemies: impl Iterator<Item = usize>,
         mut each: impl FnMut(f32x16<S>),
     ) {
@@ -108,7 +108,7 @@ impl<S: Simd> Stance<'_, S> {
 
     /// Likewise those of [`of_targets`].
     #[inline(always)]
-    pub fn aiming(&self, at: Point<S>, target: usize, mut each: impl FnMut(f32x16<S>)) {
+    pub fn aiming(&self, at: Points<S>, target: usize, mut each: impl FnMut(f32x16<S>)) {
         let Self { field, group, front, .. } = *self;
         let place = field.units[target].get(at.0.simd, group);
         if let Some(its_front) = field.fronts.get(target) {
@@ -122,7 +122,7 @@ impl<S: Simd> Stance<'_, S> {
 
     /// The place so far from the nearest enemy, a little behind whichever of its flanks is nearer.
     #[inline(always)]
-    pub fn flank(&self, here: Point<S>, distance: f32) -> Point<S> {
+    pub fn flank(&self, here: Points<S>, distance: f32) -> Points<S> {
         let [(x, y), (east, north)] = self.enemy;
         let is_right = ((here.0 - x) * north - (here.1 - y) * east).simd_ge(0.0);
         let (across, back) = ((only(is_right, 2.0) - 1.0) * (0.98 * distance), 0.17 * distance);

@@ -5,7 +5,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8, f32x16};
-use sandtable_engine::{BLOCK, Floats, GROUP, LANES, Lanes, each_lane, transpose};
+use sandtable_engine::{BLOCK, Floats, LANES, Lanes, each_lane, transpose};
 
 use crate::model::{CHUNK, Chunk, WIDEST};
 use crate::vector::fused;
@@ -115,15 +115,16 @@ fn add_up_rows<'a, S: Simd, V: Copy, const CHUNKS: usize>(
 ) {
     let ends = (start.as_flattened(), floor.as_flattened());
     let rows = rows.map(|(row, input)| (row.as_flattened(), input));
-    // Constant, so that only one way is compiled for each level.
+    // Constant, so that only one way is compiled for each level. Eight registers of sums keep a
+    // processor busy, and with twelve AVX2 has too few left for the weights.
     if const { CHUNKS == 1 } {
         add_up::<_, f32x8<S>, _, 1, 8>(simd, ends, rows, value, to)
     } else if const { CHUNKS == 2 } {
-        add_up::<_, f32x16<S>, _, 1, 6>(simd, ends, rows, value, to)
+        add_up::<_, f32x16<S>, _, 1, 4>(simd, ends, rows, value, to)
     } else if const { S::f32s::LEN == 16 } {
         add_up::<_, f32x16<S>, _, 2, 5>(simd, ends, rows, value, to)
     } else {
-        add_up::<_, f32x16<S>, _, 2, 3>(simd, ends, rows, value, to)
+        add_up::<_, f32x16<S>, _, 2, 2>(simd, ends, rows, value, to)
     }
 }
 
@@ -173,16 +174,20 @@ impl Layer {
         }
     }
 
-    /// The weights that were last read, with a vector for each feature.
+    /// The weights that were last read, with a column for each feature.
     #[inline(always)]
-    pub fn weights<S: Simd>(&self, simd: S, group: usize, weights: &mut [[[f32; GROUP]; CHUNK]]) {
+    pub fn weights<S: Simd>(&self, simd: S, lanes: Lanes, weights: &mut [[Floats; CHUNK]]) {
         for (chunk, weights) in weights.iter_mut().enumerate() {
-            let lanes = &self.blocks[chunk / WIDEST].as_chunks::<GROUP>().0[group];
-            for (block, lanes) in lanes.as_chunks::<BLOCK>().0.iter().enumerate() {
+            for (block, own) in
+                self.blocks[chunk / WIDEST].as_chunks::<BLOCK>().0.iter().enumerate()
+            {
+                if (lanes >> (block * BLOCK)) as u8 == 0 {
+                    continue;
+                }
                 let turned = transpose(
                     #[inline(always)]
                     |lane, half| {
-                        let half = &lanes[lane][chunk % WIDEST].as_chunks().0[half];
+                        let half = &own[lane][chunk % WIDEST].as_chunks().0[half];
                         f32x4::load_array_ref(simd, half).bitcast()
                     },
                 );

@@ -3,10 +3,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, f32x16};
 
-use sandtable_engine::{Floats, Scale};
+use sandtable_engine::{Floats, Lanes, Scale, each_group};
 
 use crate::model::{CHUNK, Chunk, Model};
-use crate::vector::fused;
+use crate::vector::{apart, fused};
 
 /// Finds a network's rows in a model, or makes those that it lacks.
 pub trait Rows {
@@ -37,31 +37,40 @@ impl Rows for &Model {
 
 /// The first unit of a layer is linear, so that it holds a linear model. The last is always 1,
 /// so that whatever reads the layer has a bias. The others are rectified.
-#[inline(always)]
 pub fn forward<S: Simd, const CHUNKS: usize>(
     simd: S,
     start: &[Chunk],
     inputs: &[(&[Chunk; CHUNKS], &Floats)],
-    group: usize,
-) -> [[f32x16<S>; CHUNK]; CHUNKS] {
-    let mut units = [[f32x16::splat(simd, 0.0); CHUNK]; CHUNKS];
-    for (chunk, units) in units.iter_mut().enumerate() {
-        let mut sums = *units;
-        for unit in 0..CHUNK {
-            sums[unit] = f32x16::splat(simd, start[chunk][unit]);
-        }
-        for (weights, values) in inputs {
-            let values = values.get(simd, group);
-            for unit in 0..CHUNK {
-                sums[unit] = fused(values, weights[chunk][unit], sums[unit]);
+    (lanes, units): (Lanes, &mut [Floats]),
+) {
+    /// So many sums stay in registers.
+    const FEW: usize = 4;
+
+    apart(
+        simd,
+        #[inline(always)]
+        || {
+            for group in each_group(lanes) {
+                for part in 0..CHUNKS * CHUNK / FEW {
+                    let own = |row: &[Chunk]| row.as_flattened().as_chunks::<FEW>().0[part];
+                    let mut sums = [f32x16::splat(simd, 0.0); FEW];
+                    for (sum, start) in sums.iter_mut().zip(own(start)) {
+                        *sum = f32x16::splat(simd, start);
+                    }
+                    for &(weights, values) in inputs {
+                        let values = values.get(simd, group);
+                        for (sum, weight) in sums.iter_mut().zip(own(weights)) {
+                            *sum = fused(values, weight, *sum);
+                        }
+                    }
+                    for (unit, sum) in (part * FEW..).zip(sums) {
+                        units[unit].set(group, if unit == 0 { sum } else { sum.max(0.0) });
+                    }
+                }
+                units[CHUNKS * CHUNK - 1].set(group, f32x16::splat(simd, 1.0));
             }
-        }
-        for unit in 0..CHUNK {
-            units[unit] = if (chunk, unit) == (0, 0) { sums[unit] } else { sums[unit].max(0.0) };
-        }
-    }
-    units[CHUNKS - 1][CHUNK - 1] = f32x16::splat(simd, 1.0);
-    units
+        },
+    );
 }
 
 #[inline(always)]
@@ -71,14 +80,13 @@ pub fn row<const CHUNKS: usize>(weights: &[Chunk], row: usize) -> &[Chunk; CHUNK
 
 /// One row's reading of a layer.
 #[inline(always)]
-pub fn read<S: Simd, const CHUNKS: usize>(
-    weights: &[Chunk; CHUNKS],
-    units: &[[f32x16<S>; CHUNK]; CHUNKS],
-) -> f32x16<S> {
-    let mut sums = [units[0][0] * weights[0][0], units[0][1] * weights[0][1]];
-    for unit in 2..CHUNKS * CHUNK {
-        let (chunk, own) = (unit / CHUNK, unit % CHUNK);
-        sums[unit % 2] = fused(units[chunk][own], weights[chunk][own], sums[unit % 2]);
+pub fn read<S: Simd>(simd: S, weights: &[f32], units: &[Floats], group: usize) -> f32x16<S> {
+    let mut sums = [units[0].get(simd, group) * weights[0], units[1].get(simd, group) * weights[1]];
+    for (units, weights) in units.as_chunks::<2>().0.iter().zip(weights.as_chunks::<2>().0).skip(1)
+    {
+        for own in 0..2 {
+            sums[own] = fused(units[own].get(simd, group), weights[own], sums[own]);
+        }
     }
     sums[0] + sums[1]
 }

@@ -1,12 +1,14 @@
 //! Takes one candidate in each lane: the best, or one drawn by the odds that the scores give.
 
-use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
-use sandtable_engine::{Answer, Floats, Lanes, Question, each_group, each_lane};
+use fearless_simd::{f32x16, i32x16};
+use sandtable_engine::{
+    Answer, Floats, Lanes, Question, each_group, each_lane, has_any, lanes_of, mask,
+};
 
 use crate::candidates::{Candidates, Kind};
 use crate::places::ORDERED;
-use crate::vector::{exp, has_any, lanes, mask, only};
+use crate::vector::{exp, only};
 
 /// What a player makes of each candidate.
 #[derive(Default)]
@@ -62,19 +64,19 @@ impl Picks {
     #[inline(always)]
     pub fn best<S: Simd>(&mut self, simd: S, candidates: &Candidates, coins: Lanes, asked: Lanes) {
         self.taken.iter_mut().for_each(|taken| *taken &= !asked);
-        let mut top = Floats::filled(f32::MIN);
-        for (position, scores) in candidates.scores[..self.open.len()].iter().enumerate() {
-            let (open, mut better) = (self.open[position] & asked, 0);
-            for group in each_group(open) {
-                let (own, best) = (scores.get(simd, group), top.get(simd, group));
-                better |= lanes(own.simd_gt(best), group) | lanes(own.simd_eq(best), group) & coins;
-                top.set(group, mask(simd, open, group).select(own.max(best), best));
+        for group in each_group(asked) {
+            let (mut top, mut best) = (f32x16::splat(simd, f32::MIN), i32x16::splat(simd, -1));
+            let takes_ties = mask(simd, coins, group);
+            for (position, (scores, &open)) in (0..).zip(candidates.scores.iter().zip(&self.open)) {
+                let own = scores.get(simd, group);
+                let is_better =
+                    mask(simd, open, group) & (own.simd_gt(top) | own.simd_eq(top) & takes_ties);
+                top = is_better.select(own, top);
+                best = is_better.select(i32x16::splat(simd, position), best);
             }
-            self.taken[position] |= better & open;
-        }
-        let mut later = 0;
-        for taken in self.taken.iter_mut().rev() {
-            (*taken, later) = (*taken & !later, later | *taken & asked);
+            for (position, taken) in (0..).zip(&mut self.taken) {
+                *taken |= lanes_of(best.simd_eq(position), group) & asked;
+            }
         }
     }
 
@@ -101,7 +103,7 @@ impl Picks {
                 self.open.iter().zip(&mut self.chances).zip(&mut self.taken)
             {
                 if has_any(open, group) {
-                    *taken |= lanes(below.simd_le(luck.get(simd, group)), group) & open & asked;
+                    *taken |= lanes_of(below.simd_le(luck.get(simd, group)), group) & open & asked;
                     chances.set(group, chances.get(simd, group) * inverse);
                     below += chances.get(simd, group);
                 }

@@ -2,14 +2,14 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, mask32x16};
-use sandtable_engine::{AWAY, Area, Bounds, Floats, Places, Question};
+use sandtable_engine::{AWAY, Area, Bounds, Floats, Places, Points, Question, mask};
 use sandtable_ground::Rect;
 use sandtable_language::RouteKind;
 
 use crate::extras::Stance;
-use crate::scorer::{PLAIN, Score};
+use crate::score::{PLAIN, Score};
 use crate::situation::{CLOSE, Keeping, MOST_AIMS, Situation, is_in_any};
-use crate::vector::{INCH, Point, capped, mask, only, square};
+use crate::vector::{Count, INCH, capped, only, square};
 
 /// The first say which kind of place it is. The last are of the objective that it heads for.
 pub const FEATURES: [&str; 27] = [
@@ -150,11 +150,11 @@ pub struct Ground<'a, S: Simd> {
     situation: &'a Situation,
     near: &'a Near<'a>,
     group: usize,
-    here: Point<S>,
+    here: Points<S>,
     pace: f32x16<S>,
-    enemy: Point<S>,
+    enemy: Points<S>,
     /// The way that it last moved, as a unit vector, if it has not been pushed since.
-    heading: Point<S>,
+    heading: Points<S>,
     standing: [f32x16<S>; 11],
     option: usize,
     stance: Stance<'a, S>,
@@ -197,15 +197,15 @@ impl<'a, S: Simd> Ground<'a, S> {
     }
 
     #[inline(always)]
-    fn survey(&self, at: Point<S>) -> [f32x16<S>; 11] {
+    fn survey(&self, at: Points<S>) -> [f32x16<S>; 11] {
         let (Question { field, decision, .. }, simd, group) =
             (*self.question, at.0.simd, self.group);
         let (zero, near) = (f32x16::splat(simd, 0.0), self.near);
-        let (mut threats, mut close) = (zero, zero);
+        let (mut threats, mut close) = (Count::new(simd), Count::new(simd));
         for &(_, enemy, range) in &near.enemies {
             let square = square(at, enemy.get(simd, group));
-            threats += only(square.simd_le(range), 1.0);
-            close += only(square.simd_le(CLOSE * CLOSE), 1.0);
+            threats.add(square.simd_le(range));
+            close.add(square.simd_le(CLOSE * CLOSE));
         }
         // Sight is costly, so it is judged only to the enemy that is nearest now.
         let distance = square(at, self.enemy).sqrt();
@@ -227,8 +227,8 @@ impl<'a, S: Simd> Ground<'a, S> {
         }
         [
             capped(distance, 8.0 * INCH, 300.0),
-            threats.min(8.0) * 0.6,
-            close.min(6.0) * 0.8,
+            threats.total().min(8.0) * 0.6,
+            close.total().min(6.0) * 0.8,
             only(can_fire, 1.5),
             only(is_in_any(near.advantage.iter().copied(), group, at), 1.5),
             only(is_in_any(near.cover.iter().copied(), group, at), 1.5),
@@ -242,7 +242,7 @@ impl<'a, S: Simd> Ground<'a, S> {
 
     /// The point so far from the nearest enemy, on the unit's side of it.
     #[inline(always)]
-    fn off_the_enemy(&self, distance: f32x16<S>) -> Point<S> {
+    fn off_the_enemy(&self, distance: f32x16<S>) -> Points<S> {
         let share = distance / square(self.here, self.enemy).sqrt().max(1.0);
         (
             self.enemy.0 + (self.here.0 - self.enemy.0) * share,
@@ -252,7 +252,7 @@ impl<'a, S: Simd> Ground<'a, S> {
 
     /// The nearest point of a rectangle, far enough in that rounding cannot leave a unit outside.
     #[inline(always)]
-    fn inside(&self, min: Point<S>, max: Point<S>) -> Point<S> {
+    fn inside(&self, min: Points<S>, max: Points<S>) -> Points<S> {
         let (margin_x, margin_y) =
             (((max.0 - min.0) * 0.5).min(20.0), ((max.1 - min.1) * 0.5).min(20.0));
         (
@@ -263,7 +263,7 @@ impl<'a, S: Simd> Ground<'a, S> {
 
     /// Where to head for, how far short will do, and whether there is such a place.
     #[inline(always)]
-    fn goal(&self, kind: usize) -> (Point<S>, f32x16<S>, mask32x16<S>) {
+    fn goal(&self, kind: usize) -> (Points<S>, f32x16<S>, mask32x16<S>) {
         let (field, simd, group) = (self.question.field, self.here.0.simd, self.group);
         let (zero, has_enemy) = (f32x16::splat(simd, 0.0), self.enemy.0.simd_lt(AWAY));
         match kind {
@@ -338,7 +338,7 @@ impl<'a, S: Simd> Ground<'a, S> {
 
     /// The square of how far a place is from the area that the unit has been ordered to.
     #[inline(always)]
-    fn off_order(&self, at: Point<S>) -> f32x16<S> {
+    fn off_order(&self, at: Points<S>) -> f32x16<S> {
         let Some(own) = self.question.order else { return f32x16::splat(at.0.simd, f32::MAX) };
         let Rect { min, max } = own.order.area;
         square(
@@ -349,7 +349,7 @@ impl<'a, S: Simd> Ground<'a, S> {
 
     /// Whether a place is where the unit has been ordered to.
     #[inline(always)]
-    fn obeys(&self, at: Point<S>) -> mask32x16<S> {
+    fn obeys(&self, at: Points<S>) -> mask32x16<S> {
         let radius = self.question.order.map_or(0.0, |own| own.order.radius.0 as f32);
         self.off_order(at).simd_le(radius * radius)
     }
@@ -357,7 +357,7 @@ impl<'a, S: Simd> Ground<'a, S> {
     /// The place nearest to a goal at which the option can end, if it can end only at some. There
     /// may be none.
     #[inline(always)]
-    fn allowed(&self, goal: Point<S>) -> Option<Point<S>> {
+    fn allowed(&self, goal: Points<S>) -> Option<Points<S>> {
         if self.question.program.setup.grid.is_none() {
             let Rect { min, max } = self.zone?;
             return Some((
@@ -383,7 +383,7 @@ impl<'a, S: Simd> Ground<'a, S> {
     fn weigh_extras<const TRACES: bool>(
         &self,
         kind: usize,
-        end: Point<S>,
+        end: Points<S>,
         score: &mut Score<'_, S, TRACES>,
     ) {
         let (mut next, one) = (PLAIN.len() + FEATURES.len(), f32x16::splat(end.0.simd, 1.0));
@@ -442,7 +442,7 @@ impl<'a, S: Simd> Ground<'a, S> {
     #[inline(always)]
     fn weigh_move<const TRACES: bool>(
         &self,
-        end: Point<S>,
+        end: Points<S>,
         length: f32x16<S>,
         turn: f32x16<S>,
         score: &mut Score<'_, S, TRACES>,

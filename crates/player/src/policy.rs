@@ -1,11 +1,11 @@
 //! A model's rows, found for each decision of one program.
 
-use sandtable_engine::{Decision, Input, Program, Scale};
+use sandtable_engine::{Decision, Input, Program, Reader, Scale};
 use sandtable_language::RouteKind;
 
 use crate::model::Model;
 use crate::network::Rows;
-use crate::{extras, places, scorer, situation, targets};
+use crate::{extras, places, score, situation, targets};
 
 /// Chunks in the layer of a decision that has targets or routes, and in that of any other.
 pub const MANOEUVRE: usize = 4;
@@ -17,14 +17,14 @@ const MOST_COMRADES: usize = 5;
 pub enum Source {
     Bias,
     /// One of the decision's.
-    Input(usize, Scale),
-    /// The same, but it is the same in every lane.
+    Input(Reader),
+    /// The one at that position, which is the same in every lane.
     Fixed(usize, Scale),
     Situation(usize),
     /// One of the program's unit inputs, added up over some others of the unit's brigade.
-    Comrades(usize, Scale),
+    Comrades(Reader),
     /// From the input that counts the turns left.
-    Urgency(usize),
+    Urgency(Reader),
     /// How many targets an option has.
     Targets(usize),
     /// Units of its brigade that are taken after it, and in all.
@@ -32,11 +32,19 @@ pub enum Source {
     Brigade,
 }
 
+impl Source {
+    pub fn is_fixed(&self) -> bool {
+        matches!(self, Self::Bias | Self::Fixed(..) | Self::Later | Self::Brigade)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Network {
     pub chunks: usize,
     /// Each with its row.
     pub inputs: Vec<(Source, usize)>,
+    /// The same without those that are fixed for each unit.
+    pub varying: Vec<(Source, usize)>,
     /// The row that weighs each feature, or 0 for one that is not weighed.
     pub outputs: Vec<usize>,
     /// For each option, where its features start among the outputs.
@@ -49,8 +57,8 @@ pub struct Network {
 #[derive(Clone, Debug)]
 pub struct Policy {
     pub(crate) networks: Vec<Network>,
-    /// The unit inputs that a target shows and that vary: each one's feature, position and scale.
-    pub(crate) shown: Vec<(usize, usize, Scale)>,
+    /// The unit inputs that a target shows and that vary: each with its feature.
+    pub(crate) shown: Vec<(usize, Reader)>,
     /// For each unit, the feature and the value of each that is fixed.
     pub(crate) fixed: Vec<Vec<(usize, f32)>>,
     /// For each unit, its [`Source::Later`] and [`Source::Brigade`].
@@ -100,8 +108,8 @@ impl Policy {
                 .take(MOST_COMRADES)
                 .collect()
         };
-        let (fixed, shown): (Vec<_>, _) =
-            (scorer::PLAIN.len() + targets::FEATURES.len() + extras::of_targets(program).len()..)
+        let (fixed, shown): (Vec<_>, Vec<_>) =
+            (score::PLAIN.len() + targets::FEATURES.len() + extras::of_targets(program).len()..)
                 .zip(public)
                 .map(|(feature, (position, input))| (feature, position, rows.scale(&input.name)))
                 .partition(|&(_, position, _)| program.unit_inputs[position].is_fixed);
@@ -109,7 +117,8 @@ impl Policy {
             let value = |&(feature, position, scale): &(usize, usize, Scale)| {
                 (feature, program.fixed_value(&program.unit_inputs[position], unit, scale))
             };
-            fixed.iter().map(value).collect()
+            // Training finds a feature that is left out as 0.
+            fixed.iter().map(value).filter(|own| own.1 != 0.0).collect()
         };
         Self {
             comrades: setup.units.iter().enumerate().map(comrades).collect(),
@@ -118,7 +127,10 @@ impl Policy {
                 .iter()
                 .map(|decision| network(program, decision, rows))
                 .collect(),
-            shown,
+            shown: shown
+                .into_iter()
+                .map(|(feature, input, scale)| (feature, program.unit_inputs[input].reader(scale)))
+                .collect(),
             fixed: (0..setup.units.len()).map(values).collect(),
             turns,
         }
@@ -126,6 +138,7 @@ impl Policy {
 }
 
 impl Network {
+    #[inline(always)]
     pub fn rows(&self, option: usize) -> &[usize] {
         &self.outputs[self.options[option]
             ..self.options.get(option + 1).copied().unwrap_or(self.outputs.len())]
@@ -137,23 +150,31 @@ fn network(program: &Program, decision: &Decision, rows: &mut impl Rows) -> Netw
     let choice = rows.model().table(decision.player, &decision.name);
     let mut sources = vec![("bias".to_owned(), Source::Bias)];
     for (position, input) in decision.inputs.iter().enumerate() {
-        let source = if input.is_fixed { Source::Fixed } else { Source::Input };
-        sources.push((input.name.clone(), source(position, rows.scale(&input.name))));
+        let scale = rows.scale(&input.name);
+        let source = if input.is_fixed {
+            Source::Fixed(position, scale)
+        } else {
+            Source::Input(input.reader(scale))
+        };
+        sources.push((input.name.clone(), source));
         sources.extend(
             (input.name == Input::TURNS_LEFT)
-                .then(|| ("urgency".to_owned(), Source::Urgency(position))),
+                .then(|| ("urgency".to_owned(), Source::Urgency(input.reader(Scale::NONE)))),
         );
     }
     let (of_places, of_targets) = (extras::of_places(program), extras::of_targets(program));
     let figures = situation::NAMES.map(String::from).into_iter().chain(of_places.iter().cloned());
     sources.extend(figures.enumerate().map(|(position, name)| (name, Source::Situation(position))));
     if decision.is_of_one_unit() {
-        let secret =
-            program.unit_inputs.iter().enumerate().filter(|(_, input)| {
-                input.is_secret && !input.is_fixed && input.name != Input::POINTS
-            });
-        sources.extend(secret.map(|(position, input)| {
-            (format!("others' {}", input.name), Source::Comrades(position, rows.scale(&input.name)))
+        let secret = program
+            .unit_inputs
+            .iter()
+            .filter(|input| input.is_secret && !input.is_fixed && input.name != Input::POINTS);
+        sources.extend(secret.map(|input| {
+            (
+                format!("others' {}", input.name),
+                Source::Comrades(input.reader(rows.scale(&input.name))),
+            )
         }));
         sources.extend(
             [("later in its brigade", Source::Later), ("size of its brigade", Source::Brigade)]
@@ -162,7 +183,7 @@ fn network(program: &Program, decision: &Decision, rows: &mut impl Rows) -> Netw
     }
     let (mut outputs, mut options) = (Vec::new(), Vec::new());
     for (position, option) in decision.options.iter().enumerate() {
-        let mut features = scorer::PLAIN.to_vec();
+        let mut features = score::PLAIN.to_vec();
         if option.has_target {
             sources.push((format!("targets of {}", option.name), Source::Targets(position)));
             features.extend(targets::FEATURES);
@@ -189,7 +210,7 @@ fn network(program: &Program, decision: &Decision, rows: &mut impl Rows) -> Netw
         options.push(outputs.len());
         let table = format!("{choice}: {}", option.name);
         // What was learnt of an option that has no target or route says nothing of another.
-        let like = option.like.as_ref().filter(|_| features.len() > scorer::PLAIN.len());
+        let like = option.like.as_ref().filter(|_| features.len() > score::PLAIN.len());
         let like = like.map(|like| format!("{choice}: {like}"));
         outputs.extend(features.into_iter().map(|feature| match &like {
             Some(like) => rows.row_like([&table, like], feature, chunks).unwrap_or(0),
@@ -202,5 +223,6 @@ fn network(program: &Program, decision: &Decision, rows: &mut impl Rows) -> Netw
     let inputs: Vec<_> = inputs.collect();
     let looks = decision.is_manoeuvre
         || inputs.iter().any(|(source, _)| matches!(source, Source::Situation(_)));
-    Network { chunks, inputs, outputs, options, looks }
+    let varying = inputs.iter().copied().filter(|(source, _)| !source.is_fixed()).collect();
+    Network { chunks, inputs, varying, outputs, options, looks }
 }

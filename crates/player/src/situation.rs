@@ -6,11 +6,12 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, mask32x16};
 use sandtable_engine::{
-    AWAY, Area, Bounds, Field, Floats, GROUPS, Lanes, Places, Program, each_group, each_lane,
+    AWAY, Area, Bounds, Field, Floats, GROUP, GROUPS, Lanes, Places, Points, Program, each_group,
+    each_lane,
 };
 
 use crate::extras::Stance;
-use crate::vector::{INCH, Point, capped, only, square};
+use crate::vector::{Count, INCH, capped, only, square};
 
 /// The figures of a situation, in order.
 pub const NAMES: [&str; 15] = [
@@ -64,7 +65,7 @@ pub struct Aim {
 #[derive(Default)]
 pub struct Objectives {
     pub sides: [Vec<Presence>; 2],
-    versions: [u64; 2],
+    versions: [[u64; 2]; GROUPS],
 }
 
 #[derive(Default)]
@@ -79,8 +80,8 @@ pub struct Situation {
     /// For each aim, what it is worth that the unit be on it.
     pub stakes: [Floats; MOST_AIMS],
     pub bounds: Option<Bounds>,
-    /// The unit and the field that it is of, and in which lanes.
-    known: Option<(usize, [u64; 2], Lanes)>,
+    /// For each group: the unit and the field that it is of, and in which lanes.
+    known: [Option<(usize, [u64; 2], Lanes)>; GROUPS],
     near: Vec<usize>,
 }
 
@@ -88,7 +89,7 @@ pub struct Situation {
 pub fn is_in_any<'a, S: Simd>(
     areas: impl IntoIterator<Item = &'a Area>,
     group: usize,
-    at: Point<S>,
+    at: Points<S>,
 ) -> mask32x16<S> {
     let mut is_in = mask32x16::splat(at.0.simd, false);
     for area in areas {
@@ -138,42 +139,29 @@ impl<S: Simd> Keeping<S> {
 }
 
 impl Objectives {
+    /// In some `lanes` at least.
     #[inline(always)]
-    pub fn update<S: Simd>(&mut self, simd: S, program: &Program, field: &Field) {
+    pub fn update<S: Simd>(&mut self, simd: S, (program, field): (&Program, &Field), lanes: Lanes) {
         for side in 0..2 {
-            if std::mem::replace(&mut self.versions[side], field.versions[side])
-                == field.versions[side]
-            {
-                continue;
-            }
-            self.sides[side].resize(field.objectives.len(), Presence::default());
-            for (goal, own) in field.objectives.iter().zip(&mut self.sides[side]) {
-                let reach = goal.radius.greatest(simd, Lanes::MAX).max(FAR);
-                (own.inside, own.near, own.nearest) =
-                    (Floats::default(), Floats::default(), Floats::filled(FAR * FAR));
-                for &unit in &program.setup.sequence[side] {
-                    if !field.bounds[unit].is_within(reach, &goal.bounds) {
-                        continue;
-                    }
-                    for group in 0..GROUPS {
-                        let (square, radius) = (
-                            square(field.units[unit].get(simd, group), goal.at.get(simd, group)),
-                            goal.radius.get(simd, group),
-                        );
-                        own.inside.set(
-                            group,
-                            own.inside.get(simd, group)
-                                + only(square.simd_le(radius * radius), 1.0),
-                        );
-                        own.near.set(
-                            group,
-                            own.near.get(simd, group) + only(square.simd_le(NEAR * NEAR), 1.0),
-                        );
-                        own.nearest.set(group, own.nearest.get(simd, group).min(square));
-                    }
+            self.sides[side].resize_with(field.objectives.len(), Presence::default);
+            for group in each_group(lanes) {
+                let version = field.versions[group][side];
+                if std::mem::replace(&mut self.versions[group][side], version) == version {
+                    continue;
                 }
-                for group in 0..GROUPS {
-                    own.nearest.set(group, own.nearest.get(simd, group).sqrt());
+                for (goal, own) in field.objectives.iter().zip(&mut self.sides[side]) {
+                    let (at, radius) = (goal.at.get(simd, group), goal.radius.get(simd, group));
+                    let (mut inside, mut near) = (Count::new(simd), Count::new(simd));
+                    let mut nearest = f32x16::splat(simd, FAR * FAR);
+                    for &unit in &program.setup.sequence[side] {
+                        let square = square(field.units[unit].get(simd, group), at);
+                        inside.add(square.simd_le(radius * radius));
+                        near.add(square.simd_le(NEAR * NEAR));
+                        nearest = nearest.min(square);
+                    }
+                    own.inside.set(group, inside.total());
+                    own.near.set(group, near.total());
+                    own.nearest.set(group, nearest.sqrt());
                 }
             }
         }
@@ -235,16 +223,23 @@ impl Situation {
         simd: S,
         (program, field, objectives): (&Program, &Field, &Objectives),
         (side, unit, [place, front]): (usize, Option<usize>, [&Places; 2]),
-        lanes: Lanes,
+        asked: Lanes,
     ) {
-        if let Some((known, versions, covered)) = self.known
-            && (Some(known), versions, lanes & !covered) == (unit, field.versions, 0)
-        {
+        let bounds = place.bounds(simd, asked).0;
+        (self.bounds, self.range) = (Some(bounds), unit.map_or(CLOSE, |unit| program.ranges[unit]));
+        let mut lanes = 0;
+        for group in each_group(asked) {
+            let (own, now) = (asked & 0xffff << (group * GROUP), field.versions[group]);
+            let is_known = self.known[group].is_some_and(|(known, versions, covered)| {
+                (Some(known), versions, own & !covered) == (unit, now, 0)
+            });
+            if !is_known {
+                (lanes, self.known[group]) = (lanes | own, unit.map(|unit| (unit, now, own)));
+            }
+        }
+        if lanes == 0 {
             return;
         }
-        self.known = unit.map(|unit| (unit, field.versions, lanes));
-        let bounds = place.bounds(simd, lanes).0;
-        (self.bounds, self.range) = (Some(bounds), unit.map_or(CLOSE, |unit| program.ranges[unit]));
         if !field.fronts.is_empty() {
             self.fronts[0] = *front;
         }
@@ -272,18 +267,17 @@ impl Situation {
 
         for group in each_group(lanes) {
             let (here, zero) = (place.get(simd, group), f32x16::splat(simd, 0.0));
-            let (mut threats, mut close, mut company) = (zero, zero, zero - 1.0);
+            let [mut threats, mut close, mut company] = [Count::new(simd); 3];
             for &enemy in enemies {
                 let square = square(here, field.units[enemy].get(simd, group));
-                threats += only(square.simd_le(program.ranges[enemy] * program.ranges[enemy]), 1.0);
-                close += only(square.simd_le(CLOSE * CLOSE), 1.0);
+                threats.add(square.simd_le(program.ranges[enemy] * program.ranges[enemy]));
+                close.add(square.simd_le(CLOSE * CLOSE));
             }
             for &friend in friends {
-                company += only(
-                    square(here, field.units[friend].get(simd, group)).simd_le(CLOSE * CLOSE),
-                    1.0,
-                );
+                company
+                    .add(square(here, field.units[friend].get(simd, group)).simd_le(CLOSE * CLOSE));
             }
+            let (threats, close, company) = (threats.total(), close.total(), company.total() - 1.0);
             let (mut under, mut turning, mut besiegers, mut to_take, mut to_keep) =
                 (zero, zero, zero, zero + AWAY, Keeping::new(simd));
             for (aim, stakes) in self.aims.iter().zip(&mut self.stakes) {
@@ -380,11 +374,9 @@ impl Situation {
                             (is_nearer.select(own.0, front.0), is_nearer.select(own.1, front.1));
                     }
                 }
-                self.fronts[1].x.set(group, front.0);
-                self.fronts[1].y.set(group, front.1);
-                self.nearest_enemy.x.set(group, nearest.0);
-                self.nearest_enemy.y.set(group, nearest.1);
-                unsettled &= !crate::vector::lanes(least.simd_lt(reach * reach), group);
+                self.fronts[1].set(group, front);
+                self.nearest_enemy.set(group, nearest);
+                unsettled &= !sandtable_engine::lanes_of(least.simd_lt(reach * reach), group);
             }
             if reach > field.corner[0] + field.corner[1] {
                 break;
@@ -403,13 +395,20 @@ impl Situation {
     ) {
         let (goals, [friends, enemies]) =
             (&field.objectives, [side, 1 - side].map(|side| &objectives.sides[side]));
-        self.aims.resize(goals.len().min(MOST_AIMS), Aim::default());
+        self.aims.resize_with(goals.len().min(MOST_AIMS), Aim::default);
         if goals.len() <= MOST_AIMS {
             for (position, (aim, goal)) in self.aims.iter_mut().zip(goals).enumerate() {
-                (aim.at, aim.radius, aim.worth) = (goal.at, goal.radius, goal.worth);
-                (aim.friends, aim.enemies) = (friends[position].clone(), enemies[position].clone());
-                for group in 0..GROUPS {
+                let (friends, enemies) = (&friends[position], &enemies[position]);
+                for group in each_group(lanes) {
+                    aim.at.set(group, goal.at.get(simd, group));
+                    aim.radius.set(group, goal.radius.get(simd, group));
+                    aim.worth.set(group, goal.worth.get(simd, group));
                     aim.held.set(group, holding(goal.owner.get(simd, group), side));
+                    for (own, all) in [(&mut aim.friends, friends), (&mut aim.enemies, enemies)] {
+                        own.inside.set(group, all.inside.get(simd, group));
+                        own.near.set(group, all.near.get(simd, group));
+                        own.nearest.set(group, all.nearest.get(simd, group));
+                    }
                 }
             }
             return;

@@ -2,26 +2,36 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16};
-use sandtable_engine::{GROUP, Lanes};
-
-pub type Point<S> = (f32x16<S>, f32x16<S>);
+use sandtable_engine::Points;
 
 /// Hundredths of an inch.
 pub const INCH: f32 = 100.0;
 
-#[inline(always)]
-pub fn mask<S: Simd>(simd: S, lanes: Lanes, group: usize) -> mask32x16<S> {
-    mask32x16::from_bitmask(simd, lanes >> (group * GROUP))
+/// Runs a `kernel` in vectors, as a function of its own.
+#[inline(never)]
+pub fn apart<S: Simd, R>(simd: S, kernel: impl FnOnce() -> R) -> R {
+    simd.vectorize(kernel)
 }
 
-#[inline(always)]
-pub fn lanes<S: Simd>(mask: mask32x16<S>, group: usize) -> Lanes {
-    mask.to_bitmask() << (group * GROUP)
-}
+/// Counts the lanes of masks, which takes fewer instructions in whole numbers.
+#[derive(Clone, Copy)]
+pub struct Count<S: Simd>(i32x16<S>);
 
-#[inline(always)]
-pub fn has_any(lanes: Lanes, group: usize) -> bool {
-    (lanes >> (group * GROUP)) as u16 != 0
+impl<S: Simd> Count<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self(i32x16::splat(simd, 0))
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, mask: mask32x16<S>) {
+        self.0 -= mask.to_vector();
+    }
+
+    #[inline(always)]
+    pub fn total(self) -> f32x16<S> {
+        self.0.to_float()
+    }
 }
 
 /// The value where the mask is set, and otherwise 0.
@@ -49,7 +59,7 @@ pub fn fused<S: Simd, F: SimdFloat<S>>(a: F, b: impl SimdInto<F, S>, c: F) -> F 
 }
 
 #[inline(always)]
-pub fn square<S: Simd>(a: Point<S>, b: Point<S>) -> f32x16<S> {
+pub fn square<S: Simd>(a: Points<S>, b: Points<S>) -> f32x16<S> {
     let (east, north) = (a.0 - b.0, a.1 - b.1);
     east * east + north * north
 }

@@ -7,7 +7,7 @@ use super::zones::{Frame, Role, Stance, Zone};
 use crate::dice::{D6, Dice};
 use crate::game::{Observer, Side};
 use crate::scenario::{BrigadeId, Objective, UnitId};
-use sandtable_ground::{Length, Point, Rect, Slots};
+use sandtable_ground::{Length, Point, Rect};
 
 impl<D: Dice, O: Observer> Rolling<'_, D, O> {
     fn frame(&self, side: Side) -> Frame {
@@ -18,15 +18,15 @@ impl<D: Dice, O: Observer> Rolling<'_, D, O> {
         self.field.crowd(self.scenario, unit).has_room(place)
     }
 
-    fn post(&mut self, side: Side, unit: UnitId, place: Point) {
+    fn post(&mut self, unit: UnitId, place: Point) {
         self.field.layout.postings[unit].start = place;
-        self.field.put(side, unit, place);
+        self.field.put(unit, place);
     }
 
     pub fn deploy(&mut self, stance: Stance) {
         let (side, scenario) = (stance.side, self.scenario);
         let (main, other) = stance.zones(&self.generator.rules, self.frame(side));
-        let mut is_detached = Slots::<bool>::default();
+        let mut is_detached = vec![false; scenario.units.len()];
         if let Some(other) = other {
             self.detach(stance, &other, &mut is_detached);
             self.fill(side, other, |unit| is_detached[unit]);
@@ -48,7 +48,7 @@ impl<D: Dice, O: Observer> Rolling<'_, D, O> {
     }
 
     /// The reserve will come on in the middle of the zone's back. The first unit is never in it.
-    fn send_away_reserve(&mut self, side: Side, zone: &Zone, is_away: &mut Slots<bool>) {
+    fn send_away_reserve(&mut self, side: Side, zone: &Zone, is_away: &mut [bool]) {
         let (scenario, rules) = (self.scenario, &self.generator.rules);
         let start = self.frame(side).on_table(Point { y: 0, ..zone.area.centre() });
         let mut wanted = rules.reserve_share.times_rounded_up(self.stands(scenario.army(side)));
@@ -72,12 +72,7 @@ impl<D: Dice, O: Observer> Rolling<'_, D, O> {
 
     /// Picks whole brigades from that flank for a flank march, or the first units for a rearguard,
     /// until they have their share of the stands.
-    fn detach(
-        &self,
-        Stance { side, approach, .. }: Stance,
-        zone: &Zone,
-        is_detached: &mut Slots<bool>,
-    ) {
+    fn detach(&self, Stance { side, approach, .. }: Stance, zone: &Zone, is_detached: &mut [bool]) {
         let (scenario, rules) = (self.scenario, &self.generator.rules);
         let share =
             if zone.role == Role::Flank { rules.flank_share } else { rules.rearguard_share };
@@ -128,7 +123,7 @@ impl<D: Dice, O: Observer> Rolling<'_, D, O> {
             let posting = &mut self.field.layout.postings[unit];
             posting.limbered = zone.role == Role::Column && scenario.outfits[unit].is_gun;
             match place {
-                Some(place) => self.post(side, unit, place),
+                Some(place) => self.post(unit, place),
                 // Impassable ground has filled the zone, so it comes on wherever there is room.
                 None => (posting.start, posting.arrives) = (area.centre(), 2),
             }
@@ -180,7 +175,7 @@ impl<D: Dice, O: Observer> Rolling<'_, D, O> {
                 && self.has_room(unit, place)
         });
         if let Some(place) = handy.min_by_key(|place| place.distance_squared(here)) {
-            self.post(side, unit, place);
+            self.post(unit, place);
         }
     }
 
@@ -190,7 +185,7 @@ impl<D: Dice, O: Observer> Rolling<'_, D, O> {
             (&scenario.brigades[brigade], self.frame(scenario.brigades[brigade].side));
         let (side, field) = (brigade.side, &*self.field);
         // A reserve is not there to be put out.
-        let mut is_deployed = Slots::<bool>::default();
+        let mut is_deployed = vec![false; scenario.units.len()];
         brigade.units.iter().for_each(|&unit| is_deployed[unit] = field.place(unit) != Point::AWAY);
         let places = brigade.units.iter().filter(|&&unit| is_deployed[unit]);
         let Some(block) =
@@ -220,7 +215,7 @@ impl<D: Dice, O: Observer> Rolling<'_, D, O> {
             late,
         });
 
-        brigade.units.iter().for_each(|&unit| self.field.put(side, unit, Point::AWAY));
+        brigade.units.iter().for_each(|&unit| self.field.put(unit, Point::AWAY));
         for &unit in brigade.units.iter().filter(|&&unit| is_deployed[unit]) {
             let posting = &mut self.field.layout.postings[unit];
             let seen = frame.as_seen(posting.start);
@@ -229,7 +224,7 @@ impl<D: Dice, O: Observer> Rolling<'_, D, O> {
             let (wanted, is_punctual) = (posting.start, posting.arrives == 1);
             match self.field.crowd(self.scenario, unit).nearest_room(wanted) {
                 _ if !is_punctual => {}
-                Some(place) => self.post(side, unit, place),
+                Some(place) => self.post(unit, place),
                 None => self.field.layout.postings[unit].arrives = 2,
             }
         }

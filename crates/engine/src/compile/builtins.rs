@@ -8,8 +8,8 @@ use sandtable_language::{
 
 use super::operand::{Member, Operand};
 use super::{Compiler, Result};
-use crate::lanes::{Arithmetic, Test};
 use crate::program::{Cards, Feature, Measure, NO, Op, Pool, Reading, Slot, Spot, YES, header};
+use crate::word::{Arithmetic, Test};
 
 /// Decimal places of a distance on the table.
 pub const HUNDREDTHS: u32 = 2;

@@ -6,19 +6,16 @@ use super::builtins::HUNDREDTHS;
 use super::operand::{Member, Operand};
 use super::usage::{Cause, Skipped};
 use super::{Compiler, Result};
-use crate::lanes::Test;
 use crate::program::{
-    Act, Decision, DecisionOption, Flag, HEARS_WANTS, NO, Op, Slot, Spot, Steps, Trial, Who, YES,
+    Act, Decision, DecisionOption, Flag, HEARS_WANTS, NO, Op, Slot, Spot, Who, YES,
 };
+use crate::word::Test;
 
 /// A keenness has so many decimal places. At 0 a player never buys, and at 100 whenever it can.
 const MILLIONTHS: u32 = 6;
 const KEENEST: i64 = 100;
 /// In hundredths. Every unit on the table is so near every other.
 const ANY_DISTANCE: i64 = 1_000_000;
-
-/// Where each value that an option weighs is left, and what it is multiplied by.
-type Weighed = Vec<(Slot, f32)>;
 
 /// An option that may be open.
 struct Open<'b> {
@@ -30,9 +27,9 @@ struct Open<'b> {
 
 /// The lanes in which the policies say always, and those in which they say never.
 #[derive(Clone, Copy)]
-struct Verdict {
+pub struct Verdict {
     always: Flag,
-    never: Flag,
+    pub never: Flag,
 }
 
 impl<'b> Compiler<'b> {
@@ -440,7 +437,7 @@ impl<'b> Compiler<'b> {
         }
     }
 
-    fn verdict(&mut self, limits: &'b [Limit], unit: Member) -> Result<Verdict> {
+    pub(super) fn verdict(&mut self, limits: &'b [Limit], unit: Member) -> Result<Verdict> {
         let (mut verdict, setup) = (Verdict { always: NO, never: NO }, self.setup);
         let was_heard = self.usage.listen(false);
         for &policy in &setup.policies[unit.side] {
@@ -456,72 +453,6 @@ impl<'b> Compiler<'b> {
         }
         self.usage.listen(was_heard);
         Ok(verdict)
-    }
-
-    /// The test of each target, or of the `end` of a route; that of its steps; and where it leaves
-    /// what is weighed.
-    fn test_of(
-        &mut self,
-        action: &'b Action,
-        (unit, player): (Member, usize),
-        end: Spot,
-    ) -> Result<(Trial, Option<Steps>, Weighed)> {
-        let (outer, mut cursor, mut condition) = (self.cursor, 0, None);
-        if let Some(target) = &action.target {
-            let side = if target.is_friend { unit.side } else { 1 - unit.side };
-            (cursor, condition) = (self.cursor + 1, target.condition.as_ref());
-            let other = Member { ty: Type::Unit, side, who: Who::Cursor(cursor) };
-            self.touch_contacts(false);
-            for input in self.unit_inputs.clone().iter().filter(|input| !input.is_secret) {
-                self.registers.touch(input.table, self.members(other), false);
-            }
-            (self.locals[target.local], self.cursor) = (Some((Operand::Member(other), 0)), cursor);
-            self.check_cursor(self.book.uses[action.uses[0]].span)?;
-        }
-        if let Some(route) = &action.route {
-            self.locals[route.place] = Some((Operand::Place { spot: end, is_volatile: false }, 0));
-            condition = condition.or(route.condition.as_ref());
-        }
-        // A test runs inside the choice, when later options have taken registers. So it keeps all that
-        // it has used, even those of a loop that has ended. It holds no choice, so these do not nest.
-        self.registers.highest = self.registers.in_use;
-        let (code, result) = self.capture(|compiler| {
-            let holds = compiler.holds(condition)?;
-            let Verdict { never, .. } =
-                compiler.verdict(if player == unit.side { &action.aims } else { &[] }, unit)?;
-            Ok(compiler.but_not(holds, never))
-        })?;
-        let (weighing, weighed) = self.capture(|compiler| compiler.weigh(action, unit, player))?;
-        let steps = action.route.as_ref().and_then(|own| own.steps.as_ref());
-        let steps = steps
-            .map(|own| self.each_step(own, self.book.uses[action.uses[0]].span))
-            .transpose()?;
-        (self.registers.in_use, self.cursor) = (self.registers.highest, outer);
-        Ok((Trial { cursor, code, result, weighing }, steps, weighed))
-    }
-
-    fn weigh(&mut self, action: &'b Action, unit: Member, player: usize) -> Result<Weighed> {
-        let (was_heard, outer) = (self.usage.listen(false), self.secrets);
-        let weigh = |(_, written): &'b (String, sandtable_language::Expression)| {
-            self.secrets = 0;
-            let value =
-                self.with_subject(Operand::Member(unit), |compiler| compiler.value(written))?;
-            if self.secrets & 1 << (1 - player) != 0 {
-                return Err(written.span.error(
-                    "this depends on something that the player cannot see",
-                    "weigh only what its side knows",
-                ));
-            }
-            let places = value.places();
-            Ok((
-                self.slot(&value, (written.ty, written.span), places)?,
-                1.0 / 10_i64.pow(places) as f32,
-            ))
-        };
-        let weighed = action.weighs.iter().map(weigh).collect();
-        self.usage.listen(was_heard);
-        self.secrets = outer;
-        weighed
     }
 }
 

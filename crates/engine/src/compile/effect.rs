@@ -6,8 +6,8 @@ use super::builtins::HUNDREDTHS;
 use super::operand::{Member, Operand};
 use super::{Compiler, Result};
 use crate::Flow;
-use crate::lanes::{Arithmetic, Test};
 use crate::program::{Act, Op, Slot, Supply, Table};
+use crate::word::{Arithmetic, Test};
 
 impl<'b> Compiler<'b> {
     pub(super) fn act(&mut self, act: Act) {

@@ -4,8 +4,8 @@ use sandtable_language::{Expression, Span, Term, Type, Value};
 
 use super::operand::{Member, Operand};
 use super::{Compiler, Result};
-use crate::lanes::{Arithmetic, Test};
 use crate::program::{Act, Cards, Op, Slot, Table, Who};
+use crate::word::{Arithmetic, Test};
 
 impl<'b> Compiler<'b> {
     /// Gives every entry its first value.

@@ -3,11 +3,11 @@
 use sandtable_language::{Expression, Function, Property, Set, Span, Term, Type, Value};
 
 use super::builtins::HUNDREDTHS;
-use super::operand::{Member, Operand};
+use super::operand::{Member, Operand, parts};
 use super::usage::Skipped;
 use super::{Compiler, Result};
-use crate::lanes::{Arithmetic, Test};
 use crate::program::{Cards, Each, Flag, Measure, NO, Op, Slot, Who, YES};
+use crate::word::{Arithmetic, Test};
 
 /// A branch of at most so many plain instructions is quicker run in every lane than jumped over.
 const SHORT: usize = 3;
@@ -269,22 +269,20 @@ impl<'b> Compiler<'b> {
         written: &Expression,
     ) -> Result<Operand> {
         let places = bands.0.iter().map(|row| row[column].places()).max().unwrap_or(0);
-        let mut picked = None;
+        let mut rows = Vec::<[i64; 2]>::new();
         for row in bands.0.iter().rev() {
-            let own = self.slot(
-                &Operand::Known(Value::Number(row[column])),
-                (written.ty, written.span),
-                places,
-            )?;
-            picked = Some(match picked {
-                Some(later) if later != own => {
-                    let fits = self.compare_with(Test::LessOrEqual, roll, row[0].digits());
-                    self.select(fits, own, later)
-                }
-                _ => own,
-            });
+            let value = parts(row[column], places, written.span)?;
+            if rows.len() != 1 || rows[0][1] != value {
+                rows.push([if rows.is_empty() { 0 } else { row[0].digits() }, value]);
+            }
         }
-        Ok(Operand::settled(picked.expect("a table has a row"), places))
+        if let [[_, only]] = rows[..] {
+            return Ok(Operand::settled(self.registers.constant(only), places));
+        }
+        let to = self.registers.temporary();
+        self.emit(Op::LookUp { to, roll, bands: self.registers.bands.len() });
+        self.registers.bands.push(rows);
+        Ok(Operand::settled(to, places))
     }
 
     fn conditional(
@@ -314,7 +312,11 @@ impl<'b> Compiler<'b> {
         let is_plain = |op: &Op| {
             matches!(
                 op,
-                Op::Arithmetic { .. } | Op::Compare { .. } | Op::Mux { .. } | Op::Select { .. }
+                Op::Arithmetic { .. }
+                    | Op::Compare { .. }
+                    | Op::CompareFixed { .. }
+                    | Op::Mux { .. }
+                    | Op::Select { .. }
             )
         };
         if then_code.len() + otherwise_code.len() <= SHORT

@@ -16,6 +16,7 @@ mod queue;
 mod registers;
 mod sequence;
 mod statement;
+mod trial;
 mod usage;
 mod uses;
 mod work;
@@ -104,7 +105,7 @@ pub fn compile(setup: Setup) -> Result<Program> {
         reachable,
         ..
     } = compiler;
-    let Registers { row, tables, columns, most, .. } = registers;
+    let Registers { row, tables, columns, bands, most, .. } = registers;
     let (flags, hands, supply_odds) = (most.flags, most.hands, Default::default());
     Ok(Program {
         setup,
@@ -122,6 +123,7 @@ pub fn compile(setup: Setup) -> Result<Program> {
         row,
         tables,
         columns,
+        bands,
         flags,
         hands,
         words,
@@ -237,8 +239,7 @@ impl<'b> Compiler<'b> {
             compiler.registers.in_use = in_use;
             compiler.advance()
         })?;
-        let [reads, writes] = [&mut self.registers.reads, &mut self.registers.writes]
-            .map(|blocks| std::mem::take(blocks).into_iter().collect());
+        let [reads, writes] = self.registers.take_touched();
         Ok(Segment {
             name: name.to_owned(),
             side,

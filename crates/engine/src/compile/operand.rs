@@ -6,8 +6,8 @@ use std::sync::Arc;
 use sandtable_language::{Bands, Number, Span, Type, Value, not_a_number};
 
 use super::{Compiler, Result};
-use crate::lanes::{Arithmetic, Test};
 use crate::program::{Cards, Flag, Hand, NO, Op, Pack, Said, Slot, Spot, Table, Who, YES};
+use crate::word::{Arithmetic, Test};
 
 #[derive(Clone, Debug)]
 pub enum Operand {
@@ -125,6 +125,13 @@ impl Operand {
     }
 }
 
+/// A number as a count of parts with so many decimal places, rounded down.
+pub fn parts(number: Number, places: u32, span: Span) -> Result<i64> {
+    let parts = number.times(Number::whole(10_i64.pow(places)));
+    let parts = parts.and_then(|parts| parts.divided(Number::whole(1), false));
+    Ok(parts.ok_or_else(|| not_a_number(span))?.digits())
+}
+
 impl Compiler<'_> {
     pub(super) fn word(&mut self, word: &Arc<str>) -> i64 {
         let position = self.words.iter().position(|known| known == word).unwrap_or_else(|| {
@@ -149,10 +156,7 @@ impl Compiler<'_> {
                 self.registers.constant(word)
             }
             Operand::Known(Value::Number(number)) => {
-                let parts = number
-                    .times(Number::whole(power(places)))
-                    .and_then(|parts| parts.divided(Number::whole(1), false));
-                self.registers.constant(parts.ok_or_else(|| not_a_number(span))?.digits())
+                self.registers.constant(parts(number, places, span)?)
             }
             Operand::Known(Value::Switch(_)) | Operand::Flag(_) => {
                 let [a, b] = [1, 0].map(|value| self.registers.constant(value));
@@ -181,7 +185,10 @@ impl Compiler<'_> {
 
     pub(super) fn compare(&mut self, test: Test, a: Slot, b: Slot) -> Flag {
         let to = self.registers.flag();
-        self.emit(Op::Compare { test, to, a, b });
+        self.emit(match self.registers.is_fixed(a) && self.registers.is_fixed(b) {
+            true => Op::CompareFixed { test, to, a, b },
+            false => Op::Compare { test, to, a, b },
+        });
         to
     }
 

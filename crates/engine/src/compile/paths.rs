@@ -5,10 +5,7 @@ use sandtable_language::{self as language, Span};
 use super::builtins::HUNDREDTHS;
 use super::operand::Operand;
 use super::{Compiler, Result};
-use crate::program::{Op, Path, Steps, YES};
-
-/// The most steps that lead from one cell.
-const WAYS: i64 = 8;
+use crate::program::{Op, Path, Steps, WAYS, YES};
 
 impl<'b> Compiler<'b> {
     pub(super) fn path(&mut self, path: &'b language::Path, span: Span) -> Result<Operand> {
@@ -37,7 +34,7 @@ impl<'b> Compiler<'b> {
             let cost = steps.cost.as_ref().map(|own| compiler.number(own, HUNDREDTHS));
             Ok((allowed, cost.transpose()?))
         })?;
-        let charge = (self.charge(&code, WAYS, span)?.0 * WAYS, span);
+        let charge = (self.charge(&code, WAYS as i64, span)?.0 * WAYS as i64, span);
         Ok(Steps { ends, code, allowed, cost, charge })
     }
 }

@@ -5,8 +5,8 @@ use sandtable_language::Span;
 use super::operand::{Member, Operand};
 use super::{Compiler, Result};
 use crate::Excess;
-use crate::lanes::Test;
 use crate::program::{Act, Op, YES, header};
+use crate::word::Test;
 
 /// Rounds in which queued rules may set off others.
 const LONGEST_CHAIN: i64 = 100;

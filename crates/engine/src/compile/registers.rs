@@ -1,6 +1,6 @@
 //! Hands out columns, tables, flags and hands, and lays out a battle's row.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use sandtable_language::Type;
@@ -25,17 +25,20 @@ pub struct Registers {
     pub tables: Vec<u32>,
     /// The first value of each column after the row's.
     pub columns: Vec<i64>,
+    pub bands: Vec<Vec<[i64; 2]>>,
     pub in_use: InUse,
     pub most: InUse,
     /// The most since this was last set.
     pub highest: InUse,
     constants: HashMap<i64, Slot>,
     constant_tables: HashMap<Vec<i64>, Table>,
+    /// The tables of both of those.
+    fixed: HashSet<Table>,
     by_unit: HashMap<Table, Table>,
     temporaries: Vec<Slot>,
-    /// The blocks of the row that the segment being compiled needs, and those that it changes.
-    pub reads: BTreeSet<usize>,
-    pub writes: BTreeSet<usize>,
+    /// For each block of the row, whether the segment being compiled needs it, and changes it.
+    reads: Vec<bool>,
+    writes: Vec<bool>,
 }
 
 /// Numbers the columns of a row.
@@ -150,8 +153,8 @@ impl Registers {
         });
         let northings = northings.collect();
         let in_use = InUse { flags: usize::from(HEARS_WANTS) + 1, ..InUse::default() };
-        let (columns, constants, constant_tables, by_unit, temporaries, reads, writes) =
-            Default::default();
+        let (columns, constants, constant_tables, by_unit, temporaries) = Default::default();
+        let [reads, writes] = [(); 2].map(|()| vec![false; next.0 / BLOCK]);
         let mut registers = Self {
             row: Row {
                 len: next.0,
@@ -166,6 +169,8 @@ impl Registers {
             },
             tables,
             columns,
+            bands: Vec::new(),
+            fixed: HashSet::new(),
             in_use,
             most: in_use,
             highest: in_use,
@@ -203,7 +208,12 @@ impl Registers {
             return slot;
         }
         let slot = self.new_column(value);
+        self.fixed.insert(slot.table);
         *self.constants.entry(value).or_insert(slot)
+    }
+
+    pub fn is_fixed(&self, slot: Slot) -> bool {
+        self.fixed.contains(&slot.table)
     }
 
     pub fn column_of(&self, slot: Slot) -> usize {
@@ -222,6 +232,7 @@ impl Registers {
         let slots: Vec<_> = values.iter().map(|&value| self.constant(value)).collect();
         let table =
             self.table(&slots.into_iter().map(|slot| self.column_of(slot)).collect::<Vec<_>>());
+        self.fixed.extend((!values.is_empty()).then_some(table));
         *self.constant_tables.entry(values).or_insert(table)
     }
 
@@ -258,11 +269,26 @@ impl Registers {
             .filter(|&column| column < self.row.len)
             .map(|column| column / BLOCK)
         {
-            self.reads.insert(block);
-            if changes {
-                self.writes.insert(block);
-            }
+            self.reads[block] = true;
+            self.writes[block] |= changes;
         }
+    }
+
+    /// The blocks that have been needed since this was last asked, and those that have been changed.
+    pub fn take_touched(&mut self) -> [Vec<usize>; 2] {
+        [&mut self.reads, &mut self.writes].map(|blocks| {
+            (0..blocks.len()).filter(|&own| std::mem::take(&mut blocks[own])).collect()
+        })
+    }
+
+    pub fn touch_again(&mut self, [reads, writes]: &[Vec<usize>; 2]) {
+        reads.iter().for_each(|&block| self.reads[block] = true);
+        writes.iter().for_each(|&block| self.writes[block] = true);
+    }
+
+    /// The columns of those that were `in_use`.
+    pub fn temporaries_in(&self, in_use: InUse) -> Vec<usize> {
+        self.temporaries[..in_use.columns].iter().map(|&slot| self.column_of(slot)).collect()
     }
 
     /// One of the row's columns.

@@ -4,8 +4,8 @@ use sandtable_language::{Exact, Expression, Phase, Span, Step, Value};
 
 use super::operand::Operand;
 use super::{Compiler, Result};
-use crate::lanes::{Arithmetic, Test};
 use crate::program::{Act, CardKind, Op, YES, header};
+use crate::word::{Arithmetic, Test};
 use crate::{Excess, Setup};
 
 /// Cards of one kind in a deck, phases in a turn, and rounds of a part of it. A battle's moments are

@@ -8,8 +8,8 @@ use super::builtins::HUNDREDTHS;
 use super::operand::{Member, Operand};
 use super::usage::Skipped;
 use super::{Compiler, Result};
-use crate::lanes::{Arithmetic, Test};
 use crate::program::{Act, Measure, NO, Op, Who, YES};
+use crate::word::{Arithmetic, Test};
 
 /// The rule that is being expanded.
 #[derive(Default)]

@@ -4,8 +4,8 @@ use sandtable_language::{Expression, UseKind, Value};
 
 use super::operand::Operand;
 use super::{Compiler, Result};
-use crate::lanes::Test;
 use crate::program::{Act, Op, Said, YES};
+use crate::word::Test;
 
 impl Compiler<'_> {
     /// In the active lanes, for the subject's side. What is only said or weighed is not counted.

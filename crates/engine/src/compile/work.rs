@@ -22,7 +22,7 @@ pub fn most_records(setup: &Setup) -> usize {
 impl Compiler<'_> {
     /// The most steps that some code can take, with each `repeat` played once. A step is about what
     /// it takes to add two columns.
-    fn steps(&self, code: &[Op]) -> i64 {
+    pub(super) fn steps(&self, code: &[Op]) -> i64 {
         let steps = |op: &Op| match op {
             Op::If { then, otherwise, .. } => {
                 self.steps(then).saturating_add(self.steps(otherwise))
@@ -47,6 +47,7 @@ impl Compiler<'_> {
                     .max(self.setup.units.len() as i32);
                 tests.fold(0, i64::saturating_add).saturating_mul(tested.into()).saturating_add(500)
             }
+            Op::LookUp { bands, .. } => 2 * (self.registers.bands[*bands].len() as i64 - 1),
             // Each cell is counted as it is reached.
             Op::Pool(_) | Op::Path(_) => 200,
             Op::Act(_) | Op::Cards(_) | Op::Measure(_) | Op::Roll { .. } | Op::Divide { .. } => 20,

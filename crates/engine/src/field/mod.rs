@@ -6,15 +6,15 @@
 mod places;
 mod terrain;
 
-use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, mask32x16};
 use sandtable_ground::{Edge, Grid, Ground, Point};
 
-pub use self::places::{AWAY, Bounds, Places};
+pub use self::places::{AWAY, Bounds, Places, Points};
 pub use self::terrain::{Area, Terrain};
 use crate::Layout;
-use crate::extent::Extent;
-use crate::lanes::{Floats, LANES, Lanes};
+use crate::extent::{Extent, Extents};
+use crate::lanes::{Floats, GROUP, GROUPS, LANES, Lanes, each_group};
 
 /// An objective in each lane.
 #[derive(Clone, Debug)]
@@ -39,8 +39,8 @@ pub struct Field {
     /// The lanes whose terrain is not all rectangles that every unit of a side moves over alike.
     pub(crate) intricate: Lanes,
     pub units: Vec<Places>,
-    /// On squares, those that each stands on; and whether that is up to date.
-    pub(crate) extents: Vec<(Extent, bool)>,
+    /// On squares, those that each stands on; and the lanes in which that is out of date.
+    pub(crate) extents: Vec<(Extents, Lanes)>,
     /// The way that each faces, as a unit vector. There are none unless the rules have facing.
     pub fronts: Vec<Places>,
     pub on_table: Vec<Lanes>,
@@ -57,8 +57,9 @@ pub struct Field {
     pub homeward: [(Places, Floats); 2],
     /// The lanes in which a side may not yet move towards its edge.
     pub held_back: [Lanes; 2],
-    /// Goes up with each batch, and whenever a unit of the side moves, leaves or captures.
-    pub versions: [u64; 2],
+    /// For each group and side. It goes up with each batch, and whenever a unit of the side moves,
+    /// leaves or captures in that group.
+    pub versions: [[u64; 2]; GROUPS],
 }
 
 impl Field {
@@ -107,23 +108,32 @@ impl Field {
             fastest: [None; 2],
             homeward: Default::default(),
             held_back: [0; 2],
-            versions: [0; 2],
+            versions: Default::default(),
         }
     }
 
     #[inline(always)]
-    pub(crate) fn extent<S: Simd>(&mut self, simd: S, grid: Grid, unit: usize) -> &Extent {
-        let (extent, is_current) = &mut self.extents[unit];
-        if !std::mem::replace(is_current, true) {
-            extent.set(simd, grid, &self.units[unit], Lanes::MAX);
+    pub(crate) fn extents<S: Simd>(&mut self, simd: S, grid: Grid, unit: usize) -> &Extents {
+        let (extents, stale) = &mut self.extents[unit];
+        for group in each_group(std::mem::take(stale)) {
+            extents.set(group, Extent::of(grid, self.units[unit].get(simd, group)));
         }
-        extent
+        extents
     }
 
     #[inline(always)]
     pub(crate) fn put(&mut self, unit: usize, lane: usize, place: Point) {
         self.units[unit].put(lane, place);
-        self.extents.get_mut(unit).into_iter().for_each(|own| own.1 = false);
+        self.extents.get_mut(unit).into_iter().for_each(|own| own.1 |= 1 << lane);
+    }
+
+    #[inline(always)]
+    pub(crate) fn note_change(&mut self, side: usize, lane: usize) {
+        self.versions[lane / GROUP][side] += 1;
+    }
+
+    pub(crate) fn note_all_changed(&mut self) {
+        self.versions.as_flattened_mut().iter_mut().for_each(|version| *version += 1);
     }
 
     /// Sets out what never changes in a battle, from each lane's layout.
@@ -183,13 +193,19 @@ impl Field {
         }
     }
 
+    /// Whether a place is on the table.
+    #[inline(always)]
+    pub(crate) fn holds<S: Simd>(&self, (x, y): Points<S>) -> mask32x16<S> {
+        x.min(y).simd_ge(0.0) & x.simd_le(self.corner[0]) & y.simd_le(self.corner[1])
+    }
+
     /// How far a place is from a side's edge.
     #[inline(always)]
     pub fn distance_home<S: Simd>(
         &self,
         side: usize,
         group: usize,
-        (x, y): (f32x16<S>, f32x16<S>),
+        (x, y): Points<S>,
     ) -> f32x16<S> {
         let (way, edge) = &self.homeward[side];
         let (east, north) = way.get(x.simd, group);

@@ -1,9 +1,9 @@
 //! The terrain of each lane, and the tests of sight and ground on it.
 
-use super::places::{Bounds, Places};
-use crate::lanes::{GROUP, Lanes, each_group};
+use super::places::{Bounds, Places, Points};
+use crate::lanes::{GROUP, Lanes, each_group, lanes_of};
+use fearless_simd::mask32x16;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, mask32x16};
 use sandtable_ground::Ground;
 
 /// A rectangle in each lane. For a polygon it is one inside that, and is good only for a player.
@@ -30,7 +30,7 @@ pub struct Terrain {
 impl Area {
     /// The border counts as inside.
     #[inline(always)]
-    pub fn contains<S: Simd>(&self, group: usize, (x, y): (f32x16<S>, f32x16<S>)) -> mask32x16<S> {
+    pub fn contains<S: Simd>(&self, group: usize, (x, y): Points<S>) -> mask32x16<S> {
         let ((west, south), (east, north)) =
             (self.min.get(x.simd, group), self.max.get(x.simd, group));
         x.simd_ge(west) & x.simd_le(east) & y.simd_ge(south) & y.simd_le(north)
@@ -42,8 +42,8 @@ impl Area {
     pub fn lies_between<S: Simd>(
         &self,
         group: usize,
-        a: (f32x16<S>, f32x16<S>),
-        b: (f32x16<S>, f32x16<S>),
+        a: Points<S>,
+        b: Points<S>,
     ) -> (mask32x16<S>, mask32x16<S>) {
         let ((west, south), (east, north)) =
             (self.min.get(a.0.simd, group), self.max.get(a.0.simd, group));
@@ -95,54 +95,46 @@ impl Terrain {
         inside
     }
 
-    /// The lanes in which sight is blocked, and those too near to call.
+    /// The lanes of a group in which sight is blocked, and those too near to call.
     #[inline(always)]
     pub(crate) fn blocks_sight<S: Simd>(
         &self,
-        simd: S,
-        a: &Places,
-        b: &Places,
-        lanes: Lanes,
+        group: usize,
+        a: Points<S>,
+        b: Points<S>,
     ) -> (Lanes, Lanes) {
-        let (mut blocked, mut doubtful) = (0, 0);
-        for group in each_group(lanes) {
-            let (a, b) = (a.get(simd, group), b.get(simd, group));
-            for screen in &self.screens {
-                let (blocks, is_doubtful) = screen.lies_between(group, a, b);
-                blocked |= blocks.to_bitmask() << (group * GROUP);
-                doubtful |= is_doubtful.to_bitmask() << (group * GROUP);
-            }
+        let mut blocked = mask32x16::splat(a.0.simd, false);
+        let mut doubtful = blocked;
+        for screen in &self.screens {
+            let (blocks, is_doubtful) = screen.lies_between(group, a, b);
+            (blocked, doubtful) = (blocked | blocks, doubtful | is_doubtful);
         }
-        (blocked, doubtful)
+        (lanes_of(blocked, group), lanes_of(doubtful, group))
     }
 
-    /// The lanes in which a screen is within a `margin` of the rectangle between two `ends`.
+    /// The lanes of a group in which a screen is within a `margin` of the rectangle between two ends.
     #[inline(always)]
     pub(crate) fn has_screens_round<S: Simd>(
         &self,
-        simd: S,
-        ends: &[Places; 2],
+        group: usize,
+        [a, b]: [Points<S>; 2],
         margin: f32,
-        lanes: Lanes,
     ) -> Lanes {
-        let mut near = 0;
-        for group in each_group(lanes) {
-            let (a, b) = (ends[0].get(simd, group), ends[1].get(simd, group));
-            let (min, max) = (
-                (a.0.min(b.0) - margin, a.1.min(b.1) - margin),
-                (a.0.max(b.0) + margin, a.1.max(b.1) + margin),
-            );
-            for screen in &self.screens {
-                let ((west, south), (east, north)) =
-                    (screen.min.get(simd, group), screen.max.get(simd, group));
-                let overlaps = max.0.simd_ge(west)
-                    & min.0.simd_le(east)
-                    & max.1.simd_ge(south)
-                    & min.1.simd_le(north);
-                near |= overlaps.to_bitmask() << (group * GROUP);
-            }
+        let (simd, min, max) = (
+            a.0.simd,
+            (a.0.min(b.0) - margin, a.1.min(b.1) - margin),
+            (a.0.max(b.0) + margin, a.1.max(b.1) + margin),
+        );
+        let mut near = mask32x16::splat(simd, false);
+        for screen in &self.screens {
+            let ((west, south), (east, north)) =
+                (screen.min.get(simd, group), screen.max.get(simd, group));
+            near |= max.0.simd_ge(west)
+                & min.0.simd_le(east)
+                & max.1.simd_ge(south)
+                & min.1.simd_le(north);
         }
-        near
+        lanes_of(near, group)
     }
 
     pub(super) fn lists(&mut self) -> impl Iterator<Item = &mut Vec<Area>> {

@@ -7,8 +7,9 @@ use sandtable_language::{Number, Value};
 use super::Machine;
 use super::measure::length;
 use crate::facing::{direction, turned};
-use crate::lanes::{Lanes, Word, each_lane};
+use crate::lanes::{Lanes, each_lane};
 use crate::program::{Act, CardKind, Said, Slot, Spot, Who, header};
+use crate::word::Word;
 use crate::{Datum, Event, Fact, Flow, Gait, Player, Script};
 
 impl<S: Simd, W: Word> Machine<'_, S, W> {
@@ -150,7 +151,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                     let number = side.map_or(-1, |own| own as i64);
                     machine.set_entry(row.objectives.owner, objective, lane, number);
                     machine.field.objectives[objective].owner[lane] = number as f32;
-                    machine.field.versions[side.unwrap_or(0)] += 1;
+                    machine.field.note_change(side.unwrap_or(0), lane);
                     machine.tell(lane, |_| Event::Captured { objective, side });
                 })
             }
@@ -333,7 +334,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         self.set_entry(x, unit, lane, place.x.into());
         self.set_entry(y, unit, lane, place.y.into());
         self.field.put(unit, lane, place);
-        self.field.versions[self.program.setup.units[unit].side] += 1;
+        self.field.note_change(self.program.setup.units[unit].side, lane);
     }
 
     #[inline(always)]
@@ -362,7 +363,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             self.set_entry(table, unit, lane, facing);
             let front = &mut self.field.fronts[unit];
             [front.x[lane], front.y[lane]] = direction(facing);
-            self.field.versions[self.program.setup.units[unit].side] += 1;
+            self.field.note_change(self.program.setup.units[unit].side, lane);
             self.tell(lane, |_| Event::Turned { unit, facing: facing as u16 });
         }
     }
@@ -408,10 +409,9 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         let furthest =
             each_lane(lanes).map(|lane| length(self.number(distance, lane)).0).max().unwrap_or(0);
         let plot = |machine: &Self, crowd: Crowd<'_>, lane: usize| {
-            let (from, distance) =
-                (crowd.places[crowd.mover], length(machine.number(distance, lane)));
-            let (side, table) =
-                (machine.program.setup.units[crowd.mover].side, &crowd.ground.table);
+            let (from, distance) = (crowd.start, length(machine.number(distance, lane)));
+            let mover = machine.member(unit, lane);
+            let (side, table) = (machine.program.setup.units[mover].side, &crowd.ground.table);
             let home = machine.home(side, from, lane);
             let threat = away_from
                 .map(|own| machine.point(own, lane))
@@ -429,7 +429,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             let to = match machine.program.setup.grid {
                 _ if distance == Length::ZERO || way.length == 0.0 => from,
                 Some(grid) => {
-                    machine.fall_back_on_grid(grid, (crowd.mover, lane), &way, distance.0.into())
+                    machine.fall_back_on_grid(grid, (mover, lane), &way, distance.0.into())
                 }
                 None if threat.is_none() => {
                     crowd.fall_back(machine.layouts[lane].edges[side], distance)

@@ -5,8 +5,9 @@ use fearless_simd::prelude::*;
 use super::Machine;
 use crate::Places;
 use crate::facing::direction;
-use crate::lanes::{Column, GROUP, Lanes, Test, Word, each_group, each_lane};
+use crate::lanes::{Column, GROUP, Lanes, each_group, each_lane};
 use crate::program::{Slot, Spot, Who};
+use crate::word::{Test, Word};
 
 impl<S: Simd, W: Word> Machine<'_, S, W> {
     /// Whether the second place is within so many `degrees` of the front of a unit at the first.
@@ -30,8 +31,8 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         // Most rules have one arc for all.
         let mut rest = lanes;
         while let Some(first) = each_lane(rest).next() {
-            let own =
-                rest & W::compare(simd, Test::Equal, degrees, &Column::filled(degrees[first]));
+            let own = rest
+                & W::compare(simd, Test::Equal, [degrees, &Column::filled(degrees[first])], rest);
             let arc: i64 = degrees[first].into();
             let [sine, cosine] = direction(arc.clamp(0, 180));
             for group in each_group(if (0..180).contains(&arc) { own } else { 0 }) {

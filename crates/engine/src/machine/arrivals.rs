@@ -6,12 +6,13 @@ use sandtable_ground::Point;
 use super::Machine;
 use super::rolls::roll;
 use crate::dice::{Rolls, mix, named};
-use crate::lanes::Word;
 use crate::program::{IN_RESERVE, LOST, header};
+use crate::word::Word;
 use crate::{Event, Fact, Gait, Script};
 
 impl<S: Simd, W: Word> Machine<'_, S, W> {
-    fn is_on_table(&self, unit: usize, lane: usize) -> bool {
+    #[inline(always)]
+    pub(super) fn is_on_table(&self, unit: usize, lane: usize) -> bool {
         self.field.on_table[unit] >> lane & 1 == 1
     }
 
@@ -59,7 +60,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         let room = match setup.grid {
             Some(grid) if setup.book.has.lines => self.room_behind(grid, (unit, lane), wanted, 0),
             Some(grid) => self.nearest_free_cell(grid, (unit, lane), wanted),
-            None => self.among_all((unit, lane), |crowd| crowd.nearest_room(wanted)),
+            None => self.among_all(unit, lane).nearest_room(wanted),
         };
         let Some(place) = room else { return };
         if !self.is_on_table(unit, lane) {

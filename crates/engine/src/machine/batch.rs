@@ -7,9 +7,10 @@ use fearless_simd::Simd;
 use super::Machine;
 use crate::dice::mix;
 use crate::facing::direction;
-use crate::lanes::{BLOCK, Block, Floats, LANES, Lanes, Word};
+use crate::lanes::{BLOCK, Block, LANES, Lanes, each_lane};
 use crate::program::{HEARS_WANTS, header};
-use crate::{Dice, Field, Input, Layout, Overview, Player, Position, Scale, Start};
+use crate::word::Word;
+use crate::{Dice, Field, Inputs, Layout, Overview, Player, Position, Start};
 
 impl<S: Simd, W: Word> Machine<'_, S, W> {
     /// Returns the lanes that the player dropped, or nothing if a number outgrew its lane.
@@ -29,9 +30,14 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         self.load(rows, all.as_ref().unwrap_or(&own.reads), batch.len());
         self.look(starts);
 
-        let dropped = if surveys { player.survey(self) } else { 0 };
+        let dropped = if surveys {
+            self.show(self.active);
+            player.survey(self)
+        } else {
+            0
+        };
         let lanes = self.charge(own.charge, self.active & !dropped);
-        for lane in crate::each_lane(if self.options.keeps_events { lanes } else { 0 }) {
+        for lane in each_lane(if self.options.keeps_events { lanes } else { 0 }) {
             self.tell(lane, |machine| crate::Event::Began(machine.moment(lane)));
         }
         self.run_if_any(&own.code, lanes, player);
@@ -97,16 +103,11 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     #[inline(never)]
     fn look(&mut self, starts: &[Option<Start>]) {
         let starts = self.seats.map(|seat| starts[seat].as_ref().expect("a queued seat is taken"));
-        let layout = |lane: usize| {
-            self.logs[self.seats[lane]].layout.as_ref().unwrap_or(&starts[lane].layout)
-        };
-        let is_laid = self.layouts.len() == LANES
-            && self.layouts.iter().enumerate().all(|(lane, own)| Arc::ptr_eq(own, layout(lane)));
-        if !is_laid {
-            self.layouts.clear();
-            self.layouts.extend((0..LANES).map(|lane| Arc::clone(layout(lane))));
-            self.field.lay(&self.program.asks_of_kinds, |lane| layout(lane));
-        }
+        let logs = std::mem::take(&mut self.logs);
+        let layout =
+            |lane: usize| logs[self.seats[lane]].layout.as_ref().unwrap_or(&starts[lane].layout);
+        self.set_layouts(std::array::from_fn(layout));
+        self.logs = logs;
         let (mut hears_wants, mut coins, mut held_back) = (0, 0, [0; 2]);
         for (lane, start) in starts.into_iter().enumerate() {
             let (turn, moment) = (self.get(header::TURN, lane), self.moment(lane));
@@ -117,15 +118,30 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                 held_back[retreat.side] |= Lanes::from(turn < retreat.from.into()) << lane;
             }
         }
-        for (unit, front) in self.field.fronts.iter_mut().enumerate() {
-            let facings = &self.columns[self.program.column(self.program.row.units.facing, unit)];
-            (0..LANES)
-                .for_each(|lane| [front.x[lane], front.y[lane]] = direction(facings[lane].into()));
-        }
-        self.field.extents.iter_mut().for_each(|own| own.1 = false);
         self.set_flag(HEARS_WANTS, hears_wants);
         (self.coins, self.field.held_back) = (coins, held_back);
-        self.field.versions = self.field.versions.map(|version| version + 1);
+        self.read_field();
+    }
+
+    pub(super) fn set_layouts(&mut self, layouts: [&Arc<Layout>; LANES]) {
+        let is_laid = self.layouts.len() == LANES
+            && self.layouts.iter().zip(layouts).all(|(own, other)| Arc::ptr_eq(own, other));
+        if !is_laid {
+            self.layouts.clear();
+            self.layouts.extend(layouts.map(Arc::clone));
+            self.field.lay(&self.program.asks_of_kinds, |lane| layouts[lane]);
+        }
+    }
+
+    /// Works out the field from the columns.
+    pub(super) fn read_field(&mut self) {
+        for (unit, front) in self.field.fronts.iter_mut().enumerate() {
+            let facings = &self.columns[self.program.column(self.program.row.units.facing, unit)];
+            each_lane(self.active)
+                .for_each(|lane| [front.x[lane], front.y[lane]] = direction(facings[lane].into()));
+        }
+        self.field.extents.iter_mut().for_each(|own| own.1 = self.active);
+        self.field.note_all_changed();
         self.vectorized(
             #[inline(always)]
             |machine| {
@@ -169,13 +185,8 @@ impl<S: Simd, W: Word> Overview for Machine<'_, S, W> {
         &self.field
     }
 
-    fn read(&self, input: &Input, unit: usize, scale: Scale, values: &mut Floats) -> bool {
-        self.read_column(
-            input,
-            &self.columns[self.program.column(input.table, unit)],
-            scale,
-            values,
-        )
+    fn inputs(&self) -> Inputs<'_> {
+        Machine::inputs(self, None)
     }
 
     fn layout(&self, lane: usize) -> &Arc<Layout> {

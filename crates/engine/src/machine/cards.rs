@@ -7,8 +7,9 @@ use sandtable_language::MOST_CARDS;
 use super::Machine;
 use crate::Script;
 use crate::dice::Rolls;
-use crate::lanes::{Lanes, Word, each_lane};
+use crate::lanes::{Lanes, each_lane};
 use crate::program::{Cards, Hand, PACKED, Pack, Slot};
+use crate::word::Word;
 
 pub type Held = ArrayVec<u8, MOST_CARDS>;
 

@@ -6,9 +6,10 @@ use sandtable_ground::{Grid, Point, Ray};
 use sandtable_language::RouteKind;
 
 use super::Machine;
-use super::paths::{BARRED, WAYS};
-use crate::lanes::{LANES, Lanes, Word, each_lane};
-use crate::program::{Decision, DecisionOption};
+use super::paths::BARRED;
+use crate::lanes::{LANES, Lanes, each_lane};
+use crate::program::{Decision, DecisionOption, WAYS};
+use crate::word::Word;
 use crate::{Answer, Offer, Places, Setup};
 
 /// What it takes to enter a cell of open ground.
@@ -17,7 +18,11 @@ pub const STEP: i64 = 100;
 /// What it takes to enter a cell that has some `movement`.
 #[inline(always)]
 pub fn cost(movement: f64, is_unhindered: bool) -> i64 {
-    if is_unhindered && movement > 0.0 { STEP } else { (STEP as f64 / movement) as i64 }
+    if movement == 1.0 || is_unhindered && movement > 0.0 {
+        STEP
+    } else {
+        (STEP as f64 / movement) as i64
+    }
 }
 
 #[derive(Default)]
@@ -228,6 +233,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         /// The cosine of the widest angle that still leads that way.
         const AWAY: f64 = 0.4;
 
+        let ground = &self.layouts[lane].grounds[self.program.setup.units[unit].ground];
         let mut place = way.start;
         for _ in 0..(distance / STEP).min(Grid::MOST_CELLS_A_SIDE.into()) {
             let along = |cell: Point| {
@@ -236,7 +242,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             let open = grid
                 .neighbours(place)
                 .filter(|&cell| along(cell) > AWAY && self.is_free(unit, cell, lane))
-                .filter(|&cell| self.step_cost((unit, lane), [place, cell], true) < i64::MAX);
+                .filter(|&cell| !ground.is_parted(place, cell));
             let Some(best) = open.max_by_key(|&cell| {
                 ((along(cell) * 100.0) as i32, -cell.distance_squared(grid.table().centre()))
             }) else {

@@ -1,14 +1,14 @@
 //! Puts a choice to the player, with a list of what is open.
 
-use fearless_simd::Simd;
-use sandtable_ground::Point;
+use fearless_simd::prelude::*;
 use sandtable_language::RouteKind;
 
 use super::Machine;
-use super::measure::{lanes_where, length};
+use super::measure::length;
 use crate::dice::mix;
-use crate::lanes::{Column, Floats, LANES, Lanes, Word, each_lane};
+use crate::lanes::{Column, Floats, LANES, Lanes, each_group, each_lane, lanes_where};
 use crate::program::{Decision, DecisionOption, HEARS_WANTS, Who};
+use crate::word::Word;
 use crate::{Answer, Offer, Ordered, Places, Player, Program, Question};
 
 /// What a question and its answer are written in.
@@ -84,7 +84,6 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
         player: &mut dyn Player,
     ) {
         let decision = &self.program.decisions[number];
-        self.choosing = decision.player;
         let mut scratch = self.scratch.take().expect("no choice is put inside the test of another");
         let (present, mut asked) =
             (if decision.is_of_a_side { lanes } else { self.on_table(decision.unit, lanes) }, 0);
@@ -117,8 +116,8 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
                 option.offered,
                 self.flag(option.offered) | scratch.offers[position].open,
             );
-            if let Some((within, has_stopped)) = option.stop {
-                let lanes = self.near_an_enemy(decision, within, taken);
+            if let Some((within, has_stopped)) = option.stop.filter(|_| taken != 0) {
+                let lanes = self.any_within(1 - decision.side, (decision.end, within), taken);
                 self.set_flag(has_stopped, self.flag(has_stopped) | lanes);
             }
             if option.has_target {
@@ -142,24 +141,15 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
         let mut lanes = lanes & self.flag(option.open) & (affordable | self.flag(HEARS_WANTS));
         offer.targets.clear();
         offer.weighed.clear();
-        if lanes != 0 && option.has_target {
+        if lanes == 0 {
+            offer.cells.clear();
+        } else if option.has_target {
             lanes = self.list_targets(decision, option, lanes, offer, player);
         } else if let Some(grid) = self.field.grid.filter(|_| option.route.is_some()) {
             offer.cells.clear();
             self.price_steps(grid, (decision, option), lanes, player);
             self.list_cells(grid, (decision, option), lanes, offer);
-            let is_listed = option.route.is_some_and(RouteKind::is_listed);
-            lanes = offer.cells.iter_mut().fold(0, |any, cells| {
-                let listed = lanes_where(lanes, |lane| cells.point(lane) != Point::AWAY);
-                each_lane(listed)
-                    .for_each(|lane| self.set_point(decision.end, lane, cells.point(lane)));
-                let allowed = self.passes_test(option, listed, player);
-                each_lane(listed & !allowed).for_each(|lane| cells.put(lane, Point::AWAY));
-                if is_listed {
-                    self.weigh(option, allowed, &mut offer.weighed, player);
-                }
-                any | allowed
-            });
+            lanes = self.try_cells((decision, option), lanes, offer, player);
         } else if option.route.is_none() {
             lanes = self.passes_test(option, lanes, player);
         }
@@ -182,7 +172,7 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
     }
 
     /// Adds the values of what an option weighs, for the target or the place that has been set out.
-    fn weigh(
+    pub(super) fn weigh(
         &mut self,
         option: &'p DecisionOption,
         lanes: Lanes,
@@ -191,36 +181,23 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
     ) {
         /// No value counts for more than this either way.
         const FURTHEST: f32 = 6.0;
+        if option.weighed.is_empty() {
+            return;
+        }
         self.run_if_any(&option.test.weighing, lanes, player);
         self.vectorized(
             #[inline(always)]
             |machine| {
                 for &(slot, scale) in &option.weighed {
-                    weighed.push(Column(
-                        machine
-                            .floats(slot)
-                            .map(|value| (value * scale).clamp(-FURTHEST, FURTHEST)),
-                    ));
+                    let (mut values, column) = (Floats::default(), machine.column(slot));
+                    for group in each_group(lanes) {
+                        let own = W::float_group(machine.simd, column, group) * scale;
+                        values.set(group, own.max(-FURTHEST).min(FURTHEST));
+                    }
+                    weighed.push(values);
                 }
             },
         );
-    }
-
-    /// Those in which the end of the route is `within` so far of an enemy.
-    fn near_an_enemy(
-        &mut self,
-        decision: &Decision,
-        within: crate::program::Slot,
-        lanes: Lanes,
-    ) -> Lanes {
-        if lanes == 0 {
-            return 0;
-        }
-        let (circle, enemies) = (
-            self.circle(decision.end, within, lanes),
-            &self.program.setup.sequence[1 - decision.side],
-        );
-        enemies.iter().fold(0, |near, &enemy| near | self.units_within(&circle, enemy, lanes))
     }
 
     /// Returns the lanes that have any.
@@ -251,13 +228,11 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
             circle.greatest += step * program.setup.inches_a_step();
         }
         // Units in contact are within any distance of each other.
-        let (touching, shortest) =
-            (step.unwrap_or(self.field.frontage + 5.0), circle.radius.iter());
-        let short = if shortest.fold(false, |any, &own| any | (own < touching)) {
-            lanes_where(lanes, |lane| circle.radius[lane] < touching)
-        } else {
-            0
-        };
+        let touching = step.unwrap_or(self.field.frontage + 5.0);
+        let is_any_short = circle.radius.iter().fold(false, |any, &own| any | (own < touching));
+        let short = lanes_where(if is_any_short { lanes } else { 0 }, |lane| {
+            circle.radius[lane] < touching
+        });
         for &enemy in &program.setup.sequence[option.target_side] {
             let present = match option.lists_all {
                 true => lanes_where(lanes, |lane| self.layouts[lane].postings[enemy].is_some()),
@@ -273,7 +248,7 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
             let mut own = if is_unbounded {
                 present
             } else {
-                self.units_within(&circle, enemy, present) | touching
+                self.is_in_circle(&circle, enemy, present) | touching
             };
             if own != 0 {
                 self.cursors[usize::from(option.test.cursor)] = enemy as u32;
@@ -285,6 +260,7 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
             }
             any |= own;
         }
+        self.circles.push(circle);
         any
     }
 
@@ -348,6 +324,7 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
             })
         });
         let mut unchecked = None;
+        self.show(lanes);
         loop {
             let question = Question {
                 program,
@@ -361,7 +338,7 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
                 previous,
                 front,
                 order,
-                inputs: &*self,
+                inputs: self.inputs(Some(decision.player)),
                 offers: &offers[..decision.options.len()],
                 field: &self.field,
                 dice: (&self.dice, mix(self.salt, decision.dice)),

@@ -7,7 +7,7 @@ use sandtable_language::RouteKind;
 use super::Machine;
 use super::cells::STEP;
 use crate::DecisionOption;
-use crate::lanes::Word;
+use crate::word::Word;
 
 /// For each row, a bit for each square that a unit stands on.
 struct Taken([u64; Grid::MOST_CELLS_A_SIDE as usize]);

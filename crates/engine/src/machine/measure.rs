@@ -1,24 +1,16 @@
 //! Distance, sight and the other questions about the ground.
 
-use fearless_simd::mask32x16;
 use fearless_simd::prelude::*;
-use sandtable_ground::{Edge, Length, Point, Ray, towards_zero};
+use fearless_simd::{f32x16, i32x16};
+use sandtable_ground::{Edge, Grid, Length, Point, Ray, towards_zero};
 
 use super::Machine;
-use crate::extent::Extent;
-use crate::lanes::{Column, Floats, GROUP, Lanes, Word, each_group, each_lane};
+use super::circles::{within, within_exactly};
+use crate::extent::{Extent, steps};
+use crate::lanes::{Column, GROUP, LANES, Lanes, each_group, each_lane, lanes_of, lanes_where};
 use crate::program::{Feature, Flag, Measure, Slot, Spot};
-use crate::{Bounds, Field, Places, Terrain};
-
-/// A distance round a place, in each lane.
-pub struct Circle {
-    pub centre: Places,
-    pub radius: Floats,
-    pub bounds: Bounds,
-    pub greatest: f32,
-    /// Of its centre, on squares.
-    extent: Option<Extent>,
-}
+use crate::word::{Test, Word};
+use crate::{AWAY, Terrain};
 
 /// No table is so long, so a greater distance means the same.
 const FURTHEST: i64 = 1_000_000;
@@ -31,34 +23,6 @@ pub fn length(hundredths: i64) -> Length {
 pub fn edge_towards(degrees: i64) -> Edge {
     [Edge::North, Edge::East, Edge::South, Edge::West]
         [((degrees.rem_euclid(360) + 45) / 90 % 4) as usize]
-}
-
-#[inline(always)]
-pub fn lanes_where(lanes: Lanes, mut holds: impl FnMut(usize) -> bool) -> Lanes {
-    each_lane(lanes).fold(0, |found, lane| found | Lanes::from(holds(lane)) << lane)
-}
-
-#[inline(always)]
-fn within<S: Simd>(
-    (simd, field): (S, &Field),
-    a: &Places,
-    b: &Places,
-    distance: &Floats,
-    lanes: Lanes,
-) -> Lanes {
-    if let Some(grid) = field.grid {
-        let (steps, mut within) = (a.steps(simd, grid, b, lanes), 0);
-        for group in each_group(lanes) {
-            within |= steps.get(simd, group).simd_le(distance.get(simd, group) + 0.5).to_bitmask()
-                << (group * GROUP);
-        }
-        return lanes & within;
-    }
-    let (sure, doubtful) = a.within(simd, b, distance);
-    lanes & sure
-        | lanes_where(lanes & doubtful, |lane| {
-            a.point(lane).is_within(Length(distance[lane] as i32), b.point(lane))
-        })
 }
 
 impl<S: Simd, W: Word> Machine<'_, S, W> {
@@ -78,50 +42,54 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         self.layouts[lane].edges[side].foot(&self.program.setup.table, from)
     }
 
-    #[inline(never)]
-    pub(super) fn circle(&mut self, centre: Spot, radius: Slot, lanes: Lanes) -> Circle {
-        self.vectorized(
-            #[inline(always)]
-            |machine| {
-                let (centre, radius) = (machine.places(centre), machine.floats(radius));
-                Circle {
-                    bounds: centre.bounds(machine.simd, lanes).0,
-                    greatest: (radius.greatest(machine.simd, lanes)
-                        + 100.0 * machine.field.overhang)
-                        * machine.program.setup.inches_a_step(),
-                    extent: match machine.program.setup.squares() {
-                        Some(grid) => Some(Extent::of(machine.simd, grid, &centre, lanes)),
-                        None => None,
-                    },
-                    centre,
-                    radius,
-                }
-            },
-        )
+    #[inline(always)]
+    fn within(&self, [a, b]: [Spot; 2], distance: Slot, lanes: Lanes) -> Lanes {
+        let (simd, mut inside, mut doubtful) = (self.simd, 0, 0);
+        let (from, to, limit) = (self.spot(a), self.spot(b), self.column(distance));
+        for group in each_group(lanes) {
+            let ends = [from.get(simd, group), to.get(simd, group)];
+            let found = within(self.field.grid, ends, W::float_group(simd, limit, group), group);
+            (inside, doubtful) = (inside | found.0, doubtful | found.1);
+        }
+        // As floats hold them, since that is how they were found to be near.
+        let ends = |lane| {
+            let [from, to] = [a, b].map(|[x, y]| {
+                let [x, y] = [x, y].map(|own| self.number(own, lane) as f32 as i32);
+                Point { x, y }
+            });
+            ([from, to], self.number(distance, lane) as f32)
+        };
+        inside & lanes | within_exactly(doubtful & lanes, ends)
     }
 
-    /// Those of `lanes` in which a unit is inside a circle.
+    /// Writes so many hundredths of a step, to the nearest step.
     #[inline(always)]
-    pub(super) fn units_within(&mut self, circle: &Circle, unit: usize, lanes: Lanes) -> Lanes {
-        if lanes == 0 || !circle.bounds.is_within(circle.greatest, &self.field.bounds[unit]) {
-            return 0;
+    pub(super) fn set_steps(&mut self, to: Slot, group: usize, steps: f32x16<S>) {
+        let (to, whole) = (self.index(to), (steps / 100.0 + 0.5).to_int::<i32x16<S>>());
+        W::set_group(&mut self.columns[to], group, whole * 100);
+    }
+
+    /// Returns the lanes that are left, as floats cannot tell the squares of a place far off the table.
+    #[inline(always)]
+    fn steps_to_edge(
+        &mut self,
+        to: Slot,
+        grid: Grid,
+        (place, degrees): (Spot, Slot),
+        lanes: Lanes,
+    ) -> Lanes {
+        let (simd, degrees, mut on_table) = (self.simd, self.column(degrees), 0);
+        let first = degrees[lanes.trailing_zeros() as usize % LANES];
+        // Most rules ask about one edge for all.
+        let alike = W::compare(simd, Test::Equal, [degrees, &Column::filled(first)], lanes);
+        for group in each_group(lanes) {
+            let at = self.spot(place).get(simd, group);
+            on_table |= lanes_of(at.0.simd_lt(AWAY), group);
+            let steps = Extent::of(grid, at).steps_to(grid, edge_towards(first.into()));
+            let to = self.index(to);
+            W::set_group(&mut self.columns[to], group, steps.to_int::<i32x16<S>>() * 100);
         }
-        self.vectorized(
-            #[inline(always)]
-            |machine| {
-                if let (Some(centre), Some(grid)) = (&circle.extent, machine.field.grid) {
-                    let own = machine.field.extent(machine.simd, grid, unit);
-                    return centre.within(machine.simd, own, &circle.radius, lanes);
-                }
-                within(
-                    (machine.simd, &machine.field),
-                    &circle.centre,
-                    &machine.field.units[unit],
-                    &circle.radius,
-                    lanes,
-                )
-            },
-        )
+        lanes & !(on_table & alike)
     }
 
     #[inline(never)]
@@ -136,31 +104,18 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     fn measure_in_vectors(&mut self, measure: &Measure, lanes: Lanes) {
         let (simd, terrain) = (self.simd, &self.field.terrain);
         let (to, holds) = match *measure {
-            Measure::Within { to, a, b, distance } => (
-                to,
-                within(
-                    (simd, &self.field),
-                    &self.places(a),
-                    &self.places(b),
-                    &self.floats(distance),
-                    lanes,
-                ),
-            ),
+            Measure::Within { to, a, b, distance } => (to, self.within([a, b], distance, lanes)),
             Measure::Sees { to, side, a, b } => (to, self.sees(side, [a, b], None, lanes)),
             Measure::Bears { to, side, a, b, range } => {
-                let near = within(
-                    (simd, &self.field),
-                    &self.places(a),
-                    &self.places(b),
-                    &self.floats(range),
-                    lanes,
-                );
+                let near = self.within([a, b], range, lanes);
                 (to, near & self.sees(side, [a, b], Some(range), near))
             }
             Measure::Distance { to, a, b } if let Some(grid) = self.field.grid => {
-                let steps = self.places(a).steps(simd, grid, &self.places(b), lanes);
-                return self
-                    .number_by_lane(to, lanes, |_, lane| (steps[lane] / 100.0 + 0.5) as i64 * 100);
+                for group in each_group(lanes) {
+                    let (a, b) = (self.spot(a).get(simd, group), self.spot(b).get(simd, group));
+                    self.set_steps(to, group, steps(grid, a, b));
+                }
+                return;
             }
             Measure::Distance { to, a, b } => return self.distance(to, [a, b], lanes),
             Measure::Faces { to, unit, from, place, degrees } => {
@@ -169,26 +124,13 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             Measure::ToEdge { to, place, degrees }
                 if let Some(grid) = self.program.setup.squares() =>
             {
-                let (place, degrees) = (self.places(place), self.index(degrees));
-                let (extent, on_table) =
-                    (Extent::of(simd, grid, &place, lanes), place.bounds(simd, lanes).1);
-                self.number_by_lane(to, on_table, |machine, lane| {
-                    (100 * extent.steps_to(grid, edge_towards(machine.get(degrees, lane)), lane))
-                        .into()
-                });
-                // Floats cannot tell the squares of a place that is far off the table.
-                return self.measure_places(measure, lanes & !on_table);
+                let rest = self.steps_to_edge(to, grid, (place, degrees), lanes);
+                return if rest != 0 {
+                    self.measure_places(measure, rest)
+                };
             }
             Measure::AnyWithin { to, side, place, distance } => {
-                let (circle, mut found) = (self.circle(place, distance, lanes), 0);
-                for &unit in &self.program.setup.sequence[side] {
-                    found |= self.units_within(
-                        &circle,
-                        unit,
-                        lanes & !found & self.field.on_table[unit],
-                    );
-                }
-                (to, found)
+                (to, self.any_within(side, (place, distance), lanes))
             }
             Measure::Unmasked { to, side, path, points } => {
                 return self.unmasked(to, side, path, points, lanes);
@@ -251,29 +193,6 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         self.number_by_lane(to, lanes, |_, lane| distances[lane].into());
     }
 
-    #[inline(always)]
-    fn nearest(&mut self, to: Slot, side: usize, place: Spot, lanes: Lanes) {
-        let (simd, setup, mut found) = (self.simd, &self.program.setup, 0);
-        let grid = setup.grid.expect("it is asked only on squares");
-        let (from, mut least) =
-            (Extent::of(simd, grid, &self.places(place), lanes), Floats::filled(f32::MAX));
-        for &unit in &setup.sequence[side] {
-            let present = lanes & self.field.on_table[unit];
-            let own = self.field.extent(simd, grid, unit);
-            for group in each_group(present) {
-                let (counts, so_far) = (
-                    mask32x16::from_bitmask(simd, present >> (group * GROUP)),
-                    least.get(simd, group),
-                );
-                least.set(group, counts.select(so_far.min(from.steps(simd, group, own)), so_far));
-            }
-            found |= present;
-        }
-        self.number_by_lane(to, lanes, |_, lane| {
-            if found >> lane & 1 == 1 { (least[lane] / 100.0 + 0.5) as i64 * 100 } else { 0 }
-        });
-    }
-
     /// On a map, the squares that see each other must be within any `range`.
     #[inline(always)]
     fn sees(&self, side: usize, [a, b]: [Spot; 2], range: Option<Slot>, lanes: Lanes) -> Lanes {
@@ -287,14 +206,30 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                 )
             });
         }
-        let (a, b) = (self.places(a), self.places(b));
-        let (blocked, doubtful) = self.field.terrain[side].blocks_sight(self.simd, &a, &b, lanes);
+        /// Settling one lane by itself takes about as long as trying so many screens on a group.
+        const SCREENS_A_LANE: usize = 4;
+
+        let (simd, terrain) = (self.simd, &self.field.terrain[side]);
+        let (from, to) = (self.spot(a), self.spot(b));
+        let (mut blocked, mut doubtful) = (0, self.field.intricate);
+        for group in each_group(lanes & !doubtful) {
+            let (from, to) = (from.get(simd, group), to.get(simd, group));
+            let own = lanes & 0xffff << (group * GROUP);
+            if own.count_ones() as usize * SCREENS_A_LANE < terrain.screens.len() {
+                let is_on_table = self.field.holds(from) & self.field.holds(to);
+                if own & !lanes_of(is_on_table, group) == 0 {
+                    doubtful |= own;
+                    continue;
+                }
+            }
+            let (blocks, is_doubtful) = terrain.blocks_sight(group, from, to);
+            (blocked, doubtful) = (blocked | blocks, doubtful | is_doubtful);
+        }
         let sees = |lane: usize| {
             let (from, to, ground) =
-                (a.point(lane), b.point(lane), &self.layouts[lane].grounds[side]);
+                (self.point(a, lane), self.point(b, lane), &self.layouts[lane].grounds[side]);
             ground.table.contains(from) && ground.table.contains(to) && ground.in_sight(from, to)
         };
-        let doubtful = doubtful | self.field.intricate;
         !(blocked | doubtful) | lanes_where(doubtful & lanes, sees)
     }
 

@@ -7,16 +7,19 @@ mod batch;
 mod cards;
 mod cells;
 mod choose;
-mod inputs;
+mod circles;
 mod lines;
+mod log;
 mod masking;
 mod measure;
 mod movement;
+mod neighbours;
 mod paths;
 mod place_search;
 mod places;
 mod rolls;
 mod routes;
+mod trials;
 mod turn;
 
 use std::sync::Arc;
@@ -27,62 +30,29 @@ use sandtable_language::{MOST_REPEATS, Span};
 use self::cards::Held;
 use self::cells::Search;
 use self::choose::Scratch;
-use self::movement::Surroundings;
+use self::circles::Circle;
+pub use self::log::Log;
+use self::neighbours::Neighbours;
 use crate::dice::{Dice, mix};
-use crate::lanes::{Arithmetic, Column, Floats, LANES, Lanes, Word, each_lane};
+use crate::lanes::{Column, Floats, LANES, Lanes, each_lane};
 use crate::program::{Act, Each, MOST_CURSORS, Op, Slot, Spot, Table, Who, YES};
-use crate::{Event, Excess, Fact, Field, Layout, Options, Places, Player, Program};
-
-/// A replay tells no more than this of one battle.
-const MOST_EVENTS: usize = 2_000_000;
-
-/// What has been told of one battle so far.
-#[derive(Default)]
-pub struct Log {
-    pub facts: Vec<Fact>,
-    pub events: Vec<Event>,
-    /// The facts that count against a battle's limit, whether or not they are kept.
-    records: usize,
-    pub excess: Option<(Excess, Span)>,
-    /// The table, if the rules have laid terrain on it.
-    layout: Option<Arc<Layout>>,
-}
-
-impl Log {
-    pub fn clear(&mut self) {
-        self.facts.clear();
-        self.events.clear();
-        (self.records, self.excess, self.layout) = (0, None, None);
-    }
-
-    /// A battle that has made the `most` records is about to be cut short, and keeps no more.
-    #[inline(always)]
-    pub fn note(&mut self, (options, most): (Options, usize), fact: Fact) {
-        // Wants are heard only in some battles, and must change none.
-        self.records += usize::from(!matches!(fact, Fact::Wanted { .. }));
-        if options.keeps_facts
-            && (self.facts.len() < most.saturating_mul(2) || fact == Fact::TurnBegan)
-        {
-            self.facts.push(fact);
-        }
-        if options.keeps_events {
-            self.tell(options, Event::Fact(fact));
-        }
-    }
-
-    fn tell(&mut self, options: Options, event: Event) {
-        let is_wanted = !options.only_positions
-            || matches!(
-                event,
-                Event::Moved { .. } | Event::Shot { .. } | Event::Fact(Fact::Lost { .. })
-            );
-        self.events.extend((is_wanted && self.events.len() < MOST_EVENTS).then_some(event));
-    }
-}
+use crate::word::{Arithmetic, Word};
+use crate::{Field, Inputs, Layout, Options, Places, Player, Points, Program};
 
 /// A score as results hold it.
 pub fn score(points: i64) -> u32 {
     points.clamp(0, u32::MAX.into()) as u32
+}
+
+/// Those of a place, read a group at a time so that nothing is copied.
+#[derive(Clone, Copy)]
+struct SpotColumns<'a, W>([&'a Column<W>; 2]);
+
+impl<W: Word> SpotColumns<'_, W> {
+    #[inline(always)]
+    fn get<S: Simd>(self, simd: S, group: usize) -> Points<S> {
+        (W::float_group(simd, self.0[0], group), W::float_group(simd, self.0[1], group))
+    }
 }
 
 pub struct Machine<'p, S, W> {
@@ -90,6 +60,10 @@ pub struct Machine<'p, S, W> {
     program: &'p Program,
     options: Options,
     columns: Vec<Column<W>>,
+    /// A copy of wide columns for the player.
+    shown: Vec<Column<i32>>,
+    /// The program's, in words.
+    bands: Vec<Vec<[W; 2]>>,
     flags: Vec<Lanes>,
     hands: Vec<[Held; LANES]>,
     cursors: [u32; MOST_CURSORS],
@@ -98,8 +72,6 @@ pub struct Machine<'p, S, W> {
     /// Lanes whose battle has ended in this segment.
     ended: Lanes,
     has_overflowed: bool,
-    /// The side that is being asked.
-    choosing: usize,
     /// While it works out what a replay says: the work that this has taken.
     narration: Option<i64>,
 
@@ -114,9 +86,14 @@ pub struct Machine<'p, S, W> {
 
     /// By seat.
     pub logs: Vec<Log>,
-    surroundings: Box<Surroundings>,
+    neighbours: Neighbours,
     search: Search,
+    /// Those that are not in use, to be filled again.
+    #[expect(clippy::vec_box, reason = "a circle is lent out, and is too large to move")]
+    circles: Vec<Box<Circle>>,
     scratch: Option<Box<Scratch>>,
+    /// For trials on copies of these battles.
+    other: Option<Box<Self>>,
 }
 
 impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
@@ -125,7 +102,10 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
         let numbers = std::iter::repeat_n(&0, program.row.len).chain(&program.columns);
         let mut flags = vec![0; program.flags];
         flags[usize::from(YES)] = Lanes::MAX;
+        let band = |&[limit, value]: &[i64; 2]| Some([W::narrowed(limit)?, W::narrowed(value)?]);
+        let bands = program.bands.iter().map(|own| own.iter().map(band).collect());
         Some(Self {
+            bands: bands.collect::<Option<_>>()?,
             simd,
             program,
             options,
@@ -138,9 +118,11 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
             salt: 0,
             ended: 0,
             has_overflowed: false,
-            choosing: 0,
             narration: None,
             search: Search::new(&program.setup),
+            other: None,
+            shown: Vec::new(),
+            circles: Vec::new(),
             segment: 0,
             active: 0,
             seats: [0; LANES],
@@ -149,7 +131,7 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
             coins: 0,
             field: Field::new(program),
             logs: Vec::new(),
-            surroundings: Surroundings::new(&program.setup).into(),
+            neighbours: Neighbours::new(program.setup.units.len()),
             scratch: Some(Scratch::new(program).into()),
         })
     }
@@ -238,6 +220,33 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
         Places { x: self.floats(x), y: self.floats(y) }
     }
 
+    #[inline(always)]
+    fn spot(&self, [x, y]: Spot) -> SpotColumns<'_, W> {
+        SpotColumns([self.column(x), self.column(y)])
+    }
+
+    /// Brings up to date what a player reads in some lanes, which is in 32 bits.
+    #[inline(always)]
+    fn show(&mut self, lanes: Lanes) {
+        if W::as_narrow(&self.columns).is_none() {
+            self.shown.resize(self.columns.len(), Column::default());
+            for (shown, column) in self.shown.iter_mut().zip(&self.columns) {
+                for lane in each_lane(lanes) {
+                    shown[lane] =
+                        column[lane].into().clamp(i32::MIN.into(), i32::MAX.into()) as i32;
+                }
+            }
+        }
+    }
+
+    /// What a `side` may read of what has been shown; or with none, all of it.
+    #[inline(always)]
+    fn inputs(&self, side: Option<usize>) -> Inputs<'_> {
+        let Program { setup, tables, .. } = self.program;
+        let columns = W::as_narrow(&self.columns).unwrap_or(&self.shown);
+        Inputs { setup, tables, columns, cursors: &self.cursors, side }
+    }
+
     /// Runs `kernel` with the machine's instruction set enabled, as a function of its own.
     #[inline(always)]
     fn vectorized<R>(&mut self, kernel: impl FnOnce(&mut Self) -> R) -> R {
@@ -248,7 +257,7 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
     }
 
     /// Returns the lanes that come out at the end.
-    #[inline(never)]
+    #[inline(always)]
     fn run(&mut self, code: &'p [Op], lanes: Lanes, player: &mut dyn Player) -> Lanes {
         self.vectorized(
             #[inline(always)]
@@ -267,11 +276,13 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
         for op in code {
             match *op {
                 Op::Arithmetic { operation, to, a, b } => {
-                    let result = self.arithmetic(operation, a, b, lanes);
-                    self.write(to, result);
+                    self.arithmetic((operation, false), [to, a, b], lanes)
                 }
-                Op::Compare { test, to, a, b } => {
-                    self.set_flag(to, W::compare(simd, test, self.column(a), self.column(b)))
+                Op::Compare { test, to, a, b } => self
+                    .set_flag(to, W::compare(simd, test, [self.column(a), self.column(b)], lanes)),
+                Op::CompareFixed { test, to, a, b } => {
+                    let holds = test.holds(self.number(a, 0), self.number(b, 0));
+                    self.set_flag(to, Lanes::from(holds).wrapping_neg())
                 }
                 Op::Mux { to, when, a, b } => {
                     self.set_flag(
@@ -279,15 +290,15 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
                         self.flag(when) & self.flag(a) | !self.flag(when) & self.flag(b),
                     );
                 }
-                Op::Select { to, when, a, b } => {
-                    self.write(to, W::select(simd, self.flag(when), self.column(a), self.column(b)))
-                }
-                Op::Store { to, from } => {
-                    self.write(to, W::select(simd, lanes, self.column(from), self.column(to)))
-                }
+                Op::Select { to, when, a, b } => self.select(self.flag(when), [to, a, b], lanes),
+                Op::Store { to, from } => self.select(lanes, [to, from, to], lanes),
                 Op::Accumulate { to, amount } => {
-                    let sum = self.arithmetic(Arithmetic::Add, to, amount, lanes);
-                    self.write(to, W::select(simd, lanes, &sum, self.column(to)));
+                    self.arithmetic((Arithmetic::Add, true), [to, to, amount], lanes)
+                }
+                Op::LookUp { to, roll, bands } => {
+                    let (operands, bands) =
+                        ([self.index(to), self.index(roll)], &self.bands[bands]);
+                    W::look_up(simd, bands, (&mut self.columns, operands), lanes)
                 }
                 Op::StoreFlag { to, from } => {
                     self.set_flag(to, self.flag(from) & lanes | self.flag(to) & !lanes)
@@ -347,20 +358,23 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
     }
 
     #[inline(always)]
-    fn arithmetic(&mut self, operation: Arithmetic, a: Slot, b: Slot, lanes: Lanes) -> Column<W> {
-        let (result, is_suspect) =
-            W::arithmetic(self.simd, operation, self.column(a), self.column(b));
-        if is_suspect {
-            self.check_range(operation, a, b, lanes);
+    fn arithmetic(&mut self, operation: (Arithmetic, bool), [to, a, b]: [Slot; 3], lanes: Lanes) {
+        let operands = [self.index(to), self.index(a), self.index(b)];
+        if W::arithmetic(self.simd, operation, (&mut self.columns, operands), lanes) {
+            self.check_range(operands[0], lanes);
         }
-        result
+    }
+
+    #[inline(always)]
+    fn select(&mut self, when: Lanes, [to, a, b]: [Slot; 3], lanes: Lanes) {
+        let operands = [self.index(to), self.index(a), self.index(b)];
+        W::select(self.simd, when, (&mut self.columns, operands), lanes);
     }
 
     /// Lanes that are not active may hold anything.
     #[cold]
-    fn check_range(&mut self, operation: Arithmetic, a: Slot, b: Slot, lanes: Lanes) {
-        let result = |lane| operation.apply(self.number(a, lane), self.number(b, lane));
-        if each_lane(lanes).any(|lane| W::narrowed(result(lane)).is_none()) {
+    fn check_range(&mut self, column: usize, lanes: Lanes) {
+        if each_lane(lanes).any(|lane| W::narrowed(self.get(column, lane)).is_none()) {
             self.has_overflowed = true;
         }
     }
@@ -401,15 +415,31 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
     }
 
     #[inline(never)]
-    fn each(&mut self, each: &'p Each, mut lanes: Lanes, player: &mut dyn Player) -> Lanes {
-        let (outer, circle) =
-            (self.salt, each.within.map(|(distance, centre)| self.circle(centre, distance, lanes)));
+    fn each(&mut self, each: &'p Each, lanes: Lanes, player: &mut dyn Player) -> Lanes {
+        let circle = each.within.map(|(distance, centre)| self.circle(centre, distance, lanes));
+        let lanes = self.vectorized(
+            #[inline(always)]
+            |machine| machine.each_in(each, circle.as_deref(), lanes, player),
+        );
+        self.circles.extend(circle);
+        lanes
+    }
+
+    #[inline(always)]
+    fn each_in(
+        &mut self,
+        each: &'p Each,
+        circle: Option<&Circle>,
+        mut lanes: Lanes,
+        player: &mut dyn Player,
+    ) -> Lanes {
+        let outer = self.salt;
         for &(member, name) in &each.lists[self.cursor(each.list_cursor)] {
             let mut own = lanes;
             if each.needs_presence {
                 own &= self.field.on_table[member as usize];
             }
-            if let Some(circle) = &circle {
+            if let Some(circle) = circle {
                 own = self.units_within(circle, member as usize, own);
             }
             if own != 0 {

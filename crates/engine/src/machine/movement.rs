@@ -5,13 +5,14 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16};
-use sandtable_ground::{Crowd, Formation, Length, Point, Ray, Route, Slots, Steering};
+use sandtable_ground::{Crowd, Edge, Length, Point, Ray, Route, Steering};
 
 use super::Machine;
-use super::measure::{lanes_where, length};
-use crate::lanes::{Floats, GROUP, Lanes, Word, each_group, each_lane};
+use super::measure::length;
+use crate::lanes::{Floats, GROUP, Lanes, each_group, each_lane, lanes_where};
 use crate::program::{Spot, Who};
-use crate::{Answer, Bounds, Places, Setup};
+use crate::word::Word;
+use crate::{Answer, Places};
 
 /// How far a unit may move in each lane, and whether that is whatever the going; how near an enemy it
 /// stops if it does; and where its end is written.
@@ -20,35 +21,13 @@ pub type Move<'a> = ((&'a Floats, bool), Option<&'a Floats>, Spot);
 /// In hundredths of an inch. A move that is blocked before half of this is no move.
 const LEAST_MOVE: i32 = 200;
 
-/// One lane's units, as the ground's searches want them. Between uses, all are off the table.
-pub struct Surroundings {
-    places: Slots<Point>,
-    formations: [Formation; 2],
-    near: Vec<(usize, usize)>,
-}
-
-impl Surroundings {
-    pub fn new(setup: &Setup) -> Self {
-        let first = setup.units.partition_point(|unit| unit.side == 0);
-        let formations =
-            [0..first, first..setup.units.len()].map(|units| Formation::new(units, &setup.table));
-        Self { places: Slots::filled(Point::AWAY), formations, near: Vec::new() }
-    }
-
-    #[inline(always)]
-    fn put(&mut self, place_of: impl Fn(usize) -> Point) {
-        for &(unit, side) in &self.near {
-            self.places[unit] = place_of(unit);
-            self.formations[side].set(unit, self.places[unit]);
-        }
-    }
-}
-
 /// One unit in one lane, about to move.
 struct Mover<'a> {
     crowd: Crowd<'a>,
     allowance: Length,
     is_unhindered: bool,
+    /// Its own.
+    edge: Edge,
     home: Point,
     /// It may not move towards its edge.
     is_held_back: bool,
@@ -58,7 +37,7 @@ struct Mover<'a> {
 
 impl Mover<'_> {
     fn here(&self) -> Point {
-        self.crowd.places[self.crowd.mover]
+        self.crowd.start
     }
 
     fn reaches(&self, goal: Point, charged: Option<Point>) -> bool {
@@ -78,8 +57,9 @@ impl Mover<'_> {
     fn reach(&self, ray: &Ray, charged: Option<Point>) -> f64 {
         let mut reach = self.going(ray);
         if let Some(within) = self.stops_within {
-            self.crowd.enemies.each_near(ray.start, within + Length(reach as i32 + 2), |enemy| {
-                let place = self.crowd.places[enemy];
+            let furthest = within + Length(reach as i32 + 2);
+            for &place in self.crowd.enemies.iter().filter(|own| own.is_within(furthest, ray.start))
+            {
                 reach = match ray.start.is_within(within, place) {
                     _ if charged == Some(place) => reach,
                     true if ray.locate(place).0 > 1.0 => 0.0,
@@ -87,16 +67,16 @@ impl Mover<'_> {
                     // A hair further, so that rounding leaves it inside.
                     false => ray.meets(place, within).map_or(reach, |meets| reach.min(meets + 3.0)),
                 };
-            });
+            }
         }
         reach
     }
 
     /// Straight towards `goal`, as far as the going, the table's edge and other units allow.
-    fn route(&self, goal: Point, edge: sandtable_ground::Edge) -> Route {
+    fn route(&self, goal: Point) -> Route {
         let (here, table) = (self.here(), &self.crowd.ground.table);
         let mut goal = table.nearest(goal);
-        let foot = edge.foot(table, goal);
+        let foot = self.edge.foot(table, goal);
         if self.is_held_back && goal.distance_squared(foot) < here.distance_squared(self.home) {
             goal = Point { x: foot.x + here.x - self.home.x, y: foot.y + here.y - self.home.y };
         }
@@ -106,73 +86,6 @@ impl Mover<'_> {
 }
 
 impl<S: Simd, W: Word> Machine<'_, S, W> {
-    /// Calls `plot` for each lane, with the units within `radius` of the mover set out.
-    #[inline(always)]
-    pub(super) fn among_neighbours<T>(
-        &mut self,
-        (unit, lanes): (Who, Lanes),
-        radius: f32,
-        mut plot: impl FnMut(&Self, Crowd<'_>, usize) -> T,
-        mut settle: impl FnMut(&mut Self, usize, T),
-    ) {
-        if lanes == 0 {
-            return;
-        }
-        let (setup, mut bounds) = (&self.program.setup, Bounds::EMPTY);
-        each_lane(lanes)
-            .for_each(|lane| bounds.include(self.field.units[self.member(unit, lane)].point(lane)));
-        let near =
-            self.field.bounds.iter().enumerate().filter(|(_, own)| own.is_within(radius, &bounds));
-        self.surroundings.near.clear();
-        self.surroundings.near.extend(near.map(|(unit, _)| (unit, setup.units[unit].side)));
-        for lane in each_lane(lanes) {
-            let (mover, Self { program, columns, surroundings, .. }) =
-                (self.member(unit, lane), &mut *self);
-            let [xs, ys] = program.row.units.place.map(|table| &program.tables[table as usize..]);
-            let along =
-                |table: &[u32], unit: usize| columns[table[unit] as usize][lane].into() as i32;
-            surroundings.put(|unit| Point { x: along(xs, unit), y: along(ys, unit) });
-            let (Surroundings { places, formations, .. }, side) =
-                (&*self.surroundings, setup.units[mover].side);
-            let ground = &self.layouts[lane].grounds[setup.units[mover].ground];
-            let crowd = Crowd {
-                places,
-                mover,
-                friends: &formations[side],
-                enemies: &formations[1 - side],
-                frontage: setup.frontage,
-                ground,
-            };
-            let plotted = plot(self, crowd, lane);
-            settle(self, lane, plotted);
-        }
-        self.surroundings.put(|_| Point::AWAY);
-    }
-
-    /// Gives `look` one lane's table, with every unit set out.
-    pub(super) fn among_all<T>(
-        &mut self,
-        (unit, lane): (usize, usize),
-        look: impl FnOnce(&Crowd<'_>) -> T,
-    ) -> T {
-        let (setup, units) = (&self.program.setup, &self.field.units);
-        self.surroundings.near.clear();
-        self.surroundings.near.extend(setup.units.iter().map(|own| own.side).enumerate());
-        self.surroundings.put(|unit| units[unit].point(lane));
-        let (Surroundings { places, formations, .. }, own) =
-            (&*self.surroundings, &setup.units[unit]);
-        let seen = look(&Crowd {
-            places,
-            mover: unit,
-            friends: &formations[own.side],
-            enemies: &formations[1 - own.side],
-            frontage: setup.frontage,
-            ground: &self.layouts[lane].grounds[own.ground],
-        });
-        self.surroundings.put(|_| Point::AWAY);
-        seen
-    }
-
     /// Writes where each lane's move ends, and returns the lanes in which it leads nowhere.
     #[inline(always)]
     fn plot(
@@ -193,16 +106,17 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             0,
         );
         let plot = |machine: &Self, crowd: Crowd<'_>, lane| {
-            let side = machine.program.setup.units[crowd.mover].side;
+            let side = machine.program.setup.units[machine.member(unit, lane)].side;
+            let edge = machine.layouts[lane].edges[side];
             let (home, is_held_back) = (
-                machine.home(side, crowd.places[crowd.mover], lane),
+                machine.home(side, crowd.start, lane),
                 machine.field.held_back[side] >> lane & 1 == 1,
             );
             let (allowance, stops_within) =
                 (length(allowance[lane] as i64), stops.map(|own| length(own[lane] as i64)));
             way(
                 machine,
-                &Mover { crowd, allowance, is_unhindered, home, is_held_back, stops_within },
+                &Mover { crowd, allowance, is_unhindered, edge, home, is_held_back, stops_within },
                 lane,
             )
         };
@@ -227,9 +141,8 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     #[inline(never)]
     pub(super) fn falls_short(&mut self, who: (Who, Lanes), move_ @ (.., end): Move<'_>) -> Lanes {
         self.plot(who, move_, |machine, mover, lane| {
-            let side = machine.program.setup.units[mover.crowd.mover].side;
-            let (end, edge) = (machine.point(end, lane), machine.layouts[lane].edges[side]);
-            (end != mover.here() && mover.route(end, edge).to == end).then_some(end)
+            let end = machine.point(end, lane);
+            (end != mover.here() && mover.route(end).to == end).then_some(end)
         })
     }
 
@@ -281,7 +194,6 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         }
         self.plot((unit, lanes), (allowance, stops, end), |machine, mover, lane| {
             let (setup, here) = (&machine.program.setup, mover.here());
-            let edge = machine.layouts[lane].edges[setup.units[mover.crowd.mover].side];
             let goal = mover.crowd.ground.way_towards(here, setup.table.nearest(goals.point(lane)));
             let steering = Steering {
                 here,
@@ -289,9 +201,8 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                 frontage: setup.frontage,
                 table: setup.table,
             };
-            let (_, end) = steering.steer(goal, Length(leeways[lane] as i32), |heading| {
-                Some(mover.route(heading, edge))
-            })?;
+            let (_, end) = steering
+                .steer(goal, Length(leeways[lane] as i32), |heading| Some(mover.route(heading)))?;
             // A unit that is hemmed in does not shuffle, unless that gets it where it is going.
             let least = Length(mover.allowance.0.min(LEAST_MOVE) / 2);
             let arrives = |at: Point| at.is_within(Length(leeways[lane] as i32 + 2), goal);
@@ -377,9 +288,9 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     pub(super) fn on_table(&self, unit: Who, lanes: Lanes) -> Lanes {
         match unit {
             Who::Cursor(cursor) => lanes & self.field.on_table[self.cursor(cursor)],
-            Who::ByLane(_) => lanes_where(lanes, |lane| {
-                self.field.on_table[self.member(unit, lane)] >> lane & 1 == 1
-            }),
+            Who::ByLane(_) => {
+                lanes_where(lanes, |lane| self.is_on_table(self.member(unit, lane), lane))
+            }
         }
     }
 }

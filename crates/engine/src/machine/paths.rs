@@ -8,13 +8,11 @@ use sandtable_ground::{Grid, Point};
 
 use super::Machine;
 use super::cells::STEP;
-use super::measure::lanes_where;
 use crate::Player;
-use crate::lanes::{Column, LANES, Lanes, Word, each_lane};
-use crate::program::{Decision, DecisionOption, Path, Spot, Steps};
+use crate::lanes::{Column, LANES, Lanes, each_lane, lanes_where};
+use crate::program::{Decision, DecisionOption, Path, Spot, Steps, WAYS};
+use crate::word::Word;
 
-/// The most steps that lead from one cell.
-pub const WAYS: usize = 8;
 /// The cost of a step that cannot be taken.
 pub const BARRED: i32 = i32::MAX;
 

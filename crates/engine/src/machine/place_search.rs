@@ -7,10 +7,11 @@ use sandtable_ground::{Length, Point, Rect};
 use sandtable_language::RouteKind;
 
 use super::Machine;
-use super::measure::{lanes_where, length};
+use super::measure::length;
 use super::routes::Taken;
 use crate::facing::direction;
-use crate::lanes::{LANES, Lanes, Word, each_lane};
+use crate::lanes::{LANES, Lanes, each_lane, lanes_where};
+use crate::word::Word;
 use crate::{Answer, Places, Player};
 
 /// Into how many steps a search cuts its width: for a move, at first and then; and for a placement.
@@ -177,7 +178,7 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
                 open = lanes_where(open, |lane| {
                     let (unit, place) =
                         (self.member(decision.unit, lane), self.point(decision.end, lane));
-                    self.among_all((unit, lane), |crowd| crowd.has_room(place))
+                    self.among_all(unit, lane).has_room(place)
                 });
             }
             (left, found, passed) = (left & !open, found | open, passed | allowed);

@@ -9,8 +9,9 @@ use super::Machine;
 use super::measure::{edge_towards, length};
 use crate::Event;
 use crate::facing::direction;
-use crate::lanes::{Lanes, Word, each_lane};
+use crate::lanes::{Lanes, each_lane};
 use crate::program::{Measure, Slot, Spot, Who};
+use crate::word::Word;
 
 impl<S: Simd, W: Word> Machine<'_, S, W> {
     /// On a grid, it is the nearest cell.
@@ -136,7 +137,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             self.field.objectives[objective].bounds.include(place);
             self.tell(lane, |_| Event::Put { objective, at });
         }
-        self.field.versions = self.field.versions.map(|version| version + 1);
+        self.field.note_all_changed();
     }
 
     /// Gives a battle a table of its own, with terrain of a `kind` on it, or else a blank.
@@ -159,7 +160,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                     ground.add(area, effects[kind]);
                 }
                 self.field.lay_terrain(lane, &program.asks_of_kinds, layout);
-                self.field.versions = self.field.versions.map(|version| version + 1);
+                self.field.note_all_changed();
                 self.tell(lane, |_| Event::Laid { kind, area });
             }
             None => layout.blanks.push(area),

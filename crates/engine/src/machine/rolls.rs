@@ -5,10 +5,10 @@ use sandtable_language::{HIGHEST_CARD, MOST_CARDS, MOST_DICE, MOST_FACES};
 
 use super::Machine;
 use super::cards::Held;
-use super::measure::lanes_where;
 use crate::dice::{Rolls, mix};
-use crate::lanes::{Column, Lanes, Word, each_lane};
+use crate::lanes::{Column, Lanes, each_lane, lanes_where};
 use crate::program::{Pool, Reading, Slot};
+use crate::word::Word;
 use crate::{Event, Excess, Script};
 
 #[inline(always)]
@@ -26,11 +26,11 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         lanes: Lanes,
         mut each: impl FnMut(&mut Self, usize, Rolls),
     ) {
-        /// From so many lanes on, all 64 together take less time.
+        /// From so many lanes on, whole groups take less time.
         const MANY: u32 = 8;
 
         let name = mix(self.salt, name);
-        let all = (lanes.count_ones() >= MANY).then(|| self.all_bits(name));
+        let all = (lanes.count_ones() >= MANY).then(|| self.all_bits(name, lanes));
         for lane in each_lane(lanes) {
             let bits = match &all {
                 Some([low, high]) => u64::from(high[lane]) << 32 | u64::from(low[lane]),
@@ -41,10 +41,10 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     }
 
     #[inline(never)]
-    fn all_bits(&mut self, name: u64) -> [Column<u32>; 2] {
+    fn all_bits(&mut self, name: u64, lanes: Lanes) -> [Column<u32>; 2] {
         self.vectorized(
             #[inline(always)]
-            |machine| machine.dice.all_bits(name),
+            |machine| machine.dice.all_bits(name, lanes),
         )
     }
 

@@ -5,9 +5,9 @@ use sandtable_ground::{Point, Rect};
 use sandtable_language::RouteKind;
 
 use super::Machine;
-use super::measure::lanes_where;
-use crate::lanes::{Floats, Lanes, Word, each_lane};
+use crate::lanes::{Floats, Lanes, each_lane, lanes_where};
 use crate::program::{Decision, DecisionOption};
+use crate::word::Word;
 use crate::{Answer, Offer, Places, Player};
 
 /// An option of a decision, with what is open of it.
@@ -78,17 +78,15 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
 
         let Some(area) = area else { return false };
         let goal = area.nearest(goals.point(lane));
-        let room = self.among_all((self.member(decision.unit, lane), lane), |crowd| {
-            let offsets = || (-RINGS..=RINGS).map(|ring| ring * (crowd.frontage.0 + 2));
-            let spots = offsets().flat_map(|east| {
-                offsets().map(move |north| Point { x: goal.x + east, y: goal.y + north })
-            });
-            let open = spots.filter(|&spot| {
-                area.contains(spot) && (decision.is_of_a_side || crowd.has_room(spot))
-            });
-            open.min_by_key(|spot| {
-                (spot.distance_squared(goal), spot.distance_squared(crowd.ground.table.centre()))
-            })
+        let crowd = self.among_all(self.member(decision.unit, lane), lane);
+        let offsets = || (-RINGS..=RINGS).map(|ring| ring * (crowd.frontage.0 + 2));
+        let spots = offsets().flat_map(|east| {
+            offsets().map(move |north| Point { x: goal.x + east, y: goal.y + north })
+        });
+        let open = spots
+            .filter(|&spot| area.contains(spot) && (decision.is_of_a_side || crowd.has_room(spot)));
+        let room = open.min_by_key(|spot| {
+            (spot.distance_squared(goal), spot.distance_squared(crowd.ground.table.centre()))
         });
         room.map(|place| self.set_point(decision.end, lane, place)).is_some()
     }

@@ -3,12 +3,12 @@
 use fearless_simd::Simd;
 use sandtable_language::Span;
 
-use super::measure::lanes_where;
 use super::rolls::roll;
 use super::{Machine, score};
 use crate::dice::{Rolls, mix};
-use crate::lanes::{Lanes, Word, each_lane};
+use crate::lanes::{Lanes, each_lane, lanes_where};
 use crate::program::header;
+use crate::word::Word;
 use crate::{Event, Excess, Fact, Script};
 
 impl<S: Simd, W: Word> Machine<'_, S, W> {
@@ -95,7 +95,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         }
         for side in 0..2 {
             let is_idle = |&&unit: &&usize| {
-                self.field.on_table[unit] >> lane & 1 == 1 && self.entry(acted, unit, lane) == 0
+                self.is_on_table(unit, lane) && self.entry(acted, unit, lane) == 0
             };
             let idle = if setup.book.has.stock {
                 0

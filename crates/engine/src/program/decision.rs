@@ -131,4 +131,15 @@ pub(crate) struct Trial {
     pub result: Flag,
     /// Works out what the player is to weigh.
     pub weighing: Box<[Op]>,
+    /// If both can be run on a copy of a battle, and are long enough to be worth it.
+    pub copied: Option<Copied>,
+}
+
+/// What a copy of a battle needs for a trial, and what is taken back from it.
+#[derive(Clone, Debug)]
+pub(crate) struct Copied {
+    pub columns: Vec<usize>,
+    pub flags: usize,
+    /// The columns that it adds to.
+    pub counts: Vec<usize>,
 }

@@ -1,7 +1,7 @@
 //! The instructions, and what they name.
 
 use crate::Excess;
-use crate::lanes::{Arithmetic, Test};
+use crate::word::{Arithmetic, Test};
 use sandtable_language::{Span, Value};
 
 /// Where a run of column numbers starts in [`Program::tables`], one for each unit, brigade or
@@ -59,6 +59,19 @@ pub enum Op {
         to: Flag,
         a: Slot,
         b: Slot,
+    },
+    /// The same for columns that are constants, and so alike in every lane.
+    CompareFixed {
+        test: Test,
+        to: Flag,
+        a: Slot,
+        b: Slot,
+    },
+    /// The value that a roll picks, from the program's bands at that position.
+    LookUp {
+        to: Slot,
+        roll: Slot,
+        bands: usize,
     },
     /// `a` where the flag is set, and otherwise `b`.
     Mux {
@@ -143,6 +156,9 @@ pub struct Each {
     pub is_picked: bool,
     pub body: Box<[Op]>,
 }
+
+/// The most steps that lead from one cell.
+pub const WAYS: usize = 8;
 
 /// What is worked out for each step of a path or a route.
 #[derive(Clone, Debug)]

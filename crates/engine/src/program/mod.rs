@@ -73,6 +73,8 @@ pub struct Program {
     pub(crate) tables: Vec<u32>,
     /// The first value of every column after those of the row.
     pub(crate) columns: Vec<i64>,
+    /// For each look-up, its rows from the last: the highest roll that picks one, and its value.
+    pub(crate) bands: Vec<Vec<[i64; 2]>>,
     pub(crate) flags: usize,
     pub(crate) hands: usize,
     pub(crate) words: Vec<Arc<str>>,
@@ -89,9 +91,7 @@ impl Program {
     /// Of a fixed input: one of a decision for that `unit`, or one of the unit inputs.
     pub fn fixed_value(&self, input: &Input, unit: usize, scale: Scale) -> f32 {
         let member = if input.is_of_a_unit { unit } else { 0 };
-        let (value, (factor, offset)) =
-            (self.columns[self.column(input.table, member) - self.row.len], scale.line(input));
-        (value as f32 * factor - offset).clamp(-scale.furthest, scale.furthest)
+        input.reader(scale).scaled(self.columns[self.column(input.table, member) - self.row.len])
     }
 
     pub fn supply_side(&self, source: u16) -> usize {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use sandtable_engine::{
     Answer, Floats, InstructionSet, Lanes, Options, Overview, Player, Program, Question, Scale,
-    Start, each_lane, play,
+    Start, baseline, each_lane, play,
 };
 
 use crate::model::Usual;
@@ -33,15 +33,18 @@ impl Player for Meter<'_> {
     }
 
     fn survey(&mut self, overview: &dyn Overview) -> Lanes {
+        let (inputs, all) = (overview.inputs(), overview.lanes());
         for input in self.program.battle_inputs.iter().flatten() {
-            measure(self.sums, &input.name, overview.lanes(), |values| {
-                overview.read(input, 0, Scale::NONE, values)
+            measure(self.sums, &input.name, all, |values| {
+                inputs.own(baseline(), &input.reader(Scale::NONE), all, values)
             });
         }
         for (unit, &lanes) in overview.field().on_table.iter().enumerate() {
             for input in &self.program.unit_inputs {
                 measure(self.sums, &input.name, lanes, |values| {
-                    overview.read(input, unit, Scale::NONE, values)
+                    inputs
+                        .of_unit(&input.reader(Scale::NONE), unit)
+                        .is_some_and(|own| own.fill(baseline(), all, values))
                 });
             }
         }
@@ -51,7 +54,7 @@ impl Player for Meter<'_> {
     fn choose(&mut self, question: &Question<'_>, answer: &mut Answer) {
         for input in &question.decision.inputs {
             measure(self.sums, &input.name, question.lanes, |values| {
-                question.inputs.own(input, question.lanes, Scale::NONE, values)
+                question.inputs.own(baseline(), &input.reader(Scale::NONE), question.lanes, values)
             });
         }
         self.agent.choose(question, answer);

@@ -12,6 +12,7 @@
 
 mod basis;
 mod calibrate;
+mod matrix;
 mod optimizer;
 mod practice;
 mod trainer;

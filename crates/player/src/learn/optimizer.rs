@@ -3,6 +3,7 @@
 
 use super::Gradient;
 use super::basis::Basis;
+use super::matrix::Matrix;
 use crate::Model;
 use crate::critic::is_the_critics;
 use crate::model::Chunk;
@@ -32,7 +33,7 @@ struct Table {
     rate: f32,
     basis: Basis,
     /// Of the gradient, in the basis.
-    means: Vec<Chunk>,
+    means: Matrix,
     squares: Vec<Chunk>,
     steps: u32,
     /// What is left of the zeros that the squares started from.
@@ -49,7 +50,8 @@ pub struct Optimizer {
 fn tables(model: &Model, critic: f32) -> Vec<Table> {
     let table = |(name, rows): (&String, &crate::model::Rows)| {
         let chunks: Vec<_> = rows.values().flat_map(|&(start, len)| start..start + len).collect();
-        let [means, squares] = [(); 2].map(|()| vec![Chunk::default(); chunks.len()]);
+        let squares = vec![Chunk::default(); chunks.len()];
+        let means = Matrix::of_chunks(rows.len(), squares.clone());
         let rate = if is_the_critics(name) { critic } else { 1.0 };
         Table { chunks, rate, basis: Basis::new(rows.len()), means, squares, steps: 0, unseen: 1.0 }
     };
@@ -63,23 +65,25 @@ impl Table {
         if gradient.as_flattened().iter().all(|&slope| slope == 0.0) {
             return;
         }
+        let gradient = Matrix::of_chunks(self.means.rows(), gradient);
         self.steps += 1;
         self.basis.note(&gradient);
         if self.steps % if self.steps < SETTLING { 4 } else { STEPS_A_REFRESH } == 1 {
-            let means = self.basis.rotate(&self.means, true);
+            let means = self.basis.rotate_back(&self.means);
             self.basis.refresh();
-            self.means = self.basis.rotate(&means, false);
+            self.means = self.basis.rotate(&means);
         }
         self.unseen = if self.unseen < 1e-9 { 0.0 } else { self.unseen * MEMORY };
-        let mut steps = self.basis.rotate(&gradient, false);
-        let moments = self.means.as_flattened_mut().iter_mut().zip(self.squares.as_flattened_mut());
-        for (step, (mean, square)) in steps.as_flattened_mut().iter_mut().zip(moments) {
+        let mut steps = self.basis.rotate(&gradient);
+        let moments =
+            self.means.chunks.as_flattened_mut().iter_mut().zip(self.squares.as_flattened_mut());
+        for (step, (mean, square)) in steps.chunks.as_flattened_mut().iter_mut().zip(moments) {
             *mean += (1.0 - MOMENTUM) * (*step - *mean);
             *square += (1.0 - MEMORY) * (*step * *step - *square);
             *step = *mean / ((*square / (1.0 - self.unseen)).sqrt() + 1e-2);
         }
         let rate = rate * self.rate * self.steps.min(warm_up) as f32 / warm_up as f32;
-        for (&chunk, step) in self.chunks.iter().zip(self.basis.rotate(&steps, true)) {
+        for (&chunk, step) in self.chunks.iter().zip(self.basis.rotate_back(&steps).chunks) {
             for (weight, step) in weights[chunk].iter_mut().zip(step) {
                 *weight += rate * (step - DECAY * *weight);
             }

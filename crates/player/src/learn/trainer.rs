@@ -7,7 +7,7 @@ use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 use sandtable_engine::{
     Answer, Finished, Floats, Lanes, Overview, Player, Position, Question, each_group, each_lane,
-    mix, with_simd,
+    has_any, lanes_where, mask, mix, with_simd,
 };
 
 use super::{COPIES, Gradient, Settings, TrainingProgram};
@@ -15,7 +15,7 @@ use crate::critic::{Critic, Judgement};
 use crate::model::{CHUNK, Chunk};
 use crate::network::{add_row, row, through_units};
 use crate::policy::{MANOEUVRE, Network, SIMPLE};
-use crate::vector::{fused, has_any, mask, only};
+use crate::vector::{fused, only};
 use crate::{Agent, Tactics};
 
 /// A battle is played for so many phases at a go.
@@ -44,12 +44,26 @@ struct Record {
     moments: Vec<u64>,
     advantages: [f32; STRETCH],
     errors: [f32; STRETCH],
-    /// Each phase that the critic learns from, with its segment; and its work on those.
-    cases: Vec<(usize, usize)>,
-    judged: Vec<f32>,
-    /// Each choice: its phase, its decision, its weight, and which options were open.
-    choices: Vec<(usize, usize, f32, u32)>,
-    chosen: Vec<f32>,
+    cases: Vec<Case>,
+    choices: Vec<Choice>,
+}
+
+/// A phase that the critic learns from.
+struct Case {
+    phase: usize,
+    segment: usize,
+    /// Where the critic's work on it starts, among the numbers that are kept.
+    start: usize,
+}
+
+struct Choice {
+    phase: usize,
+    decision: usize,
+    weight: f32,
+    /// A bit for each that was open.
+    options: u32,
+    /// Where its inputs, its layer and its slopes start, among the numbers that are kept.
+    start: usize,
 }
 
 impl Record {
@@ -76,7 +90,8 @@ pub struct Trainer<'a> {
     records: Vec<Record>,
     /// The copies of each battle that have come to the end of their stretch, until all have.
     waiting: BTreeMap<u64, Vec<Record>>,
-    spare: Vec<Record>,
+    /// The numbers of every case and choice, in the order that they came.
+    kept: Vec<f32>,
     /// For each output: the gradient of the choice's log chance, and that of the entropy.
     slopes: Vec<[Floats; 2]>,
     pub gradient: Gradient,
@@ -99,54 +114,71 @@ impl<'a> Trainer<'a> {
             judgement: Judgement::default(),
             records: Vec::new(),
             waiting: BTreeMap::new(),
-            spare: Vec::new(),
+            // Growing it step by step would take a tenth of the time.
+            kept: Vec::with_capacity(1 << 21),
             slopes: Vec::new(),
             gradient,
             paused: BTreeMap::new(),
         }
     }
 
-    /// Returns the chance of what was taken.
+    /// In some `lanes`, for each option that is `open` in any.
     #[inline(always)]
-    fn find_slopes<S: Simd>(&mut self, simd: S, question: &Question<'_>, lanes: Lanes) -> Floats {
-        let (Agent { candidates, scorer, picks, .. }, network) =
-            (&self.agent, &self.training.policy.networks[question.number]);
-        let (zero, mut chance) = (f32x16::splat(simd, 0.0), Floats::default());
-        self.slopes.clear();
-        self.slopes.resize(network.outputs.len(), Default::default());
+    fn find_slopes<S: Simd>(&mut self, simd: S, network: &Network, open: &[Lanes], lanes: Lanes) {
+        let (Agent { candidates, scorer, picks, .. }, zero) =
+            (&self.agent, f32x16::splat(simd, 0.0));
+        self.slopes.resize_with(self.slopes.len().max(network.outputs.len()), Default::default);
+        let mut terms = Vec::with_capacity(candidates.list.len());
         for group in each_group(lanes) {
-            let (mut mean, mut count, mut taken) = (zero, zero, zero);
-            for position in 0..candidates.list.len() {
-                let (is_open, own) = (
-                    mask(simd, picks.open[position], group),
-                    picks.chances[position].get(simd, group),
-                );
+            let (mut mean, mut count) = (zero, zero);
+            for (position, &open) in picks.open.iter().enumerate() {
+                let (is_open, own) =
+                    (mask(simd, open, group), picks.chances[position].get(simd, group));
                 mean += only(is_open, own * candidates.scores[position].get(simd, group));
                 count += only(is_open, 1.0);
-                taken += only(mask(simd, picks.taken[position], group), own);
             }
-            chance.set(group, taken);
-            for (position, candidate) in candidates.list.iter().enumerate().skip(1) {
-                if !has_any(picks.open[position] & lanes, group) {
-                    continue;
+            let even = (zero + 1.0) / count.max(1.0);
+            for option in (0..open.len()).filter(|&own| has_any(open[own] & lanes, group)) {
+                terms.clear();
+                for (position, candidate) in candidates.list.iter().enumerate().skip(1) {
+                    if candidate.option == option && has_any(picks.open[position] & lanes, group) {
+                        let own = picks.chances[position].get(simd, group);
+                        let towards = only(mask(simd, picks.taken[position], group), 1.0) - own;
+                        let spread = own * (mean - candidates.scores[position].get(simd, group))
+                            + (even - own) * PULL;
+                        let is_open = mask(simd, picks.open[position], group);
+                        terms.push((&scorer.features[position][..], is_open, towards, spread));
+                    }
                 }
-                let (is_open, own) = (
-                    mask(simd, picks.open[position], group),
-                    picks.chances[position].get(simd, group),
-                );
-                let towards = only(mask(simd, picks.taken[position], group), 1.0) - own;
-                let spread = own * (mean - candidates.scores[position].get(simd, group))
-                    + ((zero + 1.0) / count.max(1.0) - own) * PULL;
-                let own = &mut self.slopes[network.options[candidate.option]..]
-                    [..network.rows(candidate.option).len()];
-                for (slopes, feature) in own.iter_mut().zip(&scorer.features[position]) {
-                    let feature = only(is_open, feature.get(simd, group));
-                    slopes[0].set(group, fused(towards, feature, slopes[0].get(simd, group)));
-                    slopes[1].set(group, fused(spread, feature, slopes[1].get(simd, group)));
+                let own = &mut self.slopes[network.options[option]..][..network.rows(option).len()];
+                for (feature, slopes) in own.iter_mut().enumerate() {
+                    let mut sums = [zero; 2];
+                    for &(features, is_open, towards, spread) in &terms {
+                        let feature = only(is_open, features[feature].get(simd, group));
+                        sums = [fused(towards, feature, sums[0]), fused(spread, feature, sums[1])];
+                    }
+                    slopes[0].set(group, sums[0]);
+                    slopes[1].set(group, sums[1]);
                 }
             }
         }
-        chance
+    }
+
+    /// Draws the lanes whose choice is learnt from, and returns the chance that each had of that.
+    fn draw_kept(&mut self, question: &Question<'_>) -> (Lanes, Floats) {
+        let (picks, mut kept) = (&self.agent.picks, Floats::filled(1.0));
+        let contested = picks.contested();
+        for (taken, chances) in picks.taken.iter().zip(&picks.chances) {
+            for lane in each_lane(taken & contested) {
+                kept[lane] = ((1.0 - chances[lane]) / DOUBTFUL).clamp(LEAST_KEPT, 1.0);
+            }
+        }
+        let lanes = lanes_where(contested, |lane| {
+            let record = &mut self.records[question.seats[lane]];
+            record.key = mix(record.key, 1);
+            !record.values.is_empty() && ((record.key >> 40) as f32) < kept[lane] * (1 << 24) as f32
+        });
+        (lanes, kept)
     }
 
     /// `last` is the reward, or the critic's value if the battle goes on.
@@ -173,7 +205,6 @@ impl<'a> Trainer<'a> {
                     || self.learn_in_vectors(simd, record, advantages)
                 ));
             }
-            self.spare.extend(copies);
         }
     }
 
@@ -181,50 +212,36 @@ impl<'a> Trainer<'a> {
     fn learn_in_vectors<S: Simd>(&mut self, simd: S, record: &Record, advantages: [f32; STRETCH]) {
         let TrainingProgram { program, policy, critic } = self.training;
         let (weights, gradient) = (self.agent.sides[0].1, &mut self.gradient.0[..]);
-        let mut judged = &record.judged[..];
         // A guess is linear, and needs few cases.
         let mut guesses = record.number.is_multiple_of(COPIES);
-        for &(phase, segment) in &record.cases {
+        for &Case { phase, segment, start } in &record.cases {
             let terms = (record.errors[phase], std::mem::take(&mut guesses));
-            judged = critic.learn((simd, program), weights, (segment, judged), terms, gradient);
+            critic.learn((simd, program), weights, (segment, &self.kept[start..]), terms, gradient);
         }
-        let mut rest = &record.chosen[..];
-        for &(phase, decision, weight, options) in &record.choices {
+        for &Choice { phase, decision, weight, options, start } in &record.choices {
             let (network, advantage) = (
                 &policy.networks[decision],
                 advantages[phase] * [weight, -weight][program.decisions[decision].player],
             );
             let factors = [advantage, weight * self.settings.entropy];
-            rest = match network.chunks {
-                SIMPLE => backward::<S, SIMPLE>(
-                    simd,
-                    network,
-                    (weights, gradient),
-                    (rest, options),
-                    factors,
-                ),
-                _ => backward::<S, MANOEUVRE>(
-                    simd,
-                    network,
-                    (weights, gradient),
-                    (rest, options),
-                    factors,
-                ),
-            };
+            let kept = (&self.kept[start..], options);
+            match network.chunks {
+                SIMPLE => backward::<S, SIMPLE>(simd, network, (weights, gradient), kept, factors),
+                _ => backward::<S, MANOEUVRE>(simd, network, (weights, gradient), kept, factors),
+            }
         }
     }
 }
 
-/// Adds one choice's gradient, with a factor for each of its two slopes. Returns the rest of what
-/// was kept.
+/// Adds one choice's gradient, with a factor for each of its two slopes.
 #[inline(always)]
-fn backward<'k, S: Simd, const CHUNKS: usize>(
+fn backward<S: Simd, const CHUNKS: usize>(
     simd: S,
     network: &Network,
     (weights, gradient): (&[Chunk], &mut [Chunk]),
-    (mut kept, options): (&'k [f32], u32),
+    (mut kept, options): (&[f32], u32),
     factors: [f32; 2],
-) -> &'k [f32] {
+) {
     let mut take = |count| kept.split_off(..count).expect("it was kept whole");
     let (inputs, units) =
         (take(network.inputs.len()), *row::<CHUNKS>(take(CHUNKS * CHUNK).as_chunks().0, 0));
@@ -232,8 +249,8 @@ fn backward<'k, S: Simd, const CHUNKS: usize>(
     for option in each_lane(options.into()) {
         let rows = network.rows(option);
         for (&own, slopes) in rows.iter().zip(take(2 * rows.len()).as_chunks::<2>().0) {
+            let slope = factors[0] * slopes[0] + factors[1] * slopes[1];
             if own != 0 {
-                let slope = factors[0] * slopes[0] + factors[1] * slopes[1];
                 add_row(simd, &mut gradient[own..], slope, &units);
                 add_row(simd, &mut at_units, slope, row::<CHUNKS>(weights, own));
             }
@@ -243,7 +260,6 @@ fn backward<'k, S: Simd, const CHUNKS: usize>(
     for (&input, &(_, own)) in inputs.iter().zip(&network.inputs) {
         add_row(simd, &mut gradient[own..], input, &at_units);
     }
-    kept
 }
 
 impl Player for Trainer<'_> {
@@ -274,8 +290,9 @@ impl Player for Trainer<'_> {
                 record.key = mix(overview.dice().bits(lane, 0), record.number);
             }
             if mix(record.key, record.values.len() as u64).is_multiple_of(PHASES_A_CASE) {
-                record.cases.push((record.values.len(), overview.segment()));
-                Critic::keep(&self.judgement, lane, &mut record.judged);
+                let (phase, start) = (record.values.len(), self.kept.len());
+                record.cases.push(Case { phase, segment: overview.segment(), start });
+                Critic::keep(&self.judgement, lane, &mut self.kept);
             }
             record.moments.push(overview.dice().bits(lane, overview.segment() as u64));
             record.values.push(self.judgement.values[lane]);
@@ -288,19 +305,7 @@ impl Player for Trainer<'_> {
             self.records.push(Record::default());
             self.agent.salts.push(1);
         }
-        let mut record = self.spare.pop().unwrap_or_else(|| {
-            // Growing these step by step would take a tenth of the time.
-            let [judged, chosen] = [(); 2].map(|()| Vec::with_capacity(1 << 15));
-            Record { judged, chosen, ..Record::default() }
-        });
-        record.number = number;
-        [&mut record.values, &mut record.judged, &mut record.chosen]
-            .into_iter()
-            .for_each(Vec::clear);
-        record.moments.clear();
-        record.cases.clear();
-        record.choices.clear();
-        self.records[seat] = record;
+        self.records[seat] = Record { number, ..Record::default() };
         self.agent.salts[seat] = mix(number, 0) as u32 | 1;
     }
 
@@ -313,40 +318,45 @@ impl Player for Trainer<'_> {
     }
 
     fn confirm(&mut self, question: &Question<'_>) {
-        let lanes = self.agent.picks.contested();
-        if lanes == 0 || self.agent.tactics[question.decision.player] != Tactics::Drawn {
+        if self.agent.tactics[question.decision.player] != Tactics::Drawn {
             return;
         }
-        let chance = with_simd!(self.agent.level, simd => simd.vectorize(
+        let (lanes, chances) = self.draw_kept(question);
+        if lanes == 0 {
+            return;
+        }
+        let (policy, mut open) = (&self.training.policy, vec![0; question.offers.len()]);
+        let network = &policy.networks[question.number];
+        for (candidate, lanes) in
+            self.agent.candidates.list.iter().zip(&self.agent.picks.open).skip(1)
+        {
+            open[candidate.option] |= lanes;
+        }
+        with_simd!(self.agent.level, simd => simd.vectorize(
             #[inline(always)]
-            || self.find_slopes(simd, question, lanes)
+            || self.find_slopes(simd, network, &open, lanes)
         ));
-        let (Agent { candidates, scorer, picks, .. }, network) =
-            (&self.agent, &self.training.policy.networks[question.number]);
-        let mut open = vec![0; question.offers.len()];
-        candidates
-            .list
-            .iter()
-            .zip(&picks.open)
-            .skip(1)
-            .for_each(|(candidate, lanes)| open[candidate.option] |= lanes);
+        let scorer = &self.agent.scorer;
+        let given = scorer.inputs.given((question, &scorer.situation), policy);
         for lane in each_lane(lanes) {
             let record = &mut self.records[question.seats[lane]];
-            let kept = ((1.0 - chance[lane]) / DOUBTFUL).clamp(LEAST_KEPT, 1.0);
-            record.key = mix(record.key, 1);
-            if record.values.is_empty() || (record.key >> 40) as f32 >= kept * (1 << 24) as f32 {
-                continue;
-            }
-            let inputs = &scorer.inputs[..network.inputs.len()];
-            record.chosen.extend(inputs.iter().map(|values| values[lane]));
-            record.chosen.extend(scorer.layer.units[lane][..network.chunks].as_flattened());
+            let start = self.kept.len();
+            self.kept.extend(given.iter().map(|own| own.get(lane)));
+            self.kept.extend(scorer.layer.units[lane][..network.chunks].as_flattened());
             let mut options = 0;
             for option in (0..open.len()).filter(|&option| open[option] >> lane & 1 == 1) {
                 let slopes = &self.slopes[network.options[option]..][..network.rows(option).len()];
-                record.chosen.extend(slopes.as_flattened().iter().map(|values| values[lane]));
+                self.kept.extend(slopes.as_flattened().iter().map(|values| values[lane]));
                 options |= 1 << option;
             }
-            record.choices.push((record.values.len() - 1, question.number, 1.0 / kept, options));
+            let (phase, weight) = (record.values.len() - 1, 1.0 / chances[lane]);
+            record.choices.push(Choice {
+                phase,
+                decision: question.number,
+                weight,
+                options,
+                start,
+            });
         }
     }
 
