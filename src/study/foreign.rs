@@ -12,6 +12,10 @@ fn elsewhere(
     (subject, thing): (&str, &str),
     has: impl Fn(&Entry) -> bool,
 ) -> Option<Problem> {
+    // Reading the other rulebooks would take longer than all else at start-up.
+    if has(system) {
+        return None;
+    }
     let owners: Vec<_> =
         systems().into_iter().filter(|other| has(other)).map(|other| other.name).collect();
     let why = format!(
@@ -19,7 +23,7 @@ fn elsewhere(
         listed(&owners),
         system.name
     );
-    (!owners.is_empty() && !has(system)).then(|| Problem::new(why))
+    (!owners.is_empty()).then(|| Problem::new(why))
 }
 
 /// `rules` are a layer's, for both sides or for one.

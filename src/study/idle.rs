@@ -34,7 +34,7 @@ impl Study {
                     let path = for_side(&resolved.sides[side], &change.path);
                     let is_its_own = |origin: &Origin| !origin.source.name.ends_with(BuiltIn::MARK);
                     let Some(origin) = change.to.origin.filter(is_its_own) else { continue };
-                    let why = Cause::in_all(&notes, &path);
+                    let why = Cause::in_all(notes.iter().flat_map(|own| &**own), &path);
                     match inactive.iter_mut().find(|known| known.origin.is(&origin)) {
                         Some(known) => known.why = known.why.take().filter(|_| why.is_some()),
                         None if self.system.parameter_at(&path).is_some() => {

@@ -141,7 +141,7 @@ impl Study {
             // In the baseline, a rule that is overridden may still differ from the system's own.
             let why = |path: &KeyPath| match overridden.contains(path) {
                 true => Some(Cause::RulesFor),
-                false => Cause::in_all(&notes, path),
+                false => Cause::in_all(notes.iter().flat_map(|own| &**own), path),
             };
             if paths.iter().all(is_written) {
                 return Shortfall::of_both(

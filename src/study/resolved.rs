@@ -1,5 +1,7 @@
 //! One resolved variant, into which any two players can be put.
 
+use std::cell::LazyCell;
+
 use super::changes::changes_between;
 use super::{BASELINE, EXPERT, Player, strategies};
 use crate::batch::DynGame;
@@ -153,15 +155,20 @@ impl ResolvedVariant {
         Ok(notes)
     }
 
-    /// Those with its own players, and those with each of the `entrants` on both sides.
-    pub(super) fn notes_with_entrants(&self, entrants: &[String]) -> Vec<Notes> {
-        let entrants = entrants.iter().filter_map(|name| self.strategy(name).ok());
-        let seated = entrants.map(|player| self.with_players([player.clone(), player]));
-        [self.clone()]
-            .into_iter()
-            .chain(seated)
-            .filter_map(|resolved| resolved.notes().ok())
-            .collect()
+    /// Those with its own players, and those with each of the `entrants` on both sides. Each is worked
+    /// out when it is first read, as the first mostly settles a question.
+    pub(super) fn notes_with_entrants(
+        &self,
+        entrants: &[String],
+    ) -> Vec<LazyCell<Option<Notes>, impl FnOnce() -> Option<Notes>>> {
+        let notes = |entrant: Option<String>| {
+            LazyCell::new(move || {
+                let Some(name) = entrant else { return self.notes().ok() };
+                let player = self.strategy(&name).ok()?;
+                self.with_players([player.clone(), player]).notes().ok()
+            })
+        };
+        [None].into_iter().chain(entrants.iter().cloned().map(Some)).map(notes).collect()
     }
 
     /// Compiles it, and refuses it if it is no fit subject for a study. A results folder's variants
