@@ -7,17 +7,23 @@ use super::facts::LOSSES;
 use crate::game::{Incident, Incidents, Loss, Spot};
 use crate::stats::pair_of;
 
+/// Battles in play. Their events take several times the memory of a plain battle.
+const AT_ONCE: usize = 256;
+
 /// An expert plays as `regular` here, or this would take far longer than the run.
 pub fn incidents(game: &Game, seed: u64, battles: u64, each: &mut dyn FnMut(&Incidents)) {
     let (models, usual) = (game.models(), Options::default());
     let options = Options { keeps_facts: false, keeps_events: true, only_positions: true, ..usual };
     for (pair, model) in models.iter().enumerate() {
-        let own = (1..=battles).filter(|&battle| pair_of(battle, models.len()) == pair);
-        let mut starts = game.starts(seed, own).map(|start| Start { hears_wants: false, ..start });
+        let own = Vec::from_iter((1..=battles).filter(|&own| pair_of(own, models.len()) == pair));
         game.with_agent(model, options, |mut agent| {
-            engine::play(&game.program, &mut starts, &mut agent, options, &mut |battle| {
-                each(&of_battle(game, battle))
-            });
+            for some in own.chunks(AT_ONCE) {
+                let starts = game.starts(seed, some.iter().copied());
+                let mut starts = starts.map(|start| Start { hears_wants: false, ..start });
+                engine::play(&game.program, &mut starts, &mut agent, options, &mut |battle| {
+                    each(&of_battle(game, battle))
+                });
+            }
         });
     }
 }

@@ -150,15 +150,15 @@ fn more_battles_take_no_more_memory() {
 }
 
 #[test]
-fn heat_maps_take_little_more_memory_than_their_battles() {
+fn heat_maps_take_no_more_memory_than_their_battles() {
     let game = study("", &[]).compile(0);
-    let mut outcomes = vec![crate::game::Outcome::default(); 500];
+    let mut outcomes = vec![crate::game::Outcome::default(); 1000];
     let plain = allocation_counter::measure(|| drop(game.play_block(1, 1, &mut outcomes, None)));
     let mut found = 0;
     let mapped =
-        allocation_counter::measure(|| game.incidents(1, 500, &mut |own| found += own.len()));
-    assert!(found > 500);
-    assert!(mapped.bytes_max < 3 * plain.bytes_max, "{plain:?}, and then {mapped:?}");
+        allocation_counter::measure(|| game.incidents(1, 1000, &mut |own| found += own.len()));
+    assert!(found > 1000);
+    assert!(mapped.bytes_max < plain.bytes_max, "{plain:?}, and then {mapped:?}");
 }
 
 #[test]
