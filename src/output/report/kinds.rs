@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::charts::{Cell, Heat, figure, with_rows};
+use super::charts::{Cell, Heat, blue_side, figure, with_rows};
 use super::sources::{Csv, Line};
 use super::wins;
 use crate::batch::Form;
@@ -47,7 +47,11 @@ pub fn chart<'a>(file: &'a Csv, variant: &str, sides: &[String; 2]) -> Markup {
 }
 
 /// From `approaches.csv`.
-pub fn approaches(file: Option<&Csv>, variant: &str, [first, second]: &[String; 2]) -> Markup {
+pub fn approaches(
+    file: Option<&Csv>,
+    variant: &str,
+    sides @ [first, second]: &[String; 2],
+) -> Markup {
     let Some(lines) = file.map(|file| file.with(&[("variant", variant), ("side", first)])) else {
         return html! {};
     };
@@ -74,9 +78,10 @@ pub fn approaches(file: Option<&Csv>, variant: &str, [first, second]: &[String; 
             measured(Form::Rate, line.estimate("score")),
         ]
     };
+    let [blue, orange] = [["above", "below"], ["below", "above"]][blue_side(sides)];
     figure(
         "Each approach against each",
-        &format!("The score of {first}. Blue is above a half, and orange below."),
+        &format!("The score of {first}. Blue is {blue} a half, and orange {orange}."),
         heat.draw(cell),
         &with_rows(&[first, second, "score"], lines.iter().map(row)),
     )

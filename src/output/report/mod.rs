@@ -106,6 +106,7 @@ pub fn build(folder: &Path, earlier: Option<&Path>) -> Result<Report, Problem> {
     ));
     let (answer, told) = answer(story);
     let body = html! {
+        (charts::colour_style(&results.sides))
         header { h1 { (study.heading()) } }
         main {
             p.lead.warning[story.findings.first().is_some_and(|own| own.is_warning)] { (named(&answer)) }
@@ -123,7 +124,7 @@ pub fn build(folder: &Path, earlier: Option<&Path>) -> Result<Report, Problem> {
 
 /// A page with one battle on it.
 pub fn replay_page(title: &str, about: &str, film: &Film, sides: &[String; 2]) -> String {
-    page::page(title, about, &[Section::new("The battle", film::player(film, sides))])
+    page::page(title, about, sides, &[Section::new("The battle", film::player(film, sides))])
 }
 
 /// A page to print and take to the table. `rolls` tell how the battle came about.
@@ -146,12 +147,12 @@ pub fn hand_out_page(
             },
         ),
     ];
-    page::page(title, about, &sections)
+    page::page(title, about, sides, &sections)
 }
 
 /// The map alone.
 pub fn set_up_page(title: &str, about: &str, (cues, sides): (&[Cue], &[String; 2])) -> String {
-    page::page(title, about, &[Section::new("The table", map::set_up(cues, sides, true))])
+    page::page(title, about, sides, &[Section::new("The table", map::set_up(cues, sides, true))])
 }
 
 /// With how many of the findings it has told.

@@ -2,6 +2,8 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::charts::colour_style;
+
 /// Nothing may be fetched, whatever a name in a study holds.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
@@ -56,11 +58,12 @@ impl Section {
 }
 
 /// With a title, a line `about` it, and sections that are all open.
-pub fn page(title: &str, about: &str, sections: &[Section]) -> String {
+pub fn page(title: &str, about: &str, sides: &[String; 2], sections: &[Section]) -> String {
     frame(
         title,
         "",
         html! {
+            (colour_style(sides))
             header { h1 { (title) } p.note { (about) } }
             main { @for section in sections { (section.open()) } }
         },

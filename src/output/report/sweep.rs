@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::charts::{Cell, Heat, Lines, Series, figure, with_rows};
+use super::charts::{Cell, Heat, Lines, Series, blue_side, figure, with_rows};
 use super::sources::{MEASURES, Results};
 use super::standings::Standing;
 use crate::batch::{Form, Measure};
@@ -44,7 +44,7 @@ impl Scale {
 }
 
 pub fn sweep(results: &Results, all: &[Standing<'_>]) -> Result<Markup, Problem> {
-    let (paths, [first, second]) = (&results.study.swept, &results.sides);
+    let (paths, [first, _]) = (&results.study.swept, &results.sides);
     let swept = all
         .iter()
         .filter(|standing| !paths.is_empty() && standing.variant.swept.len() == paths.len());
@@ -87,11 +87,12 @@ pub fn sweep(results: &Results, all: &[Standing<'_>]) -> Result<Markup, Problem>
     } else {
         html! {}
     };
+    let blue = blue_side(&results.sides);
     Ok(html! {
         @if !panels.is_empty() {
             p.note {
                 "A score of 50% is an even game. These are the scores of " (first) "."
-                @if paths.len() > 1 { " Blue favours " (first) ", and orange " (second) "." }
+                @if paths.len() > 1 { " Blue favours " (results.sides[blue]) ", and orange " (results.sides[1 - blue]) "." }
                 @if shown().count() < panels.len() { " The sweep is too large to draw whole; win_rates.csv has all of it." }
             }
             div.pair { @for cells in shown() { (panel(&title(cells), "", &paths[fixed..], cells, scale)) } }

@@ -7,6 +7,7 @@ use super::armies::list;
 use super::controls::{choice, labelled};
 use crate::game::{Cue, Side};
 use crate::input::{KeyPath, Node, look_up};
+use crate::output::report::charts::colour_style;
 use crate::output::report::map::{self, Layers};
 use crate::study::editing::Opened;
 
@@ -63,7 +64,7 @@ pub fn map(_: &View<'_>, good: &Opened) -> Markup {
         over: Some(&|_| html! { g #surroundings {} }),
         ..Layers::default()
     };
-    html! { div.painted[!good.tabletop.letters.is_empty()].fixed[good.is_unplaced()] { (map::map(&good.set_up, layers)) } }
+    html! { div.painted[!good.tabletop.letters.is_empty()].fixed[good.is_unplaced()] { (map::map(&good.set_up, layers)) } (colour_style(&good.resolved.sides)) }
 }
 
 pub fn ground(view: &View<'_>, good: &Opened) -> Markup {

@@ -3,10 +3,12 @@
 //! take their colours from the page.
 
 mod axis;
+mod colours;
 mod heat;
 mod lines;
 mod rows;
 
+pub use colours::{blue_side, colour_style, side_colour};
 pub use heat::{Cell, Heat};
 pub use lines::{Lines, Series};
 pub use rows::{Bar, Intervals, Key, Mark, stacked, stacked_up_to};
@@ -45,9 +47,4 @@ pub fn table(rows: &[Row]) -> Markup {
 /// Headings and rows, for [`table`].
 pub fn with_rows(headings: &[&str], rows: impl IntoIterator<Item = Row>) -> Vec<Row> {
     [headings.iter().map(|&heading| heading.to_owned()).collect()].into_iter().chain(rows).collect()
-}
-
-/// The class that gives a side its colour.
-pub fn side_colour(side: usize) -> &'static str {
-    if side == 0 { "first" } else { "second" }
 }
