@@ -66,17 +66,19 @@ fn figures(outline: &Outline) -> Vec<Figure> {
         (Quantity::VictoryPoints, "victory points, points, vp, vps, score"),
     ];
     let usual = usual.map(|(of, words)| {
-        (
-            Side::BOTH.map(|side| Measure::Of(side, of)),
-            words.to_owned(),
-            of != Quantity::VictoryPoints,
-        )
+        let is_limited = match of {
+            Quantity::VictoryPoints => false,
+            Quantity::Survivors => true,
+            // A unit that comes back can be lost again.
+            _ => !outline.vocabulary.has_returns,
+        };
+        (Side::BOTH.map(|side| Measure::Of(side, of)), words.to_owned(), is_limited)
     });
     let counts = outline.vocabulary.counts.iter().enumerate();
     let counts = counts.map(|(count, name)| {
         (Side::BOTH.map(|side| Measure::Count(side, count)), name.replace('_', " "), false)
     });
-    for (measures, words, is_of_units) in usual
+    for (measures, words, is_limited) in usual
         .into_iter()
         .chain(counts)
         .filter(|own| Measure::all(outline).any(|known| known == own.0[0]))
@@ -109,7 +111,7 @@ fn figures(outline: &Outline) -> Vec<Figure> {
                 name,
                 measures: sides.iter().map(|&side| measures[side]).collect(),
                 also: Vec::from_iter(also).join(", "),
-                limit: is_of_units
+                limit: is_limited
                     .then(|| (units, format!("the units that {whose}; count units, not figures"))),
             });
         }

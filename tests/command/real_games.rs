@@ -144,3 +144,21 @@ fn a_bad_sheet_is_refused_by_its_cell() {
         dir.refused(&arguments("games.csv"), words);
     }
 }
+
+#[test]
+fn a_unit_that_comes_back_can_be_lost_twice_and_survive_but_survives_only_once() {
+    let dir = TestDir::with_study(
+        r#"system = "rallies.rules"
+battles = 300
+[scenario]
+turns = 4
+sides = [{ name = "red", edge = "south" }, { name = "blue", edge = "north" }]
+table = { width = 48, depth = 48 }
+units = [{ side = "red", name = "A" }, { side = "blue", name = "B" }]"#,
+    );
+    dir.write("rallies.rules", include_str!("../cases/games/rallies.rules"));
+    dir.write("games.csv", "winner,red losses,red routs,red survivors\ndraw,2,2,1\n");
+    assert!(dir.ok(&arguments("games.csv")).contains("1 real game"));
+    dir.write("games.csv", "winner,red survivors\ndraw,2\n");
+    dir.refused(&arguments("games.csv"), &["row 2, column B", "from 0 to 1"]);
+}
