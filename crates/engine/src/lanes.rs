@@ -32,6 +32,12 @@ pub fn each_group(mut lanes: Lanes) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Those of some `lanes` that are in a group.
+#[inline(always)]
+pub fn in_group(lanes: Lanes, group: usize) -> Lanes {
+    lanes & 0xffff << (group * GROUP)
+}
+
 #[inline(always)]
 pub fn has_any(lanes: Lanes, group: usize) -> bool {
     (lanes >> (group * GROUP)) as u16 != 0

@@ -27,7 +27,7 @@ pub use field::{AWAY, Area, Bounds, Field, Goal, Places, Points, Terrain};
 pub use inputs::{Inputs, Reader, Reading, Scale};
 pub use lanes::{
     BLOCK, Column, Floats, GROUP, GROUPS, InstructionSet, LANES, Lanes, baseline, each_group,
-    each_lane, for_groups, has_any, lanes_of, lanes_where, mask, transpose,
+    each_lane, for_groups, has_any, in_group, lanes_of, lanes_where, mask, transpose,
 };
 pub use player::{Alternative, Answer, Offer, Ordered, Overview, Player, Question, Script};
 pub use pool::{Options, Position, Start, play};

@@ -423,8 +423,7 @@ impl<'a, S: Simd> Ground<'a, S> {
                 | self.off_order(end).simd_lt(self.off_order(self.here));
         }
         if is_open.any_true() {
-            goals.x.set(group, end.0);
-            goals.y.set(group, end.1);
+            goals.set(group, end);
             leeways.set(group, f32x16::splat(simd, 0.0));
             let (east, north) = (end.0 - self.here.0, end.1 - self.here.1);
             let length = (east * east + north * north).sqrt().max(1.0);
@@ -513,8 +512,7 @@ impl<'a, S: Simd> Ground<'a, S> {
         if !is_open.any_true() {
             return is_open;
         }
-        goals.x.set(group, goal.0);
-        goals.y.set(group, goal.1);
+        goals.set(group, goal);
         leeways.set(group, leeway);
 
         let (first, one) = (PLAIN.len(), f32x16::splat(simd, 1.0));

@@ -6,8 +6,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, mask32x16};
 use sandtable_engine::{
-    AWAY, Area, Bounds, Field, Floats, GROUP, GROUPS, Lanes, Places, Points, Program, each_group,
-    each_lane,
+    AWAY, Area, Bounds, Field, Floats, GROUPS, Lanes, Places, Points, Program, each_group,
+    each_lane, in_group, lanes_of,
 };
 
 use crate::extras::Stance;
@@ -229,7 +229,7 @@ impl Situation {
         (self.bounds, self.range) = (Some(bounds), unit.map_or(CLOSE, |unit| program.ranges[unit]));
         let mut lanes = 0;
         for group in each_group(asked) {
-            let (own, now) = (asked & 0xffff << (group * GROUP), field.versions[group]);
+            let (own, now) = (in_group(asked, group), field.versions[group]);
             let is_known = self.known[group].is_some_and(|(known, versions, covered)| {
                 (Some(known), versions, own & !covered) == (unit, now, 0)
             });
@@ -376,7 +376,7 @@ impl Situation {
                 }
                 self.fronts[1].set(group, front);
                 self.nearest_enemy.set(group, nearest);
-                unsettled &= !sandtable_engine::lanes_of(least.simd_lt(reach * reach), group);
+                unsettled &= !lanes_of(least.simd_lt(reach * reach), group);
             }
             if reach > field.corner[0] + field.corner[1] {
                 break;

@@ -53,10 +53,11 @@ impl<'b> Compiler<'b> {
         let columns = |blocks: &[usize]| -> Vec<_> {
             blocks.iter().flat_map(|block| block * BLOCK..(block + 1) * BLOCK).collect()
         };
-        let can_be_copied = code.iter().chain(&weighing).all(only_reckons)
+        let can_be_copied = action.route.is_some()
+            && code.iter().chain(&weighing).all(only_reckons)
             && writes.iter().all(|block| block * BLOCK >= self.registers.row.uses)
             && self.steps(&code).saturating_add(self.steps(&weighing)) > COPYING;
-        let copied = (can_be_copied && action.route.is_some()).then(|| Copied {
+        let copied = can_be_copied.then(|| Copied {
             columns: [columns(&reads), self.registers.temporaries_in(earlier)].concat(),
             flags: earlier.flags,
             counts: columns(&writes),

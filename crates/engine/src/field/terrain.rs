@@ -1,7 +1,7 @@
 //! The terrain of each lane, and the tests of sight and ground on it.
 
 use super::places::{Bounds, Places, Points};
-use crate::lanes::{GROUP, Lanes, each_group, lanes_of};
+use crate::lanes::{Lanes, each_group, lanes_of};
 use fearless_simd::mask32x16;
 use fearless_simd::prelude::*;
 use sandtable_ground::Ground;
@@ -88,8 +88,7 @@ impl Terrain {
         let mut inside = 0;
         for group in each_group(lanes) {
             for area in areas {
-                inside |=
-                    area.contains(group, places.get(simd, group)).to_bitmask() << (group * GROUP);
+                inside |= lanes_of(area.contains(group, places.get(simd, group)), group);
             }
         }
         inside

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::Machine;
 use crate::Places;
 use crate::facing::direction;
-use crate::lanes::{Column, GROUP, Lanes, each_group, each_lane};
+use crate::lanes::{Column, Lanes, each_group, each_lane, lanes_of};
 use crate::program::{Slot, Spot, Who};
 use crate::word::{Test, Word};
 
@@ -44,7 +44,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                 let is_inside = (across * cosine - ahead * sine)
                     .simd_le((ahead.abs() + across) * SLACK)
                     & ahead.simd_ge(if arc > 0 { f32::MIN } else { 0.0 });
-                faces |= is_inside.to_bitmask() << (group * GROUP) & own;
+                faces |= lanes_of(is_inside, group) & own;
             }
             faces |= if arc >= 180 { own } else { 0 };
             rest &= !own;

@@ -76,10 +76,15 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         circle
     }
 
+    #[inline(always)]
+    fn may_be_within(&self, circle: &Circle, unit: usize, lanes: Lanes) -> bool {
+        lanes != 0 && circle.bounds.is_within(circle.greatest, &self.field.bounds[unit])
+    }
+
     /// Those of `lanes` in which a unit is inside a circle. It is for code that is vectorized.
     #[inline(always)]
     pub(super) fn units_within(&mut self, circle: &Circle, unit: usize, lanes: Lanes) -> Lanes {
-        if lanes == 0 || !circle.bounds.is_within(circle.greatest, &self.field.bounds[unit]) {
+        if !self.may_be_within(circle, unit, lanes) {
             return 0;
         }
         let (simd, mut inside, mut doubtful) = (self.simd, 0, 0);
@@ -104,7 +109,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     /// The same for any other code.
     #[inline(always)]
     pub(super) fn is_in_circle(&mut self, circle: &Circle, unit: usize, lanes: Lanes) -> Lanes {
-        if lanes == 0 || !circle.bounds.is_within(circle.greatest, &self.field.bounds[unit]) {
+        if !self.may_be_within(circle, unit, lanes) {
             return 0;
         }
         self.vectorized(

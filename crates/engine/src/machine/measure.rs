@@ -7,7 +7,9 @@ use sandtable_ground::{Edge, Grid, Length, Point, Ray, towards_zero};
 use super::Machine;
 use super::circles::{within, within_exactly};
 use crate::extent::{Extent, steps};
-use crate::lanes::{Column, GROUP, LANES, Lanes, each_group, each_lane, lanes_of, lanes_where};
+use crate::lanes::{
+    Column, GROUP, LANES, Lanes, each_group, each_lane, in_group, lanes_of, lanes_where,
+};
 use crate::program::{Feature, Flag, Measure, Slot, Spot};
 use crate::word::{Test, Word};
 use crate::{AWAY, Terrain};
@@ -125,9 +127,10 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                 if let Some(grid) = self.program.setup.squares() =>
             {
                 let rest = self.steps_to_edge(to, grid, (place, degrees), lanes);
-                return if rest != 0 {
-                    self.measure_places(measure, rest)
-                };
+                if rest != 0 {
+                    self.measure_places(measure, rest);
+                }
+                return;
             }
             Measure::AnyWithin { to, side, place, distance } => {
                 (to, self.any_within(side, (place, distance), lanes))
@@ -214,7 +217,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         let (mut blocked, mut doubtful) = (0, self.field.intricate);
         for group in each_group(lanes & !doubtful) {
             let (from, to) = (from.get(simd, group), to.get(simd, group));
-            let own = lanes & 0xffff << (group * GROUP);
+            let own = in_group(lanes, group);
             if own.count_ones() as usize * SCREENS_A_LANE < terrain.screens.len() {
                 let is_on_table = self.field.holds(from) & self.field.holds(to);
                 if own & !lanes_of(is_on_table, group) == 0 {

@@ -9,7 +9,7 @@ use sandtable_ground::{Crowd, Edge, Length, Point, Ray, Route, Steering};
 
 use super::Machine;
 use super::measure::length;
-use crate::lanes::{Floats, GROUP, Lanes, each_group, each_lane, lanes_where};
+use crate::lanes::{Floats, Lanes, each_group, each_lane, lanes_of, lanes_where};
 use crate::program::{Spot, Who};
 use crate::word::Word;
 use crate::{Answer, Places};
@@ -248,9 +248,8 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                     & y.max(end_y).simd_ge(south - 2.0)
                     & y.min(end_y).simd_le(north + 2.0);
             }
-            clear &= !(is_blocked.to_bitmask() << (group * GROUP));
-            ends.x.set(group, end_x);
-            ends.y.set(group, end_y);
+            clear &= !lanes_of(is_blocked, group);
+            ends.set(group, (end_x, end_y));
             for (own, values) in runs.iter_mut().zip([east / length, north / length, run]) {
                 own.set(group, values);
             }
@@ -278,7 +277,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                 let room = stops
                     .filter(|_| own.side != side)
                     .map_or(zero + room, |own| (own.get(simd, group) + 3.0).max(room));
-                clear &= !(square.simd_lt(room * room).to_bitmask() << (group * GROUP));
+                clear &= !lanes_of(square.simd_lt(room * room), group);
             }
         }
         clear

@@ -249,8 +249,8 @@ fn backward<S: Simd, const CHUNKS: usize>(
     for option in each_lane(options.into()) {
         let rows = network.rows(option);
         for (&own, slopes) in rows.iter().zip(take(2 * rows.len()).as_chunks::<2>().0) {
-            let slope = factors[0] * slopes[0] + factors[1] * slopes[1];
             if own != 0 {
+                let slope = factors[0] * slopes[0] + factors[1] * slopes[1];
                 add_row(simd, &mut gradient[own..], slope, &units);
                 add_row(simd, &mut at_units, slope, row::<CHUNKS>(weights, own));
             }
