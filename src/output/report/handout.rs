@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::charts::{colour_style, side_colour};
+use super::charts::side_colour;
 use super::{map, page};
 use crate::game::{Briefing, Chapter, Force, Item, Phrase, Record, Side, Track};
 use crate::output::prose::words;
@@ -56,7 +56,6 @@ impl Handout<'_> {
         let list = |lines: &[String]| html! { ul { @for line in lines { li { (line) } } } };
         let is_marked = briefing.reference.iter().flat_map(|own| &own.items).any(has_a_change);
         let body = html! {
-            (colour_style(sides))
             section.sheet #battle {
                 h1 { (title) }
                 p.note { (about) " This page is for everyone." }
@@ -88,7 +87,7 @@ impl Handout<'_> {
                 (list(for_the_umpire))
             }
         };
-        page::frame(title, include_str!("handout.css"), body)
+        page::frame(title, sides, include_str!("handout.css"), body)
     }
 }
 

@@ -106,7 +106,6 @@ pub fn build(folder: &Path, earlier: Option<&Path>) -> Result<Report, Problem> {
     ));
     let (answer, told) = answer(story);
     let body = html! {
-        (charts::colour_style(&results.sides))
         header { h1 { (study.heading()) } }
         main {
             p.lead.warning[story.findings.first().is_some_and(|own| own.is_warning)] { (named(&answer)) }
@@ -115,7 +114,7 @@ pub fn build(folder: &Path, earlier: Option<&Path>) -> Result<Report, Problem> {
             @for section in &sections { (section.folded()) }
         }
     };
-    let page = page::frame(study.heading(), "", body);
+    let page = page::frame(study.heading(), &results.sides, "", body);
     Ok(Report {
         page,
         changes: changes.iter().flatten().map(|change| paragraph(0, change)).collect(),

@@ -61,9 +61,9 @@ impl Section {
 pub fn page(title: &str, about: &str, sides: &[String; 2], sections: &[Section]) -> String {
     frame(
         title,
+        sides,
         "",
         html! {
-            (colour_style(sides))
             header { h1 { (title) } p.note { (about) } }
             main { @for section in sections { (section.open()) } }
         },
@@ -71,7 +71,7 @@ pub fn page(title: &str, about: &str, sides: &[String; 2], sections: &[Section])
 }
 
 /// `style` is added to the usual one.
-pub fn frame(title: &str, style: &'static str, body: Markup) -> String {
+pub fn frame(title: &str, sides: &[String; 2], style: &'static str, body: Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -83,7 +83,7 @@ pub fn frame(title: &str, style: &'static str, body: Markup) -> String {
                 title { (title) }
                 style { (PreEscaped(STYLE)) (PreEscaped(style)) }
             }
-            body { (body) script { @for script in SCRIPTS { (PreEscaped(script)) } } }
+            body { (colour_style(sides)) (body) script { @for script in SCRIPTS { (PreEscaped(script)) } } }
         }
     };
     // A checkout on Windows may have changed the line ends of the files that are built in.
