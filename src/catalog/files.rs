@@ -120,13 +120,18 @@ pub static RULEBOOKS: [Shipped; 9] = [
         scenarios: &[
             built_in!("scenarios/", "philadelphia"),
             built_in!("scenarios/", "village-green"),
+            built_in!("scenarios/deadly-divisor/", "generated"),
         ],
         weights: weights!("deadly-divisor"),
     },
     Shipped {
         rulebook: built_in!("rulebooks/", "naval", ".rules"),
         house_rules: &[],
-        scenarios: &[built_in!("scenarios/", "convoy"), built_in!("scenarios/", "carriers")],
+        scenarios: &[
+            built_in!("scenarios/", "convoy"),
+            built_in!("scenarios/", "carriers"),
+            built_in!("scenarios/naval/", "generated"),
+        ],
         // At the usual rate, pairs that practised one convoy scored from 3 to 46 in 100.
         weights: weights!("naval", 0.3),
     },
@@ -139,19 +144,28 @@ pub static RULEBOOKS: [Shipped; 9] = [
     Shipped {
         rulebook: built_in!("rulebooks/", "fifteen-hits", ".rules"),
         house_rules: &[],
-        scenarios: &[built_in!("scenarios/", "the-hill")],
+        scenarios: &[
+            built_in!("scenarios/", "the-hill"),
+            built_in!("scenarios/fifteen-hits/", "generated"),
+        ],
         weights: weights!("fifteen-hits"),
     },
     Shipped {
         rulebook: built_in!("rulebooks/", "awi-hex", ".rules"),
         house_rules: &[],
-        scenarios: &[built_in!("scenarios/", "two-farms")],
+        scenarios: &[
+            built_in!("scenarios/", "two-farms"),
+            built_in!("scenarios/awi-hex/", "generated"),
+        ],
         weights: weights!("awi-hex"),
     },
     Shipped {
         rulebook: built_in!("rulebooks/", "book-of-war", ".rules"),
         house_rules: &[],
-        scenarios: &[built_in!("scenarios/", "open-field")],
+        scenarios: &[
+            built_in!("scenarios/", "open-field"),
+            built_in!("scenarios/book-of-war/", "generated"),
+        ],
         weights: weights!("book-of-war"),
     },
 ];

@@ -132,7 +132,7 @@ impl Entry {
             credit: &book.rules.credit,
             tactics: rulebook::tactics(book),
             spending: rulebook::spending(book),
-            approaches: if is_open { Approach::MEANINGS } else { &[] },
+            approaches: if book.rules.ground == Ground::None { &[] } else { Approach::MEANINGS },
             mechanics: book.mechanics(),
             form: book.form,
             scenarios: shipped

@@ -36,7 +36,7 @@ pub fn scenario(arguments: &ScenarioArguments) -> Result<String, Error> {
             study.name
         ));
         Error::input(problem.help(match study.system.approaches {
-            [] => "this system has no generator: try `sandtable scenario approaches`",
+            [] => "this system has no ground to set out: try `sandtable scenario approaches`",
             _ => r#"give the study scenario = "generated", or try `sandtable scenario approaches`"#,
         }))
     })?;

@@ -6,7 +6,7 @@ use super::{Texts, forever};
 use crate::game::columns::{FIRST_MOVE, Form, SIDES, TURNS, USUAL_TROOP_KEY};
 use crate::input::{Column, Holds, List, Problem};
 use crate::lists::distinct;
-use crate::scenario::{BRIGADES, FORM, Letter, OBJECTIVES, TERRAIN, UNITS};
+use crate::scenario::{BRIGADES, FORM, GENERATOR, Letter, OBJECTIVES, TERRAIN, UNITS};
 
 const ARRIVES_ON: Column = Column::new(
     "arrives_on",
@@ -38,7 +38,7 @@ const OF_A_PLACE: &[&str] =
 const SHARED: &[&str] = &["figures", "morale", "roster", "stands"];
 
 /// Those that only rules for an open table make anything of.
-const NOT_ON_A_MAP: &[&str] = &["limbered", "wait_until", "variation"];
+const NOT_ON_A_MAP: &[&str] = &["limbered", "wait_until"];
 const ARMS: [&str; 3] = ["infantry", "cavalry", "artillery"];
 
 /// What the rulebook's map may be drawn with. If there is none, its ground is laid out in pieces.
@@ -134,9 +134,10 @@ pub fn form(library: &Library, rules: &Rulebook, texts: &Texts) -> Result<&'stat
         FIRST_MOVE,
         ("map", "Up to 64 rows of up to 64 letters, from the north. A full stop is open ground."),
         ("places", "Further letters: each has a letter, a name and a kind of terrain."),
+        GENERATOR,
     ];
     const CELLS: &[(&str, &str)] =
-        &[TURNS, ("table", "Its width and depth, in cells."), SIDES, FIRST_MOVE];
+        &[TURNS, ("table", "Its width and depth, in cells."), SIDES, FIRST_MOVE, GENERATOR];
     const ON_A_GRID: [&List; 2] = [
         &List { marks: &["kind", "x"], ..TERRAIN },
         &List { marks: &["value", "x"], ..OBJECTIVES },

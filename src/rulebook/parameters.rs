@@ -14,7 +14,7 @@ use crate::dice::{band_limits, band_moves};
 use crate::input::{
     Basis, Decimal, Group, KeyPath, Move, Node, Parameter, Problem, Setting, gather, merge, to_each,
 };
-use crate::scenario::{DISTANCES, GeneratorRules, TerrainKinds, frontage, open_ground};
+use crate::scenario::{DISTANCES, GeneratorRules, TerrainKinds, frontage, grid_of, open_ground};
 
 pub const FRONTAGE: &str = "table.frontage";
 /// The key that names house rules in a study; and among its rules, a switch for each.
@@ -137,9 +137,7 @@ fn of_the_ground(rules: &Rulebook, texts: &Texts) -> Result<Vec<Parameter>, Prob
         ground.retain(|own| {
             legend.is_empty() || legend.iter().any(|letter| letter.kind == own.path.0[1])
         });
-    }
-    if rules.ground == Ground::Inches {
-        GeneratorRules::describe(&path_of("generator"), &mut ground);
+        ground.extend(GeneratorRules::parameters(&path_of("generator"), grid_of(rules.ground)));
     }
     for setting in &rules.ground_settings {
         let Some(position) = ground.iter().position(|own| own.path == path_of(&setting.path))

@@ -1,6 +1,8 @@
 //! Reads a scenario under a rulebook.
 
-use sandtable_language::{Exact, Ground, Kind, LINE, NO_TERRAIN, Rulebook, SideValue, Term, Value};
+use sandtable_language::{
+    Exact, Ground, Kind, LINE, NO_TERRAIN, Rulebook, SideValue, Term, Type, Value,
+};
 
 use super::reading::{read_parts, read_value};
 use super::side_keys::{read_places, read_words, side_keys};
@@ -116,8 +118,8 @@ impl Book {
             facing_key: inventory.facing_key.as_deref().unwrap_or("facing"),
             unit_keys: &Vec::from_iter(self.library.keys().map(|(key, _)| key)),
             side_keys: &Vec::from_iter(side_keys(book).map(|(key, _)| key.name.as_str())),
-            has_first_move: book.has.initiative,
-            has_unattached: book.has.unattached,
+            has: book.has,
+            has_objectives: book.locals.iter().any(|own| own.ty == Type::Objective),
             appearing: &appearing(book, settings, &study.rules),
         };
         let outfit = |unit: &Unit, row: &Cursor<'_>| self.outfit(settings, unit, row);

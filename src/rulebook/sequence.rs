@@ -13,10 +13,7 @@ pub fn chosen(scenario: &Scenario, units: &[Unit], side: Side) -> Vec<usize> {
     let (layout, table, mut order) =
         (&scenario.layout, &scenario.table, Vec::from_iter(scenario.army(side)));
     let edge = layout.edges[side];
-    let middle = |unit: usize| {
-        let start = layout.postings[unit].start;
-        scenario.map.as_ref().map_or(start, |map| map.grid.area(map.grid.block(start)).centre())
-    };
+    let middle = |unit: usize| scenario.middle(layout.postings[unit].start);
     // Doubled, and to the right of one who looks from the side's edge.
     let across = |at: Point| {
         let (east, north) = (i64::from(2 * at.x - table.max.x), i64::from(2 * at.y - table.max.y));

@@ -53,7 +53,7 @@ pub fn read_places(
         let names = &scenario.terrain_names[..scenario.layout.terrain.len()];
         let piece = written.one_of("place on the map", names)?;
         let middle = scenario.layout.terrain[piece].area.centre();
-        let at = match (&scenario.map, scenario.grid) {
+        let at = match (&scenario.layout.map, scenario.grid) {
             (Some(map), _) => {
                 let squares = map.letters[piece].1.iter().map(|&own| Block::from(own));
                 map.grid.place(squares.reduce(Block::joined).expect("a letter has a square"))

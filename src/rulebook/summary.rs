@@ -107,10 +107,7 @@ impl Writer<'_> {
             Value::Side(side) => scenario.sides[side].clone(),
             Value::Place([x, y]) => {
                 let at = sandtable_ground::Point { x, y };
-                let middle = scenario
-                    .map
-                    .as_ref()
-                    .map_or(at, |map| map.grid.area(map.grid.block(at)).centre());
+                let middle = scenario.middle(at);
                 let mut pieces = scenario.layout.terrain.iter().zip(&scenario.terrain_names);
                 pieces
                     .find(|own| own.0.area.centre() == middle)

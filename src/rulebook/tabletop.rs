@@ -35,7 +35,7 @@ pub fn surroundings(game: &Game, seed: u64, unit: usize) -> Option<Surroundings>
         Some(game.program.setup.units[unit].attributes[position].number()?.to_f64())
             .filter(|own| *own > 0.0)
     };
-    let (ground, sights) = (&field.layout.grounds[side], scenario.sights());
+    let (ground, sights) = (&field.layout.grounds[side], scenario.sights(&field.layout));
     let sees = |to: Point| match scenario.grid.zip(sights.as_ref()) {
         Some((grid, sights)) => {
             sights[side].bears(grid.block(from), grid.block(to), grid.columns + grid.rows)

@@ -16,7 +16,7 @@ use super::side_keys::side_keys;
 use crate::input::{
     Cursor, Faults, Group, KeyPath, Node, Problem, Setting, defaults, gather, look_up, merge,
 };
-use crate::scenario::{FRONTAGES, GroundRules, TerrainKinds, grid_of};
+use crate::scenario::{FRONTAGES, GeneratorRules, GroundRules, TerrainKinds, grid_of};
 
 /// One side's rules, as a study has set them.
 pub struct Settings {
@@ -30,10 +30,6 @@ pub struct Settings {
 }
 
 /// A chapter of the ground's, as the rulebook has it or else as it usually is.
-fn chapter<G: Group>(rules: &Cursor<'_>, name: &str) -> Result<G, Problem> {
-    rules.get(name).map_or_else(|| Ok(usual_chapter(name)), |written| G::read(&written))
-}
-
 fn usual_chapter<G: Group>(name: &str) -> G {
     let mut usual = Vec::new();
     G::describe(&KeyPath::default(), &mut usual);
@@ -119,11 +115,11 @@ impl Book {
             Ground::Inches => at(rules, FRONTAGE).and_then(|own| Length::read(&own, FRONTAGES)),
             ground => Ok(grid_of(ground).map_or(Length::INCH, Grid::frontage)),
         });
-        let has_generator = self.rules.ground == Ground::Inches;
-        let generator = faults.keep(if has_generator {
-            chapter(rules, "generator")
-        } else {
-            Ok(usual_chapter("generator"))
+        let generator = faults.keep(match rules.get("generator") {
+            Some(written) if self.rules.ground != Ground::None => {
+                GeneratorRules::read_on(&written, grid_of(self.rules.ground))
+            }
+            _ => Ok(usual_chapter("generator")),
         });
         let terrain = faults.keep(self.terrain(rules));
         let added = faults.keep(Additions::read(&self.rules, rules));

@@ -1,6 +1,6 @@
 //! A place on the table, as a scenario writes it and as a map draws it.
 
-use sandtable_ground::{Grid, Length, Point};
+use sandtable_ground::{Grid, Length, Point, Rect};
 
 use super::{Scenario, spot};
 use crate::game::Spot;
@@ -14,7 +14,7 @@ impl Scenario {
 
     /// One of several squares is given by its two ends.
     pub fn in_words(&self, at: Point) -> String {
-        match self.map.as_ref().map(|map| (map.grid, map.grid.block(at))) {
+        match self.layout.map.as_ref().map(|map| (map.grid, map.grid.block(at))) {
             Some((grid, block)) if block.min != block.max => {
                 let [from, to] =
                     [block.min, block.max].map(|own| self.place(grid.place(own.into())));
@@ -26,7 +26,18 @@ impl Scenario {
 
     /// A map is drawn in squares, and any other grid at the usual pitch.
     pub fn spot(&self, at: Point) -> Spot {
-        self.corner(self.map.as_ref().map_or(at, |map| map.grid.area(map.grid.block(at)).centre()))
+        self.corner(self.middle(at))
+    }
+
+    /// Of all the squares that a place on a map stands for.
+    pub fn middle(&self, at: Point) -> Point {
+        self.layout.map.as_ref().map_or(at, |map| map.grid.area(map.grid.block(at)).centre())
+    }
+
+    /// The corners of a zone. On a grid it runs from one centre to another, and is drawn round them.
+    pub fn zone_corners(&self, zone: &Rect) -> [Spot; 2] {
+        let Rect { min, max } = zone.grown(Length(self.grid.map_or(0, |grid| grid.pitch / 2)));
+        [min, max].map(|own| self.corner(self.table.nearest(own)))
     }
 
     /// The other way: as a scenario would write it, to the cell or the half inch.
@@ -45,7 +56,7 @@ impl Scenario {
     /// As [`Self::spot`], for a point that is no cell's.
     pub fn corner(&self, at: Point) -> Spot {
         let Some(grid) = self.grid else { return spot(at) };
-        let drawn = if self.map.is_some() { 100 } else { Grid::USUAL_PITCH };
+        let drawn = if self.has_a_map() { 100 } else { Grid::USUAL_PITCH };
         spot(Point { x: at.x * drawn / grid.pitch, y: at.y * drawn / grid.pitch })
     }
 }

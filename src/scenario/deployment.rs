@@ -1,6 +1,6 @@
 //! Finds places for the units of a fixed scenario that give none.
 
-use super::{Scenario, Unit};
+use super::{Layout, Scenario, Unit, UnitId};
 use crate::game::{Recruit, Side, deploy};
 use crate::input::{Cursor, Problem, gather};
 use sandtable_ground::{Block, Edge, Grid, HomeZone, Length, Point, Rect, Square};
@@ -52,17 +52,28 @@ impl Scenario {
         Ok(())
     }
 
-    /// On a map, each stands in line along its own edge, with a square between it and the next.
+    /// On a map, a unit stands in line along its own edge.
+    pub(super) fn line_about(&self, unit: UnitId, layout: &Layout, middle: Square) -> Block {
+        let along = Square::towards(layout.edges[self.side_of(unit)]).across();
+        let further = if self.has_a_map() { self.outfits[unit].line - 1 } else { 0 };
+        Block::about(middle, along * further)
+    }
+
+    pub(super) fn is_barred(
+        &self,
+        unit: UnitId,
+        layout: &Layout,
+        (grid, block): (Grid, Block),
+    ) -> bool {
+        let mut centres = block.squares().map(|own| grid.place(own.into()));
+        centres.any(|own| layout.grounds[self.side_of(unit)].is_barred(own, own))
+    }
+
+    /// On a map, with a square between each unit and the next.
     fn line_up(&mut self, grid: Grid, rows: &[Cursor<'_>]) -> Result<(), Problem> {
         let layout = &self.layout;
-        let covers = |unit: usize, Point { x, y }| {
-            let along = Square::towards(layout.edges[self.side_of(unit)]).across();
-            Block::about(Square { x, y }, along * (self.outfits[unit].line - 1))
-        };
-        let is_barred = |unit: usize, block: Block| {
-            let mut centres = block.squares().map(|own| grid.place(own.into()));
-            centres.any(|own| layout.grounds[self.side_of(unit)].is_barred(own, own))
-        };
+        let covers = |unit: usize, Point { x, y }| self.line_about(unit, layout, Square { x, y });
+        let is_barred = |unit, block| self.is_barred(unit, layout, (grid, block));
         let recruit = |(unit, row): (&Unit, _)| {
             let (posting, outfit) = (layout.postings[unit.id], self.outfits[unit.id]);
             let cell = (posting.start != Point::AWAY).then(|| grid.cell(posting.start));
@@ -103,7 +114,7 @@ impl Scenario {
 
     /// Brigade by brigade, with an inch between units, and never on ground that cannot be entered.
     pub(super) fn deploy(&mut self, rows: &[Cursor<'_>]) -> Result<(), Problem> {
-        if let Some(map) = &self.map {
+        if let Some(map) = &self.layout.map {
             return self.line_up(map.grid, rows);
         }
         for side in Side::BOTH

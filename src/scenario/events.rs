@@ -170,6 +170,11 @@ impl Board<'_> {
                 });
             }
         }
+        self.announce_retreat(observer);
+    }
+
+    pub fn announce_retreat(self, observer: &mut impl Observer) {
+        let Self { scenario, field } = self;
         if let Some(retreat) = field.layout.retreat {
             let side = scenario.named(retreat.side);
             observer.observe(&TableEvent::Retreat {
@@ -205,7 +210,8 @@ impl Board<'_> {
             from: piece.area.min,
             to: piece.area.max,
             corners: self
-                .scenario
+                .field
+                .layout
                 .outlines
                 .get(position)
                 .and_then(|own| own.first())

@@ -1,6 +1,6 @@
 //! The table as it is set up for one battle.
 
-use sandtable_ground::{Crowd, Ground, Point};
+use sandtable_ground::{Crowd, Ground, Point, Square};
 
 use super::{Layout, Objective, Scenario, UnitId};
 use crate::dice::Dice;
@@ -54,8 +54,45 @@ impl Field {
         self.places[unit] = place;
     }
 
+    /// The place of a unit whose middle is `at` a point or a cell.
+    pub(super) fn standing(&self, scenario: &Scenario, unit: UnitId, at: Point) -> Point {
+        scenario.grid.map_or(at, |grid| {
+            let [x, y] = grid.cell(at);
+            grid.place(scenario.line_about(unit, &self.layout, Square { x, y }))
+        })
+    }
+
+    pub(super) fn has_room(&self, scenario: &Scenario, unit: UnitId, place: Point) -> bool {
+        let crowd = self.crowd(scenario, unit);
+        let Some(grid) = scenario.grid else { return crowd.has_room(place) };
+        let mut others = crowd.friends.iter().chain(crowd.enemies);
+        grid.has_all(grid.block(place))
+            && !scenario.is_barred(unit, &self.layout, (grid, grid.block(place)))
+            && others.all(|&other| other == Point::AWAY || grid.steps(other, place) > 0)
+    }
+
+    pub(super) fn nearest_room(
+        &self,
+        scenario: &Scenario,
+        unit: UnitId,
+        wanted: Point,
+    ) -> Option<Point> {
+        let Some(grid) = scenario.grid else {
+            return self.crowd(scenario, unit).nearest_room(wanted);
+        };
+        let room = |at| {
+            Some(self.standing(scenario, unit, at))
+                .filter(|&own| self.has_room(scenario, unit, own))
+        };
+        room(wanted).or_else(|| {
+            let mut centres = Vec::from_iter(grid.centres());
+            centres.sort_by_key(|own| own.distance_squared(wanted));
+            centres.into_iter().find_map(room)
+        })
+    }
+
     /// For finding room, which a unit needs from friends as from enemies.
-    pub(super) fn crowd(&self, scenario: &Scenario, unit: UnitId) -> Crowd<'_> {
+    fn crowd(&self, scenario: &Scenario, unit: UnitId) -> Crowd<'_> {
         Crowd {
             start: self.places[unit],
             friends: &self.places[..unit],

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Map;
 use crate::game::Side;
 use crate::input::Decimal;
 use sandtable_ground::{Edge, Effects, Ground, Length, Point, Polygon, Rect};
@@ -12,6 +13,10 @@ pub struct Layout {
     /// The table as it affects each side, whose kinds of terrain may differ.
     pub grounds: [Ground; 2],
     pub terrain: Vec<Piece>,
+    /// For each piece, unless it is a rectangle in inches or is on a map: its polygon, or its cells.
+    pub outlines: Vec<Vec<Arc<Polygon>>>,
+    /// If the ground is drawn in letters.
+    pub map: Option<Map>,
     pub objectives: Vec<Objective>,
     /// For each unit.
     pub postings: Vec<Posting>,
@@ -89,6 +94,8 @@ impl Layout {
             edges: [Edge::North, Edge::South],
             grounds: Side::BOTH.map(|_| Ground::new(table, 0)),
             terrain: Vec::new(),
+            outlines: Vec::new(),
+            map: None,
             objectives: Vec::new(),
             postings: Vec::new(),
             first_move: None,
@@ -98,19 +105,12 @@ impl Layout {
         }
     }
 
-    pub(super) fn lay(&mut self, piece: Piece, kinds: &[Kind]) {
+    /// It fills its `outlines`, if it has any.
+    pub(super) fn lay(&mut self, piece: Piece, outlines: Vec<Arc<Polygon>>, kinds: &[Kind]) {
         self.terrain.push(piece);
-        for side in Side::BOTH {
+        for side in Side::BOTH.into_iter().filter(|_| outlines.is_empty()) {
             self.grounds[side].add(piece.area, kinds[piece.kind].effects[side]);
         }
-    }
-
-    /// It fills its `outlines`, if it has any.
-    pub(super) fn lay_outlined(&mut self, piece: Piece, outlines: &[Arc<Polygon>], kinds: &[Kind]) {
-        if outlines.is_empty() {
-            return self.lay(piece, kinds);
-        }
-        self.terrain.push(piece);
         for (side, outline) in outlines.iter().flat_map(|own| Side::BOTH.map(|side| (side, own))) {
             let (effects, Rect { min, max }) = (kinds[piece.kind].effects[side], outline.bounds);
             let is_a_corner =
@@ -122,5 +122,6 @@ impl Layout {
                 false => self.grounds[side].add_polygon(Arc::clone(outline), effects),
             }
         }
+        self.outlines.push(outlines);
     }
 }

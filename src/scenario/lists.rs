@@ -9,14 +9,11 @@ use crate::input::Holds::{
 };
 use crate::input::{Column, List};
 
+pub const GENERATOR: (&str, &str) =
+    ("generator", "Draws the battle afresh each time, with these pieces of terrain.");
+
 pub const FORM: Form = Form {
-    keys: &[
-        TURNS,
-        ("table", "Its width and depth, in inches."),
-        SIDES,
-        FIRST_MOVE,
-        ("generator", "Draws the battle afresh each time, with these pieces of terrain."),
-    ],
+    keys: &[TURNS, ("table", "Its width and depth, in inches."), SIDES, FIRST_MOVE, GENERATOR],
     lists: &[&TERRAIN, &OBJECTIVES, &BRIGADES, &UNITS],
 };
 

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use sandtable_ground::{Block, Grid, Sight, Square};
 
-use super::layout::Piece;
-use super::{Needs, Scenario};
+use super::{Kind, Layout, Needs, Piece, Scenario};
 use crate::game::Side;
 use crate::input::{Cursor, Problem};
 use crate::words::counted;
@@ -61,36 +60,70 @@ impl Map {
         letters.retain(|(_, squares)| !squares.is_empty());
         Ok(Self { grid: Grid { columns: width as i32, rows: depth, ..grid }, rows, letters })
     }
+
+    fn row_of(&self, square: Square) -> usize {
+        (self.grid.rows - 1 - square.y) as usize
+    }
+
+    pub(super) fn is_open(&self, square: Square) -> bool {
+        self.rows[self.row_of(square)].chars().nth(square.x as usize) == Some(OPEN)
+    }
 }
 
 impl Scenario {
-    /// Each letter is one piece of terrain.
-    pub(super) fn lay_map(&mut self, map: Map, needs: &Needs<'_>) -> Result<(), Problem> {
-        for (Letter { name, kind, .. }, squares) in &map.letters {
-            let kind = self.add_kind(kind, needs)?;
-            let whole = squares.iter().map(|&own| Block::from(own)).reduce(Block::joined);
-            let area = map.grid.area(whole.expect("a letter has a square"));
-            self.layout.terrain.push(Piece { kind, area });
-            self.terrain_names.push(name.clone());
-            for (block, side) in
-                blocks(squares).into_iter().flat_map(|own| Side::BOTH.map(|side| (own, side)))
-            {
-                self.layout.grounds[side].add(map.grid.area(block), self.kinds[kind].effects[side]);
-            }
+    pub(super) fn lay_map(&mut self, mut map: Map, needs: &Needs<'_>) -> Result<(), Problem> {
+        let letters = std::mem::take(&mut map.letters);
+        self.layout.map = Some(map);
+        for (letter, squares) in letters {
+            let kind = self.add_kind(&letter.kind, needs)?;
+            self.terrain_names.push(letter.name.clone());
+            self.layout.draw((letter, kind), squares, &self.kinds);
         }
-        self.map = Some(map);
         Ok(())
     }
 
-    /// For each side, if there is a map.
-    pub fn sights(&self) -> Option<[Arc<Sight>; 2]> {
-        let map = self.map.as_ref()?;
+    pub fn has_a_map(&self) -> bool {
+        self.layout.map.is_some()
+    }
+
+    /// For each side, if one of its layouts has a map.
+    pub fn sights(&self, layout: &Layout) -> Option<[Arc<Sight>; 2]> {
+        let map = layout.map.as_ref()?;
         Some(Side::BOTH.map(|side| {
-            let letters = map.letters.iter().zip(&self.layout.terrain);
+            let letters = map.letters.iter().zip(&layout.terrain);
             let screens =
                 letters.filter(|(_, piece)| self.kinds[piece.kind].effects[side].blocks_sight);
-            Sight::new(map.grid, screens.map(|((_, squares), _)| &squares[..])).into()
+            let screens = screens.map(|((_, squares), _)| &squares[..]);
+            Sight::new(map.grid, screens, self.is_generated()).into()
         }))
+    }
+}
+
+impl Layout {
+    /// Each letter is one piece of terrain. Its `squares` come row by row from the north-west.
+    pub(super) fn draw(
+        &mut self,
+        (letter, kind): (Letter, usize),
+        squares: Vec<Square>,
+        kinds: &[Kind],
+    ) {
+        let map = self.map.as_mut().expect("only a map has letters");
+        let whole = squares.iter().map(|&own| Block::from(own)).reduce(Block::joined);
+        self.terrain.push(Piece { kind, area: map.grid.area(whole.expect("it has a square")) });
+        for block in blocks(&squares) {
+            for side in Side::BOTH {
+                self.grounds[side].add(map.grid.area(block), kinds[kind].effects[side]);
+            }
+            for y in block.rows() {
+                let row = map.row_of(Square { x: 0, y });
+                let drawn = |(own, x)| match (block.min.x..=block.max.x).contains(&x) {
+                    true => letter.letter,
+                    false => own,
+                };
+                map.rows[row] = map.rows[row].chars().zip(0..).map(drawn).collect();
+            }
+        }
+        map.letters.push((letter, squares));
     }
 }
 

@@ -24,7 +24,7 @@ pub use events::{Board, Points, TableEvent, sheet_cues, spot, unit_cue};
 pub use field::Field;
 pub use generator::{Approach, GeneratorRules};
 pub use layout::{Kind, Layout, Objective, Piece};
-pub use lists::{BRIGADES, FORM, OBJECTIVES, TERRAIN, UNITS};
+pub use lists::{BRIGADES, FORM, GENERATOR, OBJECTIVES, TERRAIN, UNITS};
 pub use map::{Letter, Map};
 pub use narration::{entries_at_the_start, result_in_words};
 pub use places::grid_of;

@@ -18,7 +18,7 @@ impl Scenario {
             notes.implied.extend(own.map(|(key, value)| (unit.path(key), value)));
         }
         let turns =
-            if self.is_generated() || self.map.is_some() { Basis::Ruling } else { Basis::Stated };
+            if self.is_generated() || self.has_a_map() { Basis::Ruling } else { Basis::Stated };
         notes.scenario_rules.push((KeyPath::of(["scenario", "turns"]), turns));
         for name in &self.objective_names[..self.layout.objectives.len()] {
             let path = KeyPath::of(["scenario", "objectives", name]);

@@ -19,12 +19,12 @@ use crate::game::{
     Account, Encounter, Named, Outline, Setup, Shape, Side, Vocabulary, read_side_names,
 };
 use crate::input::{Cursor, Decimal, Node, Problem, gather, nearest};
-use sandtable_ground::{Effects, Grid, Length, Polygon, Rect};
-use sandtable_language::Ground;
+use sandtable_ground::{Effects, Grid, Length, Rect};
+use sandtable_language::{Ground, Parts};
 
 pub(super) const MOST_TURNS: u16 = 1000;
 /// The keys of a side that a generator decides.
-const POSTING_KEYS: &[&str] = &["edge", "head_start", "retires_from", "escapes_with"];
+pub(super) const POSTING_KEYS: &[&str] = &["edge", "head_start", "retires_from", "escapes_with"];
 
 #[derive(Clone, Debug)]
 pub struct Scenario {
@@ -36,15 +36,11 @@ pub struct Scenario {
     pub zones: [Option<Rect>; 2],
     /// The share of its units whose loss makes a side break off.
     pub breaks_at: [Option<Decimal>; 2],
-    /// If its ground is drawn in letters.
-    pub map: Option<Map>,
     pub frontage: Length,
     /// Those that can be on the table.
     pub kinds: Vec<Kind>,
     /// In the order of a battle's layout. Terrain that appears later has no name here.
     pub terrain_names: Vec<String>,
-    /// For each of those that is not a rectangle: its polygon, or its cells.
-    pub outlines: Vec<Vec<Arc<Polygon>>>,
     pub objective_names: Vec<String>,
     pub units: Vec<Unit>,
     /// For each unit.
@@ -75,11 +71,22 @@ pub struct Needs<'a> {
     /// The keys that are its own, of a unit and of a side.
     pub unit_keys: &'a [&'a str],
     pub side_keys: &'a [&'a str],
-    pub has_first_move: bool,
-    /// Some units are meant to have no brigade.
-    pub has_unattached: bool,
+    pub has: Parts,
+    /// Its rules say something of objectives.
+    pub has_objectives: bool,
     /// The kinds of terrain that may appear in a battle.
     pub appearing: &'a [String],
+}
+
+impl Needs<'_> {
+    pub(super) fn cannot_retire(&self, written: &Cursor<'_>, cure: &str) -> Problem {
+        written
+            .problem(format!(
+                "cannot be played, as {} has no rule for a side that retires",
+                self.system
+            ))
+            .help(format!("{cure}, or write a rule that reads `side.retires`"))
+    }
 }
 
 impl Scenario {
@@ -109,8 +116,6 @@ impl Scenario {
             grid: table.grid,
             zones: [None; 2],
             breaks_at: [None; 2],
-            outlines: Vec::new(),
-            map: None,
             frontage: needs.rules[Side::First].frontage,
             kinds: Vec::new(),
             terrain_names: Vec::new(),
@@ -176,7 +181,7 @@ impl Scenario {
             )?;
         }
         let strays = Side::BOTH.map(|side| unbrigaded(&rows[scenario.army(side)]));
-        warnings.extend(strays.into_iter().flatten().filter(|_| !needs.has_unattached));
+        warnings.extend(strays.into_iter().flatten().filter(|_| !needs.has.unattached));
         warnings.extend(unused_keys(&rows, needs, generator.is_some()));
         warnings.extend(unused_terms(cursor, needs, generator.is_some()));
         Ok((scenario, rows))
@@ -184,10 +189,10 @@ impl Scenario {
 
     fn too_short_to_retire(&self, setup: &Setup<'_>, needs: &Needs<'_>) -> Option<Problem> {
         let (from, key) = match self.generator {
-            Some(_) => {
+            Some(_) if needs.has.retreat => {
                 (needs.rules[Side::First].generator.retires_from, "rules.generator.retires_from")
             }
-            None => (self.layout.retreat?.from.into(), "retires_from"),
+            _ => (self.layout.retreat?.from.into(), "retires_from"),
         };
         let turns = setup.scenario.get("turns").filter(|_| from > self.turns.into())?;
         Some(turns.problem(format!("ends the battle before turn {from}, when a retiring side may first head for its edge")).help(format!("play more turns, or lower `{key}`")))
@@ -213,6 +218,9 @@ impl Scenario {
             if let Some(written) =
                 row.get_unless_none("retires_from").or_else(|| row.get_unless_none("escapes_with"))
             {
+                if !needs.has.retreat {
+                    return Err(needs.cannot_retire(&written, "remove it"));
+                }
                 let from = row.require("retires_from")?.whole(1..=MOST_TURNS)?;
                 let share = row.require("escapes_with")?.decimal(0.01..=1.0, Decimal::PLACES)?;
                 if layout.retreat.replace(Retreat { side, from, share }).is_some() {
@@ -243,18 +251,9 @@ impl Scenario {
         for (name, row) in named_rows(cursor, "terrain", &needs.form.keys_of("terrain"))? {
             let ((area, outlines), kind) =
                 (table.shape(&row, &name)?, self.read_kind(&row.require("kind")?, needs)?);
-            if !outlines.is_empty() && Generator::asked_for(cursor).is_some() {
-                return Err(row
-                    .require("points")?
-                    .problem("makes a polygon, and the generator lays only rectangles")
-                    .help(
-                        "give `x`, `y`, `width` and `depth`, or remove the `scenario.generator`",
-                    ));
-            }
-            self.layout.lay_outlined(Piece { kind, area }, &outlines, &self.kinds);
+            self.layout.lay(Piece { kind, area }, outlines, &self.kinds);
             self.terrain_names.push(name);
-            self.outlines.push(outlines);
-            if self.outlines.iter().map(Vec::len).sum::<usize>() > MOST_OUTLINES {
+            if self.layout.outlines.iter().map(Vec::len).sum::<usize>() > MOST_OUTLINES {
                 return Err(row
                     .problem(format!("takes the terrain past {MOST_OUTLINES} cells"))
                     .help("leave the commonest kind out, as open ground"));
@@ -405,7 +404,7 @@ fn unused_terms(scenario: &Cursor<'_>, needs: &Needs<'_>, is_generated: bool) ->
     if !is_generated {
         let why = format!("is not used, as {} has no first move", needs.system);
         return first_move
-            .filter(|_| !needs.has_first_move)
+            .filter(|_| !needs.has.initiative)
             .map(|written| written.problem(why).help("the other systems can use it"));
     }
     let sides = scenario.list_at("sides").ok()?;

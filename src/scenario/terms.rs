@@ -28,7 +28,7 @@ impl Scenario {
                 zone.problem("is for a fixed scenario, as the generator deploys units itself");
             return Err(problem.help("remove it, or the `scenario.generator`"));
         }
-        if self.map.is_some() {
+        if self.has_a_map() {
             return Err(zone
                 .problem("cannot go with a map of letters")
                 .help("remove it, and place the units yourself"));

@@ -58,6 +58,8 @@ pub struct Unit {
     pub id: UnitId,
     pub side: Side,
     pub brigade: BrigadeId,
+    /// Its row names that.
+    pub has_brigade: bool,
     pub shape: Shape,
     pub troop: String,
     pub order: Option<Order>,
@@ -235,6 +237,7 @@ impl Muster<'_> {
             id,
             side,
             brigade,
+            has_brigade: row.get_unless_none("brigade").is_some(),
             shape,
             troop,
             order: if self.is_generated { None } else { self.read_order(row)? },

@@ -16,6 +16,7 @@ mod lanes;
 mod machine;
 mod player;
 mod pool;
+mod position;
 mod program;
 mod setup;
 mod word;
@@ -30,7 +31,8 @@ pub use lanes::{
     each_lane, for_groups, has_any, in_group, lanes_of, lanes_where, mask, transpose,
 };
 pub use player::{Alternative, Answer, Offer, Ordered, Overview, Player, Question, Script};
-pub use pool::{Options, Position, Start, play};
+pub use pool::{Options, Start, play};
+pub use position::Position;
 pub use program::{Decision, DecisionOption, Input, Program, Segment, Supply};
 pub use setup::{Brigade, Layout, Objective, Order, Posting, Retreat, Setup, Unit};
 

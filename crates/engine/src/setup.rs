@@ -19,8 +19,6 @@ pub struct Setup {
     pub effects: Vec<Vec<Effects>>,
     /// What a column of terrain holds: no terrain, and then each kind that a side's rules have.
     pub terrain_words: [Vec<String>; 2],
-    /// For each side, if the ground is drawn as a map.
-    pub sights: Option<[Arc<Sight>; 2]>,
     /// For each side, by their paths, the cells that a study has added to the charts.
     pub added_cells: [std::collections::BTreeMap<String, i64>; 2],
     /// Where each side may deploy, if it chooses.
@@ -88,6 +86,8 @@ pub struct Layout {
     pub edges: [Edge; 2],
     /// The terrain as it affects each side, and then any units that move over it otherwise.
     pub grounds: Vec<Ground>,
+    /// For each side, if the ground is drawn as a map.
+    pub sights: Option<[Arc<Sight>; 2]>,
     /// Where no terrain has been laid, and that is settled.
     pub blanks: Vec<Rect>,
     /// The side that starts with the initiative, unless that is diced for.

@@ -52,6 +52,17 @@ impl Square {
         Self { x: self.y.abs(), y: self.x.abs() }
     }
 
+    /// The squares on the straight way along an offset, from the first step to the last. Where the way
+    /// runs exactly between two, it takes the one further aside if it `leans`.
+    #[inline(always)]
+    pub fn way(self, leans: bool) -> impl Iterator<Item = Self> {
+        let length = self.length();
+        let part = move |whole: i32, steps: i32| {
+            whole.signum() * ((2 * steps * whole.abs() + length - i32::from(!leans)) / (2 * length))
+        };
+        (1..=length).map(move |steps| Self { x: part(self.x, steps), y: part(self.y, steps) })
+    }
+
     /// Whether every step on the straight way along an offset `is_free`, leaving out both ends. Where
     /// the way runs exactly between two squares, either will do.
     #[inline(always)]

@@ -26,11 +26,17 @@ pub struct Sight {
 }
 
 impl Sight {
-    /// `letters` are the squares of each that blocks sight.
-    pub fn new<'s>(grid: Grid, letters: impl IntoIterator<Item = &'s [Square]>) -> Self {
+    /// `letters` are the squares of each that blocks sight. For a map that is used once, keeping what
+    /// has been traced would cost more than it saves.
+    pub fn new<'s>(
+        grid: Grid,
+        letters: impl IntoIterator<Item = &'s [Square]>,
+        is_used_once: bool,
+    ) -> Self {
         const UNNUMBERED: u16 = u16::MAX;
         let (squares, rows) = ((grid.columns * grid.rows) as usize, grid.rows as usize);
-        let traced = std::iter::repeat_with(Traced::default).take(squares * rows).collect();
+        let kept = if is_used_once { 0 } else { squares * rows };
+        let traced = std::iter::repeat_with(Traced::default).take(kept).collect();
         let mut sight = Self { grid, features: vec![0; squares], screens: vec![0; rows], traced };
         for letter in letters {
             for &square in letter {
@@ -73,7 +79,10 @@ impl Sight {
 
     #[inline(always)]
     fn sees_any(&self, from: Square, row: i32, columns: u64) -> bool {
-        let traced = &self.traced[self.index(from) * self.grid.rows as usize + row as usize];
+        let position = self.index(from) * self.grid.rows as usize + row as usize;
+        let Some(traced) = self.traced.get(position) else {
+            return self.trace(from, row, columns, &Traced::default());
+        };
         let untraced = columns & !traced.hidden.load(Relaxed);
         columns & traced.seen.load(Relaxed) != 0
             || (untraced != 0 && self.trace(from, row, untraced, traced))
@@ -106,7 +115,7 @@ mod tests {
             let has_it = |own: &Square| rows[own.y as usize].as_bytes()[own.x as usize] == letter;
             Vec::from_iter(grid.whole().squares().filter(has_it))
         });
-        Sight::new(grid, letters.iter().map(Vec::as_slice))
+        Sight::new(grid, letters.iter().map(Vec::as_slice), false)
     }
 
     fn sees(sight: &Sight, (x, y): (i32, i32), to: (i32, i32)) -> bool {

@@ -371,6 +371,12 @@ impl Ground {
         self.having[Effect::Barrier as usize] != 0
     }
 
+    /// Whether all of it is as quick to cross as open ground.
+    #[inline(always)]
+    pub fn is_even(&self) -> bool {
+        self.having[Effect::Going as usize] == 0 && !self.has_barriers()
+    }
+
     #[cold]
     fn meets_a_barrier(&self, from: Point, to: Point) -> bool {
         self.all_with(Effect::Barrier).any(|area| area.contains(to) || area.is_crossed_by(from, to))

@@ -160,6 +160,9 @@ pub struct Parts {
     pub score: bool,
     /// It may bring a lost unit back.
     pub returns: bool,
+    /// It asks whether a side retires, and whether a gun starts limbered.
+    pub retreat: bool,
+    pub limbers: bool,
     /// It moves objectives.
     pub placed_objectives: bool,
     /// It takes these steps itself. Otherwise the engine does, between turns.

@@ -334,7 +334,7 @@ impl Critic {
         }
     }
 
-    /// Replaces all that only a `side` knows with a guess from what is on the table. No guess is
+    /// Replaces the numbers that only a `side` knows of its units with a guess from what is on the table. No guess is
     /// under 0, and each is rounded up or down by lot.
     pub fn guess_secrets(
         &self,
@@ -344,9 +344,6 @@ impl Critic {
         (side, key): (usize, u64),
         position: &mut Position,
     ) {
-        for input in program.battle_inputs[1 - side].iter().filter(|input| input.is_secret) {
-            position.entry(program, input, 0).into_iter().for_each(|entry| *entry = 0);
-        }
         // Units that share points share a guess. Those on the table come last, and so give it.
         let mut units = program.setup.sequence[side].clone();
         let is_on_table =

@@ -13,12 +13,15 @@ use sandtable_engine::{
 };
 
 use crate::critic::{Critic, Judgement};
+use crate::determinize::determinize;
 use crate::{Agent, Model, Policy, Tactics};
 
 /// Phases in a rollout.
 const HORIZON: u32 = 8;
 /// For each round that drops ideas: its rollouts as a share of the budget, and how many are left.
 const ROUNDS: [(f32, usize); 2] = [(0.2, 12), (0.4, 6)];
+/// Guesses at what a side cannot see. Its rollouts take them in turn.
+const MOST_GUESSES: usize = 64;
 const MOST_KEPT: usize = 4;
 /// Standard errors by which an idea must gain.
 const CONFIDENCE: f32 = 1.0;
@@ -118,23 +121,22 @@ impl<'a> Search<'a> {
         }
     }
 
+    fn agent(&self) -> Agent<'_> {
+        Agent::new([(&self.policy, self.model); 2], [Tactics::Best; 2], InstructionSet::Detected)
+    }
+
     /// For each idea: what it gains the side on top of those `kept`, and the standard error.
     fn gains(
         &self,
         side: usize,
-        start: &Start,
+        (key, guesses): (u64, &[Start]),
         (kept, ideas): (&[Idea], &[Idea]),
         tries: usize,
     ) -> Vec<(f32, f32)> {
         let with = |idea: &Idea| [kept, &[*idea]].concat();
         let plans: Vec<_> = std::iter::once(kept.to_vec()).chain(ideas.iter().map(with)).collect();
-        let agent = Agent::new(
-            [(&self.policy, self.model); 2],
-            [Tactics::Best; 2],
-            InstructionSet::Detected,
-        );
         let (advised, values) =
-            (Advised { agent, ideas: Vec::new() }, vec![0.0; tries * plans.len()]);
+            (Advised { agent: self.agent(), ideas: Vec::new() }, vec![0.0; tries * plans.len()]);
         let mut rollouts = Rollouts {
             advised,
             search: self,
@@ -143,10 +145,10 @@ impl<'a> Search<'a> {
             judgement: Judgement::default(),
             values,
         };
-        let mut starts = (0..(tries * plans.len()) as u64).map(|number| Start {
-            number,
-            key: mix(start.key, number / plans.len() as u64),
-            ..start.clone()
+        let mut starts = (0..tries * plans.len()).map(|number| {
+            let attempt = number / plans.len();
+            let guess = guesses[attempt % guesses.len()].clone();
+            Start { number: number as u64, key: mix(key, attempt as u64), ..guess }
         });
         play(
             self.program,
@@ -175,17 +177,17 @@ impl<'a> Search<'a> {
     fn think(
         &self,
         side: usize,
-        mut start: Start,
+        (mut key, guesses): (u64, &[Start]),
         units: impl Iterator<Item = usize>,
     ) -> Vec<Idea> {
         let mut ideas: Vec<_> = units
             .flat_map(|unit| Deviation::ALL.map(|deviation| Idea { unit, deviation }))
             .collect();
         let mut ranked = |kept: &[Idea], ideas: &[Idea], share: f32| {
-            start.key = mix(start.key, u64::MAX);
+            key = mix(key, u64::MAX);
             let gains = self.gains(
                 side,
-                &start,
+                (key, guesses),
                 (kept, ideas),
                 ((self.rollouts as f32 * share) as usize).max(1),
             );
@@ -257,30 +259,39 @@ impl Player for Expert<'_> {
             &mut self.judgement,
         );
         for lane in each_lane(overview.lanes()) {
-            let (mut position, key) =
-                (overview.position(lane), overview.dice().bits(lane, named(0, "rollouts")));
-            search.critic.guess_secrets(
-                self.program,
-                &search.model.weights,
-                (&self.judgement, lane),
-                (1 - side, key),
-                &mut position,
+            let (key, layout) = (
+                overview.dice().bits(lane, named(0, "rollouts")),
+                Arc::clone(overview.layout(lane)),
             );
-            let (moment, layout) = (overview.moment(lane), Arc::clone(overview.layout(lane)));
-            let start = Start {
-                number: 0,
-                key,
-                layout,
-                position: Some(position.into()),
-                hears_wants: false,
+            let start = Start { number: 0, key, layout, position: None, hears_wants: false };
+            let positions = determinize(
+                (search.program, search.agent()),
+                side,
+                (&start, &overview.position(lane)),
+                search.rollouts.min(MOST_GUESSES),
+            );
+            let guess = |(mut position, number)| {
+                search.critic.guess_secrets(
+                    self.program,
+                    &search.model.weights,
+                    (&self.judgement, lane),
+                    (1 - side, mix(key, number)),
+                    &mut position,
+                );
+                Start { position: Some(position.into()), ..start.clone() }
             };
+            let guesses = Vec::from_iter(positions.into_iter().zip(0..).map(guess));
+            // Every imagined battle ended as it started.
+            if guesses.is_empty() {
+                continue;
+            }
             let units = self.program.setup.sequence[side]
                 .iter()
                 .copied()
                 .filter(|&unit| field.on_table[unit] >> lane & 1 == 1);
-            let ideas = search.think(side, start, units);
+            let ideas = search.think(side, (key, &guesses), units);
             self.advised.brief(overview.seat(lane), &ideas);
-            self.ideas.extend(ideas.into_iter().map(|idea| (moment, idea)));
+            self.ideas.extend(ideas.into_iter().map(|idea| (overview.moment(lane), idea)));
         }
         0
     }

@@ -12,6 +12,7 @@ mod adaptation;
 mod agent;
 mod candidates;
 mod critic;
+mod determinize;
 mod expert;
 mod extras;
 mod inputs;

@@ -159,7 +159,6 @@ fn battle(
         kinds: vec!["woods".to_owned()],
         effects: vec![vec![woods]; 2],
         terrain_words: [(); 2].map(|()| sandtable_language::terrain_words()),
-        sights: None,
         added_cells: Default::default(),
         zones: [0, 1].map(zone),
         has_arrivals: true,
@@ -183,6 +182,7 @@ fn battle(
     let layout = Layout {
         edges: [Edge::South, Edge::North],
         grounds: vec![ground.clone(), ground],
+        sights: None,
         blanks: Vec::new(),
         first_move: None,
         breaks_at: [Some(2), None],

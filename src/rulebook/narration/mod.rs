@@ -473,7 +473,7 @@ impl<'a> Narrator<'a> {
                     currency,
                     points,
                 });
-                if self.layout.objectives.is_empty() && scenario.map.is_some() {
+                if self.layout.objectives.is_empty() && scenario.has_a_map() {
                     let text = format!(
                         "    {named}: {}, {} in hand",
                         counted(score, "victory point"),

@@ -37,7 +37,7 @@ impl Narrator<'_> {
         } else {
             let turns = counted(scenario.turns, "turn");
             match scenario.grid {
-                _ if let Some(map) = &scenario.map => self.map(map, &turns),
+                _ if let Some(map) = &self.board.field.layout.map => self.map(map, &turns),
                 Some(grid) => self.grid(grid, &turns),
                 None => self.log(
                     format!("Set-up: at most {turns}."),
@@ -45,6 +45,7 @@ impl Narrator<'_> {
                 ),
             }
             Side::BOTH.into_iter().for_each(|side| self.army(side, players[side]));
+            self.board.announce_retreat(&mut self.recorder);
         }
         for (unit, posting) in self.layout.postings.iter().enumerate().filter(|_| rules.has.facing)
         {
@@ -110,7 +111,7 @@ impl Narrator<'_> {
             json!({ "event": "map", "width": width, "depth": depth, "turns": scenario.turns, "rows": rows }),
         );
         for ((Letter { letter, name, kind }, squares), piece) in
-            letters.iter().zip(&scenario.layout.terrain)
+            letters.iter().zip(&self.board.field.layout.terrain)
         {
             self.cues.push(Cue::Terrain {
                 name: name.clone(),
@@ -138,8 +139,9 @@ impl Narrator<'_> {
             format!("Set-up: {turns} on {columns} x {rows} {name}. A place is (column from the west, row from the south)."),
             json!({ "event": "table", "width": columns, "depth": rows, "turns": scenario.turns }),
         );
+        let layout = &self.board.field.layout;
         for ((piece, name), outlines) in
-            scenario.layout.terrain.iter().zip(&scenario.terrain_names).zip(&scenario.outlines)
+            layout.terrain.iter().zip(&scenario.terrain_names).zip(&layout.outlines)
         {
             let cells: Vec<_> =
                 outlines.iter().map(|own| self.game.scenario.place(own.bounds.centre())).collect();
@@ -199,11 +201,16 @@ impl Narrator<'_> {
         let (name, edge) = (&scenario.sides[side], scenario.grid.map(|_| self.layout.edges[side]));
         let from = edge.map(|edge| format!(", from the {edge}")).unwrap_or_default();
         let spends = when(rules.points.is_some(), format_args!(", spending {spending}"));
+        let points = self.layout.head_starts[side];
+        let ahead =
+            when(points > 0, format_args!("; starts with {}", counted(points, "victory point")));
         let data = json!({ "event": "army", "side": name, "edge": edge, "tactics": tactics, "spending": spending });
-        self.log(format!("  {name}{from}: tactics {tactics}{spends}"), data);
-        for id in scenario.army(side).filter(|_| !rules.troops.is_empty()) {
+        self.log(format!("  {name}{from}: tactics {tactics}{spends}{ahead}"), data);
+        let field = self.board.field;
+        for id in scenario.army(side).filter(|&id| !rules.troops.is_empty() && field.takes_part(id))
+        {
             let (unit, posting, sheet) =
-                (&scenario.units[id], scenario.layout.postings[id], self.sheet(id));
+                (&scenario.units[id], field.layout.postings[id], self.sheet(id));
             let brigade = &scenario.brigades[unit.brigade].name;
             let mut cue = unit_cue(unit, brigade, posting.start, posting.is_late());
             if let Cue::Unit { at, squares, facing, .. } = &mut cue {
@@ -245,10 +252,8 @@ impl Narrator<'_> {
     /// Its zone, its reinforcements' rolls, and when it breaks off.
     fn terms(&mut self, side: Side) {
         let (scenario, name) = (&self.game.scenario, &self.game.scenario.sides[side]);
-        if let Some(Rect { min, max }) = scenario.zones[side] {
-            let margin = scenario.grid.map_or(0, |grid| grid.pitch / 2);
-            let [from, to] = [(min, -margin), (max, margin)]
-                .map(|(at, by)| self.game.scenario.corner(Point { x: at.x + by, y: at.y + by }));
+        if let Some(zone @ Rect { min, max }) = scenario.zones[side] {
+            let [from, to] = scenario.zone_corners(&zone);
             self.cues.push(Cue::Zone { side: side.into(), from, to });
             let [from, to] = [min, max].map(|own| {
                 self.game.scenario.place(scenario.grid.map_or(own, |grid| grid.snap(own)))

@@ -8,6 +8,7 @@ use sandtable_engine::{
 use sandtable_player::{Agent, Policy, Tactics};
 
 use super::battles::audit;
+use super::generated::{GENERATED, generated};
 use super::random::{any_player, any_rules, with_valid_rules};
 use super::*;
 use crate::batch::DynGame;
@@ -29,7 +30,7 @@ fn subjects() -> Vec<(String, String, [String; 2])> {
     rulebooks().into_iter().map(subject).collect()
 }
 
-fn of(system: &str, lines: &str) -> Game {
+pub fn of(system: &str, lines: &str) -> Game {
     let game = rulebook_game(&format!("system = '{system}'\n{lines}"), &[]);
     game.unwrap_or_else(|refusal| panic!("{refusal}"))
 }
@@ -229,7 +230,8 @@ fn no_player_peeks() {
 #[test]
 fn the_order_of_the_units_changes_no_battle() {
     let mut reversed = 0;
-    for (name, scenario, _) in subjects() {
+    let fixed = subjects().into_iter().map(|(name, scenario, _)| (name, scenario));
+    for (name, scenario) in fixed.chain(generated()) {
         let is_it = |own: &&BuiltIn| scenario.contains(&format!("\"{}\"", own.name));
         let Some(units) = system(&name)
             .scenarios
@@ -239,15 +241,11 @@ fn the_order_of_the_units_changes_no_battle() {
         else {
             continue;
         };
-        // A unit that has no place is given the next that is free.
-        if units.items().iter().any(|unit| unit.get("x").is_none()) {
+        // In a fixed scenario, a unit that has no place is given the next that is free.
+        if !scenario.contains(GENERATED) && units.items().iter().any(|own| own.get("x").is_none()) {
             continue;
         }
         let edit = format!("scenario.units={}", Node::list(units.items().iter().rev().cloned()));
-        // Of two units that block the end of one move, the list decides which it steers round.
-        let is_crowded = system(&name).book.rules.ground == sandtable_language::Ground::Inches;
-        let scenario =
-            scenario.clone() + if is_crowded { "rules.table.frontage = 0.1" } else { "" };
         let [usual, other] = [&[][..], &[edit.as_str()]].map(|edits| {
             let (game, mut outcomes) = (
                 rulebook_game(&format!("system = '{name}'\n{scenario}"), edits).unwrap(),
@@ -260,5 +258,5 @@ fn the_order_of_the_units_changes_no_battle() {
         assert_eq!(alike, usual.len(), "{name}");
         reversed += 1;
     }
-    assert!(reversed >= 5);
+    assert!(reversed >= 13);
 }

@@ -2,6 +2,8 @@
 
 mod battles;
 mod conformance;
+mod expert;
+mod generated;
 mod lanes;
 mod players;
 mod random;

@@ -3,6 +3,7 @@
 use crate::dice::Roll;
 use crate::game::{ANY_APPROACH, Side};
 use crate::input::{Cursor, Problem, Setting, Value, choices};
+use crate::scenario::Needs;
 
 choices! {
     pub enum Approach {
@@ -76,11 +77,19 @@ pub struct Habit([i32; 5]);
 impl Habit {
     pub const EVEN: Self = Self([1; 5]);
 
-    /// From a player's `approach`: a name, or a table of weights.
-    pub fn read(player: &Cursor<'_>) -> Result<Self, Problem> {
-        let Some(written) = player.get("approach").filter(|own| own.node.plain() != ANY_APPROACH)
-        else {
-            return Ok(Self::EVEN);
+    /// A player's `approach`, unless that is any.
+    pub fn written<'a>(player: &Cursor<'a>) -> Option<Cursor<'a>> {
+        player.get("approach").filter(|own| own.node.plain() != ANY_APPROACH)
+    }
+
+    /// From a name, or a table of weights.
+    pub fn read(player: &Cursor<'_>, needs: &Needs<'_>) -> Result<Self, Problem> {
+        const WITHDRAW: usize = Approach::Withdraw as usize;
+
+        let Some(written) = Self::written(player) else {
+            let mut even = Self::EVEN;
+            even.0[WITHDRAW] = needs.has.retreat.into();
+            return Ok(even);
         };
         let mut weights = [0; 5];
         if let Value::Table(_) = written.node.value {
@@ -89,6 +98,9 @@ impl Habit {
             }
         } else {
             weights[Approach::read(&written, ())? as usize] = 1;
+        }
+        if weights[WITHDRAW] > 0 && !needs.has.retreat {
+            return Err(needs.cannot_retire(&written, "do not have it withdraw"));
         }
         if weights == [0; 5] {
             return Err(written

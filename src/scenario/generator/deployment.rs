@@ -2,8 +2,9 @@
 
 use super::approach::{Approach, Clash};
 use super::events::Step;
+use super::frame::{CELL, Frame};
 use super::steps::Rolling;
-use super::zones::{Frame, Role, Stance, Zone};
+use super::zones::{Role, Stance, Zone};
 use crate::dice::{D6, Dice};
 use crate::game::{Observer, Side};
 use crate::scenario::{BrigadeId, Objective, UnitId};
@@ -11,11 +12,18 @@ use sandtable_ground::{Length, Point, Rect};
 
 impl<D: Dice, O: Observer> Rolling<'_, D, O> {
     fn frame(&self, side: Side) -> Frame {
-        Frame::new(&self.scenario.table, self.field.layout.edges[side])
+        Frame::new(self.scenario, self.field.layout.edges[side])
     }
 
-    fn has_room(&self, unit: UnitId, place: Point) -> bool {
-        self.field.crowd(self.scenario, unit).has_room(place)
+    /// Those that take part, from left to right.
+    fn army(&self, side: Side) -> Vec<UnitId> {
+        self.order[side].iter().flat_map(|own| own.1.iter().copied()).collect()
+    }
+
+    /// Its place with its middle `at` a point or a cell, if it has room there.
+    fn room_at(&self, unit: UnitId, at: Point) -> Option<Point> {
+        let place = self.field.standing(self.scenario, unit, at);
+        self.field.has_room(self.scenario, unit, place).then_some(place)
     }
 
     fn post(&mut self, unit: UnitId, place: Point) {
@@ -23,109 +31,105 @@ impl<D: Dice, O: Observer> Rolling<'_, D, O> {
         self.field.put(unit, place);
     }
 
+    /// A fixed scenario on a grid must give it a place that it can enter, so a hand-out must too.
+    fn delay(&mut self, unit: UnitId, wanted: Point, turn: i32) {
+        let room =
+            self.scenario.grid.and_then(|_| self.field.nearest_room(self.scenario, unit, wanted));
+        let posting = &mut self.field.layout.postings[unit];
+        (posting.start, posting.arrives) = (room.unwrap_or(wanted), turn.min(1000) as u16);
+    }
+
+    fn limber(&mut self, unit: UnitId) {
+        self.field.layout.postings[unit].limbered =
+            self.generator.has.limbers && self.scenario.outfits[unit].is_gun;
+    }
+
     pub fn deploy(&mut self, stance: Stance) {
-        let (side, scenario) = (stance.side, self.scenario);
+        let side = stance.side;
         let (main, other) = stance.zones(&self.generator.rules, self.frame(side));
-        let mut is_detached = vec![false; scenario.units.len()];
+        let mut units = self.army(side);
         if let Some(other) = other {
-            self.detach(stance, &other, &mut is_detached);
-            self.fill(side, other, |unit| is_detached[unit]);
+            let picked = self.detach(stance, &other);
+            let detached = Vec::from_iter(units.extract_if(.., |unit| picked.contains(unit)));
+            self.fill(side, other, &detached);
         }
         let defends = matches!(stance.clash, Clash::Flank(attacker) | Clash::Frontal(attacker) if attacker != side);
         if defends {
-            self.send_away_reserve(side, &main, &mut is_detached);
+            self.send_away_reserve(side, &main, &mut units);
         }
-        self.fill(side, main, |unit| !is_detached[unit]);
+        self.fill(side, main, &units);
 
         if defends {
-            let area = self.frame(side).area_on_table(&main.area);
             self.mark_key_ground(side, &main);
-            scenario
-                .army(side)
-                .filter(|&unit| !is_detached[unit])
-                .for_each(|unit| self.take_cover(side, unit, &area));
+            units.into_iter().for_each(|unit| self.take_cover(side, unit, &main.area));
         }
     }
 
-    /// The reserve will come on in the middle of the zone's back. The first unit is never in it.
-    fn send_away_reserve(&mut self, side: Side, zone: &Zone, is_away: &mut [bool]) {
-        let (scenario, rules) = (self.scenario, &self.generator.rules);
+    /// The reserve will come on in the middle of the zone's back. Some unit is always left.
+    fn send_away_reserve(&mut self, side: Side, zone: &Zone, units: &mut Vec<UnitId>) {
+        let rules = &self.generator.rules;
         let start = self.frame(side).on_table(Point { y: 0, ..zone.area.centre() });
-        let mut wanted = rules.reserve_share.times_rounded_up(self.stands(scenario.army(side)));
-        let first = scenario.army(side).find(|&unit| self.field.takes_part(unit));
-        for unit in scenario.army(side).rev().take_while(|&unit| Some(unit) != first) {
-            if wanted > 0 && self.field.takes_part(unit) {
-                wanted -= self.stands([unit]);
-                is_away[unit] = true;
-                let posting = &mut self.field.layout.postings[unit];
-                (posting.start, posting.arrives) = (start, rules.reserve_arrives as u16);
-                posting.limbered = scenario.outfits[unit].is_gun;
-            }
+        let mut wanted = rules.reserve_share.times_rounded_up(self.stands(units));
+        while wanted > 0 && units.len() > 1 {
+            let unit = units.remove(units.len() - 1);
+            wanted -= self.stands(&[unit]);
+            self.delay(unit, start, rules.reserve_arrives);
+            self.limber(unit);
         }
     }
 
-    /// Of those that take part.
-    fn stands(&self, units: impl IntoIterator<Item = UnitId>) -> i64 {
-        let present = units.into_iter().filter(|&unit| self.field.takes_part(unit));
-        present.map(|unit| i64::from(self.scenario.outfits[unit].stands)).sum()
+    fn stands(&self, units: &[UnitId]) -> i64 {
+        units.iter().map(|&unit| i64::from(self.scenario.outfits[unit].stands)).sum()
     }
 
-    /// Picks whole brigades from that flank for a flank march, or the first units for a rearguard,
-    /// until they have their share of the stands.
-    fn detach(&self, Stance { side, approach, .. }: Stance, zone: &Zone, is_detached: &mut [bool]) {
-        let (scenario, rules) = (self.scenario, &self.generator.rules);
-        let share =
-            if zone.role == Role::Flank { rules.flank_share } else { rules.rearguard_share };
-        let mut wanted = share.times_rounded_up(self.stands(scenario.army(side)));
+    /// Picks whole brigades from that flank for a flank march, or units from the left for a
+    /// rearguard, until they have their share of the stands.
+    fn detach(&self, Stance { side, approach, .. }: Stance, zone: &Zone) -> Vec<UnitId> {
+        let rules = &self.generator.rules;
+        let (share, size) = match zone.role {
+            Role::Flank => (rules.flank_share, usize::MAX),
+            _ => (rules.rearguard_share, 1),
+        };
+        let mut wanted = share.times_rounded_up(self.stands(&self.army(side)));
         let (files, ranks) = zone.room(self.generator.spacing);
-        let mut room = files as usize * ranks as usize;
-
-        let brigades = &scenario.brigades[scenario.brigades_of(side)];
-        let parts = if zone.role == Role::Flank { usize::MAX } else { 1 };
-        for position in 0..brigades.len() {
-            let brigade = &brigades[if approach == Approach::Right {
-                brigades.len() - 1 - position
-            } else {
-                position
-            }];
-            for part in brigade.units.chunks(parts) {
-                if wanted > 0 && part.len() <= room {
-                    part.iter().for_each(|&unit| is_detached[unit] = true);
-                    wanted -= self.stands(part.iter().copied());
-                    room -= part.len();
-                }
+        let mut parts = Vec::from_iter(self.order[side].iter().flat_map(|own| own.1.chunks(size)));
+        if approach == Approach::Right {
+            parts.reverse();
+        }
+        let mut detached = Vec::new();
+        for part in parts {
+            if wanted > 0 && detached.len() + part.len() <= files as usize * ranks as usize {
+                detached.extend(part);
+                wanted -= self.stands(part);
             }
         }
+        detached
     }
 
-    /// Puts units in a zone from left to right, brigade by brigade.
-    fn fill(&mut self, side: Side, zone: Zone, belongs: impl Fn(UnitId) -> bool) {
+    /// Puts units in a zone from left to right.
+    fn fill(&mut self, side: Side, zone: Zone, units: &[UnitId]) {
         let (scenario, frame) = (self.scenario, self.frame(side));
-        let area = frame.area_on_table(&zone.area);
+        let ends = [zone.area.min, zone.area.max].map(|own| frame.on_table(own));
+        let Rect { min: from, max: to } =
+            Rect::spanning(scenario.place(ends[0]), scenario.place(ends[1]));
+        let corners = scenario.zone_corners(&Rect::spanning(ends[0], ends[1]));
         self.announce(Step::Zone {
             side: scenario.named(side),
             role: zone.role,
-            from: area.min,
-            to: area.max,
+            from,
+            to,
+            corners,
         });
 
-        let army =
-            scenario.brigades[scenario.brigades_of(side)].iter().flat_map(|brigade| &brigade.units);
-        let units = army.copied().filter(|&unit| belongs(unit));
-        let count = units.clone().filter(|&unit| self.field.takes_part(unit)).count();
-        let mut places =
-            zone.places(count as i32, self.generator.spacing).map(|place| frame.on_table(place));
-        for unit in units {
-            if !self.field.takes_part(unit) {
-                continue;
+        let mut places = zone.places(units.len() as i32, self.generator.spacing);
+        for &unit in units {
+            if zone.role == Role::Column {
+                self.limber(unit);
             }
-            let place = places.find(|&place| self.has_room(unit, place));
-            let posting = &mut self.field.layout.postings[unit];
-            posting.limbered = zone.role == Role::Column && scenario.outfits[unit].is_gun;
-            match place {
+            match places.find_map(|place| self.room_at(unit, frame.on_table(place))) {
                 Some(place) => self.post(unit, place),
                 // Impassable ground has filled the zone, so it comes on wherever there is room.
-                None => (posting.start, posting.arrives) = (area.centre(), 2),
+                None => self.delay(unit, frame.on_table(zone.area.centre()), 2),
             }
         }
     }
@@ -140,9 +144,8 @@ impl<D: Dice, O: Observer> Rolling<'_, D, O> {
                 min: Point { x: boundary(number), ..min },
                 max: Point { x: boundary(number + 1), ..max },
             };
-            let plain = frame
-                .on_table(stretch.nearest(Point { y: max.y - radius.0 / 2, ..stretch.centre() }));
-            let (stretch, layout) = (frame.area_on_table(&stretch), &mut self.field.layout);
+            let plain = stretch.nearest(Point { y: max.y - radius.0 / 2, ..stretch.centre() });
+            let layout = &mut self.field.layout;
             let is_strong = |kind: usize| {
                 let effects = scenario.kinds[kind].effects[defender];
                 (effects.cover || effects.advantage) && effects.movement > 0.0
@@ -151,9 +154,10 @@ impl<D: Dice, O: Observer> Rolling<'_, D, O> {
                 .terrain
                 .iter()
                 .filter(|piece| is_strong(piece.kind))
-                .map(|piece| piece.area.centre());
+                .map(|piece| frame.as_seen(piece.area.centre()));
             let near = strong.filter(|&at| stretch.contains(at) && at.is_within(radius * 2, plain));
-            let at = near.min_by_key(|at| at.distance_squared(plain)).unwrap_or(plain);
+            let at =
+                frame.on_table(near.min_by_key(|at| at.distance_squared(plain)).unwrap_or(plain));
             let value = rules.objective_value as u32;
             layout.objectives.push(Objective {
                 at,
@@ -165,42 +169,49 @@ impl<D: Dice, O: Observer> Rolling<'_, D, O> {
         }
     }
 
-    /// A defender shifts into cover that is close by and in its zone.
+    /// A defender shifts into cover that is close by and in its zone. A line of squares keeps its place.
     fn take_cover(&mut self, side: Side, unit: UnitId, zone: &Rect) {
-        let (here, ground) = (self.field.place(unit), self.field.ground(side));
-        let shelters = ground.cover().map(|area| area.well_inside().nearest(here));
-        let handy = shelters.filter(|&place| {
-            place.is_within(self.generator.spacing * 2, here)
-                && zone.contains(place)
-                && self.has_room(unit, place)
+        let (here, ground, frame) =
+            (self.field.place(unit), self.field.ground(side), self.frame(side));
+        let reach = Length(2 * self.generator.spacing.y);
+        let shelters: Vec<_> = match self.scenario.grid {
+            _ if here == Point::AWAY || self.scenario.outfits[unit].line > 1 => return,
+            Some(grid) => {
+                let near = grid.whole().within(reach.0 / CELL, grid.block(here));
+                near.squares().map(|own| grid.place(own.into())).collect()
+            }
+            None => ground.cover().map(|area| area.well_inside().nearest(here)).collect(),
+        };
+        let handy = shelters.into_iter().filter(|&place| {
+            frame.as_seen(place).is_within(reach, frame.as_seen(here))
+                && zone.contains(frame.as_seen(place))
+                && ground.gives_cover(place)
+                && self.room_at(unit, place).is_some()
         });
         if let Some(place) = handy.min_by_key(|place| place.distance_squared(here)) {
             self.post(unit, place);
         }
     }
 
-    pub fn scatter(&mut self, brigade: BrigadeId) {
+    pub fn scatter(&mut self, brigade: BrigadeId, units: &[UnitId]) {
         let (scenario, rules) = (self.scenario, &self.generator.rules);
-        let (brigade, frame) =
-            (&scenario.brigades[brigade], self.frame(scenario.brigades[brigade].side));
-        let (side, field) = (brigade.side, &*self.field);
+        let brigade = &scenario.brigades[brigade];
+        let (side, frame) = (brigade.side, self.frame(brigade.side));
         // A reserve is not there to be put out.
-        let mut is_deployed = vec![false; scenario.units.len()];
-        brigade.units.iter().for_each(|&unit| is_deployed[unit] = field.place(unit) != Point::AWAY);
-        let places = brigade.units.iter().filter(|&&unit| is_deployed[unit]);
-        let Some(block) =
-            Rect::around(places.map(|&unit| frame.as_seen(field.layout.postings[unit].start)))
-        else {
-            return;
-        };
+        let deployed = units.iter().map(|&unit| (unit, self.field.place(unit)));
+        let deployed = deployed.filter(|own| own.1 != Point::AWAY);
+        let deployed = Vec::from_iter(deployed.map(|(unit, place)| (unit, frame.as_seen(place))));
+        let Some(block) = Rect::around(deployed.iter().map(|own| own.1)) else { return };
         let roll = self.roll(side, D6);
         let steps = if roll > rules.scatter_stays { (self.roll(side, D6) + 1) / 2 } else { 0 };
         let distance = rules.scatter_step * steps;
         // It keeps its shape, and stops at the table's ends.
         let (way, x, y) = match roll - rules.scatter_stays {
             ..=0 => (None, 0, 0),
-            1 => (Some("left"), -distance.0.min(block.min.x), 0),
-            2 => (Some("right"), distance.0.min(frame.length - block.max.x), 0),
+            1 => (Some("left"), -distance.0.min(block.min.x - frame.margin).max(0), 0),
+            2 => {
+                (Some("right"), distance.0.min(frame.length - frame.margin - block.max.x).max(0), 0)
+            }
             _ => (Some("back"), 0, -distance.0.min(block.min.y)),
         };
         let past_its_edge = if way == Some("back") { distance.0 + y } else { 0 };
@@ -213,19 +224,15 @@ impl<D: Dice, O: Observer> Rolling<'_, D, O> {
             way,
             distance: moved,
             late,
+            is_in_cells: scenario.grid.is_some(),
         });
 
-        brigade.units.iter().for_each(|&unit| self.field.put(unit, Point::AWAY));
-        for &unit in brigade.units.iter().filter(|&&unit| is_deployed[unit]) {
-            let posting = &mut self.field.layout.postings[unit];
-            let seen = frame.as_seen(posting.start);
-            posting.start = frame.on_table(Point { x: seen.x + x, y: seen.y + y });
-            posting.arrives = (i32::from(posting.arrives) + late).min(1000) as u16;
-            let (wanted, is_punctual) = (posting.start, posting.arrives == 1);
-            match self.field.crowd(self.scenario, unit).nearest_room(wanted) {
-                _ if !is_punctual => {}
+        deployed.iter().for_each(|own| self.field.put(own.0, Point::AWAY));
+        for (unit, seen) in deployed {
+            let wanted = frame.on_table(Point { x: seen.x + x, y: seen.y + y });
+            match self.field.nearest_room(scenario, unit, wanted).filter(|_| late == 0) {
                 Some(place) => self.post(unit, place),
-                None => self.field.layout.postings[unit].arrives = 2,
+                None => self.delay(unit, wanted, 1 + late.max(1)),
             }
         }
     }

@@ -5,9 +5,9 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 
 use super::Approach;
+use super::frame::CELL;
 use super::zones::Role;
-use crate::game::{Cue, Event, Named};
-use crate::scenario::spot;
+use crate::game::{Cue, Event, Named, Spot};
 use crate::words::{counted, when};
 use sandtable_ground::{Edge, Length, Point};
 
@@ -21,8 +21,8 @@ pub enum Step<'a> {
     Approaches { sides: &'a [String; 2], approaches: [Approach; 2], again: bool },
     Scenario { kind: &'a str, attacker: Option<Named<'a>> },
     Surprise { side: Named<'a>, roll: i32, needed: i32 },
-    Zone { side: Named<'a>, role: Role, from: Point, to: Point },
-    Scatter { side: Named<'a>, brigade: &'a str, roll: i32, way: Option<&'a str>, distance: Length, late: i32 },
+    Zone { side: Named<'a>, role: Role, from: Point, to: Point, #[serde(skip)] corners: [Spot; 2] },
+    Scatter { side: Named<'a>, brigade: &'a str, roll: i32, way: Option<&'a str>, distance: Length, late: i32, #[serde(skip)] is_in_cells: bool },
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -35,8 +35,8 @@ pub struct Generated<'a> {
 impl Event for Generated<'_> {
     fn cues(&self) -> Vec<Cue> {
         match self.step {
-            Step::Zone { side, from, to, .. } => {
-                vec![Cue::Zone { side: side.side.into(), from: spot(from), to: spot(to) }]
+            Step::Zone { side, corners: [from, to], .. } => {
+                vec![Cue::Zone { side: side.side.into(), from, to }]
             }
             _ => Vec::new(),
         }
@@ -57,10 +57,11 @@ impl Display for Generated<'_> {
                 "    The scenario is {kind}{}", attacker.map(|side| format!(", with {side} attacking")).unwrap_or_default()),
             Step::Surprise { side, roll, needed } => write!(f,
                 "    {side} rolls a d6 of {roll}, and is {}surprised", when(roll < needed, "not ")),
-            Step::Zone { side, role, from, to } => write!(f, "    The zone for {side}'s {role} is from {from} to {to}"),
+            Step::Zone { side, role, from, to, .. } => write!(f, "    The zone for {side}'s {role} is from {from} to {to}"),
             Step::Scatter { side, brigade, roll, way: None, .. } => write!(f, "    {brigade} ({side}) rolls a d6 of {roll}, and stays"),
-            Step::Scatter { side, brigade, roll, way: Some(way), distance, late } => write!(f,
-                "    {brigade} ({side}) rolls a d6 of {roll}, and goes {distance}\" {way}{}",
+            Step::Scatter { side, brigade, roll, way: Some(way), distance, late, is_in_cells } => write!(f,
+                "    {brigade} ({side}) rolls a d6 of {roll}, and goes {} {way}{}",
+                if is_in_cells { counted(distance.0 / CELL, "cell") } else { format!("{distance}\"") },
                 when(late > 0, format_args!(", so it comes {} late", counted(late, "turn")))),
         }
     }

@@ -5,8 +5,10 @@
 mod approach;
 mod deployment;
 mod events;
+mod frame;
 mod rules;
 mod steps;
+mod terrain;
 #[cfg(test)]
 mod tests;
 mod zones;
@@ -15,25 +17,33 @@ pub use approach::Approach;
 pub use rules::GeneratorRules;
 
 use self::approach::{Clash, Habit};
+use self::frame::{CELL, Frame, long_edges, longest_line};
 use self::rules::Theatre;
-use self::zones::{Frame, Role, Stance};
-use super::places::{Table, named_rows};
+use self::terrain::{Unplaced, read_pieces};
+use self::zones::{Role, Stance};
+use super::places::Table;
 use super::{Needs, Scenario};
 use crate::game::{Encounter, InactiveRules, Setup, Side};
-use crate::input::{Cursor, Problem, Setting};
+use crate::input::{Cursor, Node, Problem};
 use crate::lists::distinct;
 use crate::words::counted;
-use sandtable_ground::{Length, Point};
+use sandtable_ground::{Edge, Length, Point};
+use sandtable_language::Parts;
 
 #[derive(Clone, Debug)]
 pub struct Generator {
     rules: GeneratorRules,
-    /// The terrain that the sides place: each piece's kind, and its width and depth.
-    pieces: Vec<(usize, Point)>,
+    has: Parts,
+    /// Whether it can place any.
+    has_objectives: bool,
+    pieces: Vec<Unplaced>,
     /// The names that each side draws one of.
     variations: [Vec<String>; 2],
     habits: [Habit; 2],
-    spacing: Length,
+    /// Between the middles of two units, as their side sees them.
+    spacing: Point,
+    /// The scenario as it was written, of which a hand-out keeps all that no die decides.
+    pub(super) written: Node,
 }
 
 impl Generator {
@@ -70,33 +80,17 @@ impl Generator {
                 .problem("cannot go with a generator, which sets objectives of its own")
                 .help("write objectives = [], and see `rules.generator.objectives`"));
         }
+        let has_objectives = needs.has_objectives && !scenario.has_a_map();
+        let objectives = if has_objectives { rules.objectives } else { 0 };
         scenario.objective_names =
-            (1..=rules.objectives).map(|number| format!("Key ground {number}")).collect();
-
-        let mut pieces = Vec::new();
-        for (name, row) in named_rows(&written, "pieces", &["name", "kind", "width", "depth"])? {
-            if scenario.terrain_names.contains(&name) {
-                return Err(row
-                    .require("name")?
-                    .problem("is also in `scenario.terrain`")
-                    .help("give each a name of its own"));
-            }
-            let side = |key, most: i32| {
-                let length = Length::read(&row.require(key)?, 0.01..=Length(most).inches());
-                length
-                    .map(|length| length.0)
-                    .map_err(|problem| problem.note("a piece must fit on the table"))
-            };
-            let size = Point {
-                x: side("width", table.bounds.max.x)?,
-                y: side("depth", table.bounds.max.y)?,
-            };
-            pieces.push((scenario.read_kind(&row.require("kind")?, needs)?, size));
-            scenario.terrain_names.push(name);
-        }
+            (1..=objectives).map(|own| format!("Key ground {own}")).collect();
+        let apart = rules.spacing.0.max(scenario.grid.map_or(scenario.frontage.0, |_| CELL));
+        let line = Some(longest_line(scenario)).filter(|&own| own > 1).map_or(0, |own| own + 1);
         let generator = Self {
-            rules: rules.clone(),
-            pieces,
+            rules: GeneratorRules { objectives, ..rules.clone() },
+            has: needs.has,
+            has_objectives,
+            pieces: read_pieces(scenario, &written, needs)?,
             variations: Side::BOTH.map(|side| {
                 distinct(
                     scenario.units[scenario.army(side)]
@@ -104,19 +98,19 @@ impl Generator {
                         .filter_map(|unit| unit.variation.clone()),
                 )
             }),
-            habits: [Habit::read(&setup.players[0])?, Habit::read(&setup.players[1])?],
-            spacing: rules.spacing.max(scenario.frontage),
+            habits: [
+                Habit::read(&setup.players[0], needs)?,
+                Habit::read(&setup.players[1], needs)?,
+            ],
+            spacing: Point { x: apart.max(line * CELL), y: apart },
+            written: setup.scenario.node.clone(),
         };
         generator.check_room(scenario, table).map(|()| generator)
     }
 
     /// Warnings for players that have chosen an approach, in a scenario with no use for one.
     pub fn idle_approaches(setup: &Setup<'_>) -> impl Iterator<Item = Problem> {
-        let choosers = setup
-            .players
-            .iter()
-            .filter(|player| Habit::read(player).is_ok_and(|habit| habit != Habit::EVEN));
-        choosers.filter_map(|player| player.get("approach")).map(|approach| {
+        setup.players.iter().filter_map(Habit::written).map(|approach| {
             approach
                 .problem("does nothing, as the scenario has no generator")
                 .help(r#"try scenario = "generated""#)
@@ -125,13 +119,13 @@ impl Generator {
 
     /// Refuses a table on which some scenario would have a zone too small for its army.
     fn check_room(&self, scenario: &Scenario, table: &Table<'_>) -> Result<(), Problem> {
-        let frame = Frame::new(&scenario.table, Frame::long_edges(&scenario.table)[0]);
+        let frame = Frame::new(scenario, long_edges(scenario)[0]);
         let clashes = Side::BOTH.map(|side| {
             [Clash::Meeting1, Clash::Flank(side), Clash::Frontal(side), Clash::Rearguard(side)]
         });
-        for (&clash, side) in
-            clashes.as_flattened().iter().flat_map(|clash| Side::BOTH.map(|side| (clash, side)))
-        {
+        let clashes = clashes.as_flattened().iter();
+        let clashes = clashes.filter(|own| self.has.retreat || !matches!(own, Clash::Rearguard(_)));
+        for (&clash, side) in clashes.flat_map(|clash| Side::BOTH.map(|side| (clash, side))) {
             let army = &scenario.units[scenario.army(side)];
             let with = |variation: Option<&String>| {
                 army.iter().filter(|unit| unit.variation.as_ref() == variation).count()
@@ -155,7 +149,7 @@ impl Generator {
                 };
                 if room < needed {
                     let is_short = zone.role == Role::Flank || files == 0;
-                    let is_wide = scenario.table.max.x >= scenario.table.max.y;
+                    let is_wide = frame.edge == Edge::South;
                     let size = if is_short == is_wide { &table.width } else { &table.depth };
                     return Err(size
                         .problem(format!(
@@ -163,8 +157,8 @@ impl Generator {
                             Self::KINDS[clash.position()].name, scenario.sides[side], zone.role, counted(room, "unit")
                         ))
                         .note(format!(
-                            "zones stop {} inches short of the centre line and up to {} short of the ends, and units stand {} apart",
-                            self.rules.centre_gap, self.rules.wide_end_gap.max(self.rules.end_gap), self.spacing
+                            "zones stop {} {} short of the centre line and up to {} short of the ends, and units stand {} apart",
+                            self.rules.centre_gap, scenario.grid.map_or("inches", |_| "cells"), self.rules.wide_end_gap.max(self.rules.end_gap), Length(self.spacing.x)
                         ))
                         .help("make the table larger, or lower those distances under `rules.generator`"));
                 }
@@ -181,6 +175,19 @@ impl Generator {
             rules.reserve_share.times_rounded_up(1) == 0,
             &["generator.reserve_arrives"],
             "a defender has no reserve",
+        );
+        let retreat = [
+            "generator.rearguard_share",
+            "generator.rearguard_depth",
+            "generator.rearguard_surprise",
+            "generator.retires_from",
+            "generator.escapes_with",
+        ];
+        inactive.add(!self.has.retreat, &retreat, "the rules have no side that retires");
+        inactive.add(
+            !self.has_objectives,
+            &["generator.objectives", "generator.objective_value", "generator.objective_radius"],
+            "the rules have no objectives",
         );
         inactive.add(!rules.scatter, &scatter, "`generator.scatter` is off");
         inactive.add(

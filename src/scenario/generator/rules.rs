@@ -1,9 +1,26 @@
 //! The generator's parameters. Both sides share them all. Troops move and die at a different rate in
 //! each system, so each has its own defaults for those that keep the approaches in balance.
 
-use crate::input::{Decimal, choices, parameters};
+use std::sync::Arc;
+
+use crate::input::{
+    Cursor, Decimal, Group, KeyPath, Node, Parameter, Problem, Setting, choices, parameters,
+};
 use crate::scenario::DISTANCES;
-use sandtable_ground::Length;
+use sandtable_ground::{Grid, Length};
+
+/// On a grid these are whole cells, of which each has a least.
+const LENGTHS: [(&str, i32); 9] = [
+    ("centre_gap", 0),
+    ("end_gap", 0),
+    ("wide_end_gap", 0),
+    ("flank_strip", 0),
+    ("spacing", 0),
+    ("rearguard_depth", 0),
+    ("objective_radius", 0),
+    ("scatter_step", 0),
+    ("late_for_each", 1),
+];
 
 parameters! {
     pub struct GeneratorRules {
@@ -32,8 +49,8 @@ parameters! {
         [Ruling, shared] retires_from: i32 = 3, in 1..=1000;
         /// It wins as soon as this share of its stands has left by that edge.
         [Ruling, shared] escapes_with: Decimal = 0.5, in 0.01..=1.0;
-        /// The share of a flank or frontal defender's stands that is away watching other roads: the
-        /// last units of its list, rounded up.
+        /// The share of a flank or frontal defender's stands that is away watching other roads,
+        /// rounded up to whole units.
         [Ruling, shared] reserve_share: Decimal = 0, in 0.0..=0.5, try [0, 0.25];
         /// The turn in which those come on, at their own edge.
         [Ruling, shared] reserve_arrives: i32 = 4, in 2..=1000;
@@ -61,6 +78,37 @@ parameters! {
         [Stated, shared] scatter_step: Length = 6, in DISTANCES;
         /// A brigade pushed past its own edge is a turn late for each of these, or part of one.
         [Ruling, shared] late_for_each: Length = 6, in 0.1..=Length::MOST_INCHES;
+    }
+}
+
+impl GeneratorRules {
+    /// On a `grid`, each length starts as the nearest number of cells to its inches.
+    pub fn parameters(path: &KeyPath, grid: Option<Grid>) -> Vec<Parameter> {
+        let mut parameters = Vec::new();
+        Self::describe(path, &mut parameters);
+        let Some(grid) = grid else { return parameters };
+        for own in &mut parameters {
+            let Some((_, least)) = LENGTHS.iter().find(|(name, _)| own.path == path.join(*name))
+            else {
+                continue;
+            };
+            let (inches, limits) = (
+                own.default.as_number().expect("it is a length"),
+                *least..=Grid::MOST_CELLS_A_SIDE,
+            );
+            let cells = (inches / Length(grid.pitch).inches()).round() as i32;
+            own.default = Node::whole(cells.max(1));
+            own.allowed = format!("{} cells", i32::allowed(limits.clone()));
+            (own.schema, own.moves_of_its_type) = (i32::schema(limits), Arc::new(i32::moves));
+        }
+        parameters
+    }
+
+    pub fn read_on(written: &Cursor<'_>, grid: Option<Grid>) -> Result<Self, Problem> {
+        for (name, least) in LENGTHS.into_iter().filter(|_| grid.is_some()) {
+            written.require(name)?.whole(least..=Grid::MOST_CELLS_A_SIDE)?;
+        }
+        Self::read(written)
     }
 }
 

@@ -3,13 +3,18 @@
 use super::Generator;
 use super::approach::{Approach, Clash};
 use super::events::{Generated, Step};
+use super::frame::long_edges;
 use super::rules::Theatre;
-use super::zones::{Frame, Stance};
+use super::zones::Stance;
 use crate::dice::{D6, Dice, Roll};
 use crate::game::{Observer, Side};
 use crate::scenario::layout::Retreat;
-use crate::scenario::{Field, Piece, Scenario};
-use sandtable_ground::{Length, Point, Rect};
+use crate::scenario::{BrigadeId, Field, Scenario, UnitId};
+use sandtable_ground::{Edge, Rect};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+/// The faces of the die that shuffles an army.
+pub const LOTS: i32 = 1 << 30;
 
 /// The generator at work on one battle.
 pub struct Rolling<'a, D, O> {
@@ -18,6 +23,8 @@ pub struct Rolling<'a, D, O> {
     pub field: &'a mut Field,
     pub observer: &'a mut O,
     pub dice: &'a mut D,
+    /// For each side: its brigades from left to right, each with its units that take part.
+    pub order: [Vec<(BrigadeId, Vec<UnitId>)>; 2],
 }
 
 impl Generator {
@@ -28,7 +35,8 @@ impl Generator {
         dice: &mut impl Dice,
         observer: &mut impl Observer,
     ) {
-        Rolling { generator: self, scenario, field, observer, dice }.roll_up();
+        Rolling { generator: self, scenario, field, observer, dice, order: Default::default() }
+            .roll_up();
     }
 }
 
@@ -45,6 +53,7 @@ impl<D: Dice, O: Observer> Rolling<'_, D, O> {
     fn roll_up(&mut self) {
         // 1. Armies.
         Side::BOTH.into_iter().for_each(|side| self.draw_army(side));
+        Side::BOTH.into_iter().for_each(|side| self.draw_order(side));
 
         // 2. Terrain, and who has which edge.
         self.place_terrain();
@@ -66,7 +75,7 @@ impl<D: Dice, O: Observer> Rolling<'_, D, O> {
 
         // 7. Scatter.
         if self.generator.rules.scatter {
-            (0..self.scenario.brigades.len()).for_each(|brigade| self.scatter(brigade));
+            self.order.concat().iter().for_each(|(brigade, units)| self.scatter(*brigade, units));
         }
     }
 
@@ -83,57 +92,38 @@ impl<D: Dice, O: Observer> Rolling<'_, D, O> {
         self.announce(Step::Army { side: scenario.named(side), variation });
     }
 
-    /// Nobody knows yet whose half is whose, so each piece goes anywhere that is clear, on whole
-    /// inches. On a crowded table it may overlap another after all.
-    fn place_terrain(&mut self) {
-        const TRIES: usize = 20;
-
-        let (scenario, generator) = (self.scenario, self.generator);
-        for (&(kind, size), side) in generator.pieces.iter().zip(Side::BOTH.into_iter().cycle()) {
-            let mut area = scenario.table;
-            for _ in 0..TRIES {
-                let mut along =
-                    |room: i32| (self.roll(side, room / Length::INCH.0 + 1) - 1) * Length::INCH.0;
-                let min = Point {
-                    x: along(scenario.table.max.x - size.x),
-                    y: along(scenario.table.max.y - size.y),
-                };
-                area = Rect { min, max: Point { x: min.x + size.x, y: min.y + size.y } };
-                if !self.field.layout.terrain.iter().any(|other| other.area.overlaps(&area)) {
-                    break;
-                }
-            }
-            let name = &scenario.terrain_names[self.field.layout.terrain.len()];
-            self.field.layout.lay(Piece { kind, area }, &scenario.kinds);
-            self.announce(Step::Terrain {
-                side: scenario.named(side),
-                name,
-                from: area.min,
-                to: area.max,
-            });
-        }
+    /// Dice decide where each unit stands in its brigade, and each brigade in the line. They go by
+    /// names, so the order of the scenario's list changes nothing.
+    fn draw_order(&mut self, side: Side) {
+        let (scenario, key) = (self.scenario, self.roll(side, LOTS) as u64);
+        let lot = |name: &str| xxh3_64_with_seed(name.as_bytes(), key);
+        let formed = |brigade: BrigadeId| {
+            let mut units = scenario.brigades[brigade].units.clone();
+            units.retain(|&unit| self.field.takes_part(unit));
+            units.sort_by_key(|&unit| lot(scenario.units[unit].name()));
+            (brigade, units)
+        };
+        let mut order = Vec::from_iter(scenario.brigades_of(side).map(formed));
+        order.sort_by_key(|own| lot(&scenario.brigades[own.0].name));
+        self.order[side] = order;
     }
 
     /// The higher d6 takes the long edge whose half of the table has more cover.
     fn pick_edges(&mut self) {
         let scenario = self.scenario;
         let (side, rolls) = Side::dice_off(self.dice);
-        let cover = |&edge: &_| {
-            let frame = Frame::new(&scenario.table, edge);
-            let half = frame.area_on_table(&Rect {
-                min: Point::default(),
-                max: Point { x: frame.length, y: frame.depth / 2 },
-            });
+        let cover = |edge: &Edge| {
+            let table = &scenario.table;
+            let corners =
+                [edge.foot(table, table.min), edge.foot(table, table.max), table.centre()];
+            let half = Rect::around(corners.into_iter()).expect("there are three");
             let within = |area: &Rect| {
                 let (min, max) = (half.nearest(area.min), half.nearest(area.max));
                 i64::from(max.x - min.x) * i64::from(max.y - min.y)
             };
             self.field.ground(side).cover().map(within).sum::<i64>()
         };
-        let edge = Frame::long_edges(&scenario.table)
-            .into_iter()
-            .max_by_key(cover)
-            .expect("there are two");
+        let edge = long_edges(scenario).into_iter().max_by_key(cover).expect("there are two");
         let edges = &mut self.field.layout.edges;
         (edges[side], edges[side.enemy()]) = (edge, edge.opposite());
         self.announce(Step::Edge {

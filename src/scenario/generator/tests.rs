@@ -57,8 +57,8 @@ fn scenario(
             facing_key: "facing",
             unit_keys: &[],
             side_keys: &[],
-            has_first_move: true,
-            has_unattached: false,
+            has: Parts { initiative: true, retreat: true, limbers: true, ..Parts::default() },
+            has_objectives: true,
             appearing: &[],
         };
         Scenario::read(setup, &needs, outfit, &mut Vec::new()).map(|(scenario, _)| scenario)
@@ -73,13 +73,9 @@ fn rolled(scenario: &Scenario, dice: &mut impl Dice) -> (Field, Recorder) {
 /// The Union picks the north edge, the approaches are fixed, and then come the `rest`.
 fn scripted(scenario: &Scenario, pairs: usize, rest: &[i32]) -> Field {
     let picks = vec![Step { faces: 1, shows: 1 }; 2 * pairs];
-    rolled(
-        scenario,
-        &mut Scripted::new(
-            [d6(5), d6(2)].into_iter().chain(picks).chain(rest.iter().copied().map(d6)),
-        ),
-    )
-    .0
+    let order = [1, 1].map(|shows| Step { faces: steps::LOTS, shows });
+    let rolls = order.into_iter().chain([d6(5), d6(2)]).chain(picks);
+    rolled(scenario, &mut Scripted::new(rolls.chain(rest.iter().copied().map(d6)))).0
 }
 
 fn cells(as_printed: bool) -> Vec<String> {
@@ -213,16 +209,19 @@ fn a_retiring_side_has_a_turn_to_start_home_and_a_share_of_its_stands_to_save() 
 }
 
 #[test]
-fn a_defender_s_reserve_is_its_last_units_and_comes_on_late_at_its_own_edge() {
+fn a_defender_s_reserve_has_its_share_of_the_stands_and_comes_on_late_at_its_own_edge() {
     let arrivals = |units, approaches, rolls: &[i32]| {
         let reserve = "rules.generator = { reserve_share = 0.25, reserve_arrives = 3 }";
-        let field = scripted(&scenario([96, 60], units, approaches, reserve).unwrap(), 1, rolls);
+        let scenario = scenario([96, 60], units, approaches, reserve).unwrap();
+        let field = scripted(&scenario, 1, rolls);
         let late =
-            field.layout.postings.iter().enumerate().filter(|(_, posting)| posting.arrives > 1);
-        late.map(|(unit, posting)| (unit, posting.arrives, posting.start)).collect::<Vec<_>>()
+            field.layout.postings.iter().zip(&scenario.outfits).filter(|own| own.0.arrives > 1);
+        late.map(|(own, outfit)| (outfit.stands, own.arrives, own.start)).collect::<Vec<_>>()
     };
-    // A quarter of 26 stands is 7: the gun and two regiments.
-    assert_eq!(arrivals(8, [Left, Defend], &[1]), [13, 14, 15].map(|unit| (unit, 3, at(48, 0))));
+    // A quarter of 26 stands is 7, which takes two regiments and any guns that stand between them.
+    let mut reserve = arrivals(8, [Left, Defend], &[1]);
+    reserve.retain(|&own| own != (1, 3, at(48, 0)));
+    assert_eq!(reserve, [(4, 3, at(48, 0)); 2]);
     assert_eq!(arrivals(1, [Left, Defend], &[1]), []);
     assert_eq!(arrivals(8, [Left, Withdraw], &[]), []);
 }
@@ -232,12 +231,27 @@ fn scatter_leaves_a_brigade_s_reserve_out_of_it() {
     let rules = "rules.generator = { scatter = true, reserve_share = 0.1 }";
     let field =
         scripted(&scenario([96, 60], 2, [Attack, Defend], rules).unwrap(), 1, &[1, 1, 6, 6]);
-    assert_eq!(
-        [2, 3]
-            .map(|unit| field.layout.postings[unit])
-            .map(|posting| (posting.start, posting.arrives)),
-        [(at(48, 0), 1), (at(48, 0), 4)]
-    );
+    let mut postings =
+        [2, 3].map(|unit| field.layout.postings[unit]).map(|own| (own.start, own.arrives));
+    postings.sort_by_key(|own| own.1);
+    assert_eq!(postings, [(at(48, 0), 1), (at(48, 0), 4)]);
+}
+
+#[test]
+fn dice_decide_where_each_brigade_and_each_unit_stands() {
+    let (scenario, mut leftmost) = (scenario([96, 60], 8, [Attack; 2], "").unwrap(), [0.0_f64; 8]);
+    for battle in 1..=4000 {
+        let field = Field::set_up(&scenario, &mut Streams::for_battle(1, battle), &mut ());
+        let frame = Frame::new(&scenario, field.layout.edges[UNION]);
+        let mut line = Vec::from_iter(scenario.army(UNION));
+        line.sort_by_key(|&unit| frame.as_seen(field.place(unit)).x);
+        assert!(
+            line.chunks(4).all(|own| own.iter().all(|unit| unit / 4 == own[0] / 4)),
+            "{line:?}"
+        );
+        leftmost[line[0]] += 1.0;
+    }
+    assert!(leftmost.iter().all(|own| (own - 500.0).abs() < 4.5 * 21.0), "{leftmost:?}");
 }
 
 /// Whether a place is allowed, in inches from the side's own left and towards it from the centre.

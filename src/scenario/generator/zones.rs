@@ -4,17 +4,10 @@
 
 use super::GeneratorRules;
 use super::approach::{Approach, Clash};
+use super::frame::Frame;
 use crate::game::Side;
 use crate::input::choices;
-use sandtable_ground::{Edge, Length, Point, Rect};
-
-/// The table as seen from one of its long edges.
-#[derive(Clone, Copy, Debug)]
-pub struct Frame {
-    pub edge: Edge,
-    pub length: i32,
-    pub depth: i32,
-}
+use sandtable_ground::{Edge, Point, Rect};
 
 choices! {
     pub enum Role {
@@ -35,44 +28,6 @@ pub struct Zone {
     middle: i32,
 }
 
-impl Frame {
-    pub fn long_edges(table: &Rect) -> [Edge; 2] {
-        if table.max.x >= table.max.y {
-            [Edge::South, Edge::North]
-        } else {
-            [Edge::West, Edge::East]
-        }
-    }
-
-    pub fn new(table: &Rect, edge: Edge) -> Self {
-        Self { edge, length: table.max.x.max(table.max.y), depth: table.max.x.min(table.max.y) }
-    }
-
-    #[inline]
-    pub fn on_table(self, Point { x, y }: Point) -> Point {
-        match self.edge {
-            Edge::South => Point { x, y },
-            Edge::North => Point { x: self.length - x, y: self.depth - y },
-            Edge::West => Point { x: y, y: self.length - x },
-            Edge::East => Point { x: self.depth - y, y: x },
-        }
-    }
-
-    /// The reverse of [`Self::on_table`].
-    #[inline]
-    pub fn as_seen(self, place: Point) -> Point {
-        match self.edge {
-            Edge::South | Edge::North => self.on_table(place),
-            Edge::West => Point { x: self.length - place.y, y: place.x },
-            Edge::East => Point { x: place.y, y: self.depth - place.x },
-        }
-    }
-
-    pub fn area_on_table(self, area: &Rect) -> Rect {
-        Rect::spanning(self.on_table(area.min), self.on_table(area.max))
-    }
-}
-
 /// All that decides a side's zones.
 #[derive(Clone, Copy, Debug)]
 pub struct Stance {
@@ -85,7 +40,13 @@ pub struct Stance {
 
 impl Stance {
     /// Its main zone, and one for a part of its army if it has that too.
-    pub fn zones(
+    pub fn zones(self, rules: &GeneratorRules, frame: Frame) -> (Zone, Option<Zone>) {
+        let (main, other) = self.rough_zones(rules, frame);
+        let trimmed = |zone: Zone| Zone { area: frame.trimmed(zone.area), ..zone };
+        (trimmed(main), other.map(trimmed))
+    }
+
+    fn rough_zones(
         self,
         rules: &GeneratorRules,
         Frame { length, depth, .. }: Frame,
@@ -161,36 +122,41 @@ impl Zone {
         }
     }
 
+    /// From one of its files to the next, and from one rank to the next.
+    fn steps(&self, Point { x, y }: Point) -> (i32, i32) {
+        if matches!(self.front, Edge::North | Edge::South) { (x, y) } else { (y, x) }
+    }
+
     /// How many files and ranks it has room for.
-    pub fn room(&self, spacing: Length) -> (i32, i32) {
-        let (start, end, depth) = self.extent();
-        let places = |span: i32| if span < 0 { 0 } else { span / spacing.0 + 1 };
-        (places(end - start), places(depth))
+    pub fn room(&self, spacing: Point) -> (i32, i32) {
+        let ((start, end, depth), (to_file, to_rank)) = (self.extent(), self.steps(spacing));
+        let places = |span: i32, step: i32| if span < 0 { 0 } else { span / step + 1 };
+        (places(end - start, to_file), places(depth, to_rank))
     }
 
     /// Places for `count` units, from left to right, in as few ranks as may be or else in column.
     /// After those come all the zone's other places, for units that found no room.
-    pub fn places(self, count: i32, spacing: Length) -> impl Iterator<Item = Point> {
+    pub fn places(self, count: i32, spacing: Point) -> impl Iterator<Item = Point> {
         /// The depth of a march column, in units.
         const COLUMN: i32 = 4;
 
         let ((start, end, _), (most_files, most_ranks)) = (self.extent(), self.room(spacing));
+        let (to_file, to_rank) = self.steps(spacing);
         let share_out = |among: i32| (count + among - 1) / among;
         let wanted = if self.role == Role::Column { COLUMN } else { 1 };
         let ranks = share_out(most_files).max(wanted).min(most_ranks);
         let files = share_out(ranks).clamp(1, most_files);
-        let width = (files - 1) * spacing.0;
+        let width = (files - 1) * to_file;
         let first = (self.middle - width / 2).clamp(start, end - width);
         // A column starts a rank back, behind the rearguard.
         let skipped = i32::from(self.role == Role::Column && ranks < most_ranks);
 
         let block = (0..files * ranks)
-            .map(move |place| (first + place / ranks * spacing.0, skipped + place % ranks));
-        let rest = (0..most_ranks).flat_map(move |rank| {
-            (0..most_files).map(move |file| (start + file * spacing.0, rank))
-        });
+            .map(move |place| (first + place / ranks * to_file, skipped + place % ranks));
+        let rest = (0..most_ranks)
+            .flat_map(move |rank| (0..most_files).map(move |file| (start + file * to_file, rank)));
         let Rect { min, max } = self.area;
-        block.chain(rest).map(move |(along, rank)| match (self.front, rank * spacing.0) {
+        block.chain(rest).map(move |(along, rank)| match (self.front, rank * to_rank) {
             (Edge::North, back) => Point { x: along, y: max.y - back },
             (Edge::South, back) => Point { x: along, y: min.y + back },
             (Edge::East, back) => Point { x: max.x - back, y: along },

@@ -8,8 +8,8 @@ use sandtable_language::Type;
 use crate::Setup;
 use crate::lanes::BLOCK;
 use crate::program::{
-    CardKind, Flag, HEARS_WANTS, Hand, ObjectiveTables, PILE, Row, SideColumns, Slot, Table,
-    UnitTables, header,
+    CardKind, Flag, HEARS_WANTS, Hand, ObjectiveTables, Row, SideColumns, Slot, Table, UnitTables,
+    header, width_of,
 };
 
 /// How many of each kind of temporary are in use. They are freed in the order of a stack.
@@ -70,11 +70,7 @@ impl Registers {
             .map(|entry| match entry.owner {
                 Type::Unit => Vec::new(),
                 owner => {
-                    let width = match entry.ty {
-                        Type::Cards => PILE,
-                        Type::Place => 2,
-                        _ => 1,
-                    };
+                    let width = width_of(entry.ty);
                     let owners = match owner {
                         Type::Brigade => setup.brigades.len(),
                         Type::Side => 2,
@@ -94,8 +90,7 @@ impl Registers {
             sides[side].counts = next.take(book.tallies.len() + book.purchases.len());
             let entries =
                 lists.iter_mut().zip(&book.entries).filter(|(_, entry)| entry.owner == Type::Unit);
-            let entries =
-                entries.map(|(list, entry)| (list, if entry.ty == Type::Place { 2 } else { 1 }));
+            let entries = entries.map(|(list, entry)| (list, width_of(entry.ty)));
             for (list, width) in built_in.iter_mut().map(|list| (list, 1)).chain(entries) {
                 list.extend(next.take(armies[side] * width).step_by(width));
             }

@@ -163,10 +163,16 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             }
             let (edge, is_home) =
                 (self.layouts[lane].edges[decision.side], option.route == Some(RouteKind::Home));
+            let is_held_back =
+                self.field.held_back[decision.side] >> lane & 1 == 1 && !decision.is_of_a_side;
+            let here = self.field.units[unit].point(lane);
+            let will_do = |cell| match (is_home, is_held_back && here != Point::AWAY) {
+                (true, is_held_back) => !is_held_back && grid.steps_to(edge, cell) == 0,
+                (false, true) => grid.steps_to(edge, cell) >= grid.steps_to(edge, here),
+                (false, false) => true,
+            };
             let ends = self.search.ends[usize::from(!option.may_stay && !is_home)..].iter();
-            for (position, &(cell, _)) in
-                ends.filter(|own| !is_home || grid.steps_to(edge, own.0) == 0).enumerate()
-            {
+            for (position, &(cell, _)) in ends.filter(|own| will_do(own.0)).enumerate() {
                 if position == offer.cells.len() {
                     offer.cells.push(Places::default());
                 }

@@ -64,6 +64,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             .clamp(0.0, Grid::MOST_CELLS_A_SIDE.into()) as i32;
         let (from, [friends, enemies]) =
             (grid.block(start), self.taken(grid, mover, (start, most + 1)));
+        let is_clear = ground.is_even() && !enemies.has_any(grid.whole().within(most, from));
         let facing = || self.entry(self.program.row.units.facing, unit, lane);
         let (first, between) = match option.route {
             Some(RouteKind::Straight) => {
@@ -75,47 +76,62 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         let mut ends = std::mem::take(&mut self.search.ends);
         ends.clear();
         ends.push((start, 0));
-        let has_room = |block| {
-            self.can_enter(grid, mover, block) && !friends.has_any(block) && !enemies.has_any(block)
+        // Its offset, and what it has spent, after one more step if it can take that.
+        let step_to = |(at, spent): (Square, i64), next: Square| {
+            let is_parted = |own: Square| {
+                ground.is_parted(grid.place((own + at).into()), grid.place((own + next).into()))
+            };
+            let cost = || {
+                let centres = [at, next].map(|own| grid.place((from.middle() + own).into()));
+                self.step_cost(mover, centres, option.is_unhindered)
+            };
+            let spent = spent.saturating_add(if ground.is_even() { STEP } else { cost() });
+            let is_open = spent <= allowance
+                && self.can_enter(grid, mover, from + next)
+                && !(ground.has_barriers() && from.squares().any(is_parted))
+                && !enemies.has_any(from + next);
+            is_open.then_some((next, spent))
         };
-        let wheel = |block: Block, ends: &mut Vec<_>| {
-            let turned = Block::about(block.middle(), block.further().across());
-            if turned != block
-                && i64::from(from.stride(turned)) * STEP <= allowance
-                && has_room(turned)
-            {
-                ends.push((grid.place(turned), 0));
-            }
+        let turned = Block::about(from.middle(), from.further().across());
+        let wheel = |offset: Square, ends: &mut Vec<_>| {
+            let own = turned + offset;
+            let can_wheel = turned != from
+                && i64::from(from.stride(own)) * STEP <= allowance
+                && self.can_enter(grid, mover, own)
+                && !friends.has_any(own)
+                && !enemies.has_any(own);
+            ends.extend(can_wheel.then(|| (grid.place(own), 0)));
         };
-        wheel(from, &mut ends);
+        let arrive = |(offset, spent), ends: &mut Vec<_>| {
+            let own = from + offset;
+            ends.extend((!friends.has_any(own)).then(|| (grid.place(own), spent)));
+            wheel(offset, ends);
+        };
+        let (here, leaves) = ((Square::default(), 0), option.route == Some(RouteKind::Off));
+        wheel(here.0, &mut ends);
         for step in (first..first + 360).step_by(between).map(Square::on_bearing) {
-            let (mut at, mut spent) = (from, 0_i64);
-            loop {
-                let next = at + step;
-                if !grid.has_all(next) {
-                    let leaves = option.route == Some(RouteKind::Off) && spent + STEP <= allowance;
-                    ends.extend(leaves.then(|| (grid.place(at), 0)));
-                    break;
-                }
-                let ends_of_step = [at, next].map(|own| grid.place(own.middle().into()));
-                spent =
-                    spent.saturating_add(self.step_cost(mover, ends_of_step, option.is_unhindered));
-                let is_parted = |own: Square| {
-                    ground.is_parted(grid.place(own.into()), grid.place((own + step).into()))
-                };
-                if spent > allowance
-                    || (ground.has_barriers() && at.squares().any(is_parted))
-                    || enemies.has_any(next)
-                    || !self.can_enter(grid, mover, next)
-                {
-                    break;
-                }
-                at = next;
-                if option.route != Some(RouteKind::Off) {
-                    ends.extend((!friends.has_any(at)).then(|| (grid.place(at), spent)));
-                    wheel(at, &mut ends);
+            let mut so_far = here;
+            while let Some(next) = step_to(so_far, so_far.0 + step) {
+                so_far = next;
+                if !leaves {
+                    arrive(so_far, &mut ends);
                 }
             }
+            let last = from + so_far.0;
+            let can_leave = leaves && !grid.has_all(last + step) && so_far.1 + STEP <= allowance;
+            ends.extend(can_leave.then(|| (grid.place(last), 0)));
+        }
+        // A straight line need not run along a row, a column or a diagonal.
+        let reach = if between == 45 { 2 * most } else { 0 };
+        let offsets = Block::about(Square::default(), Square { x: reach, y: reach }).squares();
+        for offset in offsets.filter(|own| own.x * own.y != 0 && own.x.abs() != own.y.abs()) {
+            let walk = |leans| offset.way(leans).try_fold(here, step_to);
+            let end = match is_clear {
+                _ if !grid.has_all(from + offset) => None,
+                true => Some((offset, i64::from(offset.length()) * STEP)),
+                false => walk(false).or_else(|| walk(true)),
+            };
+            end.into_iter().for_each(|end| arrive(end, &mut ends));
         }
         self.search.ends = ends;
     }

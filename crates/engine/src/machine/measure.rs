@@ -199,8 +199,9 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     /// On a map, the squares that see each other must be within any `range`.
     #[inline(always)]
     fn sees(&self, side: usize, [a, b]: [Spot; 2], range: Option<Slot>, lanes: Lanes) -> Lanes {
-        if let Some((sights, grid)) = self.program.setup.sights.as_ref().zip(self.field.grid) {
+        if let Some(grid) = self.field.grid.filter(|_| self.layouts[0].sights.is_some()) {
             return lanes_where(lanes, |lane| {
+                let sights = self.layouts[lane].sights.as_ref().expect("all have a map, or none");
                 let range = range.map_or(FURTHEST, |own| self.number(own, lane));
                 sights[side].bears(
                     grid.block(self.point(a, lane)),

@@ -77,9 +77,11 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         self.vectorized(
             #[inline(always)]
             |Self { simd, program, field, columns, neighbours, .. }| {
-                let (first, radius) = (program.setup.sequence[0].len(), radius.unwrap_or(f32::MAX));
-                for (side, army) in [0..first, first..field.units.len()].into_iter().enumerate() {
-                    for other in army.filter(|&own| field.bounds[own].is_within(radius, &bounds)) {
+                let radius = radius.unwrap_or(f32::MAX);
+                // Their order settles which of two is in the way, so it must not be the scenario's.
+                for (side, army) in program.setup.sequence.iter().enumerate() {
+                    let is_near = |own: &&usize| field.bounds[**own].is_within(radius, &bounds);
+                    for &other in army.iter().filter(is_near) {
                         let mut near = 0;
                         for group in each_group(lanes) {
                             let ((x, y), start) =

@@ -1,7 +1,10 @@
 //! Where a battle keeps its numbers.
 
-use super::instruction::Table;
 use std::ops::Range;
+
+use sandtable_language::Type;
+
+use super::instruction::{PILE, Table};
 
 /// The columns that every battle starts with.
 pub mod header {
@@ -43,6 +46,15 @@ pub mod header {
 pub const IN_RESERVE: i64 = 1 << 20;
 /// Routed or destroyed.
 pub const LOST: i64 = -1;
+
+/// The columns that an entry takes, for each of its owners.
+pub fn width_of(entry: Type) -> usize {
+    match entry {
+        Type::Cards => PILE,
+        Type::Place => 2,
+        _ => 1,
+    }
+}
 
 /// What the engine keeps of each unit.
 #[derive(Clone, Debug, Default)]
