@@ -7,6 +7,7 @@ use super::steps::Rolling;
 use super::zones::{Role, Stance, Zone};
 use crate::dice::{D6, Dice};
 use crate::game::{Observer, Side};
+use crate::input::Decimal;
 use crate::scenario::{BrigadeId, Objective, UnitId};
 use sandtable_ground::{Length, Point, Rect};
 
@@ -70,12 +71,27 @@ impl<D: Dice, O: Observer> Rolling<'_, D, O> {
         let rules = &self.generator.rules;
         let start = self.frame(side).on_table(Point { y: 0, ..zone.area.centre() });
         let mut wanted = rules.reserve_share.times_rounded_up(self.stands(units));
-        while wanted > 0 && units.len() > 1 {
-            let unit = units.remove(units.len() - 1);
-            wanted -= self.stands(&[unit]);
-            self.delay(unit, start, rules.reserve_arrives);
-            self.limber(unit);
+        for unit in self.in_order_of_call(units.iter().rev(), rules.reserve_share) {
+            if wanted > 0 && units.len() > 1 {
+                units.retain(|&own| own != unit);
+                wanted -= self.stands(&[unit]);
+                self.delay(unit, start, rules.reserve_arrives);
+                self.limber(unit);
+            }
         }
+    }
+
+    /// For a part of an army: its `share` of the guns, to the nearest; then the other units; and then
+    /// the rest of the guns. A battery is one stand, so by stands alone its going would be left to luck.
+    fn in_order_of_call<'u>(
+        &self,
+        units: impl Iterator<Item = &'u UnitId>,
+        share: Decimal,
+    ) -> Vec<UnitId> {
+        let (guns, others): (Vec<UnitId>, Vec<_>) =
+            units.partition(|&&unit| self.scenario.outfits[unit].is_gun);
+        let (first, last) = guns.split_at((share.to_f64() * guns.len() as f64).round() as usize);
+        [first, &others, last].concat()
     }
 
     fn stands(&self, units: &[UnitId]) -> i64 {
@@ -86,16 +102,19 @@ impl<D: Dice, O: Observer> Rolling<'_, D, O> {
     /// rearguard, until they have their share of the stands.
     fn detach(&self, Stance { side, approach, .. }: Stance, zone: &Zone) -> Vec<UnitId> {
         let rules = &self.generator.rules;
-        let (share, size) = match zone.role {
-            Role::Flank => (rules.flank_share, usize::MAX),
-            _ => (rules.rearguard_share, 1),
+        let army = self.army(side);
+        let singly = self.in_order_of_call(army.iter(), rules.rearguard_share);
+        let (share, mut parts): (_, Vec<_>) = match zone.role {
+            Role::Flank => {
+                (rules.flank_share, self.order[side].iter().map(|own| &own.1[..]).collect())
+            }
+            _ => (rules.rearguard_share, singly.chunks(1).collect()),
         };
-        let mut wanted = share.times_rounded_up(self.stands(&self.army(side)));
-        let (files, ranks) = zone.room(self.generator.spacing);
-        let mut parts = Vec::from_iter(self.order[side].iter().flat_map(|own| own.1.chunks(size)));
         if approach == Approach::Right {
             parts.reverse();
         }
+        let mut wanted = share.times_rounded_up(self.stands(&army));
+        let (files, ranks) = zone.room(self.generator.spacing);
         let mut detached = Vec::new();
         for part in parts {
             if wanted > 0 && detached.len() + part.len() <= files as usize * ranks as usize {

@@ -218,10 +218,10 @@ fn a_defender_s_reserve_has_its_share_of_the_stands_and_comes_on_late_at_its_own
             field.layout.postings.iter().zip(&scenario.outfits).filter(|own| own.0.arrives > 1);
         late.map(|(own, outfit)| (outfit.stands, own.arrives, own.start)).collect::<Vec<_>>()
     };
-    // A quarter of 26 stands is 7, which takes two regiments and any guns that stand between them.
+    // A quarter of 26 stands is 7: one of the two guns, and two regiments.
     let mut reserve = arrivals(8, [Left, Defend], &[1]);
-    reserve.retain(|&own| own != (1, 3, at(48, 0)));
-    assert_eq!(reserve, [(4, 3, at(48, 0)); 2]);
+    reserve.sort_by_key(|own| own.0);
+    assert_eq!(reserve, [1, 4, 4].map(|stands| (stands, 3, at(48, 0))));
     assert_eq!(arrivals(1, [Left, Defend], &[1]), []);
     assert_eq!(arrivals(8, [Left, Withdraw], &[]), []);
 }
