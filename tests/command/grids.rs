@@ -30,6 +30,17 @@ fn few_of_the_shipped_battles_run_out_of_time() {
 }
 
 #[test]
+fn a_convoy_gains_nothing_by_staying_at_home() {
+    let dir = TestDir::new();
+    let home = "--set=variants=[{ name = 'home', players.convoy = 'stay-home' }]";
+    dir.ok(&["run", "convoy", home, "--battles=300", "--no-report", "--out=out"]);
+    let scores = dir.table("out/win_rates.csv");
+    assert!(
+        scores.row(&[("variant", "home"), ("side", "convoy")]).number("score_change_high") < 0.0
+    );
+}
+
+#[test]
 fn the_naval_report_has_losses_and_no_word_of_morale() {
     let dir = TestDir::new();
     let printed = dir.ok(&["run", "carriers", BASELINE_ONLY, "--battles=200", "--out=out"]);
@@ -185,20 +196,19 @@ fn flak_is_shared_as_the_policy_says() {
                 &format!("--battle={battle}"),
             ])
         };
-        let told = String::from_iter((1..=3).map(replay));
-        let hits = |strike: &str| {
-            let squadrons = strike.lines().skip(1).take_while(|line| {
-                line.starts_with("    A squadron over") || line.starts_with("      ")
+        let told = String::from_iter((1..=8).map(replay));
+        // A strike is the squadrons of one phase that are over one ship.
+        let squadrons = |phase: &str| {
+            let each = phase.lines().filter_map(|line| {
+                let (ship, rest) =
+                    line.strip_prefix("    A squadron over ")?.split_once(" with ")?;
+                Some((ship, rest.split(' ').next()?.parse::<u8>().ok()?))
             });
-            let hits = squadrons.filter_map(|line| {
-                line.split(" with ").nth(1)?.split(' ').next()?.parse::<u8>().ok()
-            });
-            Vec::from_iter(hits)
+            let each = Vec::from_iter(each);
+            let strikes = each.chunk_by(|a, b| a.0 == b.0);
+            Vec::from_iter(strikes.filter_map(|own| Some([own[0].1, own.get(1)?.1])))
         };
-        let pairs = told
-            .split("The flak over")
-            .map(hits)
-            .filter_map(|own| Some([*own.first()?, *own.get(1)?]));
+        let pairs = told.split("for its aircraft").flat_map(squadrons);
         Vec::from_iter(pairs.filter(|own| own[0] > 0))
     };
     let (massed, spread) = (shares("mass-flak"), shares("spread-flak"));

@@ -92,7 +92,7 @@ fn a_rule_that_is_written_for_one_side_gets_no_warning() {
 #[ignore = "slow"]
 fn a_purchase_that_was_hardly_tried_is_called_that() {
     let dir = TestDir::with_study(&format!(
-        "{HEAD}battles = 1500\nvariants = [{{ name = 'v', rules_for.confederate.costs.charge = 3 }}]"
+        "{HEAD}battles = 1500\nvariants = [{{ name = 'v', rules_for.confederate.costs.charge = 1 }}]"
     ));
     for text in told(&dir, &["study.toml"]) {
         assert!(text.contains("confederate hardly ever spent points on charge"), "{text}");

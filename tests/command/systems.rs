@@ -36,8 +36,8 @@ fn compare_tune_sensitivity_and_train_work() {
     for (study, spoilt) in [
         ("crossroads", "union.charging=2"),
         ("two-towns", "union.charging=2"),
-        ("philadelphia", "british.charging=2"),
-        ("convoy", "raiders.advance_from=3"),
+        ("philadelphia", "american.charging=0"),
+        ("convoy", "raiders.advance_from=12"),
     ] {
         let dir = TestDir::new();
         let play = |command, flags: &[&str]| {
