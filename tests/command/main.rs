@@ -43,6 +43,7 @@ mod rulebook_limits;
 mod rulebook_routes;
 mod rulebook_scenarios;
 mod rulebook_steps;
+mod rulebook_values;
 mod rulebooks;
 mod saved_sheets;
 mod sensitivity;

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16};
 
-use crate::lanes::{Column, Floats, Lanes, each_group, each_lane, for_groups};
+use crate::lanes::{Column, Floats, Lanes, each_group, each_lane};
 use crate::program::{MOST_CURSORS, Slot, Table, Who};
 use crate::{Decision, Input, Setup};
 
@@ -83,15 +83,11 @@ impl<'a> Reading<'a> {
     #[inline(always)]
     pub fn fill<S: Simd>(self, simd: S, lanes: Lanes, values: &mut Floats) -> bool {
         let mut bits = i32x16::splat(simd, 0);
-        for_groups(
-            lanes,
-            #[inline(always)]
-            |group| {
-                let own = self.get(simd, group);
-                bits |= own.bitcast::<i32x16<S>>();
-                values.set(group, own);
-            },
-        );
+        for group in each_group(lanes) {
+            let own = self.get(simd, group);
+            bits |= own.bitcast::<i32x16<S>>();
+            values.set(group, own);
+        }
         !bits.simd_eq(0).all_true()
     }
 }

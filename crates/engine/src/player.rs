@@ -100,8 +100,15 @@ pub struct Offer {
     pub cells: Vec<Places>,
     /// Each unit that it may be aimed at, and in which lanes.
     pub targets: Vec<(usize, Lanes)>,
-    /// The values of what the option weighs: all of them for each target or cell, or else once.
+    /// The values of what the option weighs: all of them for each target or cell, or else once. What
+    /// follows those is left from earlier questions, as clearing it would take longer than filling it.
     pub weighed: Vec<Floats>,
+}
+
+impl Offer {
+    pub(crate) fn make_room(&mut self, values: usize) {
+        self.weighed.resize_with(self.weighed.len().max(values), Floats::default);
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -40,7 +40,7 @@ impl Position {
             let is_late = posting.is_none_or(|own| is_late(&own, &program.setup.units[unit]));
             let (tables, at) =
                 (&row.units, posting.filter(|_| !is_late).map_or(Point::AWAY, |own| own.start));
-            for [x, y] in [tables.place, tables.previous] {
+            for [x, y] in [tables.place, tables.last_place, tables.previous] {
                 set(x, unit, at.x.into());
                 set(y, unit, at.y.into());
             }

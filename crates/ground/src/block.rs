@@ -56,30 +56,26 @@ impl Square {
     /// runs exactly between two, it takes the one further aside if it `leans`.
     #[inline(always)]
     pub fn way(self, leans: bool) -> impl Iterator<Item = Self> {
-        let length = self.length();
-        let part = move |whole: i32, steps: i32| {
-            whole.signum() * ((2 * steps * whole.abs() + length - i32::from(!leans)) / (2 * length))
-        };
-        (1..=length).map(move |steps| Self { x: part(self.x, steps), y: part(self.y, steps) })
-    }
-
-    /// Whether every step on the straight way along an offset `is_free`, leaving out both ends. Where
-    /// the way runs exactly between two squares, either will do.
-    #[inline(always)]
-    pub fn is_open(self, is_free: impl Fn(Self) -> bool) -> bool {
         let (length, slant) = (self.length(), self.x.abs().min(self.y.abs()));
         let [east, north] = [Self { x: self.x.signum(), y: 0 }, Self { x: 0, y: self.y.signum() }];
         let (ahead, aside) =
             if self.x.abs() >= self.y.abs() { (east, north) } else { (north, east) };
         // How far the line is past the side of the square that it is in, times twice the length.
-        let (mut at, mut past) = (Self::default(), -length);
-        (1..length).all(|_| {
+        let (mut at, mut past) = (Self::default(), i32::from(leans) - length);
+        (0..length).map(move |_| {
             (at, past) = (at + ahead, past + 2 * slant);
             if past > 0 {
                 (at, past) = (at + aside, past - 2 * length);
             }
-            is_free(at) || (past == 0 && is_free(at + aside))
+            at
         })
+    }
+
+    /// Whether every step on the straight way along an offset `is_free`, but for the last. Where the way
+    /// runs exactly between two squares, either will do.
+    #[inline(always)]
+    pub fn is_open(self, is_free: impl Fn(Self) -> bool) -> bool {
+        self.way(false).zip(self.way(true)).all(|(a, b)| a == self || is_free(a) || is_free(b))
     }
 }
 

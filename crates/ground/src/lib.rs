@@ -12,6 +12,7 @@ mod home_zone;
 mod polygon;
 mod sight;
 mod spatial_index;
+mod square_set;
 mod steering;
 mod terrain;
 
@@ -22,6 +23,7 @@ pub use grid::{Cells, Grid};
 pub use home_zone::HomeZone;
 pub use polygon::Polygon;
 pub use sight::Sight;
+pub use square_set::{Room, SquareSet};
 pub use steering::Steering;
 pub use terrain::{Effects, Ground};
 

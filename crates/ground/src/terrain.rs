@@ -371,10 +371,10 @@ impl Ground {
         self.having[Effect::Barrier as usize] != 0
     }
 
-    /// Whether all of it is as quick to cross as open ground.
-    #[inline(always)]
-    pub fn is_even(&self) -> bool {
-        self.having[Effect::Going as usize] == 0 && !self.has_barriers()
+    /// Whether all of an area is as quick to cross as open ground.
+    #[inline]
+    pub fn is_even_in(&self, area: &Rect) -> bool {
+        !self.any_near(Effect::Going, &self.trimmed(*area), |own, _| own.bounds.overlaps(area))
     }
 
     #[cold]

@@ -8,7 +8,9 @@ use sandtable_language::{
 
 use super::operand::{Member, Operand};
 use super::{Compiler, Result};
-use crate::program::{Cards, Feature, Measure, NO, Op, Pool, Reading, Slot, Spot, YES, header};
+use crate::program::{
+    Cards, Feature, Measure, NO, Op, Pool, Reading, Slot, Spot, Who, YES, header,
+};
 use crate::word::{Arithmetic, Test};
 
 /// Decimal places of a distance on the table.
@@ -199,11 +201,7 @@ impl Compiler<'_> {
             Function::Less => Operand::Flag(self.compare(Test::Less, a, b)),
             Function::LessOrEqual => Operand::Flag(self.compare(Test::LessOrEqual, a, b)),
             Function::Equal => Operand::Flag(self.compare(Test::Equal, a, b)),
-            _ => {
-                let to = self.registers.temporary();
-                self.emit(Op::Divide { to, a, b, rounds_up: function == Function::DivideUp });
-                Operand::settled(to, 0)
-            }
+            _ => Operand::settled(self.divide(a, b, function == Function::DivideUp), 0),
         })
     }
 
@@ -215,13 +213,10 @@ impl Compiler<'_> {
 
     /// What the rules take for its place: a unit that has gone is where it left the table.
     pub(super) fn last_place_of(&mut self, member: Member) -> Spot {
-        let now = self.place_of(member);
         if member.ty != Type::Unit {
-            return now;
+            return self.place_of(member);
         }
-        let previous = self.registers.row.units.previous.map(|own| self.column_for(own, member));
-        let is_there = self.compare_with(Test::Unequal, now[0], Point::AWAY.x.into());
-        [0, 1].map(|axis| self.select(is_there, now[axis], previous[axis]))
+        self.registers.row.units.last_place.map(|table| self.column_for(table, member))
     }
 
     pub(super) fn property(
@@ -254,9 +249,8 @@ impl Compiler<'_> {
                 return Ok(Operand::Flag(self.compare_with(Test::Equal, first, own as i64)));
             }
             Property::Forward => {
-                let (to, side) =
-                    (self.registers.temporary(), owner.side().expect("it was checked"));
-                self.emit(Op::Measure(Measure::Forward { to, side }.into()));
+                let side = owner.side().expect("it was checked");
+                let to = self.column(|to| Op::Measure(Measure::Forward { to, side }.into()));
                 return Ok(Operand::settled(to, 0));
             }
             Property::BrigadeOf => {
@@ -271,7 +265,7 @@ impl Compiler<'_> {
                 return Ok(Operand::Member(Member {
                     ty: Type::Brigade,
                     side,
-                    who: crate::program::Who::ByLane(index),
+                    who: Who::ByLane(index),
                 }));
             }
             Property::Turns => return Ok(Operand::Known(Value::whole(setup.turns))),
@@ -318,7 +312,8 @@ impl Compiler<'_> {
                     Property::Radius => self.look_up(radius, member, HUNDREDTHS),
                     Property::SideOf => Operand::Known(Value::Side(member.side)),
                     Property::PlaceOf => {
-                        Operand::Place { spot: self.last_place_of(member), is_volatile: false }
+                        let is_volatile = matches!(member.who, Who::Cursor(_));
+                        Operand::Place { spot: self.last_place_of(member), is_volatile }
                     }
                     Property::Deploys => self.fixed(
                         &Vec::from_iter(setup.units.iter().map(|unit| Value::Switch(unit.deploys))),

@@ -67,10 +67,8 @@ impl<'b> Compiler<'b> {
                         let (is_first, from) =
                             (compiler.but_not(is_of_it, is_there), compiler.index_of(unit));
                         compiler.when(is_first, |compiler| {
-                            compiler.code.extend([
-                                Op::Store { to: picked, from },
-                                Op::StoreFlag { to: is_there, from: YES },
-                            ]);
+                            compiler.emit(Op::Store { to: picked, from });
+                            compiler.emit(Op::StoreFlag { to: is_there, from: YES });
                             Ok(())
                         })
                     },
@@ -81,7 +79,7 @@ impl<'b> Compiler<'b> {
         };
         let again = self.registers.flag();
         self.locals[choice.unit] = Some((Operand::Member(unit), 0));
-        let (body, ()) = self.branch(|compiler| {
+        let (body, ()) = self.repeated(|compiler| {
             let holds = compiler.holds(choice.condition.as_ref())?;
             if holds == NO {
                 choice
@@ -130,6 +128,10 @@ impl<'b> Compiler<'b> {
             let middle = compiler.setup.table.centre();
             let tables = compiler.registers.row.units.clone();
             compiler.registers.touch(tables.is_ordered, compiler.members(unit), false);
+            let [place, previous] = match is_of_a_side {
+                true => [[middle.x, middle.y].map(|along| compiler.registers.constant(along.into())); 2],
+                false => [tables.place, tables.previous].map(|own| own.map(|table| compiler.column_for(table, unit))),
+            };
             let policies = &compiler.setup.policies[unit.side];
             let decision = Decision {
                 name: choice.name.clone(),
@@ -149,11 +151,8 @@ impl<'b> Compiler<'b> {
                     && matches!(&choice.options[..], [only] if only.target.is_none() && only.route.is_none()),
                 is_of_a_side,
                 unit: unit.who,
-                place: match is_of_a_side {
-                    true => [middle.x, middle.y].map(|along| compiler.registers.constant(along.into())),
-                    false => compiler.place_of(unit),
-                },
-                previous: tables.previous.map(|table| compiler.column_for(table, unit)),
+                place,
+                previous,
                 target,
                 end,
                 dice: crate::dice::named(compiler.dice_name(), "the player's own"),

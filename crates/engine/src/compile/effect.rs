@@ -6,7 +6,7 @@ use super::builtins::HUNDREDTHS;
 use super::operand::{Member, Operand};
 use super::{Compiler, Result};
 use crate::Flow;
-use crate::program::{Act, Op, Slot, Supply, Table};
+use crate::program::{Act, Op, Slot, Supply};
 use crate::word::{Arithmetic, Test};
 
 impl<'b> Compiler<'b> {
@@ -28,14 +28,10 @@ impl<'b> Compiler<'b> {
     /// Notes all that changes when one of some units moves or leaves.
     fn touch_places(&mut self, units: std::ops::Range<usize>) {
         let tables = &self.registers.row.units;
-        let moved: [Table; 5] = [
-            tables.place[0],
-            tables.place[1],
-            tables.previous[0],
-            tables.previous[1],
-            tables.is_ordered,
-        ];
-        moved.into_iter().for_each(|table| self.registers.touch(table, units.clone(), true));
+        let places = [tables.place, tables.last_place, tables.previous];
+        for table in places.into_iter().flatten().chain([tables.is_ordered]) {
+            self.registers.touch(table, units.clone(), true);
+        }
         self.touch_contacts(true);
     }
 

@@ -145,10 +145,8 @@ impl<'b> Compiler<'b> {
         let width = self.registers.constant(rows[0].len() as i64);
         let start = self.arithmetic(Arithmetic::Multiply, row, width);
         let index = self.arithmetic(Arithmetic::Add, start, column);
-        let (to, table) =
-            (self.registers.temporary(), self.registers.constant_table(rows.concat()));
-        self.emit(Op::Gather { to, table, index });
-        Operand::settled(to, 0)
+        let table = self.registers.constant_table(rows.concat());
+        Operand::settled(self.gather(table, index), 0)
     }
 
     /// The `wanted` part of a column of a unit, counted from 1, or else how many parts it has.

@@ -195,9 +195,8 @@ impl<'b> Compiler<'b> {
                 if function == Function::Min { Arithmetic::Min } else { Arithmetic::Max };
             let joined = compiler.arithmetic(operation, to, amount);
             let from = compiler.select(has_any, joined, amount);
-            compiler
-                .code
-                .extend([Op::Store { to, from }, Op::StoreFlag { to: has_any, from: YES }]);
+            compiler.emit(Op::Store { to, from });
+            compiler.emit(Op::StoreFlag { to: has_any, from: YES });
             Ok(())
         })?;
         Ok(Operand::settled(to, places))
@@ -298,7 +297,7 @@ impl<'b> Compiler<'b> {
         }
         let hand = (whole.ty == Type::Cards).then(|| self.registers.hand());
         let mut branch = |expression: &'b Expression| {
-            self.capture(|compiler| {
+            self.capture_known(|compiler| {
                 let value = compiler.value(expression)?;
                 if let Some(to) = hand {
                     compiler.emit(Op::Cards(
@@ -308,7 +307,7 @@ impl<'b> Compiler<'b> {
                 Ok(value)
             })
         };
-        let ((then_code, a), (otherwise_code, b)) = (branch(then)?, branch(otherwise)?);
+        let ((then_block, a), (otherwise_block, b)) = (branch(then)?, branch(otherwise)?);
         let is_plain = |op: &Op| {
             matches!(
                 op,
@@ -319,12 +318,12 @@ impl<'b> Compiler<'b> {
                     | Op::Select { .. }
             )
         };
-        if then_code.len() + otherwise_code.len() <= SHORT
-            && then_code.iter().chain(&otherwise_code).all(is_plain)
-        {
-            self.code.extend(then_code.into_iter().chain(otherwise_code));
+        let both = || then_block.0.iter().chain(&otherwise_block.0);
+        if both().count() <= SHORT && both().all(is_plain) {
+            self.inline(then_block);
+            self.inline(otherwise_block);
         } else {
-            self.emit(Op::If { when, then: then_code, otherwise: otherwise_code });
+            self.emit(Op::If { when, then: then_block.0, otherwise: otherwise_block.0 });
         }
         Ok(match (hand, whole.ty) {
             (Some(hand), _) => Operand::Hand(hand),
@@ -349,11 +348,19 @@ impl<'b> Compiler<'b> {
         let owner = set.owner.as_ref().map(|owner| self.value(owner)).transpose()?;
         let within = match &set.within {
             Some([distance, place]) => {
-                let (distance, centre) = (self.number(distance, 2)?, self.value(place)?);
-                Some((distance, centre.spot(place.span)?))
+                let mut circle = [self.value(distance)?, self.value(place)?];
+                // Each side has a loop of its own, and the first must not move the second's circle.
+                if owner.is_none() && !set.is_a_query {
+                    circle = circle.map(|own| self.settle(own));
+                }
+                let radius = self.slot(&circle[0], (distance.ty, distance.span), HUNDREDTHS)?;
+                Some((radius, circle[1].spot(place.span)?))
             }
             None => None,
         };
+        if !set.is_a_query {
+            self.forget_all();
+        }
         let sides = match &owner {
             Some(owner) => Vec::from_iter(owner.side()),
             None if set.ty == Type::Objective => vec![0],
@@ -419,8 +426,9 @@ impl<'b> Compiler<'b> {
         span: Span,
         body: impl FnOnce(&mut Self, Member) -> Result<()>,
     ) -> Result<()> {
-        let (cursor, in_use) = (self.cursor + 1, self.registers.in_use);
+        let (cursor, in_use) = (self.cursor + 1, self.registers.in_use());
         let unit = Member { ty, side, who: Who::Cursor(cursor) };
+        self.forget_all();
         let ((body, ()), lists) =
             (self.in_loop(span, |compiler| body(compiler, unit))?, self.lists(unit, false));
         self.emit(Op::Each(
@@ -435,7 +443,7 @@ impl<'b> Compiler<'b> {
             }
             .into(),
         ));
-        self.registers.in_use = in_use;
+        self.release(in_use);
         Ok(())
     }
 
@@ -466,13 +474,13 @@ impl<'b> Compiler<'b> {
         body: &mut dyn FnMut(&mut Self) -> Result<()>,
     ) -> Result<()> {
         self.locals[set.local] = Some((member.clone(), 0));
-        let in_use = self.registers.in_use;
+        let in_use = self.registers.in_use();
         let is_passive = set.is_a_query && self.subject.side().is_some();
         self.with_subject(if is_passive { self.subject.clone() } else { member }, |compiler| {
             let when = compiler.holds(set.condition.as_ref())?;
             compiler.when(when, body)
         })?;
-        self.registers.in_use = in_use;
+        self.release(in_use);
         Ok(())
     }
 

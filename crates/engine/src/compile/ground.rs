@@ -50,12 +50,10 @@ impl Compiler<'_> {
                 b: spots[1],
             }),
             Function::Unmasked => {
-                let (unit, points, to) = (first()?, slot(self, 2, 0)?, self.registers.temporary());
-                let path = [self.last_place_of(unit), spots[0]];
-                self.emit(Op::Measure(
-                    Measure::Unmasked { to, side: unit.side, path, points }.into(),
-                ));
-                Operand::settled(to, 0)
+                let (unit, points) = (first()?, slot(self, 2, 0)?);
+                let (side, path) = (unit.side, [self.last_place_of(unit), spots[0]]);
+                let op = |to| Op::Measure(Measure::Unmasked { to, side, path, points }.into());
+                Operand::settled(self.column(op), 0)
             }
             Function::Faces => {
                 let (unit, degrees) = (first()?, slot(self, 2, 0)?);
@@ -133,16 +131,12 @@ impl Compiler<'_> {
         })
     }
 
-    pub(super) fn length(&mut self, measure: impl FnOnce(Slot) -> Measure) -> Operand {
-        let to = self.registers.temporary();
-        self.emit(Op::Measure(measure(to).into()));
-        Operand::settled(to, HUNDREDTHS)
+    pub(super) fn length(&mut self, measure: impl Fn(Slot) -> Measure) -> Operand {
+        Operand::settled(self.column(|to| Op::Measure(measure(to).into())), HUNDREDTHS)
     }
 
-    pub(super) fn test(&mut self, measure: impl FnOnce(Flag) -> Measure) -> Operand {
-        let to = self.registers.flag();
-        self.emit(Op::Measure(measure(to).into()));
-        Operand::Flag(to)
+    pub(super) fn test(&mut self, measure: impl Fn(Flag) -> Measure) -> Operand {
+        Operand::Flag(self.flag(|to| Op::Measure(measure(to).into())))
     }
 
     fn place(&mut self, measure: impl FnOnce(Spot) -> Measure) -> Operand {

@@ -14,6 +14,7 @@ mod operand;
 mod paths;
 mod queue;
 mod registers;
+mod reuse;
 mod sequence;
 mod statement;
 mod trial;
@@ -30,6 +31,7 @@ pub use self::usage::{Cause, Unused};
 
 use self::operand::Operand;
 use self::registers::Registers;
+use self::reuse::Known;
 use self::statement::Frame;
 use self::usage::Usage;
 use crate::Setup;
@@ -38,6 +40,9 @@ use crate::program::{
 };
 
 type Result<T> = std::result::Result<T, Error>;
+
+/// Some instructions, and the values that they leave in registers.
+type Block = (Box<[Op]>, Vec<Known>);
 
 /// Rules that call others several times over can expand without end.
 const MOST_INSTRUCTIONS: usize = 50_000;
@@ -49,6 +54,7 @@ struct Compiler<'b> {
     /// The block that is being written.
     code: Vec<Op>,
     instructions: usize,
+    known: Vec<Known>,
     /// Each local's value, and a bit for each side whose secrets went into it.
     locals: Vec<Option<(Operand, u8)>>,
     secrets: u8,
@@ -150,6 +156,7 @@ impl<'b> Compiler<'b> {
             registers: Registers::new(setup, sequence::deck(setup)?),
             code: Vec::new(),
             instructions: 0,
+            known: Vec::new(),
             locals: vec![None; book.locals.len()],
             secrets: 0,
             subject: Operand::Battle,
@@ -220,7 +227,7 @@ impl<'b> Compiler<'b> {
         side: Option<usize>,
         body: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<Segment> {
-        let (in_use, row) = (self.registers.in_use, self.registers.row.clone());
+        let (in_use, row) = (self.registers.in_use(), self.registers.row.clone());
         // All that is not a unit's comes first, and every segment may change some of it.
         self.registers.touch(0, 0..row.sides[0].counts.start, true);
         row.units
@@ -236,7 +243,7 @@ impl<'b> Compiler<'b> {
         }
         let (code, ()) = self.capture(|compiler| {
             body(compiler)?;
-            compiler.registers.in_use = in_use;
+            compiler.release(in_use);
             compiler.advance()
         })?;
         let [reads, writes] = self.registers.take_touched();
@@ -253,6 +260,7 @@ impl<'b> Compiler<'b> {
 
     fn emit(&mut self, op: Op) {
         self.instructions += 1;
+        self.forget_for(&op);
         self.code.push(op);
     }
 
@@ -272,12 +280,26 @@ impl<'b> Compiler<'b> {
 
     /// Gives the instructions that `inner` emits, apart from those of the block.
     fn capture<T>(&mut self, inner: impl FnOnce(&mut Self) -> Result<T>) -> Result<(Box<[Op]>, T)> {
-        let outer = std::mem::take(&mut self.code);
-        let value = inner(self)?;
-        Ok((std::mem::replace(&mut self.code, outer).into(), value))
+        self.capture_known(inner).map(|((code, _), value)| (code, value))
     }
 
-    /// The same for a block that only some lanes enter, or enter several times.
+    /// The same, with what they work out, for a caller that may put them in the block after all.
+    fn capture_known<T>(
+        &mut self,
+        inner: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<(Block, T)> {
+        let (outer, start) = (std::mem::take(&mut self.code), self.instructions);
+        let value = inner(self)?;
+        Ok(((std::mem::replace(&mut self.code, outer).into(), self.known_since(start)), value))
+    }
+
+    /// Adds the block that was last captured to this one.
+    fn inline(&mut self, (code, known): Block) {
+        self.code.extend(code);
+        self.known.extend(known);
+    }
+
+    /// Captures a block that only some lanes enter, or enter several times.
     fn branch<T>(&mut self, inner: impl FnOnce(&mut Self) -> Result<T>) -> Result<(Box<[Op]>, T)> {
         self.depth += 1;
         let captured = self.capture(inner);
@@ -285,7 +307,16 @@ impl<'b> Compiler<'b> {
         captured
     }
 
-    /// The same for the body of a loop, which has the next cursor.
+    /// The same for one that is entered again after it may have changed the battle.
+    fn repeated<T>(
+        &mut self,
+        inner: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<(Box<[Op]>, T)> {
+        self.forget_all();
+        self.branch(inner)
+    }
+
+    /// A branch that is the body of a loop, and has the next cursor.
     fn in_loop<T>(
         &mut self,
         span: Span,
@@ -311,9 +342,9 @@ impl<'b> Compiler<'b> {
         if when == NO {
             return Ok(());
         }
-        let in_use = self.registers.in_use;
+        let in_use = self.registers.in_use();
         let (then, ()) = self.branch(inner)?;
-        self.registers.in_use = in_use;
+        self.release(in_use);
         if when == YES {
             self.code.extend(then);
         } else if !then.is_empty() {

@@ -6,10 +6,12 @@ use std::sync::Arc;
 use sandtable_language::{Bands, Number, Span, Type, Value, not_a_number};
 
 use super::{Compiler, Result};
-use crate::program::{Cards, Flag, Hand, NO, Op, Pack, Said, Slot, Spot, Table, Who, YES};
+use crate::program::{
+    Cards, Flag, Hand, NO, Op, Pack, Said, Slot, Spot, Table, Who, YES, opposite,
+};
 use crate::word::{Arithmetic, Test};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Operand {
     Known(Value),
     /// A number with so many decimal places, or a word by its position in the program's words.
@@ -31,7 +33,7 @@ pub enum Operand {
 }
 
 /// A unit, a brigade or an objective. Its side is always known; an objective's is 0.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Member {
     pub ty: Type,
     pub side: usize,
@@ -53,6 +55,14 @@ impl Operand {
             NO | YES => Self::Known(Value::Switch(flag == YES)),
             _ => Self::Flag(flag),
         }
+    }
+
+    /// Whether a later step may change it.
+    pub fn is_volatile(&self) -> bool {
+        matches!(
+            self,
+            Self::Column { is_volatile: true, .. } | Self::Place { is_volatile: true, .. }
+        )
     }
 
     pub fn places(&self) -> u32 {
@@ -168,28 +178,30 @@ impl Compiler<'_> {
                 self.arithmetic(Arithmetic::Multiply, slot, factor)
             }
             Operand::Column { slot, places: own, .. } => {
-                let (to, b) =
-                    (self.registers.temporary(), self.registers.constant(power(own - places)));
-                self.emit(Op::Divide { to, a: slot, b, rounds_up: false });
-                to
+                let b = self.registers.constant(power(own - places));
+                self.divide(slot, b, false)
             }
             _ => return Err(not_a_number(span)),
         })
     }
 
     pub(super) fn arithmetic(&mut self, operation: Arithmetic, a: Slot, b: Slot) -> Slot {
-        let to = self.registers.temporary();
-        self.emit(Op::Arithmetic { operation, to, a, b });
-        to
+        self.column(|to| Op::Arithmetic { operation, to, a, b })
+    }
+
+    pub(super) fn divide(&mut self, a: Slot, b: Slot, rounds_up: bool) -> Slot {
+        self.column(|to| Op::Divide { to, a, b, rounds_up })
+    }
+
+    pub(super) fn gather(&mut self, table: Table, index: Slot) -> Slot {
+        self.column(|to| Op::Gather { to, table, index })
     }
 
     pub(super) fn compare(&mut self, test: Test, a: Slot, b: Slot) -> Flag {
-        let to = self.registers.flag();
-        self.emit(match self.registers.is_fixed(a) && self.registers.is_fixed(b) {
-            true => Op::CompareFixed { test, to, a, b },
-            false => Op::Compare { test, to, a, b },
-        });
-        to
+        match self.registers.is_fixed(a) && self.registers.is_fixed(b) {
+            true => self.flag(|to| Op::CompareFixed { test, to, a, b }),
+            false => self.flag(|to| Op::Compare { test, to, a, b }),
+        }
     }
 
     pub(super) fn compare_with(&mut self, test: Test, a: Slot, constant: i64) -> Flag {
@@ -201,18 +213,15 @@ impl Compiler<'_> {
         match when {
             YES => a,
             NO => b,
-            _ => self.copy_of(when, a, b),
+            _ => self.column(|to| Op::Select { to, when, a, b }),
         }
     }
 
-    fn copy_of(&mut self, when: Flag, a: Slot, b: Slot) -> Slot {
-        let to = self.registers.temporary();
-        self.emit(Op::Select { to, when, a, b });
-        to
-    }
-
+    /// In a register of its own, which may be written.
     pub(super) fn copy(&mut self, slot: Slot) -> Slot {
-        self.copy_of(YES, slot, slot)
+        let to = self.registers.temporary();
+        self.emit(Op::Select { to, when: YES, a: slot, b: slot });
+        to
     }
 
     pub(super) fn mux(&mut self, when: Flag, a: Flag, b: Flag) -> Flag {
@@ -220,12 +229,9 @@ impl Compiler<'_> {
             (YES, ..) => a,
             (NO, ..) => b,
             (_, YES, NO) => when,
+            (_, NO, YES) => opposite(when),
             _ if a == b => a,
-            _ => {
-                let to = self.registers.flag();
-                self.emit(Op::Mux { to, when, a, b });
-                to
-            }
+            _ => self.flag(|to| Op::Mux { to, when, a, b }),
         }
     }
 
@@ -329,11 +335,7 @@ impl Compiler<'_> {
         let (table, who) = self.indexed(table, member);
         match who {
             Who::Cursor(cursor) => Operand::volatile(Slot { table, cursor }, places),
-            Who::ByLane(index) => {
-                let to = self.registers.temporary();
-                self.emit(Op::Gather { to, table, index });
-                Operand::settled(to, places)
-            }
+            Who::ByLane(index) => Operand::settled(self.gather(table, index), places),
         }
     }
 

@@ -26,17 +26,15 @@ impl Compiler<'_> {
 
     /// Each round takes the rules in order, and for each the units in theirs.
     pub(super) fn play_queued(&mut self) -> Result<()> {
-        let (book, in_use) = (self.book, self.registers.in_use);
+        let (book, in_use) = (self.book, self.registers.in_use());
         let [zero, one] = [0, 1].map(|value| self.registers.constant(value));
         let (waiting, rounds, span) =
             (self.registers.own(header::QUEUED, true), self.copy(zero), book.queued[0].span);
-        let (body, again) = self.branch(|compiler| {
+        let (body, again) = self.repeated(|compiler| {
             let again = compiler.compare(Test::Unequal, waiting, zero);
             compiler.when(again, |compiler| {
-                compiler.code.extend([
-                    Op::Store { to: waiting, from: zero },
-                    Op::Accumulate { to: rounds, amount: one },
-                ]);
+                compiler.emit(Op::Store { to: waiting, from: zero });
+                compiler.emit(Op::Accumulate { to: rounds, amount: one });
                 let goes_on = compiler.compare_with(Test::LessOrEqual, rounds, LONGEST_CHAIN);
                 for (own, side) in book.queued.iter().flat_map(|own| [(own, 0), (own, 1)]) {
                     compiler.each_member(
@@ -73,7 +71,8 @@ impl Compiler<'_> {
             then: [Op::Repeat { again, body, charge }].into(),
             otherwise: Box::default(),
         });
-        (self.has_queued, self.registers.in_use) = (false, in_use);
+        self.has_queued = false;
+        self.release(in_use);
         Ok(())
     }
 

@@ -20,13 +20,19 @@ pub struct InUse {
     pub hands: usize,
 }
 
+impl InUse {
+    pub fn is_within(self, other: Self) -> bool {
+        self.columns <= other.columns && self.flags <= other.flags && self.hands <= other.hands
+    }
+}
+
 pub struct Registers {
     pub row: Row,
     pub tables: Vec<u32>,
     /// The first value of each column after the row's.
     pub columns: Vec<i64>,
     pub bands: Vec<Vec<[i64; 2]>>,
-    pub in_use: InUse,
+    in_use: InUse,
     pub most: InUse,
     /// The most since this was last set.
     pub highest: InUse,
@@ -83,7 +89,7 @@ impl Registers {
         let accounts = next.take(setup.accounts.len()).start;
         let objectives: [Vec<_>; 5] = [(); 5].map(|()| next.take(setup.objectives).collect());
 
-        const BUILT_IN: usize = 14;
+        const BUILT_IN: usize = 16;
         let mut built_in: [Vec<usize>; BUILT_IN] = Default::default();
         for side in 0..2 {
             next.end_block();
@@ -108,6 +114,8 @@ impl Registers {
         let [
             x,
             y,
+            last_x,
+            last_y,
             previous_x,
             previous_y,
             is_ordered,
@@ -124,6 +132,7 @@ impl Registers {
         let points = setup.units.iter().map(|unit| accounts + setup.brigades[unit.brigade].account);
         let units = UnitTables {
             place: [x, y],
+            last_place: [last_x, last_y],
             previous: [previous_x, previous_y],
             facing,
             acted,
@@ -147,7 +156,7 @@ impl Registers {
             ))
         });
         let northings = northings.collect();
-        let in_use = InUse { flags: usize::from(HEARS_WANTS) + 1, ..InUse::default() };
+        let in_use = InUse { flags: usize::from(HEARS_WANTS) + 2, ..InUse::default() };
         let (columns, constants, constant_tables, by_unit, temporaries) = Default::default();
         let [reads, writes] = [(); 2].map(|()| vec![false; next.0 / BLOCK]);
         let mut registers = Self {
@@ -231,6 +240,31 @@ impl Registers {
         *self.constant_tables.entry(values).or_insert(table)
     }
 
+    pub fn in_use(&self) -> InUse {
+        self.in_use
+    }
+
+    /// Only for `Compiler::release`, which forgets what was in the registers that this frees.
+    pub fn set_in_use(&mut self, in_use: InUse) {
+        self.in_use = in_use;
+    }
+
+    /// All that is in use but a temporary and those that were taken after it; if the slot is one.
+    pub fn under_column(&self, slot: Slot) -> Option<InUse> {
+        let columns = self.temporaries.iter().position(|&own| own == slot)?;
+        Some(InUse { columns, ..self.in_use })
+    }
+
+    pub fn under_flag(&self, flag: Flag) -> InUse {
+        InUse { flags: flag.into(), ..self.in_use }
+    }
+
+    /// Whether it is a tally or a count of uses, which no rule reads.
+    pub fn is_a_count(&self, Slot { table, .. }: Slot) -> bool {
+        let (Row { sides, uses, len, .. }, column) = (&self.row, table as usize);
+        (*uses..*len).contains(&column) || sides.iter().any(|side| side.counts.contains(&column))
+    }
+
     pub fn temporary(&mut self) -> Slot {
         if self.in_use.columns == self.temporaries.len() {
             let slot = self.new_column(0);
@@ -242,10 +276,10 @@ impl Registers {
     }
 
     pub fn flag(&mut self) -> Flag {
-        self.in_use.flags += 1;
+        self.in_use.flags += 2;
         self.highest.flags = self.highest.flags.max(self.in_use.flags);
         self.most.flags = self.most.flags.max(self.in_use.flags);
-        (self.in_use.flags - 1) as Flag
+        (self.in_use.flags - 2) as Flag
     }
 
     pub fn hand(&mut self) -> Hand {

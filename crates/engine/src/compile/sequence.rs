@@ -149,9 +149,9 @@ impl<'b> Compiler<'b> {
         }
         let turns_cards = nodes.iter().any(|node| matches!(node, Node::TurnCard(..)));
         let step = self.registers.own(header::STEP, true);
-        let (body, ()) = self.capture(|compiler| {
+        let (body, ()) = self.repeated(|compiler| {
             for (position, node) in nodes.iter().enumerate() {
-                let in_use = compiler.registers.in_use;
+                let in_use = compiler.registers.in_use();
                 let is_here = compiler.compare_with(Test::Equal, step, position as i64);
                 compiler.when(is_here, |compiler| {
                     compiler.set_header(
@@ -160,7 +160,7 @@ impl<'b> Compiler<'b> {
                     );
                     compiler.node(node, turns_cards)
                 })?;
-                compiler.registers.in_use = in_use;
+                compiler.release(in_use);
             }
             Ok(())
         })?;
@@ -217,7 +217,8 @@ impl<'b> Compiler<'b> {
         let play = |compiler: &mut Self, from| {
             let to = compiler.registers.own(header::NEXT, true);
             compiler.add_to_header(header::PLAYS);
-            compiler.code.extend([Op::Store { to, from }, Op::Stop]);
+            compiler.emit(Op::Store { to, from });
+            compiler.emit(Op::Stop);
             Ok(())
         };
         match *node {

@@ -32,8 +32,12 @@ impl<'b> Compiler<'b> {
         arguments: Vec<Operand>,
         span: Span,
     ) -> Result<Vec<Operand>> {
-        let rule = &self.book.rules[rule];
         self.spend(span)?;
+        self.answers_of((rule, arguments), |compiler, own| compiler.expand(rule, own, span))
+    }
+
+    fn expand(&mut self, rule: usize, arguments: Vec<Operand>, span: Span) -> Result<Vec<Operand>> {
+        let rule = &self.book.rules[rule];
         let subject = arguments.first().cloned().unwrap_or(Operand::Battle);
         for (&local, argument) in rule.arguments.iter().zip(arguments) {
             self.bind(local, argument, !rule.is_pure, span)?;
@@ -72,12 +76,12 @@ impl<'b> Compiler<'b> {
             &mut self.frame,
             Frame { variables, depth: self.depth, ..Frame::default() },
         );
-        let (code, ()) =
-            self.capture(|compiler| compiler.named(name, |compiler| compiler.statements(body)))?;
+        let (block, ()) = self
+            .capture_known(|compiler| compiler.named(name, |compiler| compiler.statements(body)))?;
         let Frame { variables, has_stops, answers, .. } = std::mem::replace(&mut self.frame, outer);
         match has_stops {
-            true => self.emit(Op::Scope(code)),
-            false => self.code.extend(code),
+            true => self.emit(Op::Scope(block.0)),
+            false => self.inline(block),
         }
         Ok(answers.unwrap_or(variables))
     }
@@ -113,7 +117,7 @@ impl<'b> Compiler<'b> {
                 break;
             }
             // A statement that only acts tells its caller nothing, so its secrets go no further.
-            let (in_use, secrets) = (self.registers.in_use, std::mem::take(&mut self.secrets));
+            let (in_use, secrets) = (self.registers.in_use(), std::mem::take(&mut self.secrets));
             self.statement(statement)?;
             if self.calls == 0 && self.has_queued {
                 self.play_queued()?;
@@ -126,7 +130,7 @@ impl<'b> Compiler<'b> {
                 );
             self.secrets = secrets | if is_heard { self.secrets } else { 0 };
             if !names_values && self.frame.answers.is_none() {
-                self.registers.in_use = in_use;
+                self.release(in_use);
             }
         }
         self.has_queued |= outer;
@@ -292,7 +296,7 @@ impl<'b> Compiler<'b> {
         }
         let left = self.slot(&count, (times.ty, times.span), 0)?;
         let (left, amount) = (self.copy(left), self.registers.constant(-1));
-        let (body, again) = self.branch(|compiler| {
+        let (body, again) = self.repeated(|compiler| {
             let zero = compiler.registers.constant(0);
             let (has_more, holds) =
                 (compiler.compare(Test::Less, zero, left), compiler.holds(condition)?);
@@ -338,10 +342,8 @@ impl<'b> Compiler<'b> {
             let (is_nearer, own) =
                 (compiler.compare(Test::Less, to, least), compiler.index_of(unit));
             compiler.when(is_nearer, |compiler| {
-                compiler.code.extend([
-                    Op::Store { to: least, from: to },
-                    Op::Store { to: picked, from: own },
-                ]);
+                compiler.emit(Op::Store { to: least, from: to });
+                compiler.emit(Op::Store { to: picked, from: own });
                 Ok(())
             })
         })?;
@@ -362,7 +364,7 @@ impl<'b> Compiler<'b> {
         let (again, found) = (self.registers.flag(), [(); 2].map(|()| self.registers.flag()));
         let [attacker, defender] = [(); 2].map(|()| self.registers.temporary());
         self.touch_contacts(false);
-        let (body, ()) = self.branch(|compiler| {
+        let (body, ()) = self.repeated(|compiler| {
             compiler.emit(Op::Measure(Measure::OldestContact { found, attacker, defender }.into()));
             compiler.emit(Op::StoreFlag { to: again, from: NO });
             for (side, is_attacking) in found.into_iter().enumerate() {

@@ -40,8 +40,8 @@ impl<'b> Compiler<'b> {
         }
         // A test runs inside the choice, when later options have taken registers. So it keeps all that
         // it has used, even those of a loop that has ended. It holds no choice, so these do not nest.
-        self.registers.highest = self.registers.in_use;
-        let (earlier, before) = (self.registers.in_use, self.registers.take_touched());
+        self.registers.highest = self.registers.in_use();
+        let (earlier, before) = (self.registers.in_use(), self.registers.take_touched());
         let (code, result) = self.capture(|compiler| {
             let holds = compiler.holds(condition)?;
             let aims = if player == unit.side { &action.aims[..] } else { &[] };
@@ -68,7 +68,8 @@ impl<'b> Compiler<'b> {
         let steps = steps
             .map(|own| self.each_step(own, self.book.uses[action.uses[0]].span))
             .transpose()?;
-        (self.registers.in_use, self.cursor) = (self.registers.highest, outer);
+        self.release(self.registers.highest);
+        self.cursor = outer;
         Ok((Trial { cursor, code, result, weighing, copied }, steps, weighed))
     }
 

@@ -4,7 +4,7 @@ use super::places::{Bounds, Places, Points};
 use crate::lanes::{Lanes, each_group, lanes_of};
 use fearless_simd::mask32x16;
 use fearless_simd::prelude::*;
-use sandtable_ground::Ground;
+use sandtable_ground::{Ground, Rect};
 
 /// A rectangle in each lane. For a polygon it is one inside that, and is good only for a player.
 #[derive(Clone, Debug)]
@@ -143,30 +143,37 @@ impl Terrain {
     }
 
     pub(super) fn lay(&mut self, lane: usize, ground: &Ground, kinds: &[u16]) {
-        for (position, list) in self.lists().enumerate() {
-            let own =
-                ground.features().iter().enumerate().filter(|(_, (_, effects))| match position {
-                    0 => effects.blocks_sight,
-                    1 => effects.movement != 1.0,
-                    2 => effects.cover,
-                    3 => effects.advantage,
-                    kind => effects.kind == kinds[kind - 4],
-                });
-            for (used, (feature, (bounds, _))) in own.enumerate() {
-                if used == list.len() {
-                    list.push(Area {
-                        min: Places::default(),
-                        max: Places::default(),
-                        bounds: Bounds::EMPTY,
-                    });
+        let (mut used, mut of_kinds) = ([0; 4], vec![0; kinds.len()]);
+        for (feature, (bounds, effects)) in ground.features().iter().enumerate() {
+            let area = ground.outline(feature).map_or(bounds, |own| &own.inner);
+            let lists = [
+                (effects.blocks_sight, &mut self.screens),
+                (effects.movement != 1.0, &mut self.going),
+                (effects.cover, &mut self.cover),
+                (effects.advantage, &mut self.advantage),
+            ];
+            for ((is_in_it, list), used) in lists.into_iter().zip(&mut used) {
+                if is_in_it {
+                    put(list, used, lane, area);
                 }
-                let (own, area) =
-                    (&mut list[used], ground.outline(feature).map_or(bounds, |own| &own.inner));
-                own.min.put(lane, area.min);
-                own.max.put(lane, area.max);
-                own.bounds.include(area.min);
-                own.bounds.include(area.max);
+            }
+            if let Some(kind) = kinds.iter().position(|&own| own == effects.kind) {
+                put(&mut self.kinds[kind], &mut of_kinds[kind], lane, area);
             }
         }
     }
+}
+
+/// In the first of a list's areas that a lane has not `used`.
+#[inline(always)]
+fn put(list: &mut Vec<Area>, used: &mut usize, lane: usize, area: &Rect) {
+    if *used == list.len() {
+        list.push(Area { min: Places::default(), max: Places::default(), bounds: Bounds::EMPTY });
+    }
+    let own = &mut list[*used];
+    own.min.put(lane, area.min);
+    own.max.put(lane, area.max);
+    own.bounds.include(area.min);
+    own.bounds.include(area.max);
+    *used += 1;
 }

@@ -8,7 +8,7 @@ use super::Machine;
 use super::measure::length;
 use crate::facing::{direction, turned};
 use crate::lanes::{Lanes, each_lane};
-use crate::program::{Act, CardKind, Said, Slot, Spot, Who, header};
+use crate::program::{Act, CardKind, Said, Slot, Spot, Table, Who, header};
 use crate::word::Word;
 use crate::{Datum, Event, Fact, Flow, Gait, Player, Script};
 
@@ -330,16 +330,13 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
 
     #[inline(always)]
     pub(super) fn put(&mut self, unit: usize, lane: usize, place: Point) {
-        let [x, y] = self.program.row.units.place;
-        self.set_entry(x, unit, lane, place.x.into());
-        self.set_entry(y, unit, lane, place.y.into());
+        self.set_place(self.program.row.units.place, (unit, lane), place);
         self.field.put(unit, lane, place);
         self.field.note_change(self.program.setup.units[unit].side, lane);
     }
 
     #[inline(always)]
-    pub(super) fn set_previous(&mut self, unit: usize, lane: usize, place: Point) {
-        let [x, y] = self.program.row.units.previous;
+    fn set_place(&mut self, [x, y]: [Table; 2], (unit, lane): (usize, usize), place: Point) {
         self.set_entry(x, unit, lane, place.x.into());
         self.set_entry(y, unit, lane, place.y.into());
     }
@@ -377,7 +374,8 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         self.field.bounds[unit].include(to);
         // A deployment is no march, which a later one could turn back from.
         let is_a_march = gait == Gait::March && self.get(header::TURN, lane) > 0;
-        self.set_previous(unit, lane, if is_a_march { from } else { to });
+        self.set_place(tables.previous, (unit, lane), if is_a_march { from } else { to });
+        self.set_place(tables.last_place, (unit, lane), to);
         if let Some(order) = self.program.setup.units[unit].order
             && !order.holds
             && order.area.nearest(to).is_within(order.radius, to)

@@ -91,7 +91,6 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         let side = &row.sides[self.program.setup.units[unit].side];
         if self.is_on_table(unit, lane) {
             self.break_off(unit, lane);
-            self.set_previous(unit, lane, self.field.units[unit].point(lane));
             self.put(unit, lane, Point::AWAY);
             self.field.on_table[unit] &= !(1 << lane);
             self.add(side.on_table, lane, -1);

@@ -7,10 +7,11 @@ use sandtable_language::RouteKind;
 
 use super::Machine;
 use super::paths::BARRED;
+use super::trials::Ends;
 use crate::lanes::{LANES, Lanes, each_lane};
 use crate::program::{Decision, DecisionOption, WAYS};
 use crate::word::Word;
-use crate::{Answer, Offer, Places, Setup};
+use crate::{Answer, Offer, Setup};
 
 /// What it takes to enter a cell of open ground.
 pub const STEP: i64 = 100;
@@ -139,12 +140,12 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     }
 
     /// Lists the cells at which a route can end, before any condition on them.
+    #[inline(never)]
     pub(super) fn list_cells(
         &mut self,
         grid: Grid,
         (decision, option): (&Decision, &DecisionOption),
-        lanes: Lanes,
-        offer: &mut Offer,
+        (lanes, listed): (Lanes, &mut Ends),
     ) {
         for lane in each_lane(lanes) {
             let unit = self.member(decision.unit, lane);
@@ -172,12 +173,8 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
                 (false, false) => true,
             };
             let ends = self.search.ends[usize::from(!option.may_stay && !is_home)..].iter();
-            for (position, &(cell, _)) in ends.filter(|own| will_do(own.0)).enumerate() {
-                if position == offer.cells.len() {
-                    offer.cells.push(Places::default());
-                }
-                offer.cells[position].put(lane, cell);
-            }
+            listed[lane].clear();
+            listed[lane].extend(ends.map(|own| own.0).filter(|&own| will_do(own)));
         }
     }
 

@@ -5,6 +5,7 @@ use sandtable_language::RouteKind;
 
 use super::Machine;
 use super::measure::length;
+use super::trials::Ends;
 use crate::dice::mix;
 use crate::lanes::{Column, Floats, LANES, Lanes, each_group, each_lane, lanes_where};
 use crate::program::{Decision, DecisionOption, HEARS_WANTS, Who};
@@ -18,6 +19,7 @@ pub struct Scratch {
     previous: Places,
     front: Places,
     offers: Vec<Offer>,
+    ends: Ends,
     answer: Answer,
     /// For each option, the lanes in which a place has been looked for.
     searched: Vec<Lanes>,
@@ -33,6 +35,7 @@ impl Scratch {
             previous: Places::default(),
             front: Places::default(),
             offers: vec![Offer::default(); options],
+            ends: [const { Vec::new() }; LANES],
             answer: Answer {
                 taken: vec![0; options],
                 wanted: vec![0; options],
@@ -89,7 +92,7 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
             (if decision.is_of_a_side { lanes } else { self.on_table(decision.unit, lanes) }, 0);
         for (option, offer) in decision.options.iter().zip(&mut scratch.offers) {
             let own = if option.is_open_to_the_absent { lanes } else { present };
-            self.offer(decision, option, own, offer, player);
+            self.offer(decision, option, own, (offer, &mut scratch.ends), player);
             asked |= offer.open | offer.too_dear;
         }
         scratch.absent = asked & !present;
@@ -134,26 +137,26 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
         decision: &Decision,
         option: &'p DecisionOption,
         lanes: Lanes,
-        offer: &mut Offer,
+        (offer, ends): (&mut Offer, &mut Ends),
         player: &mut dyn Player,
     ) {
         let affordable = self.flag(option.affordable);
         let mut lanes = lanes & self.flag(option.open) & (affordable | self.flag(HEARS_WANTS));
         offer.targets.clear();
-        offer.weighed.clear();
+        offer.cells.clear();
         if lanes == 0 {
-            offer.cells.clear();
+            return (offer.open, offer.too_dear, offer.forced) = (0, 0, 0);
         } else if option.has_target {
             lanes = self.list_targets(decision, option, lanes, offer, player);
         } else if let Some(grid) = self.field.grid.filter(|_| option.route.is_some()) {
-            offer.cells.clear();
             self.price_steps(grid, (decision, option), lanes, player);
-            self.list_cells(grid, (decision, option), lanes, offer);
-            lanes = self.try_cells((decision, option), lanes, offer, player);
+            self.list_cells(grid, (decision, option), (lanes, ends));
+            lanes = self.try_cells((decision, option), (lanes, ends), offer, player);
         } else if option.route.is_none() {
             lanes = self.passes_test(option, lanes, player);
         }
         if !option.has_target && !option.route.is_some_and(RouteKind::is_listed) {
+            offer.make_room(option.weighed.len());
             self.weigh(option, lanes, &mut offer.weighed, player);
         }
         (offer.open, offer.too_dear, offer.forced) =
@@ -171,12 +174,12 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
         lanes & self.flag(option.test.result)
     }
 
-    /// Adds the values of what an option weighs, for the target or the place that has been set out.
+    /// Writes the values of what an option weighs, for the target or the place that has been set out.
     pub(super) fn weigh(
         &mut self,
         option: &'p DecisionOption,
         lanes: Lanes,
-        weighed: &mut Vec<Floats>,
+        weighed: &mut [Floats],
         player: &mut dyn Player,
     ) {
         /// No value counts for more than this either way.
@@ -188,13 +191,12 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
         self.vectorized(
             #[inline(always)]
             |machine| {
-                for &(slot, scale) in &option.weighed {
-                    let (mut values, column) = (Floats::default(), machine.column(slot));
+                for (&(slot, scale), values) in option.weighed.iter().zip(weighed) {
+                    let column = machine.column(slot);
                     for group in each_group(lanes) {
                         let own = W::float_group(machine.simd, column, group) * scale;
                         values.set(group, own.max(-FURTHEST).min(FURTHEST));
                     }
-                    weighed.push(values);
                 }
             },
         );
@@ -255,8 +257,10 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
                 own = self.passes_test(option, own, player);
             }
             if own != 0 {
+                let first = offer.targets.len() * option.weighed.len();
                 offer.targets.push((enemy, own));
-                self.weigh(option, own, &mut offer.weighed, player);
+                offer.make_room(first + option.weighed.len());
+                self.weigh(option, own, &mut offer.weighed[first..], player);
             }
             any |= own;
         }
@@ -309,7 +313,7 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
         scratch: &mut Scratch,
         player: &mut dyn Player,
     ) {
-        let (program, Scratch { absent, place, previous, front, offers, answer, searched }) =
+        let (program, Scratch { absent, place, previous, front, offers, answer, searched, .. }) =
             (self.program, scratch);
         let decision = &program.decisions[number];
         let unit =

@@ -1,42 +1,24 @@
 //! Straight moves on squares, and where a unit that stands in a line of them has room.
 
 use fearless_simd::Simd;
-use sandtable_ground::{Block, Cells, Grid, Point, Square};
+use sandtable_ground::{Block, Cells, Grid, Length, Point, Room, Square, SquareSet};
 use sandtable_language::RouteKind;
 
 use super::Machine;
-use super::cells::STEP;
+use super::cells::{STEP, cost};
 use crate::DecisionOption;
 use crate::word::Word;
 
-/// For each row, a bit for each square that a unit stands on.
-struct Taken([u64; Grid::MOST_CELLS_A_SIDE as usize]);
-
-impl Taken {
-    #[inline(always)]
-    fn has_any(&self, block: Block) -> bool {
-        block.rows().any(|row| self.0[row as usize] & block.columns() != 0)
-    }
-}
-
 impl<S: Simd, W: Word> Machine<'_, S, W> {
-    /// By a unit's friends, and by its enemies, of those that are within so many `squares` of a place.
-    fn taken(
-        &self,
-        grid: Grid,
-        (unit, lane): (usize, usize),
-        (at, squares): (Point, i32),
-    ) -> [Taken; 2] {
-        let (units, mut taken) = (&self.program.setup.units, [(); 2].map(|()| Taken([0; _])));
-        let reach = (squares + 2 * self.field.longest + 1) * grid.pitch;
-        for (other, places) in
-            self.field.units.iter().enumerate().filter(|(other, _)| *other != unit)
-        {
-            let place = places.point(lane);
-            if (place.x - at.x).abs().max((place.y - at.y).abs()) <= reach {
-                let (block, rows) =
-                    (grid.block(place), &mut taken[units[other].side ^ units[unit].side].0);
-                block.rows().for_each(|row| rows[row as usize] |= block.columns());
+    /// The squares of a `window` that a unit's friends stand on, and those that its enemies do.
+    #[inline(always)]
+    fn taken(&self, grid: Grid, (unit, lane): (usize, usize), window: Block) -> [SquareSet; 2] {
+        let (units, mut taken) = (&self.program.setup.units, [SquareSet::EMPTY; 2]);
+        // A line's middle may be outside it.
+        let near = grid.area(window).grown(Length(self.field.longest * grid.pitch));
+        for (other, places) in self.field.units.iter().enumerate() {
+            if near.contains(places.point(lane)) && other != unit {
+                taken[units[other].side ^ units[unit].side].add(grid.block(places.point(lane)));
             }
         }
         taken
@@ -60,11 +42,17 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         let (start, allowance) =
             (self.field.units[unit].point(lane), self.number(option.within, lane));
         let ground = &self.layouts[lane].grounds[self.program.setup.units[unit].ground];
-        let most = ((allowance / STEP) as f64 * ground.fastest())
-            .clamp(0.0, Grid::MOST_CELLS_A_SIDE.into()) as i32;
-        let (from, [friends, enemies]) =
-            (grid.block(start), self.taken(grid, mover, (start, most + 1)));
-        let is_clear = ground.is_even() && !enemies.has_any(grid.whole().within(most, from));
+        let most = (allowance / cost(ground.fastest(), false).max(1))
+            .clamp(0, Grid::MOST_CELLS_A_SIDE.into()) as i32;
+        let from = grid.block(start);
+        let turned = Block::about(from.middle(), from.further().across());
+        let window = grid.whole().within(most, from.joined(turned));
+        let [friends, enemies] = &self.taken(grid, mover, window);
+        let is_even = ground.is_even_in(&grid.area(window));
+        let is_clear = is_even && !enemies.has_any(grid.whole().within(most, from));
+        let passes = Room::new(from, window, [enemies]);
+        let stands = Room::new(from, window, [friends, enemies]);
+        let wheels = (turned != from).then(|| Room::new(turned, window, [friends, enemies]));
         let facing = || self.entry(self.program.row.units.facing, unit, lane);
         let (first, between) = match option.route {
             Some(RouteKind::Straight) => {
@@ -76,35 +64,39 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         let mut ends = std::mem::take(&mut self.search.ends);
         ends.clear();
         ends.push((start, 0));
-        // Its offset, and what it has spent, after one more step if it can take that.
-        let step_to = |(at, spent): (Square, i64), next: Square| {
+        let over_terrain = |[at, next]: [Square; 2]| {
             let is_parted = |own: Square| {
                 ground.is_parted(grid.place((own + at).into()), grid.place((own + next).into()))
             };
-            let cost = || {
-                let centres = [at, next].map(|own| grid.place((from.middle() + own).into()));
-                self.step_cost(mover, centres, option.is_unhindered)
-            };
-            let spent = spent.saturating_add(if ground.is_even() { STEP } else { cost() });
-            let is_open = spent <= allowance
-                && self.can_enter(grid, mover, from + next)
-                && !(ground.has_barriers() && from.squares().any(is_parted))
-                && !enemies.has_any(from + next);
-            is_open.then_some((next, spent))
+            let centres = [at, next].map(|own| grid.place((from.middle() + own).into()));
+            let is_open = self.can_enter(grid, mover, from + next)
+                && !(ground.has_barriers() && from.squares().any(is_parted));
+            is_open.then(|| self.step_cost(mover, centres, option.is_unhindered))
         };
-        let turned = Block::about(from.middle(), from.further().across());
+        // Its offset, and what it has spent, after one more step if it can take that.
+        let step_to = |(at, spent): (Square, i64), next: Square| {
+            let cost = passes
+                .has(next)
+                .then(|| if is_even { Some(STEP) } else { over_terrain([at, next]) });
+            Some((next, spent.saturating_add(cost??))).filter(|own| own.1 <= allowance)
+        };
+        let places = [from, turned].map(|own| grid.place(own));
+        let moved = |place: Point, Square { x, y }| Point {
+            x: place.x + x * grid.pitch,
+            y: place.y + y * grid.pitch,
+        };
         let wheel = |offset: Square, ends: &mut Vec<_>| {
-            let own = turned + offset;
-            let can_wheel = turned != from
-                && i64::from(from.stride(own)) * STEP <= allowance
-                && self.can_enter(grid, mover, own)
-                && !friends.has_any(own)
-                && !enemies.has_any(own);
-            ends.extend(can_wheel.then(|| (grid.place(own), 0)));
+            if wheels.as_ref().is_some_and(|own| own.has(offset))
+                && i64::from(from.stride(turned + offset)) * STEP <= allowance
+                && (is_even || self.can_enter(grid, mover, turned + offset))
+            {
+                ends.push((moved(places[1], offset), 0));
+            }
         };
         let arrive = |(offset, spent), ends: &mut Vec<_>| {
-            let own = from + offset;
-            ends.extend((!friends.has_any(own)).then(|| (grid.place(own), spent)));
+            if stands.has(offset) {
+                ends.push((moved(places[0], offset), spent));
+            }
             wheel(offset, ends);
         };
         let (here, leaves) = ((Square::default(), 0), option.route == Some(RouteKind::Off));
@@ -122,16 +114,21 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             ends.extend(can_leave.then(|| (grid.place(last), 0)));
         }
         // A straight line need not run along a row, a column or a diagonal.
-        let reach = if between == 45 { 2 * most } else { 0 };
-        let offsets = Block::about(Square::default(), Square { x: reach, y: reach }).squares();
-        for offset in offsets.filter(|own| own.x * own.y != 0 && own.x.abs() != own.y.abs()) {
-            let walk = |leans| offset.way(leans).try_fold(here, step_to);
-            let end = match is_clear {
-                _ if !grid.has_all(from + offset) => None,
-                true => Some((offset, i64::from(offset.length()) * STEP)),
-                false => walk(false).or_else(|| walk(true)),
-            };
-            end.into_iter().for_each(|end| arrive(end, &mut ends));
+        let reach = if between == 45 { most } else { 0 };
+        for y in -reach..reach + 1 {
+            for offset in (-reach..reach + 1).map(|x| Square { x, y }) {
+                if offset.x * y == 0 || offset.x.abs() == y.abs() || !passes.has(offset) {
+                    continue;
+                }
+                let walk = |leans| offset.way(leans).try_fold(here, step_to);
+                let end = match is_clear {
+                    true => Some((offset, i64::from(offset.length()) * STEP)),
+                    false => walk(false).or_else(|| walk(true)),
+                };
+                end.filter(|own| own.1 <= allowance)
+                    .into_iter()
+                    .for_each(|end| arrive(end, &mut ends));
+            }
         }
         self.search.ends = ends;
     }
@@ -150,7 +147,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
             Square::towards(self.layouts[lane].edges[self.program.setup.units[unit].side]),
             from.further().length() + 1,
         );
-        let taken = self.taken(grid, mover, (start, squares + length));
+        let taken = self.taken(grid, mover, grid.whole().within(squares + length, from));
         let ranks = (0..=squares)
             .rev()
             .map(|squares| from + back * squares)

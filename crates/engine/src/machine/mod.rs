@@ -35,7 +35,7 @@ pub use self::log::Log;
 use self::neighbours::Neighbours;
 use crate::dice::{Dice, mix};
 use crate::lanes::{Column, Floats, LANES, Lanes, each_lane};
-use crate::program::{Act, Each, MOST_CURSORS, Op, Slot, Spot, Table, Who, YES};
+use crate::program::{Act, Each, MOST_CURSORS, Op, Slot, Spot, Table, Who};
 use crate::word::{Arithmetic, Word};
 use crate::{Field, Inputs, Layout, Options, Places, Player, Points, Program};
 
@@ -100,8 +100,6 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
     /// Nothing if a constant is too large for a lane.
     pub fn new(simd: S, program: &'p Program, options: Options) -> Option<Self> {
         let numbers = std::iter::repeat_n(&0, program.row.len).chain(&program.columns);
-        let mut flags = vec![0; program.flags];
-        flags[usize::from(YES)] = Lanes::MAX;
         let band = |&[limit, value]: &[i64; 2]| Some([W::narrowed(limit)?, W::narrowed(value)?]);
         let bands = program.bands.iter().map(|own| own.iter().map(band).collect());
         Some(Self {
@@ -112,7 +110,7 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
             columns: numbers
                 .map(|&number| W::narrowed(number).map(Column::filled))
                 .collect::<Option<_>>()?,
-            flags,
+            flags: [0, Lanes::MAX].repeat(program.flags / 2),
             hands: vec![std::array::from_fn(|_| Held::new()); program.hands],
             cursors: [0; MOST_CURSORS],
             salt: 0,
@@ -164,7 +162,7 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
 
     #[inline(always)]
     fn set_flag(&mut self, flag: u16, lanes: Lanes) {
-        self.flags[usize::from(flag)] = lanes;
+        self.flags.as_chunks_mut().0[usize::from(flag / 2)] = [lanes, !lanes];
     }
 
     #[inline(always)]

@@ -9,82 +9,135 @@ use sandtable_language::RouteKind;
 
 use super::Machine;
 use crate::lanes::{Column, Floats, LANES, Lanes, each_lane, lanes_where};
-use crate::program::{Copied, Decision, DecisionOption};
+use crate::program::{Copied, Decision, DecisionOption, Spot};
 use crate::word::Word;
 use crate::{Offer, Places, Player};
 
+/// For each battle that is asked, the cells at which its route can end.
+pub type Ends = [Vec<Point>; LANES];
+
+/// Which lanes try the cells of which battles.
+struct Copies {
+    /// Each battle's own lane, and the first of those that try its cells.
+    battles: Vec<(usize, usize)>,
+    /// How many each has.
+    count: usize,
+}
+
+impl Copies {
+    fn rounds(&self, ends: &Ends) -> usize {
+        self.battles.iter().map(|own| ends[own.0].len()).max().unwrap_or(0).div_ceil(self.count)
+    }
+
+    /// For each cell of a round: its battle's own lane, its position there, and the lane that tries it.
+    #[inline(always)]
+    fn each(&self, ends: &Ends, round: usize, mut each: impl FnMut(usize, usize, usize)) {
+        for &(battle, first) in &self.battles {
+            let positions = round * self.count..ends[battle].len().min((round + 1) * self.count);
+            positions.zip(first..).for_each(|(position, lane)| each(battle, position, lane));
+        }
+    }
+}
+
 impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
-    /// Takes from an `offer` the cells that will not do, and returns the lanes that have any left.
+    /// Offers those of some `ends` that will do, and returns the lanes that have any.
     pub(super) fn try_cells(
         &mut self,
         choice @ (_, option): (&Decision, &'p DecisionOption),
-        lanes: Lanes,
+        (lanes, ends): (Lanes, &mut Ends),
         offer: &mut Offer,
         player: &mut dyn Player,
     ) -> Lanes {
-        let (copies, count) = (LANES / lanes.count_ones() as usize, offer.cells.len());
-        match &option.test.copied {
-            Some(copied) if count.div_ceil(copies) + 2 < count => {
-                self.try_in_copies(choice, (copied, copies), lanes, offer, player)
-            }
-            _ => offer.cells.iter_mut().fold(0, |any, cells| {
-                any | self.try_cell(choice, lanes, (cells, &mut offer.weighed), player)
-            }),
+        let count = LANES / lanes.count_ones() as usize;
+        let alone = Copies { battles: each_lane(lanes).map(|own| (own, own)).collect(), count: 1 };
+        let most = alone.rounds(ends);
+        let is_quicker = |_: &&Copied| most.div_ceil(count) + 2 < most;
+        if let Some(copied) = option.test.copied.as_ref().filter(is_quicker) {
+            let battles = each_lane(lanes).zip((0..).step_by(count)).collect();
+            self.try_in_copies(choice, (copied, &Copies { battles, count }), (ends, offer), player);
+        } else {
+            self.test_cells(choice, (&alone, ends), player);
+            self.weigh_cells(choice, (&alone, ends), offer, player);
+        }
+        offer.cells.resize(alone.rounds(ends), Places::default());
+        for lane in each_lane(lanes) {
+            offer.cells.iter_mut().zip(&ends[lane]).for_each(|(cells, &own)| cells.put(lane, own));
+        }
+        lanes_where(lanes, |lane| !ends[lane].is_empty())
+    }
+
+    /// Writes a round's cells as the end of the route, and returns the lanes that have one.
+    fn set_out(&mut self, end: Spot, (copies, ends): (&Copies, &Ends), round: usize) -> Lanes {
+        let ([x, y], mut lanes) = (end.map(|slot| self.index(slot)), 0);
+        copies.each(ends, round, |battle, position, lane| {
+            self.set(x, lane, ends[battle][position].x.into());
+            self.set(y, lane, ends[battle][position].y.into());
+            lanes |= 1 << lane;
+        });
+        lanes
+    }
+
+    /// Keeps those that pass, in their order.
+    fn test_cells(
+        &mut self,
+        (decision, option): (&Decision, &'p DecisionOption),
+        (copies, ends): (&Copies, &mut Ends),
+        player: &mut dyn Player,
+    ) {
+        let allowed = Vec::from_iter((0..copies.rounds(ends)).map(|round| {
+            let lanes = self.set_out(decision.end, (copies, ends), round);
+            self.passes_test(option, lanes, player)
+        }));
+        for &(battle, first) in &copies.battles {
+            let lanes = || first..first + copies.count;
+            let mut passes =
+                allowed.iter().flat_map(|own| lanes().map(move |lane| own >> lane & 1));
+            ends[battle].retain(|_| passes.next() == Some(1));
         }
     }
 
-    /// The same for one in each lane.
-    fn try_cell(
+    fn weigh_cells(
         &mut self,
         (decision, option): (&Decision, &'p DecisionOption),
-        lanes: Lanes,
-        (cells, weighed): (&mut Places, &mut Vec<Floats>),
+        (copies, ends): (&Copies, &Ends),
+        offer: &mut Offer,
         player: &mut dyn Player,
-    ) -> Lanes {
-        let listed = lanes_where(lanes, |lane| cells.has(lane));
-        each_lane(listed).for_each(|lane| self.set_point(decision.end, lane, cells.point(lane)));
-        let allowed = self.passes_test(option, listed, player);
-        each_lane(listed & !allowed).for_each(|lane| cells.put(lane, Point::AWAY));
-        if option.route.is_some_and(RouteKind::is_listed) {
-            self.weigh(option, allowed, weighed, player);
+    ) {
+        let weighs = option.weighed.len();
+        if weighs == 0 || !option.route.is_some_and(RouteKind::is_listed) {
+            return;
         }
-        allowed
+        let (rounds, mut weighed) = (copies.rounds(ends), vec![Floats::default(); weighs]);
+        offer.make_room(rounds * copies.count * weighs);
+        for round in 0..rounds {
+            let lanes = self.set_out(decision.end, (copies, ends), round);
+            if copies.count == 1 {
+                self.weigh(option, lanes, &mut offer.weighed[round * weighs..], player);
+                continue;
+            }
+            self.weigh(option, lanes, &mut weighed, player);
+            copies.each(ends, round, |battle, position, lane| {
+                let to = offer.weighed[position * weighs..].iter_mut();
+                to.zip(&weighed).for_each(|(to, values)| to[battle] = values[lane]);
+            });
+        }
     }
 
     fn try_in_copies(
         &mut self,
         choice: (&Decision, &'p DecisionOption),
-        (copied, copies): (&Copied, usize),
-        lanes: Lanes,
-        offer: &mut Offer,
+        (copied, copies): (&Copied, &Copies),
+        (ends, offer): (&mut Ends, &mut Offer),
         player: &mut dyn Player,
-    ) -> Lanes {
-        let mut originals = [lanes.trailing_zeros() as usize; LANES];
-        for (own, lane) in originals.chunks_mut(copies).zip(each_lane(lanes)) {
-            own.fill(lane);
+    ) {
+        let mut originals = [copies.battles[0].0; LANES];
+        for &(battle, first) in &copies.battles {
+            originals[first..][..copies.count].fill(battle);
         }
-        let used = Lanes::MAX >> (LANES - copies * lanes.count_ones() as usize);
+        let used = Lanes::MAX >> (LANES - copies.count * copies.battles.len());
         let mut other = self.copied(copied, &originals, used);
-        let (mut any, mut weighed, count) = (0, Vec::new(), offer.cells.len());
-        for first in (0..count).step_by(copies) {
-            let position = |lane: usize| first + lane % copies;
-            let (mut cells, tried) =
-                (Places::default(), lanes_where(used, |own| position(own) < count));
-            for lane in each_lane(tried) {
-                cells.put(lane, offer.cells[position(lane)].point(originals[lane]));
-            }
-            weighed.clear();
-            let allowed = other.try_cell(choice, tried, (&mut cells, &mut weighed), player);
-            offer.weighed.resize(count * weighed.len(), Floats::default());
-            for lane in each_lane(tried & !allowed) {
-                offer.cells[position(lane)].put(originals[lane], Point::AWAY);
-            }
-            for lane in each_lane(allowed) {
-                let to = offer.weighed[position(lane) * weighed.len()..].iter_mut();
-                to.zip(&weighed).for_each(|(to, values)| to[originals[lane]] = values[lane]);
-                any |= 1 << originals[lane];
-            }
-        }
+        other.test_cells(choice, (copies, ends), player);
+        other.weigh_cells(choice, (copies, ends), offer, player);
         for &column in &copied.counts {
             for lane in each_lane(lanes_where(used, |lane| other.get(column, lane) != 0)) {
                 self.add(column, originals[lane], other.get(column, lane));
@@ -92,7 +145,6 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
         }
         self.has_overflowed |= other.has_overflowed;
         self.other = Some(other);
-        any
     }
 
     /// The other machine, with the battles of some `originals` in its `lanes`.

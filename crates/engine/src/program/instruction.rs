@@ -18,12 +18,18 @@ pub struct Slot {
 
 pub const MOST_CURSORS: usize = 32;
 
-/// A register with a bit for each lane.
+/// A register with a bit for each lane. They come in pairs, of which the second is always the opposite
+/// of the first, so that `not` takes no instruction.
 pub type Flag = u16;
 pub const NO: Flag = 0;
 pub const YES: Flag = 1;
 /// The lanes in which purchases that cannot be paid for are counted.
 pub const HEARS_WANTS: Flag = 2;
+
+#[inline(always)]
+pub fn opposite(flag: Flag) -> Flag {
+    flag ^ 1
+}
 
 /// A register with some cards in each lane.
 pub type Hand = u16;
@@ -40,7 +46,7 @@ pub enum Who {
 }
 
 /// Only the instructions that say so leave alone the lanes that are not active.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Op {
     Arithmetic {
         operation: Arithmetic,
@@ -142,7 +148,7 @@ pub enum Op {
     Narrate(Box<[Op]>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Each {
     pub cursor: u8,
     /// The members, each with the name of its dice: one list, or one for each place of a cursor.
@@ -161,7 +167,7 @@ pub struct Each {
 pub const WAYS: usize = 8;
 
 /// What is worked out for each step of a path or a route.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Steps {
     /// Where it starts and where it leads, which are set before the code is run.
     pub ends: [Spot; 2],
@@ -174,7 +180,7 @@ pub struct Steps {
 }
 
 /// Whether steps lead from a place to a cell for which the `goal` sets its flag.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Path {
     pub to: Flag,
     pub from: Spot,
@@ -184,7 +190,7 @@ pub struct Path {
 }
 
 /// Several dice that are rolled together.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Pool {
     pub count: Slot,
     pub faces: Slot,
@@ -193,7 +199,7 @@ pub struct Pool {
     pub span: Span,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reading {
     Total(Slot),
     /// How many show the number or more, or else that or less.
@@ -206,7 +212,7 @@ pub enum Reading {
 }
 
 /// Questions about the ground, as it affects a side.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Measure {
     /// On squares: to the nearest of a side's units, or 0 if it has none.
     Nearest {
@@ -343,7 +349,7 @@ pub enum Measure {
 }
 
 /// What the rules can ask of the terrain at a place.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Feature {
     Cover,
     Advantage,
@@ -356,13 +362,13 @@ pub const PACKED: usize = 3;
 pub const PILE: usize = 1 + sandtable_language::MOST_CARDS.div_ceil(PACKED);
 
 /// Cards that are fixed by the parameters, or in a register.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Pack {
     Fixed(Vec<u8>),
     Held(Hand),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Cards {
     Copy {
         to: Hand,
@@ -424,7 +430,7 @@ pub enum Cards {
 }
 
 /// Changes to the table and the ledger, and what is told of them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Act {
     Move {
         unit: Who,
@@ -542,7 +548,7 @@ pub enum Act {
     EndTurn,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Said {
     Known(Value),
     /// With so many decimal places.

@@ -60,7 +60,9 @@ pub fn width_of(entry: Type) -> usize {
 #[derive(Clone, Debug, Default)]
 pub struct UnitTables {
     pub place: [Table; 2],
-    /// Where its last move began, or where it left the table.
+    /// The same, but that a unit which has left the table is still where it left.
+    pub last_place: [Table; 2],
+    /// Where its last move began.
     pub previous: [Table; 2],
     pub facing: Table,
     /// It has taken an option in this turn. It is kept only if the rules take no stock themselves.
