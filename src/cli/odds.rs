@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::arguments::OddsArguments;
-use crate::input::{Cursor, Node, Problem, merge, parse_assignment, suggest};
+use super::tell;
+use crate::input::{Cursor, Node, Problem, differences, merge, parse_assignment, suggest};
 use crate::output::listings;
 use crate::study;
 
@@ -23,7 +24,7 @@ pub fn odds(arguments: &OddsArguments) -> Result<String, Problem> {
                     system.mechanics.iter().map(|mechanic| mechanic.name),
                 ))
         })?;
-    let work_out = || {
+    let work_out = |rules: &Node| {
         let mut keys = Node::empty_table();
         for key in &arguments.keys {
             let given = parse_assignment(key, "the command line", Path::new(""))?;
@@ -37,9 +38,9 @@ pub fn odds(arguments: &OddsArguments) -> Result<String, Problem> {
         }
         let keys = Cursor::new(&keys, mechanic.name);
         keys.only(mechanic.keys)?;
-        (mechanic.odds)(&Cursor::new(&rules, "rules"), &keys)
+        (mechanic.odds)(&Cursor::new(rules, "rules"), &keys)
     };
-    let odds = work_out().map_err(|problem| {
+    let odds = work_out(&rules).map_err(|problem| {
         problem.note(format!(
             "for example: sandtable odds {} {} {}",
             system.argument(),
@@ -47,5 +48,13 @@ pub fn odds(arguments: &OddsArguments) -> Result<String, Problem> {
             mechanic.example
         ))
     })?;
+    let (_, usual) = study::rules_alone(system, &[] as &[&str])?;
+    if !differences(&usual, &rules).is_empty() && work_out(&usual).is_ok_and(|own| own == odds) {
+        let help = format!(
+            "a question plays only the steps under `odds {}` in the rulebook; `run` plays them all",
+            mechanic.name
+        );
+        tell(&Problem::new("these odds are the same without your changes").help(help).as_warning());
+    }
     Ok(if arguments.csv { listings::odds_csv(&odds) } else { listings::odds(mechanic, &odds) })
 }

@@ -148,12 +148,13 @@ impl Game {
     ) -> T {
         let policy = Policy::new(&self.program, model);
         // One that knows nothing of a game would never try what it happens to rate second.
-        let thinking = if self.book.is_new && self.pairs.get().is_none() {
-            Tactics::Drawn
-        } else {
-            Tactics::Best
-        };
-        play(Agent::new([(&policy, model); 2], self.tactics(thinking), options.instructions))
+        // An expert's search does, and needs it to play as its rollouts do.
+        let is_untaught = self.book.is_new && self.pairs.get().is_none();
+        let tactics = [0, 1].map(|side| {
+            let draws = is_untaught && self.searches[side].is_none();
+            self.tactics(if draws { Tactics::Drawn } else { Tactics::Best })[side]
+        });
+        play(Agent::new([(&policy, model); 2], tactics, options.instructions))
     }
 
     /// Returns the ideas that any expert acted on. If there is a list of `moments`, the start of each phase is added to it.

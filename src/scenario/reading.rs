@@ -80,12 +80,19 @@ pub struct Needs<'a> {
 
 impl Needs<'_> {
     pub(super) fn cannot_retire(&self, written: &Cursor<'_>, cure: &str) -> Problem {
+        self.has_no_rule(written, ("a side that retires", "side.retires"), cure)
+    }
+
+    /// For a key that does nothing unless some rule `reads` it.
+    pub(super) fn has_no_rule(
+        &self,
+        written: &Cursor<'_>,
+        (thing, reads): (&str, &str),
+        cure: &str,
+    ) -> Problem {
         written
-            .problem(format!(
-                "cannot be played, as {} has no rule for a side that retires",
-                self.system
-            ))
-            .help(format!("{cure}, or write a rule that reads `side.retires`"))
+            .problem(format!("cannot be played, as {} has no rule for {thing}", self.system))
+            .help(format!("{cure}, or write a rule that reads `{reads}`"))
     }
 }
 
@@ -260,6 +267,12 @@ impl Scenario {
             }
         }
         for (name, row) in named_rows(cursor, "objectives", &OBJECTIVES.keys())? {
+            if let Some(written) =
+                row.get_unless_none("wins_for").filter(|_| !needs.has.winning_objectives)
+            {
+                let lacking = ("an objective that wins the battle", "wins_for(objective, side)");
+                return Err(needs.has_no_rule(&written, lacking, "remove it"));
+            }
             self.layout.objectives.push(read_objective(&name, &row, &self.sides, table)?);
             self.objective_names.push(name);
         }

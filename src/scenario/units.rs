@@ -353,6 +353,10 @@ impl Muster<'_> {
                 .help("only artillery limbers: remove it"));
         }
         let turn = |key| Ok(row.optional(key, |turn| turn.whole(1..=MOST_TURNS))?.unwrap_or(1));
+        if turn("wait_until")? > 1 && !self.needs.has.waiting {
+            let lacking = ("a unit that waits", "unit.wait_until");
+            return Err(self.needs.has_no_rule(&row.require("wait_until")?, lacking, "remove it"));
+        }
         Ok(Posting {
             start: if is_placed(row)? { self.table.point(row, name)? } else { Point::AWAY },
             limbered,
@@ -394,7 +398,8 @@ pub(super) fn unused_keys(
     };
     [
         note(
-            STRENGTH_KEYS,
+            &[STRENGTH_KEYS, if needs.has.limbers || is_generated { &[] } else { &["limbered"] }]
+                .concat(),
             needs.system,
             "nothing needs changing if the army is also meant for another system",
         ),

@@ -96,3 +96,12 @@ fn odds_follow_the_rules_that_are_set() {
     let longest = odds(&Vec::from_iter(melee.split(' ').chain(["--set=rules.melee.rounds=5"])));
     assert!(longest.contains("attacker  28.1458%"), "{longest}");
 }
+
+#[test]
+fn odds_say_when_a_change_does_not_reach_them() {
+    let warns = |edit| {
+        let ran = TestDir::new().attempt(&["odds", "staff-points", "supply", "units=4", edit]);
+        ran.err.contains("the same without your changes")
+    };
+    assert!(warns("--set=rules.supply.cap=2") && !warns("--set=presets=['gentle-supply']"));
+}

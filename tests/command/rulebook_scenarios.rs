@@ -171,3 +171,31 @@ fn what_a_ground_or_a_game_lacks_is_refused() {
         dir.refused(&["check", study, "--set", edit], &words);
     }
 }
+
+#[test]
+fn two_sides_that_break_in_the_last_turn_draw() {
+    let dir = TestDir::with_study(
+        "system = 'both.rules'\nscenario.sides = [{ name = 'red', breaks_at = 1 }, { name = 'blue', breaks_at = 1 }]\n\
+         scenario.units = [{ side = 'red', name = 'R' }, { side = 'blue', name = 'B' }]",
+    );
+    dir.write(
+        "both.rules",
+        "rulebook 1\nsystem \"both\"\nground none\nsides red, blue\nturns 1\ntroops:\n  troop | size\n  foot | 1\nturn: play go\nphase go:\n  \
+         for each unit: remove unit as \"routed\"\n  red wins by \"time\"",
+    );
+    let result = replay(&dir, 1, &[]).pop().unwrap();
+    assert_eq!((&result["winner"], &result["reason"]), (&json!("draw"), &json!("broke-off")));
+}
+
+#[test]
+fn a_key_that_no_rule_would_play_is_refused() {
+    let dir = TestDir::with_study(TWO_LINES);
+    for (edit, reads) in [
+        ("scenario.units.R.wait_until=3", "`unit.wait_until`"),
+        ("scenario.objectives.Farm.wins_for=red", "`wins_for(objective, side)`"),
+    ] {
+        dir.refused(&["check", "study.toml", "--set", edit], &["cannot be played", reads]);
+    }
+    let limbered = ["check", "study.toml", "--set=scenario.units.R={arm='guns',limbered=true}"];
+    assert!(dir.attempt(&limbered).err.contains("does not use the units' `limbered`"));
+}

@@ -18,7 +18,7 @@ pub fn told(ground: &str, [a, b, c]: [[u8; 2]; 3], terrain: &str, steps: &str) -
         "steps.rules",
         format!(
             "rulebook 1\nsystem \"steps\"\nground {ground}\nsides red, blue\nturns 1\ntroops:\n  troop | is_foe\n  plain | no\n  marked | yes\n\
-             terrain:\n  kind | movement\n  river | 0\nturn: play go\nphase go:\n  for each unit of red:\n    \
+             terrain:\n  kind | movement\n  river | 0\n  road | 1.5\nturn: play go\nphase go:\n  for each unit of red:\n    \
              for each unit called foe of blue where foe.is_foe:\n      {}",
             steps.replace('\n', "\n      ")
         ),
@@ -211,4 +211,18 @@ fn a_test_with_a_loop_in_it_leaves_the_later_options_as_they_were() {
                  target where count(each unit called other where distance(other, target) + distance(other, unit) x 2 < 0) > 0\n    stop\n  \
                  option fire:\n    needs distance(unit, foe) > 1\n    target within distance(unit, foe) + 1\n    say it: \"fires at {target}\"";
     assert_has(&told("inches", APART, "", steps), "fires at B");
+}
+
+#[test]
+fn a_straight_move_goes_as_far_along_a_road_at_any_angle() {
+    let road = "{ name = 'Road', kind = 'road', x = 1, y = 1, width = 20, depth = 20 }";
+    let steps = "unit must choose orders:\n  option move:\n    \
+        route straight within 1.4, where to_edge(place, 270) is 4 and to_edge(place, 180) is 2\n    unit moves to place";
+    assert_has(&told("squares", APART, road, steps), "A moves from (4, 1) to (5, 3)");
+}
+
+#[test]
+fn a_score_below_nothing_keeps_the_lead() {
+    let steps = "take 5 from red.score\ntake 9 from blue.score";
+    assert_has(&told("inches", APART, "", steps), "red 0, blue 3");
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use fearless_simd::Simd;
 
 use crate::lanes::{BLOCK, Block, LANES, baseline, each_lane};
-use crate::machine::{Log, Machine};
+use crate::machine::{Log, Machine, scores};
 use crate::program::header;
 use crate::word::Word;
 use crate::{Fact, Finished, Flow, InstructionSet, Layout, Player, Position, Program, with_simd};
@@ -236,7 +236,7 @@ impl<'p, W: Word> Pool<'p, W> {
             winner: number(header::WINNER).try_into().ok(),
             ending: number(header::ENDING) as usize,
             turns: number(header::TURN) as u16,
-            scores: sides.each_ref().map(|side| crate::machine::score(number(side.score))),
+            scores: scores(sides.each_ref().map(|side| number(side.score))),
             counts: counts.split_at(counts.len() / 2).into(),
             facts: &log.facts,
             events: &log.events,

@@ -22,6 +22,8 @@ pub const REFUSAL: &str = "refusal";
 pub const WARNING: &str = "warning";
 /// The column of troops that gives the squares which a unit stands on.
 pub const LINE: &str = "line";
+/// The column of troops that gives the victory points for a stand.
+pub const WORTH: &str = "worth";
 /// The columns of troops that say what one figure costs, or one unit.
 pub const PRICE: &str = "price";
 pub const UNIT_PRICE: &str = "unit_price";
@@ -163,6 +165,9 @@ pub struct Parts {
     /// It asks whether a side retires, and whether a gun starts limbered.
     pub retreat: bool,
     pub limbers: bool,
+    /// It asks how long a unit must wait, and whether an objective wins the battle.
+    pub waiting: bool,
+    pub winning_objectives: bool,
     /// It moves objectives.
     pub placed_objectives: bool,
     /// It takes these steps itself. Otherwise the engine does, between turns.

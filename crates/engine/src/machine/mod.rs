@@ -39,9 +39,10 @@ use crate::program::{Act, Each, MOST_CURSORS, Op, Slot, Spot, Table, Who};
 use crate::word::{Arithmetic, Word};
 use crate::{Field, Inputs, Layout, Options, Places, Player, Points, Program};
 
-/// A score as results hold it.
-pub fn score(points: i64) -> u32 {
-    points.clamp(0, u32::MAX.into()) as u32
+/// The sides' scores as results hold them. One that is below 0 raises both, which keeps the lead.
+pub fn scores(points: [i64; 2]) -> [u32; 2] {
+    let least = points[0].min(points[1]).min(0);
+    points.map(|own| own.saturating_sub(least).min(u32::MAX.into()) as u32)
 }
 
 /// Those of a place, read a group at a time so that nothing is copied.

@@ -78,8 +78,10 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
 
         let Some(area) = area else { return false };
         let goal = area.nearest(goals.point(lane));
+        // A tie that always went west would favour one side of a table that is turned by a half.
+        let hand = if self.coins >> lane & 1 == 1 { 1 } else { -1 };
         let crowd = self.among_all(self.member(decision.unit, lane), lane);
-        let offsets = || (-RINGS..=RINGS).map(|ring| ring * (crowd.frontage.0 + 2));
+        let offsets = || (-RINGS..=RINGS).map(|ring| ring * hand * (crowd.frontage.0 + 2));
         let spots = offsets().flat_map(|east| {
             offsets().map(move |north| Point { x: goal.x + east, y: goal.y + north })
         });

@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 use sandtable_language::Span;
 
 use super::rolls::roll;
-use super::{Machine, score};
+use super::{Machine, scores};
 use crate::dice::{Rolls, mix};
 use crate::lanes::{Lanes, each_lane, lanes_where};
 use crate::program::header;
@@ -54,13 +54,14 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         })
     }
 
-    /// A side that alone has broken has lost, whatever else the rules make of that turn.
+    /// A side that alone has broken has lost, and two have drawn, whatever else the rules make of that turn.
     pub(super) fn finish(&mut self, winner: Option<usize>, ending: usize, lanes: Lanes) {
         for lane in each_lane(lanes & !self.ended) {
             let (winner, ending) = match self.are_broken(lane) {
                 [first, second] if first != second && winner != Some(first.into()) => {
                     (Some(first.into()), self.program.setup.book.broke_off())
                 }
+                [true, true] if winner.is_some() => (None, self.program.setup.book.broke_off()),
                 _ => (winner, ending),
             };
             self.end(lane, winner, ending);
@@ -128,7 +129,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
         let held = held.unwrap_or(points).max(0);
         let (units, score) = (
             self.get(row.sides[side].on_table, lane),
-            score(self.get(row.sides[side].score, lane)),
+            scores(row.sides.each_ref().map(|own| self.get(own.score, lane)))[side],
         );
         self.note(
             lane,

@@ -128,6 +128,7 @@ impl Checker<'_> {
         match function {
             Function::IsIn => self.check_kind(&arguments[1])?,
             Function::Crosses => self.check_kind(&arguments[2])?,
+            Function::WinsFor => self.book.has.winning_objectives = true,
             Function::Faces => self.book.has.facing = true,
             Function::Centre => self.needs_ground(span)?,
             Function::Parts | Function::Part if !matches!(arguments[0].term, Term::Attribute(_, own) if self.book.attributes[own].key.as_ref().is_some_and(|key| key.has_parts)) =>

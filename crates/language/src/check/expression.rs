@@ -306,6 +306,7 @@ impl Checker<'_> {
             self.book.has.facing |= property == Property::Facing;
             self.book.has.retreat |= matches!(property, Property::Retires | Property::MustSave);
             self.book.has.limbers |= property == Property::StartsLimbered;
+            self.book.has.waiting |= property == Property::WaitUntil;
             self.book.has.unattached |= property == Property::HasBrigade;
             if matches!(property, Property::FromHome | Property::Facing | Property::Forward) {
                 self.needs_ground(span)?;
