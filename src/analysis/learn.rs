@@ -25,7 +25,9 @@ const CALIBRATION: u64 = 64;
 fn schedule(step: u64) -> (Settings, f32) {
     let margin = LAST_MARGIN + (0.7 - LAST_MARGIN) * (1.0 - step as f32 / 8000.0).max(0.0);
     let decay = |halving: f32| 1.0 / (1.0 + 3.0 * step as f32 / halving).sqrt();
-    (Settings { lambda: 0.7, entropy: 0.003 * decay(1500.0), margin }, 0.012 * decay(1000.0))
+    // Late on, what is left to learn is what the critic misjudges, so it is leant on less.
+    let lambda = 0.7 + 0.2 * ((step as f32 - 19_000.0) / 2000.0).clamp(0.0, 1.0);
+    (Settings { lambda, entropy: 0.003 * decay(1500.0), margin }, 0.012 * decay(1000.0))
 }
 
 /// It plays `study.battles` in all, and tells `played` of each step's.

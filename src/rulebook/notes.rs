@@ -142,7 +142,7 @@ fn find_dormant(game: &Game, notes: &mut Notes) {
     for side in Side::BOTH {
         for (effect, _) in ["cover", "advantage"]
             .into_iter()
-            .zip(game.program.asks_of_terrain[side])
+            .zip(game.program.asks_of_terrain)
             .filter(|(_, is_asked)| !is_asked)
         {
             notes.dormant.extend(

@@ -83,7 +83,7 @@ fn expert_beats_regular() {
         "--set=strategies.hasty={ tactics = 'expert', rollouts = 8 }",
         "--set=compare={ tactics = ['regular'], spending = [], strategies = ['hasty'] }",
     ];
-    dir.ok(&[&["compare", "bilbos-hill", BASELINE_ONLY, "--battles=250", "--out=out"], &edits[..]]
+    dir.ok(&[&["compare", "meeting", BASELINE_ONLY, "--battles=250", "--out=out"], &edits[..]]
         .concat());
     let matchups = dir.table("out/matchups.csv");
     let row =

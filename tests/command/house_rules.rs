@@ -367,3 +367,22 @@ fn troops_and_terrain_come_from_a_sheet_as_people_save_it() {
         &["bad.csv", "cannot be a name"],
     );
 }
+
+#[test]
+fn hits_that_a_house_rule_adds_are_not_credited_to_rapid_fire() {
+    let dir = TestDir::with_study(
+        "system = 'staff-points'\nbattles = 200\nplayers.union = 'stand/rapid-only'\nplayers.confederate = 'stand/none'\n\
+         rules = { supply.opening = 10, pips_per_hit = 0, hits_per_figure = 100 }\n\
+         variants = [{ name = 'more', house_rules = ['more.rules'] }]\n[compare]\ntactics = ['stand']\nspending = ['rapid-only', 'none']\n\
+         [scenario]\nturns = 1\ntable = { width = 48, depth = 48 }\n\
+         sides = [{ name = 'union', edge = 'north' }, { name = 'confederate', edge = 'south' }]\n\
+         units = [{ side = 'union', name = 'U', x = 10, y = 30 }, { side = 'confederate', name = 'C', x = 10, y = 20 }]",
+    );
+    dir.write("more.rules", format!("{FIRST_LINE}in volley, change hits: + 1"));
+    dir.ok(&["compare", "study.toml", "--out=out"]);
+    let spending = dir.table("out/spending.csv");
+    let gain =
+        |variant| spending.sum("gain_per_battle", &[("variant", variant), ("item", "rapid_fire")]);
+    assert!(gain("baseline") > 0.0);
+    assert_close(gain("more"), gain("baseline"));
+}

@@ -30,7 +30,7 @@ fn with_cache(dir: &TestDir, arguments: &[&str]) {
 fn players_adapt_to_rules_that_they_have_never_met() {
     let dir = TestDir::with_study(STILL);
     dir.ok(&["run", "study.toml", "--out=shipped"]);
-    dir.ok(&["run", "study.toml", "--practice=2000", "--out=practised"]);
+    dir.ok(&["run", "study.toml", "--practice=2000", "--pairs=8", "--out=practised"]);
     let [shipped, practised] =
         ["shipped", "practised"].map(|own| dir.table(&format!("{own}/win_rates.csv")));
     let (before, after) = (union(&shipped, "baseline"), union(&practised, "baseline"));

@@ -226,11 +226,11 @@ fn a_report_warns_of_what_should_make_a_designer_wary() {
     ] {
         assert!(stand_off.contains(words), "{stand_off}");
     }
-    let handicap = "scenario = 'meeting'\nrules_for.union.morale.level = 70";
+    let handicap = "scenario = 'meeting'\nrules_for.union.morale.level = 74";
     let variant =
         |change| format!("{handicap}\n[[variants]]\nname = 'v'\nrules_for.union.{change}");
-    assert!(warnings(&variant("cavalry.men_per_figure = 5"), 300).contains("turns on a ruling"));
-    assert!(!warnings(&variant("free_actions = 2"), 300).contains("turns on a ruling"));
+    assert!(warnings(&variant("cavalry.men_per_figure = 8"), 1000).contains("turns on a ruling"));
+    assert!(!warnings(&variant("free_actions = 2"), 1000).contains("turns on a ruling"));
 }
 
 #[test]

@@ -50,3 +50,23 @@ fn the_order_of_units_changes_no_score() {
     let both = scores(&dir, &["study.toml", "--battles=3000"]);
     assert!((both[0] - both[1]).abs() <= 0.015, "{both:?}");
 }
+
+#[test]
+fn doubling_every_victory_point_changes_no_battle() {
+    let dir = TestDir::with_study(&format!(
+        "{HEAD}[[variants]]\nname = 'doubled'\nrules.victory = {{ infantry = 2, cavalry = 4, artillery = 10 }}\n\
+         scenario.objectives = {{ Hill.value = 30, Headquarters.value = 30 }}"
+    ));
+    let both = scores(&dir, &["study.toml", "--battles=300"]);
+    assert_eq!(both[0], both[1]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_trifle_for_cover_moves_the_score_by_a_trifle() {
+    let dir = TestDir::with_study(&format!(
+        "{HEAD}variants = [{{ name = 'both', rules.fire.cover = -1 }}, {{ name = 'one', rules_for.confederate.fire.cover = -1 }}]"
+    ));
+    let all = scores(&dir, &["study.toml", "--battles=4000"]);
+    assert!(all.iter().all(|own| (own - all[0]).abs() <= 0.025), "{all:?}");
+}

@@ -6,7 +6,9 @@ use super::*;
 #[ignore = "slow"]
 fn sensitivity_ranks_the_rules_and_names_what_the_verdict_rests_on() {
     let expectation = "[[expect]]\nmeasure = 'win_rate.union'\nat_most = 0.45";
-    let dir = TestDir::with_study(&format!("{HEAD}battles = 700\n{expectation}"));
+    // Near enough to even for one ruling to reverse it.
+    let start = "rules_for.union.supply.opening = 3";
+    let dir = TestDir::with_study(&format!("{HEAD}battles = 700\n{start}\n{expectation}"));
     let only = [
         "rules.cavalry",
         "rules.table.lost_at_edge",

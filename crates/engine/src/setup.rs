@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sandtable_ground::{Edge, Effects, Grid, Ground, Length, Point, Rect, Sight};
-use sandtable_language::{RouteKind, Rulebook, Value};
+use sandtable_language::{RouteKind, Rulebook, Value, WORTH};
 
 /// All that is the same in every battle of a variant.
 #[derive(Clone, Debug)]
@@ -132,6 +132,14 @@ pub struct Retreat {
 }
 
 impl Setup {
+    /// What a player measures victory points in: the least that any unit is worth, or else 1. So it
+    /// plays the same game if all the points are doubled.
+    pub fn point(&self) -> f32 {
+        let worth = self.book.attributes.iter().position(|own| own.name == WORTH);
+        let each = self.units.iter().filter_map(|unit| unit.attributes[worth?].number());
+        each.map(|own| own.to_f64() as f32).filter(|&own| own > 0.0).reduce(f32::min).unwrap_or(1.0)
+    }
+
     pub(crate) fn squares(&self) -> Option<Grid> {
         self.grid.filter(|grid| grid.cells != sandtable_ground::Cells::Hexes)
     }

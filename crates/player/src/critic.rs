@@ -334,8 +334,8 @@ impl Critic {
         }
     }
 
-    /// Replaces the numbers that only a `side` knows of its units with a guess from what is on the table. No guess is
-    /// under 0, and each is rounded up or down by lot.
+    /// Replaces the numbers that only a `side` knows of its units with a guess from what is on the table.
+    /// No guess is under 0, and each is rounded up or down by lot.
     pub fn guess_secrets(
         &self,
         program: &Program,

@@ -14,6 +14,7 @@ use sandtable_engine::{
 
 use crate::critic::{Critic, Judgement};
 use crate::determinize::determinize;
+use crate::learn::{LAST_MARGIN, reward};
 use crate::{Agent, Model, Policy, Tactics};
 
 /// Phases in a rollout.
@@ -350,6 +351,6 @@ impl Player for Rollouts<'_> {
     }
 
     fn end(&mut self, seat: usize, battle: &Finished<'_>) {
-        self.values[self.seats[seat].0] = crate::learn::reward(battle, crate::learn::LAST_MARGIN);
+        self.values[self.seats[seat].0] = reward(self.search.program, battle, LAST_MARGIN);
     }
 }

@@ -274,7 +274,7 @@ impl Compiler<'_> {
             }
             Property::Cover | Property::Advantage => {
                 let (side, place) = (self.subject_side(span)?, owner.spot(span)?);
-                self.usage.read_terrain(property, side);
+                self.usage.read_terrain(property);
                 let feature =
                     if property == Property::Cover { Feature::Cover } else { Feature::Advantage };
                 return Ok(self.test(|to| Measure::IsIn { to, side, feature, place }));

@@ -1,7 +1,7 @@
 //! Lists what a player may weigh: all that its side knows of a unit, of the battle, and of the rule
 //! that is being played.
 
-use sandtable_language::{Choice, Type, Value};
+use sandtable_language::{Choice, Type, Value, WORTH};
 
 use super::operand::{Member, Operand};
 use super::{Compiler, Result};
@@ -47,7 +47,8 @@ impl<'b> Compiler<'b> {
             let (table, places) = self.fixed_table(&values);
             inputs.push(Input {
                 is_fixed: true,
-                scale: scale(places),
+                scale: scale(places)
+                    / if attribute.name == WORTH { self.setup.point() } else { 1.0 },
                 ..input(&attribute.name, table, attribute.is_secret)
             });
         }
@@ -65,6 +66,7 @@ impl<'b> Compiler<'b> {
             Input { less: Some(header::TURN), ..Input::new(Input::TURNS_LEFT.to_owned(), turns) },
             Input {
                 less: Some(row.sides[1 - side].score),
+                scale: 1.0 / self.setup.point(),
                 ..input("lead".to_owned(), row.sides[side].score)
             },
         ];

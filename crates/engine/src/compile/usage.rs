@@ -33,8 +33,8 @@ pub struct Usage<'b> {
     book: &'b Rulebook,
     parameters: [Vec<bool>; 2],
     attributes: [Vec<bool>; 2],
-    /// For each side, whether the rules ask about cover, and about advantage.
-    pub terrain: [[bool; 2]; 2],
+    /// Whether the rules ask about cover, and about advantage.
+    pub terrain: [bool; 2],
     /// What is only said, or only weighed by a player, is not heard.
     pub is_heard: bool,
     cause: Option<Cause>,
@@ -88,8 +88,8 @@ impl<'b> Usage<'b> {
         self.attributes[side][attribute] |= self.is_heard;
     }
 
-    pub fn read_terrain(&mut self, property: Property, side: usize) {
-        self.terrain[side][usize::from(property == Property::Advantage)] |= self.is_heard;
+    pub fn read_terrain(&mut self, property: Property) {
+        self.terrain[usize::from(property == Property::Advantage)] |= self.is_heard;
     }
 
     pub fn set_cause(&mut self, cause: Cause) {

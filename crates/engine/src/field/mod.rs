@@ -46,8 +46,9 @@ pub struct Field {
     pub on_table: Vec<Lanes>,
     pub bounds: Vec<Bounds>,
     pub objectives: Vec<Goal>,
-    /// The points that the dearest of them is worth.
+    /// What the dearest of them is worth, in the player's `point`s.
     pub dearest: Floats,
+    point: f32,
     /// As it affects each side.
     pub terrain: [Terrain; 2],
     /// For each side, its speed on the best going, if any lane has better than the open.
@@ -100,8 +101,9 @@ impl Field {
             bounds: vec![Bounds::EMPTY; units],
             objectives: vec![goal; setup.objectives],
             dearest: zero,
-            terrain: program.asks_of_terrain.map(|is_asked| Terrain {
-                is_asked,
+            point: setup.point(),
+            terrain: [(); 2].map(|()| Terrain {
+                is_asked: program.asks_of_terrain,
                 kinds: vec![Vec::new(); program.asks_of_kinds.len()],
                 ..Terrain::default()
             }),
@@ -150,7 +152,7 @@ impl Field {
         for lane in 0..LANES {
             let layout = layout_of(lane);
             let dearest = layout.objectives.iter().map(|own| own.value).max().unwrap_or(0).max(1);
-            self.dearest[lane] = dearest as f32;
+            self.dearest[lane] = dearest as f32 / self.point;
             self.intricate |=
                 Lanes::from(layout.grounds.len() > 2 || layout.grounds[0].has_polygons()) << lane;
             for (goal, objective) in self.objectives.iter_mut().zip(&layout.objectives) {

@@ -60,8 +60,9 @@ pub struct Program {
     pub ranges: Vec<f32>,
     /// For each side, whether the rules ever offer it each purchase.
     pub on_sale: [Vec<bool>; 2],
-    /// For each side, whether its rules ever ask about cover, and about advantage.
-    pub asks_of_terrain: [[bool; 2]; 2],
+    /// Whether either side's rules ever ask about cover, and about advantage. What one side's ask
+    /// matters to both players.
+    pub asks_of_terrain: [bool; 2],
     /// The kinds of terrain that they ask about by name.
     pub asks_of_kinds: Vec<u16>,
     /// For each of the rulebook's uses, whether it can come into play for each side, and for neither.

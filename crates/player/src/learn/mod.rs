@@ -50,10 +50,11 @@ pub const COPIES: u64 = 4;
 pub const LAST_MARGIN: f32 = 0.1;
 
 /// For the first side: 1 for a win and -1 for a loss, with a share for the `margin` of points.
-pub(crate) fn reward(battle: &Finished<'_>, margin: f32) -> f32 {
+pub(crate) fn reward(program: &Program, battle: &Finished<'_>, margin: f32) -> f32 {
+    let point = program.setup.point();
     let (result, [first, second]) = (
         battle.winner.map_or(0.0, |side| [1.0, -1.0][side]),
-        battle.scores.map(|score| score as f32),
+        battle.scores.map(|score| score as f32 / point),
     );
     result + margin * (2.0 * (first - second) / (first + second + 20.0) - result)
 }

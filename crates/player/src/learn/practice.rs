@@ -32,9 +32,12 @@ pub fn practise(
     let mut model = shipped.adapted(from);
     let decisions = program.decisions.iter().map(|decision| &decision.inputs);
     let mut inputs = decisions.chain([&program.unit_inputs, &program.battle_inputs[0]]).flatten();
+    let first = Vec::from_iter(starts.by_ref().take(CALIBRATION));
     if inputs.any(|input| !model.scales.contains_key(&input.name)) {
-        calibrate(&mut model, [(program, starts.by_ref().take(CALIBRATION).collect())]);
+        calibrate(&mut model, [(program, first.clone())]);
     }
+    // They are played again, or a new input that never counts would change the dice of the practice.
+    let mut starts = first.into_iter().chain(starts);
     let training = TrainingProgram::prepare(&[program], &mut model, 0).swap_remove(0);
     let (mut optimizer, mut in_play) = (Optimizer::new(&model, RATES), Vec::new());
     let steps = battles.div_ceil(FRESH);

@@ -361,6 +361,6 @@ impl Player for Trainer<'_> {
     }
 
     fn end(&mut self, seat: usize, battle: &Finished<'_>) {
-        self.learn(seat, super::reward(battle, self.settings.margin));
+        self.learn(seat, super::reward(self.training.program, battle, self.settings.margin));
     }
 }
