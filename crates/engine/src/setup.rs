@@ -135,7 +135,7 @@ impl Setup {
     /// What a player measures victory points in: the least that any unit is worth, or else 1. So it
     /// plays the same game if all the points are doubled.
     pub fn point(&self) -> f32 {
-        let worth = self.book.attributes.iter().position(|own| own.name == WORTH);
+        let worth = self.book.attributes.iter().position(|own| own.name == WORTH && !own.is_secret);
         let each = self.units.iter().filter_map(|unit| unit.attributes[worth?].number());
         each.map(|own| own.to_f64() as f32).filter(|&own| own > 0.0).reduce(f32::min).unwrap_or(1.0)
     }

@@ -128,10 +128,10 @@ impl<'b> Compiler<'b> {
             let middle = compiler.setup.table.centre();
             let tables = compiler.registers.row.units.clone();
             compiler.registers.touch(tables.is_ordered, compiler.members(unit), false);
-            let [place, previous] = match is_of_a_side {
-                true => [[middle.x, middle.y].map(|along| compiler.registers.constant(along.into())); 2],
-                false => [tables.place, tables.previous].map(|own| own.map(|table| compiler.column_for(table, unit))),
-            };
+            let [place, previous] = [tables.place, tables.previous].map(|own| match is_of_a_side {
+                true => [middle.x, middle.y].map(|along| compiler.registers.constant(along.into())),
+                false => own.map(|table| compiler.column_for(table, unit)),
+            });
             let policies = &compiler.setup.policies[unit.side];
             let decision = Decision {
                 name: choice.name.clone(),

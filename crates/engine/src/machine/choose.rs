@@ -145,8 +145,10 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
         offer.targets.clear();
         offer.cells.clear();
         if lanes == 0 {
-            return (offer.open, offer.too_dear, offer.forced) = (0, 0, 0);
-        } else if option.has_target {
+            (offer.open, offer.too_dear, offer.forced) = (0, 0, 0);
+            return;
+        }
+        if option.has_target {
             lanes = self.list_targets(decision, option, lanes, offer, player);
         } else if let Some(grid) = self.field.grid.filter(|_| option.route.is_some()) {
             self.price_steps(grid, (decision, option), lanes, player);

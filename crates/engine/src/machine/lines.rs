@@ -14,7 +14,7 @@ impl<S: Simd, W: Word> Machine<'_, S, W> {
     #[inline(always)]
     fn taken(&self, grid: Grid, (unit, lane): (usize, usize), window: Block) -> [SquareSet; 2] {
         let (units, mut taken) = (&self.program.setup.units, [SquareSet::EMPTY; 2]);
-        // A line's middle may be outside it.
+        // A line can reach into the window from outside it.
         let near = grid.area(window).grown(Length(self.field.longest * grid.pitch));
         for (other, places) in self.field.units.iter().enumerate() {
             if near.contains(places.point(lane)) && other != unit {
