@@ -1,5 +1,5 @@
-//! The executor of a command: it recalls what the checkpoint knows, plays the rest here or on a
-//! cluster, and keeps whatever it plays.
+//! The executor of a command: it recalls what the checkpoint or the cache knows, plays the rest here
+//! or on a cluster, and keeps whatever it plays.
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
@@ -65,12 +65,12 @@ impl Executor for CheckpointedExecutor {
             Some(None) => wait_for_autosave(),
         };
         self.checkpoint.keep_pair(request.key, &pair);
-        self.cache.put(request.key, &pair);
+        self.cache.keep_pair(request.key, &pair);
         pair
     }
 
     fn recall_pair(&self, key: u128) -> Option<Adaptation> {
-        let cached = || self.cache.get(key).inspect(|pair| self.checkpoint.keep_pair(key, pair));
+        let cached = || self.cache.pair(key).inspect(|pair| self.checkpoint.keep_pair(key, pair));
         self.checkpoint.recall_pair(key).or_else(cached)
     }
 
@@ -103,6 +103,13 @@ impl CheckpointedExecutor {
             // Battles that were only read say nothing of how long the rest will take.
             self.bar.reset_eta();
         }
+        if gaps == [request.wave]
+            && let Some(played) = self.cache.battles(key, request.wave)
+        {
+            keep(&played);
+            self.bar.reset_eta();
+            return played;
+        }
         if !gaps.is_empty() && !self.is_meant_to_play.swap(true, Ordering::Relaxed) {
             self.bar.suspend(|| tell("Playing the battles that no shard has."));
         }
@@ -116,6 +123,11 @@ impl CheckpointedExecutor {
             wait_for_autosave();
         }
         pieces.sort_by_key(|piece| piece.wave().first);
-        pieces.into_iter().reduce(Played::then).expect("a wave has at least one battle")
+        let played =
+            pieces.into_iter().reduce(Played::then).expect("a wave has at least one battle");
+        if !gaps.is_empty() {
+            self.cache.keep_battles(key, &played);
+        }
+        played
     }
 }

@@ -133,7 +133,7 @@ impl Job {
         let (scoreboard, bar) = (Scoreboard::default(), progress::bar(quiet));
         let executor = Arc::new(CheckpointedExecutor {
             checkpoint,
-            cache: Cache::open(study),
+            cache: Cache::open(),
             pairs: Default::default(),
             scoreboard,
             is_meant_to_play: (!has_parts).into(),

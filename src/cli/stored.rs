@@ -24,7 +24,7 @@ impl<'a> Stored<'a> {
         // Another build's players would mean something else here.
         let folder = (study.recorded.is_some() && study.check_signature().is_ok())
             .then_some(arguments.study.as_path());
-        Self { folder, cache: Cache::open(study), bar: progress::bar(arguments.quiet) }
+        Self { folder, cache: Cache::open(), bar: progress::bar(arguments.quiet) }
     }
 }
 
@@ -33,11 +33,11 @@ impl Executor for Stored<'_> {
         progress::begin(&self.bar, true);
         self.bar.inc_length(order.round.battles);
         let pair = order.play(&|battles| self.bar.inc(battles));
-        self.cache.put(order.key, &pair);
+        self.cache.keep_pair(order.key, &pair);
         pair
     }
 
     fn recall_pair(&self, key: u128) -> Option<Adaptation> {
-        self.folder.and_then(|folder| players::read(folder, key)).or_else(|| self.cache.get(key))
+        self.folder.and_then(|folder| players::read(folder, key)).or_else(|| self.cache.pair(key))
     }
 }

@@ -94,6 +94,49 @@ fn a_second_run_practises_only_what_the_cache_lacks_or_has_damaged() {
 }
 
 #[test]
+fn after_an_edit_only_the_variant_that_changed_is_played_again() {
+    let study = |level| {
+        let variants = format!("variants = [{{ name = 'other', rules.morale.level = {level} }}]");
+        format!("practice = 0\n{}\n{variants}", DUEL.replace("sweep.", "# "))
+    };
+    let (dir, run) = (TestDir::with_study(&study(60)), ["run", "study.toml", "--battles=1000"]);
+    let written = || {
+        let time = |name: &String| dir.path("cache").join(name).metadata().unwrap().modified();
+        Vec::from_iter(dir.names_in("cache").into_iter().map(|name| (time(&name).unwrap(), name)))
+    };
+    with_cache(&dir, &[&run[..], &["--out=first"]].concat());
+    let before = written();
+    dir.write("study.toml", &study(50));
+    with_cache(&dir, &[&run[..], &["--out=second"]].concat());
+    let after = written();
+    assert!((before.len(), after.len()) == (2, 3) && before.iter().all(|own| after.contains(own)));
+    dir.ok(&[&run[..], &["--out=plain"]].concat());
+    dir.assert_same_files("plain", "second");
+
+    // Its checkpoint holds the battles that came from the cache, so none is played or cached again.
+    fs::remove_dir_all(dir.path("cache")).unwrap();
+    with_cache(&dir, &[&run[..], &["--out=second", "--resume"]].concat());
+    assert!(!dir.path("cache").exists());
+}
+
+#[test]
+#[cfg(unix)]
+fn another_build_takes_nothing_from_the_cache() {
+    let dir = TestDir::with_study(&format!("practice = 0\n{}", DUEL.replace("sweep.", "# ")));
+    let run = ["run", "study.toml", "--battles=1000", "--out=out"];
+    with_cache(&dir, &run);
+    // Another process writes the copy, as one that is open here could not be started.
+    let script = r#"(cat "$0"; echo) > other && chmod +x other && ./other "$@""#;
+    let mut other = Command::new("sh");
+    other.args(["-c", script]).arg(dir.command(&run).get_program()).args(run);
+    assert_eq!(
+        TestDir::outcome(other.current_dir(dir.path("")).env("SANDTABLE_CACHE", "cache")).code,
+        0
+    );
+    assert_eq!(dir.names_in("cache").len(), 2);
+}
+
+#[test]
 #[ignore = "slow"]
 fn shards_merge_to_the_same_bytes() {
     let dir = TestDir::with_study(&practised_duel());

@@ -92,7 +92,7 @@ impl Evaluator {
         thread::spawn(move || {
             let [now, pinned] = wanted.each_ref().map(|results| Background {
                 results,
-                cache: Cache::in_folder(cache.clone(), &results.opened.study),
+                cache: Cache::in_folder(cache.clone()),
                 is_cancelled: &is_cancelled,
             });
             // With threads of its own, it need not wait for the last state's to stop.
@@ -218,11 +218,11 @@ impl Executor for Background<'_> {
             self.stop_if_cancelled();
             self.results.practice[0].fetch_add(battles, Relaxed);
         });
-        self.cache.put(request.key, &pair);
+        self.cache.keep_pair(request.key, &pair);
         pair
     }
 
     fn recall_pair(&self, key: u128) -> Option<Adaptation> {
-        self.cache.get(key)
+        self.cache.pair(key)
     }
 }
