@@ -142,24 +142,28 @@ impl Inputs {
         live
     }
 
-    /// All that the network was last given, for training.
+    /// For training: what the network was last given, each with its row, but for any that was 0.
     pub fn given<'a>(
         &'a self,
         (question, situation): (&Question<'_>, &'a Situation),
         policy: &Policy,
-    ) -> Vec<Given<'a>> {
+    ) -> Vec<(usize, Given<'a>)> {
         let fixed = self.fixed[question.number][question.unit.unwrap_or(0)].as_ref();
         let (fixed, mut varying) = (&fixed.expect("it has been asked").values, self.values.iter());
-        let given = |((source, _), &fixed): (&(Source, usize), _)| {
+        let inputs = &policy.networks[question.number].inputs;
+        let mut given = Vec::with_capacity(inputs.len());
+        for (&(source, row), &fixed) in inputs.iter().zip(fixed) {
             if let Some(value) = fixed {
-                return Given::ForAll(value);
+                given.extend((value != 0.0).then_some((row, Given::ForAll(value))));
+                continue;
             }
-            match (source, varying.next().expect("each has been read")) {
-                (&Source::Situation(figure), _) => Given::ByLane(&situation.figures[figure]),
-                (_, (values, true)) => Given::ByLane(values),
-                _ => Given::ForAll(0.0),
-            }
-        };
-        policy.networks[question.number].inputs.iter().zip(fixed).map(given).collect()
+            let values = match (source, varying.next().expect("each has been read")) {
+                (Source::Situation(figure), _) => &situation.figures[figure],
+                (_, (values, true)) => values,
+                _ => continue,
+            };
+            given.push((row, Given::ByLane(values)));
+        }
+        given
     }
 }

@@ -68,14 +68,19 @@ impl Picks {
             let (mut top, mut best) = (f32x16::splat(simd, f32::MIN), i32x16::splat(simd, -1));
             let takes_ties = mask(simd, coins, group);
             for (position, (scores, &open)) in (0..).zip(candidates.scores.iter().zip(&self.open)) {
+                if !has_any(open, group) {
+                    continue;
+                }
                 let own = scores.get(simd, group);
                 let is_better =
                     mask(simd, open, group) & (own.simd_gt(top) | own.simd_eq(top) & takes_ties);
                 top = is_better.select(own, top);
                 best = is_better.select(i32x16::splat(simd, position), best);
             }
-            for (position, taken) in (0..).zip(&mut self.taken) {
-                *taken |= lanes_of(best.simd_eq(position), group) & asked;
+            for (position, (taken, &open)) in (0..).zip(self.taken.iter_mut().zip(&self.open)) {
+                if has_any(open, group) {
+                    *taken |= lanes_of(best.simd_eq(position), group) & asked;
+                }
             }
         }
     }

@@ -8,7 +8,7 @@ use sandtable_ground::Point;
 use sandtable_language::RouteKind;
 
 use super::Machine;
-use crate::lanes::{Column, Floats, LANES, Lanes, each_lane, lanes_where};
+use crate::lanes::{BLOCK, Column, Floats, LANES, Lanes, each_lane, lanes_where};
 use crate::program::{Copied, Decision, DecisionOption, Spot};
 use crate::word::Word;
 use crate::{Offer, Places, Player};
@@ -27,6 +27,19 @@ struct Copies {
 impl Copies {
     fn rounds(&self, ends: &Ends) -> usize {
         self.battles.iter().map(|own| ends[own.0].len()).max().unwrap_or(0).div_ceil(self.count)
+    }
+
+    /// Each battle's `value`, in the lanes that try its cells. Any other lane has some battle's.
+    #[inline(always)]
+    fn spread<T: Copy>(&self, value: impl Fn(usize) -> T) -> Column<T> {
+        // Whole blocks are quicker to write, and the next battle writes over what is too much.
+        let mut spread = [value(self.battles[0].0); LANES + BLOCK];
+        for &(battle, first) in &self.battles[1..] {
+            for lane in (first..first + self.count).step_by(BLOCK) {
+                spread[lane..][..BLOCK].fill(value(battle));
+            }
+        }
+        Column(*spread.first_chunk().expect("it is longer"))
     }
 
     /// For each cell of a round: its battle's own lane, its position there, and the lane that tries it.
@@ -130,12 +143,9 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
         (ends, offer): (&mut Ends, &mut Offer),
         player: &mut dyn Player,
     ) {
-        let mut originals = [copies.battles[0].0; LANES];
-        for &(battle, first) in &copies.battles {
-            originals[first..][..copies.count].fill(battle);
-        }
+        let originals = copies.spread(|battle| battle);
         let used = Lanes::MAX >> (LANES - copies.count * copies.battles.len());
-        let mut other = self.copied(copied, &originals, used);
+        let mut other = self.copied(copied, copies, used);
         other.test_cells(choice, (copies, ends), player);
         other.weigh_cells(choice, (copies, ends), offer, player);
         for &column in &copied.counts {
@@ -147,8 +157,8 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
         self.other = Some(other);
     }
 
-    /// The other machine, with the battles of some `originals` in its `lanes`.
-    fn copied(&mut self, copied: &Copied, originals: &[usize; LANES], lanes: Lanes) -> Box<Self> {
+    /// The other machine, with some `copies` in its `lanes`.
+    fn copied(&mut self, copied: &Copied, copies: &Copies, lanes: Lanes) -> Box<Self> {
         let (row, units) = (&self.program.row, 0..self.program.setup.units.len());
         let mut other = self.other.take().unwrap_or_else(|| {
             Self::new(self.simd, self.program, self.options).expect("it is like this one").into()
@@ -159,20 +169,17 @@ impl<'p, S: Simd, W: Word> Machine<'p, S, W> {
             .map(|(table, unit)| self.program.column(table, unit));
         for column in on_the_field.chain(copied.columns.iter().copied()) {
             let from = &self.columns[column];
-            other.columns[column]
-                .iter_mut()
-                .zip(originals)
-                .for_each(|(to, own)| *to = from[own % LANES]);
+            other.columns[column] = copies.spread(|battle| from[battle % LANES]);
         }
         copied.counts.iter().for_each(|&column| other.columns[column] = Column::default());
-        let mut copies_of = [0; LANES];
-        each_lane(lanes).for_each(|lane| copies_of[originals[lane]] |= 1 << lane);
-        let asked = lanes_where(Lanes::MAX, |lane| copies_of[lane] != 0);
+        let run = Lanes::MAX >> (LANES - copies.count);
         for (to, from) in other.flags.iter_mut().zip(&self.flags[..copied.flags]) {
-            *to = each_lane(from & asked).fold(0, |all, lane| all | copies_of[lane]);
+            let each =
+                copies.battles.iter().map(|&(battle, first)| ((from >> battle & 1) * run) << first);
+            *to = each.fold(0, |all, own| all | own);
         }
         (other.cursors, other.active) = (self.cursors, lanes);
-        other.set_layouts(originals.map(|own| &self.layouts[own]));
+        other.set_layouts(copies.spread(|battle| &self.layouts[battle]).0);
         other.read_field();
         other
     }

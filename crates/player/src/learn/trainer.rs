@@ -2,6 +2,7 @@
 //! battle. Short stretches give many steps from few battles, and keep the lanes full.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
@@ -20,6 +21,8 @@ use crate::{Agent, Tactics};
 
 /// A battle is played for so many phases at a go.
 const STRETCH: usize = 14;
+/// About so many choices are kept of a stretch.
+const USUAL_CHOICES: usize = 96;
 /// The critic's own lambda. It looks further ahead, so that news of the result gets back sooner.
 const CRITICS_LAMBDA: f32 = 0.85;
 /// The other copies have noise of their own, so their mean is drawn towards 0 as if by so many more.
@@ -62,6 +65,8 @@ struct Choice {
     weight: f32,
     /// A bit for each that was open.
     options: u32,
+    /// The rows of its inputs, among those that are kept.
+    rows: Range<usize>,
     /// Where its inputs, its layer and its slopes start, among the numbers that are kept.
     start: usize,
 }
@@ -92,6 +97,8 @@ pub struct Trainer<'a> {
     waiting: BTreeMap<u64, Vec<Record>>,
     /// The numbers of every case and choice, in the order that they came.
     kept: Vec<f32>,
+    /// For every question, the rows of those inputs that were not 0.
+    kept_rows: Vec<usize>,
     /// For each output: the gradient of the choice's log chance, and that of the entropy.
     slopes: Vec<[Floats; 2]>,
     pub gradient: Gradient,
@@ -116,6 +123,7 @@ impl<'a> Trainer<'a> {
             waiting: BTreeMap::new(),
             // Growing it step by step would take a tenth of the time.
             kept: Vec::with_capacity(1 << 21),
+            kept_rows: Vec::with_capacity(1 << 15),
             slopes: Vec::new(),
             gradient,
             paused: BTreeMap::new(),
@@ -218,13 +226,13 @@ impl<'a> Trainer<'a> {
             let terms = (record.errors[phase], std::mem::take(&mut guesses));
             critic.learn((simd, program), weights, (segment, &self.kept[start..]), terms, gradient);
         }
-        for &Choice { phase, decision, weight, options, start } in &record.choices {
+        for &Choice { phase, decision, weight, options, ref rows, start } in &record.choices {
             let (network, advantage) = (
                 &policy.networks[decision],
                 advantages[phase] * [weight, -weight][program.decisions[decision].player],
             );
             let factors = [advantage, weight * self.settings.entropy];
-            let kept = (&self.kept[start..], options);
+            let kept = (&self.kept[start..], &self.kept_rows[rows.clone()], options);
             match network.chunks {
                 SIMPLE => backward::<S, SIMPLE>(simd, network, (weights, gradient), kept, factors),
                 _ => backward::<S, MANOEUVRE>(simd, network, (weights, gradient), kept, factors),
@@ -239,12 +247,12 @@ fn backward<S: Simd, const CHUNKS: usize>(
     simd: S,
     network: &Network,
     (weights, gradient): (&[Chunk], &mut [Chunk]),
-    (mut kept, options): (&[f32], u32),
+    (mut kept, input_rows, options): (&[f32], &[usize], u32),
     factors: [f32; 2],
 ) {
     let mut take = |count| kept.split_off(..count).expect("it was kept whole");
     let (inputs, units) =
-        (take(network.inputs.len()), *row::<CHUNKS>(take(CHUNKS * CHUNK).as_chunks().0, 0));
+        (take(input_rows.len()), *row::<CHUNKS>(take(CHUNKS * CHUNK).as_chunks().0, 0));
     let mut at_units = [Chunk::default(); CHUNKS];
     for option in each_lane(options.into()) {
         let rows = network.rows(option);
@@ -257,7 +265,7 @@ fn backward<S: Simd, const CHUNKS: usize>(
         }
     }
     through_units(&mut at_units, &units);
-    for (&input, &(_, own)) in inputs.iter().zip(&network.inputs) {
+    for (&input, &own) in inputs.iter().zip(input_rows) {
         add_row(simd, &mut gradient[own..], input, &at_units);
     }
 }
@@ -305,7 +313,13 @@ impl Player for Trainer<'_> {
             self.records.push(Record::default());
             self.agent.salts.push(1);
         }
-        self.records[seat] = Record { number, ..Record::default() };
+        self.records[seat] = Record {
+            number,
+            values: Vec::with_capacity(STRETCH),
+            moments: Vec::with_capacity(STRETCH),
+            choices: Vec::with_capacity(USUAL_CHOICES),
+            ..Record::default()
+        };
         self.agent.salts[seat] = mix(number, 0) as u32 | 1;
     }
 
@@ -338,10 +352,12 @@ impl Player for Trainer<'_> {
         ));
         let scorer = &self.agent.scorer;
         let given = scorer.inputs.given((question, &scorer.situation), policy);
+        let rows = self.kept_rows.len()..self.kept_rows.len() + given.len();
+        self.kept_rows.extend(given.iter().map(|own| own.0));
         for lane in each_lane(lanes) {
             let record = &mut self.records[question.seats[lane]];
             let start = self.kept.len();
-            self.kept.extend(given.iter().map(|own| own.get(lane)));
+            self.kept.extend(given.iter().map(|own| own.1.get(lane)));
             self.kept.extend(scorer.layer.units[lane][..network.chunks].as_flattened());
             let mut options = 0;
             for option in (0..open.len()).filter(|&option| open[option] >> lane & 1 == 1) {
@@ -355,6 +371,7 @@ impl Player for Trainer<'_> {
                 decision: question.number,
                 weight,
                 options,
+                rows: rows.clone(),
                 start,
             });
         }
