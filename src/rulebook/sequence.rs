@@ -27,7 +27,7 @@ pub fn chosen(scenario: &Scenario, units: &[Unit], side: Side) -> Vec<usize> {
     // Of two hands that are otherwise alike, the first is that on which there is more.
     let leanings = [
         order.iter().map(|&unit| across(middle(unit))).sum::<i64>(),
-        layout.objectives.iter().map(|objective| across(objective.at)).sum(),
+        layout.objectives.iter().filter(|own| own.value > 0).map(|own| across(own.at)).sum(),
         layout.terrain.iter().map(|piece| across(piece.area.min) + across(piece.area.max)).sum(),
     ];
     let hand = leanings.into_iter().find(|&leaning| leaning != 0).unwrap_or(1).signum();

@@ -38,6 +38,34 @@ fn the_order_of_objectives_and_a_cap_that_is_never_reached_change_no_score() {
     assert_eq!(capped[0], capped[1]);
 }
 
+/// Bilbo's Hill, and a variant with a third objective for each of the `values`.
+fn with_a_farm(values: &[u32]) -> TestDir {
+    let variant = |value| {
+        format!(
+            "[[variants]]\nname = 'worth {value}'\nscenario.objectives = [
+              {{ name = 'Farm', x = 80, y = 35, radius = 6, value = {value} }},
+              {{ name = 'Hill', x = 41, y = 26, radius = 6, value = 15, owner = 'confederate' }},
+              {{ name = 'Headquarters', x = 50, y = 11, radius = 6, value = 15, owner = 'confederate' }},
+            ]\n"
+        )
+    };
+    TestDir::with_study(&format!("{HEAD}{}", String::from_iter(values.iter().map(variant))))
+}
+
+#[test]
+fn an_objective_that_is_worth_nothing_changes_no_battle() {
+    let both =
+        scores(&with_a_farm(&[0]), &["study.toml", "--battles=300", "--practice=50", "--pairs=4"]);
+    assert_eq!(both[0], both[1]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn an_objective_that_is_worth_one_point_moves_the_score_little() {
+    let both = scores(&with_a_farm(&[1]), &["study.toml", "--battles=4000", "--practice=0"]);
+    assert!((both[0] - both[1]).abs() <= 0.04, "{both:?}");
+}
+
 #[test]
 #[ignore = "slow"]
 fn the_order_of_units_changes_no_score() {

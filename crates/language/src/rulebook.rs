@@ -170,6 +170,8 @@ pub struct Parts {
     pub winning_objectives: bool,
     /// It moves objectives.
     pub placed_objectives: bool,
+    /// An objective does nothing but give its owner its value, or the battle.
+    pub objectives_only_score: bool,
     /// It takes these steps itself. Otherwise the engine does, between turns.
     pub arrivals: bool,
     pub end_of_turn: bool,

@@ -96,3 +96,24 @@ fn a_unit_may_return_if_it_can_be_placed_but_not_if_it_only_moves() {
         [true, true, false]
     );
 }
+
+#[test]
+fn objectives_only_score_unless_a_rule_has_another_use_for_them() {
+    let only_score = |steps: &str| {
+        let capture = "  for each objective:\n    for each side where not owns(side, objective):\n      side captures objective\n";
+        read(&format!("{HEAD}{capture}{steps}\n")).unwrap().has.objectives_only_score
+    };
+    let wins = |test| {
+        format!(
+            "  for each side where any(each objective where {test}):\n    side wins by \"time\""
+        )
+    };
+    assert!(only_score(""));
+    assert!(only_score(&wins("owns(side, objective) and wins_for(objective, side)")));
+    assert!(!only_score(&wins("owns(side, objective) or wins_for(objective, side)")));
+    assert!(!only_score(&wins("owns(side, objective)")));
+    assert!(!only_score("  for each objective:\n    put objective aside"));
+    assert!(!only_score(
+        "  for each objective:\n    for each side where owns(side, objective):\n      add 1 to side.score"
+    ));
+}

@@ -425,8 +425,9 @@ fn of_unit<S: Simd>(
         held += only(is_held, share * enemies.threat(simd, group));
         not_held += only(!is_held, share);
         rivals += worth * enemies.inside.get(simd, group).min(4.0) * 0.6;
-        to_keep.add(is_held, distance, enemies, group);
-        to_take = is_held.select(to_take, to_take.min(distance));
+        let interest = &objectives.interests[position];
+        to_keep.add(is_held, distance, (enemies, interest), group);
+        to_take = is_held.select(to_take, to_take.min(interest.distance(distance, group)));
     }
     [
         zero + 1.0,

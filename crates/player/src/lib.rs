@@ -16,6 +16,7 @@ mod determinize;
 mod expert;
 mod extras;
 mod inputs;
+mod interest;
 mod layer;
 pub mod learn;
 mod model;

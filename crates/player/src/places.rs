@@ -222,8 +222,8 @@ impl<'a, S: Simd> Ground<'a, S> {
             let (is_on, is_held) = (distance.simd_le(0.0), aim.held.get(simd, group).simd_gt(0.0));
             under += only(is_on, aim.worth.get(simd, group) * aim.enemies.threat(simd, group));
             turning += only(is_on, stake.get(simd, group));
-            to_keep.add(is_held, distance, &aim.enemies, group);
-            to_take = is_held.select(to_take, to_take.min(distance));
+            to_keep.add(is_held, distance, (&aim.enemies, &aim.interest), group);
+            to_take = is_held.select(to_take, to_take.min(aim.interest.distance(distance, group)));
         }
         [
             capped(distance, 8.0 * INCH, 300.0),
@@ -330,7 +330,8 @@ impl<'a, S: Simd> Ground<'a, S> {
                 (
                     aim.at.get(simd, group),
                     aim.radius.get(simd, group) * 0.95,
-                    aim.at.x.get(simd, group).simd_lt(AWAY),
+                    aim.at.x.get(simd, group).simd_lt(AWAY)
+                        & aim.interest.share.get(simd, group).simd_gt(0.0),
                 )
             }
         }
@@ -535,6 +536,7 @@ impl<'a, S: Simd> Ground<'a, S> {
                 aim.enemies.threat(simd, group) * 4.0 - 2.5,
             ];
             score.add(first + OF_OBJECTIVES, features);
+            score.sum -= aim.interest.reluctance(simd, group);
         }
         is_open
     }

@@ -11,6 +11,7 @@ use sandtable_engine::{
 };
 
 use crate::extras::Stance;
+use crate::interest::Interest;
 use crate::vector::{Count, INCH, capped, only, square};
 
 /// The figures of a situation, in order.
@@ -55,6 +56,7 @@ pub struct Aim {
     pub at: Places,
     pub radius: Floats,
     pub worth: Floats,
+    pub interest: Interest,
     /// 1 if the unit's side holds it, -1 if the enemy does, and otherwise 0.
     pub held: Floats,
     pub friends: Presence,
@@ -65,6 +67,7 @@ pub struct Aim {
 #[derive(Default)]
 pub struct Objectives {
     pub sides: [Vec<Presence>; 2],
+    pub interests: Vec<Interest>,
     versions: [[u64; 2]; GROUPS],
 }
 
@@ -124,11 +127,13 @@ impl<S: Simd> Keeping<S> {
         &mut self,
         is_held: mask32x16<S>,
         distance: f32x16<S>,
-        enemies: &Presence,
+        (enemies, interest): (&Presence, &Interest),
         group: usize,
     ) {
-        let safety = enemies.nearest.get(distance.simd, group) * 1.5;
-        self.least = is_held.select(self.least.min(distance.max(0.0) + safety), self.least);
+        let simd = distance.simd;
+        let safety = enemies.nearest.get(simd, group) * 1.5 + interest.further.get(simd, group);
+        let distance = interest.distance(distance.max(0.0), group);
+        self.least = is_held.select(self.least.min(distance + safety), self.least);
         self.least_safety = is_held.select(self.least_safety.min(safety), self.least_safety);
     }
 
@@ -142,12 +147,21 @@ impl Objectives {
     /// In some `lanes` at least.
     #[inline(always)]
     pub fn update<S: Simd>(&mut self, simd: S, (program, field): (&Program, &Field), lanes: Lanes) {
+        self.interests.resize_with(field.objectives.len(), Interest::default);
         for side in 0..2 {
             self.sides[side].resize_with(field.objectives.len(), Presence::default);
             for group in each_group(lanes) {
                 let version = field.versions[group][side];
                 if std::mem::replace(&mut self.versions[group][side], version) == version {
                     continue;
+                }
+                for (goal, interest) in field.objectives.iter().zip(&mut self.interests) {
+                    // Where the rules have another use for objectives, their values say little.
+                    let worth = match program.setup.book.has.objectives_only_score {
+                        true => goal.worth.get(simd, group),
+                        false => f32x16::splat(simd, 1.0),
+                    };
+                    interest.set(group, worth);
                 }
                 for (goal, own) in field.objectives.iter().zip(&mut self.sides[side]) {
                     let (at, radius) = (goal.at.get(simd, group), goal.radius.get(simd, group));
@@ -298,9 +312,13 @@ impl Situation {
                 stakes.set(group, stake);
                 under += only(is_on, worth * aim.enemies.threat(simd, group));
                 turning += only(is_on, stake);
-                besiegers += only(is_on, aim.enemies.near.get(simd, group));
-                to_keep.add(is_held, distance, &aim.enemies, group);
-                to_take = is_held.select(to_take, to_take.min(distance));
+                besiegers += only(
+                    is_on,
+                    aim.enemies.near.get(simd, group) * aim.interest.share.get(simd, group),
+                );
+                to_keep.add(is_held, distance, (&aim.enemies, &aim.interest), group);
+                to_take =
+                    is_held.select(to_take, to_take.min(aim.interest.distance(distance, group)));
             }
             let (terrain, home) = (&field.terrain[side], field.distance_home(side, group, here));
             let [held, passing] = objectives.balance(simd, field, side, group);
@@ -399,10 +417,13 @@ impl Situation {
         if goals.len() <= MOST_AIMS {
             for (position, (aim, goal)) in self.aims.iter_mut().zip(goals).enumerate() {
                 let (friends, enemies) = (&friends[position], &enemies[position]);
+                let interest = &objectives.interests[position];
                 for group in each_group(lanes) {
                     aim.at.set(group, goal.at.get(simd, group));
                     aim.radius.set(group, goal.radius.get(simd, group));
                     aim.worth.set(group, goal.worth.get(simd, group));
+                    aim.interest.share.set(group, interest.share.get(simd, group));
+                    aim.interest.further.set(group, interest.further.get(simd, group));
                     aim.held.set(group, holding(goal.owner.get(simd, group), side));
                     for (own, all) in [(&mut aim.friends, friends), (&mut aim.enemies, enemies)] {
                         own.inside.set(group, all.inside.get(simd, group));
@@ -420,8 +441,11 @@ impl Situation {
                     (f32x16::splat(simd, 0.0), f32x16::splat(simd, f32::MAX));
                 for (position, goal) in goals.iter().enumerate() {
                     let mut cost = square(place.get(simd, group), goal.at.get(simd, group));
+                    let further = objectives.interests[position].further.get(simd, group);
+                    cost += further * (further + cost.sqrt() * 2.0);
                     if rank + 1 == MOST_AIMS {
-                        cost *= only(goal.owner.get(simd, group).simd_eq(side as f32), 1e6) + 1.0;
+                        let is_held = goal.owner.get(simd, group).simd_eq(side as f32);
+                        cost *= only(is_held | further.simd_ge(AWAY), 1e6) + 1.0;
                     }
                     let is_taken = chosen[0].get(simd, group).simd_eq(position as f32)
                         | chosen[1].get(simd, group).simd_eq(position as f32);
@@ -440,6 +464,9 @@ impl Situation {
                 let goal = &goals[position];
                 (aim.at.x[lane], aim.at.y[lane]) = (goal.at.x[lane], goal.at.y[lane]);
                 (aim.radius[lane], aim.worth[lane]) = (goal.radius[lane], goal.worth[lane]);
+                let interest = &objectives.interests[position];
+                (aim.interest.share[lane], aim.interest.further[lane]) =
+                    (interest.share[lane], interest.further[lane]);
                 aim.held[lane] = f32::from(goal.owner[lane] == side as f32)
                     - f32::from(goal.owner[lane] == (1 - side) as f32);
                 for (own, all) in

@@ -365,6 +365,9 @@ impl Checker<'_> {
             None => None,
         };
         let local = self.bind(name, ty)?;
+        if ty == Type::Objective && !self.frame.is_saying {
+            self.objective_sets.insert(local);
+        }
         let condition = self.condition(written.condition.as_ref())?;
         Ok(Set { ty, local, owner, is_listed, within, condition, is_a_query: false })
     }

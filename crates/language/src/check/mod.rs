@@ -9,6 +9,7 @@ mod expression;
 mod inventory;
 mod modifier;
 mod names;
+mod objectives;
 mod paths;
 mod routine;
 mod sequence;
@@ -54,6 +55,8 @@ struct Checker<'d> {
     /// Of the troop and terrain tables.
     columns_read: BTreeSet<String>,
     options: BTreeSet<String>,
+    /// The local of each set of objectives, but for those that are only said.
+    objective_sets: BTreeSet<usize>,
     /// The rules that are queued. They are checked last, as they may lead back to themselves.
     queued: Vec<Name>,
 }
@@ -129,6 +132,7 @@ pub fn check(
         words_compared,
         columns_read: BTreeSet::new(),
         options,
+        objective_sets: BTreeSet::new(),
         queued,
     };
     checker.endings()?;
@@ -141,7 +145,9 @@ pub fn check(
     checker.leftovers()?;
     checker.unread_columns()?;
     checker.summaries()?;
-    Ok(checker.book)
+    let Checker { mut book, objective_sets, .. } = checker;
+    book.has.objectives_only_score = objectives::only_score(&book, objective_sets);
+    Ok(book)
 }
 
 /// The position of a name among those of some `thing`.
