@@ -4,6 +4,11 @@ use std::fmt::Display;
 
 /// "1 pip", "20,000 battles".
 pub fn counted(count: impl Display, noun: &str) -> String {
+    counted_as(count, [noun, &format!("{noun}s")])
+}
+
+/// The same, with the noun for one and for any other number.
+pub fn counted_as(count: impl Display, [one, many]: [&str; 2]) -> String {
     let digits = count.to_string();
     let mut words = String::new();
     for (position, digit) in digits.chars().enumerate() {
@@ -12,7 +17,7 @@ pub fn counted(count: impl Display, noun: &str) -> String {
         }
         words.push(digit);
     }
-    format!("{words} {noun}{}", if digits == "1" { "" } else { "s" })
+    format!("{words} {}", if digits == "1" { one } else { many })
 }
 
 /// "a", "a and b", "a, b and c".

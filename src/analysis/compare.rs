@@ -134,7 +134,8 @@ fn reversals(tournament: &Tournament, players: &[Player]) -> Vec<[[usize; 2]; 2]
         players.iter().position(|player| *player == twin)
     };
     let mut found = Vec::new();
-    for [a, b] in tournament.pairs().filter(|&[a, b]| players[a].tactics() == players[b].tactics())
+    for [a, b] in
+        tournament.matchups().filter(|&[a, b]| players[a].tactics() == players[b].tactics())
     {
         for later_a in
             (a + 1..players.len()).filter(|&later| twin(later, &players[a].tactics()) == Some(a))

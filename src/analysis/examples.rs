@@ -9,12 +9,14 @@ const EXPERT_BATTLES_A_LOOK: u64 = 8;
 const MOST_LOOKS: usize = 10;
 /// One to be typical, and one for an upset.
 const WINS_WANTED: usize = 2;
+/// In standard errors. With less, the side that is behind in these few battles may be the favourite.
+const CLEAR_LEAD: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     /// Its win with the middle margin of points.
     TypicalWin(Side),
-    /// The widest win of the side that wins less often.
+    /// The widest win of the side that clearly wins less often.
     Upset(Side),
 }
 
@@ -26,9 +28,10 @@ pub fn examples(compiled: &CompiledVariant, seed: u64, battles: u64) -> Vec<(Rol
     };
     let underdog =
         if wins[Side::First].len() < wins[Side::Second].len() { Side::First } else { Side::Second };
+    let [fewer, more] = [underdog, underdog.enemy()].map(|side| wins[side].len() as f64);
     let upset = wins[underdog]
         .last()
-        .filter(|_| wins[underdog].len() > 1)
+        .filter(|_| fewer > 1.0 && more - fewer > CLEAR_LEAD * (more + fewer).sqrt())
         .map(|&(_, battle)| (Role::Upset(underdog), battle));
     Side::BOTH.into_iter().filter_map(typical).chain(upset).collect()
 }
@@ -84,6 +87,17 @@ mod tests {
     #[test]
     fn only_battles_that_the_run_played_are_shown() {
         let shown = examples(&duel(50), 1, 20);
-        assert!(shown.len() == 3 && shown.iter().all(|&(_, battle)| battle <= 20), "{shown:?}");
+        assert!(shown.len() == 2 && shown.iter().all(|&(_, battle)| battle <= 20), "{shown:?}");
+    }
+
+    #[test]
+    fn an_upset_is_never_a_win_for_the_favourite() {
+        let upsets = |up_to| {
+            let duel = duel(up_to);
+            let shown = (1..=20).flat_map(|seed| examples(&duel, seed, 200));
+            Vec::from_iter(shown.map(|own| own.0).filter(|role| matches!(role, Role::Upset(_))))
+        };
+        assert!(!upsets(51).contains(&Role::Upset(Side::First)));
+        assert_eq!(upsets(80), [Role::Upset(Side::Second); 20]);
     }
 }

@@ -9,9 +9,8 @@ use std::sync::Arc;
 
 use sandtable_engine::{mix, named};
 use sandtable_player::Adaptation;
-use xxhash_rust::xxh3::xxh3_128;
 
-use crate::batch::{CompiledVariant, Executor, PracticeRequest, Round};
+use crate::batch::{CompiledVariant, Executor, PracticeRequest, Round, key_of};
 use crate::game::Side;
 use crate::study::{MIXED_ARMIES, Player, ResolvedVariant, Study};
 
@@ -32,10 +31,6 @@ pub struct Schedule {
 /// Pairs that have practised, and a key that tells them from any others.
 #[derive(Clone, Default)]
 pub struct Practised(u128, Arc<[Adaptation]>);
-
-fn key_of(parts: &impl serde::Serialize) -> u128 {
-    xxh3_128(&postcard::to_stdvec(parts).expect("it is plain data"))
-}
 
 /// Who plays in a round in which some sides learn.
 fn seated(resolved: &ResolvedVariant, learns: [bool; 2]) -> [Player; 2] {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Pairs;
+use super::PairedVerdicts;
 use crate::batch::{self, CompiledVariant, Executor, Measure, Tally, Verdict, Wave};
 use crate::game::{Outline, Side};
 use crate::stats::{Confidence, Estimate, pair_of, with_players};
@@ -61,12 +61,12 @@ impl Preview {
     /// In the first side's score, battle by battle, as far as both have been played.
     pub fn change_from(&self, baseline: &Self) -> Option<Estimate> {
         let pairs = self.compiled.pairs.len().max(baseline.compiled.pairs.len());
-        let mut by_players = Vec::from_iter((0..pairs.max(1)).map(|_| Pairs::default()));
+        let mut by_players = Vec::from_iter((0..pairs.max(1)).map(|_| PairedVerdicts::default()));
         for ((&before, &after), battle) in baseline.verdicts.iter().zip(&self.verdicts).zip(1..) {
             by_players[pair_of(battle, pairs)].record(before, after);
         }
         let limits = (Confidence::single(), (-1.0, 1.0));
-        with_players(&Pairs::sum(&by_players), &by_players, limits, |own, confidence| {
+        with_players(&PairedVerdicts::sum(&by_players), &by_players, limits, |own, confidence| {
             own.score_change(Side::First, confidence)
         })
     }

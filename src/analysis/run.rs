@@ -1,7 +1,7 @@
 //! `run`: every variant on the same dice, each compared with the baseline battle by battle.
 
 use super::stopping::Evidence;
-use super::{Judgement, Ladder, Pairs, Stop, practice};
+use super::{Judgement, Ladder, PairedVerdicts, Stop, practice};
 use crate::batch::{
     self, CompiledVariant, Executor, Log, Measure, PackedTally, Quantity, Tally, Total, Verdict,
 };
@@ -28,8 +28,8 @@ pub struct VariantResult<'a> {
     pub battles: u64,
     tally: PackedTally,
     /// Its verdicts beside the baseline's: all, and those of each pair of players.
-    pairs: Pairs,
-    by_players: Vec<Pairs>,
+    pairs: PairedVerdicts,
+    by_players: Vec<PairedVerdicts>,
     plan: Plan,
     /// The variants besides the baseline.
     others: usize,
@@ -83,12 +83,12 @@ pub(super) fn play<'a>(
         let results = study.variants.iter().zip(totals.iter_mut().filter_map(Option::take));
         run.variants.extend(results.map(
             |(variant, Total { outline, tally, verdicts_by_pair })| {
-                let by_players: Vec<_> = verdicts_by_pair.into_iter().map(Pairs).collect();
+                let by_players: Vec<_> = verdicts_by_pair.into_iter().map(PairedVerdicts).collect();
                 VariantResult {
                     variant,
                     outline,
                     battles: wave.last(),
-                    pairs: Pairs::sum(&by_players),
+                    pairs: PairedVerdicts::sum(&by_players),
                     by_players,
                     tally,
                     plan,
@@ -240,7 +240,7 @@ impl VariantResult<'_> {
     fn change(
         &self,
         confidence: Confidence,
-        change: impl Fn(&Pairs, Confidence) -> Option<Estimate>,
+        change: impl Fn(&PairedVerdicts, Confidence) -> Option<Estimate>,
     ) -> Option<Estimate> {
         let change =
             with_players(&self.pairs, &self.by_players, (confidence, (-1.0, 1.0)), change)?;

@@ -78,7 +78,7 @@ impl DynGame for Reseeded {
         self.0.record(self.1, battle, recorder)
     }
 
-    fn set_up(&self, _: u64, battle: u64) -> (Vec<LogEntry>, Option<crate::game::HandOut>) {
+    fn set_up(&self, _: u64, battle: u64) -> (Vec<LogEntry>, Option<crate::game::RolledScenario>) {
         self.0.set_up(self.1, battle)
     }
 }

@@ -62,8 +62,8 @@ impl BaselineReadings {
             let pair = pair_of(wave.first + (place / terms) as u64, pairs);
             paired[place % terms].1[pair].record(before, after);
         }
-        let prints = self.played.prints.iter().zip(&own.prints);
-        let changed = prints.filter(|(before, after)| before != after).count() as u64;
+        let digests = self.played.digests.iter().zip(&own.digests);
+        let changed = digests.filter(|(before, after)| before != after).count() as u64;
         Some(Contrast { tally: own.take_tally(), changed, paired })
     }
 }

@@ -10,7 +10,7 @@ use crate::stats::{Rate, Reading};
 
 /// Asking players what they would have bought makes a battle a fifth slower, so it is done in only
 /// one of so many.
-const BATTLES_A_SOUNDING: u64 = 8;
+const BATTLES_FOR_EACH_ASKED: u64 = 8;
 
 /// The steps along an axis that are told apart. A test beyond an end is counted at that end.
 fn steps(axis: Axis, turns: usize) -> RangeInclusive<i32> {
@@ -23,7 +23,7 @@ fn steps(axis: Axis, turns: usize) -> RangeInclusive<i32> {
 
 /// Where one side's curve along one axis lies in the flat list of all steps.
 #[derive(Clone, Copy, Debug)]
-struct Stretch {
+struct CurveRange {
     start: usize,
     least: i32,
     most: i32,
@@ -33,7 +33,7 @@ pub struct Counter {
     tally: Tally,
     vocabulary: &'static Vocabulary,
     /// By side, then by [`Axis`].
-    stretches: [[Stretch; Axis::ALL.len()]; 2],
+    ranges: [[CurveRange; Axis::ALL.len()]; 2],
     /// One for each step that any battle has tested, after a first that stands for all the others.
     /// Most steps are never reached, and a rate for each would be slow to set up for a small block.
     rates: Vec<Rate>,
@@ -61,12 +61,12 @@ pub struct Counter {
 impl Counter {
     pub fn new(outline: &Outline) -> Self {
         let mut len = 0;
-        let stretches = Side::BOTH.map(|_| {
+        let ranges = Side::BOTH.map(|_| {
             Axis::ALL.map(|axis| {
                 let (least, most) = steps(axis, outline.turns).into_inner();
                 let start = len;
                 len += (most - least + 1) as usize;
-                Stretch { start, least, most }
+                CurveRange { start, least, most }
             })
         });
         let blank: Vec<_> = Measure::recorded(outline)
@@ -77,7 +77,7 @@ impl Counter {
         Self {
             tally: Tally::new(outline),
             vocabulary: outline.vocabulary,
-            stretches,
+            ranges,
             rates,
             places: vec![0; len],
             account_sides: outline.accounts.iter().map(|account| account.side).collect(),
@@ -100,7 +100,7 @@ impl Counter {
 
     /// Whether a battle is one in which players are asked what they would have bought.
     pub fn asks_wants(battle: u64) -> bool {
-        battle % BATTLES_A_SOUNDING == 1
+        battle % BATTLES_FOR_EACH_ASKED == 1
     }
 
     pub fn open_battle(&mut self, battle: u64) {
@@ -142,9 +142,9 @@ impl Counter {
         for side in Side::BOTH {
             for (curve, &axis) in self.tally.sides[side].curves.iter_mut().zip(self.vocabulary.axes)
             {
-                let Stretch { start, least, most } = self.stretches[side][axis as usize];
+                let CurveRange { start, least, most } = self.ranges[side][axis as usize];
                 let places = &self.places[start..=start + (most - least) as usize];
-                // Only the stretch in which there were tests is kept, so that a sweep stays small.
+                // Only the range in which there were tests is kept, so that a sweep stays small.
                 let tested = |&place: &u32| place > 0;
                 if let Some((first, last)) =
                     places.iter().position(tested).zip(places.iter().rposition(tested))
@@ -204,8 +204,8 @@ impl Counter {
         let is_the_first = failed & !self.has_failed[unit];
         self.has_failed[unit] |= failed;
         self.tally.sides[side].by_turn[self.turn - 1].first_failures += u64::from(is_the_first);
-        for (stretch, place) in self.stretches[side].iter().zip(places) {
-            let step = stretch.start + (place.min(stretch.most) - stretch.least).max(0) as usize;
+        for (range, place) in self.ranges[side].iter().zip(places) {
+            let step = range.start + (place.min(range.most) - range.least).max(0) as usize;
             let (failures, tests) = &mut self.steps[step];
             self.steps_used[self.used] = step;
             self.used += usize::from(*tests == 0);

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Tally;
 use crate::game::{
-    Briefing, HandOut, Incidents, LogEntry, Notes, Outcome, Outline, PriceList, Recorder, Spot,
-    Surroundings, Tabletop,
+    Briefing, Incidents, LogEntry, Notes, Outcome, Outline, PriceList, Recorder, RolledScenario,
+    Spot, Surroundings, Tabletop,
 };
 use crate::input::Problem;
 use crate::stats::Reading;
@@ -101,7 +101,7 @@ pub trait DynGame: Any + Send + Sync {
     }
 
     /// How a battle starts; and if it is generated, what it takes to play it at a table.
-    fn set_up(&self, seed: u64, battle: u64) -> (Vec<LogEntry>, Option<HandOut>);
+    fn set_up(&self, seed: u64, battle: u64) -> (Vec<LogEntry>, Option<RolledScenario>);
 }
 
 /// A game whose players can practise.

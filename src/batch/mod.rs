@@ -29,7 +29,7 @@ pub use executor::{Executor, InMemory};
 pub use game::{DynGame, Learner, Round};
 pub use measure::{Form, Measure, Overall, Quantity, Scarcity};
 pub use practice::PracticeRequest;
-pub use request::{BatchRequest, CompiledVariant, Detail, Label, Played};
+pub use request::{BatchRequest, CompiledVariant, Detail, Label, Played, key_of};
 pub use runner::{Log, Total, outcomes, play, play_on, play_variants, readings};
 pub use scoreboard::{Score, Scoreboard};
 pub use shard::Shard;

@@ -7,7 +7,6 @@ use sandtable_player::Adaptation;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use super::tally::Stored;
 use super::{DynGame, Measure, Tally, Verdict, Verdicts, Wave};
 use crate::game::Outcome;
 use crate::stats::Reading;
@@ -57,16 +56,21 @@ pub struct Played {
     tally: Option<Tally>,
     pub outcomes: Vec<Outcome>,
     /// A digest of all of each battle's readings, which shows whether anything in it has changed.
-    pub(super) prints: Vec<[u8; 4]>,
+    pub(super) digests: Vec<[u8; 4]>,
     pub(super) readings: Vec<Reading>,
 }
 
 fn store<S: Serializer>(tally: &Option<Tally>, to: S) -> Result<S::Ok, S::Error> {
-    Stored::from(tally.clone()).serialize(to)
+    tally.as_ref().map_or(&[][..], Tally::parts).serialize(to)
 }
 
 fn restore<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Tally>, D::Error> {
-    Stored::deserialize(from).map(Option::from)
+    Vec::deserialize(from).map(Tally::of_pairs)
+}
+
+/// A digest by which something that has been played is found again.
+pub fn key_of(parts: &impl Serialize) -> u128 {
+    xxh3_128(&postcard::to_stdvec(parts).expect("it is plain data"))
 }
 
 impl<'a> BatchRequest<'a> {
@@ -82,8 +86,7 @@ impl<'a> BatchRequest<'a> {
         let measures: Vec<_> = Measure::recorded(&outline).map(|one| one.name(&outline)).collect();
         let sizes = [words.axes.len(), words.entries().count(), outline.kinds.len()];
         let counted = (measures, words.reasons, words.purchases, sizes);
-        let all = (&self.compiled.recipe, self.seed, self.detail, counted);
-        xxh3_128(&postcard::to_stdvec(&all).expect("it is plain data"))
+        key_of(&(&self.compiled.recipe, self.seed, self.detail, counted))
     }
 
     /// Plays the wave on the current rayon pool, a block at a time.
@@ -110,7 +113,7 @@ impl<'a> BatchRequest<'a> {
         let (outline, count) = (self.compiled.game.outline(), self.wave.count);
         let mut blank = self.report(Tally::new(&outline), vec![Outcome::default(); count], &[]);
         if let Detail::Readings(slots) = self.detail {
-            blank.prints.resize(count, [0; 4]);
+            blank.digests.resize(count, [0; 4]);
             blank.readings.resize(count * slots.len(), Reading::default());
         }
         blank
@@ -123,7 +126,7 @@ impl<'a> BatchRequest<'a> {
             verdicts: Verdicts(outcomes.iter().map(|outcome| Verdict(outcome.winner)).collect()),
             tally: (*self.detail != Detail::Outcomes).then_some(tally),
             outcomes: if has_outcomes { outcomes } else { Vec::new() },
-            prints: Vec::new(),
+            digests: Vec::new(),
             readings: Vec::new(),
         };
         if let Detail::Readings(slots) = self.detail {
@@ -132,7 +135,7 @@ impl<'a> BatchRequest<'a> {
                 bytes.clear();
                 bytes.extend(battle.iter().map(|one| [one.part, one.whole].map(u64::to_le_bytes)));
                 let digest = xxh3_64(bytes.as_flattened().as_flattened());
-                played.prints.push((digest as u32).to_le_bytes());
+                played.digests.push((digest as u32).to_le_bytes());
                 // A shorter variant has no reading for a later turn.
                 played.readings.extend(
                     slots.iter().map(|&slot| battle.get(slot).copied().unwrap_or_default()),
@@ -156,13 +159,13 @@ impl Played {
         }
         self.verdicts.0.extend(later.verdicts.0);
         self.outcomes.extend(later.outcomes);
-        self.prints.extend(later.prints);
+        self.digests.extend(later.digests);
         self.readings.extend(later.readings);
         self
     }
 
     pub fn take_tally(&mut self) -> Tally {
-        self.tally.take().expect("a tally was ordered")
+        self.tally.take().expect("a tally was requested")
     }
 }
 
@@ -191,7 +194,7 @@ impl CompiledVariant {
 #[cfg(test)]
 impl Played {
     pub(super) fn of_verdicts(first: u64, verdicts: Vec<Verdict>) -> Self {
-        let (outcomes, prints, readings) = Default::default();
-        Self { first, verdicts: Verdicts(verdicts), tally: None, outcomes, prints, readings }
+        let (outcomes, digests, readings) = Default::default();
+        Self { first, verdicts: Verdicts(verdicts), tally: None, outcomes, digests, readings }
     }
 }

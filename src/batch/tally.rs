@@ -15,14 +15,10 @@ pub struct Tally {
     pub endings: Vec<[Ending; 3]>,
     /// By kind of scenario, then by verdict.
     pub kinds: Vec<[Ending; 3]>,
-    /// Always 0. A checkpoint has room for them.
-    unused: [u64; 9],
     /// One for each measure.
     totals: Vec<Total>,
     pub sides: [SideTally; 2],
     pub ledger: Ledger,
-    /// [`Stored`] keeps these apart, so that the rest is laid out as in format 1.
-    #[serde(skip)]
     pub counts: Counts,
     /// The same battles by the pair of practised players that played them, if any did.
     #[serde(skip)]
@@ -79,40 +75,6 @@ impl AddAssign<&Self> for UseTally {
     fn add_assign(&mut self, other: &Self) {
         add_each(&mut self.times, &other.times);
         add_each(&mut self.battles, &other.battles);
-    }
-}
-
-/// A tally as it is kept or sent.
-#[derive(Serialize, Deserialize)]
-pub(super) enum Stored {
-    Nothing,
-    /// As format 1 has it.
-    Whole(Box<Tally>),
-    /// By pair, or one for the whole.
-    Parts(Vec<(Tally, Counts)>),
-}
-
-impl From<Option<Tally>> for Stored {
-    fn from(tally: Option<Tally>) -> Self {
-        let Some(tally) = tally else { return Self::Nothing };
-        let parts = if tally.by_pair.is_empty() { vec![tally] } else { tally.by_pair };
-        let apart = |mut own: Tally| {
-            let counts = std::mem::take(&mut own.counts);
-            (own, counts)
-        };
-        Self::Parts(parts.into_iter().map(apart).collect())
-    }
-}
-
-impl From<Stored> for Option<Tally> {
-    fn from(stored: Stored) -> Self {
-        match stored {
-            Stored::Nothing => None,
-            Stored::Whole(tally) => Some(*tally),
-            Stored::Parts(parts) => Tally::of_pairs(
-                parts.into_iter().map(|(own, counts)| Tally { counts, ..own }).collect(),
-            ),
-        }
     }
 }
 
@@ -259,7 +221,6 @@ impl Tally {
             battles: 0,
             endings: vec![never; vocabulary.reasons.len()],
             kinds: vec![never; outline.kinds.len()],
-            unused: [0; 9],
             totals: Measure::recorded(outline)
                 .map(|measure| match measure.form() {
                     Form::Mean => Total::Mean(Mean::default()),
@@ -284,6 +245,11 @@ impl Tally {
         let mut all = first.clone();
         others.iter().for_each(|other| all += other);
         Some(if others.is_empty() { all } else { Self { by_pair, ..all } })
+    }
+
+    /// What is kept or sent of it, for [`Self::of_pairs`] to put together again.
+    pub(super) fn parts(&self) -> &[Self] {
+        if self.by_pair.is_empty() { std::slice::from_ref(self) } else { &self.by_pair }
     }
 
     pub(super) fn record(&mut self, battle: u64, outcome: &Outcome, readings: &[Reading]) {
@@ -389,13 +355,13 @@ pub struct PackedTally(Box<[u8]>);
 
 impl PackedTally {
     pub fn new(tally: Tally) -> Self {
-        Self(postcard::to_stdvec(&Stored::from(Some(tally))).expect("it is plain data")[..].into())
+        Self(postcard::to_stdvec(tally.parts()).expect("it is plain data")[..].into())
     }
 
     pub fn unpack(&self) -> Tally {
-        postcard::from_bytes::<Stored>(&self.0)
+        postcard::from_bytes(&self.0)
             .ok()
-            .and_then(Option::from)
+            .and_then(Tally::of_pairs)
             .expect("it was packed from one")
     }
 }

@@ -12,9 +12,9 @@ use std::sync::{LazyLock, Once};
 use etcetera::BaseStrategy;
 use sandtable_player::Adaptation;
 use serde::de::DeserializeOwned;
-use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_128};
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use crate::batch::{Played, Wave};
+use crate::batch::{Played, Wave, key_of};
 
 /// It names another folder, or none.
 pub const VARIABLE: &str = "SANDTABLE_CACHE";
@@ -63,11 +63,11 @@ impl Cache {
 
     /// A `wave` of the request with this key.
     pub fn battles(&self, key: u128, wave: Wave) -> Option<Played> {
-        self.read(BATTLES, self.key_of(key, wave)?)
+        self.read(BATTLES, self.wave_key(key, wave)?)
     }
 
     pub fn keep_battles(&self, key: u128, played: &Played) {
-        let Some(key) = self.key_of(key, played.wave()) else { return };
+        let Some(key) = self.wave_key(key, played.wave()) else { return };
         let contents = postcard::to_stdvec(&(key, played)).expect("it is plain data");
         let bytes = contents.len() as u64;
         // The folder is trimmed once, so one long run could otherwise fill the disk.
@@ -79,9 +79,8 @@ impl Cache {
     }
 
     /// Nothing for a wave that is never kept.
-    fn key_of(&self, request: u128, wave: Wave) -> Option<u128> {
-        let key = || xxh3_128(&postcard::to_stdvec(&(request, wave)).expect("it is plain data"));
-        (self.folder.is_some() && wave.count >= SHORTEST_WAVE).then(key)
+    fn wave_key(&self, request: u128, wave: Wave) -> Option<u128> {
+        (self.folder.is_some() && wave.count >= SHORTEST_WAVE).then(|| key_of(&(request, wave)))
     }
 
     fn path(&self, kind: &str, key: u128) -> Option<PathBuf> {
@@ -119,7 +118,8 @@ fn trim(folder: &std::path::Path, (kind, most): (&str, u64)) -> io::Result<()> {
     for (about, path) in files {
         bytes += about.len();
         if bytes > most {
-            fs::remove_file(path)?;
+            // Another run may have got there first.
+            let _ = fs::remove_file(path);
         }
     }
     Ok(())

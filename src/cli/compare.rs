@@ -2,7 +2,8 @@
 
 use super::Exit;
 use super::arguments::CompareArguments;
-use super::job::{Job, Terms, open_with_plan};
+use super::job::Job;
+use super::job_options::{JobOptions, open_with_plan};
 use super::story::{ShownVariant, story};
 use crate::analysis;
 use crate::error::Error;
@@ -15,11 +16,11 @@ use crate::words::counted;
 pub fn compare(arguments: &CompareArguments) -> Result<Exit, Error> {
     let study = open_with_plan(&arguments.job, &arguments.plan)?;
     study.check_entrants().map_err(Error::input)?;
-    play(&study, Terms::new(&arguments.job, &study, "compare")?)
+    play(&study, JobOptions::new(&arguments.job, &study, "compare")?)
 }
 
-pub fn play(study: &Study, terms: Terms<'_>) -> Result<Exit, Error> {
-    let job = Job::start(terms, study, "compare", Vec::new(), &file_names(study))?;
+pub fn play(study: &Study, options: JobOptions<'_>) -> Result<Exit, Error> {
+    let job = Job::start(options, study, "compare", Vec::new(), &file_names(study))?;
     if job.is_a_shard() {
         // Which pair the experts should check is not known until the shards are merged.
         let mut study = study.clone();
@@ -56,11 +57,11 @@ pub fn play(study: &Study, terms: Terms<'_>) -> Result<Exit, Error> {
     );
     let saved = job.save(study, comparison.battles(), documents);
     job.announce(&summary, || {
-        let signpost =
-            saved.is_ok().then(|| job.signpost(" and\n--player SIDE=NAME for each side"));
+        let results_location =
+            saved.is_ok().then(|| job.results_location(" and\n--player SIDE=NAME for each side"));
         [
             findings(&comparison),
-            format!("{}\n{}", signpost.unwrap_or_default(), verdict(&comparison)),
+            format!("{}\n{}", results_location.unwrap_or_default(), verdict(&comparison)),
         ]
     })?;
     saved.map(|()| Exit::Done)

@@ -103,9 +103,9 @@ impl CheckpointedExecutor {
             // Battles that were only read say nothing of how long the rest will take.
             self.bar.reset_eta();
         }
-        if gaps == [request.wave]
-            && let Some(played) = self.cache.battles(key, request.wave)
-        {
+        // A checkpoint may be of another build, so none of its battles go into the cache.
+        let is_whole = gaps == [request.wave];
+        if is_whole && let Some(played) = self.cache.battles(key, request.wave) {
             keep(&played);
             self.bar.reset_eta();
             return played;
@@ -125,7 +125,7 @@ impl CheckpointedExecutor {
         pieces.sort_by_key(|piece| piece.wave().first);
         let played =
             pieces.into_iter().reduce(Played::then).expect("a wave has at least one battle");
-        if !gaps.is_empty() {
+        if is_whole {
             self.cache.keep_battles(key, &played);
         }
         played

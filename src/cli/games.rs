@@ -1,7 +1,8 @@
 //! `games`: sets a sheet of real games beside the simulated ones.
 
 use super::arguments::GamesArguments;
-use super::job::{Job, Terms};
+use super::job::Job;
+use super::job_options::JobOptions;
 use super::story::{ShownVariant, story};
 use super::{Exit, open, tell};
 use crate::analysis::games::{candidates, compare};
@@ -27,8 +28,8 @@ pub fn games(arguments: &GamesArguments) -> Result<Exit, Error> {
         .map(|own| Variant::new(own.resolved.name().to_owned(), &own.resolved, baseline));
     study.replace_variants(Vec::new(), others.collect());
 
-    let terms = Terms::new(&arguments.job, &study, "games")?;
-    let job = Job::start(terms, &study, "games", Vec::new(), FILE_NAMES)?;
+    let options = JobOptions::new(&arguments.job, &study, "games")?;
+    let job = Job::start(options, &study, "games", Vec::new(), FILE_NAMES)?;
     let comparison = job.play(|executor| compare(&study, &candidates, &real, executor));
     let shown = ShownVariant {
         variant: BASELINE,
@@ -49,6 +50,6 @@ pub fn games(arguments: &GamesArguments) -> Result<Exit, Error> {
     let saved = job.save(&study, study.battles, documents);
     job.announce(&summary, || [findings(&compared), String::new()])?;
     saved?;
-    job.say(|| job.signpost(""))?;
+    job.say(|| job.results_location(""))?;
     Ok(Exit::Done)
 }

@@ -3,8 +3,9 @@
 use std::fs;
 
 use super::arguments::HandoutArguments;
-use super::job::{default_folder, start_threads};
-use super::stored::Stored;
+use super::cached_executor::CachedExecutor;
+use super::job_options::{check_is_no_file, default_folder};
+use super::threads::start_threads;
 use super::{open, tell};
 use crate::analysis::practice;
 use crate::batch::{self, Tally};
@@ -25,13 +26,10 @@ pub fn handout(arguments: &HandoutArguments) -> Result<String, Error> {
     let name = arguments.variant.as_deref().unwrap_or(if is_tuned { TUNED } else { BASELINE });
     let variant = study.find_variant(name).map_err(Error::input)?;
     let folder = arguments.out.clone().unwrap_or_else(|| default_folder(&study.name, "handout"));
-    if folder.exists() && !folder.is_dir() {
-        let problem = Problem::new(format!("{} is a file, not a folder", folder.display()));
-        return Err(Error::input(problem.help("choose another folder with --out")));
-    }
+    check_is_no_file(&folder)?;
     fs::create_dir_all(&folder).map_err(Error::file("make the folder", &folder))?;
 
-    let executor = Stored::new(&study, &arguments.study);
+    let executor = CachedExecutor::new(&study, &arguments.study);
     let tally = start_threads(arguments.threads.map_or(0, usize::from))?.install(|| {
         let compiled = practice::compiled(&study, variant, |own| own, &executor);
         let mut tally = Tally::new(&compiled.game.outline());

@@ -1,36 +1,26 @@
 //! What every command that plays batches does: take the folder, open the checkpoint, start the
 //! threads, and save the results whole or not at all.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fs, io};
 
 use rayon::ThreadPool;
 
-use super::arguments::{EffortArguments, JobArguments, PlanArguments};
-use super::autosave::{self, Autosave, HOW_TO_RESUME, StopSignal};
+use super::autosave::{self, Autosave, HOW_TO_RESUME};
 use super::cache::Cache;
 use super::executor::CheckpointedExecutor;
+use super::job_options::JobOptions;
 use super::resume::{clear_replaced, open_checkpoint};
-use super::{Exit, open, print, progress, tell};
+use super::stop_signal::StopSignal;
+use super::threads::start_threads;
+use super::{Exit, print, progress, tell};
 use crate::analysis::Stop;
-use crate::batch::{Cluster, Contents, Executor, Scoreboard, locked};
+use crate::batch::{Cluster, Executor, Scoreboard, locked};
 use crate::error::Error;
 use crate::input::Problem;
 use crate::output::players::{self, PLAYERS_FILE};
 use crate::output::report::{Finding, REPORT_FILE, STORY_FILE};
 use crate::output::{Document, Folder, partial, warnings};
-use crate::study::{CheckpointMetadata, MOST_BATTLES, Plan, Study, Task};
-
-/// How a job is to be done.
-pub struct Terms<'a> {
-    pub out: PathBuf,
-    pub effort: &'a EffortArguments,
-    pub quiet: bool,
-    pub no_report: bool,
-    /// The shards that are being merged.
-    pub parts: Vec<Contents>,
-}
+use crate::study::{CheckpointMetadata, Study, Task};
 
 pub struct Job {
     // It is dropped first, so that it has stopped before the folder is let go.
@@ -44,67 +34,11 @@ pub struct Job {
     wants_report: bool,
 }
 
-impl<'a> Terms<'a> {
-    pub fn new(arguments: &'a JobArguments, study: &Study, command: &str) -> Result<Self, Error> {
-        let JobArguments { out, effort, no_report, .. } = arguments;
-        let name = match effort.shard {
-            Some(shard) => format!("{command}-{}-of-{}", shard.number, shard.of),
-            None => command.to_owned(),
-        };
-        let out = out.clone().unwrap_or_else(|| default_folder(&study.name, &name));
-        study.check_arrivals().map_err(Error::input)?;
-        check_repeat(study, &arguments.study.study, &out).map_err(Error::input)?;
-        if effort.shard.is_some() {
-            check_can_be_shared(study, command).map_err(Error::input)?;
-        }
-        let (quiet, no_report) = (arguments.study.quiet, *no_report);
-        Ok(Self { out, effort, quiet, no_report, parts: Vec::new() })
-    }
-}
-
-/// Shards never hear from each other, so all their battles must be known beforehand.
-fn check_can_be_shared(study: &Study, command: &str) -> Result<(), Problem> {
-    let (what, cure) = match study.plan {
-        _ if command == "games" => {
-            return Err(
-                Problem::new("`games` cannot be cut into shards").help("use --cluster instead")
-            );
-        }
-        _ if matches!(command, "tune" | "train" | "price") => (command, "use --cluster"),
-        Plan { precision: Some(_), .. } => ("--precision", "give --battles, or use --cluster"),
-        Plan { until_verdict: true, .. } => ("--until-verdict", "give --battles, or use --cluster"),
-        _ => return Ok(()),
-    };
-    let why = "it decides what to play next from all that has been played";
-    Err(Problem::new(format!("`{what}` cannot be cut into shards: {why}"))
-        .help(format!("{cure} instead")))
-}
-
-/// The study, with the plan that the flags give. Without any, a results folder keeps its own.
-pub fn open_with_plan(job: &JobArguments, plan: &PlanArguments) -> Result<Study, Error> {
-    let mut study = open(&job.study).map_err(Error::input)?;
-    let PlanArguments { precision, until_verdict, skill_check } = *plan;
-    if precision.is_some() || until_verdict || job.study.battles.is_some() {
-        study.plan = Plan { precision, until_verdict, ..study.plan };
-    }
-    study.plan.skill_check = skill_check.or(study.plan.skill_check);
-    if precision.is_some() && job.study.battles.is_none() {
-        study.battles = MOST_BATTLES;
-    }
-    Ok(study)
-}
-
-/// For 0, one for each core.
-pub fn start_threads(threads: usize) -> Result<ThreadPool, Error> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    pool.map_err(|error| Error::machine("start the threads", io::Error::other(error)))
-}
-
 impl Job {
     /// `flags` are those of its [`Task`]. `files` are the names of all that it will write, but for
     /// the manifest.
     pub fn start(
-        Terms { out, effort, quiet, no_report, parts }: Terms<'_>,
+        JobOptions { out, effort, quiet, no_report, parts }: JobOptions<'_>,
         study: &Study,
         command: &str,
         flags: Vec<String>,
@@ -112,7 +46,12 @@ impl Job {
     ) -> Result<Self, Error> {
         let (stop_signal, shard) = (StopSignal::set()?, effort.shard);
         let join = |address: &String| {
-            Cluster::join(address, study.resolved(0).compiled().recipe, tell, stop_signal.bell())
+            Cluster::join(
+                address,
+                study.resolved(0).compiled().recipe,
+                tell,
+                stop_signal.failure_reporter(),
+            )
         };
         let cluster = effort.cluster.as_ref().map(join).transpose()?;
         let players = study.practice().map(|_| PLAYERS_FILE);
@@ -248,7 +187,7 @@ impl Job {
     }
 
     /// Where the figures are, and the flags with which `replay` shows a battle.
-    pub fn signpost(&self, flags: &str) -> String {
+    pub fn results_location(&self, flags: &str) -> String {
         let path = self.folder.path.display();
         let report = if self.wants_report {
             format!(" Open {REPORT_FILE} there for the charts.")
@@ -259,23 +198,4 @@ impl Job {
             "\nThe figures are in {path}.{report}\nTo see a battle, give that folder to `sandtable replay`, with --battle 1{flags}.\n"
         )
     }
-}
-
-/// A build that plays differently may run an old folder's study, but not over results that it could
-/// never get back.
-fn check_repeat(study: &Study, source: &Path, out: &Path) -> Result<(), Problem> {
-    let Err(problem) = study.check_signature() else { return Ok(()) };
-    if fs::canonicalize(source).ok() == fs::canonicalize(out).ok() {
-        return Err(problem.note("to play the same study afresh and keep these results, choose another folder with --out"));
-    }
-    tell(&problem.as_warning());
-    Ok(())
-}
-
-/// A study's name becomes one folder under `results`, whatever it holds.
-pub fn default_folder(study: &str, command: &str) -> PathBuf {
-    let name = study.replace(['/', '\\', ':'], "_");
-    Path::new("results")
-        .join(if name.chars().all(|c| c == '.') { "study" } else { &name })
-        .join(command)
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use sandtable_player::Model;
 
 use super::arguments::LearnArguments;
-use super::job::start_threads;
+use super::threads::start_threads;
 use super::{Exit, open, progress, tell};
 use crate::analysis;
 use crate::error::Error;

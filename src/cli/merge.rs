@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::arguments::{EffortArguments, MergeArguments};
-use super::job::Terms;
+use super::job_options::JobOptions;
 use super::resume::{header, with_notes};
 use super::{Exit, compare, run, sensitivity};
 use crate::batch::{Contents, Shard};
@@ -52,7 +52,7 @@ pub fn merge(arguments: &MergeArguments) -> Result<Exit, Error> {
         resume: arguments.resume,
         ..EffortArguments::default()
     };
-    let terms = Terms {
+    let options = JobOptions {
         out: arguments.out.clone(),
         effort: &effort,
         quiet: arguments.quiet,
@@ -60,9 +60,9 @@ pub fn merge(arguments: &MergeArguments) -> Result<Exit, Error> {
         parts: parts.into_values().collect(),
     };
     match task.command.as_str() {
-        "run" => run::play(&study, terms, task.flags.iter().any(|flag| flag == run::BATTLES_CSV)),
-        "compare" => compare::play(&study, terms),
-        "sensitivity" => sensitivity::play(study, terms),
+        "run" => run::play(&study, options, task.flags.iter().any(|flag| flag == run::BATTLES_CSV)),
+        "compare" => compare::play(&study, options),
+        "sensitivity" => sensitivity::play(study, options),
         other => Err(in_first(Problem::new(format!("shards of `{other}` cannot be merged")))),
     }
 }

@@ -1,7 +1,8 @@
 //! `price`: finds what troops and purchases are worth, and judges their listed prices.
 
 use super::arguments::{PriceArguments, Priceable};
-use super::job::{Job, Terms};
+use super::job::Job;
+use super::job_options::JobOptions;
 use super::story::{ShownVariant, story};
 use super::{Exit, open};
 use crate::analysis::price::{PurchasePrices, TroopPlan};
@@ -19,9 +20,14 @@ pub fn price(arguments: &PriceArguments) -> Result<Exit, Error> {
     (study.plan, study.matchups) = (Plan::default(), Vec::new());
     study.replace_variants(Vec::new(), Vec::new());
     let (plan, has_purchases) = choose(&study, arguments.only).map_err(Error::input)?;
-    let terms = Terms::new(&arguments.job, &study, "price")?;
-    let job =
-        Job::start(terms, &study, "price", Vec::new(), &file_names(plan.is_some(), has_purchases))?;
+    let options = JobOptions::new(&arguments.job, &study, "price")?;
+    let job = Job::start(
+        options,
+        &study,
+        "price",
+        Vec::new(),
+        &file_names(plan.is_some(), has_purchases),
+    )?;
     let (troops, purchases) = job
         .play(|executor| {
             let troops = plan.as_ref().map(|own| own.play(&study, executor)).transpose()?;
@@ -57,7 +63,7 @@ pub fn price(arguments: &PriceArguments) -> Result<Exit, Error> {
     job.announce(&summary, || [findings(&priced), String::new()])?;
     saved?;
     job.say(|| {
-        job.signpost(&when(
+        job.results_location(&when(
             plan.is_some(),
             format_args!(" --variant \"{MIXED_ARMIES}\";\n{} has their numbers", files::ARMIES),
         ))

@@ -1,7 +1,7 @@
 //! `replay`: shows one battle, with the players that a run, a tournament or a training had.
 
 use super::arguments::{ReplayArguments, ReplayFormat};
-use super::stored::Stored;
+use super::cached_executor::CachedExecutor;
 use super::{open, warn_of_battles};
 use crate::analysis::practice::Schedule;
 use crate::game::Side;
@@ -65,7 +65,7 @@ pub fn replay(arguments: &ReplayArguments) -> Result<String, Problem> {
     };
     let (resolved, in_practice) =
         (seat(&resolved)?, seat(&study.resolved(study.practised_under(played)))?);
-    let executor = Stored::new(&study, &arguments.study);
+    let executor = CachedExecutor::new(&study, &arguments.study);
     let pairs = study.practice().unwrap_or(Practice::USUAL).pairs.into();
     let pair = matchup.map_or(pair_of(battle, pairs), |number| number % pairs);
     let practised =

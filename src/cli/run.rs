@@ -2,7 +2,8 @@
 
 use super::Exit;
 use super::arguments::RunArguments;
-use super::job::{Job, Terms, open_with_plan};
+use super::job::Job;
+use super::job_options::{JobOptions, open_with_plan};
 use super::story::{ShownVariant, story};
 use crate::analysis::{self, Judgement};
 use crate::batch::Log;
@@ -27,13 +28,17 @@ pub fn run(arguments: &RunArguments) -> Result<Exit, Error> {
     }
     // To repeat a folder's run is to write all that it wrote.
     let had_battles = study.recorded.as_ref().is_some_and(|last| last.wrote(files::BATTLES));
-    play(&study, Terms::new(&arguments.job, &study, "run")?, arguments.battles_csv || had_battles)
+    play(
+        &study,
+        JobOptions::new(&arguments.job, &study, "run")?,
+        arguments.battles_csv || had_battles,
+    )
 }
 
-pub fn play(study: &Study, terms: Terms<'_>, battles_csv: bool) -> Result<Exit, Error> {
+pub fn play(study: &Study, options: JobOptions<'_>, battles_csv: bool) -> Result<Exit, Error> {
     let flags = [battles_csv.then_some(BATTLES_CSV), study.plan.ladder.then_some("--ladder")];
     let flags = flags.into_iter().flatten().map(str::to_owned).collect();
-    let job = Job::start(terms, study, "run", flags, &file_names(study, battles_csv))?;
+    let job = Job::start(options, study, "run", flags, &file_names(study, battles_csv))?;
     let scratch =
         (battles_csv && !job.is_a_shard()).then(|| job.folder.scratch_file()).transpose()?;
     let log = scratch.map(|file| BattleLog::new(file, study.variants.len()));
@@ -64,7 +69,7 @@ pub fn play(study: &Study, terms: Terms<'_>, battles_csv: bool) -> Result<Exit, 
     let saved = job.save(study, run.battles(), documents);
     job.announce(&summary, || [findings(&run), String::new()])?;
     saved?;
-    job.say(|| job.signpost(""))?;
+    job.say(|| job.results_location(""))?;
     let all_met = run.judgements().all(|judgement| judgement == Judgement::Met);
     Ok(if all_met { Exit::Done } else { Exit::NotMet })
 }

@@ -4,11 +4,11 @@ use std::fs::{self, File};
 use std::io::Write;
 
 use super::arguments::ScenarioArguments;
-use super::job::default_folder;
+use super::job_options::{check_is_no_file, default_folder};
 use super::{open, warn_of_battles};
 use crate::error::Error;
 use crate::input::Problem;
-use crate::output::hand_out::Rolled;
+use crate::output::rolled::Rolled;
 
 /// Returns what to tell the user. Each pair of files gets the next number, so that none that he has
 /// edited is ever replaced.
@@ -18,10 +18,7 @@ pub fn scenario(arguments: &ScenarioArguments) -> Result<String, Error> {
     warn_of_battles(&arguments.study);
     let resolved = study.resolved(study.find_variant(&arguments.variant).map_err(Error::input)?);
     let folder = arguments.out.clone().unwrap_or_else(|| default_folder(&study.name, "scenario"));
-    if folder.exists() && !folder.is_dir() {
-        let problem = Problem::new(format!("{} is a file, not a folder", folder.display()));
-        return Err(Error::input(problem.help("choose another folder with --out")));
-    }
+    check_is_no_file(&folder)?;
     let paths =
         |number: u64| ["html", "toml"].map(|kind| folder.join(format!("scenario-{number}.{kind}")));
     let number = (1..)
@@ -29,8 +26,8 @@ pub fn scenario(arguments: &ScenarioArguments) -> Result<String, Error> {
         .expect("there is no end of numbers");
 
     let battle = arguments.battle.unwrap_or(number);
-    let (log, hand_out) = resolved.game().set_up(study.seed, battle);
-    let hand_out = hand_out.ok_or_else(|| {
+    let (log, scenario) = resolved.game().set_up(study.seed, battle);
+    let scenario = scenario.ok_or_else(|| {
         let problem = Problem::new(format!(
             "the scenario of {} is fixed, so there is nothing to roll",
             study.name
@@ -40,7 +37,7 @@ pub fn scenario(arguments: &ScenarioArguments) -> Result<String, Error> {
             _ => r#"give the study scenario = "generated", or try `sandtable scenario approaches`"#,
         }))
     })?;
-    let rolled = Rolled { study: &study, battle, sides: resolved.sides, log, hand_out };
+    let rolled = Rolled { study: &study, battle, sides: resolved.sides, log, scenario };
 
     fs::create_dir_all(&folder).map_err(Error::file("make the folder", &folder))?;
     let paths @ [map, file] = &paths(number);

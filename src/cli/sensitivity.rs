@@ -1,7 +1,8 @@
 //! `sensitivity`: moves each rule in turn, saves the effects and ranks them.
 
 use super::arguments::SensitivityArguments;
-use super::job::{Job, Terms};
+use super::job::Job;
+use super::job_options::JobOptions;
 use super::story::{ShownVariant, story};
 use super::{Exit, open};
 use crate::analysis;
@@ -22,16 +23,16 @@ pub fn sensitivity(arguments: &SensitivityArguments) -> Result<Exit, Error> {
         study.scope = scope;
     }
     study.plan = Plan::default();
-    let terms = Terms::new(&arguments.job, &study, "sensitivity")?;
-    play(study, terms)
+    let options = JobOptions::new(&arguments.job, &study, "sensitivity")?;
+    play(study, options)
 }
 
-pub fn play(mut study: Study, terms: Terms<'_>) -> Result<Exit, Error> {
+pub fn play(mut study: Study, options: JobOptions<'_>) -> Result<Exit, Error> {
     let survey = Survey::plan(&mut study).map_err(Error::input)?;
     let outline = study.compile(0).outline();
     let measures = survey.measures.iter().map(|one| format!("--measure={}", one.name(&outline)));
     let flags = measures.chain([format!("--placebos={}", study.scope.placebos)]).collect();
-    let job = Job::start(terms, &study, "sensitivity", flags, FILE_NAMES)?;
+    let job = Job::start(options, &study, "sensitivity", flags, FILE_NAMES)?;
     let sensitivity = job.play(|executor| analysis::sensitivity(&study, &survey, executor));
     if job.is_a_shard() {
         return job.finish_shard();
@@ -49,6 +50,6 @@ pub fn play(mut study: Study, terms: Terms<'_>) -> Result<Exit, Error> {
     let saved = job.save(&study, study.battles, documents);
     job.announce(&summary, || [findings(&sensitivity), String::new()])?;
     saved?;
-    job.say(|| job.signpost(" and\na --variant from sensitivity.csv"))?;
+    job.say(|| job.results_location(" and\na --variant from sensitivity.csv"))?;
     Ok(Exit::Done)
 }

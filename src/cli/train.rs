@@ -1,7 +1,8 @@
 //! `train`: searches for a player, saves it and says how much it gained.
 
 use super::arguments::TrainArguments;
-use super::job::{Job, Terms};
+use super::job::Job;
+use super::job_options::JobOptions;
 use super::{Exit, open};
 use crate::analysis::{self, Request, TrainingSettings};
 use crate::error::Error;
@@ -20,8 +21,8 @@ pub fn train(arguments: &TrainArguments) -> Result<Exit, Error> {
         budget: arguments.budget,
     };
     let settings = TrainingSettings::new(&study, &request).map_err(Error::input)?;
-    let terms = Terms::new(&arguments.job, &study, "train")?;
-    let job = Job::start(terms, &study, "train", flags(arguments), FILE_NAMES)?;
+    let options = JobOptions::new(&arguments.job, &study, "train")?;
+    let job = Job::start(options, &study, "train", flags(arguments), FILE_NAMES)?;
     let training = job.play(|executor| analysis::train(&study, settings, executor));
 
     // The folder's own study names the player, so that its battles can be replayed.
@@ -31,13 +32,13 @@ pub fn train(arguments: &TrainArguments) -> Result<Exit, Error> {
     saved?;
     job.say(|| {
         let file = job.folder.path.join(PLAYER_FILE);
-        let signpost = job.signpost(&format!(" and\n--player SIDE={name}"));
+        let results_location = job.results_location(&format!(" and\n--player SIDE={name}"));
         match training.trained.gain.value > 0.0 {
             true => format!(
-                "{signpost}To use the player, give {} as a side's entry under [players].\n",
+                "{results_location}To use the player, give {} as a side's entry under [players].\n",
                 file.display()
             ),
-            false => signpost,
+            false => results_location,
         }
     })?;
     Ok(Exit::Done)

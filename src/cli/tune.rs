@@ -1,7 +1,8 @@
 //! `tune`: searches a study's knobs, saves the tuned study and says whether the goals were met.
 
 use super::arguments::TuneArguments;
-use super::job::{Job, Terms};
+use super::job::Job;
+use super::job_options::JobOptions;
 use super::story::{ShownVariant, story};
 use super::{Exit, open, tell};
 use crate::analysis::Judgement;
@@ -26,9 +27,9 @@ pub fn tune(arguments: &TuneArguments) -> Result<Exit, Error> {
     let space = Space::new(&study).map_err(Error::input)?;
     space.warnings.iter().for_each(|warning| tell(&warning.as_warning()));
     let allowance = Allowance::new(&study, &space, arguments.retrain).map_err(Error::input)?;
-    let terms = Terms::new(&arguments.job, &study, "tune")?;
+    let options = JobOptions::new(&arguments.job, &study, "tune")?;
     let flags = arguments.retrain.then(|| "--retrain".to_owned()).into_iter().collect();
-    let job = Job::start(terms, &study, "tune", flags, FILE_NAMES)?;
+    let job = Job::start(options, &study, "tune", flags, FILE_NAMES)?;
     let tuning = job.play(|executor| tune::tune(&study, &space, allowance, executor));
 
     let labels = space.knobs.iter().map(|knob| knob.label.clone()).collect();
@@ -59,7 +60,7 @@ pub fn tune(arguments: &TuneArguments) -> Result<Exit, Error> {
         let file = job.folder.path.join(STUDY_FILE);
         format!(
             "{}To play the tuned game, give {} to `sandtable run`.\n",
-            job.signpost(&format!(" --variant {TUNED}")),
+            job.results_location(&format!(" --variant {TUNED}")),
             file.display()
         )
     })?;

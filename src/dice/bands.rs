@@ -6,6 +6,18 @@ use crate::input::{Cursor, KeyPath, Move, Node, Problem, up_and_down};
 const MOST_ROWS: usize = 100;
 const FURTHEST_BOUND: i32 = 1_000_000;
 
+/// In words, the rolls that the row at a `position` takes. `bounds` are each row's `up_to`.
+pub fn band_rolls(bounds: &[i64], position: usize) -> String {
+    let (from, up_to) = (position.checked_sub(1).map(|above| bounds[above] + 1), bounds[position]);
+    match (from, position + 1 == bounds.len()) {
+        (None, true) => "any".to_owned(),
+        (None, false) => format!("up to {up_to}"),
+        (Some(from), true) => format!("{from} or more"),
+        (Some(from), false) if from == up_to => from.to_string(),
+        (Some(from), false) => format!("{from} to {up_to}"),
+    }
+}
+
 /// Each row's `up_to`, and what `read` makes of its other `keys`.
 pub fn read_bands<T>(
     cursor: &Cursor<'_>,

@@ -24,7 +24,9 @@ pub use labels::{Entries, Named};
 pub use notes::{Ban, Currency, Edit, Grant, InactiveRules, Notes, rule_path};
 pub use observer::{Axis, Event, Fact, Flow, LogEntry, Loss, Observer, Recorder};
 pub use odds::{Mechanic, Odds};
-pub use outline::{Account, Encounter, HandOut, Journal, Outcome, Outline, RuleUse, Vocabulary};
+pub use outline::{
+    Account, Encounter, Journal, Outcome, Outline, RolledScenario, RuleUse, Vocabulary,
+};
 pub use price_list::{Offer, PriceList, Troop};
 pub use setup::Setup;
 pub use side::{ANY_APPROACH, BOTH, DRAW, Side, read_side_names};

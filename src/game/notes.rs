@@ -79,6 +79,13 @@ pub struct Currency {
     pub many: &'static str,
 }
 
+impl Currency {
+    /// "1 die", "1,200 dice".
+    pub fn counted(&self, count: impl std::fmt::Display) -> String {
+        crate::words::counted_as(count, [self.one, self.many])
+    }
+}
+
 /// The path of one of a side's rules, which is given as keys joined by dots.
 pub fn rule_path(side: &str, rule: &str) -> KeyPath {
     KeyPath::of(["rules_for", side].into_iter().chain(rule.split('.')))

@@ -21,11 +21,13 @@ pub struct Outcome {
 }
 
 #[derive(Debug)]
-pub struct HandOut {
+pub struct RolledScenario {
     /// "a frontal attack by union".
     pub title: String,
     /// A fixed scenario that sets the same table.
-    pub scenario: Node,
+    pub keys: Node,
+    /// Its places are columns and rows, and not inches.
+    pub has_cells: bool,
     /// How it is won, a sentence each.
     pub victory: Vec<String>,
 }

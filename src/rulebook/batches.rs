@@ -12,8 +12,8 @@ use super::narration::{Narration, Narrator, Remark, TERMS};
 use super::{Game, briefing, grants, incidents, notes, price_list, tabletop, uses};
 use crate::batch::{DynGame, Learner, Tally};
 use crate::game::{
-    Ban, Briefing, HandOut, Incidents, LogEntry, Notes, Outcome, Outline, PriceList, Recorder,
-    Side, Spot, Surroundings, Tabletop,
+    Ban, Briefing, Incidents, LogEntry, Notes, Outcome, Outline, PriceList, Recorder,
+    RolledScenario, Side, Spot, Surroundings, Tabletop,
 };
 use crate::input::Problem;
 use crate::scenario::{Board, Field};
@@ -184,12 +184,12 @@ impl DynGame for Game {
         self.narrate_all(seed, battle, recorder, false).0.log
     }
 
-    fn set_up(&self, seed: u64, battle: u64) -> (Vec<LogEntry>, Option<HandOut>) {
+    fn set_up(&self, seed: u64, battle: u64) -> (Vec<LogEntry>, Option<RolledScenario>) {
         let (mut told, field) = self.narrate_all(seed, battle, Recorder::default(), true);
         told.log.truncate(told.set_up);
         let terms = told.remarks.into_iter().filter(|own| own.event == TERMS).map(|own| own.text);
         let board = Board { scenario: &self.scenario, field: &field };
-        (told.log, board.hand_out(self.rules.has, terms.collect()))
+        (told.log, board.rolled(self.rules.has, terms.collect()))
     }
 
     fn incidents(&self, seed: u64, battles: u64, each: &mut dyn FnMut(&Incidents)) {

@@ -124,10 +124,10 @@ fn records(game: &Game, field: &Field, side: Side, seen: &[usize]) -> Vec<Record
             .filter(|own| own.side == side && game.book.vocabulary.unspent.is_some())
     };
     let purse = |name: &str| {
+        let points = game.book.points.many.to_owned();
         accounts()
-            .find(|own| own.name == name)
-            .zip(rules.points.as_ref())
-            .map(|own| Track::Number { name: format!("{}s", own.1.name), parts: Vec::new() })
+            .any(|own| own.name == name && rules.points.is_some())
+            .then(|| Track::Number { name: points, parts: Vec::new() })
     };
     let brigades = &scenario.brigades[scenario.brigades_of(side)];
     let pooled = accounts()

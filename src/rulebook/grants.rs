@@ -3,7 +3,7 @@
 use sandtable_language::{self as language, Column, Exact, Kind, Number, Term, Type, Value};
 
 use super::Game;
-use super::parameters::node_of;
+use super::parameters::{OUT_OF_REACH, node_of};
 use crate::batch::locked;
 use crate::game::{Ban, Currency, Edit, Grant, Notes, Side, rule_path};
 use crate::input::Node;
@@ -35,9 +35,9 @@ pub fn bans(game: &Game, side: Side) -> impl Iterator<Item = Ban> {
             });
         }
         let Term::Parameter(price) = own.price.term else { return None };
-        let Some(Kind::Whole(prices)) = &book.parameters[price].domain.kind else { return None };
+        let Some(Kind::Whole(_)) = &book.parameters[price].domain.kind else { return None };
         let path = rule_path(&game.scenario.sides[side], &book.parameters[price].path);
-        Some(Ban { side, purchase, edits: vec![(path, Node::whole(*prices.end()))] })
+        Some(Ban { side, purchase, edits: vec![(path, Node::whole(OUT_OF_REACH))] })
     })
 }
 

@@ -69,6 +69,8 @@ pub struct Book {
     /// Under any house rule or none.
     pub has_choices: bool,
     pub vocabulary: Vocabulary,
+    /// In full, where the vocabulary may have only the last word.
+    points: Currency,
     /// What a grant of points is counted in.
     income: Currency,
     /// For each grant that the rulebook declares.
@@ -113,7 +115,9 @@ impl Book {
             .filter_map(|own| Some(library.rulebook(&[own]).ok()?.has));
         let parts: Vec<_> = alone.chain([rules.has]).collect();
         let has_morale = parts.iter().any(|own| own.morale_tests);
-        let points = rules.points.as_ref().map_or("point", |points| &points.name);
+        let one = rules.points.as_ref().map_or("point", |points| &points.name);
+        let many = rules.points.as_ref().and_then(|own| own.word("plural"));
+        let many = many.map_or_else(|| format!("{one}s"), str::to_owned);
         let parameters = parameters::describe(&rules, &texts)?;
         let (weights, is_new) = weights(&rules);
         let currency = |Grant { names, .. }: &Grant| Currency {
@@ -131,9 +135,10 @@ impl Book {
             form: form::form(&library, &rules, &texts)?,
             vocabulary: vocabulary::vocabulary(&rules, has_morale).map_err(problem)?,
             income: Currency {
-                one: forever(format!("{points} a turn")),
-                many: forever(format!("{points}s a turn")),
+                one: forever(format!("{one} a turn")),
+                many: forever(format!("{many} a turn")),
             },
+            points: Currency { one: forever(one), many: forever(many) },
             weights,
             is_new,
             currencies: rules.inventory.grants.iter().map(currency).collect(),

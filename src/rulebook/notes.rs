@@ -69,51 +69,40 @@ fn find_overridden(game: &Game, side: Side, attribute: usize, notes: &mut Notes)
     }
 }
 
-/// The parameters of troops that a side, or its enemy, does not field.
+fn lacks(game: &Game, side: Side, troop: &str) -> bool {
+    game.scenario.army(side).all(|unit| game.scenario.units[unit].troop != troop)
+}
+
+/// The rows and columns of tables that are for troops which a side, or its enemy, does not field.
 fn find_absent_troops(game: &Game, side: Side, notes: &mut Notes) {
-    let (scenario, inventory) = (&game.scenario, &game.rules.inventory);
     let troops = || game.rules.troops.iter().map(|(name, _)| name);
-    let lacks = |side, troop| scenario.army(side).all(|unit| scenario.units[unit].troop != troop);
     let mut add = |path: String, why: String| {
-        notes.dormant.push((rule_path(&scenario.sides[side], &path), why))
+        notes.dormant.push((rule_path(&game.scenario.sides[side], &path), why))
     };
     for troop in troops() {
-        if lacks(side, troop.as_str()) {
-            let paths = super::additions::chapters(game.rules).map(|own| format!("{own}.{troop}"));
-            // A rule may read the parameters of one troop for another.
-            let is_read = |path: &String| {
-                game.rules.parameters.iter().enumerate().any(|(own, parameter)| {
-                    parameter.path.starts_with(&format!("{path}."))
-                        && is_read_by_another(game, side, own)
-                })
-            };
-            paths
-                .chain([troop.clone()].into_iter().filter(|own| !is_read(own)))
-                .for_each(|path| add(path, format!("the side has no {troop}")));
+        if lacks(game, side, troop) {
+            let rows = super::additions::chapters(game.rules).map(|own| format!("{own}.{troop}"));
+            rows.for_each(|path| add(path, format!("the side has no {troop}")));
         }
-        if lacks(side.enemy(), troop.as_str()) {
-            let cells = inventory
-                .charts
-                .iter()
+        if lacks(game, side.enemy(), troop) {
+            let charts = game.rules.inventory.charts.iter();
+            let cells = charts
                 .flat_map(|(chart, _)| troops().map(move |own| format!("{chart}.{own}.{troop}")));
-            cells
-                .chain([format!("victory.{troop}")])
-                .for_each(|path| add(path, format!("the enemy has no {troop}")));
+            cells.for_each(|path| add(path, format!("the enemy has no {troop}")));
         }
     }
 }
 
-/// Whether a parameter gives an attribute to one of a side's units.
-fn is_read_by_another(game: &Game, side: Side, parameter: usize) -> bool {
-    let troops = crate::lists::distinct(
-        game.scenario.army(side).map(|unit| game.program.setup.units[unit].troop),
-    );
-    let mut cells = game
-        .rules
-        .attributes
-        .iter()
-        .flat_map(|own| troops.iter().map(|&troop| &own.by_troop[troop]));
-    cells.any(|cell| parameters_in(game.rules, cell).contains(&parameter))
+/// Why a side never reads a parameter, if its `path` names troops that are not there. The name alone
+/// shows nothing, as any rule may read it.
+fn absence(game: &Game, side: Side, path: &str) -> Option<String> {
+    let is_absent = |side, name: &&str| {
+        game.rules.troops.iter().any(|own| own.0 == *name) && lacks(game, side, name)
+    };
+    let own = path.split('.').next().filter(|name| is_absent(side, name));
+    let enemy = path.rsplit('.').next().filter(|name| is_absent(side.enemy(), name));
+    own.map(|troop| format!("the side has no {troop}"))
+        .or(enemy.map(|troop| format!("the enemy has no {troop}")))
 }
 
 fn find_dormant(game: &Game, notes: &mut Notes) {
@@ -135,9 +124,9 @@ fn find_dormant(game: &Game, notes: &mut Notes) {
             Some(Cause::Scenario(why)) => why.to_owned(),
             None => "nothing in the rules reads it here".to_owned(),
         };
-        notes
-            .dormant
-            .push((rule_path(&scenario.sides[side], &book.parameters[parameter].path), why));
+        let path = &book.parameters[parameter].path;
+        let why = absence(game, Side::BOTH[side], path).unwrap_or(why);
+        notes.dormant.push((rule_path(&scenario.sides[side], path), why));
     }
     for side in Side::BOTH {
         for (effect, _) in ["cover", "advantage"]

@@ -19,6 +19,8 @@ use crate::scenario::{DISTANCES, GeneratorRules, TerrainKinds, frontage, grid_of
 pub const FRONTAGE: &str = "table.frontage";
 /// The key that names house rules in a study; and among its rules, a switch for each.
 pub const HOUSE_RULES: &str = "house_rules";
+/// A price that forbids a purchase. A study may give it whatever the range of that price.
+pub const OUT_OF_REACH: i64 = 1_000_000;
 
 pub fn path_of(path: &str) -> KeyPath {
     KeyPath::of(path.split('.'))

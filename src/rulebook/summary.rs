@@ -138,16 +138,9 @@ impl Writer<'_> {
         let headings = ["roll".to_owned()]
             .into_iter()
             .chain(shown.iter().map(|own| own.1.name.replace('_', " ")));
+        let bounds = Vec::from_iter(bands.0.iter().map(|row| row[0].digits()));
         let row = |(position, row): (usize, &Vec<Number>)| {
-            let from =
-                position.checked_sub(1).and_then(|above| bands.0[above][0].plus(Number::whole(1)));
-            let roll = match (from, position + 1 == bands.0.len()) {
-                (None, true) => "any".to_owned(),
-                (None, false) => format!("up to {}", row[0]),
-                (Some(from), true) => format!("{from} or more"),
-                (Some(from), false) if from == row[0] => from.to_string(),
-                (Some(from), false) => format!("{from} to {}", row[0]),
-            };
+            let roll = crate::dice::band_rolls(&bounds, position);
             let is_changed = |position: usize, cell: usize| {
                 usual.0.get(position).is_none_or(|own| own[cell] != bands.0[position][cell])
             };

@@ -10,7 +10,7 @@ use sandtable_language::{
 
 use super::Book;
 use super::additions::{self, Additions};
-use super::parameters::{FRONTAGE, HOUSE_RULES, is_for_a_d100, path_of};
+use super::parameters::{FRONTAGE, HOUSE_RULES, OUT_OF_REACH, is_for_a_d100, path_of};
 use super::reading::{read_rows, read_value};
 use super::side_keys::side_keys;
 use crate::input::{
@@ -93,7 +93,7 @@ impl Book {
         let switches = faults.keep(gather(self.library.house_rules.iter().map(is_on)));
         let in_force = switches.map(|own| Vec::from_iter((0..own.len()).filter(|&rule| own[rule])));
         let amended = in_force.as_ref().and_then(|own| faults.keep(self.amended(own)));
-        let read = |parameter: &language::Parameter| {
+        let read = |(position, parameter): (usize, &language::Parameter)| {
             if side_keys(&self.rules).any(|(key, _)| key.name == parameter.path) {
                 return Ok(parameter.default.clone());
             }
@@ -107,10 +107,16 @@ impl Book {
                         is_for_a_d100(parameter) && set.all(|own| own.path != parameter.path);
                     read_rows(&with_kinds(columns, rules), &written, is_for_a_d100)
                 }
+                Some(Kind::Whole(_))
+                    if written.node.as_number() == Some(OUT_OF_REACH as f64)
+                        && amended.is_some_and(|rules| is_a_price(rules, position)) =>
+                {
+                    Ok(Value::whole(OUT_OF_REACH))
+                }
                 _ => read_value(&parameter.domain, &written),
             }
         };
-        let values = faults.keep(gather(self.rules.parameters.iter().map(read)));
+        let values = faults.keep(gather(self.rules.parameters.iter().enumerate().map(read)));
         let frontage = faults.keep(match self.rules.ground {
             Ground::Inches => at(rules, FRONTAGE).and_then(|own| Length::read(&own, FRONTAGES)),
             ground => Ok(grid_of(ground).map_or(Length::INCH, Grid::frontage)),
@@ -223,6 +229,13 @@ impl Book {
         }
         Ok(())
     }
+}
+
+fn is_a_price(rules: &Rulebook, parameter: usize) -> bool {
+    rules
+        .purchases
+        .iter()
+        .any(|own| matches!(own.price.term, Term::Parameter(own) if own == parameter))
 }
 
 /// With those in what the rules that it calls answer.

@@ -46,7 +46,7 @@ pub enum TableEvent<'a> {
     Idea { side: Named<'a>, idea: &'a str },
     TurnEnd { turn: u16 },
     Captured { objective: &'a str, side: Named<'a> },
-    Standing { side: Named<'a>, units: usize, idle: usize, held: i64, #[serde(skip)] currency: &'a str, points: Points },
+    Standing { side: Named<'a>, units: usize, idle: usize, held: i64, #[serde(skip)] in_hand: &'a str, points: Points },
     Sheet { unit: &'a Unit, at: Point, #[serde(flatten)] sheet: Entries<'a>, #[serde(skip)] switches: &'a [&'a str] },
 
     // Movement.

@@ -5,7 +5,6 @@ mod deployment;
 mod events;
 mod field;
 mod generator;
-mod hand_out;
 mod layout;
 mod lists;
 mod map;
@@ -13,6 +12,7 @@ mod narration;
 mod notes;
 mod places;
 mod reading;
+mod rolled;
 mod rules;
 mod terms;
 #[cfg(test)]

@@ -62,9 +62,9 @@ impl Display for TableEvent<'_> {
             Self::Idea { idea, .. } => write!(f, "    After looking ahead: {idea}"),
             Self::TurnEnd { turn } => write!(f, "  End of turn {turn}"),
             Self::Captured { objective, side } => write!(f, "    {objective} passes to {side}"),
-            Self::Standing { side, held, currency, points, .. } => write!(f,
-                "    {side}: {} ({} of them for objectives), {} in hand",
-                counted(points.total(), "victory point"), points.objectives, counted(held, currency)),
+            Self::Standing { side, in_hand, points, .. } => write!(f,
+                "    {side}: {} ({} of them for objectives), {in_hand} in hand",
+                counted(points.total(), "victory point"), points.objectives),
             Self::Sheet { unit, at, sheet, switches } => {
                 write!(f, "      {unit:<22}")?;
                 sheet.0.iter().try_for_each(|(entry, value)| match switches.contains(entry) {

@@ -13,6 +13,9 @@ pub use paired::{Paired, paired_change};
 pub use players::{Sources, pair_of, with_players};
 pub use rate::Rate;
 
+/// The point of the normal curve that four in five are under.
+pub const FOUR_IN_FIVE: f64 = 0.8416;
+
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, Normal};
 
@@ -67,7 +70,6 @@ impl Confidence {
     /// How many times the battles it takes for a gap as large as this interval's half-width to
     /// show four times in five.
     pub fn battles_for_power(self) -> f64 {
-        const FOUR_IN_FIVE: f64 = 0.8416;
         (1.0 + FOUR_IN_FIVE / self.z).powi(2)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::resolve::LAYER_KEYS;
 use crate::input::{Cursor, Decimal, KeyPath, Node, Origin, Problem, Value, suggest};
 
-const RANGE_KEYS: [&str; 3] = ["from", "to", "step"];
+pub(super) const RANGE_KEYS: [&str; 3] = ["from", "to", "step"];
 /// Under this key, each value is a named set of changes.
 const CHOICES: &str = "choices";
 

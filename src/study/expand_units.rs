@@ -7,7 +7,7 @@ use crate::game::{BOTH, MOST_UNITS_A_SIDE};
 use crate::input::{Cursor, Holds, List, Node, Problem, Value, gather, loosely, suggest};
 
 /// `rules` are those that both sides start from.
-pub fn call_the_roll(
+pub fn expand_units(
     scenario: &mut Node,
     rules: &Node,
     form: &Form,
@@ -17,7 +17,7 @@ pub fn call_the_roll(
     if let Some(list) = form.lists.iter().find(|list| list.key == "brigades") {
         share_out_brigades(scenario, list, warnings)?;
     }
-    count_off(scenario)
+    expand_counts(scenario)
 }
 
 fn rows_mut<'a>(scenario: &'a mut Node, key: &str) -> &'a mut [Node] {
@@ -175,7 +175,7 @@ fn read_count(count: &Cursor<'_>) -> Result<u16, Problem> {
 
 /// A row with a `count` becomes so many units: "Line 1", "Line 2". If it has a place, the first
 /// stands there and the others beside it.
-pub fn count_off(scenario: &mut Node) -> Result<(), Problem> {
+pub fn expand_counts(scenario: &mut Node) -> Result<(), Problem> {
     let has_counts = |units: &&mut Node| units.items().iter().any(|row| row.get("count").is_some());
     let Some(units) = scenario.get_mut("units").filter(has_counts) else { return Ok(()) };
     let list = Cursor::new(units, "scenario.units");

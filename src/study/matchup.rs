@@ -65,7 +65,7 @@ impl ResolvedVariant {
     pub fn dealt_again(&self, seed: u64) -> Self {
         let (game, mut dice) = (self.game(), Stream::from_seed(seed));
         let (list, units) = (game.price_list(), game.outline().units[0].min(MOST_DEALT));
-        let mut troop = || dice.roll(list.troops.len() as i32) as usize - 1;
+        let mut troop = || dice.index(list.troops.len());
         let pairs =
             (0..units).map(|unit| if unit % 2 == 0 { [troop(); 2] } else { [troop(), troop()] });
         let armies: (Vec<_>, Vec<_>) = pairs.map(<(_, _)>::from).unzip();

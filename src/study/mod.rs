@@ -31,7 +31,7 @@ mod resolved;
 mod rule_paths;
 mod scenario;
 #[cfg(test)]
-mod signature;
+mod signature_tests;
 mod strategies;
 mod survey;
 mod sweep;

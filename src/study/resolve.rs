@@ -1,6 +1,6 @@
 //! Lays a study's presets, rules, scenario and players over the defaults, one layer after another.
 
-use super::expand_units::call_the_roll;
+use super::expand_units::expand_units;
 use super::foreign;
 use super::house_rules::{name_of, names_a_rulebook};
 use super::scenario::ScenarioDraft;
@@ -107,7 +107,7 @@ impl Draft {
         let mut scenario = self.scenario.merged()?;
         let sides = read_side_names(&Cursor::new(&scenario, "scenario"))
             .map_err(|problem| unknown_key_first(&scenario, problem))?;
-        call_the_roll(&mut scenario, &self.rules, self.system.form, warnings)?;
+        expand_units(&mut scenario, &self.rules, self.system.form, warnings)?;
 
         let mut rules_for = Node::table(sides.iter().map(|side| (side, self.rules.clone())));
         for edit in &self.rules_for {

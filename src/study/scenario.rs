@@ -1,6 +1,6 @@
 //! Builds a study's scenario from a built-in one or a file, the changes to it, and its spreadsheets.
 
-use super::expand_units::count_off;
+use super::expand_units::expand_counts;
 use super::file::{beside_its_file, empty_file, namesake, read_named, read_sheet};
 use crate::catalog;
 use crate::input::{Cursor, List, MOST_ROWS, Node, Problem, Value, gather, merge, suggest};
@@ -116,7 +116,7 @@ fn lay_over(scenario: &mut Node, edit: &Node) -> Result<(), Problem> {
         && units.items().iter().any(|row| row.get("count").is_some())
         && merge(&mut units.clone(), change).is_err()
     {
-        count_off(scenario)?;
+        expand_counts(scenario)?;
     }
     merge(scenario, edit)
 }

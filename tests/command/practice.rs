@@ -75,29 +75,31 @@ fn every_command_gives_the_same_bytes_on_any_threads_and_from_the_cache() {
 }
 
 #[test]
-fn a_second_run_practises_only_what_the_cache_lacks_or_has_damaged() {
+fn a_second_run_plays_only_what_the_cache_lacks_or_has_damaged() {
     let (dir, run) = (with_neighbours(), ["run", "study.toml", "--out"]);
     with_cache(&dir, &[&run[..], &["first"]].concat());
-    let files: Vec<_> =
-        dir.names_in("cache").iter().map(|name| dir.path("cache").join(name)).collect();
-    // The baseline and a level of 60 have their own, which the other two share.
-    assert_eq!(files.len(), 2 * 4);
-    let (sound, times) = (fs::read(&files[0]).unwrap(), || {
-        Vec::from_iter(files[2..].iter().map(|file| file.metadata().unwrap().modified().unwrap()))
-    });
-    let before = times();
-    fs::write(&files[0], [&sound[..sound.len() - 1], &[!sound[sound.len() - 1]]].concat()).unwrap();
-    fs::copy(&files[2], &files[1]).unwrap();
-    with_cache(&dir, &[&run[..], &["second"]].concat());
-    dir.assert_same_files("first", "second");
-    assert!(fs::read(&files[0]).unwrap() == sound && times() == before);
+    // The baseline and a level of 60 have pairs of their own, which the other two variants share.
+    for (kind, count) in [("sandtable-pair", 2 * 4), ("sandtable-battles", 4)] {
+        let names = dir.names_in("cache").into_iter().filter(|name| name.ends_with(kind));
+        let files: Vec<_> = names.map(|name| dir.path("cache").join(name)).collect();
+        assert_eq!(files.len(), count);
+        let time = |file: &PathBuf| file.metadata().unwrap().modified().unwrap();
+        let times = || Vec::from_iter(files[2..].iter().map(time));
+        let (sound, before) = (fs::read(&files[0]).unwrap(), times());
+        let (last, rest) = sound.split_last().unwrap();
+        fs::write(&files[0], [rest, &[!last]].concat()).unwrap();
+        fs::copy(&files[2], &files[1]).unwrap();
+        with_cache(&dir, &[&run[..], &[kind]].concat());
+        dir.assert_same_files("first", kind);
+        assert!(fs::read(&files[0]).unwrap() == sound && times() == before, "{kind}");
+    }
 }
 
 #[test]
 fn after_an_edit_only_the_variant_that_changed_is_played_again() {
     let study = |level| {
         let variants = format!("variants = [{{ name = 'other', rules.morale.level = {level} }}]");
-        format!("practice = 0\n{}\n{variants}", DUEL.replace("sweep.", "# "))
+        format!("practice = 0\n{variants}\n{}", DUEL.replace("sweep.", "# "))
     };
     let (dir, run) = (TestDir::with_study(&study(60)), ["run", "study.toml", "--battles=1000"]);
     let written = || {
@@ -106,7 +108,7 @@ fn after_an_edit_only_the_variant_that_changed_is_played_again() {
     };
     with_cache(&dir, &[&run[..], &["--out=first"]].concat());
     let before = written();
-    dir.write("study.toml", &study(50));
+    dir.write("study.toml", study(50));
     with_cache(&dir, &[&run[..], &["--out=second"]].concat());
     let after = written();
     assert!((before.len(), after.len()) == (2, 3) && before.iter().all(|own| after.contains(own)));

@@ -194,6 +194,29 @@ fn a_purchase_is_priced_by_what_it_brings() {
 }
 
 #[test]
+fn a_purchase_is_forbidden_even_if_its_highest_price_can_be_paid() {
+    let dir = TestDir::with_study("system = \"market.rules\"\nbattles = 100");
+    dir.write("market.rules", MARKET.replace("large = 1 (0 to 1000)", "large = 1 (0 to 2)"));
+    dir.ok(&["price", "study.toml", "--out=out"]);
+    let bought = |variant: &str| {
+        dir.ok(&["replay", "out", "--battle=1", "--variant", variant]).matches("for more").count()
+    };
+    assert_eq!([bought("baseline"), bought("red without large")], [8, 4]);
+    dir.refused(&["run", "study.toml", "--set=rules.costs.large=3"], &["0 to 2"]);
+}
+
+#[test]
+fn a_purchase_that_cannot_be_forbidden_is_named_and_its_points_are_counted() {
+    let dir = TestDir::with_study("system = \"market.rules\"\nbattles = 100");
+    dir.write("market.rules", MARKET.replace("| costs.small  ", "| 1 x costs.small"));
+    let printed = unwrapped(&dir.ok(&["price", "study.toml", "--out=out"]));
+    assert!(printed.contains("no `ban` line by which to forbid them: small."), "{printed}");
+    let worth = dir.table("out/purchase_worth.csv");
+    let share = worth.row(&[("purchase", "large")]).number("share_of_points");
+    assert!((share - 1.0 / 3.0).abs() < 1e-6, "{share}");
+}
+
+#[test]
 #[ignore = "slow"]
 fn every_system_can_be_priced_and_one_with_nothing_to_price_is_refused() {
     let dir = TestDir::new();

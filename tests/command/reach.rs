@@ -33,6 +33,24 @@ fn a_rule_that_every_unit_overrides_is_not_called_harmless() {
 }
 
 #[test]
+fn a_rule_that_is_named_after_absent_troops_reaches_those_whose_rules_read_it() {
+    let dir = TestDir::with_study(&format!("house_rules = ['terror.rules']\n{HEAD}"));
+    dir.write(
+        "terror.rules",
+        r#"house rules 1 for "staff-points"
+  Horsemen frighten foot.
+stated cavalry.terror = 0 (0 to 1000) "Taken off a test while the enemy has horse."
+in chance_to_pass, change level: - cavalry.terror if any(each unit called foe of unit.side.enemy where foe.troop is "cavalry")"#,
+    );
+    let reaches_nobody = |rule: &str| {
+        let variant =
+            format!("--set=variants=[{{ name = 'v', rules_for.confederate.{rule} = 60 }}]");
+        told(&dir, &["study.toml", "--battles=20", &variant])[0].contains("reaches nobody")
+    };
+    assert!(!reaches_nobody("cavalry.terror") && reaches_nobody("cavalry.movement"));
+}
+
+#[test]
 fn every_system_knows_the_rules_that_its_units_override() {
     for (system, cell, rule) in [
         ("staff-points", "figures = 8", "infantry.figures = 6"),

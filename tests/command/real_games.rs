@@ -116,6 +116,16 @@ fn a_sheet_as_people_keep_it_gives_the_same_as_a_clean_one() {
 }
 
 #[test]
+fn a_folder_with_no_experts_can_be_given_to_run() {
+    let dir = duel();
+    dir.write("games.csv", CLEAN);
+    dir.ok(&arguments("games.csv"));
+    dir.ok(&["run", "out", "--out=again"]);
+    assert!(!dir.path("again/skill_check.csv").exists());
+    dir.ok(&["report", "again"]);
+}
+
+#[test]
 fn a_bad_sheet_is_refused_by_its_cell() {
     let dir = duel();
     for (sheet, words) in [

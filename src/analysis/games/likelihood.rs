@@ -6,7 +6,7 @@
 use super::sample::{Battle, Sample, draw};
 use crate::batch::Verdict;
 use crate::dice::{Roll, Stream};
-use crate::stats::{Confidence, mean_of};
+use crate::stats::{Confidence, FOUR_IN_FIVE, mean_of};
 use crate::study::RealGame;
 
 /// A figure's values are put in at most so many bands.
@@ -141,15 +141,14 @@ fn games_to_tell(leads: &[Vec<f64>; 2], dice: &mut Stream) -> Option<f64> {
     let mut sums = [vec![0.0; DRAWN], vec![0.0; DRAWN]];
     let drawn = (1..=LONGEST_DRAWN).find(|_| {
         for (sums, leads) in sums.iter_mut().zip(leads) {
-            sums.iter_mut()
-                .for_each(|sum| *sum += leads[dice.roll(leads.len() as i32) as usize - 1]);
+            sums.iter_mut().for_each(|sum| *sum += leads[dice.index(leads.len())]);
         }
         let limit = *sums[0].select_nth_unstable_by(DRAWN - DRAWN / 20, f64::total_cmp).1;
         5 * sums[1].iter().filter(|&&own| own > limit).count() >= 4 * DRAWN
     });
     let [own, best] = [(own, &leads[0]), (best, &leads[1])]
         .map(|(mean, leads)| mean.half_width() * (leads.len() as f64).sqrt());
-    // The normal curve's points for one chance in 20, and for four in five.
-    let worked_out = ((1.645 * own + 0.8416 * best) / gap).powi(2).ceil();
+    // The normal curve's point for one chance in 20.
+    let worked_out = ((1.645 * own + FOUR_IN_FIVE * best) / gap).powi(2).ceil();
     Some(drawn.map_or(worked_out.max(LONGEST_DRAWN as f64), |own| own as f64))
 }

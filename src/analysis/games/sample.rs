@@ -81,7 +81,7 @@ impl Sample {
 pub(super) fn draw(games: usize, count: usize, dice: &mut Stream) -> Vec<usize> {
     let mut drawn = Vec::with_capacity(games);
     for earlier in 0..games {
-        let position = dice.roll((count + earlier) as i32) as usize - 1;
+        let position = dice.index(count + earlier);
         drawn.push(position.checked_sub(count).map_or(position, |copy| drawn[copy]));
     }
     drawn

@@ -20,12 +20,8 @@ pub fn cost(army: &[usize], prices: &[f64]) -> f64 {
 }
 
 pub fn shuffled(mut army: Vec<usize>, dice: &mut Stream) -> Vec<usize> {
-    (1..army.len()).rev().for_each(|last| army.swap(last, below(last + 1, dice)));
+    (1..army.len()).rev().for_each(|last| army.swap(last, dice.index(last + 1)));
     army
-}
-
-fn below(count: usize, dice: &mut Stream) -> usize {
-    dice.roll(count as i32) as usize - 1
 }
 
 fn share((least, most): (i32, i32), dice: &mut Stream) -> f64 {
@@ -60,7 +56,7 @@ impl Armies<'_> {
         let own = (share * budget / self.prices[lean]).round().min(share * most as f64);
         let mut army = vec![lean; (own as usize).max(1)];
         while army.len() < most {
-            let other = (lean + 1 + below(self.prices.len() - 1, dice)) % self.prices.len();
+            let other = (lean + 1 + dice.index(self.prices.len() - 1)) % self.prices.len();
             if cost(&army, self.prices) + self.prices[other] / 2.0 > budget {
                 break;
             }

@@ -38,6 +38,8 @@ pub struct PurchasePrice {
 
 pub struct PurchasePrices {
     pub prices: Vec<PurchasePrice>,
+    /// Those on sale that the rules give no way to forbid.
+    pub unpriced: Vec<&'static str>,
     /// Those that were played, besides the baseline.
     pub variants: Vec<ResolvedVariant>,
     /// Whether the rules allow a grant of points. Otherwise a point that is saved counts for nothing.
@@ -212,7 +214,9 @@ impl PurchasePrices {
             })
         });
         let prices = Evidence { samples, grants, trials: &trials }.prices();
+        let on_sale = distinct(offers.iter().map(|own| names[own.purchase])).into_iter();
         Self {
+            unpriced: on_sale.filter(|name| prices.iter().all(|own| own.name != *name)).collect(),
             prices,
             variants: played.variants.split_off(1),
             values_points: grants.iter().any(Option::is_some),
@@ -277,6 +281,7 @@ impl Evidence<'_> {
         let spent = |trial: &Trial<'_>| {
             baseline.booked(None, trial.offer.side, Flow::Spent(trial.offer.purchase))
         };
+        let all_spent: f64 = Side::BOTH.into_iter().map(|side| baseline.spending(None, side)).sum();
         let price = |&purchase: &usize| {
             let trials = || self.trials.iter().filter(move |own| own.offer.purchase == purchase);
             let one_use = |without| {
@@ -299,7 +304,7 @@ impl Evidence<'_> {
                 tried_at: trials().any(|own| own.with > 0).then(|| mean(|own| own.price)),
                 uses: trials().map(|own| baseline.uses(None, own.offer.side, purchase)).sum(),
                 share_of_points: trials().map(spent).sum::<f64>()
-                    / self.trials.iter().map(spent).sum::<f64>().max(f64::MIN_POSITIVE),
+                    / all_spent.max(f64::MIN_POSITIVE),
                 share_taken: baseline.share_taken(name),
             }
         };

@@ -169,13 +169,13 @@ impl Tournament {
             let half_points = verdicts.iter().map(|verdict| verdict.half_points(seat) as u8);
             (tally, half_points.collect())
         };
-        let seatings = self.pairs().flat_map(|pair| Side::BOTH.map(|seat| (pair, seat)));
+        let seatings = self.matchups().flat_map(|pair| Side::BOTH.map(|seat| (pair, seat)));
         let mut played = executor.map(seatings, play_seat).into_iter();
         let games = |pair| {
             let [first, second] = Side::BOTH.map(|_| played.next().expect("each seat was played"));
             Games { pair, tallies: [first.0, second.0], half_points: [first.1, second.1] }
         };
-        let all: Vec<_> = self.pairs().map(games).collect();
+        let all: Vec<_> = self.matchups().map(games).collect();
 
         let (players, tallies) = (self.players, all.iter().flat_map(|games| &games.tallies));
         let practised = tallies.map(|tally| tally.by_pair.len()).max().unwrap_or_default();
@@ -227,8 +227,8 @@ impl Tournament {
         self.by_pair.len()
     }
 
-    /// Each pair once.
-    pub fn pairs(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
+    /// Each two entrants, once.
+    pub fn matchups(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
         let players = self.players;
         (0..players).flat_map(move |a| (a + 1..players).map(move |b| [a, b]))
     }
@@ -325,7 +325,7 @@ impl Evidence for Tournament {
     }
 
     fn estimates(&self, confidence: Confidence) -> impl Iterator<Item = Estimate> {
-        self.pairs()
+        self.matchups()
             .flat_map(move |[a, b]| Seats::ALL.map(|seats| self.score(a, b, seats, confidence)))
     }
 

@@ -14,10 +14,6 @@ pub fn with(setting: &Setting, position: usize, axis_value: usize) -> Setting {
     setting
 }
 
-fn any_of(count: usize, dice: &mut Stream) -> usize {
-    dice.roll(count as i32) as usize - 1
-}
-
 /// The designer's own setting, each knob alone from end to end, and a few mixtures.
 pub fn opening(space: &Space, dice: &mut Stream) -> Vec<Setting> {
     let mut settings = vec![space.own()];
@@ -32,13 +28,13 @@ pub fn opening(space: &Space, dice: &mut Stream) -> Vec<Setting> {
 
 /// Any number of changes is as likely as any other.
 pub fn at_random(space: &Space, dice: &mut Stream) -> Setting {
-    let mut to_turn = 1 + any_of(space.knobs.len(), dice);
+    let mut to_turn = 1 + dice.index(space.knobs.len());
     let axis_value = |(position, knob): (usize, &TuningKnob)| {
-        if any_of(space.knobs.len() - position, dice) >= to_turn {
+        if dice.index(space.knobs.len() - position) >= to_turn {
             return knob.own;
         }
         to_turn -= 1;
-        (knob.own + 1 + any_of(knob.values() - 1, dice)) % knob.values()
+        (knob.own + 1 + dice.index(knob.values() - 1)) % knob.values()
     };
     Setting(space.knobs.iter().enumerate().map(axis_value).collect())
 }
@@ -53,7 +49,7 @@ pub fn beside(space: &Space, setting: &Setting, dice: &mut Stream) -> Vec<Settin
                 let near =
                     [knob.own, at.saturating_sub(1), (at + 1).min(values - 1), 0, values - 1];
                 near.into_iter()
-                    .chain(std::iter::repeat_with(|| any_of(values, dice)))
+                    .chain(std::iter::repeat_with(|| dice.index(values)))
                     .take(NEARBY_VALUES)
                     .collect()
             }

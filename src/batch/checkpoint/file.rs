@@ -26,7 +26,7 @@ use crate::disk;
 
 const MARK: &[u8; 24] = b"sandtable checkpoint 001";
 /// The part of the mark that every format will keep.
-const OURS: usize = 21;
+const MARK_PREFIX_LENGTH: usize = 21;
 pub(super) const HEADER: u64 = MARK.len() as u64 + 24;
 const FRAME: u64 = 16;
 const METADATA: u8 = 1;
@@ -73,7 +73,7 @@ impl Header {
     pub fn of(path: &Path) -> io::Result<Self> {
         let mut top = Vec::new();
         File::open(path)?.take(HEADER).read_to_end(&mut top)?;
-        if !MARK.starts_with(&top[..top.len().min(OURS)]) {
+        if !MARK.starts_with(&top[..top.len().min(MARK_PREFIX_LENGTH)]) {
             return Ok(Self::Foreign);
         }
         let Some((mark, state)) = top.split_first_chunk() else { return Ok(Self::Damaged) };

@@ -92,7 +92,7 @@ impl Receiving {
         let read = self.replies.read_line(&mut line).ok();
         match read
             .and_then(|_| serde_json::from_str(&line).ok())
-            .ok_or_else(|| self.last_words())?
+            .ok_or_else(|| self.exit_error())?
         {
             Line::Threads { count } => Ok(Reply::Threads(count)),
             Line::Note { text } => {
@@ -101,7 +101,7 @@ impl Receiving {
             }
             Line::Played { task, length } => {
                 let mut answer = vec![0; length];
-                self.replies.read_exact(&mut answer).map_err(|_| self.last_words())?;
+                self.replies.read_exact(&mut answer).map_err(|_| self.exit_error())?;
                 Ok(Reply::Played { task, answer })
             }
             Line::Failed { why, cure, is_bad_input: true } => Err(Error::input(
@@ -111,7 +111,7 @@ impl Receiving {
         }
     }
 
-    fn last_words(&self) -> Error {
+    fn exit_error(&self) -> Error {
         let log =
             (&self.log).rewind().and_then(|()| io::read_to_string(&self.log)).unwrap_or_default();
         let why = format!("Python stopped. {}", log.lines().last().unwrap_or_default());

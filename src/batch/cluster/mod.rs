@@ -34,7 +34,7 @@ pub struct Cluster {
 }
 
 enum Event {
-    Ordered(Arc<Requester>, Pace, Wave),
+    Requested(Arc<Requester>, Pace, Wave),
     Practice(Task, mpsc::Sender<Adaptation>),
     Heard(Result<Reply, Error>),
     Done,
@@ -101,7 +101,7 @@ impl Cluster {
             Arc::new(Requester { header: RequestHeader::new(request, &self.delivered), waiting });
         let pace = if request.compiled.game.is_slow() { Pace::Slow } else { Pace::Quick };
         for &wave in waves {
-            let _ = self.events.send(Event::Ordered(Arc::clone(&requester), pace, wave));
+            let _ = self.events.send(Event::Requested(Arc::clone(&requester), pace, wave));
         }
         answers.into_iter()
     }
@@ -137,7 +137,9 @@ impl Dispatcher {
                 || (start.elapsed() < LONGEST_BURST).then(|| inbox.recv_timeout(LULL).ok())?;
             for event in [first].into_iter().chain(std::iter::from_fn(next)) {
                 match event {
-                    Event::Ordered(requester, pace, wave) => self.packer.add(requester, pace, wave),
+                    Event::Requested(requester, pace, wave) => {
+                        self.packer.add(requester, pace, wave)
+                    }
                     Event::Practice(task, waiting) => {
                         self.submit(&task, InFlight::Practice(waiting))
                     }

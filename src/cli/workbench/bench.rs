@@ -187,7 +187,7 @@ impl Bench {
         self.revision += 1;
         let session = self.sessions.last();
         let states = session.and_then(|own| Some([own.good.as_ref()?, own.pinned.as_ref()?]));
-        self.evaluator.want(states, self.folder.players().ok());
+        self.evaluator.want(states, self.folder.cache().ok());
     }
 
     /// The answer so far, and the job. If the revision is not the page's, it must ask for the view again.

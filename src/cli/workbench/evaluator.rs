@@ -12,7 +12,7 @@ use sandtable_player::Adaptation;
 use crate::analysis::{Preview, practice};
 use crate::batch::{BatchRequest, Executor, Played, PracticeRequest, locked};
 use crate::cli::cache::Cache;
-use crate::cli::job::start_threads;
+use crate::cli::threads::start_threads;
 use crate::output::workbench::{Answer, Stage};
 use crate::study::editing::Opened;
 use crate::study::{Practice, Study};

@@ -12,10 +12,10 @@ use crate::error::Error;
 use crate::input::{LARGEST_FILE, Problem, Source, decode, parse_toml, suggest};
 use crate::study::{self, Workspace, name_inside};
 
-/// It holds unsaved work, and the players that have practised.
+/// It holds unsaved work, and the cache.
 const OWN: &str = ".sandtable";
 const UNSAVED: &str = ".sandtable/unsaved";
-const PLAYERS: &str = ".sandtable/players";
+const CACHE: &str = ".sandtable/cache";
 /// Of one kind, in one folder.
 const MOST_FILES: usize = 200;
 /// Of a text that is edited.
@@ -67,8 +67,8 @@ impl Folder {
         file.try_lock().map(|()| file).map_err(|_| Error::input(is_taken()))
     }
 
-    pub fn players(&self) -> Result<PathBuf, Problem> {
-        self.subfolder(PLAYERS)
+    pub fn cache(&self) -> Result<PathBuf, Problem> {
+        self.subfolder(CACHE)
     }
 
     pub fn journal_of(study: &str) -> String {

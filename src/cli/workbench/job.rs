@@ -9,7 +9,7 @@ use std::thread::{self, JoinHandle};
 use super::folder::Folder;
 use crate::batch::locked;
 use crate::cli::handout::HANDOUT_FILE;
-use crate::cli::job::default_folder;
+use crate::cli::job_options::default_folder;
 use crate::cli::{Exit, cache, progress};
 use crate::error::Error;
 use crate::output::report::REPORT_FILE;
@@ -43,7 +43,7 @@ impl Job {
     ) -> Result<Self, Error> {
         let out = folder.subfolder(default_folder(name, command.name())).map_err(Error::input)?;
         let (players, told) =
-            (folder.players().map_err(Error::input)?, Arc::<Mutex<Told>>::default());
+            (folder.cache().map_err(Error::input)?, Arc::<Mutex<Told>>::default());
         let spawn = || -> io::Result<_> {
             let (pipe, into) = io::pipe()?;
             let mut process = process::Command::new(std::env::current_exe()?);

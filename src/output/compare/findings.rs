@@ -27,6 +27,7 @@ pub fn findings(comparison: &Comparison<'_>) -> String {
             named.structure(),
             match study.compares_approaches() {
                 true => format!("Each approach against each{under}\n{}", named.approaches()),
+                false if held.tournament.outline.vocabulary.purchases.is_empty() => String::new(),
                 false => format!(
                     "What a {} bought{under}\n{}",
                     held.tournament.outline.vocabulary.currency.one,

@@ -7,7 +7,7 @@ use crate::game::Side;
 use crate::output::prose::{columns, headings, paragraph, percent, sections};
 use crate::output::report::Finding;
 use crate::output::{files, practice, preamble};
-use crate::stats::Confidence;
+use crate::stats::{Confidence, FOUR_IN_FIVE};
 use crate::study::RealGame;
 use crate::words::{counted, listed, possessive, when};
 
@@ -101,7 +101,7 @@ fn how_much_they_say(Compared { real, sides, comparison, .. }: &Compared<'_>) ->
     let needed = |gap: f64| {
         let other = simulated + gap.copysign(0.5 - simulated);
         let [own, other] = [simulated, other].map(|score| (score * (1.0 - score)).sqrt());
-        ((confidence.width() * own + 0.8416 * other) / gap).powi(2).ceil()
+        ((confidence.width() * own + FOUR_IN_FIVE * other) / gap).powi(2).ceil()
     };
     format!(
         "{} {} score at your table could be anything from {:.0} to {:.0}%, and is {:.0}% in the simulator. \

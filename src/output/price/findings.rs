@@ -245,24 +245,36 @@ fn confirmation(prices: &[TroopPrice]) -> Finding {
 }
 
 fn of_purchases(
-    PurchasePrices { prices, values_points, .. }: &PurchasePrices,
+    PurchasePrices { prices, unpriced, values_points, .. }: &PurchasePrices,
     points: &str,
 ) -> Vec<Finding> {
     let judged = Vec::from_iter(
         prices.iter().map(|own| (words(own.name), own.fairness, own.listed, own.price)),
     );
+    let that_is_priced = if unpriced.is_empty() { "" } else { " that is priced" };
     let mut sentences = vec![match prices.iter().any(|own| own.price.is_some()) {
         true => format!(
-            "{} A purchase is fair if it brings as much for its {points} as the average one does.",
+            "{} A purchase is fair if it brings as much for its {points} as the average one{that_is_priced} does.",
             judgements(&judged)
         ),
-        false if prices.len() == 1 => {
+        false if prices.len() == 1 && unpriced.is_empty() => {
             "There is only one purchase, so it has no other to be priced against.".to_owned()
+        }
+        false if prices.len() == 1 => {
+            "Only one purchase can be forbidden, so it has no other to be priced against."
+                .to_owned()
         }
         false => format!(
             "These battles do not show that the {points} which are spent bring anything, so no purchase can be priced in them yet."
         ),
     }];
+    let unpriced = Vec::from_iter(unpriced.iter().map(|name| words(name)));
+    sentences.extend((!unpriced.is_empty()).then(|| {
+        format!(
+            "Not priced, as the rules have no `ban` line by which to forbid them: {}.",
+            listed(&unpriced)
+        )
+    }));
     let taken = || prices.iter().filter_map(|own| Some((own, own.share_taken?)));
     let always = Vec::from_iter(taken().filter(|own| own.1 >= ALWAYS).map(|own| words(own.0.name)));
     sentences.extend(match taken().max_by(|a, b| a.1.total_cmp(&b.1)) {
@@ -283,7 +295,8 @@ fn of_purchases(
         .filter(|own| own.share_of_points > 0.0 && prices.len() > 1);
     sentences.extend(largest.map(|own| {
         format!(
-            "The largest share of the {points} goes on {}: {}.",
+            "{} largest share of the {points} goes on {}: {}.",
+            if unpriced.is_empty() { "The" } else { "Of those that are priced, the" },
             words(own.name),
             percent(own.share_of_points)
         )
@@ -291,7 +304,9 @@ fn of_purchases(
     let never =
         Vec::from_iter(prices.iter().filter(|own| own.uses < NEVER).map(|own| words(own.name)));
     sentences.push(match never.is_empty() {
-        true => "Every purchase is sometimes worth its price to these players.".to_owned(),
+        true => {
+            format!("Every purchase{that_is_priced} is sometimes worth its price to these players.")
+        }
         false => format!(
             "Never worth it to these players, who buy it in under one battle in four: {}.",
             listed(&never)

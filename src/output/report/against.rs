@@ -11,7 +11,7 @@ use super::page::Section;
 use super::run::{shift_caption, shift_mark};
 use super::sources::{Line, MEASURES, Results};
 use super::standings::{WIN_RATES, standings};
-use crate::analysis::Pairs;
+use crate::analysis::PairedVerdicts;
 use crate::batch::{Form, Measure};
 use crate::game::Side;
 use crate::input::{Change, Node, Problem};
@@ -151,7 +151,7 @@ fn check_alike(now: &Results, before: &Results) -> Result<(), Problem> {
     }
 }
 
-fn paired<'a>(name: &'a str, pairs: &Pairs, confidence: Confidence) -> Option<Shared<'a>> {
+fn paired<'a>(name: &'a str, pairs: &PairedVerdicts, confidence: Confidence) -> Option<Shared<'a>> {
     let [before, now] = pairs.scores(Side::First).map(|score| score.estimate(Confidence::single()));
     Some(Shared {
         name,

@@ -3,17 +3,20 @@
 use std::collections::HashMap;
 
 use super::sources::{Columns, Results};
-use crate::analysis::Pairs;
+use crate::analysis::PairedVerdicts;
 use crate::batch::Verdict;
 use crate::game::{DRAW, Side};
 use crate::input::Problem;
 use crate::output::files::BATTLES;
 
 /// For each variant, over the battles that both runs have.
-pub fn pair_up(before: &Results, now: &Results) -> Result<HashMap<String, Pairs>, Problem> {
+pub fn pair_up(
+    before: &Results,
+    now: &Results,
+) -> Result<HashMap<String, PairedVerdicts>, Problem> {
     let earlier = verdicts(before)?;
     let paired = verdicts(now)?.into_iter().filter_map(|(name, own)| {
-        let mut pairs = Pairs::default();
+        let mut pairs = PairedVerdicts::default();
         let both = earlier.get(name)?.iter().flatten().zip(own.iter().flatten());
         both.for_each(|(&before, &now)| pairs.record(before, now));
         Some((name.to_owned(), pairs))

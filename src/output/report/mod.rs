@@ -44,7 +44,7 @@ use self::page::Section;
 use self::sources::Results;
 use super::files;
 use super::prose::paragraph;
-use crate::game::Cue;
+use crate::game::{Cue, RolledScenario};
 use crate::input::Problem;
 use crate::study::{MANIFEST_FILE, TUNED};
 
@@ -127,11 +127,11 @@ pub fn replay_page(title: &str, about: &str, film: &Film, sides: &[String; 2]) -
 }
 
 /// A page to print and take to the table. `rolls` tell how the battle came about.
-pub fn hand_out_page(
+pub fn rolled_page(
     title: &str,
     about: &str,
     (cues, sides): (&[Cue], &[String; 2]),
-    victory: &[String],
+    RolledScenario { victory, has_cells, .. }: &RolledScenario,
     rolls: &[&str],
 ) -> String {
     let list = |lines: &mut dyn Iterator<Item = &str>| html! { ul { @for line in lines { li { (line) } } } };
@@ -141,7 +141,10 @@ pub fn hand_out_page(
         Section::new(
             "How it was rolled",
             html! {
-                p.note { "A place is (inches from the west edge, inches from the south edge)." }
+                p.note {
+                    @if *has_cells { "A place is (column from the west, row from the south)." }
+                    @else { "A place is (inches from the west edge, inches from the south edge)." }
+                }
                 (list(&mut rolls.iter().copied()))
             },
         ),

@@ -9,13 +9,13 @@ use crate::output::Document;
 use crate::output::cells::{Sheet, ratio, text};
 use crate::output::layouts;
 
-pub struct Book {
+pub struct LedgerFile {
     pub name: &'static str,
     has_opening: bool,
     items: Vec<(&'static str, Flow)>,
 }
 
-impl Book {
+impl LedgerFile {
     pub fn ledger(vocabulary: &Vocabulary) -> Option<Self> {
         Some(Self {
             name: vocabulary.ledger?,

@@ -19,7 +19,7 @@ pub use battle_log::BattleLog;
 pub use findings::findings;
 pub use summary::{answer, summary};
 
-use self::ledger::Book;
+use self::ledger::LedgerFile;
 use super::Document;
 use super::cells::Table;
 use super::files;
@@ -29,12 +29,12 @@ use crate::analysis::Run;
 use crate::game::Vocabulary;
 use crate::study::Study;
 
-fn books(vocabulary: &Vocabulary) -> impl Iterator<Item = Book> + use<> {
-    Book::ledger(vocabulary).into_iter().chain(Book::journal(vocabulary))
+fn ledger_files(vocabulary: &Vocabulary) -> impl Iterator<Item = LedgerFile> + use<> {
+    LedgerFile::ledger(vocabulary).into_iter().chain(LedgerFile::journal(vocabulary))
 }
 
 pub fn file_names(study: &Study, with_battles: bool) -> Vec<&'static str> {
-    let books = books(study.compile(0).outline().vocabulary).map(|book| book.name);
+    let books = ledger_files(study.compile(0).outline().vocabulary).map(|book| book.name);
     let check = study.plan.skill_check.map(|_| files::SKILL_CHECK);
     let log = with_battles.then_some(files::BATTLES);
     tables::all()
@@ -51,7 +51,7 @@ pub fn file_names(study: &Study, with_battles: bool) -> Vec<&'static str> {
 }
 
 pub fn documents<'a>(run: &'a Run<'a>, log: Option<BattleLog>) -> Vec<Document<'a>> {
-    let books = books(run.baseline().outline.vocabulary).map(|book| book.document(run));
+    let books = ledger_files(run.baseline().outline.vocabulary).map(|book| book.document(run));
     let document = |table: Table<_>, run: &'a Run<'a>| {
         table.document(run.study, |variant| &run.variants[variant])
     };

@@ -19,7 +19,7 @@ use crate::input::Origin;
 use crate::scenario::{Board, Field, Points, TableEvent, result_in_words};
 use crate::words::{counted, when};
 
-/// The event of a saying that tells how a battle is won, for a hand-out.
+/// The event of a saying that tells how a battle is won, for a rolled scenario.
 pub const TERMS: &str = "terms";
 
 pub struct Narration {
@@ -182,10 +182,6 @@ impl<'a> Narrator<'a> {
         own.map(|own| own.name.as_str()).collect()
     }
 
-    fn points_name(&self) -> &'static str {
-        self.game.rules.points.as_ref().map_or("point", |points| &points.name)
-    }
-
     /// Whether points last from one turn to the next.
     fn keeps_points(&self) -> bool {
         self.game.book.vocabulary.unspent.is_some()
@@ -204,7 +200,7 @@ impl<'a> Narrator<'a> {
         let text = format!(
             "{indent}{} ({side}) {verb} {}{after}",
             holder.name,
-            counted(points, self.points_name())
+            self.game.book.points.counted(points)
         );
         self.cues.extend((self.turn == 0).then(|| Cue::Purse {
             side: holder.side.into(),
@@ -457,27 +453,23 @@ impl<'a> Narrator<'a> {
                     owned.map(|(objective, _)| objective.value).sum::<u32>().min(score);
                 let (units, idle, points) =
                     (units.into(), idle.into(), Points { stands: score - objectives, objectives });
-                let (named, currency) = (
-                    scenario.named(side),
-                    rules
-                        .points
-                        .as_ref()
-                        .and_then(|own| own.word("held"))
-                        .unwrap_or(self.points_name()),
-                );
+                let named = scenario.named(side);
+                let in_hand = match rules.points.as_ref().and_then(|own| own.word("held")) {
+                    Some(word) => counted(held, word),
+                    None => self.game.book.points.counted(held),
+                };
                 self.announce(TableEvent::Standing {
                     side: named,
                     units,
                     idle,
                     held,
-                    currency,
+                    in_hand: &in_hand,
                     points,
                 });
                 if self.layout.objectives.is_empty() && scenario.has_a_map() {
                     let text = format!(
-                        "    {named}: {}, {} in hand",
-                        counted(score, "victory point"),
-                        counted(held, currency)
+                        "    {named}: {}, {in_hand} in hand",
+                        counted(score, "victory point")
                     );
                     self.last().text = text;
                 }

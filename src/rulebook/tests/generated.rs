@@ -40,7 +40,7 @@ fn a_generated_battle_is_the_same_at_every_width() {
 
 #[test]
 #[ignore = "slow"]
-fn a_hand_out_sets_the_table_that_was_generated() {
+fn a_rolled_scenario_sets_the_table_that_was_generated() {
     // Units that take no part are left out of the one, and kinds of terrain are numbered as they come.
     let table = |layout: &Layout| {
         let terrain = layout.grounds[0].features().iter().map(|(area, own)| (area, own.movement));
@@ -53,7 +53,7 @@ fn a_hand_out_sets_the_table_that_was_generated() {
     for (name, lines) in generated() {
         let game = of(&name, &lines);
         for start in game.starts(7, 1..31) {
-            let written = game.set_up(7, start.number).1.unwrap().scenario;
+            let written = game.set_up(7, start.number).1.unwrap().keys;
             let fixed = of(&name, &format!("scenario = {written}"));
             let again = fixed.starts(7, 1..2).next().unwrap();
             assert_eq!(table(&again.layout), table(&start.layout), "{name}\n{written}");

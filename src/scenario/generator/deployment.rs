@@ -32,7 +32,7 @@ impl<D: Dice, O: Observer> Rolling<'_, D, O> {
         self.field.put(unit, place);
     }
 
-    /// A fixed scenario on a grid must give it a place that it can enter, so a hand-out must too.
+    /// A fixed scenario on a grid must give it a place that it can enter, so a rolled scenario must too.
     fn delay(&mut self, unit: UnitId, wanted: Point, turn: i32) {
         let room =
             self.scenario.grid.and_then(|_| self.field.nearest_room(self.scenario, unit, wanted));

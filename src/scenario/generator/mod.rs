@@ -42,7 +42,7 @@ pub struct Generator {
     habits: [Habit; 2],
     /// Between the middles of two units, as their side sees them.
     spacing: Point,
-    /// The scenario as it was written, of which a hand-out keeps all that no die decides.
+    /// The scenario as it was written, of which a rolled scenario keeps all that no die decides.
     pub(super) written: Node,
 }
 

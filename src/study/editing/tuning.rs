@@ -62,7 +62,7 @@ pub fn knobs_in(written: &Node) -> Vec<(KeyPath, &Node)> {
     fn under(path: KeyPath, node: &Node) -> Vec<(KeyPath, &Node)> {
         match &node.value {
             Value::Table(entries)
-                if ["from", "to", "step"].iter().all(|key| node.get(key).is_none()) =>
+                if crate::study::axis::RANGE_KEYS.iter().all(|key| node.get(key).is_none()) =>
             {
                 entries.iter().flat_map(|own| under(path.join(&own.key), &own.node)).collect()
             }

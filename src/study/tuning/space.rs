@@ -29,7 +29,7 @@ pub struct Space {
 
 impl Space {
     pub fn new(study: &Study) -> Result<Self, Problem> {
-        let source_text = check_brief(study)?.clone();
+        let source_text = check_tune_table(study)?.clone();
         let baseline = study.resolved(0);
         let own_notes = baseline.notes()?;
         let mut spelt_out = baseline.tree.clone();
@@ -214,7 +214,7 @@ impl Space {
     }
 }
 
-fn check_brief(study: &Study) -> Result<&SourceText, Problem> {
+fn check_tune_table(study: &Study) -> Result<&SourceText, Problem> {
     let tune_table = &study.tune_table;
     if study.recorded.is_some() {
         return Err(Problem::new(

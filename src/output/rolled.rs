@@ -1,8 +1,8 @@
 //! One generated battle for a real table: what to print, a map, and a scenario file to edit.
 
 use super::prose::{comment, paragraph};
-use super::report::hand_out_page;
-use crate::game::{HandOut, LogEntry};
+use super::report::rolled_page;
+use crate::game::{LogEntry, RolledScenario};
 use crate::input::{Entry, Node, Value};
 use crate::study::Study;
 
@@ -12,12 +12,12 @@ pub struct Rolled<'a> {
     pub sides: [String; 2],
     /// Of the set-up.
     pub log: Vec<LogEntry>,
-    pub hand_out: HandOut,
+    pub scenario: RolledScenario,
 }
 
 impl Rolled<'_> {
     fn title(&self) -> String {
-        let mut letters = self.hand_out.title.chars();
+        let mut letters = self.scenario.title.chars();
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
     }
 
@@ -40,7 +40,7 @@ impl Rolled<'_> {
 
     pub fn text(&self) -> String {
         let rolls: String = self.rolls().iter().map(|line| paragraph(2, line)).collect();
-        let victory: String = self.hand_out.victory.iter().map(|line| paragraph(2, line)).collect();
+        let victory: String = self.scenario.victory.iter().map(|line| paragraph(2, line)).collect();
         format!(
             "{}{}\nHow it was rolled\n{rolls}\nVictory\n{victory}",
             paragraph(0, &self.title()),
@@ -50,11 +50,11 @@ impl Rolled<'_> {
 
     pub fn page(&self) -> String {
         let cues: Vec<_> = self.log.iter().flat_map(|entry| entry.cues.clone()).collect();
-        hand_out_page(
+        rolled_page(
             &self.title(),
             &self.about(),
             (&cues, &self.sides),
-            &self.hand_out.victory,
+            &self.scenario,
             &self.rolls(),
         )
     }
@@ -75,7 +75,7 @@ impl Rolled<'_> {
             "{} To play it, give this file's name as a study's `scenario`. A feature's x and y are its south-west corner.",
             self.about()
         );
-        let keys: String = self.hand_out.scenario.entries().iter().map(line).collect();
+        let keys: String = self.scenario.keys.entries().iter().map(line).collect();
         format!("{}title = {}\n{keys}", comment(&about), Node::text(self.title()))
     }
 }

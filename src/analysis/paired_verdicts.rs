@@ -6,9 +6,9 @@ use crate::stats::{Confidence, Estimate, Rate, paired_change};
 
 /// Battles by the index of their verdict before, and then by that of the one after.
 #[derive(Debug, Default)]
-pub struct Pairs(pub(super) [[u64; 3]; 3]);
+pub struct PairedVerdicts(pub(super) [[u64; 3]; 3]);
 
-impl Pairs {
+impl PairedVerdicts {
     pub(super) fn sum(parts: &[Self]) -> Self {
         let cell = |before: usize, after: usize| parts.iter().map(|own| own.0[before][after]).sum();
         Self([0, 1, 2].map(|before| [0, 1, 2].map(|after| cell(before, after))))

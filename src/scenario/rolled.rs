@@ -4,7 +4,7 @@ use super::generator::Generator;
 use super::layout::Posting;
 use super::reading::POSTING_KEYS;
 use super::{Board, Unit};
-use crate::game::{HandOut, Side};
+use crate::game::{RolledScenario, Side};
 use crate::input::{Decimal, Node};
 use sandtable_ground::{Length, Point, Rect};
 use sandtable_language::Parts;
@@ -20,7 +20,7 @@ fn length(hundredths: i32) -> Node {
 
 impl Board<'_> {
     /// `more` are the rulebook's own sentences on victory.
-    pub fn hand_out(self, has: Parts, more: Vec<String>) -> Option<HandOut> {
+    pub fn rolled(self, has: Parts, more: Vec<String>) -> Option<RolledScenario> {
         let Self { scenario, field } = self;
         let written = &scenario.generator.as_ref()?.written;
         let (layout, name) = (&field.layout, |side: Side| Node::text(&scenario.sides[side]));
@@ -56,9 +56,10 @@ impl Board<'_> {
                 "units",
                 Node::list(units.map(|(unit, posting)| self.unit_row(unit, posting))),
             )]);
-        Some(HandOut {
+        Some(RolledScenario {
             title: format!("{}{}", kind.name, attacker.unwrap_or_default()),
-            scenario: Node::table(keys),
+            keys: Node::table(keys),
+            has_cells: scenario.grid.is_some(),
             victory: self.terms(has, more),
         })
     }

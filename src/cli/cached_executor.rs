@@ -13,13 +13,13 @@ use crate::batch::{Executor, PracticeRequest};
 use crate::output::players;
 use crate::study::Study;
 
-pub struct Stored<'a> {
+pub struct CachedExecutor<'a> {
     folder: Option<&'a Path>,
     cache: Cache,
     pub bar: ProgressBar,
 }
 
-impl<'a> Stored<'a> {
+impl<'a> CachedExecutor<'a> {
     pub fn new(study: &Study, arguments: &'a StudyArguments) -> Self {
         // Another build's players would mean something else here.
         let folder = (study.recorded.is_some() && study.check_signature().is_ok())
@@ -28,12 +28,12 @@ impl<'a> Stored<'a> {
     }
 }
 
-impl Executor for Stored<'_> {
-    fn practise(&self, order: PracticeRequest<'_>) -> Adaptation {
+impl Executor for CachedExecutor<'_> {
+    fn practise(&self, request: PracticeRequest<'_>) -> Adaptation {
         progress::begin(&self.bar, true);
-        self.bar.inc_length(order.round.battles);
-        let pair = order.play(&|battles| self.bar.inc(battles));
-        self.cache.keep_pair(order.key, &pair);
+        self.bar.inc_length(request.round.battles);
+        let pair = request.play(&|battles| self.bar.inc(battles));
+        self.cache.keep_pair(request.key, &pair);
         pair
     }
 
