@@ -57,7 +57,7 @@ fn compare_tune_sensitivity_and_train_work() {
             "{study}"
         );
 
-        play("tune", &["--battles=2000", "--budget=15000", "--skill-check=0"]);
+        play("tune", &["--battles=2000", "--budget=30000", "--skill-check=0"]);
         let goals = dir.table("tune/goals.csv");
         let judgement = |variant| goals.row(&[("variant", variant)]).text("judgement");
         assert_eq!([judgement("baseline"), judgement("tuned")], ["missed", "met"], "{study}");
