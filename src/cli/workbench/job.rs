@@ -42,8 +42,7 @@ impl Job {
         (file, name): (&str, &str),
     ) -> Result<Self, Error> {
         let out = folder.subfolder(default_folder(name, command.name())).map_err(Error::input)?;
-        let (players, told) =
-            (folder.cache().map_err(Error::input)?, Arc::<Mutex<Told>>::default());
+        let (cache, told) = (folder.cache().map_err(Error::input)?, Arc::<Mutex<Told>>::default());
         let spawn = || -> io::Result<_> {
             let (pipe, into) = io::pipe()?;
             let mut process = process::Command::new(std::env::current_exe()?);
@@ -51,7 +50,7 @@ impl Job {
             process
                 .arg(command.name())
                 .arg(Path::new(".").join(file))
-                .env(cache::VARIABLE, players)
+                .env(cache::VARIABLE, cache)
                 .env(progress::IN_LINES, "1");
             Ok((process.stdin(Stdio::null()).stdout(into.try_clone()?).stderr(into).spawn()?, pipe))
         };

@@ -34,14 +34,14 @@ fn ledger_files(vocabulary: &Vocabulary) -> impl Iterator<Item = LedgerFile> + u
 }
 
 pub fn file_names(study: &Study, with_battles: bool) -> Vec<&'static str> {
-    let books = ledger_files(study.compile(0).outline().vocabulary).map(|book| book.name);
+    let ledgers = ledger_files(study.compile(0).outline().vocabulary).map(|ledger| ledger.name);
     let check = study.plan.skill_check.map(|_| files::SKILL_CHECK);
     let log = with_battles.then_some(files::BATTLES);
     tables::all()
         .iter()
         .map(|table| table.layout.name)
         .chain(spread::tables().map(|table| table.layout.name))
-        .chain(books)
+        .chain(ledgers)
         .chain([files::RULES_USED])
         .chain(check)
         .chain(study.plan.ladder.then_some(files::LADDER))
@@ -51,7 +51,8 @@ pub fn file_names(study: &Study, with_battles: bool) -> Vec<&'static str> {
 }
 
 pub fn documents<'a>(run: &'a Run<'a>, log: Option<BattleLog>) -> Vec<Document<'a>> {
-    let books = ledger_files(run.baseline().outline.vocabulary).map(|book| book.document(run));
+    let ledgers =
+        ledger_files(run.baseline().outline.vocabulary).map(|ledger| ledger.document(run));
     let document = |table: Table<_>, run: &'a Run<'a>| {
         table.document(run.study, |variant| &run.variants[variant])
     };
@@ -68,7 +69,7 @@ pub fn documents<'a>(run: &'a Run<'a>, log: Option<BattleLog>) -> Vec<Document<'
         .chain(spread::tables())
         .chain([uses::table()])
         .map(|table| document(table, run))
-        .chain(books)
+        .chain(ledgers)
         .chain(check)
         .chain(ladder::document(run))
         .chain(log)
