@@ -16,7 +16,7 @@ use crate::study::Study;
 /// go on with them.
 const FRESH: u64 = 32;
 const VARIANTS_A_STEP: u64 = 2;
-const RATES: Rates = Rates { warm_up: 40, critic: 0.5 };
+const RATES: Rates = Rates { warm_up: 40, critic: 0.5, threshold: None };
 /// Battles of each variant that are played at random, to find the usual size of each input.
 const CALIBRATION: u64 = 64;
 

@@ -19,6 +19,8 @@ use crate::study::{MIXED_ARMIES, Player, ResolvedVariant, Study};
 const BATTLES_A_ROUND: u64 = 32_000;
 /// Mixed armies are dealt again for each round, or the players would learn only two of them.
 const BATTLES_A_DEAL: u64 = 1000;
+/// From here on, many faint lessons add up to more than the noise of learning them.
+const LONG: u64 = 5000;
 
 /// The practice that the players of one game are to have.
 pub struct Schedule {
@@ -61,13 +63,15 @@ impl Schedule {
             };
             let length = if resolved.is_mixed { BATTLES_A_DEAL } else { BATTLES_A_ROUND };
             let starts = (0..battles).step_by(length as usize);
-            plan.extend(starts.map(|start| (game(), length.min(battles - start), learns)));
+            let whole = Round { seed, battles, learns, is_short: battles < LONG };
+            let round = |start| Round { battles: length.min(battles - start), ..whole };
+            plan.extend(starts.map(|start| (game(), round(start))));
         }
         let rounds = |pair: u16| {
             let (mut key, mut seed) = (0, mix(named(seed, "practice"), pair.into()));
-            let next = |&(game, battles, learns): &(u128, u64, [bool; 2])| {
+            let next = |&(game, round): &(u128, Round)| {
                 seed = mix(seed, 1);
-                let round = Round { seed, battles, learns };
+                let round = Round { seed, ..round };
                 key = key_of(&(key, game, round));
                 (key, round)
             };

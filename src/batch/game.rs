@@ -120,4 +120,6 @@ pub struct Round {
     pub battles: u64,
     /// A side that does not learn plays as it would in a run.
     pub learns: [bool; 2],
+    /// With the rounds before and after it, it is too short to learn more than a few clear lessons.
+    pub is_short: bool,
 }

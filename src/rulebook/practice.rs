@@ -1,7 +1,7 @@
 //! A rulebook's players practise under one of its variants.
 
 use sandtable_engine::Start;
-use sandtable_player::learn::practise;
+use sandtable_player::learn::{Method, practise};
 use sandtable_player::{Adaptation, Tactics};
 
 use super::Game;
@@ -14,8 +14,13 @@ impl Learner for Game {
         let own = self.tactics(Tactics::Best);
         let tactics =
             [0, 1].map(|side| if round.learns[side] { Tactics::Drawn } else { own[side] });
+        let method = match (self.book.is_new, round.is_short) {
+            (true, _) => Method::NEW_GAME,
+            (false, true) => Method::SHORT.slowed(self.book.weights.practice_rate),
+            (false, false) => Method::LONG.slowed(self.book.weights.practice_rate),
+        };
         practise(
-            (&self.program, self.book.is_new, self.book.weights.practice_rate),
+            (&self.program, method),
             (self.model(), from),
             tactics,
             (starts, round.battles),

@@ -29,9 +29,11 @@ fn play_the_probe() -> String {
         results.chain(course).for_each(|number: u64| digest.write(&number.to_le_bytes()));
     }
     if let Some(learner) = probe.compile(0).learner() {
-        let round = Round { seed: probe.seed, battles: 200, learns: [true; 2] };
-        let pair = learner.practise(round, &Default::default(), &|_| {});
-        digest.write(&postcard::to_stdvec(&pair).expect("it is plain data"));
+        for is_short in [false, true] {
+            let round = Round { seed: probe.seed, battles: 200, learns: [true; 2], is_short };
+            let pair = learner.practise(round, &Default::default(), &|_| {});
+            digest.write(&postcard::to_stdvec(&pair).expect("it is plain data"));
+        }
     }
     format!("{:016x}", digest.finish())
 }

@@ -37,6 +37,24 @@ fn players_adapt_to_rules_that_they_have_never_met() {
     assert!(after.number("score_low") > before.number("score_high") + 0.1, "{before:?}\n{after:?}");
 }
 
+/// If short practice keeps the noise of its steps, a best reply here gains about 9.
+#[test]
+#[ignore = "slow"]
+fn practice_opens_no_hole_for_a_best_reply() {
+    let dir = TestDir::with_study(
+        "system = 'staff-points'\nscenario = 'meeting'\nbattles = 8000\npractice = 2000\npairs = 4
+         variants = [
+           { name = 'union', players.union.best_reply = 20_000 },
+           { name = 'confederate', players.confederate.best_reply = 20_000 },
+         ]",
+    );
+    dir.ok(&["run", "study.toml", "--out=out", "--no-report"]);
+    let rates = dir.table("out/win_rates.csv");
+    let gain = |side| rates.row(&[("variant", side), ("side", side)]).number("score_change");
+    let mean = (gain("union") + gain("confederate")) / 2.0;
+    assert!((0.0..0.065).contains(&mean), "{mean}");
+}
+
 #[test]
 #[ignore = "slow"]
 fn train_finds_the_hole_in_a_player_that_was_weakened_on_purpose() {

@@ -15,6 +15,7 @@ mod calibrate;
 mod matrix;
 mod optimizer;
 mod practice;
+mod shrinkage;
 mod trainer;
 
 use std::collections::BTreeSet;
@@ -23,7 +24,7 @@ use sandtable_engine::{Finished, InstructionSet, Options, Program, Start, mix, n
 
 pub use self::calibrate::calibrate;
 pub use self::optimizer::{Optimizer, Rates};
-pub use self::practice::practise;
+pub use self::practice::{Method, practise};
 
 use self::trainer::Trainer;
 use crate::critic::Critic;

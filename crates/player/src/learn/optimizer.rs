@@ -4,6 +4,7 @@
 use super::Gradient;
 use super::basis::Basis;
 use super::matrix::Matrix;
+use super::shrinkage::Shrinkage;
 use crate::Model;
 use crate::critic::is_the_critics;
 use crate::model::Chunk;
@@ -24,6 +25,8 @@ pub struct Rates {
     pub warm_up: u32,
     /// The critic's rate, as a share of the policy's.
     pub critic: f32,
+    /// If there is one, the policy keeps only changes of more than so many standard errors.
+    pub threshold: Option<f32>,
 }
 
 /// What is kept of one of the model's tables.
@@ -32,9 +35,11 @@ struct Table {
     chunks: Vec<usize>,
     rate: f32,
     basis: Basis,
+    /// In the basis: the running mean of the gradient or, with shrinkage, the sum of the steps.
+    history: Matrix,
     /// Of the gradient, in the basis.
-    means: Matrix,
     squares: Vec<Chunk>,
+    shrinkage: Option<Shrinkage>,
     steps: u32,
     /// What is left of the zeros that the squares started from.
     unseen: f32,
@@ -47,13 +52,23 @@ pub struct Optimizer {
     average: Model,
 }
 
-fn tables(model: &Model, critic: f32) -> Vec<Table> {
+fn tables(model: &Model, rates: Rates) -> Vec<Table> {
     let table = |(name, rows): (&String, &crate::model::Rows)| {
         let chunks: Vec<_> = rows.values().flat_map(|&(start, len)| start..start + len).collect();
         let squares = vec![Chunk::default(); chunks.len()];
-        let means = Matrix::of_chunks(rows.len(), squares.clone());
-        let rate = if is_the_critics(name) { critic } else { 1.0 };
-        Table { chunks, rate, basis: Basis::new(rows.len()), means, squares, steps: 0, unseen: 1.0 }
+        let (rate, threshold) =
+            if is_the_critics(name) { (rates.critic, None) } else { (1.0, rates.threshold) };
+        let start = || chunks.iter().map(|&chunk| model.weights[chunk]).collect();
+        Table {
+            shrinkage: threshold.map(|threshold| Shrinkage::new(threshold, start())),
+            history: Matrix::of_chunks(rows.len(), squares.clone()),
+            basis: Basis::new(rows.len()),
+            chunks,
+            rate,
+            squares,
+            steps: 0,
+            unseen: 1.0,
+        }
     };
     model.rows.iter().map(table).collect()
 }
@@ -65,35 +80,54 @@ impl Table {
         if gradient.as_flattened().iter().all(|&slope| slope == 0.0) {
             return;
         }
-        let gradient = Matrix::of_chunks(self.means.rows(), gradient);
-        self.steps += 1;
-        self.basis.note(&gradient);
-        if self.steps % if self.steps < SETTLING { 4 } else { STEPS_A_REFRESH } == 1 {
-            let means = self.basis.rotate_back(&self.means);
-            self.basis.refresh();
-            self.means = self.basis.rotate(&means);
-        }
-        self.unseen = if self.unseen < 1e-9 { 0.0 } else { self.unseen * MEMORY };
-        let mut steps = self.basis.rotate(&gradient);
-        let moments =
-            self.means.chunks.as_flattened_mut().iter_mut().zip(self.squares.as_flattened_mut());
-        for (step, (mean, square)) in steps.chunks.as_flattened_mut().iter_mut().zip(moments) {
-            *mean += (1.0 - MOMENTUM) * (*step - *mean);
-            *square += (1.0 - MEMORY) * (*step * *step - *square);
-            *step = *mean / ((*square / (1.0 - self.unseen)).sqrt() + 1e-2);
-        }
+        let mut steps = self.rotate(&Matrix::of_chunks(self.history.rows(), gradient));
         let rate = rate * self.rate * self.steps.min(warm_up) as f32 / warm_up as f32;
+        self.unseen = if self.unseen < 1e-9 { 0.0 } else { self.unseen * MEMORY };
+        let size = |square: &mut f32, slope: f32| {
+            *square += (1.0 - MEMORY) * (slope * slope - *square);
+            (*square / (1.0 - self.unseen)).sqrt() + 1e-2
+        };
+        let each = steps.chunks.as_flattened_mut().iter_mut().zip(self.squares.as_flattened_mut());
+        if let Some(shrinkage) = &mut self.shrinkage {
+            each.for_each(|(step, square)| *step *= rate / size(square, *step));
+            let changes = self.basis.rotate_back(&shrinkage.add(&mut self.history, steps)).chunks;
+            for ((&chunk, start), change) in self.chunks.iter().zip(&shrinkage.start).zip(changes) {
+                weights[chunk] = std::array::from_fn(|unit| start[unit] + change[unit]);
+            }
+            return;
+        }
+        for ((step, square), mean) in each.zip(self.history.chunks.as_flattened_mut()) {
+            *mean += (1.0 - MOMENTUM) * (*step - *mean);
+            *step = *mean / size(square, *step);
+        }
         for (&chunk, step) in self.chunks.iter().zip(self.basis.rotate_back(&steps).chunks) {
             for (weight, step) in weights[chunk].iter_mut().zip(step) {
                 *weight += rate * (step - DECAY * *weight);
             }
         }
     }
+
+    /// Counts a step, brings the basis up to date, and turns the `gradient` into it.
+    fn rotate(&mut self, gradient: &Matrix) -> Matrix {
+        self.steps += 1;
+        self.basis.note(gradient);
+        if self.steps % if self.steps < SETTLING { 4 } else { STEPS_A_REFRESH } == 1 {
+            let history = self.basis.rotate_back(&self.history);
+            self.basis.refresh();
+            self.history = self.basis.rotate(&history);
+        }
+        self.basis.rotate(gradient)
+    }
 }
 
 impl Optimizer {
-    pub fn new(model: &Model, Rates { warm_up, critic }: Rates) -> Self {
-        Self { tables: tables(model, critic), warm_up, steps: 0, average: model.clone() }
+    pub fn new(model: &Model, rates: Rates) -> Self {
+        Self {
+            tables: tables(model, rates),
+            warm_up: rates.warm_up,
+            steps: 0,
+            average: model.clone(),
+        }
     }
 
     pub fn step(&mut self, model: &mut Model, Gradient(gradient): &Gradient, rate: f32) {
